@@ -1,0 +1,1 @@
+"""Known findings of the tested versions, one YAML file a family."""

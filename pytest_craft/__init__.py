@@ -1,0 +1,24 @@
+"""Test deep-learning frameworks against each other. The names in `__all__` are the public Python interface."""
+
+# Runners import this package in interpreters that have only NumPy, and pytest imports it on every start.
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pytest_craft.errors import CraftError, MappingError, RunnerError, UsageError
+
+if TYPE_CHECKING:
+    from pytest_craft.equivalence import assert_equivalent
+    from pytest_craft.frameworks import Framework, Variant
+
+__version__ = "0.1.0"
+__all__ = ["CraftError", "Framework", "MappingError", "RunnerError", "UsageError", "Variant", "assert_equivalent"]
+
+_LAZY = {"assert_equivalent": "equivalence", "Framework": "frameworks", "Variant": "frameworks"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from pytest_craft.cli import main
+
+raise SystemExit(main())

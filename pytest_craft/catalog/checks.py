@@ -1,0 +1,99 @@
+"""Checks across the keys of an operator: every name that it uses must exist."""
+
+from __future__ import annotations
+
+import graphlib
+import keyword
+from collections.abc import Collection, Iterator
+
+from pytest_craft.catalog.expr import BUILTINS, Expr
+from pytest_craft.catalog.schema import HELPERS, Operator
+from pytest_craft.errors import hint
+from pytest_craft.frameworks import frameworks
+from pytest_craft.program import dtypes
+
+Problem = tuple[tuple[str | int, ...], str]
+
+#: What references and conditions may use beside the parameters. The oracle supplies the values.
+REFERENCE_NAMES = ("np", "scipy", "math", "ref", "finfo", "dtypes")
+#: Entries of `returns` that stand for more than one dtype.
+LOOSE_RETURNS = {"index": ("int64", "int32"), "float": dtypes.CLASSES["float"], "int": dtypes.CLASSES["int"]}
+
+
+def problems(op: Operator) -> Iterator[Problem]:
+    yield from _params(op)
+    yield from _bindings(op)
+    yield from _oracle(op)
+
+
+def unknown_names(expression: Expr | None, allowed: Collection[str], what: str) -> Iterator[str]:
+    for name in sorted(expression.names - set(allowed)) if expression else ():
+        yield f'{what} uses "{name}", which is not a parameter.{hint(name, allowed)}'
+
+
+def _params(op: Operator) -> Iterator[Problem]:
+    reserved = {*BUILTINS, *HELPERS, *REFERENCE_NAMES, "out", "call", *(each.root for each in frameworks().values())}
+    letters = {name for param in op.params.values() for size in param.sizes for name in size.names}
+    allowed = {*op.params, *op.sizes, *letters, "np", "math"}
+    needs: dict[str, set[str]] = {}
+    for name, param in op.params.items():
+        path = ("params", name)
+        if not name.isidentifier() or keyword.iskeyword(name) or name in reserved or name.startswith("_"):
+            yield path, f'"{name}" cannot be the name of a parameter: it is reserved or not a plain name'
+        links = [link for link in (param.dtype, param.broadcast, param.reshape) if link]
+        for link in links:
+            if link not in op.tensors:
+                yield path, f'"{name}" refers to "{link}", which is not a tensor parameter.{hint(link, op.tensors)}'
+        for expression in param.expressions:
+            yield from ((path, cause) for cause in unknown_names(expression, allowed, f'"{name}"'))
+        needs[name] = {*links, *(used for expression in param.expressions for used in expression.names)}
+    for name, bounds in op.sizes.items():
+        if name in op.params:
+            yield ("sizes", name), f'"{name}" is both a size and a parameter'
+        for bound in bounds:
+            yield from ((("sizes", name), cause) for cause in unknown_names(bound, allowed, f'the size "{name}"'))
+        needs[name] = {*bounds[0].names, *bounds[1].names}
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        yield ("params",), f"the constraints depend on each other in a circle: {' -> '.join(error.args[1])}"
+    if not op.dtypes:
+        yield ("params",), "the tensors that share a dtype have none in common"
+
+
+def _bindings(op: Operator) -> Iterator[Problem]:
+    if not op.bindings:
+        yield (), f"there is no binding. Add one under any of {', '.join(frameworks())}"
+    modules = [module.partition(".")[0] for module in op.imports]
+    for name, binding in op.bindings.items():
+        root = frameworks()[name].root
+        if binding.call.names & ({each.root for each in frameworks().values()} - {root, *modules, *op.params}):
+            yield (name,), f'the {name} binding calls another framework. It may use "{root}"'
+        allowed = [*op.params, root, *modules, *HELPERS, "np"]
+        yield from (((name,), cause) for cause in unknown_names(binding.call, allowed, f"the {name} binding"))
+        conditions = unknown_names(binding.when, [*op.params, *REFERENCE_NAMES], f"the {name} condition")
+        yield from (((name,), cause) for cause in conditions)
+        yield from (((name,), cause) for cause in _returns(op, binding.returns))
+
+
+def _oracle(op: Operator) -> Iterator[Problem]:
+    allowed = [*op.params, *REFERENCE_NAMES]
+    for key, extra in (("reference", []), ("distribution", []), ("observe", ["out"])):
+        yield from (((key,), cause) for cause in unknown_names(getattr(op, key), allowed + extra, f"the {key}"))
+    for number, convention in enumerate(op.conventions):
+        path = ("conventions", number)
+        for expression in (convention.when, convention.reference):
+            yield from ((path, cause) for cause in unknown_names(expression, allowed, "a convention"))
+        for target in convention.targets:
+            if target.partition("@")[0] not in frameworks():
+                yield path, f'a convention names "{target}", which is not a framework.{hint(target, frameworks())}'
+    yield from ((("returns",), cause) for cause in _returns(op, op.returns))
+    if op.distribution and not op.reference:
+        yield ("distribution",), "a random operator needs a reference too, for the shape and dtype of its result"
+
+
+def _returns(op: Operator, words: tuple[str, ...] | None) -> Iterator[str]:
+    allowed = [*op.params, *LOOSE_RETURNS, *dtypes.NAMES, "auto"]
+    for word in words or ():
+        if word not in allowed:
+            yield f'"returns" holds "{word}", which is not a parameter or a dtype.{hint(word, allowed)}'

@@ -1,0 +1,238 @@
+"""The mapping language. docs/mappings.md describes every key."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
+
+from pytest_craft.catalog import expr
+from pytest_craft.catalog.expr import Expr
+from pytest_craft.errors import MappingError
+from pytest_craft.frameworks import frameworks
+from pytest_craft.program import codec, dtypes
+
+FORMAT = 1
+#: The entry of a shape that stands for leading axes which all of an operator's tensors share.
+BATCH = "..."
+#: Functions that every adapter gives to bindings.
+HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of")
+_KINDS = ("tensor", "int", "ints", "float", "choice", "axis", "axes", "permutation", "reshape", "value")
+_TENSOR_KEYS = {"dtype", "shape", "rank", "broadcast", "range", "domain", "index", "finite", "nonzero", "structure"}
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _expression(value: Any) -> Expr:
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, str | int | float):
+        return expr.parse(value if isinstance(value, str) else repr(value))
+    raise ValueError(f"expected an expression, not {value!r}. One that begins with [ or {{ needs quotes")
+
+
+def _dtypes(value: Any) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name for word in as_list(value) for name in dtypes.expand(str(word))))
+    if not names:
+        raise ValueError("the list of dtypes is empty")
+    return names
+
+
+def _shape(value: Any) -> Any:
+    if not isinstance(value, list):
+        return _expression(value)
+    codec.check_shape([size for size in value if not isinstance(size, str)])
+    return tuple(BATCH if size == BATCH else _expression(size) for size in value)
+
+
+def _bounds(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value, value]
+
+
+Expression = Annotated[Expr, PlainValidator(_expression)]
+Dtypes = Annotated[tuple[str, ...], PlainValidator(_dtypes)]
+Words = Annotated[tuple[str, ...], BeforeValidator(as_list)]
+Bounds = Annotated[tuple[Expression, Expression], BeforeValidator(_bounds)]
+Interval = tuple[float, float]
+Structure = Literal["invertible", "spd", "symmetric", "lower", "upper", "sorted", "probabilities", "unique"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Param(Record):
+    """The constraints on one parameter. Exactly one of the keys in `_KINDS` says what it is."""
+
+    tensor: Dtypes | None = None
+    dtype: str | None = None
+    shape: Annotated[Expr | tuple[Expr | str, ...] | None, PlainValidator(_shape)] = None
+    rank: Annotated[tuple[int, int], BeforeValidator(_bounds)] | None = None
+    broadcast: str | None = None
+    range: Interval | None = None
+    domain: Interval | None = None
+    index: Expression | None = None
+    finite: bool = False
+    nonzero: bool = False
+    structure: Structure | None = None
+    grad: bool = True
+
+    integer: Bounds | None = Field(None, alias="int")
+    ints: Bounds | None = None
+    length: Bounds | None = None
+    real: Interval | None = Field(None, alias="float")
+    choice: Annotated[list[Any], Field(min_length=1)] | None = None
+    axis: Expression | None = None
+    axes: Expression | None = None
+    permutation: Expression | None = None
+    reshape: str | None = None
+    value: Expression | None = None
+
+    optional: bool = False
+    source: Literal["documented", "probed", "written"] = "written"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, value: Any) -> Any:
+        if value == "bool":
+            return {"choice": [False, True]}
+        return {"choice": value} if isinstance(value, list) else value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len(self._kinds()) != 1:
+            raise ValueError(f"a parameter needs exactly one of {', '.join(_KINDS)}")
+        if self.tensor is None and (stray := sorted(_TENSOR_KEYS & self.model_fields_set)):
+            raise ValueError(f'"{stray[0]}" applies only to a tensor')
+        if (self.ints is None) != (self.length is None):
+            raise ValueError('"ints" and "length" go together')
+        if self.shape is not None and self.broadcast:
+            raise ValueError('a tensor has "shape" or "broadcast", not both')
+        for interval in (self.rank, self.range, self.domain, self.real):
+            if interval and not interval[0] <= interval[1]:
+                raise ValueError(f"the bounds {list(interval)} are in the wrong order")
+        if self.rank and not 0 <= self.rank[0] <= self.rank[1] <= codec.MAX_RANK:
+            raise ValueError(f"a rank is between 0 and {codec.MAX_RANK}")
+        return self
+
+    def _kinds(self) -> list[str]:
+        fields = {"int": "integer", "float": "real"}
+        return [kind for kind in _KINDS if getattr(self, fields.get(kind, kind)) is not None]
+
+    @cached_property
+    def kind(self) -> str:
+        return self._kinds()[0]
+
+    @cached_property
+    def sizes(self) -> tuple[Expr, ...]:
+        """The entries of a shape that is written as a list."""
+        return tuple(size for size in self.shape if isinstance(size, Expr)) if isinstance(self.shape, tuple) else ()
+
+    @cached_property
+    def expressions(self) -> tuple[Expr, ...]:
+        single = (self.shape, self.index, self.axis, self.axes, self.permutation, self.value)
+        bounds = (*(self.integer or ()), *(self.ints or ()), *(self.length or ()))
+        return (*self.sizes, *bounds, *(each for each in single if isinstance(each, Expr)))
+
+
+class Binding(Record):
+    """How one framework computes an operator."""
+
+    call: Expression
+    dtypes: Dtypes | None = None
+    when: Expression | None = None
+    returns: Words | None = None
+    composed: bool = False
+    grad: bool = True
+    defaults: dict[str, Any] = {}
+    note: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, value: Any) -> Any:
+        return value if isinstance(value, dict | Binding) else {"call": value}
+
+
+class Convention(Record):
+    """A difference from the reference that is documented, or a result that is left undefined."""
+
+    fact: str
+    targets: Words = ()
+    when: Expression | None = None
+    reference: Expression | None = None
+    check: Literal["value", "gradient"] = "value"
+
+
+class Operator(Record):
+    name: str
+    family: str
+    path: str
+    line: int
+    #: For a layer class or a tensor method, the operator of which it is a further form.
+    form_of: str = ""
+    #: Whether it comes from the built-in catalogue.
+    shipped: bool = False
+    imports: Words = ()
+    bindings: dict[str, Binding]
+    #: For a form, the frameworks whose binding is simply the operator's.
+    inherited: frozenset[str] = frozenset()
+    #: Framework -> why it has no binding.
+    missing: dict[str, str] = {}
+    #: The line of each key, for errors that show only when the mapping runs.
+    lines: dict[str, int] = {}
+
+    params: dict[str, Param]
+    sizes: dict[str, Bounds] = {}
+    reference: Expression | None = None
+    returns: Words | None = None
+    observe: Expression | None = None
+    distribution: Expression | None = None
+    elementwise: bool = False
+    accuracy: Literal["normal", "exact", "rounded", "relative", "normwise"] = "normal"
+    grad: bool = True
+    conventions: tuple[Convention, ...] = ()
+    examples: tuple[dict[str, Any], ...] = ()
+    note: str = ""
+
+    @cached_property
+    def tensors(self) -> dict[str, Param]:
+        return {name: param for name, param in self.params.items() if param.tensor}
+
+    @cached_property
+    def lead(self) -> str | None:
+        """The tensor whose dtype is called the dtype of a case: the first of those with the most to choose from."""
+        free = [name for name, param in self.tensors.items() if not (param.dtype or param.index or param.optional)]
+        return max(free, key=lambda name: len(self.tensors[name].tensor or ()), default=None)
+
+    @cached_property
+    def dtypes(self) -> tuple[str, ...]:
+        """The dtypes that a case can have; one empty name for an operator that takes no tensor."""
+        if self.lead is None:
+            return ("",)
+        linked = [param.tensor or () for param in self.tensors.values() if param.dtype == self.lead]
+        return tuple(name for name in self.tensors[self.lead].tensor or () if all(name in each for each in linked))
+
+    def dtype_of(self, args: dict[str, Any]) -> str:
+        return str(args[self.lead].dtype) if self.lead else ""
+
+    def apis(self, framework: str) -> list[str]:
+        """The APIs that a binding calls, outermost first. A method of a tensor parameter is `torch.Tensor.abs`."""
+        root = frameworks()[framework].root
+        modules = {root, *(module.partition(".")[0] for module in self.imports)}
+        found = []
+        for called in self.bindings[framework].call.calls:
+            head, _, rest = called.partition(".")
+            if head in self.tensors and rest:
+                found.append(f"{root}.Tensor.{rest}")
+            elif head in modules:
+                found.append(called)
+        return found
+
+    def api(self, framework: str) -> str:
+        return next(iter(self.apis(framework)), self.bindings[framework].call.text)
+
+    def error(self, cause: str, key: str = "") -> MappingError:
+        return MappingError(cause, self.path, self.lines.get(key, self.line), self.name)

@@ -1,0 +1,1 @@
+"""The search for one operator on one pair: phases, shrinking, confirmation and known findings."""

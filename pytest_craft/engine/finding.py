@@ -1,0 +1,190 @@
+"""Findings and item results, as the plain data that crosses from xdist workers into report.json."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.known import Known
+from pytest_craft.engine.script import script_for
+from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
+from pytest_craft.oracle.verdict import ORDINARY, Fault
+from pytest_craft.program import codec, dtypes
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.outcome import Outcome
+
+#: A larger output is reported by its first wrong elements.
+_MAX_WHOLE = 24
+_MAX_WRONG = 6
+
+
+@dataclass
+class Finding:
+    id: str
+    item: str
+    operator: str
+    apis: dict[str, str]
+    verdict: str
+    check: str
+    blamed: list[str]
+    dtype: str
+    severity: str
+    known: bool
+    #: The script's path, relative to the report folder.
+    repro: str
+    #: The side that the verdict is about, even if it is not blamed; its framework and variant; and its release.
+    side: str
+    kind: str
+    package: str
+    version: str
+    symptom: str
+    inputs: list[str]
+    detail: str
+    #: Every dtype in which, and every symptom with which, the search met this fault.
+    seen_in: list[str]
+    symptoms: list[str]
+    case: dict[str, Any]
+    #: Which output or gradient the values below belong to, where there is more than one.
+    output: str = ""
+    #: The indices of the first wrong elements.
+    at: list[list[int]] = field(default_factory=list)
+    #: `reference` and each target -> the whole output if `whole`, or else the elements at `at`.
+    values: dict[str, Any] = field(default_factory=dict)
+    whole: bool = True
+    off_by: float | None = None
+    reason: str = ""
+    script: str = ""
+
+
+@dataclass
+class Note:
+    """Cases that pass and are listed: imprecise, convention, unsupported, invalid, or a fault seen only once."""
+
+    verdict: str
+    target: str
+    detail: str
+    dtypes: list[str] = field(default_factory=list)
+    cases: int = 0
+
+
+@dataclass
+class ItemResult:
+    id: str
+    operator: str
+    source: str
+    target: str
+    #: passed, failed, xfailed, skipped or error.
+    outcome: str = "passed"
+    message: str = ""
+    #: Attempts; those that the source accepted; and those for which both sides gave a result.
+    cases: int = 0
+    valid: int = 0
+    compared: int = 0
+    #: Cases that break a constraint on purpose. They are not among the attempts.
+    outside: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    #: Known findings whose example no longer fails.
+    stale: list[str] = field(default_factory=list)
+    versions: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> ItemResult:
+        nested = {"findings": [Finding(**e) for e in data["findings"]], "notes": [Note(**e) for e in data["notes"]]}
+        return cls(**data | nested)
+
+
+def signature(op: Operator, result: Result, fault: Fault) -> tuple[str, ...]:
+    """Faults with the same signature are one finding. The more ordinary the input, the finer they are told apart."""
+    side, verdict, check, symptom, words = fault.kind
+    dtype = op.dtype_of(result.case.args)
+    group = dtypes.kind(dtype)
+    if fault.input_class == ORDINARY and group == "float" and verdict != "error":
+        group = "half" if dtype in dtypes.HALVES else dtype
+    if fault.severity == "low" and verdict == "defect" and symptom != "flush":
+        symptom = ""
+    return side, verdict, check, symptom, words, group, fault.input_class
+
+
+def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: Known | None = None) -> Finding:
+    op, case, side = trial.op, result.case, fault.side
+    name = op.form_of if side.framework in op.inherited else op.name
+    identity = (known.operator, known.example, fault.kind[:3]) if known else signature(op, result, fault)
+    label = f"{name}-{side.name}-{hashlib.blake2b(repr((name, identity)).encode(), digest_size=3).hexdigest()}"
+    finding = Finding(
+        id=label,
+        item=item,
+        operator=op.name,
+        apis={each.name: op.api(each.framework) for each in trial.pair.sides},
+        verdict=fault.verdict,
+        check=fault.check,
+        blamed=[side.name] if fault.blamed else [],
+        dtype=op.dtype_of(case.args),
+        severity=fault.severity,
+        known=known is not None,
+        repro=f"repro/{label}.py",
+        side=side.name,
+        kind=side.kind,
+        package=side.spec.module,
+        version=trial.pool[side].facts["version"],
+        symptom=fault.symptom,
+        inputs=sorted(fault.inputs),
+        detail=fault.detail,
+        seen_in=[op.dtype_of(case.args)],
+        symptoms=[fault.symptom],
+        case=codec.encode_case(case),
+        reason=known.reason if known else "",
+    )
+    if fault.positions.size and fault.expected is not None and fault.observed is not None:
+        _add_values(finding, trial, result, fault, fault.expected, fault.observed)
+    title = f"{fault.verdict} in {op.api(side.framework)}, {finding.package} {finding.version}"
+    finding.script = script_for(op, case, fault, title, other=trial.pair.source if is_between(trial, fault) else None)
+    return finding
+
+
+def is_between(trial: Trial, fault: Fault) -> bool:
+    """Whether the fault's expected values are the source's, not a reference's."""
+    return fault.verdict == "disagree" and not trial.separable and fault.side == trial.pair.target
+
+
+def _add_values(finding: Finding, trial: Trial, result: Result, fault: Fault, expected: Array, got: Array) -> None:
+    rows = {} if is_between(trial, fault) else {"reference": expected}
+    for side, outcome in result.outcomes.items():
+        data = got if side == fault.side else _comparable(trial.op, result, fault, outcome)
+        if data is not None and data.shape == got.shape:
+            rows[side.name] = data
+    positions = fault.positions[:_MAX_WRONG]
+    finding.at = [[int(each) for each in np.unravel_index(position, got.shape)] for position in positions]
+    finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
+    outputs = result.outcomes[fault.side].outputs or ()
+    if fault.check == "gradient":
+        finding.output = f"gradient of {result.case.wrt[fault.output]}"
+    elif trial.op.observe or len(outputs) > 1:
+        finding.output = f"output {fault.output}" + (f" of {trial.op.observe.text}" if trial.op.observe else "")
+    # Differences give a gradient to six digits or so, and no dtype but float64 holds more than float32 shows.
+    double = dtypes.real_part(finding.dtype) == "float64" and fault.check != "gradient"
+    with np.errstate(all="ignore"):
+        for name, data in rows.items():
+            shown = {"f": ("float32", "float64"), "c": ("complex64", "complex128")}.get(data.dtype.kind)
+            data = data.astype(shown[double]) if shown else data
+            finding.values[name] = codec.plain_values(data if finding.whole else data.reshape(-1)[positions])
+        pair = [each.reshape(-1)[positions[0]].item() for each in (got, expected)]
+        error = float(abs(pair[0] - pair[1]))
+    finding.off_by = error if np.isfinite(error) else None
+
+
+def _comparable(op: Operator, result: Result, fault: Fault, outcome: Outcome) -> Array | None:
+    """The other side's values for the output that the fault is in."""
+    if fault.check == "gradient":
+        gradient = outcome.gradients[fault.output] if outcome.gradients else None
+        return gradient.data if gradient else None
+    try:
+        viewer = Reference(op, result.case, lambda values: [])
+        return viewer.observe([widen(each.data) for each in outcome.outputs or ()], viewer.values)[fault.output]
+    except (NoReferenceError, IndexError):
+        return None

@@ -1,0 +1,118 @@
+"""From a suspect to a finding: check it thoroughly, shrink it, and confirm it in fresh runners."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pytest_craft.engine import reductions
+from pytest_craft.engine.ledger import Ledger
+from pytest_craft.engine.shrink import Shrinker
+from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.errors import MappingError
+from pytest_craft.oracle.verdict import ORDINARY, Fault
+from pytest_craft.program.case import Case
+
+Evidence = tuple[Result, Fault]
+T = TypeVar("T")
+
+#: Runs that shrinking may spend. Each death costs a new process, and each new shape a compilation.
+_RUNS, _RUNS_AFTER_DEATHS = 400, 80
+_FRESH_RUNNERS = 3
+
+
+class Investigation:
+    def __init__(
+        self, trial: Trial, ledger: Ledger, suspect: Fault, seconds: float, memo: dict[tuple[object, ...], Any]
+    ) -> None:
+        # An exception is a fault only on input that the source takes. Other faults need no second side.
+        self.alone = trial.separable and (suspect.verdict != "error" or suspect.check != "value")
+        self.memo = memo if self.alone else {}
+        self.trial, self.ledger, self.suspect, self.seconds = trial, ledger, suspect, seconds
+        self.op, self.side = trial.op, suspect.side
+
+    def _is_same(self, fault: Fault) -> bool:
+        """A smaller case must fail in the same way, and never on a more exotic input: that would be another fault."""
+        if fault.kind != self.suspect.kind:
+            return False
+        if self.op.elementwise and fault.positions.size:
+            return fault.inputs in (self.suspect.inputs, {ORDINARY})
+        return fault.inputs <= self.suspect.inputs | {ORDINARY}
+
+    def attempt(self, case: Case) -> Evidence | None:
+        try:
+            results = self.trial.run([case], thorough=True, only=self.side if self.alone else None)
+        except MappingError:
+            return None  # The search has run the mapping already. Shrinking reached a case that its reference refuses.
+        for result in results:
+            for fault in result.faults:
+                if self._is_same(fault) and (rest := self.ledger.uncovered(case, fault)):
+                    return result, rest
+        return None
+
+    def _once(self, step: Callable[[Case], T], case: Case) -> T:
+        key = (step.__name__, self.suspect.kind, self.suspect.inputs, case.digest)
+        if key not in self.memo:
+            self.memo[key] = step(case)
+        result: T = self.memo[key]
+        return result
+
+    def shrink(self, case: Case) -> tuple[Evidence, Evidence] | None:
+        """The smallest failing case and the first; None if a wider reference clears it, or it does not fail again."""
+        return self._once(self._shrink, case)
+
+    def _shrink(self, case: Case) -> tuple[Evidence, Evidence] | None:
+        if self.suspect.check != "gradient":
+            case = case.without_gradients() if not self.side.mode.shapes and not self.side.recording else case
+        if self.side.recording:
+            evidence = self.attempt(case)
+            return (evidence, evidence) if evidence else None
+        starts = [*reductions.single_elements(self.op, case, self.suspect), case]
+        first = next(filter(None, map(self.attempt, starts)), None)
+        if first is None:
+            return None
+        smallest = first
+
+        def fails(candidate: Case) -> bool:
+            if (evidence := self.attempt(candidate)) is None:
+                return False
+            seen[candidate.digest] = evidence
+            return True
+
+        seen = {first[0].case.digest: first}
+        runs = _RUNS_AFTER_DEATHS if self.suspect.verdict in ("crash", "timeout") else _RUNS
+        runs = min(runs, 2 * (self.side.mode.shapes or runs))
+        if not self.op.distribution:
+            smallest = seen[Shrinker(self.op, fails, runs, self.seconds).shrink(first[0].case).digest]
+        return smallest, first
+
+    def confirm(self, case: Case) -> Evidence | None:
+        """The fault as fresh runners show it: `flaky` if only some do, and None if none does."""
+        evidence = self._once(self._confirm, case)
+        return evidence and self._with_other_side(evidence)
+
+    def _confirm(self, case: Case) -> Evidence | None:
+        shown: list[Evidence] = []
+        for number in range(1, _FRESH_RUNNERS + 1):
+            for side in [self.side] if self.trial.separable else self.trial.pair.sides:
+                self.trial.pool[side].replace()
+            shown += filter(None, [self.attempt(case)])
+            if len(shown) == number == (1 if self.suspect.verdict == "timeout" else 2):
+                return shown[-1]
+        if not shown:
+            return None
+        result, fault = shown[0]
+        detail = f"only {len(shown)} of {_FRESH_RUNNERS} fresh runners show this {fault.verdict}. {fault.detail}"
+        return result, replace(fault, verdict="flaky", detail=detail.strip())
+
+    def _with_other_side(self, evidence: Evidence) -> Evidence:
+        """What the other side makes of the case, to show beside the wrong values."""
+        result, fault = evidence
+        outcomes = {}
+        for side in self.trial.pair.sides:
+            if side in result.outcomes:
+                outcomes[side] = result.outcomes[side]
+            elif fault.positions.size and not side.mode.shapes and not side.recording:
+                outcomes |= {side: each.outcomes[side] for each in self.trial.run([result.case], only=side)}
+        return replace(result, outcomes=outcomes), fault

@@ -1,0 +1,95 @@
+"""Which cases an item runs, phase by phase."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pytest_craft.catalog.loader import example_args
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.options import DEFAULT_EXAMPLES, Options
+from pytest_craft.engine.trial import Memo
+from pytest_craft.program.case import Case
+from pytest_craft.strategies.edges import edge_cases, probes
+from pytest_craft.strategies.outside import outside_cases
+from pytest_craft.strategies.search import draw_batches
+from pytest_craft.strategies.validity import layout_of, violation
+from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
+
+#: Cases a message: enough to hide the round trip, and few enough to keep to a budget.
+CHUNK = 64
+#: Cases a Hypothesis run. A longer search is several runs, so that memory stays flat.
+_ROUND = 512
+
+
+class Plan:
+    """The cases of one operator. They do not depend on the pair, so neighbouring items share them and their results."""
+
+    def __init__(self, op: Operator, options: Options) -> None:
+        self.op, self.options = op, options
+        self.memo: Memo = {}
+        #: What a suspect was shrunk to, and what fresh runners made of a case: the same in every direction.
+        self.inquiries: dict[tuple[object, ...], Any] = {}
+        self._made: dict[tuple[str, ...], list[Case]] = {}
+
+    def probes(self, dtype: str) -> list[Case]:
+        return probes(self.op, dtype)
+
+    def examples(self) -> list[Case]:
+        cases = []
+        for number, example in enumerate(self.op.examples, 1):
+            args = example_args(self.op, example)
+            if cause := violation(self.op, args):
+                raise self.op.error(f"example {number} breaks a constraint: {cause}", "examples")
+            cases.append(make_case(self.op, args, gradients=True))
+        return cases
+
+    def edges(self, dtype: str) -> list[Case]:
+        if ("edges", dtype) not in self._made:
+            self._made["edges", dtype] = edge_cases(self.op, dtype)
+        return self._made["edges", dtype]
+
+    def outside(self, dtype: str) -> list[Case]:
+        return outside_cases(self.op, dtype)
+
+    def _counts(self) -> Iterator[int]:
+        """The size of each round. With a budget and no count, only the clock ends the search."""
+        if self.options.examples is None and self.options.budget:
+            return itertools.chain([CHUNK], itertools.repeat(_ROUND))
+        total = self.options.examples or DEFAULT_EXAMPLES
+        return (min(_ROUND, total - start) for start in range(0, total, _ROUND))
+
+    def random(self, dtypes: Sequence[str]) -> Iterator[list[Case]]:
+        for number, count in enumerate(self._counts()):
+            key = ("random", *dtypes)
+            if number:
+                yield draw_batches(self.op, dtypes, count, f"{self.options.seed}.{number}")
+                continue
+            if key not in self._made:
+                self._made[key] = draw_batches(self.op, dtypes, count, str(self.options.seed))
+            yield self._made[key]
+
+    def refilled(self, models: Sequence[Case]) -> Iterator[list[Case]]:
+        """Random values for shapes that are already compiled."""
+        rng = seeded(self.op.name, self.options.seed)
+        layouts = itertools.cycle([(case, layout_of(self.op, case.args)) for case in models])
+        for count in self._counts():
+            cases = []
+            for case, layout in itertools.islice(layouts, count):
+                args = fill(self.op, layout, FLAVOURS[rng.integers(len(FLAVOURS))], rng)
+                cases.append(Case.call(self.op.name, args, case.wrt))
+            yield list({case.digest: case for case in cases}.values())
+
+
+def affordable(by_dtype: Sequence[Sequence[Case]], shapes: int, elementwise: bool) -> list[Case]:
+    """The cases of the `shapes` layouts that test the most. The dtypes take turns."""
+    ranked: list[tuple[int, int, str]] = []
+    for position, cases in enumerate(by_dtype):
+        worth: Counter[str] = Counter()
+        for case in cases:
+            worth[case.structure] += 1 + (case.size // 16 if elementwise else 0)
+        ranked += [(rank, position, name) for rank, (name, _) in enumerate(worth.most_common())]
+    chosen = {name for *_, name in sorted(ranked)[:shapes]}
+    return [case for cases in by_dtype for case in cases if case.structure in chosen]

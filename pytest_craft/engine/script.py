@@ -1,0 +1,169 @@
+"""A finding as a script that needs only NumPy and the frameworks, and exits non-zero while the fault is there."""
+
+from __future__ import annotations
+
+import textwrap
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.excerpt import excerpt
+from pytest_craft.oracle.reference import Reference
+from pytest_craft.oracle.signature import allowed_dtypes
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import codec
+from pytest_craft.program.case import Case
+from pytest_craft.program.source import literal
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.outcome import make_job
+from pytest_craft.runner.process import adapter_path, target_env
+from pytest_craft.runner.target import Target
+
+_CHECKED_ELEMENTS = 8
+_HANG_SECONDS = 30
+
+
+def array_source(data: Array) -> str:
+    def number(value: object) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(number, value))}]"
+        return (
+            f"{'complex' if data.dtype.kind == 'c' else 'float'}({value!r})" if isinstance(value, str) else repr(value)
+        )
+
+    if data.dtype in (np.longdouble, np.clongdouble):
+        with np.errstate(all="ignore"):
+            data = data.astype(np.complex128 if data.dtype.kind == "c" else np.float64)
+    if not data.size:
+        return f'np.zeros({data.shape}, "{data.dtype}")'
+    if data.size > 4 and codec.is_uniform(data):
+        return f'np.full({data.shape}, {number(codec.plain_values(data.reshape(-1)[0]))}, "{data.dtype}")'
+    return f'np.array({number(codec.plain_values(data))}, "{data.dtype}")'
+
+
+def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
+    """Code that leaves a side's outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
+    job = make_job(case, {op.name: op}, side.framework)
+    lines = [job["source"], ""]
+    if side.variant or side.framework == "ms":
+        lines.append(f"setup({side.variant!r})")
+    if side.mode.shapes:
+        lines.append(f"call = compiled(call, {side.variant!r})")
+    if job["seeded"]:
+        lines.append(f"seed({job['seeded']})")
+    lines += [f"{name} = {array_source(tensor.data)}" for name, tensor in case.tensors.items()]
+    made = [(f'tensor({name}.copy(), "{each.dtype}")', each.strided) for name, each in case.tensors.items()]
+    lines.append(f"arguments = [{', '.join(f'strided({text})' if strided else text for text, strided in made)}]")
+    if fault.verdict == "timeout":
+        lines += ["import faulthandler", f"faulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)"]
+    run = f"vjp(call, arguments, {job['wrt']})" if fault.check == "gradient" else "flatten(call(*arguments))"
+    read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
+    body = f"results, dtypes = zip(*[{read} for each in {run}])"
+    if case.outside:
+        body = f'try:\n    {body}\nexcept Exception as error:\n    print("rejected, as it should be:", error)\n    sys.exit(0)'
+    lines.append(body)
+    if op.observe and fault.check == "value" and not case.outside:
+        lines += [f"{name} = {literal(value)}" for name, value in case.program.nodes[0].options.items()]
+        lines += [f"{name} = wide({name})" for name in case.tensors]
+        lines.append("out = wide(results[0]) if len(results) == 1 else [wide(each) for each in results]")
+        lines.append(f"results = flatten({op.observe.text})")
+        wide = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
+        lines.insert(0, wide)
+    code = "\n".join([*lines, ending])
+    env = {name: value for name, value in target_env(side).items() if not name.startswith("PYTHON")}
+    paths = dict(side.env).get("PYTHONPATH")
+    head = f"os.environ.update({env!r})\n" + (f"sys.path += {paths!r}.split(os.pathsep)\n" if paths else "")
+    head += "sys.path.append(os.getcwd())\n" * bool(job["imports"])
+    imports = "".join(f"import {module}\n" for module in job["imports"])
+    return f"{head}{imports}{excerpt(adapter_path(side.spec), code)}\n\n\n{code}"
+
+
+def _element_check(fault: Fault, expected: str) -> list[str]:
+    assert fault.allowed is not None
+    assert fault.observed is not None
+    positions = fault.positions[:_CHECKED_ELEMENTS]
+    allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
+    return [
+        f"at = {positions.tolist()}",
+        f"got = np.ravel(results[{fault.output}])[at]",
+        f"expected = {expected}",
+        f"allowed = np.array({literal([float(f'{each:.3g}') for each in allowed])})",
+        'print("at", at, "got", got.tolist(), "expected", expected.tolist())',
+        "right = (got == expected) | ((got != got) & (expected != expected))",
+        'if got.dtype.kind in "fc":',
+        '    with np.errstate(all="ignore"):',
+        "        right |= (abs(got - expected) <= allowed) | (np.isinf(got) & (got == expected.astype(got.dtype)))",
+        'sys.exit(0 if right.all() else "wrong")',
+    ]
+
+
+def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
+    """Lines that end the script with the right status. An exception or a crash does that by itself."""
+    shapes = "shapes = [list(np.shape(each)) for each in results]"
+    if fault.positions.size and fault.expected is not None:
+        return _element_check(fault, array_source(fault.expected.reshape(-1)[fault.positions[:_CHECKED_ELEMENTS]]))
+    if fault.symptom == "distribution" and fault.expected is not None and fault.allowed is not None:
+        least, most = fault.allowed.tolist()
+        share = f"share = np.mean(results[0] <= {array_source(fault.expected)})"
+        return [share, f'sys.exit(0 if {least} <= share <= {most} else f"{{share:.1%}} are at or below the quantile")']
+    if fault.symptom == "accepted":
+        return [shapes, 'sys.exit(f"returned {shapes} for invalid input" if any(map(np.size, results)) else 0)']
+    if fault.symptom == "layout":
+        name = case.wrt[fault.output]
+        right = f"({case.tensors[name].dtype!r}, {name}.shape)"
+        got = f"(dtypes[{fault.output}], results[{fault.output}].shape)"
+        return [f'sys.exit(0 if {got} == {right} else f"the gradient is {{{got}}}")']
+    if fault.check in ("shape", "dtype") and op.reference and fault.verdict in ("defect", "disagree", "flaky"):
+        outputs = Reference(op, case, op.reference).outputs
+        if fault.check == "shape":
+            right = str([list(each.shape) for each in outputs])
+            return [shapes, f'sys.exit(0 if shapes == {right} else f"the shapes are {{shapes}}, not {right}")']
+        allowed = allowed_dtypes(op, case, fault.side, fault.output, outputs[fault.output])
+        got = f"dtypes[{fault.output}]"
+        return [f'sys.exit(0 if {got} in {allowed} else f"the dtype is {{{got}}}, not {" or ".join(allowed)}")']
+    return ['print("returned", results)']
+
+
+def _two_sides(op: Operator, case: Case, fault: Fault, other: Target) -> str:
+    """Some frameworks cannot share a process, so each side is a script of its own, run in a child."""
+    ending = "import pickle\n\nwith open(sys.argv[1], 'wb') as file:\n"
+    ending += "    pickle.dump(([(np.asarray(each).tolist(), np.asarray(each).dtype.name, np.shape(each)) for each in results], dtypes), file)"
+    sources = [
+        "import os\nimport sys\n\n" + _side_source(op, case, side, fault, ending) for side in (other, fault.side)
+    ]
+    lines = ["import pickle", "import subprocess", "import tempfile", "", "import numpy as np", ""]
+    for name, source in zip(("SOURCE", "TARGET"), sources, strict=True):
+        lines += [f"{name} = (", *(f"    {line!r}" for line in source.splitlines(keepends=True)), ")"]
+    lines.append(
+        textwrap.dedent("""
+
+        def run(source, python):
+            with tempfile.TemporaryDirectory() as folder:
+                script, saved = os.path.join(folder, "side.py"), os.path.join(folder, "results")
+                with open(script, "w", encoding="utf-8") as file:
+                    file.write(source)
+                subprocess.run([python if os.path.exists(python) else sys.executable, script, saved], check=True)
+                with open(saved, "rb") as file:
+                    arrays, dtypes = pickle.load(file)
+            return [np.array(values, dtype).reshape(shape) for values, dtype, shape in arrays], dtypes
+
+        """)
+    )
+    pythons = ["" if side.python == Target("", "").python else side.python for side in (other, fault.side)]
+    lines += [f"theirs, their_dtypes = run(SOURCE, {pythons[0]!r})", f"results, dtypes = run(TARGET, {pythons[1]!r})"]
+    if fault.positions.size:
+        return "\n".join(lines + _element_check(fault, f"np.ravel(theirs[{fault.output}])[at]"))
+    sides = "[(dtypes, [each.shape for each in results]), (their_dtypes, [each.shape for each in theirs])]"
+    return "\n".join([*lines, f"sides = {sides}", 'sys.exit(0 if sides[0] == sides[1] else f"they differ: {sides}")'])
+
+
+def script_for(op: Operator, case: Case, fault: Fault, title: str, other: Target | None = None) -> str:
+    """With `other`, the script compares the faulty side with that one instead of with reference values."""
+    notes = [title, fault.detail[:300], "This script exits non-zero while the fault is there."]
+    # A comment ends at any line break, so text from a mapping or a framework must hold none.
+    head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in note)}\n" for note in notes if note)
+    if other:
+        body = _two_sides(op, case, fault, other)
+    else:
+        body = _side_source(op, case, fault.side, fault, "\n".join(_check(op, case, fault)))
+    return f"# -*- coding: utf-8 -*-\n{head}import os\nimport sys\n\n{body}\n"

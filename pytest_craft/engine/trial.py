@@ -1,0 +1,163 @@
+"""Running cases of one operator on a pair, and judging both sides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.oracle import gradients, inputs
+from pytest_craft.oracle.fixed import rule_faults
+from pytest_craft.oracle.judge import Judge, run_fault
+from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, values_of, widen
+from pytest_craft.oracle.verdict import Fault, Rule
+from pytest_craft.program import codec, dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.outcome import Outcome, make_job
+from pytest_craft.runner.target import Pair, Target
+
+#: What each target made of each case of one operator, by the case's digest. Twelve directions share four of these.
+Memo = dict[tuple[Target, str], tuple[Outcome, list[Fault] | None]]
+
+
+@dataclass
+class Result:
+    case: Case
+    outcomes: dict[Target, Outcome] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    #: Why the source did not take the case; empty if it did.
+    rejection: str = ""
+    #: The case has no right answer, as the maximum of nothing has none. It is not counted.
+    void: bool = False
+
+    @property
+    def compared(self) -> bool:
+        return not self.void and all(each.outputs is not None for each in self.outcomes.values())
+
+
+class Trial:
+    def __init__(self, op: Operator, pair: Pair, pool: Pool, rule: Rule | None = None) -> None:
+        self.op, self.pair, self.pool, self.rule = op, pair, pool, rule
+        #: Whether a side's verdict is independent of what the other side did.
+        self.separable = op.reference is not None and rule is None
+
+    def offers(self, side: Target, case: Case) -> bool:
+        """Whether the side's binding is declared for the case's dtype and options."""
+        binding = self.op.bindings[side.framework]
+        if binding.dtypes and self.op.lead and self.op.dtype_of(case.args) not in binding.dtypes:
+            return False
+        return binding.when is None or bool(holds(binding.when, values_of(self.op, case)).all())
+
+    def run(
+        self, cases: Sequence[Case], thorough: bool = False, only: Target | None = None, memo: Memo | None = None
+    ) -> list[Result]:
+        """With `only`, just that side runs, and an exception is its fault even if it is the source."""
+        sides = [only] if only else list(dict.fromkeys(self.pair.sides))
+        memo = {} if memo is None else memo
+        offered = {side: {case.digest for case in cases if self.offers(side, case)} for side in sides}
+        cases = [case for case in cases if case.digest in offered[sides[0]]]
+        new = {
+            side: [case for case in cases if case.digest in offered[side] and (side, case.digest) not in memo]
+            for side in sides
+        }
+        for side, todo in new.items():
+            self.pool[side].submit([make_job(case, {self.op.name: self.op}, side.framework) for case in todo])
+        for side, todo in new.items():
+            for case, outcome in zip(todo, self.pool[side].collect(), strict=True):
+                memo[side, case.digest] = outcome, None
+        return [self._judge(case, sides, memo, thorough, bool(only)) for case in cases]
+
+    def _judge(self, case: Case, sides: list[Target], memo: Memo, thorough: bool, alone: bool) -> Result:
+        result = Result(case, {side: memo.get((side, case.digest), (Outcome(), None))[0] for side in sides})
+        judge = Judge(self.op, case, self.op.reference, thorough) if self.op.reference else None
+        try:
+            for side, outcome in result.outcomes.items():
+                if (side, case.digest) not in memo:
+                    result.faults.append(Fault("unsupported", side, detail="outside what its binding declares"))
+                    continue
+                faults = memo[side, case.digest][1]
+                if faults is None:
+                    faults = judge.faults(side, outcome) if judge else self._unreferenced(case, side, outcome)
+                    memo[side, case.digest] = outcome, faults
+                result.faults += faults
+            first = result.outcomes[sides[0]]
+            if judge and first.outputs is None and not case.outside:
+                _ = judge.reference.outputs
+        except NoReferenceError as error:
+            # The reference is what says whether an operator has a meaning for empty or 0-d tensors.
+            if not any(each.data.size == 0 or each.ndim == 0 for each in case.tensors.values()):
+                shown = str(codec.encode_args(case.args))[:300]
+                raise self.op.error(f"the reference {error}, for {shown}", "reference") from None
+            return replace(result, faults=[], void=True)
+        if first.outputs is None and not first.death and not case.outside and not alone:
+            deaths = [each for each in result.faults if each.verdict in ("crash", "timeout")]
+            return replace(result, faults=deaths, rejection=" ".join(first.error.split()))
+        if not self.separable and not alone and result.compared and not case.outside:
+            result.faults = self._between(result, judge)
+        return result
+
+    def _unreferenced(self, case: Case, side: Target, outcome: Outcome) -> list[Fault]:
+        fault = run_fault(self.op, case, side, outcome)
+        return [fault] if fault and (outcome.death or not case.outside) else []
+
+    def _between(self, result: Result, judge: Judge | None) -> list[Fault]:
+        """The faults of a case whose sides are compared with each other."""
+        source, target = (result.outcomes[side] for side in self.pair.sides)
+        found = result.faults
+        if judge is None:
+            judge = Judge(self.op, result.case, lambda values: self._source_outputs(result, values))
+            stand_in = judge.faults(self.pair.target, replace(target, gradients=None, error=""))
+            found = found + [_unblamed(each) for each in stand_in + self._gradient_differences(result)]
+        if self.rule is None or self.op.distribution:
+            return found
+        differences = list(rule_faults(self.rule, judge.reference, self.pair.target, source, target))
+        by_value = [each for each in found if each.positions.size]
+        others = [each for each in found if not each.positions.size]
+        # The rule says whether the case fails. The reference still says whose fault that is, where it can.
+        for difference in differences:
+            blamed = [each for each in by_value if each.verdict == "defect" and each.check == difference.check]
+            others += blamed or [difference]
+        return list(dict.fromkeys(others))
+
+    def _source_outputs(self, result: Result, values: Values, widened: bool = False) -> list[Array]:
+        """The source in the role of the reference, which also shows how sensitive the case is to its inputs."""
+        case, source = result.case, self.pair.source
+
+        def tensor(name: str) -> Tensor:
+            dtype = case.tensors[name].dtype
+            return dtypes.make(values[name], "float64" if widened and dtype == "float32" else dtype)
+
+        near = case.with_args({name: tensor(name) for name in case.tensors})
+        outcome = result.outcomes[source]
+        if near.digest != case.digest:
+            job = make_job(near.without_gradients(), {self.op.name: self.op}, source.framework)
+            (outcome,) = self.pool[source].run([job])
+        if outcome.outputs is None:
+            raise NoReferenceError(outcome.error)
+        return [widen(each.data) for each in outcome.outputs]
+
+    def _gradient_differences(self, result: Result) -> list[Fault]:
+        """Gradients that differ are put to the source's own float64 derivative, which knows where the kinks are."""
+        reference = Reference(self.op, result.case, lambda values: self._source_outputs(result, values, widened=True))
+        source, target = (result.outcomes[side] for side in self.pair.sides)
+        differences = rule_faults(Rule(gradients.ATOL, gradients.RTOL), reference, self.pair.target, source, target)
+        found: list[Fault] = []
+        for each in differences:
+            if each.check == "gradient" and inputs.case_classes(result.case) == {"ordinary"}:
+                derivatives = gradients.Derivatives(reference)
+                try:
+                    if any(
+                        any(gradients.gradient_faults(derivatives, each.output, gradient, self.pair.target, False))
+                        for outcome in (source, target)
+                        if (gradient := (outcome.gradients or [])[each.output])
+                    ):
+                        found.append(replace(each, detail=""))
+                except NoReferenceError:
+                    continue
+        return found
+
+
+def _unblamed(fault: Fault) -> Fault:
+    return replace(fault, verdict="disagree") if fault.verdict == "defect" else fault

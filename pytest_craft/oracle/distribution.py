@@ -1,0 +1,58 @@
+"""Judging a random operator by the support and the distribution of its output."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from pytest_craft.oracle import inputs
+from pytest_craft.oracle.reference import Reference, evaluate
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import dtypes
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.target import Target
+
+#: The chance that a correct sampler fails one case: once in a million runs of a million cases.
+FALSE_ALARM_RATE = 1e-12
+_QUANTILES = (0.01, 0.05, 0.15, 0.25, 0.35, 0.5, 0.65, 0.75, 0.85, 0.95, 0.99)
+
+
+def distribution_faults(reference: Reference, got: Array, dtype: str, side: Target) -> Iterator[Fault]:
+    """Hoeffding's inequality bounds the share of values below a quantile, even if each has its own parameters."""
+    assert reference.op.distribution is not None
+    if not got.size:
+        return
+    law = evaluate(reference.op.distribution, reference.values)
+    got, classes = got.astype(np.float64), inputs.case_classes(reference.case)
+    eps = 2 * dtypes.limits(dtype).eps if dtypes.is_inexact(dtype) else 0.0
+    low, high = (np.broadcast_to(np.asarray(end, float), got.shape) for end in law.support())
+    scale = np.nan_to_num(np.abs(law.ppf(0.75) - law.ppf(0.25)))
+    nearest = np.clip(np.nan_to_num(got), low, high)
+    allowed = np.asarray(eps * (np.abs(nearest) + scale))
+    outside = np.flatnonzero(~(np.abs(got - nearest) <= allowed) & ~np.isnan(low))
+    if outside.size:
+        detail = "a value is outside the distribution's support; the nearest one inside is shown"
+        yield Fault("defect", side, "value", "support", classes, detail, 0, outside, nearest, got, allowed)
+        return
+    margin = math.sqrt(math.log(2 * len(_QUANTILES) / FALSE_ALARM_RATE) / (2 * got.size))
+    for quantile in _QUANTILES:
+        cut = np.broadcast_to(law.ppf(quantile), got.shape)
+        blur = eps * (np.abs(cut) + scale)
+        least, most = law.cdf(cut - blur).mean() - margin, law.cdf(cut + blur).mean() + margin
+        share = float((got <= cut).mean())
+        if share < least or share > most:
+            detail = f"{share:.1%} of the values are at or below the {quantile:.0%} quantile, not {max(least, 0):.1%} to {min(most, 1):.1%}"
+            yield Fault(
+                "defect",
+                side,
+                "value",
+                "distribution",
+                classes,
+                detail,
+                expected=cut,
+                observed=got,
+                allowed=np.array([least, most]),
+            )
+            return

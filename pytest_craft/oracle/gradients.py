@@ -1,0 +1,225 @@
+"""Judging vector-Jacobian products against derivatives of the reference.
+
+The derivative is taken by one-sided differences in each direction, and so is an interval: a point where the function
+is smooth, and every valid subgradient where it has a kink.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pytest_craft.oracle import inputs
+from pytest_craft.oracle.bounds import UNITS, magnitude
+from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds
+from pytest_craft.oracle.values import SYMPTOMS, symptoms
+from pytest_craft.oracle.verdict import ORDINARY, Fault
+from pytest_craft.program import dtypes
+from pytest_craft.program.codec import is_uniform
+from pytest_craft.program.tensor import Array, Tensor, cotangent
+from pytest_craft.runner.target import Target
+
+#: The step, relative to the input, that balances float64's rounding against curvature.
+STEP = 2.0**-22
+#: Differences resolve about this much, which is ten times finer than `torch.autograd.gradcheck` asks.
+RTOL, ATOL = 1e-4, 1e-5
+#: Each probed element of a non-elementwise operator costs four reference calls.
+PROBED_ELEMENTS = 4
+#: Nearby points break ties and show how ill-conditioned the derivative is. 2**-17 is 64 roundings of float32.
+_JITTER, _JITTERED_POINTS = 2.0**-17, 12
+#: Steps to the right and to the left. The ratio is irrational, so that no periodic function looks straight.
+_STEPS = (1, 1.618, -1, -1.618)
+_ROUNDING = 8 * float(np.finfo(np.float64).eps)
+
+Interval = tuple[Array, Array, Array]
+
+
+def _slopes(centre: Array, moved: Sequence[Array], step: Array, weights: Array) -> Interval:
+    """The least and the greatest weighted slope of each output element, and the size of their terms.
+
+    `moved` holds the outputs at each of _STEPS. Where two steps to one side give different slopes, the interval
+    widens. Where they differ much, as at a jump, the steps are too coarse to say anything.
+    """
+    right, far_right, left, far_left = ((y - centre) / (n * step) for y, n in zip(moved, _STEPS, strict=True))
+    bend = np.maximum(np.abs(right - far_right), np.abs(left - far_left))
+    noise = _ROUNDING * np.abs(centre) / step
+    coarse = bend > 0.05 * np.maximum(np.abs(right), np.abs(left)) + noise + ATOL / 10
+    doubt = np.where(coarse, np.inf, 4 * bend + noise)
+    low = np.minimum(weights * right, weights * left) - np.abs(weights) * doubt
+    high = np.maximum(weights * right, weights * left) + np.abs(weights) * doubt
+    undefined = ~np.isfinite(low) | ~np.isfinite(high)
+    return np.where(undefined, -np.inf, low), np.where(undefined, np.inf, high), magnitude(weights * right)
+
+
+def _step(data: Array) -> Array:
+    return np.where(data == 0, STEP / 64, STEP * np.abs(data))
+
+
+class Derivatives:
+    """The reference's vector-Jacobian product for one case. Both sides share what has been computed."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference = reference
+        self._known: dict[tuple[str, int, int], Interval] = {}
+
+    def _point(self, number: int) -> Values:
+        """The inputs themselves for 0, and a point near them otherwise."""
+        values, rng = dict(self.reference.values), np.random.default_rng(number)
+        for name in self.reference.floating if number else ():
+            data = values[name]
+            scale = magnitude(data).max() if self.reference.op.accuracy == "normwise" else np.abs(data)
+            values[name] = data + _JITTER * np.where(scale == 0, 1 / 64, scale) * rng.uniform(-1, 1, data.shape)
+        return values
+
+    def _outputs(self, values: Values) -> list[Array]:
+        return [each for each in self.reference.raw(values) if each.dtype.kind == "f"]
+
+    def interval(self, name: str, element: int, point: int) -> Interval:
+        """Of one element, or with -1 of every element of an elementwise operator."""
+        if (name, element, point) not in self._known:
+            values = self._point(point)
+            try:
+                found = self._every(values, name) if element < 0 else self._one(values, name, element)
+            except (NoReferenceError, ValueError):  # A step left the domain, or changed the output's shape.
+                shape = (values[name].size,) if element < 0 else (1,)
+                found = np.full(shape, -np.inf), np.full(shape, np.inf), np.zeros(shape)
+            self._known[name, element, point] = found
+        return self._known[name, element, point]
+
+    def _every(self, values: Values, name: str) -> Interval:
+        data, step = values[name], _step(values[name])
+        moved = [self._outputs(values | {name: data + n * step}) for n in _STEPS]
+        total = np.zeros((3, data.size))
+        for number, centre in enumerate(self._outputs(values)):
+            owner = np.broadcast_to(np.arange(data.size).reshape(data.shape), centre.shape).reshape(-1)
+            parts = _slopes(centre, [each[number] for each in moved], step, cotangent(centre.shape))
+            total += [np.bincount(owner, np.reshape(part, -1), data.size) for part in parts]
+        return total[0], total[1], total[2]
+
+    def _one(self, values: Values, name: str, element: int) -> Interval:
+        data = values[name]
+        step, direction = _step(data.reshape(-1)[element]), np.zeros(data.shape)
+        direction.reshape(-1)[element] = step
+        moved = [self._outputs(values | {name: data + n * direction}) for n in _STEPS]
+        total = np.zeros((3, 1))
+        for number, centre in enumerate(self._outputs(values)):
+            parts = _slopes(centre, [each[number] for each in moved], step, cotangent(centre.shape))
+            total[:, 0] += [part.sum() for part in parts]
+        return total[0], total[1], total[2]
+
+    def intervals(self, name: str, elements: Array, point: int) -> Array:
+        """Rows of least values, greatest values and sizes, with a column for each element."""
+        if self.reference.op.elementwise:
+            return np.array(self.interval(name, -1, point))[:, elements]
+        return np.concatenate([np.array(self.interval(name, int(each), point)) for each in elements], axis=1)
+
+
+def _judged(reference: Reference, name: str, side: Target) -> Array:
+    """The elements of a gradient that can be judged: those that only ordinary inputs and finite outputs bear on."""
+    case, shape = reference.case, reference.case.tensors[name].shape
+    outputs = [each for each in reference.outputs if each.dtype.kind == "f"]
+    if not outputs or any(each.dtype.kind == "c" for each in reference.outputs):
+        return np.zeros(shape, bool)
+    root = np.sqrt(reference.values["finfo"].max)
+    excused = [
+        holds(each.when, reference.values)
+        for each in reference.op.conventions
+        if (each.check == "gradient" or each.reference is None)
+        and (not each.targets or any(map(side.is_a, each.targets)))
+    ]
+    if not reference.op.elementwise:
+        plain = inputs.case_classes(case) <= {ORDINARY, "negzero"} and all((np.abs(y) < root).all() for y in outputs)
+        return np.full(shape, plain and not any(each.any() for each in excused))
+    unfit = inputs.broadcast_classes(case, outputs[0].shape) < inputs.CODES["negzero"]
+    for mask in (*(~(np.abs(each) < root) for each in outputs), *excused):
+        unfit = unfit | mask
+    owner = np.broadcast_to(np.arange(int(np.prod(shape))).reshape(shape), unfit.shape)
+    return np.asarray(np.bincount(owner.reshape(-1), unfit.reshape(-1)) == 0).reshape(shape)
+
+
+def _probed(got: Array, thorough: bool) -> Array:
+    """A spread of elements, with any that are not finite or are exactly zero first."""
+    count = 64 if thorough else PROBED_ELEMENTS
+    spread = np.unique(np.linspace(0, got.size - 1, min(count, got.size)).astype(int))
+    odd = [*np.flatnonzero(~np.isfinite(got))[:2], *np.flatnonzero(got == 0)[:1], np.abs(got).argmax()]
+    return np.unique([*odd, *spread])
+
+
+def gradient_faults(
+    derivatives: Derivatives, number: int, gradient: Tensor, side: Target, thorough: bool
+) -> Iterator[Fault]:
+    reference = derivatives.reference
+    name, got = reference.case.wrt[number], gradient.data.astype(np.float64).reshape(-1)
+    yield from _position_faults(reference, number, gradient, side)
+    judged = _judged(reference, name, side).reshape(-1)
+    if not judged.any():
+        return
+    elements = np.flatnonzero(judged) if reference.op.elementwise else _probed(got, thorough)
+    low, high, size = derivatives.intervals(name, elements, 0)
+    # A framework has no duty to be finite where there is no derivative, and its NaN may spread from there.
+    kinked = ~(high - low <= 1e-2 * size + 1e-3)
+    lenient = kinked if reference.op.elementwise else np.full(kinked.shape, kinked.any())
+    scale = 0 if reference.op.elementwise else magnitude(got).max()
+    slack = ATOL + RTOL * size + UNITS * dtypes.limits(gradient.dtype).eps * scale
+    centre = np.where(kinked, 0, (low + high) / 2)
+    for point in range(1, _JITTERED_POINTS + 2):
+        inside = np.where(
+            np.isfinite(got[elements]), np.abs(got[elements] - np.clip(got[elements], low, high)) <= slack, lenient
+        )
+        if inside.all():
+            return
+        if point <= _JITTERED_POINTS:
+            rest = np.flatnonzero(~inside)[: None if reference.op.elementwise else 8]
+            near_low, near_high, _ = derivatives.intervals(name, elements[rest], point)
+            low[rest], high[rest] = np.minimum(low[rest], near_low), np.maximum(high[rest], near_high)
+    wrong = rest[~inside[rest]]
+    expected, allowed = np.full(got.shape, np.nan), np.full(got.shape, np.inf)
+    expected[elements] = np.where(kinked, (low + high) / 2, centre)
+    allowed[elements] = np.maximum(high - expected[elements], expected[elements] - low) + slack
+    kinds = symptoms(got, expected)[elements[wrong]]
+    for kind in np.unique(kinds):
+        arrays = (each.reshape(gradient.shape) for each in (expected, got, allowed))
+        yield Fault(
+            "defect",
+            side,
+            "gradient",
+            SYMPTOMS[kind],
+            frozenset([ORDINARY]),
+            "",
+            number,
+            elements[wrong][kinds == kind],
+            *arrays,
+        )
+
+
+def _position_faults(reference: Reference, number: int, gradient: Tensor, side: Target) -> Iterator[Fault]:
+    """At a non-finite input any gradient may be defended, but not one that changes with the position."""
+    tensors = reference.case.tensors.values()
+    if (
+        not reference.op.elementwise
+        or gradient.data.size < 2
+        or np.isfinite(reference.values[reference.case.wrt[number]].flat[0])
+    ):
+        return
+    if all(each.shape == gradient.shape and is_uniform(each.data) for each in tensors):
+        weights = cotangent(gradient.shape)
+        expected = gradient.data.flat[0] * weights
+        positions = np.flatnonzero(~np.isclose(gradient.data, expected, RTOL, ATOL, equal_nan=True))
+        if positions.size:
+            detail = "equal inputs get different gradients; the first element's is taken as the right one"
+            allowed = ATOL + RTOL * magnitude(expected)
+            classes = inputs.case_classes(reference.case)
+            yield Fault(
+                "defect",
+                side,
+                "gradient",
+                "position",
+                classes,
+                detail,
+                number,
+                positions,
+                expected,
+                gradient.data,
+                allowed,
+            )

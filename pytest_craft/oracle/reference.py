@@ -1,0 +1,124 @@
+"""Evaluating an operator's reference, and its conditions, at a chosen precision."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from typing import Any, Literal
+
+import numpy as np
+import scipy
+
+from pytest_craft.catalog.expr import HOST_SCOPE, Expr
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.oracle import references
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.runner.adapters.common import flatten
+
+#: float64; long double; long double with mpmath for special functions and linear algebra.
+Precision = Literal["double", "long", "mpmath"]
+Values = dict[str, Any]
+
+
+class NoReferenceError(Exception):
+    """The reference raised: it does not take these arguments."""
+
+
+@cache
+def _scope(precision: Precision) -> dict[str, Any]:
+    scope = HOST_SCOPE | {"scipy": scipy, "ref": references}
+    if precision == "double":
+        return scope
+    from pytest_craft.oracle.wide import Wide
+
+    return scope | {"np": Wide(np, precision == "mpmath"), "scipy": Wide(scipy, precision == "mpmath")}
+
+
+def widen(data: Array, precision: Precision = "double") -> Array:
+    """Floating values in the reference's dtype. Integers stay as they are, and so wrap as the frameworks' do."""
+    if data.dtype.kind == "f":
+        return data.astype(np.float64 if precision == "double" else np.longdouble)
+    if data.dtype.kind == "c":
+        return data.astype(np.complex128 if precision == "double" else np.clongdouble)
+    return data
+
+
+def values_of(op: Operator, case: Case, precision: Precision = "double") -> Values:
+    """The names that a reference or a condition can use for a case."""
+    values = {name: widen(v.data, precision) if isinstance(v, Tensor) else v for name, v in case.args.items()}
+    dtype = op.dtype_of(case.args)
+    values["dtypes"] = {name: tensor.dtype for name, tensor in case.tensors.items()}
+    values["finfo"] = dtypes.limits(dtype if dtypes.is_inexact(dtype) else "float32")
+    return values
+
+
+def evaluate(expression: Expr, values: Mapping[str, Any], precision: Precision = "double") -> Any:
+    try:
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            return expression.evaluate(values, _scope(precision))
+    except Exception as error:
+        raise NoReferenceError(f"`{expression.text}` raised {type(error).__name__}: {error}") from None
+
+
+def holds(condition: Expr | None, values: Mapping[str, Any]) -> Array:
+    """A condition as a boolean, or as one an element. One that cannot be evaluated on these inputs does not hold."""
+    try:
+        return np.asarray(True if condition is None else evaluate(condition, values), bool)
+    except (NoReferenceError, ValueError):
+        return np.asarray(False)
+
+
+class Reference:
+    """The right outputs of one case, and of cases near it.
+
+    `compute` is an expression, or a function that stands in for one where the operator has no reference.
+    """
+
+    def __init__(
+        self, op: Operator, case: Case, compute: Expr | Callable[[Values], list[Array]], precision: Precision = "double"
+    ) -> None:
+        self.op, self.case, self.compute, self.precision = op, case, compute, precision
+        self.values = values_of(op, case, precision)
+        self.floating = [name for name, tensor in case.tensors.items() if dtypes.is_inexact(tensor.dtype)]
+
+    def at(self, precision: Precision) -> Reference:
+        """The same reference at another precision, if it can run at that one."""
+        if not isinstance(self.compute, Expr):
+            return self
+        other = Reference(self.op, self.case, self.compute, precision)
+        try:
+            return other if len(other.observed) == len(self.observed) else self
+        except NoReferenceError:
+            return self
+
+    def raw(self, values: Values, precision: Precision | None = None) -> list[Array]:
+        if not isinstance(self.compute, Expr):
+            return self.compute(values)
+        return [np.asarray(each) for each in flatten(evaluate(self.compute, values, precision or self.precision))]
+
+    def observe(self, outputs: list[Array], values: Values) -> list[Array]:
+        """What is compared: the outputs, or the property that defines them where more than one answer is right."""
+        if self.op.observe is None:
+            return outputs
+        out = outputs[0] if len(outputs) == 1 else outputs
+        precision: Precision = "double" if self.precision == "double" else "long"
+        return [np.asarray(each) for each in flatten(evaluate(self.op.observe, values | {"out": out}, precision))]
+
+    def near(self, values: Values) -> list[Array]:
+        """What is compared, for other values. Only differences between such results matter, so without mpmath."""
+        return self.observe(self.raw(values, "double" if self.precision == "double" else "long"), values)
+
+    @cached_property
+    def outputs(self) -> list[Array]:
+        return self.raw(self.values)
+
+    @cached_property
+    def observed(self) -> list[Array]:
+        return self.observe(self.outputs, self.values)
+
+    def elements(self, mask: Array) -> Values:
+        """For an elementwise operator, the values of the output elements under the mask, as vectors."""
+        return self.values | {name: np.broadcast_to(self.values[name], mask.shape)[mask] for name in self.case.tensors}

@@ -1,0 +1,55 @@
+"""The dtypes and shapes that an operator's outputs must have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pytest_craft.catalog.checks import LOOSE_RETURNS
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.oracle import inputs
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.runner.target import Target
+
+
+def allowed_dtypes(op: Operator, case: Case, side: Target, output: int, expected: Array) -> tuple[str, ...]:
+    """From `returns`; or else the reference's kind of number, at the precision of the case."""
+    words = op.bindings[side.framework].returns or op.returns or ("auto",)
+    word = words[min(output, len(words) - 1)]
+    if word in op.params:
+        value = case.args[word]
+        return (value.dtype,) if isinstance(value, Tensor) else dtypes.expand(str(value))
+    if word != "auto":
+        return LOOSE_RETURNS.get(word, (word,))
+    dtype, kind = op.dtype_of(case.args), expected.dtype.kind
+    if kind == "b":
+        return ("bool",)
+    if kind in "iu":
+        return (dtype,) if dtype and dtypes.kind(dtype) == "int" else LOOSE_RETURNS["index"]
+    if not dtypes.is_inexact(dtype):
+        return dtypes.CLASSES["complex" if kind == "c" else "float"]
+    if kind == "c":
+        return ("complex128" if dtypes.real_part(dtype) == "float64" else "complex64",)
+    return (dtypes.real_part(dtype),)
+
+
+def shape_faults(case: Case, side: Target, outputs: Sequence[Tensor], expected: Sequence[Array]) -> Iterator[Fault]:
+    got, right = [list(each.shape) for each in outputs], [list(each.shape) for each in expected]
+    if got != right:
+        got_text, right_text = (", ".join(map(str, shapes)) for shapes in (got, right))
+        detail = f"the shape is {got_text} where {right_text} is right"
+        yield Fault("defect", side, "shape", "shape", inputs.case_classes(case), detail)
+
+
+def dtype_faults(
+    op: Operator, case: Case, side: Target, outputs: Sequence[Tensor], expected: Sequence[Array]
+) -> Iterator[Fault]:
+    for number, (got, right) in enumerate(zip(outputs, expected, strict=True)):
+        allowed = allowed_dtypes(op, case, side, number, right)
+        if got.dtype not in allowed:
+            # A dtype follows from the layout, whatever the values are.
+            classes = frozenset(["empty" if "empty" in inputs.case_classes(case) else "ordinary"])
+            detail = f"the dtype is {got.dtype} where {' or '.join(allowed)} is right"
+            yield Fault("defect", side, "dtype", "dtype", classes, detail, number)

@@ -1,0 +1,75 @@
+"""What the oracle says of a case."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.target import Target
+
+#: Verdicts that pass and are listed. `imprecise` fails only when the user asks for that.
+LISTED = ("imprecise", "convention", "unsupported")
+SEVERITIES = ("high", "medium", "low", "imprecise")
+
+ORDINARY = "ordinary"
+#: The classes of input, from the one that explains a fault best to the one that explains it least.
+INPUT_CLASSES = ("outside", "nan", "inf", "subnormal", "empty", "huge", "tiny", "negzero", "domain", ORDINARY)
+_LOW = {"nan", "inf", "subnormal"}
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """One way in which one side's outcome is not plain agreement."""
+
+    verdict: str
+    side: Target
+    check: str = "value"
+    #: How it is wrong: nan, inf, finite, inexact, wrong, flush; or an exception's class, or a signal.
+    symptom: str = ""
+    inputs: frozenset[str] = frozenset([ORDINARY])
+    detail: str = ""
+    #: The number of the output that is wrong, or of the gradient in the case's `wrt`.
+    output: int = 0
+    #: Flat indices of the wrong elements.
+    positions: Array = field(default_factory=lambda: np.zeros(0, int))
+    expected: Array | None = None
+    observed: Array | None = None
+    #: The error that each element may have; for a distribution, the limits on a share of the values.
+    allowed: Array | None = None
+
+    @property
+    def blamed(self) -> bool:
+        return self.verdict not in ("disagree", *LISTED[1:])
+
+    @property
+    def input_class(self) -> str:
+        return next(name for name in INPUT_CLASSES if name in self.inputs)
+
+    @property
+    def severity(self) -> str:
+        if self.verdict == "imprecise":
+            return "imprecise"
+        if self.verdict in ("crash", "timeout") or self.input_class == ORDINARY:
+            return "high"
+        return "low" if self.input_class in _LOW else "medium"
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """What must stay the same while a case is shrunk. Exceptions differ by their words, not by their numbers."""
+        words = " ".join(re.findall(r"\b[A-Za-z]+\b", self.detail)[:10]) if self.verdict == "error" else ""
+        return self.side.name, self.verdict, self.check, self.symptom, words
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A fixed tolerance between the two sides, in place of the default oracle."""
+
+    atol: float
+    rtol: float
+
+
+#: The rules of the four published methods, so that their figures can be reproduced.
+NAMED_RULES = {"craft": Rule(1e-5, 1e-5), "sort": Rule(1e-3, 0), "dlmmm": Rule(0.15, 0), "flowmut": Rule(1e-3, 1e-4)}

@@ -1,0 +1,1 @@
+"""Tensors, programs and cases, with their JSON and source forms."""

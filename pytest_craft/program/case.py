@@ -1,0 +1,77 @@
+"""Programs (graphs of operator calls) and cases (programs with concrete inputs)."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from pytest_craft.program.tensor import Tensor
+
+
+@dataclass(frozen=True)
+class Node:
+    """One operator call."""
+
+    operator: str
+    #: Tensor parameter -> the name of a program input or of an earlier node's output, as `v3` or `v3[0]`.
+    inputs: Mapping[str, str]
+    #: The other parameters, as Python literals.
+    options: Mapping[str, Any]
+    output: str = "out"
+
+
+@dataclass(frozen=True)
+class Program:
+    """Nodes in execution order. Running it gives the outputs of every node, so that each can be judged."""
+
+    nodes: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    program: Program
+    tensors: Mapping[str, Tensor]
+    #: The tensors whose gradients are wanted.
+    wrt: tuple[str, ...] = ()
+    #: For a case that breaks a constraint on purpose, which one. An exception is then the right answer.
+    outside: str = ""
+
+    @classmethod
+    def call(cls, operator: str, args: Mapping[str, Any], wrt: tuple[str, ...] = (), outside: str = "") -> Case:
+        """The case of a single call."""
+        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
+        options = {name: value for name, value in args.items() if name not in tensors}
+        return cls(Program((Node(operator, {name: name for name in tensors}, options),)), tensors, wrt, outside)
+
+    @cached_property
+    def args(self) -> dict[str, Any]:
+        """The arguments of a single call: tensors, then options."""
+        (node,) = self.program.nodes
+        return {param: self.tensors[name] for param, name in node.inputs.items()} | dict(node.options)
+
+    def with_args(self, changes: Mapping[str, Any]) -> Case:
+        return Case.call(self.program.nodes[0].operator, {**self.args, **changes}, self.wrt, self.outside)
+
+    def without_gradients(self) -> Case:
+        return replace(self, wrt=())
+
+    @cached_property
+    def structure(self) -> str:
+        """Equal for two cases exactly when one compiled function serves both."""
+        layouts = [(tensor.dtype, tensor.shape, tensor.strided) for tensor in self.tensors.values()]
+        return repr((self.program.nodes, layouts, self.wrt))
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two cases exactly when every byte is."""
+        state = hashlib.blake2b(self.structure.encode(), digest_size=12)
+        for tensor in self.tensors.values():
+            state.update(tensor.data.tobytes())
+        return state.hexdigest()
+
+    @property
+    def size(self) -> int:
+        return sum(tensor.data.size for tensor in self.tensors.values())

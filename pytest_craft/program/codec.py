@@ -1,0 +1,137 @@
+"""The plain-data form of tensors and cases, as in examples, known findings and reports.
+
+A tensor is `{dtype, values}`. With `shape`, the values are reshaped to it, and a single value fills it. Non-finite
+and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the form is strict JSON.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.errors import hint
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.program.tensor import Array, Tensor
+
+#: Every case is copied to two runners and a reference at up to 32 bytes an element.
+MAX_ELEMENTS = 1 << 22
+MAX_RANK = 16
+_TENSOR_KEYS = ("dtype", "values", "shape", "strided")
+_FILL_FROM = 5
+
+
+def is_uniform(data: Array) -> bool:
+    """Whether every element has the bits of the first."""
+    return data.size > 0 and data.tobytes() == data.reshape(-1)[:1].tobytes() * data.size
+
+
+def plain_values(data: Array) -> Any:
+    """Nested lists of the shortest numbers that read back to the same bits."""
+    if data.ndim:
+        return [plain_values(row) for row in data]
+    if data.dtype.kind == "c":
+        return f"{_shortest(data.real)!r}{_shortest(data.imag):+}j"
+    if data.dtype.kind == "f":
+        number = _shortest(data)
+        return number if math.isfinite(number) else str(number)
+    return data.item()
+
+
+def _shortest(number: Array) -> float:
+    return float(str(number[()])) if number.dtype == np.float32 else float(number)
+
+
+def encode_tensor(tensor: Tensor) -> dict[str, Any]:
+    form: dict[str, Any] = {"dtype": tensor.dtype}
+    if tensor.data.size == 0:
+        form |= {"shape": list(tensor.shape), "values": []}
+    elif tensor.data.size >= _FILL_FROM and is_uniform(tensor.data):
+        form |= {"shape": list(tensor.shape), "values": plain_values(tensor.data.reshape(-1)[0])}
+    else:
+        form["values"] = plain_values(tensor.data)
+    return form | ({"strided": True} if tensor.strided else {})
+
+
+def decode_tensor(form: Mapping[str, Any]) -> Tensor:
+    """The inverse of `encode_tensor`. Raises ValueError, with a cause for the user, on anything else."""
+    for key in form:
+        if key not in _TENSOR_KEYS:
+            raise ValueError(f'a tensor has no key "{key}".{hint(str(key), _TENSOR_KEYS)}')
+    if "dtype" not in form or "values" not in form:
+        raise ValueError("a tensor needs dtype and values, as in {dtype: float32, values: [1, 2]}")
+    dtype = dtypes.expand(str(form["dtype"]))[0]
+    try:
+        data = np.array(_numbers(form["values"], dtype), dtype=None if dtypes.is_inexact(dtype) else dtype)
+    except ValueError as error:
+        raise ValueError("the rows of a tensor differ in length" if "inhomogeneous" in str(error) else error) from None
+    if "shape" in form:
+        shape = check_shape(form["shape"])
+        if data.ndim and data.size != math.prod(shape):
+            raise ValueError(f"{data.size} values do not fill the shape {list(shape)}")
+        data = data.reshape(shape) if data.ndim else np.broadcast_to(data, shape)
+    return dtypes.make(data, dtype, bool(form.get("strided")))
+
+
+def check_shape(shape: Any) -> tuple[int, ...]:
+    if not isinstance(shape, list | tuple) or not all(type(size) is int and size >= 0 for size in shape):
+        raise ValueError(f"a shape is a list of sizes that are not negative, not {shape!r}")
+    if len(shape) > MAX_RANK or math.prod(max(size, 1) for size in shape) > MAX_ELEMENTS:
+        raise ValueError(f"the shape {list(shape)} is over the limit of {MAX_ELEMENTS:,} elements or {MAX_RANK} axes")
+    return tuple(shape)
+
+
+def _numbers(value: Any, dtype: str) -> Any:
+    if isinstance(value, list):
+        return [_numbers(each, dtype) for each in value]
+    try:
+        if dtypes.kind(dtype) == "complex":
+            return complex(value.replace(" ", "") if isinstance(value, str) else value)
+        if dtypes.kind(dtype) == "float":
+            return float(value)
+        low, high = (0, 1) if dtype == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        if int(value) == value and low <= value <= high:
+            return int(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"{value!r} is not a value of {dtype}")
+
+
+def encode_args(args: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _encode_value(value) for name, value in args.items()}
+
+
+def decode_args(form: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _decode_value(value) for name, value in form.items()}
+
+
+def _encode_value(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        return encode_tensor(value)
+    if isinstance(value, list | tuple):
+        return [_encode_value(each) for each in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    return value
+
+
+def _decode_value(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return float(value["float"]) if set(value) == {"float"} else decode_tensor(value)
+    return [_decode_value(each) for each in value] if isinstance(value, list) else value
+
+
+def encode_case(case: Case) -> dict[str, Any]:
+    nodes = [
+        {"operator": n.operator, "inputs": dict(n.inputs), "options": encode_args(n.options), "output": n.output}
+        for n in case.program.nodes
+    ]
+    return {"nodes": nodes, "tensors": encode_args(case.tensors), "wrt": list(case.wrt), "outside": case.outside}
+
+
+def decode_case(form: Mapping[str, Any]) -> Case:
+    nodes = tuple(Node(n["operator"], n["inputs"], decode_args(n["options"]), n["output"]) for n in form["nodes"])
+    return Case(Program(nodes), decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"])

@@ -1,0 +1,40 @@
+"""A framework-neutral tensor. Runners import this module, so it needs only NumPy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Exact in every floating dtype, and of a period that shares no factor with common sizes.
+_COTANGENT = np.array([1.0, -0.5, 2.0, 0.75, -1.5, 0.25, -1.25, 1.75, -0.75, 0.5, -2.0])
+
+
+def storage(dtype: str) -> str:
+    """The NumPy dtype that holds a tensor's values. NumPy has no bfloat16, and float32 holds each of its values."""
+    return "float32" if dtype == "bfloat16" else dtype
+
+
+def cotangent(shape: tuple[int, ...]) -> Array:
+    """The weights of an output in every vector-Jacobian product. Each side derives the same ones from the shape."""
+    return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    dtype: str
+    data: Array
+    #: Whether the framework should get it as a non-contiguous view.
+    strided: bool = False
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.data.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.data.ndim

@@ -1,0 +1,52 @@
+"""The few lines that close a run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from pytest_craft.engine.finding import Finding, ItemResult
+from pytest_craft.oracle.verdict import SEVERITIES
+from pytest_craft.report.text import headline
+
+_MAX_LISTED = 10
+
+
+def distinct_findings(results: Iterable[ItemResult]) -> list[Finding]:
+    """Several directions meet the same fault. The most severe come first."""
+    found = {finding.id: finding for result in results for finding in result.findings}
+    return sorted(found.values(), key=lambda each: (SEVERITIES.index(each.severity), each.id))
+
+
+def _by_severity(findings: Sequence[Finding]) -> str:
+    counts = Counter(each.severity for each in findings)
+    return ", ".join(f"{counts[name]} {name}" for name in SEVERITIES if counts[name])
+
+
+def _some(lines: Sequence[str], verbose: bool) -> Iterator[str]:
+    shown = lines if verbose else lines[:_MAX_LISTED]
+    yield from (f"  {line}" for line in shown)
+    if len(shown) < len(lines):
+        yield f"  and {len(lines) - len(shown)} more (-v lists all)"
+
+
+def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Iterator[str]:
+    cases, valid, compared = (sum(getattr(each, name) for each in results) for name in ("cases", "valid", "compared"))
+    yield f"{len(results)} items, {cases:,} cases: {valid / max(cases, 1):.1%} valid, {compared:,} compared"
+    findings = distinct_findings(results)
+    new, known = ([each for each in findings if each.known == wanted] for wanted in (False, True))
+    yield f"new findings: {len(new)}" + (f" ({_by_severity(new)})" if new else "")
+    yield from _some([f"{headline(each)}  [{each.id}]" for each in new], verbose)
+    if known:
+        yield f"known defects that still reproduce: {len(known)} ({_by_severity(known)})"
+    if stale := sorted({line for each in results for line in each.stale}):
+        yield f"known findings that no longer reproduce, and now hide nothing: {len(stale)}"
+        yield from _some(stale, verbose)
+    notes = {
+        (note.verdict, result.operator, note.target, note.detail): note for result in results for note in result.notes
+    }
+    if counts := Counter(verdict for verdict, *_ in {key[:3] for key in notes}):
+        listed = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
+        yield f"listed, by operator and target: {listed}" + ("" if verbose else " (-v shows them)")
+    for (verdict, operator, target, detail), note in sorted(notes.items()) if verbose else ():
+        yield f"  {verdict}: {operator} on {target} ({', '.join(note.dtypes)}) {detail}".rstrip()

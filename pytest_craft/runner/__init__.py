@@ -1,0 +1,1 @@
+"""Targets, the subprocesses that execute cases for them, and the wire format in between."""

@@ -1,0 +1,127 @@
+"""MindSpore."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import mindspore
+import mindspore.numpy
+import numpy as np
+
+from pytest_craft.runner.adapters.common import FallbackError, cotangent, first_to_last, flatten, last_to_first
+
+STATE = {"device": "CPU"}
+
+
+def setup(variant: str) -> dict[str, Any]:
+    facts: dict[str, Any] = {"version": mindspore.__version__, "gpus": gpus(), "device": "cpu"}
+    if variant == "cuda":
+        if not facts["gpus"]:
+            raise FallbackError("mindspore sees no CUDA device")
+        STATE["device"] = "GPU"
+        facts |= {"device": "cuda", "tf32": False, "deterministic": True}
+    mindspore.set_device(STATE["device"])
+    if variant == "cuda":
+        mindspore.set_deterministic(True)
+    mindspore.device_context.cpu.op_tuning.threads_num(1)
+    mindspore.runtime.dispatch_threads_num(1)
+    # Without this a small operator takes 20 times as long, and its error surfaces in a later call.
+    mindspore.runtime.launch_blocking()
+    return facts
+
+
+def gpus() -> int:
+    try:
+        return int(mindspore.device_context.gpu.device_count())
+    except (RuntimeError, ValueError):
+        return 0
+
+
+def seed(number: int) -> None:
+    mindspore.set_seed(number)
+    mindspore.manual_seed(number)
+
+
+def tensor(values: Any, dtype: str) -> Any:
+    return mindspore.Tensor(values, dtype_of(dtype))
+
+
+def strided(x: Any) -> Any:
+    if x.ndim < 2:
+        return x
+    swapped = tensor(to_numpy(x)[0].swapaxes(-1, -2).copy(), to_numpy(x)[1])
+    return swapped.swapaxes(-1, -2)
+
+
+def is_tensor(value: Any) -> bool:
+    return isinstance(value, mindspore.Tensor)
+
+
+def check_placement(x: Any) -> None:
+    if STATE["device"] == "GPU" and not str(x.device).startswith("GPU"):
+        raise FallbackError(f"the result is on {x.device}, not on the GPU")
+
+
+def to_numpy(x: Any) -> tuple[Any, str]:
+    dtype, values = str(x.dtype).lower(), x.asnumpy()
+    if dtype == "bfloat16":
+        return np.asarray(values.view("uint16").astype("uint32") << np.uint32(16)).view("float32"), dtype
+    return values.copy(), dtype
+
+
+def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
+    def floating(*values: Any) -> tuple[Any, ...]:
+        return tuple(y for y in flatten(function(*values)) if is_tensor(y) and y.is_floating_point())
+
+    weights = tuple(mindspore.Tensor(np.array(cotangent(tuple(y.shape))), y.dtype) for y in floating(*args))
+    if not weights:
+        return [None] * len(wrt)
+    gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(floating)(*args, weights)
+    return [gradients[position] for position in wrt]
+
+
+def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
+    graph = mindspore.jit(function)
+
+    def watch(frame: Any, event: str, argument: Any) -> None:
+        # The graph is built from the source, so the interpreter enters the function only when it runs eagerly.
+        if frame.f_code is function.__code__:
+            raise FallbackError("mindspore.jit ran the function eagerly")
+
+    def checked(*args: Any) -> Any:
+        sys.settrace(watch)
+        try:
+            return graph(*args)
+        finally:
+            sys.settrace(None)
+
+    return checked
+
+
+def permute(x: Any, axes: list[int]) -> Any:
+    return mindspore.ops.transpose(x, tuple(axes))
+
+
+def channels_last(x: Any) -> Any:
+    return permute(x, first_to_last(len(x.shape)))
+
+
+def channels_first(x: Any) -> Any:
+    return permute(x, last_to_first(len(x.shape)))
+
+
+def dtype_of(name: str) -> Any:
+    return getattr(mindspore, "bool_" if name == "bool" else name)
+
+
+def cast(x: Any, name: str) -> Any:
+    return x.astype(dtype_of(name))
+
+
+def layer(module: Any, **weights: Any) -> Any:
+    for name, value in weights.items():
+        delattr(module, name)
+        object.__setattr__(module, name, value)
+    return module

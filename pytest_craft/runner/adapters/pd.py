@@ -1,0 +1,117 @@
+"""PaddlePaddle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import paddle
+
+from pytest_craft.runner.adapters.common import (
+    FallbackError,
+    bfloat16_bits,
+    cotangent,
+    first_to_last,
+    flatten,
+    last_to_first,
+)
+
+STATE = {"device": "cpu"}
+
+
+def setup(variant: str) -> dict[str, Any]:
+    # Paddle's handler prints a C++ stack before the process dies, which takes a second.
+    paddle.disable_signal_handler()
+    facts: dict[str, Any] = {"version": paddle.__version__, "gpus": gpus(), "device": "cpu"}
+    if variant == "cuda":
+        if not facts["gpus"]:
+            raise FallbackError("paddle sees no CUDA device")
+        STATE["device"] = "gpu"
+        paddle.set_flags({"FLAGS_cudnn_deterministic": True, "FLAGS_enable_api_kernel_fallback": False})
+        facts |= {"device": paddle.device.cuda.get_device_name(), "tf32": False, "deterministic": True}
+    paddle.set_device(STATE["device"])
+    return facts
+
+
+def gpus() -> int:
+    return int(paddle.device.cuda.device_count()) if paddle.is_compiled_with_cuda() else 0
+
+
+def seed(number: int) -> None:
+    paddle.seed(number)
+
+
+def tensor(values: Any, dtype: str) -> Any:
+    return paddle.to_tensor(bfloat16_bits(values) if dtype == "bfloat16" else values)
+
+
+def strided(x: Any) -> Any:
+    values = x.numpy()
+    return paddle.to_tensor(np.stack([values, np.zeros_like(values)], -1))[..., 0].detach()
+
+
+def is_tensor(value: Any) -> bool:
+    return isinstance(value, paddle.Tensor)
+
+
+def check_placement(x: Any) -> None:
+    if STATE["device"] == "gpu" and not x.place.is_gpu_place():
+        raise FallbackError(f"the result is on {x.place}, not on the GPU")
+
+
+def to_numpy(x: Any) -> tuple[Any, str]:
+    values = x.numpy()
+    if x.dtype == paddle.bfloat16:
+        return np.asarray(values.astype("uint32") << np.uint32(16)).view("float32"), "bfloat16"
+    return values, values.dtype.name
+
+
+def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
+    for position in wrt:
+        args[position].stop_gradient = False
+    outputs = [y for y in flatten(function(*args)) if is_tensor(y) and y.is_floating_point() and not y.stop_gradient]
+    if not outputs:
+        return [None] * len(wrt)
+    weights = [paddle.to_tensor(np.array(cotangent(tuple(y.shape)))).astype(y.dtype) for y in outputs]
+    paddle.autograd.backward(outputs, weights)
+    return [args[position].grad for position in wrt]
+
+
+def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
+    static = paddle.jit.to_static(function, full_graph=True, backend=None)
+
+    def checked(*args: Any) -> Any:
+        result = static(*args)
+        if not static.get_traced_count():
+            raise FallbackError("paddle.jit.to_static ran the function eagerly")
+        return result
+
+    return checked
+
+
+def permute(x: Any, axes: list[int]) -> Any:
+    return paddle.transpose(x, list(axes))
+
+
+def channels_last(x: Any) -> Any:
+    return paddle.transpose(x, first_to_last(len(x.shape)))
+
+
+def channels_first(x: Any) -> Any:
+    return paddle.transpose(x, last_to_first(len(x.shape)))
+
+
+def dtype_of(name: str) -> Any:
+    return getattr(paddle, name)
+
+
+def cast(x: Any, name: str) -> Any:
+    return paddle.cast(x, name)
+
+
+def layer(module: Any, **weights: Any) -> Any:
+    for name, value in weights.items():
+        delattr(module, name)
+        object.__setattr__(module, name, value)
+    return module

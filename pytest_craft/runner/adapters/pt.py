@@ -1,0 +1,114 @@
+"""PyTorch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
+
+STATE = {"device": "cpu"}
+
+
+def setup(variant: str) -> dict[str, Any]:
+    torch.set_num_threads(1)
+    facts: dict[str, Any] = {"version": str(torch.__version__), "gpus": gpus(), "device": "cpu"}
+    if variant == "scalar":
+        torch.backends.mkldnn.enabled = False
+        if torch.backends.cpu.get_cpu_capability() != "DEFAULT":
+            raise FallbackError(f"torch uses {torch.backends.cpu.get_cpu_capability()} kernels, not scalar ones")
+    if variant == "cuda":
+        if not facts["gpus"]:
+            raise FallbackError("torch sees no CUDA device")
+        STATE["device"] = "cuda"
+        torch.set_default_device("cuda")
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+        torch.use_deterministic_algorithms(True, warn_only=True)
+        facts |= {"device": torch.cuda.get_device_name(), "tf32": False, "deterministic": True}
+    return facts
+
+
+def gpus() -> int:
+    return int(torch.cuda.device_count())
+
+
+def seed(number: int) -> None:
+    torch.manual_seed(number)
+
+
+def tensor(values: Any, dtype: str) -> Any:
+    if dtype == "bfloat16":
+        return torch.from_numpy(bfloat16_bits(values).view(np.int16)).view(torch.bfloat16).to(STATE["device"])
+    return torch.from_numpy(values).to(STATE["device"])
+
+
+def strided(x: Any) -> Any:
+    return torch.stack([x, torch.zeros_like(x)], -1)[..., 0]
+
+
+def is_tensor(value: Any) -> bool:
+    return isinstance(value, torch.Tensor)
+
+
+def check_placement(x: Any) -> None:
+    if x.device.type != STATE["device"]:
+        raise FallbackError(f"the result is on {x.device}, not on {STATE['device']}")
+
+
+def to_numpy(x: Any) -> tuple[Any, str]:
+    dtype = str(x.dtype).removeprefix("torch.")
+    return (x.float() if dtype == "bfloat16" else x).numpy(force=True), dtype
+
+
+def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
+    leaves = [args[position].requires_grad_() for position in wrt]
+    outputs = [y for y in flatten(function(*args)) if is_tensor(y) and y.is_floating_point() and y.requires_grad]
+    if not outputs:
+        return [None] * len(wrt)
+    total = sum((y * tensor(np.array(cotangent(tuple(y.shape))), "float64").to(y.dtype)).sum() for y in outputs)
+    return list(torch.autograd.grad(total, leaves, allow_unused=True))
+
+
+def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
+    def marked(*args: Any) -> Any:
+        return function(*args), torch.compiler.is_compiling()
+
+    # Dynamo counts recompilations by code object, and runs eagerly past its limit.
+    marked.__code__ = marked.__code__.replace(co_name=f"marked_{id(function)}")
+    fast = torch.compile(marked, fullgraph=True, dynamic=False)
+
+    def checked(*args: Any) -> Any:
+        result, was_compiled = fast(*args)
+        if not was_compiled:
+            raise FallbackError("torch.compile ran the function eagerly")
+        return result
+
+    return checked
+
+
+def permute(x: Any, axes: list[int]) -> Any:
+    return x.permute(*axes)
+
+
+def channels_last(x: Any) -> Any:
+    return x.movedim(1, -1)
+
+
+def channels_first(x: Any) -> Any:
+    return x.movedim(-1, 1)
+
+
+def dtype_of(name: str) -> Any:
+    return getattr(torch, name)
+
+
+def cast(x: Any, name: str) -> Any:
+    return x.to(dtype_of(name))
+
+
+def layer(module: Any, **weights: Any) -> Callable[..., Any]:
+    given = {name: value for name, value in weights.items() if value is not None}
+    return lambda *args, **kwargs: torch.func.functional_call(module, given, args, kwargs)

@@ -1,0 +1,135 @@
+"""TensorFlow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from pytest_craft.runner.adapters.common import (
+    FallbackError,
+    bfloat16_bits,
+    cotangent,
+    first_to_last,
+    flatten,
+    last_to_first,
+)
+
+STATE: dict[str, Any] = {"device": "CPU:0"}
+
+
+def setup(variant: str) -> dict[str, Any]:
+    facts: dict[str, Any] = {"version": tf.__version__, "gpus": gpus(), "device": "cpu"}
+    if variant == "cuda":
+        if not facts["gpus"]:
+            raise FallbackError("tensorflow sees no CUDA device")
+        gpu = tf.config.list_physical_devices("GPU")[0]
+        tf.config.set_visible_devices([gpu], "GPU")
+        tf.config.experimental.set_memory_growth(gpu, True)
+        tf.config.experimental.enable_tensor_float_32_execution(False)
+        tf.config.experimental.enable_op_determinism()
+        tf.random.set_seed(0)
+        name = tf.config.experimental.get_device_details(gpu).get("device_name", "cuda")
+        facts |= {"device": name, "tf32": False, "deterministic": True}
+    else:
+        tf.config.set_visible_devices([], "GPU")
+    if variant == "cpu1":
+        halves = [tf.config.LogicalDeviceConfiguration()] * 2
+        tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
+        facts["device"] = "cpu:1"
+    STATE["device"] = {"cuda": "GPU:0", "cpu1": "CPU:1"}.get(variant, "CPU:0")
+    # With soft placement an operator that has no kernel for the device runs on the CPU without a word.
+    tf.config.set_soft_device_placement(False)
+    STATE["scope"] = tf.device(STATE["device"])
+    STATE["scope"].__enter__()
+    return facts
+
+
+def gpus() -> int:
+    return len(tf.config.list_physical_devices("GPU"))
+
+
+def seed(number: int) -> None:
+    tf.random.set_seed(number)
+
+
+def tensor(values: Any, dtype: str) -> Any:
+    if dtype == "bfloat16":
+        return tf.constant(bfloat16_bits(values).view(tf.bfloat16.as_numpy_dtype))
+    return tf.constant(values)
+
+
+def strided(x: Any) -> Any:
+    return x  # TensorFlow's tensors are always contiguous.
+
+
+def is_tensor(value: Any) -> bool:
+    return bool(tf.is_tensor(value))
+
+
+def check_placement(x: Any) -> None:
+    if not x.device.endswith(STATE["device"]):
+        raise FallbackError(f"the result is on {x.device}, not on {STATE['device']}")
+
+
+def to_numpy(x: Any) -> tuple[Any, str]:
+    values = np.asarray(x.numpy())
+    return values.astype("float32") if x.dtype.name == "bfloat16" else values, x.dtype.name
+
+
+def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
+    leaves = [args[position] for position in wrt]
+    with tf.GradientTape() as tape:
+        tape.watch(leaves)
+        outputs = [y for y in flatten(function(*args)) if is_tensor(y) and y.dtype.is_floating]
+    if not outputs:
+        return [None] * len(wrt)
+    weights = [tf.constant(np.array(cotangent(tuple(y.shape)), y.dtype.as_numpy_dtype)) for y in outputs]
+    return [None if g is None else tf.convert_to_tensor(g) for g in tape.gradient(outputs, leaves, weights)]
+
+
+def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
+    def traced(*args: Any) -> Any:
+        if tf.executing_eagerly():
+            raise FallbackError("tf.function ran the function eagerly")
+        if variant == "xla" and not tf.__internal__.get_enclosing_xla_context():
+            raise FallbackError("tf.function did not hand the function to XLA")
+        return function(*args)
+
+    result: Callable[..., Any] = tf.function(traced, jit_compile=variant == "xla", autograph=False)
+    return result
+
+
+def permute(x: Any, axes: list[int]) -> Any:
+    return tf.transpose(x, axes)
+
+
+def channels_last(x: Any) -> Any:
+    return tf.transpose(x, first_to_last(len(x.shape)))
+
+
+def channels_first(x: Any) -> Any:
+    return tf.transpose(x, last_to_first(len(x.shape)))
+
+
+def dtype_of(name: str) -> Any:
+    return tf.as_dtype(name)
+
+
+def cast(x: Any, name: str) -> Any:
+    return tf.cast(x, name)
+
+
+def layer(module: Any, **weights: Any) -> Callable[..., Any]:
+    def apply(*args: Any, **kwargs: Any) -> Any:
+        with tf.init_scope():
+            module.build(*(tuple(x.shape) for x in args))
+        given = [(variable, weights[variable.name]) for variable in module.weights if variable.name in weights]
+        if len(given) != sum(value is not None for value in weights.values()):
+            raise ValueError(f"the layer's weights are {[variable.name for variable in module.weights]}")
+        with tf.keras.StatelessScope(given):
+            return module(*args, **kwargs)
+
+    return apply

@@ -1,0 +1,48 @@
+"""Sharing a machine's memory and GPUs among workers. Nothing here initialises a device."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from dataclasses import dataclass
+
+import psutil
+
+#: A template and its runner, for the largest framework, and the worker that drives them.
+HOST_BYTES_PER_TARGET, HOST_BYTES_PER_WORKER = 800 << 20, 300 << 20
+#: A CUDA context with its kernels and library workspaces. The tensors themselves are tiny.
+DEVICE_BYTES_PER_TARGET = 1536 << 20
+
+
+@dataclass(frozen=True)
+class Gpu:
+    #: As CUDA_VISIBLE_DEVICES names it.
+    name: str
+    free: int
+
+
+def visible_gpus() -> list[Gpu]:
+    command = ["nvidia-smi", "--query-gpu=index,uuid,memory.free", "--format=csv,noheader,nounits"]
+    try:
+        text = subprocess.run(command, capture_output=True, text=True, timeout=30, check=True).stdout
+        rows = [[cell.strip() for cell in line.split(",")] for line in text.splitlines() if line.strip()]
+        found = [(index, uuid, int(free) << 20) for index, uuid, free in rows]
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return []
+    if "CUDA_VISIBLE_DEVICES" not in os.environ:
+        return [Gpu(uuid, free) for _, uuid, free in found]
+    names = [name.strip() for name in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if name.strip()]
+    return [Gpu(name, free) for name in names for index, uuid, free in found if name == index or uuid.startswith(name)]
+
+
+def worker_env(worker: int, gpus: list[Gpu]) -> dict[str, str]:
+    """Workers take the GPUs in turn, and each sees only its own."""
+    return {"CUDA_VISIBLE_DEVICES": gpus[worker % len(gpus)].name} if gpus else {}
+
+
+def most_workers(targets: int, cuda_targets: int, gpus: list[Gpu]) -> int:
+    """How many workers fit, each with a runner for every target."""
+    most = psutil.virtual_memory().available // (targets * HOST_BYTES_PER_TARGET + HOST_BYTES_PER_WORKER)
+    if cuda_targets and gpus:
+        most = min(most, len(gpus) * min(gpu.free // (cuda_targets * DEVICE_BYTES_PER_TARGET) for gpu in gpus))
+    return max(1, most)

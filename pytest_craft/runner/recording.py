@@ -1,0 +1,106 @@
+"""A target's results on disk, which stand in for it on a machine where it cannot run.
+
+A recording is a folder: `recording.json` names the target, and each operator has a gzipped wire message.
+"""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.errors import RunnerError, UsageError
+from pytest_craft.program.case import Case
+from pytest_craft.runner import wire
+from pytest_craft.runner.outcome import Job, Outcome, make_job
+from pytest_craft.runner.target import Target
+
+FORMAT = 1
+MANIFEST = "recording.json"
+
+
+def manifest(target: Target, facts: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, "framework": target.framework, "variant": target.variant, "facts": facts})
+
+
+def file_name(op: Operator) -> str:
+    return f"{op.name}.cases.gz"
+
+
+def pack(op: Operator, target: Target, runs: Sequence[tuple[Case, Outcome]]) -> bytes:
+    rows = [
+        {"args": case.args, "wrt": case.wrt, "outside": case.outside}
+        | {"outcome": {each.name: getattr(outcome, each.name) for each in fields(outcome)}}
+        for case, outcome in runs
+    ]
+    return gzip.compress(wire.encode({"binding": op.bindings[target.framework].call.text, "rows": rows}), mtime=0)
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    try:
+        found: dict[str, Any] = json.loads((folder / MANIFEST).read_text("utf-8-sig"))
+        if found["format"] != FORMAT:
+            raise UsageError(f"{folder} is a recording of format {found['format']}. Upgrade pytest-craft to read it")
+        return {key: found[key] for key in ("framework", "variant", "facts")}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UsageError(f"{folder} is not a folder that `pytest-craft record` wrote: {error}") from None
+
+
+def recorded_target(name: str, folder: Path) -> Target:
+    found = _manifest(folder)
+    return Target(name, found["framework"], found["variant"], recording=str(folder.resolve()))
+
+
+def _key(job: Job) -> bytes:
+    return hashlib.blake2b(wire.encode(job)).digest()
+
+
+class Recording:
+    """Answers the jobs that were recorded. Nothing else can run on it, so its findings are not shrunk."""
+
+    def __init__(self, target: Target) -> None:
+        self.target, self.folder = target, Path(target.recording)
+        self.facts: dict[str, Any] = _manifest(self.folder)["facts"] | {"recorded": True}
+        self._outcomes: dict[bytes, Outcome] = {}
+        self._pending: Sequence[Job] = ()
+
+    def cases(self, op: Operator) -> list[Case]:
+        """Load an operator's recorded cases. Their inputs are stored, because no seed is portable."""
+        self._outcomes, path = {}, self.folder / file_name(op)
+        if not path.exists():
+            return []
+        try:
+            saved = wire.unpack(gzip.decompress(path.read_bytes()))
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            raise RunnerError(f"{path} is damaged: {error}") from None
+        same_params = all(row["args"].keys() == op.params.keys() for row in saved["rows"])
+        if saved["binding"] != op.bindings[self.target.framework].call.text or not same_params:
+            raise RunnerError(f"{path} was recorded with another mapping of {op.name}. Record it again")
+        cases = [Case.call(op.name, row["args"], tuple(row["wrt"]), row["outside"]) for row in saved["rows"]]
+        for case, row in zip(cases, saved["rows"], strict=True):
+            self._outcomes[_key(make_job(case, {op.name: op}, self.target.framework))] = Outcome(**row["outcome"])
+        return cases
+
+    def submit(self, jobs: Sequence[Job]) -> None:
+        self._pending = jobs
+
+    def collect(self) -> list[Outcome]:
+        return self.run(self._pending)
+
+    def run(self, jobs: Sequence[Job]) -> list[Outcome]:
+        return [self._outcomes.get(_key(job), Outcome()) for job in jobs]
+
+    def request(self, function: str, *arguments: Any) -> Any:
+        raise RunnerError(f"{self.target.name} is a recording, and cannot run anything new")
+
+    def replace(self) -> None:
+        """There is no process to replace."""
+
+    def close(self) -> None:
+        self._outcomes = {}

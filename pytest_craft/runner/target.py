@@ -1,0 +1,132 @@
+"""Targets and pairs, and how they are written."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from pytest_craft.errors import UsageError, hint
+from pytest_craft.frameworks import Framework, Variant, find_framework, frameworks
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a binding runs: a framework, a device or mode, and an interpreter."""
+
+    #: As it appears in ids and reports: `pt`, `tf@xla`, or a name from pyproject.toml.
+    name: str
+    framework: str
+    variant: str = ""
+    python: str = sys.executable
+    env: tuple[tuple[str, str], ...] = ()
+    #: The folder of a recording that stands in for the target.
+    recording: str = ""
+
+    @property
+    def spec(self) -> Framework:
+        return frameworks()[self.framework]
+
+    @property
+    def mode(self) -> Variant:
+        return self.spec.variants.get(self.variant, Variant())
+
+    @property
+    def kind(self) -> str:
+        """The framework and variant, whatever the target is named."""
+        return f"{self.framework}@{self.variant}" if self.variant else self.framework
+
+    @property
+    def eager(self) -> Target:
+        """For a compiler, the same framework without it."""
+        if not self.mode.shapes:
+            return self
+        name = self.name.partition("@")[0] if "@" in self.name else f"{self.name}@eager"
+        return replace(self, name=name, variant="")
+
+    def is_a(self, word: str) -> bool:
+        """Whether `word` in a mapping or a known finding covers this target. `pt` covers `pt@compile`."""
+        return word in (self.framework, self.kind, self.name)
+
+    def on(self, device: str) -> Target:
+        if self.variant == device:
+            return self
+        if self.variant or self.recording:
+            raise UsageError(f"{self.name} is already a variant or a recording, so it cannot also run on {device}")
+        _check_variant(self.spec, device)
+        return Target(f"{self.name}@{device}", self.framework, device, self.python, self.env)
+
+
+@dataclass(frozen=True)
+class Pair:
+    source: Target
+    target: Target
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name}-{self.target.name}"
+
+    @property
+    def sides(self) -> tuple[Target, Target]:
+        return self.source, self.target
+
+
+def is_installed(framework: Framework) -> bool:
+    return importlib.util.find_spec(framework.module) is not None
+
+
+def installed_targets() -> list[Target]:
+    return [Target(name, name) for name, framework in frameworks().items() if is_installed(framework)]
+
+
+def require_installed(target: Target) -> None:
+    if target.python != sys.executable and not os.path.exists(target.python):
+        raise UsageError(f"{target.name} runs in {target.python}, which does not exist")
+    elsewhere = target.recording or target.python != sys.executable or "PYTHONPATH" in dict(target.env)
+    if not elsewhere and not is_installed(target.spec):
+        extra = f' From a clone of pytest-craft, run: pip install ".[{target.spec.extra}]"' if target.spec.extra else ""
+        raise UsageError(f"{target.name} needs {target.spec.module}, which is not installed.{extra}")
+
+
+def _check_variant(framework: Framework, variant: str) -> None:
+    if variant and variant not in framework.variants:
+        known = ", ".join(framework.variants) or "none"
+        advice = hint(variant, framework.variants)
+        raise UsageError(f'{framework.name} has no variant "{variant}". Its variants are: {known}.{advice}')
+
+
+def parse_target(text: str, named: Mapping[str, Target] | None = None) -> Target:
+    named = named or {}
+    word, _, variant = text.strip().lower().partition("@")
+    if word in named:
+        return named[word].on(variant) if variant else named[word]
+    framework = find_framework(word)
+    if framework is None:
+        names = [*frameworks(), *named]
+        advice = hint(word, [*names, *(each.module for each in frameworks().values())])
+        raise UsageError(f'unknown target "{text.strip()}". The targets are {", ".join(names)}.{advice}')
+    target = Target(framework.name, framework.name)
+    return target.on(variant) if variant else target
+
+
+def parse_pairs(texts: Iterable[str], named: Mapping[str, Target] | None = None) -> list[Pair]:
+    pairs = []
+    for text in texts:
+        if text.strip().lower() == "all":
+            targets = installed_targets()
+            if len(targets) < 2:
+                raise UsageError('"all" needs two installed frameworks. Run `pytest-craft doctor` to see what is there')
+            pairs += [Pair(*sides) for sides in permutations(targets, 2)]
+            continue
+        if text.count(":") != 1:
+            raise UsageError(f'"{text}" is not a pair. Write source:target, as in pt:tf, or "all"')
+        pair = Pair(*(parse_target(side, named) for side in text.split(":")))
+        if pair.source == pair.target:
+            raise UsageError(f'the pair "{text}" compares a target with itself. Name another framework or a variant')
+        for side in pair.sides:
+            require_installed(side)
+        pairs.append(pair)
+    return list(dict.fromkeys(pairs))

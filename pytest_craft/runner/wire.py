@@ -1,0 +1,75 @@
+"""Messages between pytest and a runner: a JSON header, then the raw bytes of its tensors.
+
+Nothing is pickled, so the two ends may differ in their Python and NumPy versions.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import socket
+import struct
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.program.tensor import Tensor, storage
+
+_LENGTHS = struct.Struct("<QQ")
+_TENSOR = "$tensor"
+
+
+def encode(message: Any) -> bytes:
+    chunks: list[bytes] = []
+
+    def describe(value: Any) -> Any:
+        if not isinstance(value, Tensor):
+            raise TypeError(f"cannot send {type(value).__name__} to or from a runner")
+        chunks.append(value.data.tobytes())
+        return {_TENSOR: (value.dtype, value.data.shape, value.strided)}
+
+    header = json.dumps(message, default=describe, separators=(",", ":")).encode()
+    return b"".join([_LENGTHS.pack(len(header), sum(map(len, chunks))), header, *chunks])
+
+
+def decode(header: bytes | bytearray, body: bytes | bytearray) -> Any:
+    offset = 0
+
+    def restore(value: dict[str, Any]) -> Any:
+        nonlocal offset
+        if _TENSOR not in value:
+            return value
+        dtype, shape, strided = value[_TENSOR]
+        # The copy aligns the data and gives it to one owner.
+        data = np.frombuffer(body, storage(dtype), math.prod(shape), offset).reshape(shape).copy()
+        offset += data.nbytes
+        return Tensor(dtype, data, strided)
+
+    return json.loads(header, object_hook=restore)
+
+
+def unpack(message: bytes) -> Any:
+    """The inverse of `encode`."""
+    body = _LENGTHS.size + _LENGTHS.unpack_from(message)[0]
+    return decode(message[_LENGTHS.size : body], message[body:])
+
+
+def send(channel: socket.socket, message: Any) -> None:
+    channel.sendall(encode(message))
+
+
+def receive(channel: socket.socket) -> Any:
+    """The next message. Raises EOFError when the other end has gone."""
+    header_size, body_size = _LENGTHS.unpack(_read(channel, _LENGTHS.size))
+    return decode(_read(channel, header_size), _read(channel, body_size))
+
+
+def _read(channel: socket.socket, size: int) -> bytearray:
+    buffer = bytearray(size)
+    rest = memoryview(buffer)
+    while rest:
+        count = channel.recv_into(rest)
+        if not count:
+            raise EOFError
+        rest = rest[count:]
+    return buffer

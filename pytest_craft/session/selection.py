@@ -1,0 +1,153 @@
+"""From options and ids to the list of items. Whatever selects nothing is a usage error."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pytest_craft.catalog.loader import Broken, Catalog, load_catalog, names_of
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.options import load_options
+from pytest_craft.engine.search import item_id
+from pytest_craft.errors import RunnerError, UsageError, hint
+from pytest_craft.frameworks import frameworks
+from pytest_craft.runner import devices
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
+
+#: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
+_NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One item: an operator on a pair, or a mapping that is broken."""
+
+    id: str
+    family: str
+    name: str
+    subject: Operator | Broken
+    pair: Pair | None = None
+
+
+class Selection:
+    def __init__(self, root: Path, given: Mapping[str, Any], ids: Sequence[str]) -> None:
+        self.given, self.ids = given, ids
+        self.options = options = load_options(root, given)
+        self.wanted = bool(ids or options.pair or options.device or given["op"] or given["mappings"])
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return load_catalog(self.options.mappings)
+
+    @cached_property
+    def rerun_options(self) -> str:
+        kept = {name: value for name, value in self.given.items() if value and name not in _NOT_FOR_RERUN}
+        words = [f"--craft-{name}={each}" for name, v in kept.items() for each in (v if isinstance(v, list) else [v])]
+        return "".join(f" {shlex.quote(word)}" for word in words)
+
+    @cached_property
+    def _option_pairs(self) -> list[Pair]:
+        options, device = self.options, self.options.device.strip().lower()
+        known = {name for each in frameworks().values() for name, variant in each.variants.items() if variant.device}
+        if device and device not in known:
+            raise UsageError(
+                f'unknown device "{device}". The devices are {", ".join(sorted(known))}.{hint(device, known)}'
+            )
+        if device and not options.pair:
+            pairs = [Pair(each, each.on(device)) for each in installed_targets() if device in each.spec.variants]
+            if not pairs:
+                raise UsageError(f"no installed framework can run on {device}. Run `pytest-craft doctor`")
+            return pairs
+        pairs = parse_pairs(options.pair or ["all"], options.named_targets)
+        return [Pair(pair.source.on(device), pair.target.on(device)) for pair in pairs] if device else pairs
+
+    def _pairs_of(self, selector: str) -> list[Pair]:
+        """An id names its own pair. A target's name may hold a hyphen, so each place to part them is tried."""
+        name = selector.partition("[")[2].removesuffix("]")
+        if not name:
+            return self._option_pairs
+        error = UsageError(f'"{selector}" does not end in a pair, as craft::math::abs[pt-tf] does')
+        for place in (place for place, letter in enumerate(name) if letter == "-"):
+            try:
+                return parse_pairs([f"{name[:place]}:{name[place + 1 :]}"], self.options.named_targets)
+            except UsageError as problem:
+                error = problem
+        raise error
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        if not self.ids:
+            return self._option_pairs
+        return list(dict.fromkeys(pair for selector in self.ids for pair in self._pairs_of(selector)))
+
+    def most_workers(self) -> int | None:
+        if not self.wanted:
+            return None
+        targets = {side for pair in self.pairs for side in pair.sides}
+        on_gpu = sum(side.variant == "cuda" for side in targets)
+        return devices.most_workers(len(targets), on_gpu, devices.visible_gpus() if on_gpu else [])
+
+    def missing_devices(self) -> dict[str, str]:
+        """Each target whose device is not there, with the cause. It is an error if that leaves no pair."""
+        missing = {}
+        with Pool(self.options.runner_options()) as pool:
+            sides = dict.fromkeys(side for pair in self.pairs for side in pair.sides if side.mode.device)
+            for runner in [pool[side] for side in sides]:
+                try:
+                    _ = runner.facts
+                except RunnerError as error:
+                    missing[runner.target.name] = str(error).rpartition(": ")[2]
+        if all(any(side.name in missing for side in pair.sides) for pair in self.pairs):
+            causes = "".join(f"\n  {name}: {cause}" for name, cause in missing.items())
+            raise UsageError(f"no pair can run, because the device is not there. Install a build for it.{causes}")
+        return missing
+
+    def _subjects(self) -> list[Operator | Broken]:
+        catalog, patterns = self.catalog, self.options.op
+        if not patterns:
+            return [*catalog.broken, *catalog.operators.values()]
+        chosen = {op.name for pattern in patterns for op in catalog.matching(pattern)}
+        broken = [e for e in catalog.broken if e.whole_file or any(fnmatchcase(e.name, each) for each in patterns)]
+        for pattern in patterns:
+            if not catalog.matching(pattern) and not any(e.whole_file or fnmatchcase(e.name, pattern) for e in broken):
+                names = [name for op in catalog.operators.values() for name in names_of(op)]
+                raise UsageError(f'--craft-op="{pattern}" matches no operator and no API.{hint(pattern, names)}')
+        return [*broken, *(op for op in catalog.operators.values() if op.name in chosen)]
+
+    def _all_entries(self) -> Iterator[Entry]:
+        for subject in self._subjects():
+            if isinstance(subject, Broken):
+                yield Entry(f"craft::{subject.family}::{subject.name}", subject.family, subject.name, subject)
+                continue
+            for pair in self.pairs:
+                used = {side.framework for side in pair.sides}
+                if used <= subject.bindings.keys() and not used <= subject.inherited:
+                    yield Entry(item_id(subject, pair), subject.family, f"{subject.name}[{pair.name}]", subject, pair)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        entries = list({entry.id: entry for entry in self._all_entries()}.values())
+        for selector in self.ids:
+            if not any(self._is_under(entry, selector) for entry in entries):
+                advice = hint(selector, [entry.id for entry in entries])
+                own = " An operator from your own mappings needs --craft-mappings too."
+                raise UsageError(f'"{selector}" matches no item.{advice or own}')
+        if self.ids:
+            entries = [entry for entry in entries if any(self._is_under(entry, each) for each in self.ids)]
+        if not entries:
+            names = ", ".join(f"{pair.source.name}:{pair.target.name}" for pair in self.pairs)
+            raise UsageError(f"no selected operator has bindings for both sides of {names}")
+        return entries
+
+    def _is_under(self, entry: Entry, selector: str) -> bool:
+        stem = selector.partition("[")[0].rstrip(":")
+        own = entry.id.partition("[")[0]
+        if isinstance(entry.subject, Broken) and entry.subject.whole_file and stem.startswith(f"craft::{entry.family}"):
+            return True
+        return (own == stem or own.startswith(f"{stem}::")) and entry.pair in (None, *self._pairs_of(selector))

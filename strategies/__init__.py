@@ -1,0 +1,1 @@
+"""Declared constraints to inputs: Hypothesis strategies and deterministic edge cases."""

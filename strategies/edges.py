@@ -1,0 +1,61 @@
+"""The edge phase: deterministic cases from general classes of input. docs/inputs.md lists the classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.strategies import edges_elementwise, edges_structured
+from pytest_craft.strategies.layout import letters, simplest
+from pytest_craft.strategies.sampler import Sampler
+from pytest_craft.strategies.values import ORDINARY
+
+_HIGH_RANK = (2, 1, 2, 1, 3, 2)
+_EMPTY_SHAPES = ((0,), (2, 0), (0, 3))
+
+
+def probes(op: Operator, dtype: str) -> list[Case]:
+    """Two plain calls, the first with the first of every option: if a side takes neither, it lacks the dtype."""
+    sampler = Sampler(op, dtype, "probes")
+    layouts = [sampler.layout(sampler.shaped((2, 3)), choose) for choose in (simplest, None)]
+    if not any(layouts):
+        raise op.error("no call meets all of the constraints", "params")
+    return [sampler.case(layout) for layout in layouts if layout is not None]
+
+
+def edge_cases(op: Operator, dtype: str) -> list[Case]:
+    sampler = Sampler(op, dtype, "edges")
+    values = edges_elementwise if op.elementwise and op.tensors else edges_structured
+    found = [*values.cases(sampler), *_shapes(sampler)]
+    return list({case.digest: case for case in found}.values())
+
+
+def is_principal(op: Operator, dtype: str) -> bool:
+    """Shape handling does not depend on the width of a dtype, so it is probed in the first dtype of each kind."""
+    return dtype == next(each for each in op.dtypes if dtypes.kind(each) == dtypes.kind(dtype))
+
+
+def _shapes(sampler: Sampler) -> Iterator[Case]:
+    """Empty, 0-d, size-1, high-rank and non-contiguous tensors, and options at the limits of their ranges."""
+    op = sampler.op
+    for shape in ((), (1,)):
+        if (layout := sampler.layout(sampler.shaped(shape, ()), simplest, sizes=(1, 1))) is not None:
+            yield sampler.case(layout, grad=True)
+    if not is_principal(op, sampler.dtype):
+        return
+    wishes = [sampler.shaped(_HIGH_RANK, _HIGH_RANK[:3])]
+    if sampler.dtype == op.dtypes[0]:
+        wishes += [sampler.shaped(shape, (0,) if shape == (0,) else None) for shape in _EMPTY_SHAPES]
+        wishes += [{letter: 0} for letter in letters(op) if letter in op.sizes and op.sizes[letter][0].text == "0"]
+    for wanted in filter(None, wishes):
+        if (layout := sampler.layout(wanted)) is not None:
+            yield sampler.case(layout)
+    if (layout := sampler.layout(sampler.shaped((3, 4)))) is not None:
+        case = sampler.case(layout, grad=True)
+        yield case.with_args({name: replace(each, strided=each.ndim > 0) for name, each in case.tensors.items()})
+    for number in range(0 if op.elementwise else 4 + 2 * (len(op.params) - len(op.tensors) + len(op.sizes))):
+        if (layout := sampler.layout(choose=sampler.extreme, sizes=(1, 3))) is not None:
+            yield sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)

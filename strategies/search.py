@@ -1,0 +1,95 @@
+"""Hypothesis strategies for an operator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis import strategies as st
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.program.case import Case
+from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, InfeasibleError
+from pytest_craft.strategies.values import FLAVOURS, ORDINARY, fill, make_case, seeded
+
+#: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
+BATCH_SIZE = 8
+_GRADIENT_CASES = 2
+_LONG_SIZES = (6, 40)
+# Hypothesis mixes in the constants of whichever local modules happen to be imported, which would make a run with
+# xdist differ from one without. No source file holds a constant in the range that starts here.
+_OFFSET = 7**17
+
+
+def explicit_settings(max_examples: int, *phases: Phase) -> hypothesis.settings:
+    """Settings that take nothing from the user's profile or from `CI=true`."""
+    return hypothesis.settings(
+        max_examples=max_examples,
+        phases=phases,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        backend="hypothesis",
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+
+
+@lru_cache(256)
+def integers(low: int, high: int) -> st.SearchStrategy[int]:
+    """Like `st.integers`, but the same in every process, and shrinking towards `low`."""
+    return st.integers(_OFFSET, _OFFSET + high - low).map(lambda drawn: drawn - _OFFSET + low)
+
+
+@st.composite
+def batches(draw: st.DrawFn, op: Operator, dtypes: Sequence[str], size: int = BATCH_SIZE) -> list[Case]:
+    """Valid cases that share a layout and differ in their values."""
+
+    def choose(low: int, high: int) -> int:
+        return low if low == high else draw(integers(low, high))
+
+    def free_size() -> int:
+        nonlocal sizes_until_long
+        sizes_until_long -= 1
+        return choose(*_LONG_SIZES) if sizes_until_long == 0 else choose(1, MAX_DRAWN_SIZE)
+
+    dtype = dtypes[choose(0, len(dtypes) - 1)]
+    sizes_until_long = choose(0, 6)
+    try:
+        layout = Builder(op, dtype, choose, free_size=free_size).layout()
+    except InfeasibleError:
+        hypothesis.reject()
+    first, rng = choose(0, len(FLAVOURS) - 1), seeded(choose(0, 1 << 30), dtype, layout)
+    cases: dict[str, Case] = {}
+    for number in range(size):
+        flavour = FLAVOURS[(first + number) % len(FLAVOURS)]
+        case = make_case(op, fill(op, layout, flavour, rng), number < _GRADIENT_CASES and flavour in ORDINARY)
+        cases.setdefault(case.without_gradients().digest if case.wrt else case.digest, case)
+    return list(cases.values())
+
+
+def cases(op: Operator) -> st.SearchStrategy[Case]:
+    """Single valid cases of any of the operator's dtypes."""
+    return batches(op, op.dtypes, size=1).map(lambda batch: batch[0])
+
+
+def draw_batches(op: Operator, dtypes: Sequence[str], count: int, seed: str) -> list[Case]:
+    """Up to `count` distinct cases, fewer if the operator has no more. The same arguments give the same cases."""
+    drawn: dict[str, Case] = {}
+
+    @hypothesis.seed(f"{seed}:{op.form_of or op.name}")
+    @explicit_settings(-(-count // BATCH_SIZE), Phase.generate)
+    @hypothesis.given(batches(op, dtypes))
+    def collect(batch: list[Case]) -> None:
+        drawn.update((case.digest, case) for case in batch)
+
+    run: Callable[[], None] = collect
+    try:
+        run()
+    except hypothesis.errors.Unsatisfiable:
+        raise op.error("no call meets all of the constraints", "params") from None
+    return list(drawn.values())[:count]

@@ -1,0 +1,79 @@
+"""From concrete arguments back to a layout, and whether they meet an operator's constraints."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+from pytest_craft.catalog.expr import Expr
+from pytest_craft.catalog.schema import BATCH, Operator
+from pytest_craft.program.tensor import Tensor
+from pytest_craft.strategies import domains
+from pytest_craft.strategies.layout import Builder, InfeasibleError, Layout, Slot, letters, simplest
+
+_MAX_GUESSES = 20_000
+
+
+def wishes(op: Operator, args: Mapping[str, Any]) -> dict[str, Any]:
+    """What to ask of a Builder to get these arguments' layout: their slots and options, and the sizes behind them."""
+    wanted = {name: Slot(v.dtype, v.shape) if isinstance(v, Tensor) else v for name, v in args.items()}
+    equations: list[tuple[Expr, int]] = []
+    for name, param in op.tensors.items():
+        if isinstance(param.shape, tuple) and args[name] is not None:
+            shape = list(args[name].shape)
+            if BATCH in param.shape:
+                start = param.shape.index(BATCH)
+                batch = slice(start, start + max(0, len(shape) - len(param.sizes)))
+                wanted.setdefault(BATCH, tuple(shape[batch]))
+                del shape[batch]
+            equations += zip(param.sizes, shape, strict=False)
+    free = set(letters(op))
+    for size, length in equations:
+        if size.text in free:
+            wanted.setdefault(size.text, length)
+    for size, length in sorted(equations, key=lambda equation: len(equation[0].names - wanted.keys())):
+        unknown = sorted((size.names & free) - wanted.keys())
+        guesses = itertools.product([*range(1, length + 17), 0], repeat=len(unknown)) if unknown else iter(())
+        for values in itertools.islice(guesses, _MAX_GUESSES):
+            guess = dict(zip(unknown, values, strict=True))
+            with contextlib.suppress(ArithmeticError, AttributeError, LookupError, TypeError):
+                if size.evaluate(wanted | guess) == length:
+                    wanted |= guess
+                    break
+    return wanted
+
+
+def layout_of(op: Operator, args: Mapping[str, Any]) -> Layout:
+    """The valid layout that is nearest to the arguments'. Raises InfeasibleError."""
+    return Builder(op, op.dtype_of(dict(args)), simplest, wishes(op, args)).layout()
+
+
+def shape_violation(op: Operator, args: Mapping[str, Any]) -> str:
+    """Which constraint on dtypes, shapes or options the arguments break; empty if none."""
+    if op.dtype_of(dict(args)) not in op.dtypes:
+        return f'"{op.lead}" is {op.dtype_of(dict(args))}, which is not one of {", ".join(op.dtypes)}'
+    try:
+        layout = layout_of(op, args)
+    except InfeasibleError:
+        return "the shapes leave a parameter no valid value"
+    for name, fitted in layout.items():
+        value = args[name]
+        if isinstance(fitted, Slot) and isinstance(value, Tensor):
+            if (value.dtype, value.shape) != (fitted.dtype, fitted.shape):
+                have, need = f"{value.dtype} {list(value.shape)}", f"{fitted.dtype} {list(fitted.shape)}"
+                return f'"{name}" is {have} where the constraints ask for {need}'
+        elif value != fitted:
+            return f'"{name}" is {value!r} where the nearest valid value is {fitted!r}'
+    return ""
+
+
+def violation(op: Operator, args: Mapping[str, Any]) -> str:
+    """Which constraint the arguments break, values included; empty if none."""
+    if cause := shape_violation(op, args):
+        return cause
+    for name, slot in layout_of(op, args).items():
+        if isinstance(slot, Slot) and (cause := domains.violation(op.params[name], slot, args[name].data)):
+            return f'"{name}" {cause}'
+    return ""

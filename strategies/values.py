@@ -1,0 +1,107 @@
+"""Filling a layout with numbers. Hypothesis draws the layout, a flavour and a seed; NumPy does the rest."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator, Param
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.strategies import numbers
+from pytest_craft.strategies.domains import conform
+from pytest_craft.strategies.layout import Layout, Slot
+
+Rng = np.random.Generator
+
+ORDINARY = ("normal", "ties", "wide", "uniform", "offset", "scales", "sparse")
+#: The edge classes, as they are mixed into the random phase.
+EXTREME = ("special", "range")
+FLAVOURS = ORDINARY + EXTREME
+#: Half-precision backward kernels round at every step, and cannot be held to a useful bound.
+GRADIENT_DTYPES = ("float32", "float64")
+#: The reference derivative costs several reference calls an element.
+MAX_GRADIENT_ELEMENTS = 2000
+
+
+def seeded(*key: object) -> Rng:
+    """A generator that depends only on the key, on every machine."""
+    return np.random.default_rng(zlib.crc32(repr(key).encode()))
+
+
+def draw_values(param: Param, slot: Slot, flavour: str, rng: Rng) -> Array:
+    shape, kind = slot.shape, dtypes.kind(slot.dtype)
+    if slot.bound is not None:
+        return rng.integers(0, max(slot.bound, 1), shape)
+    if kind == "bool":
+        return np.asarray(rng.random(shape) < (0.5 if flavour == "normal" else rng.random()))
+    if flavour == "special":
+        data = dtypes.make(draw_values(param, slot, "normal", rng), slot.dtype).data
+        pool = numbers.specials(slot.dtype)
+        if data.size:
+            data.reshape(-1)[rng.integers(0, data.size, rng.integers(1, 4))] = pool[rng.integers(len(pool))]
+        return data
+    if flavour == "range":
+        pool = numbers.sweep(slot.dtype, param.domain)
+        pool = pool[np.isfinite(pool)]
+        return np.asarray(pool[rng.integers(0, len(pool), shape)])
+    if kind == "int":
+        most = {"ties": 2, "wide": 100, "scales": 100}.get(flavour, 9)
+        return rng.integers(0 if slot.dtype.startswith("u") else -most, most + 1, shape)
+    data = _ordinary(flavour, shape, rng)
+    if kind == "complex":
+        return np.asarray(data + 1j * _ordinary(flavour, shape, rng))
+    return _into_domain(data, param.domain or param.range, flavour, rng)
+
+
+def _ordinary(flavour: str, shape: tuple[int, ...], rng: Rng) -> Array:
+    if flavour == "ties":
+        return np.asarray(rng.integers(-2, 3, shape), float)
+    if flavour == "uniform":
+        return np.asarray(np.round(rng.uniform(-10, 10, shape), 1))
+    data = np.asarray(rng.standard_normal(shape))
+    data = np.where(np.abs(data) < 1e-2, 0.5, data)
+    if flavour == "wide":
+        return np.asarray(data * 50)
+    if flavour == "offset":
+        return np.asarray(data + 100)
+    if flavour == "scales":
+        return np.asarray(data * 10 ** rng.uniform(-2, 3, shape))
+    return np.where(rng.random(shape) < 0.4, 0, data) if flavour == "sparse" else data
+
+
+def _into_domain(data: Array, domain: tuple[float, float] | None, flavour: str, rng: Rng) -> Array:
+    low, high = domain or (-math.inf, math.inf)
+    if math.isfinite(low) and math.isfinite(high):
+        fraction = (data + 2) / 4 if flavour == "ties" else rng.uniform(0.001, 0.999, data.shape)
+        return np.asarray(low + (high - low) * fraction)
+    if math.isfinite(low) or math.isfinite(high):
+        return np.asarray(low + np.abs(data) if math.isfinite(low) else high - np.abs(data))
+    return data
+
+
+def fill(op: Operator, layout: Layout, flavour: str, rng: Rng) -> dict[str, Any]:
+    """Arguments for a layout. An extreme flavour of a non-elementwise operator goes to one tensor only."""
+    slots = [name for name, slot in layout.items() if isinstance(slot, Slot)]
+    chosen = slots[rng.integers(len(slots))] if slots and flavour in EXTREME and not op.elementwise else None
+    args = dict(layout)
+    for name in slots:
+        own = flavour if chosen in (None, name) else "normal"
+        args[name] = conform(op.params[name], layout[name], draw_values(op.params[name], layout[name], own, rng))
+    return args
+
+
+def make_case(op: Operator, args: Mapping[str, Any], gradients: bool = False) -> Case:
+    """A single call; with gradients, if they are asked for and can be judged."""
+    wrt: tuple[str, ...] = ()
+    if gradients and op.grad and not (op.observe and op.accuracy != "exact") and not op.distribution:
+        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
+        affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
+        if affordable and all(each.data.size and dtypes.kind(each.dtype) != "complex" for each in tensors.values()):
+            wrt = tuple(name for name in tensors if op.params[name].grad and tensors[name].dtype in GRADIENT_DTYPES)
+    return Case.call(op.name, args, wrt)
