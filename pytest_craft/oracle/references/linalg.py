@@ -1,0 +1,63 @@
+"""Matrix functions and distances."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array
+
+#: With a norm of at most 1/2, the first term left out is below long double's precision.
+_TAYLOR_TERMS = 18
+
+
+def hermitian(a: Array) -> Array:
+    """The Hermitian part. A function of it has the symmetric gradient that the frameworks return."""
+    return np.asarray(a + (np.conj(np.swapaxes(a, -1, -2)) - a) / 2)
+
+
+def solve(a: Array, b: Array) -> Array:
+    """The x of `a @ x = b`. LAPACK stops at float64, so long double is done here, by elimination with row pivoting."""
+    if a.shape[-1] != a.shape[-2] or a.shape[:-1] != b.shape[:-1]:
+        raise ValueError("expected square matrices, and a right-hand side with as many rows")
+    if a.dtype not in (np.longdouble, np.clongdouble) or not b.size:
+        return np.asarray(np.linalg.solve(a, b))
+    size = a.shape[-1]
+    rows = np.concatenate([a, b], -1).reshape(-1, size, size + b.shape[-1])
+    batch = np.arange(len(rows))
+    for k in range(size):
+        pivot = k + np.abs(rows[:, k:, k]).argmax(-1)
+        rows[batch, k], rows[batch, pivot] = rows[batch, pivot], rows[batch, k]
+        rows[:, k] /= rows[:, k, k, None].copy()
+        rows[:, k + 1 :] -= rows[:, k + 1 :, k, None] * rows[:, None, k]
+    for k in reversed(range(size)):
+        rows[:, :k] -= rows[:, :k, k, None] * rows[:, None, k]
+    return rows[:, :, size:].reshape(b.shape)
+
+
+def expm(a: Array) -> Array:
+    """The matrix exponential, by scaling and squaring a Taylor series. Each matrix of a batch has its own scale."""
+    if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
+        raise ValueError("expected square matrices")
+    norm = np.abs(a).sum(-1, keepdims=True).max(-2, keepdims=True, initial=0)
+    squarings = np.maximum(np.frexp(norm)[1] + 1, 0)
+    small = a * np.ldexp(np.ones_like(norm), -squarings)
+    result = identity = np.eye(a.shape[-1], dtype=a.dtype)
+    for term in range(_TAYLOR_TERMS, 0, -1):
+        result = identity + small @ result / term
+    for step in range(squarings.max(initial=0)):
+        result = np.where(step < squarings, result @ result, result)
+    return result
+
+
+def cdist(x: Array, y: Array, p: float) -> Array:
+    """The p-norm of the difference between each row of `x` and each row of `y`."""
+    if x.shape[-1] != y.shape[-1]:
+        raise ValueError("the rows differ in length")
+    return np.asarray(np.linalg.norm(x[..., :, None, :] - y[..., None, :, :], p, axis=-1))
+
+
+def renorm(x: Array, p: float, axis: int, limit: float) -> Array:
+    """Each slice along `axis` whose p-norm is over the limit, scaled down to it."""
+    others = tuple(np.delete(np.arange(x.ndim), axis))
+    norm = np.sum(np.abs(x) ** p, others, keepdims=True) ** (1 / p)
+    return np.asarray(x * (limit / np.maximum(norm, limit)))

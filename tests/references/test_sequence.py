@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import pytest
+
+from pytest_craft.oracle.references import sequence
+
+#: The logistic function of this is 3/4.
+LOG3 = math.log(3)
+
+
+def test_attention_weights_masks_and_scale() -> None:
+    q, k, v = np.ones((2, 4)), np.array([[0.0] * 4, [LOG3 / 2] * 4]), np.array([[4.0], [8.0]])
+    np.testing.assert_allclose(sequence.attention(q, k, v), [[7], [7]])
+    np.testing.assert_allclose(sequence.attention(q, k, v, scale=1), [[7.6], [7.6]])
+    np.testing.assert_allclose(sequence.attention(q, k, v, causal=True), [[4], [7]])
+    np.testing.assert_allclose(sequence.attention(q, k, v, np.array([[False, True], [True, False]])), [[8], [4]])
+
+
+def test_heads_attend_apart() -> None:
+    x, memory = np.array([[[LOG3, -LOG3]]]), np.array([[[0.0, 0.0], [1.0, 1.0]]])
+    bias = np.array([[0, 0], [0, 0], [0, 0], [10, 20.0]])
+    np.testing.assert_allclose(sequence.multi_head(x, memory, np.stack([np.eye(2)] * 4), bias, 2), [[[10.75, 20.25]]])
+
+
+def test_transformer_adds_each_block_to_its_input() -> None:
+    x, weight, bias = np.array([[[1.0, -1.0]]]), np.stack([np.eye(2)] * 10), np.zeros((10, 2))
+    # With one position attention returns its value, and each norm gives [1, -1].
+    np.testing.assert_allclose(sequence.transformer(x, None, weight[:6], bias[:6], 1, True), [[[3, -2]]], 1e-5)
+    np.testing.assert_allclose(sequence.transformer(x, 10 * x, weight, bias, 1, True), [[[13, -12]]], 1e-5)
+    np.testing.assert_allclose(sequence.transformer(5 * x, None, weight[:6], bias[:6], 1, False), x, 1e-5)
+
+
+def test_rnn_carries_its_state() -> None:
+    x, one = np.array([[[1.0], [2.0], [-20.0]]]), np.ones((1, 1))
+    assert sequence.rnn(x, one, one, 2 * one, np.array([[1.0], [-2.0]]), "relu").tolist() == [[[2], [5], [0]]]
+
+
+def test_gru_resets_after_the_recurrent_bias() -> None:
+    bias = np.array([[0, LOG3, 0.5], [0, 0, 3]])
+    got = sequence.gru(np.zeros((1, 1, 1)), np.full((1, 1), 4.0), np.zeros((3, 1)), np.zeros((3, 1)), bias)
+    np.testing.assert_allclose(got, [[[math.tanh(0.5 + 3 / 2) / 4 + 3]]])
+
+
+def test_lstm_gate_order_in_long_double() -> None:
+    zero, weight = np.zeros((1, 1), np.longdouble), np.zeros((4, 1), np.longdouble)
+    bias = np.array([[0, LOG3, 1, 0], [0, 0, 0, -LOG3]], np.longdouble)
+    got = sequence.lstm(zero[None], zero, zero + 2, weight, weight, bias)
+    assert got.dtype == np.longdouble
+    np.testing.assert_allclose(got, [[[math.tanh(1.5 + math.tanh(1) / 2) / 4]]])
+
+
+def test_a_bias_does_not_broadcast() -> None:
+    with pytest.raises(ValueError, match="bias"):
+        sequence.rnn_cell(np.ones((1, 1)), np.ones((1, 1)), np.ones((1, 1)), np.ones((1, 1)), np.ones((2, 2)), "tanh")
