@@ -1,0 +1,248 @@
+# Outputs have a few thousand elements, so that the share of them below each quantile says something.
+format: 1
+templates:
+  - &sized {shape: {ints: [50, 64], length: 2}, dtype: [float32, float64, float16]}
+  - &drawn {reference: np.zeros(shape), returns: dtype}
+  - &like {params: {x: {tensor: float, shape: [50, 50], range: [1, 1]}}, reference: x, returns: x}
+  - &rate [0.5, 0.125, 0.75]
+  - &dropout  # 0 for what was dropped, 1 for what was kept and rescaled, and NaN for anything else.
+    reference: x
+    distribution: scipy.stats.bernoulli(1 - p)
+    observe: >-
+      np.select([(out == 0).all(tuple(range(2, x.ndim))), np.isclose(out * (1 - p), x, 0.02).all(tuple(range(2, x.ndim)))], [0, 1], np.nan)
+  - &slopes {lower: [0.125, 0.0], upper: [0.375, 1.0]}
+operators:
+  rand:
+    <<: *drawn
+    params: *sized
+    distribution: scipy.stats.uniform(0, 1)
+    pt: torch.rand(shape, dtype=dtype_of(dtype))
+    tf: tf.random.uniform(shape, dtype=dtype_of(dtype))
+    pd: paddle.rand(shape, dtype)
+    ms: mindspore.ops.rand(tuple(shape), dtype=dtype_of(dtype))
+    forms:
+      like:
+        <<: *like
+        pt: torch.rand_like(x)
+        tf: tf.random.uniform(x.shape, dtype=x.dtype)
+        pd: paddle.rand_like(x)
+        ms: mindspore.ops.rand_like(x, dtype=x.dtype)
+  uniform:
+    <<: *drawn
+    params: {<<: *sized, low: [-1.0, 0.5, -100.0], high: [1.0, 3.0, 100.0]}
+    distribution: scipy.stats.uniform(low, high - low)
+    pt: torch.empty(shape, dtype=dtype_of(dtype)).uniform_(low, high)
+    tf: tf.random.uniform(shape, low, high, dtype_of(dtype))
+    pd: paddle.uniform(shape, dtype, low, high)
+    ms: {call: "mindspore.ops.uniform(tuple(shape), mindspore.Tensor(low), mindspore.Tensor(high))", when: dtype == "float32"}
+  randn:
+    <<: *drawn
+    params: *sized
+    distribution: scipy.stats.norm(0, 1)
+    pt: torch.randn(shape, dtype=dtype_of(dtype))
+    tf: tf.random.normal(shape, dtype=dtype_of(dtype))
+    pd: paddle.randn(shape, dtype)
+    ms: mindspore.ops.randn(tuple(shape), dtype=dtype_of(dtype))
+    forms:
+      like:
+        <<: *like
+        pt: torch.randn_like(x)
+        tf: tf.random.normal(x.shape, dtype=x.dtype)
+        pd: paddle.randn_like(x)
+        ms: mindspore.ops.randn_like(x, dtype=x.dtype)
+  normal:
+    params: &gaussian {shape: {ints: [50, 64], length: 2}, mean: {float: [-5, 5]}, std: {float: [0.1, 4]}}
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.norm(mean, std)
+    pt: torch.normal(mean, std, shape)
+    tf: tf.random.normal(shape, mean, std)
+    pd: paddle.normal(mean, std, shape)
+    ms: mindspore.ops.normal(tuple(shape), mean, std)
+  log_normal:
+    params: *gaussian
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.lognorm(std, scale=np.exp(mean))
+    pt: torch.empty(shape).log_normal_(mean, std)
+    tf: {call: "tf.exp(tf.random.normal(shape, mean, std))", composed: true}
+    pd: paddle.log_normal(mean, std, shape)
+    ms: {call: "mindspore.ops.exp(mindspore.ops.normal(tuple(shape), mean, std))", composed: true}
+  truncated_normal:
+    params: *gaussian
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.truncnorm(-2, 2, mean, std)
+    note: TensorFlow cuts at two deviations. The others take the bounds as values, and default to -2 and 2 whatever the deviation.
+    pt: torch.nn.init.trunc_normal_(torch.empty(shape), mean, std, mean - 2 * std, mean + 2 * std)
+    tf: tf.random.truncated_normal(shape, mean, std)
+    pd: >-
+      paddle.create_parameter(shape, "float32",
+      default_initializer=paddle.nn.initializer.TruncatedNormal(mean, std, mean - 2 * std, mean + 2 * std))
+    ms: >-
+      mindspore.common.initializer.initializer(
+      mindspore.common.initializer.TruncatedNormal(std, mean, mean - 2 * std, mean + 2 * std), shape).init_data()
+  laplace:
+    params: {shape: {ints: [50, 64], length: 2}, mean: {float: [-5, 5]}, scale: {float: [0.1, 4]}}
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.laplace(mean, scale)
+    pt: torch.distributions.Laplace(mean, scale).sample(shape)
+    tf: {call: "mean + tf.random.gamma(shape, 1, 1 / scale) - tf.random.gamma(shape, 1, 1 / scale)", composed: true}
+    pd: paddle.distribution.Laplace(mean, scale).sample(shape)
+    ms: mindspore.ops.laplace(tuple(shape), mindspore.Tensor(mean), mindspore.Tensor(scale))
+  exponential:
+    params: {shape: {ints: [50, 64], length: 2}, rate: {float: [0.1, 10]}}
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.expon(scale=1 / rate)
+    pt: torch.empty(shape).exponential_(rate)
+    tf: tf.random.gamma(shape, 1, rate)
+    pd: paddle.empty(shape).exponential_(rate)
+    ms: {call: "-mindspore.ops.log1p(-mindspore.ops.rand(tuple(shape))) / rate", composed: true}
+  gamma:
+    params: {alpha: {tensor: [float32, float64], shape: [1], range: [0.25, 20]}}
+    reference: np.zeros((2500, alpha.size))
+    distribution: scipy.stats.gamma(alpha)
+    pt: torch.distributions.Gamma(alpha, 1).sample([2500])
+    tf: tf.random.gamma([2500], alpha, dtype=alpha.dtype)
+    pd: paddle.standard_gamma(alpha.tile([2500, 1]))
+    ms: mindspore.ops.random_gamma(mindspore.Tensor([2500], mindspore.int32), alpha)
+
+  randint:
+    <<: *drawn
+    params: {<<: *sized, dtype: [int64, int32], low: {int: [-5, 5]}, span: [2, 1, 7, 1000, 2000000000]}
+    distribution: scipy.stats.randint(low, low + span)
+    pt: torch.randint(low, low + span, shape, dtype=dtype_of(dtype))
+    tf: tf.random.uniform(shape, low, low + span, dtype_of(dtype))
+    pd: paddle.randint(low, low + span, shape, dtype)
+    ms: mindspore.ops.randint(low, low + span, tuple(shape), dtype=dtype_of(dtype))
+    forms:
+      like:
+        <<: *like
+        params: {x: {tensor: [int64, int32], shape: [50, 50], range: [1, 1]}, low: {int: [-5, 5]}, span: [2, 1, 7, 1000]}
+        pt: torch.randint_like(x, low, low + span)
+        tf: tf.random.uniform(x.shape, low, low + span, x.dtype)
+        pd: paddle.randint_like(x, low, low + span)
+        ms: mindspore.ops.randint_like(x, low, low + span, dtype=x.dtype)
+  bernoulli:
+    params: {p: {tensor: float, shape: [1], range: [0, 1]}}
+    reference: np.zeros((2500, p.size))
+    distribution: scipy.stats.bernoulli(p)
+    pt: torch.bernoulli(p.tile([2500, 1]))
+    tf: tf.keras.random.binomial([2500, 1], 1, p, p.dtype.name)
+    pd: paddle.bernoulli(p.tile([2500, 1]))
+    ms: mindspore.ops.bernoulli(p.tile((2500, 1)), p)
+  binomial:
+    params: {shape: {ints: [50, 64], length: 2}, count: [10, 1, 100, 5000], p: {float: [0.05, 0.95]}}
+    reference: np.zeros(shape)
+    returns: float32
+    distribution: scipy.stats.binom(count, p)
+    pt: torch.binomial(torch.full(shape, float(count)), torch.full(shape, p))
+    tf: tf.keras.random.binomial(shape, count, p)
+    pd: {call: "paddle.binomial(paddle.full(shape, count, 'int64'), paddle.full(shape, p))", returns: int64}
+    ms: {missing: There is no binomial sampler.}
+  poisson:
+    params: {rate: {tensor: [float32, float64], shape: [1], range: [0.125, 60]}}
+    reference: np.zeros((2500, rate.size))
+    distribution: scipy.stats.poisson(rate)
+    pt: torch.poisson(rate.tile([2500, 1]))
+    tf: tf.random.poisson([2500], rate, rate.dtype)
+    pd: paddle.poisson(rate.tile([2500, 1]))
+    ms: mindspore.ops.random_poisson(mindspore.Tensor([2500]), rate, dtype=rate.dtype)
+  multinomial:
+    params: {weights: {tensor: [float32, float64], shape: [K], range: [0.125, 8]}}
+    sizes: {K: [1, 6]}
+    reference: np.zeros(2500, int)
+    returns: index
+    distribution: scipy.stats.rv_discrete(values=(np.arange(weights.size), weights / weights.sum()))
+    pt: {call: "torch.multinomial(weights, 2500, True)", defaults: {replacement: false}}
+    tf: {call: "tf.random.categorical(tf.math.log(weights)[None], 2500)[0]", note: It takes logits.}
+    pd: {call: "paddle.multinomial(weights, 2500, True)", defaults: {replacement: false}}
+    ms: {call: "mindspore.ops.multinomial(weights, 2500, True)", defaults: {replacement: true}}
+  randperm:
+    params: {n: {int: [1, 200]}, dtype: [int64, int32]}
+    reference: np.arange(n)[::-1]
+    returns: dtype
+    observe: (np.sort(out), np.sum(out == np.arange(n)) < 20)  # A fair shuffle leaves 20 in place once in 20! draws.
+    pt: torch.randperm(n, dtype=dtype_of(dtype))
+    tf: {call: "tf.random.shuffle(tf.range(n, dtype=dtype_of(dtype)))", composed: true}
+    pd: paddle.randperm(n, dtype)
+    ms: {call: "mindspore.ops.randperm(n, dtype=dtype_of(dtype))", defaults: {seed: 0}}
+
+  dropout:
+    <<: *dropout
+    params: {x: {tensor: float, shape: [50, 50], range: [0.5, 2]}, p: *rate}
+    pt: torch.nn.functional.dropout(x, p)
+    tf: tf.nn.dropout(x, p)
+    pd: paddle.nn.functional.dropout(x, p)
+    ms: mindspore.ops.dropout(x, p)
+    forms:
+      layer:
+        pt: torch.nn.Dropout(p)(x)
+        pd: paddle.nn.Dropout(p)(x)
+        ms: {call: mindspore.nn.Dropout(p=p).set_train()(x), note: A new cell is in evaluation mode. Its first argument is the chance to keep.}
+  dropout1d:
+    <<: *dropout
+    params: {x: {tensor: [float32, float16], shape: [40, 50, 2], range: [0.5, 2]}, p: *rate}
+    pt: torch.nn.functional.dropout1d(x, p)
+    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1])
+    pd: paddle.nn.functional.dropout1d(x, p)
+    ms: mindspore.ops.dropout1d(x, p)
+  dropout2d:
+    <<: *dropout
+    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 2], range: [0.5, 2]}, p: *rate}
+    pt: torch.nn.functional.dropout2d(x, p)
+    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1, 1])
+    pd: paddle.nn.functional.dropout2d(x, p)
+    ms: mindspore.ops.dropout2d(x, p)
+    forms:
+      layer: {pt: torch.nn.Dropout2d(p)(x), pd: paddle.nn.Dropout2D(p)(x), ms: mindspore.nn.Dropout2d(p).set_train()(x)}
+  dropout3d:
+    <<: *dropout
+    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 1, 2], range: [0.5, 2]}, p: *rate}
+    pt: torch.nn.functional.dropout3d(x, p)
+    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1, 1, 1])
+    pd: paddle.nn.functional.dropout3d(x, p)
+    ms: mindspore.ops.dropout3d(x, p)
+    forms:
+      layer: {pt: torch.nn.Dropout3d(p)(x), pd: paddle.nn.Dropout3D(p)(x), ms: mindspore.nn.Dropout3d(p).set_train()(x)}
+  alpha_dropout:
+    <<: *dropout
+    params: {x: {tensor: [float32, float64], shape: [50, 50], range: [0.5, 2]}, p: *rate}
+    note: A dropped value becomes SELU's lower limit, -1.7581. An affine map then restores the mean and the variance.
+    observe: >-
+      np.select(list(np.isclose(out * np.sqrt((1 - p) * (1 + p * 1.7580993 ** 2)) - p * 1.7580993,
+      [np.full(x.shape, -1.7580993), x], 1e-4)), [0, 1], np.nan)
+    pt: torch.nn.functional.alpha_dropout(x, p, training=True)
+    tf: tf.keras.layers.AlphaDropout(p, dtype=x.dtype.name)(x, training=True)
+    pd: paddle.nn.functional.alpha_dropout(x, p)
+    ms: {missing: There is no alpha dropout.}
+    forms:
+      layer: {pt: torch.nn.AlphaDropout(p)(x), pd: paddle.nn.AlphaDropout(p)(x)}
+  rrelu:
+    params: {x: {tensor: float, shape: [50, 50], range: [-4, -0.5]}, <<: *slopes}
+    reference: x
+    observe: out / x
+    distribution: scipy.stats.uniform(lower, upper - lower)
+    pt: {call: "torch.nn.functional.rrelu(x, lower, upper, training=True)", defaults: {training: false}}
+    tf: {call: "tf.where(x < 0, x * tf.random.uniform(x.shape, lower, upper, x.dtype), x)", composed: true}
+    pd: {call: "paddle.nn.functional.rrelu(x, lower, upper)", defaults: {training: true}}
+    ms: mindspore.ops.rrelu(x, lower, upper)
+    forms:
+      inplace: {pt: "torch.nn.functional.rrelu_(x.clone(), lower, upper, True)"}
+      layer: {pt: "torch.nn.RReLU(lower, upper)(x)", pd: "paddle.nn.RReLU(lower, upper)(x)", ms: "mindspore.nn.RReLU(lower, upper)(x)"}
+      eval:
+        params: {x: {tensor: float}, <<: *slopes}
+        reference: np.where(x < 0, x * ((lower + upper) / 2), x)
+        elementwise: true
+        observe: null
+        distribution: null
+        conventions:
+          - targets: ms
+            when: x < 0
+            fact: mindspore.nn.RReLU is documented with a random slope and no evaluation mode, so it always draws one.
+        pt: torch.nn.RReLU(lower, upper).eval()(x)
+        tf: {call: "tf.nn.leaky_relu(x, (lower + upper) / 2)", composed: true}
+        pd: paddle.nn.functional.rrelu(x, lower, upper, training=False)
+        ms: mindspore.nn.RReLU(lower, upper).set_train(False)(x)

@@ -1,0 +1,381 @@
+format: 1
+templates:
+  - &floats {x: {tensor: float}, axes: {axes: x, optional: true}, keepdims: bool}
+  - &reals {<<: *floats, x: {tensor: real}}
+  - &along {x: {tensor: real}, axis: {axis: x}, keepdims: bool}
+  - &selection  # A value and its index. Any index that holds the value is right.
+    params: *along
+    accuracy: exact
+    returns: [x, index]
+    observe: (out[0], np.take_along_axis(x, out[1] if keepdims else np.expand_dims(out[1], axis), axis), out[1] >= 0)
+  - &spread
+    params: {<<: *floats, correction: [0, 1, 2]}
+    conventions:
+      - &no_freedom
+        when: ref.reduction.count(x, axes, keepdims) <= correction
+        fact: With no degrees of freedom left, a variance is undefined.
+  - &deviation
+    <<: *spread
+    conventions:
+      - *no_freedom
+      - {check: gradient, when: "np.ptp(x, axes and tuple(axes)) == 0", fact: The square root has no derivative at a variance of 0.}
+  - &quantile
+    params:
+      x: {tensor: [float32, float64]}
+      q: [0.5, 0.0, 1.0, 0.25, 0.375, 0.875]  # Exact in binary, so that rounding cannot choose the neighbour.
+      axis: {axis: x, optional: true}
+      keepdims: bool
+      method: [linear, lower, higher, midpoint, nearest]
+    conventions:
+      - when: np.isinf(x).any(axis, keepdims=keepdims) & (method in ("linear", "midpoint"))
+        fact: Interpolating next to an infinity takes inf - inf or 0 * inf, which is undefined.
+  - &segments
+    x: {tensor: [float, int32, int64], shape: [N, C]}
+    ids: {tensor: [int32, int64], shape: [N], range: [0, 4], structure: sorted}
+  - &empty_segment
+    when: (np.bincount(ids) == 0)[:, None]
+    fact: A segment with no rows has no mean, maximum or minimum, and each framework has its own filler.
+operators:
+  sum:
+    params: {<<: *floats, x: {tensor: number}}
+    reference: np.sum(x, axes and tuple(axes), x.dtype, keepdims=keepdims)
+    note: Without a dtype, PyTorch, Paddle and MindSpore widen integers to int64. TensorFlow never does.
+    pt: torch.sum(x, axes, keepdims, dtype=x.dtype)
+    tf: tf.reduce_sum(x, axes, keepdims)
+    pd: paddle.sum(x, axes, x.dtype, keepdims)
+    ms: mindspore.ops.sum(x, axes, keepdims, dtype=x.dtype)
+  mean:
+    params: {<<: *floats, x: {tensor: [float, complex]}}
+    reference: np.mean(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.mean(x, axes, keepdims)
+    tf: tf.reduce_mean(x, axes, keepdims)
+    pd: paddle.mean(x, axes, keepdims)
+    ms: mindspore.ops.mean(x, axes, keepdims)
+  average:
+    params: {x: {tensor: float}, weights: {tensor: float, dtype: x, shape: x, range: [0.125, 8]}, axis: {axis: x, optional: true}}
+    reference: np.average(x, axis, weights)
+    pt: {call: "torch.sum(x * weights, axis) / torch.sum(weights, axis)", composed: true}
+    tf: tf.keras.ops.average(x, axis, weights)
+    pd: {call: "paddle.sum(x * weights, axis) / paddle.sum(weights, axis)", composed: true}
+    ms: mindspore.numpy.average(x, axis, weights)
+  prod:
+    params: {x: {tensor: [float, int32, int64]}, axis: {axis: x, optional: true}, keepdims: bool}
+    reference: np.prod(x, axis, x.dtype, keepdims=keepdims)
+    conventions:
+      - when: ref.reduction.leaves_range(x, axis, keepdims, finfo.tiny, finfo.max)
+        fact: A partial product can overflow or underflow here, so the result depends on the order of the factors.
+    pt: {call: "torch.prod(x, dtype=x.dtype) if axis is None else torch.prod(x, axis, keepdims, dtype=x.dtype)", when: axis is not None or not keepdims}
+    tf: tf.reduce_prod(x, axis, keepdims)
+    pd: paddle.prod(x, axis, keepdims)
+    ms: mindspore.ops.prod(x, axis, keepdims, x.dtype)
+  amax:
+    params: *reals
+    accuracy: exact
+    reference: np.max(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.amax(x, axes or (), keepdims)
+    tf: tf.reduce_max(x, axes, keepdims)
+    pd: {call: "paddle.amax(x, axes, keepdims)", when: x.ndim <= 4, note: "amax shares the gradient among ties, and max gives all of it to each."}
+    ms: mindspore.ops.amax(x, axes, keepdims)
+  amin:
+    params: *reals
+    accuracy: exact
+    reference: np.min(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.amin(x, axes or (), keepdims)
+    tf: tf.reduce_min(x, axes, keepdims)
+    pd: {call: "paddle.amin(x, axes, keepdims)", when: x.ndim <= 4}
+    ms: mindspore.ops.amin(x, axes, keepdims)
+  max:
+    <<: *selection
+    reference: (np.max(x, axis, keepdims=keepdims), np.argmax(x, axis, keepdims=keepdims))
+    pt: torch.max(x, axis, keepdims)
+    tf: {call: "(tf.reduce_max(x, axis, keepdims), tf.keras.ops.argmax(x, axis, keepdims))", composed: true}
+    pd: {call: "paddle.compat.max(x, axis, keepdims)", note: paddle.max returns no indices.}
+    ms: mindspore.ops.max(x, axis, keepdims)
+  min:
+    <<: *selection
+    reference: (np.min(x, axis, keepdims=keepdims), np.argmin(x, axis, keepdims=keepdims))
+    pt: torch.min(x, axis, keepdims)
+    tf: {call: "(tf.reduce_min(x, axis, keepdims), tf.keras.ops.argmin(x, axis, keepdims))", composed: true}
+    pd: {call: "paddle.compat.min(x, axis, keepdims)", note: paddle.min returns no indices.}
+    ms: mindspore.ops.min(x, axis, keepdims)
+  aminmax:
+    params: *along
+    accuracy: exact
+    reference: (np.min(x, axis, keepdims=keepdims), np.max(x, axis, keepdims=keepdims))
+    pt: torch.aminmax(x, dim=axis, keepdim=keepdims)
+    tf: {call: "(tf.reduce_min(x, axis, keepdims), tf.reduce_max(x, axis, keepdims))", composed: true}
+    pd: {call: "(paddle.min(x, axis, keepdims), paddle.max(x, axis, keepdims))", composed: true}
+    ms: {call: "mindspore.ops.aminmax(x, axis=axis, keepdims=keepdims)", defaults: {axis: 0}}
+  ptp:
+    params: {<<: *along, x: {tensor: float}}
+    reference: np.ptp(x, axis, keepdims=keepdims)
+    pt: {call: "torch.amax(x, axis, keepdims) - torch.amin(x, axis, keepdims)", composed: true}
+    tf: tf.keras.ops.ptp(x, axis, keepdims)
+    pd: {call: "paddle.max(x, axis, keepdims) - paddle.min(x, axis, keepdims)", composed: true}
+    ms: mindspore.numpy.ptp(x, axis, keepdims)
+  all:
+    params: {<<: *floats, x: {tensor: bool}}
+    reference: np.all(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.all(x, axes, keepdims)
+    tf: tf.reduce_all(x, axes, keepdims)
+    pd: paddle.all(x, axes, keepdims)
+    ms: mindspore.ops.all(x, axes, keepdims)
+  any:
+    params: {<<: *floats, x: {tensor: bool}}
+    reference: np.any(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.any(x, axes, keepdims)
+    tf: tf.reduce_any(x, axes, keepdims)
+    pd: paddle.any(x, axes, keepdims)
+    ms: mindspore.ops.any(x, axes, keepdims)
+  logsumexp:
+    params: {<<: *floats, axes: {axes: x}}
+    reference: ref.reduction.logsumexp(x, axes, keepdims)
+    pt: torch.logsumexp(x, axes, keepdims)
+    tf: tf.reduce_logsumexp(x, axes, keepdims)
+    pd: paddle.logsumexp(x, axes, keepdims)
+    ms: mindspore.ops.logsumexp(x, tuple(axes), keepdims)
+  count_nonzero:
+    params: {x: {tensor: [real, bool]}, axes: {axes: x, optional: true}}
+    reference: np.count_nonzero(x, axes and tuple(axes))
+    returns: index
+    grad: false
+    pt: torch.count_nonzero(x, axes)
+    tf: tf.math.count_nonzero(x, axes)
+    pd: paddle.count_nonzero(x, axes)
+    ms: mindspore.ops.count_nonzero(x, tuple(axes or ()))
+
+  nansum:
+    params: *floats
+    reference: np.nansum(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.nansum(x, axes, keepdims)
+    tf: tf.keras.ops.nansum(x, axes, keepdims)
+    pd: paddle.nansum(x, axes, keepdim=keepdims)
+    ms: mindspore.ops.nansum(x, axes and tuple(axes), keepdims)
+  nanmean:
+    params: *floats
+    reference: np.nanmean(x, axes and tuple(axes), keepdims=keepdims)
+    pt: torch.nanmean(x, axes, keepdims)
+    tf: tf.keras.ops.nanmean(x, axes, keepdims)
+    pd: paddle.nanmean(x, axes, keepdims)
+    ms: mindspore.ops.nanmean(x, axes and tuple(axes), keepdims)
+  nanmax:
+    params: &nan_along {<<: *along, x: {tensor: float}}
+    accuracy: exact
+    reference: np.fmax.reduce(x, axis, keepdims=keepdims)
+    pt: {call: "torch.amax(x.masked_fill(x.isnan(), -np.inf), axis, keepdims)", composed: true}
+    tf: tf.keras.ops.nanmax(x, axis, keepdims)
+    pd: {call: "paddle.max(x.masked_fill(x.isnan(), -np.inf), axis, keepdims)", composed: true}
+    ms: mindspore.numpy.nanmax(x, axis, keepdims=keepdims)
+  nanmin:
+    params: *nan_along
+    accuracy: exact
+    reference: np.fmin.reduce(x, axis, keepdims=keepdims)
+    pt: {call: "torch.amin(x.masked_fill(x.isnan(), np.inf), axis, keepdims)", composed: true}
+    tf: tf.keras.ops.nanmin(x, axis, keepdims)
+    pd: {call: "paddle.min(x.masked_fill(x.isnan(), np.inf), axis, keepdims)", composed: true}
+    ms: mindspore.numpy.nanmin(x, axis, keepdims=keepdims)
+  nanvar:
+    params: *nan_along
+    reference: np.nanvar(x, axis, keepdims=keepdims)
+    pt: {call: "torch.nanmean((x - torch.nanmean(x, axis, True)) ** 2, axis, keepdims)", composed: true, dtypes: [float32, float64]}
+    tf: tf.keras.ops.nanvar(x, axis, keepdims)
+    pd: {call: "paddle.nanmean((x - paddle.nanmean(x, axis, True)) ** 2, axis, keepdims)", composed: true, dtypes: [float32, float64]}
+    ms: mindspore.numpy.nanvar(x, axis, x.dtype, keepdims=keepdims)
+
+  var:
+    <<: *spread
+    reference: np.var(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
+    pt: {call: "torch.var(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
+    tf: {call: "tf.math.reduce_variance(x, axes, keepdims)", when: correction == 0, note: Always the population variance.}
+    pd: {call: "paddle.var(x, axes, keepdim=keepdims, correction=correction)", defaults: {correction: 1}}
+    ms: {call: "mindspore.ops.var(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
+  std:
+    <<: *deviation
+    reference: np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
+    pt: {call: "torch.std(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
+    tf: {call: "tf.math.reduce_std(x, axes, keepdims)", when: correction == 0, note: Always the population deviation.}
+    pd: {call: "paddle.std(x, axes, correction == 1, keepdims)", when: correction < 2, defaults: {unbiased: true}}
+    ms: {call: "mindspore.ops.std(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
+  var_mean:
+    <<: *spread
+    reference: (np.var(x, axes and tuple(axes), ddof=correction, keepdims=keepdims), np.mean(x, axes and tuple(axes), keepdims=keepdims))
+    pt: {call: "torch.var_mean(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
+    tf: {call: "tf.nn.moments(x, axes, keepdims=keepdims)[::-1]", when: correction == 0, note: The mean comes first.}
+    pd: {call: "(paddle.var(x, axes, keepdim=keepdims, correction=correction), paddle.mean(x, axes, keepdims))", composed: true}
+    ms: {call: "mindspore.ops.var_mean(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
+  std_mean:
+    <<: *deviation
+    reference: (np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims), np.mean(x, axes and tuple(axes), keepdims=keepdims))
+    pt: {call: "torch.std_mean(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
+    tf:
+      call: (tf.math.reduce_std(x, axes, keepdims), tf.reduce_mean(x, axes, keepdims))
+      when: correction == 0
+      composed: true
+      dtypes: [float32, float64]
+    pd: {call: "(paddle.std(x, axes, correction == 1, keepdims), paddle.mean(x, axes, keepdims))", when: correction < 2, composed: true}
+    ms: {call: "mindspore.ops.std_mean(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
+  cov:
+    params: {x: {tensor: [float32, float64, float16], shape: [M, N]}, correction: [1, 0]}
+    sizes: {M: [1, 4]}
+    reference: ref.reduction.cov(x, correction)
+    conventions:
+      - {when: "x.shape[1] <= correction", fact: "With no degrees of freedom left, a covariance is undefined."}
+    pt: torch.cov(x, correction=correction)
+    tf: {call: tf.keras.ops.cov(x), when: correction == 1}
+    pd: paddle.linalg.cov(x, ddof=correction == 1)
+    ms: mindspore.ops.cov(x, correction=correction)
+  corrcoef:
+    params: {x: {tensor: [float32, float64], shape: [M, N]}}
+    sizes: {M: [2, 4]}
+    reference: ref.reduction.corrcoef(x)
+    conventions:
+      - when: (np.ptp(x, 1) == 0) | (np.ptp(x, 1) == 0)[:, None]
+        fact: The correlation with a constant row is 0 / 0.
+    pt: torch.corrcoef(x)
+    tf: tf.keras.ops.corrcoef(x)
+    pd: paddle.linalg.corrcoef(x)
+    ms: mindspore.numpy.corrcoef(x, dtype=x.dtype)
+
+  median:
+    <<: *selection
+    reference: ref.reduction.median(x, axis, keepdims)
+    note: The lower of two middle values. Their average, which NumPy and Keras call the median, is `quantile` at 0.5.
+    pt: torch.median(x, axis, keepdims)
+    tf: {missing: tf.keras.ops.median averages the two middle values and returns no index.}
+    pd: {call: "paddle.median(x, axis, keepdims, mode='min')", defaults: {mode: avg}}
+    ms: mindspore.ops.median(x, axis, keepdims)
+  nanmedian:
+    <<: *selection
+    params: *nan_along
+    reference: ref.reduction.median(x, axis, keepdims, skip_nan=True)
+    pt: torch.nanmedian(x, axis, keepdims)
+    tf: {missing: tf.keras.ops.nanmedian averages the two middle values and returns no index.}
+    pd: {call: "paddle.nanmedian(x, axis, keepdims, mode='min')", defaults: {mode: avg}}
+    ms: mindspore.ops.nanmedian(x, axis, keepdims)
+  quantile:
+    <<: *quantile
+    reference: ref.reduction.quantile(x, q, axis, keepdims, method)
+    pt: torch.quantile(x, q, axis, keepdims, interpolation=method)
+    tf: tf.keras.ops.quantile(x, q, axis, method, keepdims)
+    pd: paddle.quantile(x, q, axis, keepdims, method)
+    ms: {missing: mindspore.ops.quantile has no CPU kernel.}
+  nanquantile:
+    <<: *quantile
+    reference: ref.reduction.quantile(x, q, axis, keepdims, method, skip_nan=True)
+    pt: torch.nanquantile(x, q, axis, keepdims, interpolation=method)
+    tf: tf.keras.ops.nanquantile(x, q, axis, method, keepdims)
+    pd: paddle.nanquantile(x, q, axis, keepdims, method)
+    ms: {missing: mindspore.ops.nanquantile has no CPU kernel.}
+  mode:
+    <<: *selection
+    reference: ref.reduction.mode(x, axis, keepdims)
+    observe: >-
+      ((x == (out[0] if keepdims else np.expand_dims(out[0], axis))).sum(axis, keepdims=keepdims),
+      np.take_along_axis(x, out[1] if keepdims else np.expand_dims(out[1], axis), axis).reshape(out[0].shape) == out[0])
+    grad: false
+    note: Any of the most frequent values is right.
+    conventions:
+      - {when: "np.isnan(x).any(axis, keepdims=keepdims)", fact: "NaN equals nothing, so how often it occurs is undefined."}
+    pt: torch.mode(x, axis, keepdims)
+    tf: {missing: There is no mode.}
+    pd: paddle.mode(x, axis, keepdims)
+    ms: {missing: There is no mode.}
+
+  vector_norm:
+    params: {x: {tensor: float}, p: [2, 1, .inf, -.inf, 0, 3, 0.5], axis: {axis: x, optional: true}, keepdims: bool}
+    reference: ref.reduction.norm(x, p, axis, keepdims)
+    pt: torch.linalg.vector_norm(x, p, axis, keepdims)
+    tf: {call: "tf.norm(x, p, axis, keepdims)", when: p > 0}
+    pd: paddle.linalg.vector_norm(x, p, axis, keepdims)
+    ms: mindspore.ops.vector_norm(x, p, axis, keepdims)
+    forms:
+      norm: {pt: "torch.norm(x, p, axis, keepdims)"}
+  dist:
+    params: {x: {tensor: float}, y: {tensor: float, dtype: x, broadcast: x}, p: [2, 1, 3, .inf, 0]}
+    reference: ref.reduction.norm(x - y, p)
+    pt: torch.dist(x, y, p)
+    tf: {call: "tf.norm(x - y, p)", when: p > 0, composed: true, dtypes: [float32, float64]}
+    pd: paddle.dist(x, y, p)
+    ms: {call: "mindspore.ops.dist(x, y, p)", when: p != np.inf}
+  trapezoid:
+    params: {y: {tensor: float}, x: {tensor: float, dtype: y, shape: y, optional: true}, dx: [1.0, 0.25, 3.0], axis: {axis: y}}
+    reference: ref.scan.trapezoids(y, x, dx, axis).sum(axis)
+    pt: torch.trapezoid(y, dx=dx, dim=axis) if x is None else torch.trapz(y, x, dim=axis)
+    tf: tf.keras.ops.trapezoid(y, x, dx, axis)
+    pd: paddle.trapezoid(y, x, dx if x is None else None, axis)
+    ms: mindspore.ops.trapz(y, x, dx=dx, dim=axis)
+
+  histc:
+    params: {x: {tensor: [float32, float64]}, bins: [4, 1, 2, 16], low: [-2.0, 0.0, -8.0], width: [4.0, 1.0, 16.0]}
+    reference: np.histogram(x[np.isfinite(x)], np.linspace(low, low + width, bins + 1))[0]
+    accuracy: exact
+    grad: false
+    conventions:
+      - when: ref.reduction.near_edge(x, bins, low, low + width, finfo.eps)
+        fact: A value within rounding of the edge between two bins may be counted in either.
+    pt: {call: "torch.histc(x, bins, low, low + width)", returns: x}
+    tf:
+      call: tf.keras.ops.histogram(tf.reshape(x, [-1]), bins, (low, low + width))[0]
+      returns: float
+      note: tf.histogram_fixed_width differs. It counts values outside the range in the first and last bins.
+    pd: paddle.histogram(x, bins, low, low + width)
+    ms: {call: "mindspore.ops.histc(x, bins, low, low + width)", returns: x}
+  bincount:
+    params: {x: {tensor: [int32, int64], rank: 1, range: [0, 12]}, minlength: {int: [0, 16]}}
+    reference: np.bincount(x, minlength=minlength)
+    returns: index
+    pt: torch.bincount(x, minlength=minlength)
+    tf: tf.math.bincount(x, minlength=minlength)
+    pd: paddle.bincount(x, minlength=minlength)
+    ms: {call: "mindspore.ops.bincount(x, minlength=minlength)", returns: float32, note: The counts are float32.}
+  segment_sum:
+    params: *segments
+    reference: ref.reduction.segment(x, ids, "sum")
+    pt: torch.segment_reduce(x, "sum", lengths=torch.bincount(ids))
+    tf: tf.math.segment_sum(x, ids)
+    pd: paddle.geometric.segment_sum(x, ids)
+    ms: mindspore.ops.unsorted_segment_sum(x, ids, int(ids[-1]) + 1)
+  segment_mean:
+    params: {<<: *segments, x: {tensor: float, shape: [N, C]}}
+    reference: ref.reduction.segment(x, ids, "mean")
+    conventions: [*empty_segment]
+    pt: torch.segment_reduce(x, "mean", lengths=torch.bincount(ids))
+    tf: tf.math.segment_mean(x, ids)
+    pd: paddle.geometric.segment_mean(x, ids)
+    ms: {missing: There is no segment mean.}
+  segment_max:
+    params: *segments
+    accuracy: exact
+    reference: ref.reduction.segment(x, ids, "max")
+    conventions: [*empty_segment]
+    pt: torch.segment_reduce(x, "max", lengths=torch.bincount(ids))
+    tf: tf.math.segment_max(x, ids)
+    pd: paddle.geometric.segment_max(x, ids)
+    ms: mindspore.ops.unsorted_segment_max(x, ids, int(ids[-1]) + 1)
+  segment_min:
+    params: *segments
+    accuracy: exact
+    reference: ref.reduction.segment(x, ids, "min")
+    conventions: [*empty_segment]
+    pt: torch.segment_reduce(x, "min", lengths=torch.bincount(ids))
+    tf: tf.math.segment_min(x, ids)
+    pd: paddle.geometric.segment_min(x, ids)
+    ms: mindspore.ops.unsorted_segment_min(x, ids, int(ids[-1]) + 1)
+
+  numel:
+    params: {x: {tensor: [float32, int64, bool]}}
+    reference: np.array(x.size)
+    returns: index
+    grad: false
+    pt: torch.numel(x)
+    tf: tf.size(x)
+    pd: paddle.numel(x)
+    ms: mindspore.ops.numel(x)
+  is_nonzero:
+    params: {x: {tensor: [real, bool], shape: [1]}}
+    reference: np.array(x.item() != 0)
+    grad: false
+    pt: torch.is_nonzero(x)
+    tf: {call: "tf.reshape(tf.cast(x, tf.bool), [])", composed: true}
+    pd: bool(x)
+    ms: mindspore.ops.is_nonzero(x)

@@ -1,0 +1,144 @@
+# Frameworks break ties differently, so an index is judged by the value that it points to. NaN is the largest value.
+format: 1
+defaults: {accuracy: exact}
+templates:
+  - &ordered {x: {tensor: real}, axis: {axis: x}, descending: bool}
+  - &position
+    params: {x: {tensor: real}, axis: {axis: x}, keepdims: bool}
+    returns: index
+    observe: (np.take_along_axis(x, out if keepdims else np.expand_dims(out, axis), axis), out >= 0)
+    grad: false
+operators:
+  sort:
+    params: *ordered
+    reference: ref.sorting.sort(x, axis, descending)[0]
+    pt: torch.sort(x, axis, descending)[0]
+    tf: tf.sort(x, axis, "DESCENDING" if descending else "ASCENDING")
+    pd: paddle.sort(x, axis, descending)
+    ms: mindspore.ops.sort(x, axis, descending)[0]
+    forms:
+      msort:
+        params: {x: {tensor: real, rank: [1, 4]}, axis: [0], descending: [false]}
+        pt: torch.msort(x)
+        pd: paddle.msort(x)
+        ms: mindspore.ops.msort(x)
+  argsort:
+    params: *ordered
+    reference: ref.sorting.sort(x, axis, descending)[1]
+    returns: index
+    observe: (np.take_along_axis(x, out, axis), np.sort(out, axis))
+    grad: false
+    pt: torch.argsort(x, axis, descending)
+    tf: tf.argsort(x, axis, "DESCENDING" if descending else "ASCENDING")
+    pd: paddle.argsort(x, axis, descending)
+    ms: mindspore.ops.argsort(x, axis, descending)
+  topk:
+    params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, largest: [true, false]}
+    reference: ref.sorting.topk(x, k, axis, largest)
+    returns: [x, index]
+    observe: (out[0], np.take_along_axis(x, out[1], axis), np.diff(np.sort(out[1], axis), axis=axis, prepend=-1) > 0)
+    pt: torch.topk(x, k, axis, largest)
+    tf: {call: "tf.math.top_k(x, k)", when: "largest and axis in (-1, x.ndim - 1)"}
+    pd: paddle.topk(x, k, axis, largest)
+    ms: mindspore.ops.topk(x, k, axis, largest)
+  kthvalue:
+    params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, keepdims: bool}
+    reference: ref.reduction.kthvalue(x, k, axis, keepdims)
+    returns: [x, index]
+    observe: (out[0], np.take_along_axis(x, out[1] if keepdims else np.expand_dims(out[1], axis), axis), out[1] >= 0)
+    pt: torch.kthvalue(x, k, axis, keepdims)
+    tf:
+      call: (tf.gather(tf.sort(x, axis), [k - 1] if keepdims else k - 1, axis=axis), tf.gather(tf.argsort(x, axis), [k - 1] if keepdims else k - 1, axis=axis))
+      composed: true
+    pd: paddle.kthvalue(x, k, axis, keepdims)
+    ms: {missing: mindspore.mint.kthvalue has no CPU kernel.}
+  argmax:
+    <<: *position
+    reference: np.argmax(x, axis, keepdims=keepdims)
+    pt: torch.argmax(x, axis, keepdims)
+    tf: {call: "tf.argmax(x, axis)", when: not keepdims, defaults: {axis: 0}, note: "With no axis it takes the first, where the others flatten."}
+    pd: paddle.argmax(x, axis, keepdims)
+    ms: mindspore.ops.argmax(x, axis, keepdims)
+  argmin:
+    <<: *position
+    reference: np.argmin(x, axis, keepdims=keepdims)
+    pt: torch.argmin(x, axis, keepdims)
+    tf: {call: "tf.argmin(x, axis)", when: not keepdims, defaults: {axis: 0}}
+    pd: paddle.argmin(x, axis, keepdims)
+    ms: mindspore.ops.argmin(x, axis, keepdims)
+  in_top_k:
+    params: {scores: {tensor: float, shape: [N, C]}, targets: {tensor: [int32, int64], shape: [N], index: C}, k: {int: [1, 5]}}
+    reference: ref.sorting.in_top_k(scores, targets, k)
+    grad: false
+    note: Every class that ties with the k-th counts as among the top k.
+    conventions:
+      - targets: tf
+        when: ~np.isfinite(scores[np.arange(len(targets)), targets])
+        reference: np.zeros(len(targets), bool)
+        fact: tf.math.in_top_k is documented as false where the target's prediction is not finite.
+    pt: {call: "torch.sum(scores > scores.gather(1, targets[:, None]), 1) < k", composed: true}
+    tf: {call: "tf.math.in_top_k(targets, scores, k)", dtypes: float32}
+    pd: {call: "paddle.sum(scores > paddle.index_sample(scores, targets[:, None]), 1) < k", composed: true}
+    ms: mindspore.ops.intopk(scores, targets, k)
+  searchsorted:
+    params:
+      sequence: {tensor: real, shape: [..., N], structure: sorted}
+      values: {tensor: real, dtype: sequence, shape: [..., K]}
+      right: bool
+    reference: ref.sorting.searchsorted(sequence, values, right)
+    returns: index
+    grad: false
+    pt: torch.searchsorted(sequence, values, right=right)
+    tf: tf.searchsorted(sequence, values, "right" if right else "left")
+    pd: paddle.searchsorted(sequence, values, right=right)
+    ms: mindspore.ops.searchsorted(sequence, values, right=right)
+  bucketize:
+    params:
+      x: {tensor: [float, int32, int64]}
+      boundaries: [[0.0], [-1.0, 1.0], [-9.0, -2.0, 0.0, 1.0, 3.0, 100.0]]
+      right: [true, false]
+    reference: np.searchsorted(boundaries, x, "right" if right else "left")
+    returns: index
+    grad: false
+    pt: torch.bucketize(x, x.new_tensor(boundaries), right=right)
+    tf: {call: "tf.raw_ops.Bucketize(input=x, boundaries=boundaries)", when: right}
+    pd: paddle.bucketize(x, paddle.to_tensor(boundaries, x.dtype), right=right)
+    ms: mindspore.ops.bucketize(x, boundaries, right=right)
+  unique:
+    params: {x: {tensor: real, rank: 1}}
+    reference: np.unique(x, return_inverse=True, equal_nan=False)
+    returns: [x, index]
+    observe: (np.sort(out[0]), out[0][out[1]])
+    grad: false
+    note: PyTorch and Paddle sort the values. TensorFlow and MindSpore keep them in order of first appearance. Each NaN is distinct.
+    pt: torch.unique(x, return_inverse=True)
+    tf: tf.unique(x)
+    pd: paddle.unique(x, return_inverse=True)
+    ms: mindspore.ops.unique(x)
+  unique_consecutive:
+    params: {x: {tensor: real, rank: 1}}
+    reference: ref.sorting.unique_consecutive(x)
+    returns: [x, index, index]
+    grad: false
+    pt: torch.unique_consecutive(x, True, True)
+    tf: {missing: There is no run-length encoding.}
+    pd: paddle.unique_consecutive(x, True, True)
+    ms: mindspore.ops.unique_consecutive(x, True, True)
+  nonzero:
+    params: {x: {tensor: [real, bool], rank: [1, 4]}}
+    reference: np.argwhere(x)
+    returns: index
+    grad: false
+    pt: torch.nonzero(x)
+    tf: tf.where(x)
+    pd: paddle.nonzero(x)
+    ms: mindspore.ops.nonzero(x)
+  isin:
+    params: {x: {tensor: real}, members: {tensor: real, dtype: x, shape: [K]}, invert: bool}
+    sizes: {K: [0, 40]}
+    reference: (x[..., None] == members).any(-1) != invert
+    grad: false
+    pt: torch.isin(x, members, invert=invert)
+    tf: tf.keras.ops.isin(x, members, invert=invert)
+    pd: paddle.isin(x, members, invert=invert)
+    ms: mindspore.numpy.isin(x, members, invert)
