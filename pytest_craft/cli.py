@@ -14,8 +14,16 @@ from pytest_craft.errors import CraftError
 #: Command -> its module in `commands`, and its line in the help. Only the one that runs is imported.
 COMMANDS = {
     "doctor": ("doctor", "report each framework's version, devices and known clashes"),
+    "show": ("show", "print an operator's call in each framework, with defaults, dtypes and known findings"),
+    "list": ("listing", "print the catalogue's coverage, or its known defects"),
     "record": ("record", "save a target's results, to compare them on another machine"),
     "accept": ("accept", "add a report's new findings to a known-findings file"),
+    "docs": ("docs", "show what an API documents: parameters, defaults, dtypes, ranks, ranges and choices"),
+    "draft": ("draft", "write a mapping for an API, from its documentation and from calling it"),
+    "lint": ("lint", "report where mappings and the installed documentation have drifted apart"),
+    "suggest": ("suggest", "rank the counterparts of an API in another framework"),
+    "import": ("importing", "read the mapping tables and recorded calls of Craft, PaConvert and FreeFuzz"),
+    "validate": ("validate", "run each candidate of a table, and give it a confidence"),
 }
 
 

@@ -117,6 +117,7 @@ _BUILTIN = (
             r"^TypeError: .*(d?type|dtypes) .*(must|should|only)",
             r"[Ss]elect CPU operator.* fail",
             r"bprop not defined",
+            r"supports types: .* But got",
             r"^NotImplementedError",
         ),
     ),

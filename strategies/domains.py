@@ -40,11 +40,11 @@ def conform(param: Param, slot: Slot, values: ArrayLike) -> Tensor:
 
 
 def _is_constrained(param: Param) -> bool:
-    return _must_be_finite(param) or param.nonzero or param.index is not None
+    return _must_be_finite(param) or param.nonzero or bool(param.range) or param.index is not None
 
 
 def _must_be_finite(param: Param) -> bool:
-    return param.finite or bool(param.range or param.structure)
+    return bool(param.range or param.structure) if param.finite is None else param.finite
 
 
 def _into_range(data: Array, dtype: str, low: float, high: float) -> Array:
@@ -57,7 +57,7 @@ def _into_range(data: Array, dtype: str, low: float, high: float) -> Array:
         return np.asarray(np.where((data < first) | (data > last), first + exact % (last - first + 1), exact), dtype)
     wide = data.astype(np.float64)
     if np.isfinite(high - low) and high > low:
-        wide = np.where((wide < low) | (wide > high), low + np.mod(wide - low, high - low), wide)
+        wide = np.where(np.isfinite(wide) & ((wide < low) | (wide > high)), low + np.mod(wide - low, high - low), wide)
     # A bound that the dtype cannot hold is rounded inwards.
     eps = dtypes.limits(dtype).eps
     low, high = (
@@ -90,10 +90,10 @@ def _impose(param: Param, slot: Slot, data: Array) -> Array:
         data = np.tril(data) if param.structure == "lower" else np.triu(data)
     scale = float(np.abs(data).max()) or 1.0
     for shift in (0, 1, 2, 2 * data.shape[-1] + 1):
-        shifted = dtypes.make(data + shift * scale * np.eye(*data.shape[-2:]), slot.dtype).data
+        shifted = dtypes.make(data + shift * scale * np.eye(data.shape[-2], data.shape[-1]), slot.dtype).data
         if _has_structure(param, slot, shifted):
             return shifted
-    return np.broadcast_to(np.eye(*data.shape[-2:]), data.shape)
+    return np.broadcast_to(np.eye(data.shape[-2], data.shape[-1]), data.shape)
 
 
 def _has_structure(param: Param, slot: Slot, data: Array) -> bool:
@@ -128,7 +128,7 @@ def violation(param: Param, slot: Slot, data: Array) -> str:
         return f"holds an index outside 0 to {slot.bound - 1}"
     if _must_be_finite(param) and not np.isfinite(data).all():
         return "holds a value that is not finite"
-    if param.range and not param.range[0] <= data.min().item() <= data.max().item() <= param.range[1]:
+    if param.range and ((data.astype(float) < param.range[0]) | (data.astype(float) > param.range[1])).any():
         return f"holds a value outside {list(param.range)}"
     if param.nonzero and not data.all():
         return "holds a zero"

@@ -9,8 +9,8 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.strategies import edges_elementwise, edges_structured
-from pytest_craft.strategies.layout import letters, simplest
-from pytest_craft.strategies.sampler import Sampler
+from pytest_craft.strategies.layout import simplest
+from pytest_craft.strategies.sampler import Sampler, options
 from pytest_craft.strategies.values import ORDINARY
 
 _HIGH_RANK = (2, 1, 2, 1, 3, 2)
@@ -18,12 +18,13 @@ _EMPTY_SHAPES = ((0,), (2, 0), (0, 3))
 
 
 def probes(op: Operator, dtype: str) -> list[Case]:
-    """Two plain calls, the first with the first of every option: if a side takes neither, it lacks the dtype."""
+    """One or two plain calls that differ in their options. A side that takes none of them lacks the dtype."""
     sampler = Sampler(op, dtype, "probes")
     layouts = [sampler.layout(sampler.shaped((2, 3)), choose) for choose in (simplest, None)]
     if not any(layouts):
         raise op.error("no call meets all of the constraints", "params")
-    return [sampler.case(layout) for layout in layouts if layout is not None]
+    distinct = {repr(options(layout)): layout for layout in layouts if layout is not None}
+    return [sampler.case(layout) for layout in distinct.values()]
 
 
 def edge_cases(op: Operator, dtype: str) -> list[Case]:
@@ -49,7 +50,7 @@ def _shapes(sampler: Sampler) -> Iterator[Case]:
     wishes = [sampler.shaped(_HIGH_RANK, _HIGH_RANK[:3])]
     if sampler.dtype == op.dtypes[0]:
         wishes += [sampler.shaped(shape, (0,) if shape == (0,) else None) for shape in _EMPTY_SHAPES]
-        wishes += [{letter: 0} for letter in letters(op) if letter in op.sizes and op.sizes[letter][0].text == "0"]
+        wishes += [{letter: 0} for letter in op.letters if letter in op.sizes and op.sizes[letter][0].text == "0"]
     for wanted in filter(None, wishes):
         if (layout := sampler.layout(wanted)) is not None:
             yield sampler.case(layout)

@@ -11,7 +11,7 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.strategies import numbers
-from pytest_craft.strategies.layout import Layout, Slot, letters
+from pytest_craft.strategies.layout import Layout, Slot
 from pytest_craft.strategies.sampler import Sampler, operands
 from pytest_craft.strategies.values import ORDINARY, draw_values
 
@@ -82,7 +82,7 @@ def _degenerate(base: Array, dtype: str, sampler: Sampler) -> Iterator[Array]:
         dependent = sampler.rng.integers(1, 5, base.shape).astype(float)
         dependent[..., -1, :] = 2 * dependent[..., 0, :]
         yield dependent
-        yield dependent + 1e4 * dtypes.limits(dtype).eps * np.eye(*base.shape[-2:])
+        yield dependent + 1e4 * dtypes.limits(dtype).eps * np.eye(base.shape[-2], base.shape[-1])
 
 
 _KINDS = (_non_finite, _magnitudes, _degenerate)
@@ -91,7 +91,7 @@ _KINDS = (_non_finite, _magnitudes, _degenerate)
 def _long(sampler: Sampler) -> Iterator[Case]:
     """Axes long enough to reach vector code, and to stall or overflow an accumulator."""
     op = sampler.op
-    stretched = [letter for letter in letters(op) if letter not in op.sizes]
+    stretched = [letter for letter in op.letters if letter not in op.sizes]
     for length in (MEDIUM, LONG) if dtypes.kind(sampler.dtype) == "float" else (MEDIUM,):
         wishes = [sampler.shaped(shape) for shape in ((length,), (length, 2))] + [{each: length} for each in stretched]
         for wanted in filter(None, wishes):

@@ -6,6 +6,7 @@ each wish to the nearest value that the constraints allow, and asks a chooser fo
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -53,10 +54,13 @@ def simplest(low: int, high: int) -> int:
     return low
 
 
-def letters(op: Operator) -> list[str]:
-    """The names in shapes that are not parameters."""
-    used = (name for param in op.tensors.values() for size in param.sizes for name in sorted(size.names))
-    return [name for name in dict.fromkeys([*op.sizes, *used]) if name not in (*op.params, "np", "math")]
+def suits_every_binding(op: Operator, layout: Layout) -> bool:
+    """Whether no binding's `when` excludes the layout. A condition on values cannot be told yet."""
+    for binding in op.bindings.values():
+        with contextlib.suppress(Exception):
+            if binding.when and not binding.when.evaluate(layout):
+                return False
+    return True
 
 
 def has_free_shape(param: Param) -> bool:
@@ -102,7 +106,7 @@ class Builder(Mapping[str, Any]):
                 self.resolved[name] = self._integer(name, *self._bounds(self.op.sizes[name]))
             elif name == BATCH:
                 self.resolved[name] = self._free_shape(self.wanted.get(name), 0, 2, codec.MAX_RANK)
-            elif name in letters(self.op):
+            elif name in self.op.letters:
                 self.resolved[name] = max(1, self.wanted[name]) if name in self.wanted else self.free_size()
         return self.resolved[name]
 
@@ -217,7 +221,7 @@ class Builder(Mapping[str, Any]):
                 raise InfeasibleError from None
             raise self.op.error(f'"{name}": {error}', "params") from None
         bound = self._whole(self.evaluate(param.index), param.index) if param.index else None
-        if bound is not None and bound < 1 and math.prod(shape):
+        if bound is not None and bound < 1 and all(shape):
             raise InfeasibleError
         return Slot(dtype, shape, bound)
 
@@ -236,9 +240,7 @@ class Builder(Mapping[str, Any]):
             return self._broadcast(self[param.broadcast].shape, wish)
         if param.rank:
             return self._free_shape(wish, *param.rank, param.rank[1])
-        others = (each for each in self.op.params.values() if each.expressions != (each.shape,))
-        has_axis = any(name in expression.names for each in others for expression in each.expressions)
-        return self._free_shape(wish, int(has_axis), MAX_DRAWN_RANK, codec.MAX_RANK)
+        return self._free_shape(wish, int(name in self.op.measured), MAX_DRAWN_RANK, codec.MAX_RANK)
 
     def _free_shape(self, wish: Shape | None, least: int, most_drawn: int, most: int) -> Shape:
         if wish is None:

@@ -14,19 +14,19 @@ Interval = tuple[float, float] | None
 
 
 def _signed(values: list[float] | Array) -> Array:
-    return np.stack([np.asarray(values, float), -np.asarray(values, float)], -1).reshape(-1)
+    return np.ravel(np.stack([np.asarray(values, float), -np.asarray(values, float)], -1))
 
 
 def _pairs(parts: Array) -> Array:
     """Every complex number with both parts from `parts`. Arithmetic would lose signed zeros and infinities."""
     grid = np.stack(np.meshgrid(parts, parts, indexing="ij"), -1).astype(np.float64)
-    return grid.reshape(-1, 2).view(np.complex128).reshape(-1)
+    return np.ravel(grid.reshape(-1, 2).view(np.complex128))
 
 
 def _finish(values: Array, dtype: str) -> Array:
     """Rounded to the dtype, in order, without repeats. Zeros of different sign are different."""
     data = dtypes.make(values, dtype).data
-    return data[np.sort(np.unique(data.view(f"V{data.itemsize}"), return_index=True)[1])]
+    return np.asarray(data[np.sort(np.unique(data.view(f"V{data.itemsize}"), return_index=True)[1])])
 
 
 @cache

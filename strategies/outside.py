@@ -37,6 +37,8 @@ def _bounds(sampler: Sampler) -> Iterator[Case]:
             if name in op.sizes and value < 1:
                 continue
             layout = sampler.layout(dict(inside), forced={name: value})
+            if layout is None and name in op.params:  # Other constraints cannot even be evaluated with it.
+                layout = inside.layout() | {name: value}
             if layout is not None and shape_violation(op, (case := sampler.case(layout)).args):
                 yield replace(case, outside=f"{name} is {'above' if end else 'below'} its bound")
 

@@ -10,7 +10,16 @@ from numpy.typing import ArrayLike
 from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.domains import conform
-from pytest_craft.strategies.layout import Builder, Choose, InfeasibleError, Layout, Shape, Slot, has_free_shape
+from pytest_craft.strategies.layout import (
+    Builder,
+    Choose,
+    InfeasibleError,
+    Layout,
+    Shape,
+    Slot,
+    has_free_shape,
+    suits_every_binding,
+)
 from pytest_craft.strategies.values import fill, make_case, seeded
 
 _ATTEMPTS = 30
@@ -19,6 +28,7 @@ _ATTEMPTS = 30
 class Sampler:
     def __init__(self, op: Operator, dtype: str, purpose: str) -> None:
         self.op, self.dtype = op, dtype
+        self.count = 0
         self.rng = seeded(op.form_of or op.name, dtype, purpose)
 
     def anything(self, low: int, high: int) -> int:
@@ -35,15 +45,20 @@ class Sampler:
         sizes: tuple[int, int] = (2, 4),
     ) -> Builder | None:
         """A builder that has resolved a layout, or None if the wishes allow none."""
+        self.count += 1
+        found = None
         for attempt in range(_ATTEMPTS):
             chooser = choose if choose and attempt == 0 else self.anything
             builder = Builder(self.op, self.dtype, chooser, wanted, forced, lambda: self.anything(*sizes))
             try:
-                builder.layout()
+                layout = builder.layout()
             except InfeasibleError:
                 continue
-            return builder
-        return None
+            # Two layouts in three keep to what every binding can express, or a narrow one would see few cases.
+            if self.count % 3 == 2 or suits_every_binding(self.op, layout):
+                return builder
+            found = found or builder
+        return found
 
     def layout(
         self, wanted: Mapping[str, Any] | None = None, choose: Choose | None = None, **more: Any

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -11,12 +12,13 @@ from hypothesis import strategies as st
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
-from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, InfeasibleError
+from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, InfeasibleError, suits_every_binding
 from pytest_craft.strategies.values import FLAVOURS, ORDINARY, fill, make_case, seeded
 
 #: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
 BATCH_SIZE = 8
 _GRADIENT_CASES = 2
+_ATTEMPTS = 8
 _LONG_SIZES = (6, 40)
 # Hypothesis mixes in the constants of whichever local modules happen to be imported, which would make a run with
 # xdist differ from one without. No source file holds a constant in the range that starts here.
@@ -52,16 +54,23 @@ def batches(draw: st.DrawFn, op: Operator, dtypes: Sequence[str], size: int = BA
     def choose(low: int, high: int) -> int:
         return low if low == high else draw(integers(low, high))
 
+    dtype = dtypes[choose(0, len(dtypes) - 1)]
+    sizes_until_long = choose(0, 6)
+
     def free_size() -> int:
         nonlocal sizes_until_long
         sizes_until_long -= 1
         return choose(*_LONG_SIZES) if sizes_until_long == 0 else choose(1, MAX_DRAWN_SIZE)
 
-    dtype = dtypes[choose(0, len(dtypes) - 1)]
-    sizes_until_long = choose(0, 6)
-    try:
-        layout = Builder(op, dtype, choose, free_size=free_size).layout()
-    except InfeasibleError:
+    layout = None
+    # Half of the layouts try to keep to what every binding can express, or a narrow one would see few cases.
+    attempts = (_ATTEMPTS, 1)[choose(0, 1)] if any(each.when for each in op.bindings.values()) else 1
+    for _ in range(attempts):
+        with contextlib.suppress(InfeasibleError):
+            layout = Builder(op, dtype, choose, free_size=free_size).layout()
+            if suits_every_binding(op, layout):
+                break
+    if layout is None:
         hypothesis.reject()
     first, rng = choose(0, len(FLAVOURS) - 1), seeded(choose(0, 1 << 30), dtype, layout)
     cases: dict[str, Case] = {}

@@ -11,7 +11,7 @@ from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.strategies import domains
-from pytest_craft.strategies.layout import Builder, InfeasibleError, Layout, Slot, letters, simplest
+from pytest_craft.strategies.layout import Builder, InfeasibleError, Layout, Slot, simplest
 
 _MAX_GUESSES = 20_000
 
@@ -29,7 +29,7 @@ def wishes(op: Operator, args: Mapping[str, Any]) -> dict[str, Any]:
                 wanted.setdefault(BATCH, tuple(shape[batch]))
                 del shape[batch]
             equations += zip(param.sizes, shape, strict=False)
-    free = set(letters(op))
+    free = set(op.letters)
     for size, length in equations:
         if size.text in free:
             wanted.setdefault(size.text, length)

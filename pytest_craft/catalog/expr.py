@@ -19,7 +19,9 @@ MAX_LENGTH = 2000
 _BUILTIN_NAMES = "abs all any bool complex float int len list max min range reversed slice sorted sum tuple zip"
 BUILTINS = {name: getattr(builtins, name) for name in _BUILTIN_NAMES.split()}
 #: What every expression that runs in the pytest process can use.
-HOST_SCOPE: dict[str, Any] = {"__builtins__": BUILTINS, "np": np, "math": math}
+HOST_SCOPE: dict[str, Any] = {"np": np, "math": math}
+# NumPy's array methods import lazily through their caller's builtins. The grammar keeps the name out of reach.
+HOST_SCOPE["__builtins__"] = BUILTINS | {"__import__": builtins.__import__}
 
 _GRAMMAR = (
     *(ast.Expression, ast.Call, ast.keyword, ast.Starred, ast.Attribute, ast.Name, ast.Load, ast.Constant),

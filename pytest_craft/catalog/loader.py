@@ -99,7 +99,13 @@ def _load_file(path: Path, catalog: Catalog, in_folder: bool) -> None:
     shared = _overlay(_table({"imports": document.get("imports") or []}), defaults)
     shipped = path.resolve().parent == builtin_folder().resolve()
     for name, entry in operators.items():
-        origin = {"name": name, "family": family, "path": where, "line": operators.lines[name], "shipped": shipped}
+        origin: dict[str, Any] = {
+            "name": name,
+            "family": family,
+            "path": where,
+            "line": operators.lines[name],
+            "shipped": shipped,
+        }
         try:
             if name in operators.duplicates or name in catalog.operators:
                 other = catalog.operators.get(name)
@@ -138,7 +144,7 @@ def _with_forms(origin: dict[str, Any], entry: Any, shared: Table) -> list[Opera
     for name, form in forms.items():
         own = {framework.name for key in form if (framework := find_framework(key))}
         inherited = frozenset(found[0].bindings.keys() - own)
-        place = origin | {"name": f"{origin['name']}.{name}", "line": forms.lines[name]}
+        place: dict[str, Any] = origin | {"name": f"{origin['name']}.{name}", "line": forms.lines[name]}
         found.append(build_operator(_overlay(entry, form), **place, form_of=origin["name"], inherited=inherited))
     return found
 

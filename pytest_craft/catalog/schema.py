@@ -75,7 +75,7 @@ class Param(Record):
     range: Interval | None = None
     domain: Interval | None = None
     index: Expression | None = None
-    finite: bool = False
+    finite: bool | None = None
     nonzero: bool = False
     structure: Structure | None = None
     grad: bool = True
@@ -214,6 +214,18 @@ class Operator(Record):
             return ("",)
         linked = [param.tensor or () for param in self.tensors.values() if param.dtype == self.lead]
         return tuple(name for name in self.tensors[self.lead].tensor or () if all(name in each for each in linked))
+
+    @cached_property
+    def letters(self) -> tuple[str, ...]:
+        """The names in shapes that are not parameters."""
+        used = (name for param in self.tensors.values() for size in param.sizes for name in sorted(size.names))
+        return tuple(name for name in dict.fromkeys([*self.sizes, *used]) if name not in (*self.params, "np", "math"))
+
+    @cached_property
+    def measured(self) -> frozenset[str]:
+        """The names whose axes or sizes a constraint refers to. Merely sharing a tensor's shape does not count."""
+        params = (each for each in self.params.values() if each.expressions != (each.shape,))
+        return frozenset(name for each in params for expression in each.expressions for name in expression.names)
 
     def dtype_of(self, args: dict[str, Any]) -> str:
         return str(args[self.lead].dtype) if self.lead else ""

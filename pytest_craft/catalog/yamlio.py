@@ -110,6 +110,8 @@ def parse(text: str, name: str) -> Any:
         return _Builder(yaml.parse(text, Loader=_LOADER), name).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
+            raise MappingError(f"values are nested more than {MAX_DEPTH} deep", name, line) from None
         content = "".join(text.splitlines()[line - 1 : line])
         advice = ". Indent with spaces, not tabs" if "\t" in content else _PLAIN_SCALAR_HELP
         raise MappingError(f"not valid YAML: {error.problem}{advice}", name, line) from None
@@ -126,7 +128,7 @@ class _Builder:
         self.count = self.deepest = 0
 
     def document(self) -> Any:
-        documents = []
+        documents: list[Any] = []
         for event in self.events:
             if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 0)) is not None:
                 if documents:

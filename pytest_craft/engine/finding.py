@@ -95,7 +95,10 @@ class ItemResult:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> ItemResult:
-        nested = {"findings": [Finding(**e) for e in data["findings"]], "notes": [Note(**e) for e in data["notes"]]}
+        nested: dict[str, Any] = {
+            "findings": [Finding(**e) for e in data["findings"]],
+            "notes": [Note(**e) for e in data["notes"]],
+        }
         return cls(**data | nested)
 
 

@@ -114,5 +114,6 @@ class Investigation:
             if side in result.outcomes:
                 outcomes[side] = result.outcomes[side]
             elif fault.positions.size and not side.mode.shapes and not side.recording:
-                outcomes |= {side: each.outcomes[side] for each in self.trial.run([result.case], only=side)}
+                for each in self.trial.run([result.case], only=side):
+                    outcomes |= each.outcomes
         return replace(result, outcomes=outcomes), fault

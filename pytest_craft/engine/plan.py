@@ -19,7 +19,7 @@ from pytest_craft.strategies.validity import layout_of, violation
 from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
 
 #: Cases a message: enough to hide the round trip, and few enough to keep to a budget.
-CHUNK = 64
+CHUNK = 40
 #: Cases a Hypothesis run. A longer search is several runs, so that memory stays flat.
 _ROUND = 512
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import decimal
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,14 +14,16 @@ from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
+from pytest_craft.program.codec import is_uniform
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.strategies.domains import conform
-from pytest_craft.strategies.layout import Builder, InfeasibleError, Shape, Slot, letters, simplest
+from pytest_craft.strategies.layout import Builder, InfeasibleError, Shape, Slot, simplest
 from pytest_craft.strategies.validity import violation, wishes
 
 Anchor = Literal["front", "back", "ends"]
 #: A larger tensor is simplified as a whole, not element by element.
 _MAX_SINGLE_ELEMENTS = 12
+_MAX_ROUNDED = 500
 _ELEMENTS_TRIED = 3
 
 
@@ -97,7 +100,7 @@ def sizes(op: Operator, case: Case, anchor: Anchor) -> Dials:
     """Shorter axes, keeping the elements at the front, at the back, or at both ends."""
     wanted = wishes(op, case.args)
     shapes = _free_shapes(op, wanted)
-    named = [name for name in (*letters(op), *(n for n, p in op.params.items() if p.integer)) if wanted.get(name)]
+    named = [name for name in (*op.letters, *(n for n, p in op.params.items() if p.integer)) if wanted.get(name)]
     named = [name for name in named if wanted[name] > 0]
 
     def build(values: Sequence[int]) -> Case | None:
@@ -143,7 +146,8 @@ def options(op: Operator, case: Case) -> Dials:
     wanted = wishes(op, case.args)
     ladders: dict[str, list[Any]] = {}
     for name, param in op.params.items():
-        value, simpler = wanted[name], [None] if param.optional else []
+        value = wanted[name]
+        simpler: list[Any] = [None] if param.optional else []
         if param.choice and value in param.choice:
             simpler += param.choice[: param.choice.index(value)]
         elif isinstance(value, int | float):
@@ -157,18 +161,25 @@ def options(op: Operator, case: Case) -> Dials:
     )
 
 
-def _rounded(data: Array, digits: int) -> Array:
-    return np.array([float(f"{each:.{digits}g}") for each in data.reshape(-1).tolist()]).reshape(data.shape)
+def _rounded(data: Array, digits: int, rounding: str) -> Array:
+    context = decimal.Context(prec=digits, rounding=rounding)
+    numbers = [context.create_decimal(str(each)) for each in data.reshape(-1)]
+    return np.array([float(each) for each in numbers]).reshape(data.shape)
 
 
 def _simpler(data: Array, dtype: str) -> list[Array]:
-    """Zeros, ones, one value throughout, and fewer and fewer digits dropped."""
-    steps = [np.full(data.shape, each) for each in (0, 1, -1, 2)] + [np.full(data.shape, data.flat[0])]
-    if data.dtype.kind == "f":
+    """Zeros, ones, round numbers, one value throughout, and then more and more of the digits."""
+    steps = [np.full(data.shape, each) for each in (0, 1, -1, 2)]
+    if data.dtype.kind != "b":
+        wide = data.astype(float)
+        steps += [] if np.isfinite(wide).all() else [np.where(np.isfinite(wide), 0, wide)]
+        steps += [np.clip(np.round(wide), -most, most) for most in (3, 10, 100)]
+        steps += [] if is_uniform(data) else [np.full(data.shape, data.flat[0])]
+    if data.dtype.kind == "f" and np.isfinite(data).any() and data.size <= _MAX_ROUNDED:
         with np.errstate(all="ignore"):
-            powers = np.copysign(10.0 ** np.round(np.log10(np.abs(data.astype(float)))), data)
-        steps[4:4] = [np.where(np.isfinite(data), 0, data), np.clip(np.round(data), -3, 3), powers]
-        steps += [_rounded(data, digits) for digits in (1, 2, 3, 5)]
+            steps.append(np.copysign(10.0 ** np.round(np.log10(np.abs(wide))), wide))
+        ways = (decimal.ROUND_HALF_EVEN, decimal.ROUND_UP)
+        steps += [_rounded(data, digits, way) for digits in (1, 2, 3, 5) for way in ways]
     distinct: dict[bytes, Array] = {}
     for step in (*steps, data):
         rounded = dtypes.make(step, dtype).data

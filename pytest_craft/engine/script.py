@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 
 import numpy as np
@@ -60,7 +61,8 @@ def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: s
     read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
     body = f"results, dtypes = zip(*[{read} for each in {run}])"
     if case.outside:
-        body = f'try:\n    {body}\nexcept Exception as error:\n    print("rejected, as it should be:", error)\n    sys.exit(0)'
+        body = f"try:\n    {body}\nexcept Exception as error:\n"
+        body += '    print("rejected, as it should be:", error)\n    sys.exit(0)'
     lines.append(body)
     if op.observe and fault.check == "value" and not case.outside:
         lines += [f"{name} = {literal(value)}" for name, value in case.program.nodes[0].options.items()]
@@ -124,33 +126,35 @@ def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
     return ['print("returned", results)']
 
 
+_SAVE = "np.savez(sys.argv[2], *results, dtypes=dtypes)\nsys.exit(0)"
+_RUN_SIDES = """
+import subprocess
+import tempfile
+
+import numpy as np
+
+
+def run(side, python):
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "results.npz")
+        subprocess.run([python if os.path.exists(python) else sys.executable, __file__, side, path], check=True)
+        with np.load(path) as saved:
+            return [saved[name] for name in saved.files if name != "dtypes"], saved["dtypes"].tolist()
+
+"""
+
+
 def _two_sides(op: Operator, case: Case, fault: Fault, other: Target) -> str:
-    """Some frameworks cannot share a process, so each side is a script of its own, run in a child."""
-    ending = "import pickle\n\nwith open(sys.argv[1], 'wb') as file:\n"
-    ending += "    pickle.dump(([(np.asarray(each).tolist(), np.asarray(each).dtype.name, np.shape(each)) for each in results], dtypes), file)"
-    sources = [
-        "import os\nimport sys\n\n" + _side_source(op, case, side, fault, ending) for side in (other, fault.side)
-    ]
-    lines = ["import pickle", "import subprocess", "import tempfile", "", "import numpy as np", ""]
-    for name, source in zip(("SOURCE", "TARGET"), sources, strict=True):
-        lines += [f"{name} = (", *(f"    {line!r}" for line in source.splitlines(keepends=True)), ")"]
-    lines.append(
-        textwrap.dedent("""
-
-        def run(source, python):
-            with tempfile.TemporaryDirectory() as folder:
-                script, saved = os.path.join(folder, "side.py"), os.path.join(folder, "results")
-                with open(script, "w", encoding="utf-8") as file:
-                    file.write(source)
-                subprocess.run([python if os.path.exists(python) else sys.executable, script, saved], check=True)
-                with open(saved, "rb") as file:
-                    arrays, dtypes = pickle.load(file)
-            return [np.array(values, dtype).reshape(shape) for values, dtype, shape in arrays], dtypes
-
-        """)
-    )
-    pythons = ["" if side.python == Target("", "").python else side.python for side in (other, fault.side)]
-    lines += [f"theirs, their_dtypes = run(SOURCE, {pythons[0]!r})", f"results, dtypes = run(TARGET, {pythons[1]!r})"]
+    """Some frameworks cannot share a process, so the script runs itself once for each side."""
+    lines = []
+    for name, side in (("source", other), ("target", fault.side)):
+        lines += [
+            f'if sys.argv[1:2] == ["{name}"]:',
+            textwrap.indent(_side_source(op, case, side, fault, _SAVE), "    "),
+        ]
+    pythons = ["" if side.python == sys.executable else side.python for side in (other, fault.side)]
+    lines += [_RUN_SIDES, f'theirs, their_dtypes = run("source", {pythons[0]!r})']
+    lines.append(f'results, dtypes = run("target", {pythons[1]!r})')
     if fault.positions.size:
         return "\n".join(lines + _element_check(fault, f"np.ravel(theirs[{fault.output}])[at]"))
     sides = "[(dtypes, [each.shape for each in results]), (their_dtypes, [each.shape for each in theirs])]"

@@ -6,7 +6,7 @@ import itertools
 import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pytest_craft.catalog.schema import Operator
@@ -17,8 +17,9 @@ from pytest_craft.engine.ledger import Ledger
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.plan import CHUNK, Plan, affordable
 from pytest_craft.engine.store import Store
-from pytest_craft.engine.trial import Memo, Result, Trial
+from pytest_craft.engine.trial import Batch, Memo, Result, Trial
 from pytest_craft.errors import CraftError
+from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.oracle.verdict import LISTED, SEVERITIES, Fault
 from pytest_craft.program.case import Case
 from pytest_craft.runner.pool import Pool
@@ -30,7 +31,7 @@ from pytest_craft.strategies.validity import violation
 MAX_DEATHS = {"crash": 40, "timeout": 2}
 #: Cases kept for each signature, in case a wider reference clears the first.
 _SUSPECTS = 6
-_NOTE_LENGTH = 160
+_NOTE_LENGTH = 300
 
 
 def item_id(op: Operator, pair: Pair) -> str:
@@ -45,12 +46,13 @@ class Engine:
     options: Options = field(default_factory=Options)
     known: Sequence[Known] = ()
     store: Store = field(default_factory=Store)
+    planner: Callable[[Operator, Options], Plan] = Plan
     _plan: Plan | None = None
 
     def run(self, op: Operator, pair: Pair, seconds: float | None = None) -> ItemResult:
         """`seconds` is the item's share of the budget."""
         if self._plan is None or self._plan.op is not op:
-            self._plan = Plan(op, self.options)
+            self._plan = self.planner(op, self.options)
         result = ItemResult(item_id(op, pair), op.name, pair.source.name, pair.target.name)
         try:
             runners = [self.pool[side] for side in pair.sides]  # Both start importing before either is waited for.
@@ -99,8 +101,8 @@ class Search:
         edges = [plan.edges(dtype) for dtype in swept] if "edges" in phases or self.shapes else []
         if self.shapes:
             edges = [affordable(edges, self.shapes, self.op.elementwise)]
-        for cases in edges if "edges" in phases else ():
-            self.examine(cases, plan.memo)
+        if "edges" in phases:
+            self.examine(itertools.chain(*edges), plan.memo)
         if "random" in phases:
             models = list({case.structure: case for case in edges[0]}.values()) if self.shapes else []
             for number, cases in enumerate(plan.refilled(models) if self.shapes else plan.random(dtypes)):
@@ -154,14 +156,23 @@ class Search:
     def examine(self, cases: Iterable[Case], memo: Memo | None = None, urgent: bool = False) -> list[Result]:
         todo = [case for case in cases if case.digest not in self.done and not self.ledger.is_fatal(case)]
         results: list[Result] = []
+        waiting: Batch | None = None
         while todo and (urgent or not self._is_over()) and self.deaths["timeout"] < MAX_DEATHS["timeout"]:
             # After a death, small steps keep the count of further ones near its limit.
             size = 1 if self.deaths["timeout"] else 8 if self.deaths else CHUNK
             chunk, todo = todo[:size], todo[size:]
             self.done.update(case.digest for case in chunk)
-            for result in self.trial.run(chunk, memo=memo):
-                self._record(result)
-                results.append(result)
+            batch = self.trial.submit(chunk, memo=memo)
+            results += self._judge(waiting)
+            waiting = self.trial.collect(batch)
+            if self.deaths or not self.trial.separable:
+                results, waiting = results + self._judge(waiting), None
+        return results + self._judge(waiting)
+
+    def _judge(self, batch: Batch | None) -> list[Result]:
+        results = self.trial.judge(batch) if batch else []
+        for result in results:
+            self._record(result)
         return results
 
     def _record(self, result: Result) -> None:
@@ -251,6 +262,9 @@ class Search:
             result.outcome, result.message = "xfailed", f"known: {' '.join(reasons)}"
         elif result.compared:
             result.outcome = "passed"
+        elif rejection and not result.valid and is_unsupported(self.pair.source, rejection.detail):
+            result.outcome = "skipped"
+            result.message = f"nothing was compared: {result.source} does not support it: {rejection.detail}"
         elif rejection and not result.valid:
             cause = f"{result.source} rejects every case, so nothing was compared. {rejection.detail}"
             raise self.op.error(cause, self.pair.source.framework)

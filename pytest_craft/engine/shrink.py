@@ -33,7 +33,7 @@ class _StillFailsError(Exception):
 
 
 class Shrinker:
-    """The number of runs is the limit that normally applies, so that a result does not depend on the machine's speed."""
+    """The limit that normally applies is the number of runs, so a result does not depend on the machine's speed."""
 
     def __init__(self, op: Operator, fails: Callable[[Case], bool], runs: int, seconds: float) -> None:
         self.op, self._fails, self.runs = op, fails, runs

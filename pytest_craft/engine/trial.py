@@ -9,13 +9,13 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.oracle import gradients, inputs
 from pytest_craft.oracle.fixed import rule_faults
 from pytest_craft.oracle.judge import Judge, run_fault
-from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, values_of, widen
+from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, values_of, widen
 from pytest_craft.oracle.verdict import Fault, Rule
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
-from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.outcome import Outcome, make_job
+from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
 #: What each target made of each case of one operator, by the case's digest. Twelve directions share four of these.
@@ -37,6 +37,15 @@ class Result:
         return not self.void and all(each.outputs is not None for each in self.outcomes.values())
 
 
+@dataclass
+class Batch:
+    cases: list[Case]
+    #: For each side, the cases that it has not run before.
+    sent: dict[Target, list[Case]]
+    memo: Memo
+    alone: bool
+
+
 class Trial:
     def __init__(self, op: Operator, pair: Pair, pool: Pool, rule: Rule | None = None) -> None:
         self.op, self.pair, self.pool, self.rule = op, pair, pool, rule
@@ -54,20 +63,28 @@ class Trial:
         self, cases: Sequence[Case], thorough: bool = False, only: Target | None = None, memo: Memo | None = None
     ) -> list[Result]:
         """With `only`, just that side runs, and an exception is its fault even if it is the source."""
+        return self.judge(self.collect(self.submit(cases, only, memo)), thorough)
+
+    def submit(self, cases: Sequence[Case], only: Target | None = None, memo: Memo | None = None) -> Batch:
         sides = [only] if only else list(dict.fromkeys(self.pair.sides))
         memo = {} if memo is None else memo
-        offered = {side: {case.digest for case in cases if self.offers(side, case)} for side in sides}
-        cases = [case for case in cases if case.digest in offered[sides[0]]]
-        new = {
-            side: [case for case in cases if case.digest in offered[side] and (side, case.digest) not in memo]
-            for side in sides
-        }
-        for side, todo in new.items():
-            self.pool[side].submit([make_job(case, {self.op.name: self.op}, side.framework) for case in todo])
-        for side, todo in new.items():
-            for case, outcome in zip(todo, self.pool[side].collect(), strict=True):
-                memo[side, case.digest] = outcome, None
-        return [self._judge(case, sides, memo, thorough, bool(only)) for case in cases]
+        batch = Batch([case for case in cases if self.offers(sides[0], case)], {}, memo, bool(only))
+        for side in sides:
+            offered = batch.cases if side == sides[0] else [case for case in batch.cases if self.offers(side, case)]
+            batch.sent[side] = new = [case for case in offered if (side, case.digest) not in memo]
+            self.pool[side].submit([make_job(case, {self.op.name: self.op}, side.framework) for case in new])
+        return batch
+
+    def collect(self, batch: Batch) -> Batch:
+        for side, cases in batch.sent.items():
+            for case, outcome in zip(cases, self.pool[side].collect(), strict=True):
+                batch.memo[side, case.digest] = outcome, None
+        return batch
+
+    def judge(self, batch: Batch, thorough: bool = False) -> list[Result]:
+        """For a separable operator this needs no runner, so they can be at work on the next batch meanwhile."""
+        with quiet:
+            return [self._judge(case, list(batch.sent), batch.memo, thorough, batch.alone) for case in batch.cases]
 
     def _judge(self, case: Case, sides: list[Target], memo: Memo, thorough: bool, alone: bool) -> Result:
         result = Result(case, {side: memo.get((side, case.digest), (Outcome(), None))[0] for side in sides})

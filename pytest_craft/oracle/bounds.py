@@ -27,6 +27,16 @@ def magnitude(values: Array) -> Array:
     return np.where(np.isfinite(size), size, 0)
 
 
+def _units(dtype: str) -> float:
+    return HALF_UNITS if dtype in dtypes.HALVES else UNITS
+
+
+def is_plainly_close(got: Array, expected: Array, dtype: str) -> bool:
+    """The test that nearly every case passes: finite, and within the relative part of the bound."""
+    lim = dtypes.limits(dtype)
+    return bool((np.abs(got - expected) - _units(dtype) * lim.eps * np.abs(expected) <= lim.tiny).all())
+
+
 def distance(got: Array, expected: Array, dtype: str, strict_complex: bool) -> Array:
     """The error of each element. An infinity counts as the first number past the dtype's largest."""
     lim = dtypes.limits(dtype)
@@ -37,7 +47,10 @@ def distance(got: Array, expected: Array, dtype: str, strict_complex: bool) -> A
         overflowed = ~(np.abs(expected) <= lim.max)
         # C99 fixes both parts only for a function of one argument whose result has no NaN.
         strict = ~np.isnan(expected) & strict_complex
-        same = np.where(strict, got == expected, overflowed & ~np.isfinite(got))
+        parts = [
+            np.isclose(part(got), part(expected), _units(dtype) * lim.eps, lim.tiny) for part in (np.real, np.imag)
+        ]
+        same = np.where(strict, parts[0] & parts[1], overflowed & ~np.isfinite(got))
         same |= np.isfinite(expected) & overflowed & ~np.isfinite(got)
         return np.where(same, 0, np.where(np.isfinite(error), error, np.inf))
     short_of_overflow = np.maximum(lim.max - expected * np.sign(got), 0)
@@ -55,7 +68,7 @@ def allowance(reference: Reference, output: int, dtype: str, error: Array, got: 
     """The rounding bound of each element. The dearer terms are computed only while some element is outside it."""
     op, expected, lim = reference.op, reference.observed[output], dtypes.limits(dtype)
     size = magnitude(expected)
-    units: float = HALF_UNITS if dtype in dtypes.HALVES else UNITS
+    units = _units(dtype)
     unit = lim.eps * size + lim.tiny
     if op.accuracy == "normwise":
         unit = unit + lim.eps * size.max(initial=0)
@@ -139,7 +152,9 @@ def _range_slack(reference: Reference, output: int, dtype: str, got: Array) -> A
     largest, gross = dtypes.limits(dtype).max, changed(lambda data: magnitude(data).astype(data.dtype))
     overflows = gross is not None and np.abs(gross) > largest
     if reference.op.accuracy == "normwise":
-        sizes = [magnitude(each).max(initial=0) for each in (expected, *map(reference.values.get, reference.floating))]
+        sizes = [
+            magnitude(each).max(initial=0) for each in (expected, *(reference.values[n] for n in reference.floating))
+        ]
         overflows = overflows | (max(sizes) > largest / UNITS)
     # Once a result holds NaN, it is spoilt, and which of its other elements are infinite or NaN says nothing.
     spoilt = np.isnan(expected).any() & ~np.isfinite(expected)

@@ -30,6 +30,8 @@ def distribution_faults(reference: Reference, got: Array, dtype: str, side: Targ
     low, high = (np.broadcast_to(np.asarray(end, float), got.shape) for end in law.support())
     scale = np.nan_to_num(np.abs(law.ppf(0.75) - law.ppf(0.25)))
     nearest = np.clip(np.nan_to_num(got), low, high)
+    if discrete := hasattr(law, "pmf"):
+        nearest = np.round(nearest)
     allowed = np.asarray(eps * (np.abs(nearest) + scale))
     outside = np.flatnonzero(~(np.abs(got - nearest) <= allowed) & ~np.isnan(low))
     if outside.size:
@@ -38,12 +40,14 @@ def distribution_faults(reference: Reference, got: Array, dtype: str, side: Targ
         return
     margin = math.sqrt(math.log(2 * len(_QUANTILES) / FALSE_ALARM_RATE) / (2 * got.size))
     for quantile in _QUANTILES:
-        cut = np.broadcast_to(law.ppf(quantile), got.shape)
-        blur = eps * (np.abs(cut) + scale)
-        least, most = law.cdf(cut - blur).mean() - margin, law.cdf(cut + blur).mean() + margin
+        # Between two integers, so that a rounded 1.0000001 still counts as 1.
+        cut = np.asarray(law.ppf(quantile) + discrete / 2)
+        blur = 0 if discrete else eps * (np.abs(cut) + scale)
+        least, most = np.mean(law.cdf(cut - blur)) - margin, np.mean(law.cdf(cut + blur)) + margin
         share = float((got <= cut).mean())
         if share < least or share > most:
-            detail = f"{share:.1%} of the values are at or below the {quantile:.0%} quantile, not {max(least, 0):.1%} to {min(most, 1):.1%}"
+            detail = f"{share:.1%} of the values are at or below the {quantile:.0%} quantile, "
+            detail += f"not {max(least, 0):.1%} to {min(most, 1):.1%}"
             yield Fault(
                 "defect",
                 side,

@@ -24,7 +24,7 @@ def rule_faults(rule: Rule, reference: Reference, side: Target, source: Outcome,
         ]
     except NoReferenceError:
         return
-    pairs = [("value", number, *both) for number, both in enumerate(zip(*outputs, strict=False))]
+    pairs = [("value", number, one, other) for number, (one, other) in enumerate(zip(*outputs, strict=False))]
     for number, (first, second) in enumerate(zip(source.gradients or (), target.gradients or (), strict=False)):
         if first is not None and second is not None:
             pairs.append(("gradient", number, widen(first.data), widen(second.data)))

@@ -7,6 +7,7 @@ is smooth, and every valid subgradient where it has a kink.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,7 @@ STEP = 2.0**-22
 #: Differences resolve about this much, which is ten times finer than `torch.autograd.gradcheck` asks.
 RTOL, ATOL = 1e-4, 1e-5
 #: Each probed element of a non-elementwise operator costs four reference calls.
-PROBED_ELEMENTS = 4
+PROBED_ELEMENTS = 3
 #: Nearby points break ties and show how ill-conditioned the derivative is. 2**-17 is 64 roundings of float32.
 _JITTER, _JITTERED_POINTS = 2.0**-17, 12
 #: Steps to the right and to the left. The ratio is irrational, so that no periodic function looks straight.
@@ -57,66 +58,79 @@ def _step(data: Array) -> Array:
 
 
 class Derivatives:
-    """The reference's vector-Jacobian product for one case. Both sides share what has been computed."""
+    """The reference's vector-Jacobian product for one case. Both sides share what has been computed.
+
+    A result has rows of least values, greatest values and sizes of terms, and a column for each element.
+    """
 
     def __init__(self, reference: Reference) -> None:
         self.reference = reference
-        self._known: dict[tuple[str, int, int], Interval] = {}
+        self._points: dict[int, Values] = {0: reference.values}
+        self._known: dict[tuple[str, int], Array] = {}
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return inputs.case_classes(self.reference.case) <= {ORDINARY, "negzero"}
 
     def _point(self, number: int) -> Values:
         """The inputs themselves for 0, and a point near them otherwise."""
-        values, rng = dict(self.reference.values), np.random.default_rng(number)
-        for name in self.reference.floating if number else ():
-            data = values[name]
-            scale = magnitude(data).max() if self.reference.op.accuracy == "normwise" else np.abs(data)
-            values[name] = data + _JITTER * np.where(scale == 0, 1 / 64, scale) * rng.uniform(-1, 1, data.shape)
-        return values
+        if number not in self._points:
+            values, rng = dict(self.reference.values), np.random.default_rng(number)
+            for name in self.reference.floating:
+                data = values[name]
+                scale = magnitude(data).max() if self.reference.op.accuracy == "normwise" else np.abs(data)
+                values[name] = data + _JITTER * np.where(scale == 0, 1 / 64, scale) * rng.uniform(-1, 1, data.shape)
+            self._points[number] = values
+        return self._points[number]
 
     def _outputs(self, values: Values) -> list[Array]:
-        return [each for each in self.reference.raw(values) if each.dtype.kind == "f"]
+        outputs = self.reference.outputs if values is self.reference.values else self.reference.raw(values)
+        return [each for each in outputs if each.dtype.kind == "f"]
 
-    def interval(self, name: str, element: int, point: int) -> Interval:
-        """Of one element, or with -1 of every element of an elementwise operator."""
-        if (name, element, point) not in self._known:
-            values = self._point(point)
+    def intervals(self, name: str, elements: Array, point: int) -> Array:
+        values = self._point(point)
+        known = self._known.setdefault((name, point), np.full((3, np.size(values[name])), np.nan))
+        if (new := elements[np.isnan(known[2, elements])]).size:
             try:
-                found = self._every(values, name) if element < 0 else self._one(values, name, element)
-            except (NoReferenceError, ValueError):  # A step left the domain, or changed the output's shape.
-                shape = (values[name].size,) if element < 0 else (1,)
-                found = np.full(shape, -np.inf), np.full(shape, np.inf), np.zeros(shape)
-            self._known[name, element, point] = found
-        return self._known[name, element, point]
+                if self.reference.op.elementwise:
+                    known[:] = self._every(values, name)
+                else:
+                    known[:, new] = self._some(values, name, new)
+            except (NoReferenceError, ValueError, IndexError):  # A step left the domain, or changed a shape.
+                known[:, new] = [[-np.inf], [np.inf], [0]]
+        return known[:, elements]
 
-    def _every(self, values: Values, name: str) -> Interval:
+    def _every(self, values: Values, name: str) -> Array:
         data, step = values[name], _step(values[name])
         moved = [self._outputs(values | {name: data + n * step}) for n in _STEPS]
-        total = np.zeros((3, data.size))
+        total = np.zeros((3, np.size(data)))
         for number, centre in enumerate(self._outputs(values)):
             owner = np.broadcast_to(np.arange(data.size).reshape(data.shape), centre.shape).reshape(-1)
             parts = _slopes(centre, [each[number] for each in moved], step, cotangent(centre.shape))
             total += [np.bincount(owner, np.reshape(part, -1), data.size) for part in parts]
-        return total[0], total[1], total[2]
+        return total
 
-    def _one(self, values: Values, name: str, element: int) -> Interval:
-        data = values[name]
-        step, direction = _step(data.reshape(-1)[element]), np.zeros(data.shape)
-        direction.reshape(-1)[element] = step
-        moved = [self._outputs(values | {name: data + n * direction}) for n in _STEPS]
-        total = np.zeros((3, 1))
+    def _some(self, values: Values, name: str, elements: Array) -> Array:
+        data = np.asarray(values[name])
+        steps = _step(data.reshape(-1)[elements])
+
+        def moved(element: int, step: float) -> list[Array]:
+            changed = data.copy()
+            changed.reshape(-1)[element] += step
+            return self._outputs(values | {name: changed})
+
+        runs = [[moved(element, n * step) for element, step in zip(elements, steps, strict=True)] for n in _STEPS]
+        total = np.zeros((3, elements.size))
         for number, centre in enumerate(self._outputs(values)):
-            parts = _slopes(centre, [each[number] for each in moved], step, cotangent(centre.shape))
-            total[:, 0] += [part.sum() for part in parts]
-        return total[0], total[1], total[2]
-
-    def intervals(self, name: str, elements: Array, point: int) -> Array:
-        """Rows of least values, greatest values and sizes, with a column for each element."""
-        if self.reference.op.elementwise:
-            return np.array(self.interval(name, -1, point))[:, elements]
-        return np.concatenate([np.array(self.interval(name, int(each), point)) for each in elements], axis=1)
+            rows = [np.array([outputs[number].reshape(centre.size) for outputs in run]) for run in runs]
+            parts = _slopes(centre.reshape(-1), rows, steps[:, None], cotangent((centre.size,)))
+            total += [part.sum(axis=1) for part in parts]
+        return total
 
 
-def _judged(reference: Reference, name: str, side: Target) -> Array:
+def _judged(derivatives: Derivatives, name: str, side: Target) -> Array:
     """The elements of a gradient that can be judged: those that only ordinary inputs and finite outputs bear on."""
+    reference = derivatives.reference
     case, shape = reference.case, reference.case.tensors[name].shape
     outputs = [each for each in reference.outputs if each.dtype.kind == "f"]
     if not outputs or any(each.dtype.kind == "c" for each in reference.outputs):
@@ -129,7 +143,7 @@ def _judged(reference: Reference, name: str, side: Target) -> Array:
         and (not each.targets or any(map(side.is_a, each.targets)))
     ]
     if not reference.op.elementwise:
-        plain = inputs.case_classes(case) <= {ORDINARY, "negzero"} and all((np.abs(y) < root).all() for y in outputs)
+        plain = derivatives.is_plain and all((np.abs(y) < root).all() for y in outputs)
         return np.full(shape, plain and not any(each.any() for each in excused))
     unfit = inputs.broadcast_classes(case, outputs[0].shape) < inputs.CODES["negzero"]
     for mask in (*(~(np.abs(each) < root) for each in outputs), *excused):
@@ -143,7 +157,7 @@ def _probed(got: Array, thorough: bool) -> Array:
     count = 64 if thorough else PROBED_ELEMENTS
     spread = np.unique(np.linspace(0, got.size - 1, min(count, got.size)).astype(int))
     odd = [*np.flatnonzero(~np.isfinite(got))[:2], *np.flatnonzero(got == 0)[:1], np.abs(got).argmax()]
-    return np.unique([*odd, *spread])
+    return np.asarray(np.unique([*odd, *spread]))
 
 
 def gradient_faults(
@@ -152,7 +166,7 @@ def gradient_faults(
     reference = derivatives.reference
     name, got = reference.case.wrt[number], gradient.data.astype(np.float64).reshape(-1)
     yield from _position_faults(reference, number, gradient, side)
-    judged = _judged(reference, name, side).reshape(-1)
+    judged = _judged(derivatives, name, side).reshape(-1)
     if not judged.any():
         return
     elements = np.flatnonzero(judged) if reference.op.elementwise else _probed(got, thorough)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from pytest_craft.errors import RunnerError
 from pytest_craft.oracle import inputs, values
 from pytest_craft.oracle.distribution import distribution_faults
 from pytest_craft.oracle.gradients import Derivatives, gradient_faults
-from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, widen
+from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, widen
 from pytest_craft.oracle.signature import dtype_faults, shape_faults
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import dtypes
@@ -27,9 +27,9 @@ from pytest_craft.runner.target import Target
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
 
-@cache
-def _unsupported(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(patterns) or "(?!)", re.DOTALL)
+def is_unsupported(side: Target, message: str) -> bool:
+    """Whether an exception is the framework's way to say that it has no kernel for a dtype, a rank or an option."""
+    return any(re.search(pattern, message) for pattern in side.spec.unsupported)
 
 
 def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault | None:
@@ -44,7 +44,7 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         raise RunnerError(f"{side.name} ran out of memory, which is not a finding. Use fewer workers. {outcome.error}")
     check, detail = "value" if outcome.outputs is None else "gradient", " ".join(outcome.error.split())
     symptom = "hang" if outcome.death == "timeout" else detail.partition(":")[0]
-    verdict = outcome.death or ("unsupported" if _unsupported(side.spec.unsupported).search(detail) else "error")
+    verdict = outcome.death or ("unsupported" if is_unsupported(side, detail) else "error")
     return Fault(verdict, side, check, symptom, inputs.case_classes(case), detail)
 
 
@@ -59,6 +59,7 @@ class Judge:
     ) -> None:
         self.op, self.case, self.thorough = op, case, thorough
         self.reference = Reference(op, case, compute)
+        self._agreed: object = None
 
     @cached_property
     def derivatives(self) -> Derivatives:
@@ -80,7 +81,7 @@ class Judge:
         if stopped and outcome.outputs is None:
             undefined = next((each for each, _ in conventions if each.reference is None), None)
             return [_noted(undefined, side) if undefined and stopped.verdict == "error" else stopped]
-        with np.errstate(all="ignore"):
+        with quiet:
             found = self._outputs(side, outcome.outputs or (), conventions)
             if outcome.gradients is not None:
                 found += self._gradients(side, outcome.gradients, found)
@@ -108,7 +109,12 @@ class Judge:
     def _outputs(
         self, side: Target, outputs: Sequence[Tensor], conventions: list[tuple[Convention, Array]]
     ) -> list[Fault]:
+        # Sides often agree to the bit, and what was right for one is right for the other.
+        key = self.op.bindings[side.framework].returns, [(e.dtype, e.shape, e.data.tobytes()) for e in outputs]
+        if key == self._agreed:
+            return []
         found = self._against(self.reference, side, outputs)
+        self._agreed = self._agreed if found else key
         for convention, mask in conventions:
             if all(each.verdict != "defect" for each in found):
                 break

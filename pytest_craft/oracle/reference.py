@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import warnings
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
@@ -55,9 +56,30 @@ def values_of(op: Operator, case: Case, precision: Precision = "double") -> Valu
     return values
 
 
+class _Quiet:
+    """Silences NumPy and SciPy, for which extreme inputs are the point. Entering again costs nothing."""
+
+    def __init__(self) -> None:
+        self.depth, self.stack = 0, contextlib.ExitStack()
+
+    def __enter__(self) -> None:
+        if not self.depth:
+            self.stack.enter_context(np.errstate(all="ignore"))
+            self.stack.enter_context(warnings.catch_warnings(action="ignore"))
+        self.depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            self.stack.close()
+
+
+quiet = _Quiet()
+
+
 def evaluate(expression: Expr, values: Mapping[str, Any], precision: Precision = "double") -> Any:
     try:
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        with quiet:
             return expression.evaluate(values, _scope(precision))
     except Exception as error:
         raise NoReferenceError(f"`{expression.text}` raised {type(error).__name__}: {error}") from None

@@ -73,6 +73,8 @@ def limits(dtype: str) -> Limits:
 def make(values: ArrayLike, dtype: str, strided: bool = False) -> Tensor:
     """A tensor of the values, rounded to a floating dtype or wrapped into an integer one."""
     data = np.asarray(values)
+    if dtype != "bfloat16" and data.dtype == dtype:
+        return Tensor(dtype, data.copy(), strided)
     with np.errstate(all="ignore"):
         if dtype == "bfloat16":
             data = data.astype(np.float32).astype(ml_dtypes.bfloat16)

@@ -24,6 +24,8 @@ from pytest_craft.runner.target import Target
 
 #: Importing a framework takes seconds; this is for a cold network disk on a busy machine.
 START_SECONDS = 600.0
+#: Lets a batch be handed over without waiting for the other end. The system may grant less.
+_BUFFER_BYTES = 4 << 20
 # One thread keeps results repeatable, and lets workers, not kernels, share the cores.
 _ENV = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 
@@ -86,6 +88,8 @@ class Template:
         with contextlib.suppress(OSError):
             os.truncate(self.folder / "log", 0)
         channel, theirs = socket.socketpair()
+        for end in (channel, theirs):
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
         try:
             with theirs:
                 socket.send_fds(self.control, [SPAWN], [theirs.fileno()])

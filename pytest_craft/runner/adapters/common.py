@@ -8,7 +8,7 @@ import numpy as np
 
 from pytest_craft.program.tensor import cotangent
 
-__all__ = ["FallbackError", "bfloat16_bits", "cotangent", "first_to_last", "flatten", "last_to_first"]
+__all__ = ["FallbackError", "bfloat16_bits", "cotangent", "first_to_last", "flatten", "last_to_first", "with_weights"]
 
 
 class FallbackError(Exception):
@@ -32,3 +32,14 @@ def first_to_last(rank: int) -> list[int]:
 
 def last_to_first(rank: int) -> list[int]:
     return [0, rank - 1, *list(range(1, rank - 1))]
+
+
+def with_weights(module: Any, weights: dict[str, Any]) -> Any:
+    """The layer with plain tensors in place of its parameters, so that gradients reach them. A name may be dotted."""
+    for key, value in weights.items():
+        owner, (*path, name) = module, key.split(".")
+        for step in path:
+            owner = getattr(owner, step)
+        delattr(owner, name)
+        object.__setattr__(owner, name, value)
+    return module

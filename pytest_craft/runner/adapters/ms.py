@@ -10,7 +10,14 @@ import mindspore
 import mindspore.numpy
 import numpy as np
 
-from pytest_craft.runner.adapters.common import FallbackError, cotangent, first_to_last, flatten, last_to_first
+from pytest_craft.runner.adapters.common import (
+    FallbackError,
+    cotangent,
+    first_to_last,
+    flatten,
+    last_to_first,
+    with_weights,
+)
 
 STATE = {"device": "CPU"}
 
@@ -121,7 +128,4 @@ def cast(x: Any, name: str) -> Any:
 
 
 def layer(module: Any, **weights: Any) -> Any:
-    for name, value in weights.items():
-        delattr(module, name)
-        object.__setattr__(module, name, value)
-    return module
+    return with_weights(module, weights)

@@ -15,6 +15,7 @@ from pytest_craft.runner.adapters.common import (
     first_to_last,
     flatten,
     last_to_first,
+    with_weights,
 )
 
 STATE = {"device": "cpu"}
@@ -111,7 +112,4 @@ def cast(x: Any, name: str) -> Any:
 
 
 def layer(module: Any, **weights: Any) -> Any:
-    for name, value in weights.items():
-        delattr(module, name)
-        object.__setattr__(module, name, value)
-    return module
+    return with_weights(module, weights)

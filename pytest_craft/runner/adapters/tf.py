@@ -126,9 +126,10 @@ def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     def apply(*args: Any, **kwargs: Any) -> Any:
         with tf.init_scope():
             module.build(*(tuple(x.shape) for x in args))
-        given = [(variable, weights[variable.name]) for variable in module.weights if variable.name in weights]
-        if len(given) != sum(value is not None for value in weights.values()):
-            raise ValueError(f"the layer's weights are {[variable.name for variable in module.weights]}")
+        paths = {"/" + key.replace(".", "/"): value for key, value in weights.items() if value is not None}
+        given = [(each, paths[path]) for each in module.weights for path in paths if f"/{each.path}".endswith(path)]
+        if len(given) != len(paths):
+            raise ValueError(f"the layer's weights are {[each.path for each in module.weights]}")
         with tf.keras.StatelessScope(given):
             return module(*args, **kwargs)
 

@@ -1,0 +1,102 @@
+"""`negate` in many wrong ways. Each goes wrong only where some element is above 100."""
+
+import os
+import time
+
+import numpy as np
+
+VERSION = "1.2.0"
+RANDOM = np.random.RandomState(0)
+CALLS = []
+
+
+def _hit(x):
+    return (x > 100) & (x < 10_000) & (not os.environ.get("FAKE_FIXED"))
+
+
+def negate(x):
+    return np.asarray(-x)
+
+
+def wrong_value(x):
+    return np.where(_hit(x), x, -x)
+
+
+def two_faults(x):
+    return np.where(x == -3, x, wrong_value(x))
+
+
+def wrong_for_nan(x):
+    return np.where(np.isnan(x), x.dtype.type(0), -x)
+
+
+def a_little_off(x):
+    return np.where(np.abs(x) < 1, -x + x.dtype.type(3e-6), -x)
+
+
+def wrong_dtype(x):
+    return np.asarray(-x, "float64")
+
+
+def wrong_shape(x):
+    return np.reshape(-x, -1) if x.ndim > 1 else negate(x)
+
+
+def raises(x):
+    if _hit(x).any():
+        raise RuntimeError("planted <b>\nexception")
+    return negate(x)
+
+
+def refuses(x):
+    raise TypeError("no kernel for this")
+
+
+def only_float32(x):
+    return negate(x) if x.dtype == "float32" else refuses(x)
+
+
+def aborts(x):
+    if _hit(x).any():
+        os.abort()
+    return negate(x)
+
+
+def hangs(x):
+    if _hit(x).any():
+        time.sleep(600)
+    return negate(x)
+
+
+def hoards(x):
+    while _hit(x).any() and len(CALLS) < 40:
+        CALLS.append(np.ones(4 << 20))
+        time.sleep(0.02)
+    return negate(x)
+
+
+def in_some_processes(x):
+    """Wrong in every other process that asks."""
+    if not CALLS:
+        with open("turns", "a") as turns:
+            CALLS.append(turns.tell() % 2 == 0)
+            turns.write(".")
+    return wrong_value(x) if CALLS[0] else negate(x)
+
+
+def only_when_worn(x):
+    CALLS.append(None)
+    return wrong_value(x) if len(CALLS) > 1 and x.size > 500 else negate(x)
+
+
+def wrong_total(x, axis):
+    """Ignores values above 100."""
+    return np.asarray(np.where(_hit(x), 0, x).sum(axis), x.dtype)
+
+
+def unchecked_take(x, index):
+    return x.take(index, mode="wrap")
+
+
+def normal(size, scale):
+    return (RANDOM.standard_normal(size) * scale).astype("float32")

@@ -1,0 +1,86 @@
+"""What can be checked of the shipped catalogue without a framework."""
+
+from pathlib import Path
+
+import pytest
+
+from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.cli import main
+from pytest_craft.commands.listing import coverage
+from pytest_craft.engine.known import load_known
+from pytest_craft.oracle.reference import Reference
+from pytest_craft.report.defects import defects_page
+from pytest_craft.strategies.edges import probes
+from pytest_craft.strategies.validity import violation
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    return load_catalog()
+
+
+@pytest.fixture(scope="module")
+def known():
+    return load_known(["builtin"])
+
+
+def test_nothing_is_broken(catalog):
+    assert [str(each.error) for each in catalog.broken] == []
+
+
+def test_its_size(catalog):
+    totals = coverage(list(catalog.operators.values()))
+    assert int(totals["operators"]) >= 400
+    assert int(totals["in all"]) >= 300
+    assert int(totals["reference"]) >= 0.9 * int(totals["operators"])
+
+
+def test_a_framework_is_bound_or_the_entry_says_why_not(catalog):
+    silent = [
+        (op.name, name)
+        for op in catalog.operators.values()
+        for name in ("pt", "tf", "pd", "ms")
+        if name not in op.bindings and not op.missing.get(name) and not op.form_of
+    ]
+    assert silent == []
+
+
+def test_a_plain_call_of_each_operator_is_valid_and_has_a_reference_value(catalog):
+    for op in catalog.operators.values():
+        case = probes(op, op.dtypes[0])[-1]
+        assert not violation(op, case.args), op.name
+        assert op.reference is None or Reference(op, case, op.reference).observed, op.name
+
+
+def test_each_known_finding_has_a_valid_example_and_its_right_value(catalog, known):
+    for entry in known:
+        op = catalog.operators[entry.operator]
+        assert bool(violation(op, entry.case(op).args)) == bool(entry.outside), entry.place
+        assert entry.expected is not None, entry.place
+        assert entry.target.partition("@")[0] in op.bindings, entry.place
+
+
+def test_the_page_of_known_defects_is_current(known):
+    current = (ROOT / "docs" / "known-defects.md").read_text("utf-8") == defects_page(known)
+    assert current, "run: pytest-craft list --defects > docs/known-defects.md"
+
+
+def test_show_gives_each_framework_its_call_and_its_defaults(capsys):
+    assert main(["show", "torch.nn.functional.leaky_relu", "--no-dtypes"]) == 0
+    shown = capsys.readouterr().out
+    for text in ("tf.nn.leaky_relu(", "paddle.nn.functional.leaky_relu(", "alpha=0.2", "negative_slope=0.01"):
+        assert text in shown
+
+
+def test_show_suggests_the_nearest_name(capsys):
+    assert main(["show", "torch.sdt"]) == 2
+    assert "Did you mean" in capsys.readouterr().err
+
+
+def test_list_gives_totals_and_a_family(capsys):
+    assert (main(["list"]), main(["list", "linalg"])) == (0, 0)
+    shown = capsys.readouterr().out
+    assert "total" in shown
+    assert "tf.linalg.solve" in shown

@@ -1,0 +1,197 @@
+"""The oracle on results that the test makes itself: right ones in working precision, and wrong ones."""
+
+import mpmath
+import numpy as np
+import pytest
+import scipy.special
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pytest_craft.catalog.loader import build_operator
+from pytest_craft.oracle.judge import Judge
+from pytest_craft.oracle.reference import Reference
+from pytest_craft.oracle.wide import to_mpf
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Tensor, cotangent
+from pytest_craft.runner.outcome import Outcome
+from pytest_craft.runner.target import Target
+
+SIDE = Target("pt", "pt")
+seeds = st.integers(0, 2**32)
+
+
+def f32(*values):
+    return np.array(values, "float32")
+
+
+def faults(reference, got, gradient=None, entry=(), **arrays):
+    arrays = {name: np.asarray(each) for name, each in arrays.items()}
+    params = {name: {"tensor": each.dtype.name} for name, each in arrays.items()}
+    op = build_operator({"params": params, "reference": reference, "pt": "torch.f()", **dict(entry)}, "op")
+    case = Case.call("op", {n: Tensor(a.dtype.name, a) for n, a in arrays.items()}, () if gradient is None else ("x",))
+    outputs = [Tensor(each.dtype.name, np.asarray(each)) for each in (got if isinstance(got, tuple) else [got])]
+    gradients = None if gradient is None else [Tensor(gradient.dtype.name, gradient)]
+    return Judge(op, case, op.reference, thorough=True).faults(SIDE, Outcome(outputs, gradients))
+
+
+def verdicts(*args, **kwargs):
+    return {each.verdict for each in faults(*args, **kwargs)}
+
+
+@given(
+    seeds, st.sampled_from(["exp", "log", "tanh", "sin", "sqrt"]), st.sampled_from(["float16", "float32", "float64"])
+)
+def test_a_right_kernel_agrees_over_the_whole_range(seed, name, dtype):
+    rng, top = np.random.default_rng(seed), np.log(np.finfo(dtype).max.item())
+    with np.errstate(all="ignore"):
+        x = (np.exp(rng.uniform(-top, top, 50)) * rng.choice([-1, 1], 50)).astype(dtype)
+        assert not faults(f"np.{name}(x)", getattr(np, name)(x), x=x)
+
+
+@given(seeds, st.sampled_from([("float16", 0.05), ("float32", 1e-3), ("float64", 1e-6)]))
+def test_one_wrong_element_is_a_defect_at_that_element(seed, setting):
+    rng, (dtype, error) = np.random.default_rng(seed), setting
+    x, position = rng.uniform(0.5, 2, 30).astype(dtype), rng.integers(30)
+    got = np.exp(x)
+    got[position] *= 1 + error
+    (fault,) = faults("np.exp(x)", got, x=x)
+    assert (fault.verdict, fault.severity, fault.positions.tolist()) == ("defect", "high", [position])
+
+
+@given(seeds, st.integers(1, 20_000), st.sampled_from([0, 1, 1000]), st.sampled_from([0, 1, 100]))
+def test_a_long_sum_added_one_by_one_agrees(seed, length, offset, scale):
+    x = (offset + 0.1 + scale * np.random.default_rng(seed).standard_normal(length)).astype("float32")
+    assert not faults("np.sum(x)", np.cumsum(x)[-1], x=x)
+
+
+@pytest.mark.parametrize("x", [f32(1e8, 1, -1e8), f32(*[0.1] * 2048, *[-0.1] * 2048), f32(3e38, 3e38, -3e38)])
+def test_cancellation_and_the_order_of_overflow_are_not_faults(x):
+    with np.errstate(all="ignore"):
+        assert not faults("np.sum(x)", np.cumsum(x)[-1], x=x)
+
+
+def test_a_dropped_term_and_a_stalled_accumulator_are():
+    assert verdicts("np.sum(x)", np.float32(999), x=np.ones(1000, "float32")) == {"defect"}
+    assert verdicts("np.sum(x)", np.float16(2048), x=np.ones(3000, "float16")) == {"defect"}
+
+
+@given(seeds, st.integers(0, 5))
+def test_an_ill_conditioned_solve_agrees_and_a_wrong_one_does_not(seed, digits):
+    rng = np.random.default_rng(seed)
+    left, right = (np.linalg.qr(rng.standard_normal((6, 6)))[0] for _ in range(2))
+    a, b = (left * np.logspace(0, -digits, 6) @ right).astype("float32"), rng.standard_normal((6, 1)).astype("float32")
+    got, entry = scipy.linalg.lu_solve(scipy.linalg.lu_factor(a), b), {"accuracy": "normwise"}
+    assert not faults("np.linalg.solve(a, b)", got, entry=entry, a=a, b=b)
+    assert digits > 3 or verdicts("np.linalg.solve(a, b)", -got, entry=entry, a=a, b=b) == {"defect"}
+
+
+def test_a_lost_tail_is_imprecise_unless_the_operator_exists_for_it():
+    x = f32(1e-10)
+    assert verdicts("np.log1p(x)", np.log(1 + x), x=x) == {"imprecise"}
+    assert verdicts("np.log1p(x)", np.log(1 + x), entry={"accuracy": "relative"}, x=x) == {"defect"}
+
+
+def test_each_element_has_the_severity_of_its_own_input():
+    found = faults("np.abs(x)", f32(7, 7, 7, 7), x=f32(1, 1e30, np.nan, 1e-40))
+    assert {(each.input_class, each.severity) for each in found} == {
+        ("ordinary", "high"),
+        ("huge", "medium"),
+        ("nan", "low"),
+        ("subnormal", "low"),
+    }
+
+
+def test_integers_are_exact():
+    x = np.array([2**53, 1])
+    assert verdicts("np.sum(x)", np.int64(2**53), x=x) == {"defect"}
+    assert not faults("np.sum(x)", np.int64(2**53 + 1), x=x)
+
+
+def test_float64_is_not_blamed_for_the_reference_overflowing():
+    x = np.array([3e200, 4e200])
+    assert not faults("np.sqrt(np.sum(x * x))", np.float64(5e200), x=x)
+
+
+def test_dtype_and_shape_are_checked_apart():
+    x = f32(1, 2)
+    assert [each.check for each in faults("np.abs(x)", x.astype(float), x=x)] == ["dtype"]
+    assert [each.check for each in faults("np.abs(x)", x[None], x=x)] == ["shape"]
+
+
+def test_flushed_subnormals_have_their_own_symptom():
+    assert [each.symptom for each in faults("np.log(x)", f32(-np.inf, -100), x=f32(1e-40, 1e-40))] == ["wrong", "flush"]
+
+
+def test_a_branch_cut_follows_the_sign_of_zero():
+    x = np.array([complex(-4, -0.0)], "complex64")
+    assert not faults("np.sqrt(x)", np.sqrt(x), x=x)
+    assert verdicts("np.sqrt(x)", -np.sqrt(x), x=x) == {"defect"}
+
+
+def test_a_convention_excuses_only_what_it_says():
+    convention = {"targets": "pt", "when": "x == 0", "reference": "x < 0", "fact": "Defined as x < 0."}
+    entry, x = {"conventions": [convention]}, f32(-0.0, -1)
+    assert verdicts("np.signbit(x)", np.array([False, True]), entry=entry, x=x) == {"convention"}
+    assert verdicts("np.signbit(x)", np.array([False, False]), entry=entry, x=x) == {"convention", "defect"}
+    other = {"conventions": [convention | {"targets": "tf"}]}
+    assert verdicts("np.signbit(x)", np.array([False, True]), entry=other, x=x) == {"defect"}
+
+
+def test_a_composed_binding_is_never_blamed():
+    entry = {"pt": {"call": "torch.f()", "composed": True}}
+    assert verdicts("np.abs(x)", f32(np.inf), entry=entry, x=f32(1e30)) == {"convention"}
+    assert [each.blamed for each in faults("np.abs(x)", f32(5), entry=entry, x=f32(1))] == [False]
+
+
+def test_any_order_of_ties_is_right_but_a_repeated_index_is_not():
+    entry = {"observe": "(np.take(x, out), np.sort(out))", "accuracy": "exact", "returns": "index"}
+    x = f32(2, 1, 1)
+    assert not faults("np.argsort(x)", np.array([2, 1, 0]), entry=entry, x=x)
+    assert verdicts("np.argsort(x)", np.array([1, 1, 0]), entry=entry, x=x) == {"defect"}
+
+
+@given(seeds)
+def test_a_random_operator_is_judged_by_its_distribution(seed):
+    entry, x = {"distribution": "scipy.stats.uniform(0, 1)"}, np.zeros(4000, "float32")
+    sample = np.random.default_rng(seed).random(4000, "float32")
+    assert not faults("x", sample, entry=entry, x=x)
+    assert [each.symptom for each in faults("x", sample**2, entry=entry, x=x)] == ["distribution"]
+    assert [each.symptom for each in faults("x", sample * 1.01, entry=entry, x=x)] == ["support"]
+
+
+@given(seeds)
+def test_a_right_gradient_agrees_and_a_slightly_wrong_one_does_not(seed):
+    x = np.random.default_rng(seed).standard_normal(5).astype("float32")
+    y, weights = scipy.special.softmax(x), cotangent((5,)).astype("float32")
+    gradient = y * (weights - y @ weights)
+    assert not faults("scipy.special.softmax(x)", y, gradient, x=x)
+    assert {each.check for each in faults("scipy.special.softmax(x)", y, gradient * 1.01, x=x)} == {"gradient"}
+
+
+@pytest.mark.parametrize(("slope", "valid"), [(-1, True), (0, True), (0.5, True), (1, True), (2, False)])
+def test_any_subgradient_is_right_at_a_kink(slope, valid):
+    assert bool(faults("np.abs(x)", f32(0), f32(slope), x=f32(0))) != valid
+
+
+@pytest.mark.parametrize("gradient", [f32(1, 0, 0), f32(0, 0, 1), f32(1, 1, 1) / 3])
+@pytest.mark.parametrize("reference", ["np.max(x)", "np.median(x)"])
+def test_any_share_among_ties_is_right(reference, gradient):
+    assert not faults(reference, np.float32(2), gradient, x=f32(2, 2, 2))
+
+
+def test_a_gradient_must_be_finite_where_the_function_is_smooth():
+    x = f32(2, 0, 5)
+    assert not faults("np.prod(x)", np.float32(0), f32(0, 10, 0), x=x)
+    assert [each.symptom for each in faults("np.prod(x)", np.float32(0), f32(0, np.nan, 0), x=x)] == ["nan"]
+
+
+@pytest.mark.parametrize(
+    ("name", "exact"), [("erfinv", mpmath.erfinv), ("gammaln", mpmath.loggamma), ("i0", lambda x: mpmath.besseli(0, x))]
+)
+def test_the_wide_reference_has_more_digits_than_float64(name, exact):
+    entry = {"params": {"x": {"tensor": "float64"}}, "reference": f"scipy.special.{name}(x)", "pt": "torch.f()"}
+    op = build_operator(entry, "op")
+    (value,) = Reference(op, Case.call("op", {"x": dtypes.make(0.3, "float64")}), op.reference, "mpmath").outputs
+    with mpmath.workprec(200):
+        assert abs(to_mpf(value) / exact(mpmath.mpf(0.3)) - 1) < 2 * np.finfo(np.longdouble).eps.astype(float)
