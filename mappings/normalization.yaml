@@ -1,0 +1,168 @@
+format: 1
+templates:
+  channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
+  eps: &eps [1e-5, 1e-3, 0.5]
+  max_norm: &max_norm [1.0, 0.5, 20.0]
+operators:
+  batch_norm:
+    params:
+      x: {tensor: float, rank: [2, 5]}
+      mean: {<<: *channel, grad: false}
+      variance: {<<: *channel, range: [0, .inf], grad: false}
+      weight: *channel
+      bias: *channel
+      eps: *eps
+    reference: ref.normalization.batch_norm(x, mean, variance, weight, bias, eps)
+    pt: {call: "torch.nn.functional.batch_norm(x, mean, variance, weight, bias, eps=eps)", defaults: {eps: 1e-5}}
+    tf: channels_first(tf.nn.batch_normalization(channels_last(x), mean, variance, bias, weight, eps))
+    pd: {call: "paddle.nn.functional.batch_norm(x, mean, variance, weight, bias, epsilon=eps)", defaults: {epsilon: 1e-5}}
+    ms: {call: "mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)", defaults: {eps: 1e-5}}
+    forms:
+      layer:
+        pt: >-
+          layer((torch.nn.BatchNorm1d(x.shape[1], eps) if x.ndim < 4 else torch.nn.BatchNorm2d(x.shape[1], eps) if x.ndim == 4
+          else torch.nn.BatchNorm3d(x.shape[1], eps)).eval(), running_mean=mean, running_var=variance, weight=weight, bias=bias)(x)
+  batch_norm_training:
+    params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps}
+    reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
+    note: >-
+      Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
+      and mindspore.nn is the share of the old value.
+    pt:
+      call: torch.nn.functional.batch_norm(x, None, None, weight, bias, True, eps=eps)
+      when: &several_values x.size > x.shape[1]
+      defaults: {eps: 1e-5, momentum: 0.1}
+    tf:
+      call: layer(tf.keras.layers.BatchNormalization(1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)(x, training=True)
+      defaults: {epsilon: 1e-3, momentum: 0.99}
+    pd:
+      call: paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
+      defaults: {epsilon: 1e-5, momentum: 0.9}
+    ms:
+      call: mindspore.ops.batch_norm(x, mindspore.ops.zeros_like(bias), mindspore.ops.ones_like(bias), weight, bias, True, eps=eps)
+      defaults: {eps: 1e-5, momentum: 0.1}
+  layer_norm:
+    params:
+      x: {tensor: float, rank: [2, 4]}
+      rank: [1, 2]
+      weight: &trailing {tensor: float, dtype: x, shape: "x.shape[-rank:]", finite: true}
+      bias: *trailing
+      eps: *eps
+    reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
+    pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
+    tf:
+      call: tf.keras.ops.layer_normalization(x, weight, bias, list(range(-rank, 0)), eps)
+      defaults: {epsilon: 1e-7}
+      note: tf.keras.layers.LayerNormalization defaults to an epsilon of 1e-3.
+    pd: {call: "paddle.nn.functional.layer_norm(x, x.shape[-rank:], weight.flatten(), bias.flatten(), eps)", defaults: {epsilon: 1e-5}}
+    ms: {call: "mindspore.ops.LayerNorm(x.ndim - rank, x.ndim - rank, eps)(x, weight, bias)[0]", defaults: {epsilon: 1e-7}}
+    forms:
+      layer: {pt: "layer(torch.nn.LayerNorm(x.shape[-rank:], eps), weight=weight, bias=bias)(x)"}
+  group_norm:
+    params:
+      groups: {int: [1, 3]}
+      x: {tensor: float, shape: [N, groups * C, H, W]}
+      weight: *channel
+      bias: *channel
+      eps: *eps
+    reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
+    pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
+    tf:
+      call: >-
+        channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
+        (channels_last(x)))
+      defaults: {epsilon: 1e-3}
+    pd: {call: "paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)", defaults: {epsilon: 1e-5}}
+    ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", defaults: {eps: 1e-5}}
+    forms:
+      layer: {pt: {call: "layer(torch.nn.GroupNorm(groups, x.shape[1], eps), weight=weight, bias=bias)(x)", when: *several_values}}
+  instance_norm:
+    params: {x: {tensor: float, rank: [3, 5]}, weight: *channel, bias: *channel, eps: *eps}
+    reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
+    pt:
+      call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
+      when: &several_positions math.prod(x.shape[2:]) > 1
+      defaults: {eps: 1e-5}
+    tf:
+      call: >-
+        channels_first(layer(tf.keras.layers.GroupNormalization(-1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
+        (channels_last(x)))
+      defaults: {epsilon: 1e-3}
+    pd: {call: "paddle.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)", defaults: {eps: 1e-5}}
+    ms: {call: "mindspore.ops.group_norm(x, x.shape[1], weight, bias, eps)", note: The InstanceNorm layers run only on a GPU.}
+    forms:
+      layer:
+        pt:
+          call: >-
+            layer(torch.nn.InstanceNorm1d(x.shape[1], eps, affine=True) if x.ndim == 3
+            else torch.nn.InstanceNorm2d(x.shape[1], eps, affine=True) if x.ndim == 4
+            else torch.nn.InstanceNorm3d(x.shape[1], eps, affine=True), weight=weight, bias=bias)(x)
+          when: *several_positions
+          defaults: {affine: false}
+  rms_norm:
+    params:
+      x: {tensor: float, shape: [..., C]}
+      weight: {tensor: float, dtype: x, shape: [C], finite: true}
+      eps: *eps
+    reference: x / np.sqrt(np.mean(x * x, -1, keepdims=True) + eps) * weight
+    pt: {call: "torch.nn.functional.rms_norm(x, x.shape[-1:], weight, eps)", note: eps defaults to the machine epsilon.}
+    tf: {call: "tf.keras.ops.rms_normalization(x, weight, -1, eps)", defaults: {epsilon: 1e-7}}
+    pd:
+      call: x * paddle.rsqrt(x.square().mean(-1, keepdim=True) + eps) * weight
+      composed: true
+      note: paddle.nn.functional.rms_norm has no CPU kernel.
+    ms:
+      call: x * mindspore.ops.rsqrt(x.square().mean(-1, True) + eps) * weight
+      dtypes: [float32, float64]
+      composed: true
+      note: mindspore.ops.rms_norm has no CPU kernel.
+  local_response_norm:
+    params: {x: {tensor: float, rank: 4}, size: [3, 1, 5, 2], alpha: [1.0, 1e-4], beta: [0.75, 0.5, 1.0], k: [1.0, 2.0]}
+    reference: ref.normalization.local_response_norm(x, size, alpha, beta, k)
+    note: PyTorch and Paddle multiply alpha by the window's mean square; TensorFlow and MindSpore by its sum of squares.
+    pt: {call: "torch.nn.functional.local_response_norm(x, size, alpha, beta, k)", defaults: {alpha: 1e-4, beta: 0.75}}
+    tf:
+      call: channels_first(tf.nn.local_response_normalization(channels_last(x), size // 2, k, alpha / size, beta))
+      when: size % 2 == 1
+      defaults: {alpha: 1, beta: 0.5}
+    pd: {call: "paddle.nn.functional.local_response_norm(x, size, alpha, beta, k)", defaults: {alpha: 1e-4, beta: 0.75}}
+    ms: {call: "mindspore.ops.lrn(x, size // 2, k, alpha / size, beta)", when: size % 2 == 1, defaults: {alpha: 1, beta: 0.5}}
+    forms:
+      layer: {pt: "torch.nn.LocalResponseNorm(size, alpha, beta, k)(x)"}
+  normalize:
+    params: {x: {tensor: float}, axis: {axis: x}, p: [2, 1, 3], eps: [1e-12, 0.5]}
+    reference: x / np.maximum(ref.normalization.norm(x, p, axis, True), eps)
+    note: The epsilon of tf.math.l2_normalize and of MindSpore's L2Normalize bounds the square of the norm.
+    pt: {call: "torch.nn.functional.normalize(x, p, axis, eps)", defaults: {dim: 1, eps: 1e-12}}
+    tf:
+      call: tf.math.l2_normalize(x, axis, eps ** 2) if p == 2 else tf.keras.ops.normalize(x, axis, p, eps)
+      defaults: {axis: null, epsilon: 1e-12}
+    pd: {call: "paddle.nn.functional.normalize(x, p, axis, eps)", defaults: {axis: 1, epsilon: 1e-12}}
+    ms: {call: "mindspore.ops.L2Normalize(axis, eps ** 2)(x)", when: p == 2, defaults: {axis: 0, epsilon: 1e-4}}
+  clip_by_norm:
+    params: {x: {tensor: float, rank: [1, 4]}, max_norm: *max_norm}
+    reference: ref.normalization.clip_by_norm([x], max_norm)[0]
+    conventions:
+      - targets: [pt, ms]
+        when: max_norm - 1e-6 < ref.normalization.norm(x) < 20
+        reference: ref.normalization.clip_by_norm([x], max_norm, 1e-6)[0]
+        fact: torch.nn.utils.clip_grad_norm_ and mindspore.ops.clip_by_norm add 1e-6 to the norm that they divide by.
+    pt: {call: "x * (max_norm / torch.linalg.vector_norm(x).clamp(min=max_norm))", composed: true}
+    tf: tf.clip_by_norm(x, max_norm)
+    pd: paddle.nn.clip.clip_by_norm(x, max_norm)
+    ms: mindspore.ops.clip_by_norm(x, max_norm)
+    forms:
+      gradient:
+        grad: false
+        pt:
+          call: (x.requires_grad_().backward(x.detach().clone()), torch.nn.utils.clip_grad_norm_(x, max_norm), x.grad)[-1]
+          note: It clips the gradients of parameters in place, so x is first made its own gradient.
+  clip_by_global_norm:
+    params: {x: {tensor: float, rank: [1, 3]}, y: {tensor: float, dtype: x, rank: [1, 3]}, max_norm: *max_norm}
+    reference: ref.normalization.clip_by_norm([x, y], max_norm)
+    conventions:
+      - {when: not (np.isfinite(x).all() and np.isfinite(y).all()), fact: A norm that is not finite gives no scale.}
+    pt: {missing: torch.nn.utils.clip_grad_norm_ works only on the gradients of parameters. See clip_by_norm.gradient.}
+    tf: tf.clip_by_global_norm([x, y], max_norm)[0]
+    pd: {call: "list(zip(*paddle.nn.ClipGradByGlobalNorm(max_norm)([(x, x), (y, y)])))[1]", grad: false}
+    ms: mindspore.ops.clip_by_global_norm((x, y), max_norm)

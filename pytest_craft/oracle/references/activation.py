@@ -1,0 +1,37 @@
+"""Activations whose textbook formula overflows, cancels or misses its limit at an infinity."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.special import expit
+
+from pytest_craft.program.tensor import Array
+
+
+def gated(x: Array, gate: Array) -> Array:
+    """`x * gate`, for a gate that falls to 0 fast enough to make the limit at minus infinity 0."""
+    return np.where(x == -np.inf, 0, x * gate)
+
+
+def tanh_gate(x: Array) -> Array:
+    """GELU's approximate normal distribution function. `(1 + tanh(u)) / 2` cancels, and equals `expit(2 * u)`."""
+    return np.asarray(expit(np.sqrt(8 / np.pi) * x * (1 + 0.044715 * x * x)))
+
+
+def softplus(x: Array) -> Array:
+    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
+
+
+def softmax(x: Array, axis: int) -> Array:
+    powers = np.exp(x - x.max(axis, keepdims=True))
+    return np.asarray(powers / powers.sum(axis, keepdims=True))
+
+
+def log_softmax(x: Array, axis: int) -> Array:
+    shifted = x - x.max(axis, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis, keepdims=True)))
+
+
+def glu(x: Array, axis: int) -> Array:
+    values, gates = np.split(x, 2, axis)
+    return np.asarray(values * expit(gates))

@@ -1,0 +1,61 @@
+"""Normalisation layers. Channels are on axis 1."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array
+
+
+def per_channel(values: Array, x: Array) -> Array:
+    """One value a channel, shaped to broadcast against `x`."""
+    return values.reshape(x.shape[1], *[1] * (x.ndim - 2))
+
+
+def _standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
+    centred = x - x.mean(axes, keepdims=True)
+    return np.asarray(centred / np.sqrt(np.square(centred).mean(axes, keepdims=True) + eps))
+
+
+def _affine(x: Array, weight: Array, bias: Array) -> Array:
+    return np.asarray(x * per_channel(weight, x) + per_channel(bias, x))
+
+
+def batch_norm(x: Array, mean: Array, variance: Array, weight: Array, bias: Array, eps: float) -> Array:
+    return _affine((x - per_channel(mean, x)) / np.sqrt(per_channel(variance, x) + eps), weight, bias)
+
+
+def batch_norm_training(x: Array, weight: Array, bias: Array, eps: float) -> Array:
+    return _affine(_standardize(x, (0, *range(2, x.ndim)), eps), weight, bias)
+
+
+def group_norm(x: Array, groups: int, weight: Array, bias: Array, eps: float) -> Array:
+    grouped = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
+    return _affine(_standardize(grouped, tuple(range(2, grouped.ndim)), eps).reshape(x.shape), weight, bias)
+
+
+def layer_norm(x: Array, rank: int, weight: Array, bias: Array, eps: float) -> Array:
+    """Over the last `rank` axes."""
+    if not weight.shape == bias.shape == x.shape[-rank:]:
+        raise ValueError("weight and bias have the shape of the normalised axes")
+    return np.asarray(_standardize(x, tuple(range(-rank, 0)), eps) * weight + bias)
+
+
+def local_response_norm(x: Array, size: int, alpha: float, beta: float, k: float) -> Array:
+    """`alpha` scales the mean square of `size` channels. An even window has its extra channel in front."""
+    channels = x.shape[1]
+    squares = np.zeros((len(x), channels + size - 1, *x.shape[2:]), x.dtype)
+    squares[:, size // 2 : size // 2 + channels] = x * x
+    total = sum(squares[:, start : start + channels] for start in range(size))
+    return np.asarray(x / (k + alpha / size * total) ** beta)
+
+
+def norm(x: Array, p: float = 2, axis: int | None = None, keepdims: bool = False) -> Array:
+    return np.asarray(np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (1 / x.dtype.type(p)), x.dtype)
+
+
+def clip_by_norm(tensors: list[Array], max_norm: float, eps: float = 0) -> list[Array]:
+    """Scaled together, so that the norm of all their elements, plus `eps`, is at most `max_norm`."""
+    total = norm(np.concatenate([each.reshape(-1) for each in tensors]))
+    scale = np.minimum(max_norm / (total + eps), 1).astype(total.dtype)
+    return [each * scale for each in tensors]
