@@ -54,7 +54,10 @@ def batches(draw: st.DrawFn, op: Operator, dtypes: Sequence[str], size: int = BA
     def choose(low: int, high: int) -> int:
         return low if low == high else draw(integers(low, high))
 
-    dtype = dtypes[choose(0, len(dtypes) - 1)]
+    # The first usable dtype of a drawn order: pairs that differ in their dtypes still share most of their cases.
+    shuffle = choose(0, 1 << 16)
+    order = seeded(shuffle).permutation(op.dtypes).tolist() if shuffle else op.dtypes
+    dtype = next(each for each in order if each in dtypes)
     sizes_until_long = choose(0, 6)
 
     def free_size() -> int:

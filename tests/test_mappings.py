@@ -45,6 +45,7 @@ def test_the_documented_minimum_loads():
         lambda text: f"# größe\n{text}".encode("cp1252"),
         lambda text: text.replace("0.5", "5e-1").encode(),
         lambda text: text.replace("tensor: float", "tensor: Float").replace("pt:", "PyTorch:").encode(),
+        lambda text: text.replace(": ", ":\N{NO-BREAK SPACE}").replace("format:\xa01", 'format: "1"').encode(),
         lambda text: f"---\n{text}...\n".encode(),
     ],
 )
@@ -69,6 +70,7 @@ def test_words_stay_words_and_dtypes_may_be_spelt_freely(write):
             11,
             'the tf binding uses "axsi", which is not a parameter. Did you mean "axis"?',
         ),
+        ("scipy.special.softmax(x, axis)", "", 10, "the reference is empty"),
         ("reference:", "refrence:", 10, 'unknown key "refrence". Did you mean "reference"?'),
         ("      x: {tensor: float}", "      x: {tensor: flaot32}", 8, 'Did you mean "float32"?'),
         ("      x: {tensor: float}", "      x: {tensor: float, shap: [N]}", 8, 'Did you mean "shape"?'),

@@ -161,6 +161,8 @@ def build_operator(
         raise error((), "the name of an operator holds only letters, digits, _, - and .")
     fields: dict[str, Any] = {"bindings": {}, "missing": {}, "lines": dict(getattr(entry, "lines", {}))}
     for key, value in entry.items():
+        if key == "reference" and value is None and not derived.get("form_of"):
+            raise error((key,), "the reference is empty. Write one, or remove the key to compare the sides directly")
         if key in _OPERATOR_KEYS:
             fields[key] = value
         elif (framework := find_framework(key)) is None:

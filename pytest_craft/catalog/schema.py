@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -164,6 +165,9 @@ class Convention(Record):
     when: Expression | None = None
     reference: Expression | None = None
     check: Literal["value", "gradient"] = "value"
+
+    def covers(self, is_a: Callable[[str], bool]) -> bool:
+        return not self.targets or any(map(is_a, self.targets))
 
 
 class Operator(Record):

@@ -78,12 +78,12 @@ def load(path: Path, newest_format: int) -> Table:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise MappingError(f"the file is over the limit of {MAX_BYTES >> 20} MiB", name)
-        document = parse(read_text(path), name)
+        document = parse(read_text(path).replace("\N{NO-BREAK SPACE}", " "), name)
     except OSError as error:
         raise MappingError(f"cannot read the file: {error.strerror}", name) from None
     if not isinstance(document, Table) or "format" not in document:
         raise MappingError(f'the file needs the line "format: {newest_format}" at its top level', name, 1)
-    if document["format"] not in range(1, newest_format + 1):
+    if str(document["format"]) not in map(str, range(1, newest_format + 1)):
         cause = f"format {document['format']!r} is not one that this pytest-craft reads (1 to {newest_format})"
         raise MappingError(f"{cause}. Upgrade pytest-craft, or correct the number", name, document.lines["format"])
     for key, line in document.duplicates.items():
@@ -113,6 +113,8 @@ def parse(text: str, name: str) -> Any:
         if "nesting depth" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
             raise MappingError(f"values are nested more than {MAX_DEPTH} deep", name, line) from None
         content = "".join(text.splitlines()[line - 1 : line])
+        if content.startswith("```"):
+            raise MappingError("not valid YAML: remove the Markdown fence around it", name, line) from None
         advice = ". Indent with spaces, not tabs" if "\t" in content else _PLAIN_SCALAR_HELP
         raise MappingError(f"not valid YAML: {error.problem}{advice}", name, line) from None
     except yaml.YAMLError as error:

@@ -136,12 +136,7 @@ def _judged(derivatives: Derivatives, name: str, side: Target) -> Array:
     if not outputs or any(each.dtype.kind == "c" for each in reference.outputs):
         return np.zeros(shape, bool)
     root = np.sqrt(reference.values["finfo"].max)
-    excused = [
-        holds(each.when, reference.values)
-        for each in reference.op.conventions
-        if (each.check == "gradient" or each.reference is None)
-        and (not each.targets or any(map(side.is_a, each.targets)))
-    ]
+    excused = [holds(each.when, reference.values) for each in reference.op.conventions if each.covers(side.is_a)]
     if not reference.op.elementwise:
         plain = derivatives.is_plain and all((np.abs(y) < root).all() for y in outputs)
         return np.full(shape, plain and not any(each.any() for each in excused))

@@ -75,7 +75,7 @@ class Judge:
         conventions = [
             (each, mask)
             for each in self.op.conventions
-            if each.check == "value" and (not each.targets or any(map(side.is_a, each.targets)))
+            if each.check == "value" and each.covers(side.is_a)
             if (mask := holds(each.when, self.reference.values)).any()
         ]
         if stopped and outcome.outputs is None:
@@ -98,7 +98,7 @@ class Judge:
         except NoReferenceError:
             pass
         for each in self.op.conventions:
-            applies = each.reference is None and (not each.targets or any(map(side.is_a, each.targets)))
+            applies = each.reference is None and each.covers(side.is_a)
             if applies and each.check == "value" and holds(each.when, self.reference.values).any():
                 yield _noted(each, side)
                 return

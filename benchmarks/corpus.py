@@ -1,0 +1,150 @@
+"""How much of the defect corpus the default search finds, beside normal random inputs under a fixed tolerance.
+
+    python benchmarks/corpus.py [--corpus ../shared/corpus/defects.json] [ID_GLOB ...]
+
+Known findings, written examples and saved failures are off. The baseline uses the same mappings, layouts, dtypes,
+gradients and shrinker, with at least as many cases; only its values and its rule differ.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from corpus_causes import CONTROLS, DEFECTS, REASONS, Cause, Control
+
+from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.engine.finding import Finding, ItemResult
+from pytest_craft.engine.options import Options
+from pytest_craft.engine.plan import Plan
+from pytest_craft.engine.search import Engine
+from pytest_craft.engine.trial import Trial
+from pytest_craft.oracle.verdict import LISTED
+from pytest_craft.program import codec, dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Tensor
+from pytest_craft.runner.pool import Pool, cpu_seconds
+from pytest_craft.runner.target import Pair, parse_pairs
+from pytest_craft.strategies.validity import layout_of
+from pytest_craft.strategies.values import fill, make_case, seeded
+
+OPERATORS = load_catalog().operators
+PHASES = ["edges", "random"]
+
+
+class NormalPlan(Plan):
+    """The random phase's layouts, filled with standard normal values and small integers."""
+
+    def _normal(self, cases: Sequence[Case]) -> list[Case]:
+        rng = seeded(self.op.name, len(cases))
+        return [
+            make_case(self.op, fill(self.op, layout_of(self.op, c.args), "normal", rng), bool(c.wrt)) for c in cases
+        ]
+
+    def random(self, dtypes: Sequence[str]) -> Iterator[list[Case]]:
+        return map(self._normal, super().random(dtypes))
+
+    def refilled(self, models: Sequence[Case]) -> Iterator[list[Case]]:
+        return map(self._normal, super().refilled(models))
+
+
+def pair_for(side: str) -> Pair:
+    framework, _, variant = side.partition("@")
+    return parse_pairs([f"{framework if variant else 'tf' if side == 'pt' else 'pt'}:{side}"])[0]
+
+
+def shows(cause: Cause, finding: Finding, blame: bool = True) -> bool:
+    """A fixed rule often cannot say which side is wrong, so the baseline is not asked to."""
+    if finding.check != cause.check and finding.verdict != "crash":
+        return False
+    if (cause.dtypes and finding.dtype not in cause.dtypes) or finding.blamed not in (
+        [cause.side],
+        [] if not blame else None,
+    ):
+        return False
+    args = codec.decode_case(finding.case).args
+    with np.errstate(all="ignore"):
+        return bool(
+            np.any(cause.shows(finding, **{n: v.data if isinstance(v, Tensor) else v for n, v in args.items()}))
+        )
+
+
+class Bench:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.default, self.baseline = cache(self._default), cache(self._baseline)
+
+    def _run(self, name: str, side: str, planner: type[Plan], **settings: object) -> ItemResult:
+        result = Engine(self.pool, Options.model_validate(settings), planner=planner).run(
+            OPERATORS[name], pair_for(side)
+        )
+        if result.outcome == "error":
+            sys.exit(f"{result.id}: {result.message}")
+        return result
+
+    def _default(self, name: str, side: str) -> ItemResult:
+        return self._run(name, side, Plan, phases=PHASES)
+
+    def _baseline(self, name: str, side: str) -> ItemResult:
+        count = self.default(name, side).cases
+        return self._run(name, side, NormalPlan, phases="random", examples=count, tolerance="craft")
+
+    def hits(self, cause: Cause) -> tuple[bool, bool]:
+        ours, theirs = (search(cause.operator, cause.side).findings for search in (self.default, self.baseline))
+        return any(shows(cause, each) for each in ours), any(shows(cause, each, blame=False) for each in theirs)
+
+    def alarms(self, control: Control) -> tuple[bool, bool]:
+        op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.side)
+        args = {n: dtypes.make(v, v.dtype.name) if isinstance(v, np.ndarray) else v for n, v in control.call.items()}
+        found = list(self.hits(control.cause))
+        for number, settings in enumerate(({}, {"tolerance": "craft"})):
+            trial = Trial(op, pair, self.pool, Options.model_validate(settings).rule)
+            (result,) = trial.run([make_case(op, args, gradients=True)], thorough=True)
+            assert result.compared, (op.name, result)
+            found[number] |= any(each.verdict not in LISTED for each in result.faults)
+        return found[0], found[1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[2] / "shared/corpus/defects.json")
+    parser.add_argument("ids", nargs="*", default=["*"])
+    args = parser.parse_args()
+    if not args.corpus.exists():
+        sys.exit(f"skipped: the corpus is not at {args.corpus}")
+    corpus = [each for each in json.loads(args.corpus.read_text()) if any(fnmatchcase(each["id"], g) for g in args.ids)]
+    groups: dict[str, list[tuple[bool, bool]]] = {
+        "firm defects found": [],
+        "all defects found": [],
+        "controls flagged": [],
+    }
+    print(f"{'':34}{'default':9}{'baseline':10}")
+    with Pool() as pool:
+        bench = Bench(pool)
+        for entry in corpus:
+            name, remark = entry["id"], ""
+            if entry["kind"] == "control":
+                row = bench.alarms(CONTROLS[name])
+                groups["controls flagged"].append(row)
+            else:
+                row = bench.hits(DEFECTS[name])
+                groups["all defects found"].append(row)
+                groups["firm defects found"] += [] if entry["arguable"] else [row]
+                remark = (
+                    "" if row[0] else f"MISS ({'arguable' if entry['arguable'] else 'firm'}): {REASONS.get(name, '')}"
+                )
+            print(f"{name:34}{'yes' if row[0] else '-':9}{'yes' if row[1] else '-':10}{remark}", flush=True)
+        spent = cpu_seconds()
+    for title, rows in groups.items():
+        print(f"{f'{title}, of {len(rows)}':34}{sum(row[0] for row in rows):<9}{sum(row[1] for row in rows)}")
+    print(f"{spent:.0f} CPU-seconds")
+
+
+if __name__ == "__main__":
+    main()
