@@ -1,0 +1,262 @@
+# Inputs are channels-first, and weights are laid out as in PyTorch.
+format: 1
+templates:
+  - &window {stride: {int: [1, 3]}, padding: {int: [0, 2]}, dilation: {int: [1, 2]}}
+  - &options
+    bias: {tensor: float, dtype: x, shape: [groups * O], optional: true}
+    <<: *window
+    groups: {int: [1, 2]}
+  - &transposed {<<: *options, output_padding: {int: [0, stride - 1]}}
+  - &channels {N: [1, 2], C: [1, 3], O: [1, 2]}
+  - &plane
+    <<: *channels
+    KH: [1, 3]
+    KW: [1, 3]
+    H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 6]
+    W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 6]
+  - &zeros Whether a zero, or the padding, times an infinity or NaN gives NaN depends on the algorithm.
+  - &conv
+    reference: ref.windows.conv(x, weight, bias, stride, padding, dilation, groups)
+    conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, groups)", fact: *zeros}]
+  - &conv_transpose
+    reference: ref.windows.conv_transpose(x, weight, bias, stride, padding, dilation, groups, output_padding)
+    conventions:
+      - {when: "ref.windows.zero_products(x, weight, stride, padding, dilation, groups, output_padding, transposed=True)", fact: *zeros}
+
+operators:
+  conv1d:
+    <<: *conv
+    params:
+      x: {tensor: float, shape: [N, groups * C, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * O, C, KW]}
+      <<: *options
+    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 12]}
+    pt: torch.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
+    tf:
+      call: >
+        channels_first(tf.nn.conv1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), permute(weight, [2, 1, 0]), stride,
+        'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
+      note: Takes only 'SAME' or 'VALID' padding and no bias. Groups follow from the filter's shape.
+    pd: paddle.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
+    ms: mindspore.ops.conv1d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+    forms:
+      layer:
+        pt: >
+          layer(torch.nn.Conv1d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
+          weight=weight, bias=bias)(x)
+      channels_last:
+        pd: channels_first(paddle.nn.functional.conv1d(channels_last(x), weight, bias, stride, padding, dilation, groups, data_format='NLC'))
+
+  conv2d:
+    <<: *conv
+    params:
+      x: {tensor: float, shape: [N, groups * C, H, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * O, C, KH, KW]}
+      <<: *options
+    sizes: *plane
+    pt: torch.nn.functional.conv2d(x, weight, bias, stride, padding, dilation, groups)
+    tf:
+      call: >
+        channels_first(tf.nn.conv2d(channels_last(x), permute(weight, [2, 3, 1, 0]), stride,
+        [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
+        + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
+      note: Takes no bias. Groups follow from the filter's shape.
+    pd: paddle.nn.functional.conv2d(x, weight, bias, stride, padding, dilation, groups)
+    ms:
+      call: mindspore.ops.conv2d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+      note: padding counts only with pad_mode='pad'. The layer's defaults are pad_mode='same' and no bias.
+    forms:
+      layer:
+        pt: >
+          layer(torch.nn.Conv2d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
+          weight=weight, bias=bias)(x)
+      channels_last:
+        pd: channels_first(paddle.nn.functional.conv2d(channels_last(x), weight, bias, stride, padding, dilation, groups, data_format='NHWC'))
+
+  conv3d:
+    <<: *conv
+    params:
+      x: {tensor: float, shape: [N, groups * C, D, H, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * O, C, KD, KH, KW]}
+      <<: *options
+      padding: {int: [0, 1]}
+    sizes:
+      <<: *channels
+      C: [1, 2]
+      KD: [1, 2]
+      KH: [1, 2]
+      KW: [1, 3]
+      D: ["max(1, dilation * (KD - 1) + 1 - 2 * padding)", 3]
+      H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 4]
+      W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 5]
+    pt: torch.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
+    tf: >
+      channels_first(tf.nn.conv3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), permute(weight, [2, 3, 4, 1, 0]),
+      [1, *[stride] * 3, 1], 'VALID', dilations=[1, *[dilation] * 3, 1]) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
+    pd: paddle.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
+    ms: mindspore.ops.conv3d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+    forms:
+      layer:
+        pt: >
+          layer(torch.nn.Conv3d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
+          weight=weight, bias=bias)(x)
+
+  conv2d_same:
+    note: The output has ceil(size / stride) positions. An odd amount of padding has its larger half at the end.
+    params:
+      x: {tensor: float, shape: [N, C, H, W]}
+      weight: {tensor: float, dtype: x, shape: [O, C, KH, KW]}
+      stride: {int: [1, 3]}
+    sizes: {<<: *channels, KH: [1, 4], KW: [1, 4], H: [1, 6], W: [1, 6]}
+    reference: ref.windows.conv(ref.windows.pad_same(x, weight.shape[2:], stride), weight, None, stride)
+    conventions: [{when: "ref.windows.zero_products(ref.windows.pad_same(x, weight.shape[2:], stride), weight, stride)", fact: *zeros}]
+    pt: {call: "torch.nn.functional.conv2d(x, weight, padding='same')", when: stride == 1}
+    tf: channels_first(tf.nn.conv2d(channels_last(x), permute(weight, [2, 3, 1, 0]), stride, 'SAME'))
+    pd: paddle.nn.functional.conv2d(x, weight, stride=stride, padding='SAME')
+    ms: mindspore.ops.conv2d(x, weight, stride=stride, pad_mode='same')
+
+  depthwise_conv2d:
+    params:
+      x: {tensor: float, shape: [N, C, H, W]}
+      weight: {tensor: float, dtype: x, shape: [C * O, 1, KH, KW]}
+      <<: *window
+    sizes: *plane
+    reference: ref.windows.conv(x, weight, None, stride, padding, dilation, x.shape[1])
+    conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, x.shape[1])", fact: *zeros}]
+    pt: torch.nn.functional.conv2d(x, weight, None, stride, padding, dilation, x.shape[1])
+    tf:
+      call: >
+        channels_first(tf.nn.depthwise_conv2d(channels_last(x), tf.reshape(permute(weight, [2, 3, 1, 0]), [*weight.shape[2:], x.shape[1], -1]),
+        [1, stride, stride, 1], [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=[dilation] * 2))
+      when: stride == 1 or dilation == 1
+    pd: paddle.nn.functional.conv2d(x, weight, None, stride, padding, dilation, x.shape[1])
+    ms: mindspore.ops.conv2d(x, weight, None, stride, 'pad', padding, dilation, x.shape[1])
+
+  conv_transpose1d:
+    <<: *conv_transpose
+    params:
+      x: {tensor: float, shape: [N, groups * C, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * C, O, KW]}
+      <<: *transposed
+    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 8]}
+    pt: torch.nn.functional.conv_transpose1d(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    tf:
+      call: >
+        channels_first(tf.nn.conv1d_transpose(channels_last(x), permute(weight, [2, 1, 0]),
+        [x.shape[0], (x.shape[2] - 1) * stride + (weight.shape[2] - 1) * dilation + 1 + output_padding, weight.shape[1]], stride, 'VALID',
+        dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[..., padding:-padding or None]
+      when: groups == 1
+      note: Takes the output's shape in place of output_padding. Padding is cut from the result.
+    pd: paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    ms:
+      call: >
+        layer(mindspore.nn.Conv1dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2], stride, 'pad', padding, dilation, groups,
+        bias is not None, 'zeros', 'zeros'), weight=weight[:, :, None], bias=bias)(x)
+      when: output_padding == 0
+
+  conv_transpose2d:
+    <<: *conv_transpose
+    params:
+      x: {tensor: float, shape: [N, groups * C, H, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * C, O, KH, KW]}
+      <<: *transposed
+    sizes:
+      <<: *plane
+      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 5]
+      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 5]
+    pt: torch.nn.functional.conv_transpose2d(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    tf:
+      call: >
+        channels_first(tf.nn.conv2d_transpose(channels_last(x), permute(weight, [2, 3, 1, 0]), [x.shape[0],
+        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist(),
+        weight.shape[1]], stride, [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
+        + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))
+      when: groups == 1
+      note: Takes the output's shape in place of output_padding.
+    pd: paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
+    ms:
+      call: >
+        layer(mindspore.nn.Conv2dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, 0, dilation, groups,
+        bias is not None, 'zeros', 'zeros'), weight=weight, bias=bias)(x)
+      when: output_padding == 0
+      note: Its output_padding appends zeros to the result, where the others compute further rows and columns.
+    forms:
+      layer:
+        pt: >
+          layer(torch.nn.ConvTranspose2d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, output_padding, groups,
+          bias is not None, dilation), weight=weight, bias=bias)(x)
+
+  conv_transpose3d:
+    <<: *conv_transpose
+    params:
+      x: {tensor: float, shape: [N, groups * C, D, H, W]}
+      weight: {tensor: float, dtype: x, shape: [groups * C, O, KD, KH, KW]}
+      <<: *transposed
+      stride: {int: [1, 2]}
+      padding: {int: [0, 1]}
+    sizes:
+      <<: *channels
+      C: [1, 2]
+      KD: [1, 2]
+      KH: [1, 2]
+      KW: [1, 3]
+      D: ["max(1, 1 - (dilation * (KD - 1) + output_padding - 2 * padding) // stride)", 3]
+      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 3]
+      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 3]
+    pt: torch.nn.functional.conv_transpose3d(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    tf:
+      call: >
+        channels_first(tf.nn.conv3d_transpose(channels_last(x), permute(weight, [2, 3, 4, 1, 0]), [x.shape[0],
+        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding).tolist(), weight.shape[1]],
+        stride, 'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[
+        (..., *[slice(padding, -padding or None)] * 3)]
+      when: groups == 1
+    pd: paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    ms: >
+      layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,
+      output_padding, bias is not None, 'zeros', 'zeros'), weight=weight, bias=bias)(x)
+    forms:
+      layer:
+        pt: >
+          layer(torch.nn.ConvTranspose3d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, output_padding, groups,
+          bias is not None, dilation), weight=weight, bias=bias)(x)
+
+  unfold:
+    params:
+      x: {tensor: float, shape: [N, C, H, W]}
+      kernel: {ints: [1, 3], length: 2}
+      <<: *window
+    sizes:
+      N: [1, 2]
+      C: [1, 2]
+      H: ["max(1, dilation * (kernel[0] - 1) + 1 - 2 * padding)", 6]
+      W: ["max(1, dilation * (kernel[1] - 1) + 1 - 2 * padding)", 6]
+    accuracy: exact
+    reference: ref.windows.unfold(x, kernel, stride, padding, dilation)
+    pt: torch.nn.functional.unfold(x, kernel, dilation, padding, stride)
+    tf: tf.keras.ops.unfold(x, tuple(kernel), dilation, padding, stride)
+    pd: {call: "paddle.nn.functional.unfold(x, kernel, stride, padding, dilation)", note: Stride and dilation swap places.}
+    ms: mindspore.ops.unfold(x, kernel, dilation, padding, stride)
+
+  fold:
+    params:
+      x:
+        tensor: float
+        shape:
+          - N
+          - C * kernel[0] * kernel[1]
+          - >
+            ((height + 2 * padding - dilation * (kernel[0] - 1) - 1) // stride + 1)
+            * ((width + 2 * padding - dilation * (kernel[1] - 1) - 1) // stride + 1)
+      height: {int: ["max(1, dilation * (kernel[0] - 1) + 1 - 2 * padding)", 5]}
+      width: {int: ["max(1, dilation * (kernel[1] - 1) + 1 - 2 * padding)", 5]}
+      kernel: {ints: [1, 3], length: 2}
+      <<: *window
+    sizes: {N: [1, 2], C: [1, 2]}
+    reference: ref.windows.fold(x, [height, width], kernel, stride, padding, dilation)
+    pt: torch.nn.functional.fold(x, [height, width], kernel, dilation, padding, stride)
+    tf: tf.keras.ops.fold(x, (height, width), tuple(kernel), dilation, padding, stride)
+    pd: {call: "paddle.nn.functional.fold(x, [height, width], kernel, stride, padding, dilation)", note: Stride and dilation swap places.}
+    ms: mindspore.ops.fold(x, mindspore.Tensor([height, width], mindspore.int32), kernel, dilation, padding, stride)
+    forms:
+      layer: {pt: "torch.nn.Fold([height, width], kernel, dilation, padding, stride)(x)"}

@@ -1,0 +1,302 @@
+# Inputs are channels-first.
+format: 1
+templates:
+  - &window {stride: {int: [1, 3]}, ceil_mode: bool}
+  - &line
+    x: &x1 {tensor: float, shape: [N, C, W]}
+    kernel: {int: [1, 4]}
+    padding: {int: [0, kernel // 2]}
+    <<: *window
+  - &plane
+    x: &x2 {tensor: float, shape: [N, C, H, W]}
+    kernel: {ints: [1, 4], length: 2}
+    padding: {int: [0, min(kernel) // 2]}
+    <<: *window
+  - &volume
+    x: &x3 {tensor: float, shape: [N, C, D, H, W]}
+    kernel: {ints: [1, 3], length: 3}
+    padding: {int: [0, min(kernel) // 2]}
+    <<: *window
+  - &batch {N: [1, 2], C: [1, 2]}
+  - &fits1 {<<: *batch, W: ["max(1, kernel - 2 * padding)", 12]}
+  - &fits2 {<<: *batch, H: ["max(1, kernel[0] - 2 * padding)", 6], W: ["max(1, kernel[1] - 2 * padding)", 6]}
+  # PyTorch's avg_pool3d asks that the kernel fit without the padding.
+  - &fits3 {<<: *batch, D: ["kernel[0]", 4], H: ["kernel[1]", 4], W: ["kernel[2]", 4]}
+  - &free1 {<<: *batch, W: [1, 12]}
+  - &free2 {<<: *batch, H: [1, 7], W: [1, 7]}
+  - &free3 {<<: *batch, D: [1, 4], H: [1, 4], W: [1, 5]}
+  - &empty_window
+    targets: pd
+    when: ceil_mode and ref.windows.has_empty_window(x, kernel, stride, padding)
+    fact: Paddle documents ceil_mode as rounding the output's size up, so it keeps a last window that holds no input and has no value.
+  - &max
+    accuracy: exact
+    reference: ref.windows.max_pool(x, kernel, stride, padding, ceil_mode)
+    conventions: [*empty_window]
+  - &avg
+    reference: ref.windows.avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad)
+    conventions: [*empty_window]
+  - &tf_avg
+    when: not ceil_mode and (count_include_pad or padding == 0)
+    note: Takes only 'SAME' or 'VALID' padding, and leaves that of 'SAME' out of the average.
+  - &pd_avg {defaults: {exclusive: true}, note: "exclusive is the opposite of count_include_pad: by default the padding is left out."}
+  - &adaptive_avg {reference: "ref.windows.adaptive_pool(x, size, np.mean)"}
+  - &adaptive_max {accuracy: exact, reference: "ref.windows.adaptive_pool(x, size, np.max)"}
+  - &lp
+    reference: ref.windows.lp_pool(x, p, kernel, stride, ceil_mode)
+    conventions: [{<<: *empty_window, when: "ceil_mode and ref.windows.has_empty_window(x, kernel, stride)"}]
+  - &unpooling {kernel: {int: [2, 4]}, stride: {int: [2, 3]}, padding: {int: [0, (kernel - 1) // 2]}}
+  - &unpool
+    accuracy: exact
+    reference: ref.windows.max_unpool(x, indices, kernel, stride, padding)
+    conventions: [{when: "ref.windows.collisions(indices, kernel, stride, padding)", fact: Which value a repeated index keeps is undefined.}]
+    tf: {missing: No unpooling; scatter the values with tf.scatter_nd.}
+
+operators:
+  max_pool1d:
+    <<: *max
+    params: *line
+    sizes: *fits1
+    pt: torch.nn.functional.max_pool1d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    tf:
+      call: channels_first(tf.nn.max_pool1d(channels_last(x), kernel, stride, [[0, 0], [padding] * 2, [0, 0]] if padding else 'VALID'))
+      when: not ceil_mode
+    pd: paddle.nn.functional.max_pool1d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    ms: mindspore.nn.MaxPool1d(kernel, stride, 'pad', padding, ceil_mode=ceil_mode)(x)
+    forms: {layer: {pt: "torch.nn.MaxPool1d(kernel, stride, padding, ceil_mode=ceil_mode)(x)"}}
+
+  max_pool2d:
+    <<: *max
+    params: *plane
+    sizes: *fits2
+    pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    tf:
+      call: >
+        channels_first(tf.nn.max_pool2d(channels_last(x), kernel, stride,
+        [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID'))
+      when: not ceil_mode
+    pd: paddle.nn.functional.max_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    ms: mindspore.ops.max_pool2d(x, tuple(kernel), stride, padding, ceil_mode=ceil_mode)
+    forms: {layer: {pt: "torch.nn.MaxPool2d(kernel, stride, padding, ceil_mode=ceil_mode)(x)"}}
+
+  max_pool3d:
+    <<: *max
+    params: *volume
+    sizes: *fits3
+    pt: torch.nn.functional.max_pool3d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    tf: {call: "channels_first(tf.nn.max_pool3d(channels_last(x), kernel, stride, 'VALID'))", when: not ceil_mode and padding == 0}
+    pd: paddle.nn.functional.max_pool3d(x, kernel, stride, padding, ceil_mode=ceil_mode)
+    ms: mindspore.ops.max_pool3d(x, tuple(kernel), stride, padding, ceil_mode=ceil_mode)
+    forms: {layer: {pt: "torch.nn.MaxPool3d(kernel, stride, padding, ceil_mode=ceil_mode)(x)"}}
+
+  max_pool2d_with_indices:
+    <<: *max
+    params: *plane
+    sizes: *fits2
+    reference: >
+      (ref.windows.max_pool(x, kernel, stride, padding, ceil_mode), ref.windows.max_pool_indices(x, kernel, stride, padding, ceil_mode))
+    returns: [x, index]
+    observe: (out[0], np.take_along_axis(x.reshape(*x.shape[:2], -1), out[1].reshape(*x.shape[:2], -1), -1), out[1] >= 0)
+    pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode, return_indices=True)
+    tf:
+      call: >
+        (channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[0]),
+        channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[1]) // x.shape[1])
+      when: not ceil_mode and padding == 0
+      note: Its indices run over the channels too.
+    pd: paddle.nn.functional.max_pool2d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
+    ms: mindspore.ops.max_pool2d(x, tuple(kernel), stride, padding, return_indices=True, ceil_mode=ceil_mode)
+
+  avg_pool1d:
+    <<: *avg
+    params: {<<: *line, count_include_pad: [true, false]}
+    sizes: *fits1
+    pt:
+      call: torch.nn.functional.avg_pool1d(x, kernel, stride, padding, ceil_mode, count_include_pad)
+      defaults: {count_include_pad: true}
+    tf:
+      <<: *tf_avg
+      call: channels_first(tf.nn.avg_pool1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), kernel, stride, 'VALID'))
+    pd:
+      <<: *pd_avg
+      call: paddle.nn.functional.avg_pool1d(x, kernel, stride, padding, ceil_mode=ceil_mode, exclusive=not count_include_pad)
+    ms:
+      call: mindspore.ops.avg_pool1d(x, kernel, stride, padding, ceil_mode, count_include_pad)
+      defaults: {stride: 1, count_include_pad: true}
+    forms: {layer: {pt: "torch.nn.AvgPool1d(kernel, stride, padding, ceil_mode, count_include_pad)(x)"}}
+
+  avg_pool2d:
+    <<: *avg
+    params: {<<: *plane, count_include_pad: [true, false]}
+    sizes: *fits2
+    pt:
+      call: torch.nn.functional.avg_pool2d(x, kernel, stride, padding, ceil_mode, count_include_pad)
+      defaults: {count_include_pad: true}
+    tf:
+      <<: *tf_avg
+      call: channels_first(tf.nn.avg_pool2d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 2, [0, 0]]), kernel, stride, 'VALID'))
+    pd:
+      <<: *pd_avg
+      call: paddle.nn.functional.avg_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode, exclusive=not count_include_pad)
+    ms:
+      call: mindspore.ops.avg_pool2d(x, tuple(kernel), stride, padding, ceil_mode, count_include_pad)
+      defaults: {stride: 1, count_include_pad: true}
+    forms: {layer: {pt: "torch.nn.AvgPool2d(kernel, stride, padding, ceil_mode, count_include_pad)(x)"}}
+
+  avg_pool3d:
+    <<: *avg
+    params: {<<: *volume, count_include_pad: [true, false]}
+    sizes: *fits3
+    pt:
+      call: torch.nn.functional.avg_pool3d(x, kernel, stride, padding, ceil_mode, count_include_pad)
+      defaults: {count_include_pad: true}
+    tf:
+      <<: *tf_avg
+      call: channels_first(tf.nn.avg_pool3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), kernel, stride, 'VALID'))
+    pd:
+      <<: *pd_avg
+      call: paddle.nn.functional.avg_pool3d(x, kernel, stride, padding, ceil_mode=ceil_mode, exclusive=not count_include_pad)
+    ms:
+      call: mindspore.ops.avg_pool3d(x, tuple(kernel), stride, padding, ceil_mode, count_include_pad)
+      defaults: {stride: 1, count_include_pad: true}
+    forms: {layer: {pt: "torch.nn.AvgPool3d(kernel, stride, padding, ceil_mode, count_include_pad)(x)"}}
+
+  adaptive_avg_pool1d:
+    <<: *adaptive_avg
+    params: {x: *x1, size: {int: [1, 6]}}
+    sizes: *free1
+    pt: torch.nn.functional.adaptive_avg_pool1d(x, size)
+    tf: tf.keras.ops.adaptive_average_pool(x, size, 'channels_first')
+    pd: paddle.nn.functional.adaptive_avg_pool1d(x, size)
+    ms: {call: "mindspore.ops.adaptive_avg_pool1d(x, size)", when: "x.shape[2] % size == 0"}
+    forms: {layer: {pt: torch.nn.AdaptiveAvgPool1d(size)(x)}}
+
+  adaptive_avg_pool2d:
+    <<: *adaptive_avg
+    params: {x: *x2, size: {ints: [1, 5], length: 2}}
+    sizes: *free2
+    pt: torch.nn.functional.adaptive_avg_pool2d(x, size)
+    tf: tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
+    pd: paddle.nn.functional.adaptive_avg_pool2d(x, size)
+    ms: mindspore.ops.adaptive_avg_pool2d(x, tuple(size))
+    forms: {layer: {pt: torch.nn.AdaptiveAvgPool2d(size)(x)}}
+
+  adaptive_avg_pool3d:
+    <<: *adaptive_avg
+    params: {x: *x3, size: {ints: [1, 3], length: 3}}
+    sizes: *free3
+    pt: torch.nn.functional.adaptive_avg_pool3d(x, size)
+    tf: tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
+    pd: paddle.nn.functional.adaptive_avg_pool3d(x, size)
+    ms: mindspore.ops.adaptive_avg_pool3d(x, tuple(size))
+    forms: {layer: {pt: torch.nn.AdaptiveAvgPool3d(size)(x)}}
+
+  adaptive_max_pool1d:
+    <<: *adaptive_max
+    params: {x: *x1, size: {int: [1, 6]}}
+    sizes: *free1
+    pt: torch.nn.functional.adaptive_max_pool1d(x, size)
+    tf: tf.keras.ops.adaptive_max_pool(x, size, 'channels_first')
+    pd: paddle.nn.functional.adaptive_max_pool1d(x, size)
+    ms: {call: "mindspore.ops.adaptive_max_pool1d(x, size)", when: "x.shape[2] % size == 0"}
+    forms: {layer: {pt: torch.nn.AdaptiveMaxPool1d(size)(x)}}
+
+  adaptive_max_pool2d:
+    <<: *adaptive_max
+    params: {x: *x2, size: {ints: [1, 5], length: 2}}
+    sizes: *free2
+    pt: torch.nn.functional.adaptive_max_pool2d(x, size)
+    tf: tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')
+    pd: paddle.nn.functional.adaptive_max_pool2d(x, size)
+    ms: mindspore.ops.adaptive_max_pool2d(x, tuple(size))
+    forms: {layer: {pt: torch.nn.AdaptiveMaxPool2d(size)(x)}}
+
+  adaptive_max_pool3d:
+    <<: *adaptive_max
+    params: {x: *x3, size: {ints: [1, 3], length: 3}}
+    sizes: *free3
+    pt: torch.nn.functional.adaptive_max_pool3d(x, size)
+    tf: tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')
+    pd: paddle.nn.functional.adaptive_max_pool3d(x, size)
+    ms: mindspore.ops.adaptive_max_pool3d(x, tuple(size))
+    forms: {layer: {pt: torch.nn.AdaptiveMaxPool3d(size)(x)}}
+
+  lp_pool1d:
+    <<: *lp
+    params: {x: *x1, p: [2, 1, 4], kernel: {int: [1, 4]}, <<: *window}
+    sizes: {<<: *batch, W: [kernel, 12]}
+    pt: torch.nn.functional.lp_pool1d(x, p, kernel, stride, ceil_mode)
+    tf:
+      call: channels_first(tf.nn.avg_pool1d(channels_last(x) ** p, kernel, stride, 'VALID') * kernel) ** (1 / p)
+      composed: true
+      dtypes: [float32, float64]
+      when: not ceil_mode
+    pd: paddle.nn.functional.lp_pool1d(x, p, kernel, stride, ceil_mode=ceil_mode)
+    ms: mindspore.ops.lp_pool1d(x, p, kernel, stride, ceil_mode)
+    forms: {layer: {pt: "torch.nn.LPPool1d(p, kernel, stride, ceil_mode)(x)"}}
+
+  lp_pool2d:
+    <<: *lp
+    params: {x: *x2, p: [2, 1, 4], kernel: {ints: [1, 3], length: 2}, <<: *window}
+    sizes: {<<: *batch, H: ["kernel[0]", 6], W: ["kernel[1]", 6]}
+    pt: torch.nn.functional.lp_pool2d(x, p, kernel, stride, ceil_mode)
+    tf:
+      call: channels_first(tf.nn.avg_pool2d(channels_last(x) ** p, kernel, stride, 'VALID') * int(np.prod(kernel))) ** (1 / p)
+      composed: true
+      dtypes: [float32, float64]
+      when: not ceil_mode
+    pd: paddle.nn.functional.lp_pool2d(x, p, kernel, stride, ceil_mode=ceil_mode)
+    ms: mindspore.ops.lp_pool2d(x, p, tuple(kernel), stride, ceil_mode)
+    forms: {layer: {pt: "torch.nn.LPPool2d(p, kernel, stride, ceil_mode)(x)"}}
+
+  max_unpool1d:
+    <<: *unpool
+    params:
+      x: *x1
+      indices: {tensor: int64, shape: x, index: (W - 1) * stride + kernel - 2 * padding}
+      <<: *unpooling
+    sizes: {<<: *batch, W: [1, 3]}
+    pt: torch.nn.functional.max_unpool1d(x, indices, kernel, stride, padding)
+    pd: paddle.nn.functional.max_unpool1d(x, cast(indices, 'int32'), kernel, stride, padding)
+    ms: mindspore.ops.max_unpool1d(x, indices, kernel, stride, padding)
+    forms: {layer: {pt: "torch.nn.MaxUnpool1d(kernel, stride, padding)(x, indices)"}}
+
+  max_unpool2d:
+    <<: *unpool
+    params:
+      x: *x2
+      indices: {tensor: int64, shape: x, index: "np.prod(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding)"}
+      <<: *unpooling
+    sizes: {<<: *batch, H: [1, 2], W: [1, 3]}
+    pt: torch.nn.functional.max_unpool2d(x, indices, kernel, stride, padding)
+    pd: paddle.nn.functional.max_unpool2d(x, cast(indices, 'int32'), kernel, stride, padding)
+    ms: mindspore.ops.max_unpool2d(x, indices, kernel, stride, padding)
+    forms: {layer: {pt: "torch.nn.MaxUnpool2d(kernel, stride, padding)(x, indices)"}}
+
+  max_unpool3d:
+    <<: *unpool
+    params:
+      x: *x3
+      indices: {tensor: int64, shape: x, index: "np.prod(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding)"}
+      <<: *unpooling
+    sizes: {<<: *batch, D: [1, 2], H: [1, 2], W: [1, 2]}
+    pt: torch.nn.functional.max_unpool3d(x, indices, kernel, stride, padding)
+    pd: paddle.nn.functional.max_unpool3d(x, cast(indices, 'int32'), kernel, stride, padding)
+    ms: mindspore.ops.max_unpool3d(x, indices, kernel, stride, padding)
+    forms: {layer: {pt: "torch.nn.MaxUnpool3d(kernel, stride, padding)(x, indices)"}}
+
+  fractional_max_pool2d:
+    note: The random offset u is given. Its values keep every window's start clear of a rounding tie.
+    params:
+      x: {tensor: [float32, float64, float16], shape: [N, C, H, W]}
+      kernel: {int: [1, 3]}
+      size: {ints: [2, 4], length: 2}
+      u: [0.45, 0.1, 0.9]
+    sizes: {<<: *batch, H: ["size[0] + kernel - 1", 6], W: ["size[1] + kernel - 1", 6]}
+    accuracy: exact
+    reference: ref.windows.fractional_max_pool(x, kernel, size, u)
+    pt: torch.nn.functional.fractional_max_pool2d(x, kernel, size, None, False, torch.full((*x.shape[:2], 2), u, dtype=x.dtype))
+    tf: {missing: "tf.nn.fractional_max_pool takes a seed in place of the offset, and has no fixed kernel size."}
+    pd: paddle.nn.functional.fractional_max_pool2d(x, size, kernel, u)
+    ms: mindspore.ops.fractional_max_pool2d(x, kernel, tuple(size), None, False, mindspore.ops.full((*x.shape[:2], 2), u, dtype=x.dtype))
+    forms: {layer: {pt: "torch.nn.FractionalMaxPool2d(kernel, size, None, False, torch.full((*x.shape[:2], 2), u, dtype=x.dtype))(x)"}}

@@ -1,0 +1,228 @@
+# Inputs are channels-first. `pad` holds a pair for each spatial axis, the last axis first, as in PyTorch.
+format: 1
+templates:
+  - &padded {tensor: [float, int32, int64, uint8], rank: [3, 5]}
+  - &image {tensor: float, shape: [N, C, H, W]}
+  - &plane {N: [1, 2], C: [1, 2], H: [1, 6], W: [1, 6]}
+  - &volume {N: [1, 2], C: [1, 2], D: [1, 3], H: [1, 4], W: [1, 4]}
+  - &size {ints: [1, 8], length: 2}
+  - &tie On an exact tie between two pixels, the rounding of a floating-point coordinate decides.
+  - &zeros Whether a weight of zero times an infinity or NaN gives NaN depends on the algorithm.
+  - &linear
+    accuracy: normwise
+    reference: ref.resampling.linear(x, size, align_corners)
+    conventions: [{when: "ref.resampling.zero_weights(x, size, align_corners, 'linear')", fact: *zeros}]
+  - &tf_resize {dtypes: [float32, float16, bfloat16], returns: float32, note: Computes and returns float32 whatever the input is.}
+  - &sampling {mode: [bilinear, nearest], padding_mode: [zeros, border, reflection], align_corners: bool}
+  - &grid_sample
+    accuracy: normwise
+    reference: ref.resampling.grid_sample(x, grid, mode, padding_mode, align_corners)
+    conventions:
+      - {when: "mode == 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *tie}
+      - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
+    pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
+    tf: {missing: "No batched sampler; tf.keras.ops.image.map_coordinates reads one array at pixel coordinates."}
+    pd: {call: "paddle.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: true}}
+    ms: {call: "mindspore.ops.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
+
+operators:
+  pad_constant:
+    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}, value: {int: [0, 3]}}
+    accuracy: exact
+    reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], constant_values=value)
+    pt: torch.nn.functional.pad(x, pad, value=value)
+    tf: {call: "tf.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], constant_values=value)", note: "One pair for every axis, the first first."}
+    pd: {call: "paddle.nn.functional.pad(x, pad, value=value)", note: "A pad that covers every axis is read from the first axis on."}
+    ms: mindspore.ops.pad(x, pad, value=value)
+    forms:
+      layer:
+        pt: >
+          (torch.nn.ConstantPad1d(pad, value) if x.ndim == 3 else torch.nn.ConstantPad2d(pad, value) if x.ndim == 4
+          else torch.nn.ConstantPad3d(pad, value))(x)
+      zero_layer:
+        params: {x: {<<: *padded, rank: 4}, pad: {ints: [0, 2], length: 4}, value: [0]}
+        pt: torch.nn.ZeroPad2d(pad)(x)
+
+  pad_reflect:
+    params: {x: *padded, pad: {ints: [0, "min(3, min(x.shape[2:]) - 1)"], length: 2 * x.ndim - 4}}
+    accuracy: exact
+    reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'reflect')
+    pt: torch.nn.functional.pad(x, pad, 'reflect')
+    tf: tf.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'REFLECT')
+    pd: paddle.nn.functional.pad(x, pad, 'reflect')
+    ms: {call: "mindspore.ops.pad(x, pad, 'reflect')", when: x.ndim < 5}
+    forms:
+      layer:
+        pt: (torch.nn.ReflectionPad1d(pad) if x.ndim == 3 else torch.nn.ReflectionPad2d(pad) if x.ndim == 4 else torch.nn.ReflectionPad3d(pad))(x)
+
+  pad_replicate:
+    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}}
+    accuracy: exact
+    reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge')
+    pt: torch.nn.functional.pad(x, pad, 'replicate')
+    tf:
+      call: tf.gather(tf.reshape(x, [-1]), np.pad(np.arange(np.prod(x.shape)).reshape(x.shape), np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge'))
+      composed: true
+    pd: paddle.nn.functional.pad(x, pad, 'replicate')
+    ms: mindspore.ops.pad(x, pad, 'replicate')
+    forms:
+      layer:
+        pt: >
+          (torch.nn.ReplicationPad1d(pad) if x.ndim == 3 else torch.nn.ReplicationPad2d(pad) if x.ndim == 4
+          else torch.nn.ReplicationPad3d(pad))(x)
+
+  pad_circular:
+    params: {x: *padded, pad: {ints: [0, "min(3, *x.shape[2:])"], length: 2 * x.ndim - 4}}
+    accuracy: exact
+    reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'wrap')
+    pt: torch.nn.functional.pad(x, pad, 'circular')
+    tf:
+      call: tf.gather(tf.reshape(x, [-1]), np.pad(np.arange(np.prod(x.shape)).reshape(x.shape), np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'wrap'))
+      composed: true
+    pd: paddle.nn.functional.pad(x, pad, 'circular')
+    ms: mindspore.ops.pad(x, pad, 'circular')
+
+  interpolate_nearest:
+    params: {x: *image, size: *size}
+    sizes: *plane
+    accuracy: exact
+    reference: ref.resampling.nearest(x, size, False)
+    conventions: [{when: "ref.resampling.nearest_ties(x, size, False)", fact: *tie}]
+    pt: torch.nn.functional.interpolate(x, size, mode='nearest')
+    tf:
+      call: channels_first(tf.compat.v1.image.resize_nearest_neighbor(channels_last(x), size))
+      note: The 'nearest' of tf.image.resize samples at pixel centres; it is interpolate_nearest_exact.
+    pd: paddle.nn.functional.interpolate(x, size, mode='nearest')
+    ms: mindspore.ops.interpolate(x, size, mode='nearest')
+    forms: {layer: {pt: torch.nn.UpsamplingNearest2d(size)(x)}}
+
+  interpolate_nearest_exact:
+    params: {x: *image, size: *size}
+    sizes: *plane
+    accuracy: exact
+    reference: ref.resampling.nearest(x, size, True)
+    conventions: [{when: "ref.resampling.nearest_ties(x, size, True)", fact: *tie}]
+    pt: torch.nn.functional.interpolate(x, size, mode='nearest-exact')
+    tf: channels_first(tf.image.resize(channels_last(x), size, 'nearest'))
+    pd: {missing: interpolate has no mode that samples at pixel centres.}
+    ms: mindspore.ops.interpolate(x, size, mode='nearest-exact')
+
+  interpolate_linear:
+    <<: *linear
+    params: {x: {tensor: float, shape: [N, C, W]}, size: {ints: [1, 12], length: 1}, align_corners: bool}
+    sizes: {N: [1, 2], C: [1, 2], W: [1, 9]}
+    pt: torch.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
+    tf:
+      <<: *tf_resize
+      call: >
+        channels_first(tf.compat.v1.image.resize_bilinear(channels_last(x)[:, None], [1, *size], align_corners,
+        half_pixel_centers=not align_corners)[:, 0])
+    pd: paddle.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
+    ms: mindspore.ops.interpolate(x, size, mode='linear', align_corners=align_corners)
+
+  interpolate_bilinear:
+    <<: *linear
+    params: {x: *image, size: *size, align_corners: bool}
+    sizes: *plane
+    pt: torch.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners)
+    tf:
+      <<: *tf_resize
+      call: >
+        channels_first(tf.image.resize(channels_last(x), size) if not align_corners
+        else tf.compat.v1.image.resize_bilinear(channels_last(x), size, align_corners=True))
+    pd: paddle.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners)
+    ms: mindspore.ops.interpolate(x, size, mode='bilinear', align_corners=align_corners)
+    forms:
+      layer:
+        pt: (torch.nn.UpsamplingBilinear2d(size) if align_corners else torch.nn.Upsample(size, mode='bilinear'))(x)
+
+  interpolate_bilinear_antialias:
+    params: {x: *image, size: {ints: [1, 5], length: 2}}
+    sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
+    accuracy: normwise
+    reference: ref.resampling.antialiased(x, size, 'linear')
+    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'linear', True)", fact: *zeros}]
+    pt: torch.nn.functional.interpolate(x, size, mode='bilinear', antialias=True)
+    tf: {<<: *tf_resize, call: "channels_first(tf.image.resize(channels_last(x), size, antialias=True))"}
+    pd: paddle.nn.functional.interpolate(x, size, mode='bilinear', antialias=True)
+    ms: {missing: interpolate has no antialias option.}
+
+  interpolate_bicubic:
+    params: {x: *image, size: *size, align_corners: bool}
+    sizes: *plane
+    accuracy: normwise
+    reference: ref.resampling.cubic(x, size, align_corners)
+    conventions:
+      - {when: "ref.resampling.zero_weights(x, size, align_corners, 'cubic')", fact: *zeros}
+      - targets: tf
+        when: not align_corners
+        reference: ref.resampling.cubic(x, size, False, a=-0.5, renormalise=True)
+        fact: The bicubic of tf.image.resize is documented as Catmull-Rom, which has a = -0.5 where the others have -0.75.
+    pt: torch.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)
+    tf:
+      <<: *tf_resize
+      call: >
+        channels_first(tf.image.resize(channels_last(x), size, 'bicubic') if not align_corners
+        else tf.compat.v1.image.resize_bicubic(channels_last(x), size, align_corners=True))
+    pd: paddle.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)
+    ms: mindspore.ops.interpolate(x, size, mode='bicubic', align_corners=align_corners)
+
+  interpolate_bicubic_antialias:
+    note: With antialiasing the filter is Catmull-Rom (a = -0.5), where PyTorch's plain bicubic has a = -0.75.
+    params: {x: *image, size: {ints: [1, 5], length: 2}}
+    sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
+    accuracy: normwise
+    reference: ref.resampling.antialiased(x, size, 'cubic')
+    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'cubic', True)", fact: *zeros}]
+    pt: torch.nn.functional.interpolate(x, size, mode='bicubic', antialias=True)
+    tf: {<<: *tf_resize, call: "channels_first(tf.image.resize(channels_last(x), size, 'bicubic', antialias=True))"}
+    pd: paddle.nn.functional.interpolate(x, size, mode='bicubic', antialias=True)
+    ms: {missing: interpolate has no antialias option.}
+
+  interpolate_trilinear:
+    <<: *linear
+    params: {x: {tensor: float, shape: [N, C, D, H, W]}, size: {ints: [1, 5], length: 3}, align_corners: bool}
+    sizes: *volume
+    pt: torch.nn.functional.interpolate(x, size, mode='trilinear', align_corners=align_corners)
+    tf: {missing: tf.image resizes only two axes.}
+    pd: paddle.nn.functional.interpolate(x, size, mode='trilinear', align_corners=align_corners)
+    ms: mindspore.ops.interpolate(x, size, mode='trilinear', align_corners=align_corners)
+
+  interpolate_area:
+    params: {x: *image, size: {ints: [1, 4], length: 2}}
+    sizes: *plane
+    reference: ref.windows.adaptive_pool(x, size, np.mean)
+    pt: torch.nn.functional.interpolate(x, size, mode='area')
+    tf:
+      <<: *tf_resize
+      call: channels_first(tf.image.resize(channels_last(x), size, 'area'))
+      when: x.shape[2] % size[0] == 0 and x.shape[3] % size[1] == 0
+      note: Returns float32. It weights a pixel by the part that is covered, where the others count every pixel that is touched in full.
+    pd: paddle.nn.functional.interpolate(x, size, mode='area')
+    ms: mindspore.ops.interpolate(x, size, mode='area')
+
+  grid_sample:
+    <<: *grid_sample
+    params: {x: *image, grid: {tensor: float, dtype: x, shape: [N, OH, OW, 2], range: [-2, 2]}, <<: *sampling}
+    sizes: {<<: *plane, OH: [1, 2], OW: [1, 3]}
+
+  grid_sample_3d:
+    <<: *grid_sample
+    params:
+      x: {tensor: float, shape: [N, C, D, H, W]}
+      grid: {tensor: float, dtype: x, shape: [N, OD, OH, OW, 3], range: [-2, 2]}
+      <<: *sampling
+    sizes: {<<: *volume, OD: [1, 2], OH: [1, 2], OW: [1, 2]}
+
+  affine_grid:
+    params: {theta: {tensor: float, shape: [N, 2, 3]}, size: {ints: [1, 5], length: 2}, align_corners: bool}
+    sizes: {N: [1, 3]}
+    accuracy: normwise
+    reference: ref.resampling.affine_grid(theta, size, align_corners)
+    conventions:
+      - {when: align_corners and 1 in size, fact: "A single pixel cannot lie at both corners, so its coordinate is undefined."}
+      - {when: "np.isnan(ref.resampling.affine_grid(theta, size, align_corners))", fact: *zeros}
+    pt: {call: "torch.nn.functional.affine_grid(theta, [len(theta), 1, *size], align_corners)", defaults: {align_corners: false}}
+    tf: {missing: "No grid generator; tf.keras.ops.image.affine_transform warps an image directly, in pixel coordinates."}
+    pd: {call: "paddle.nn.functional.affine_grid(theta, [theta.shape[0], 1, *size], align_corners)", defaults: {align_corners: true}}
+    ms: {call: "mindspore.ops.affine_grid(theta, (theta.shape[0], 1, *size), align_corners)", defaults: {align_corners: false}}

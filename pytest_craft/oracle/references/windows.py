@@ -1,0 +1,214 @@
+"""Convolution and pooling of channels-first tensors with any number of spatial axes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array
+
+#: One size for each spatial axis, or one for all of them.
+Sizes = int | Sequence[int]
+
+
+def _each(sizes: Sizes, x: Array) -> list[int]:
+    return [sizes] * (x.ndim - 2) if isinstance(sizes, int) else list(sizes)
+
+
+def _count(length: int, span: int, stride: int, padding: int, ceil_mode: bool = False) -> int:
+    """How many windows an axis has. With `ceil_mode` the last may be partial, but must start before the input ends."""
+    count = (length + 2 * padding - span + (stride - 1) * ceil_mode) // stride + 1
+    if ceil_mode and (count - 1) * stride >= length + padding:
+        count -= 1
+    if count < 1:
+        raise ValueError(f"a window of {span} does not fit in {length} elements with padding {padding}")
+    return count
+
+
+def _framed(x: Array, before: Sequence[int], after: Sequence[int], fill: float = 0) -> Array:
+    axes = list(zip(before, x.shape[2:], after, strict=True))
+    framed = np.full((*x.shape[:2], *map(sum, axes)), fill, x.dtype)
+    framed[(..., *(slice(start, start + length) for start, length, _ in axes))] = x
+    return framed
+
+
+def _windows(
+    x: Array, kernel: Sizes, stride: int, padding: int, dilation: int = 1, ceil_mode: bool = False, fill: float = 0
+) -> Array:
+    """Every window, as [N, C, *positions, elements of a window]."""
+    kernel = _each(kernel, x)
+    counts = [
+        _count(n, dilation * (k - 1) + 1, stride, padding, ceil_mode) for n, k in zip(x.shape[2:], kernel, strict=True)
+    ]
+    framed = _framed(x, _each(padding, x), _each(padding + stride - 1, x), fill)
+    steps = framed.strides[2:]
+    strides = (*framed.strides[:2], *(stride * each for each in steps), *(dilation * each for each in steps))
+    view = np.ndarray((*x.shape[:2], *counts, *kernel), x.dtype, framed, 0, strides)
+    return view.reshape(*x.shape[:2], *counts, math.prod(kernel))
+
+
+def _overlap_add(blocks: Array, size: Sequence[int], stride: int, padding: int, dilation: int) -> Array:
+    """Adds [N, C, *kernel, *positions] into [N, C, *size]: the adjoint of taking windows."""
+    if min(size) < 1:
+        raise ValueError(f"the output would have the size {list(size)}")
+    kernel, counts = blocks.shape[2 : 2 + len(size)], blocks.shape[2 + len(size) :]
+    total = np.zeros((*blocks.shape[:2], *(n + 2 * padding for n in size)), blocks.dtype)
+    for tap in np.ndindex(*kernel):
+        reached = (slice(k * dilation, k * dilation + n * stride, stride) for k, n in zip(tap, counts, strict=True))
+        total[(..., *reached)] += blocks[(slice(None), slice(None), *tap)]
+    return total[(..., *(slice(padding, padding + n) for n in size))]
+
+
+def _by_channel(values: Array, y: Array) -> Array:
+    return values.reshape(y.shape[1], *_each(1, y))
+
+
+def conv(
+    x: Array, weight: Array, bias: Array | None, stride: int = 1, padding: int = 0, dilation: int = 1, groups: int = 1
+) -> Array:
+    """Cross-correlation with a weight of [outputs, inputs / groups, *kernel]."""
+    windows = _windows(x, weight.shape[2:], stride, padding, dilation)
+    columns = windows.reshape(len(x), groups, weight.shape[1], -1, windows.shape[-1])
+    filters = weight.reshape(groups, -1, weight.shape[1], windows.shape[-1])
+    y: Array = np.einsum("ngcpk,gock->ngop", columns, filters).reshape(len(x), len(weight), *windows.shape[2:-1])
+    return y if bias is None else y + _by_channel(bias, y)
+
+
+def conv_transpose(
+    x: Array, weight: Array, bias: Array | None, stride: int, padding: int, dilation: int, groups: int, extra: int
+) -> Array:
+    """The adjoint of `conv`, with a weight of [inputs, outputs / groups, *kernel] and `extra` more of each axis."""
+    filters = weight.reshape(groups, len(weight) // groups, -1)
+    blocks = np.einsum("ngcp,gck->ngkp", x.reshape(len(x), *filters.shape[:2], math.prod(x.shape[2:])), filters)
+    axes = zip(x.shape[2:], weight.shape[2:], strict=True)
+    size = [(n - 1) * stride + (k - 1) * dilation + 1 + extra - 2 * padding for n, k in axes]
+    y = _overlap_add(blocks.reshape(len(x), -1, *weight.shape[2:], *x.shape[2:]), size, stride, padding, dilation)
+    return y if bias is None else y + _by_channel(bias, y)
+
+
+def pad_same(x: Array, kernel: Sequence[int], stride: int) -> Array:
+    """Zeros around the input so that it has ceil(size / stride) windows. An odd one goes at the end."""
+    totals = [max(0, (n - 1) // stride * stride + k - n) for n, k in zip(x.shape[2:], kernel, strict=True)]
+    return _framed(x, [each // 2 for each in totals], [each - each // 2 for each in totals])
+
+
+def zero_products(x: Array, weight: Array, *options: int, transposed: bool = False) -> Array:
+    """The outputs of a convolution in which an infinity or NaN meets a zero: a value, padding or a stride's gap."""
+    function: Callable[..., Array] = conv_transpose if transposed else conv
+
+    def pairs(left: Array, right: Array) -> Array:
+        return function(left.astype(float), right.astype(float), None, *options)
+
+    wild = ~np.isfinite(weight)
+    met = pairs(x != 0, wild)
+    if transposed:
+        every = wild.reshape(met.shape[1] // wild.shape[1], -1, wild.shape[1], wild[0, 0].size).sum((1, 3))
+    else:
+        every = wild.reshape(len(wild), -1).sum(1)
+    return np.asarray((met < _by_channel(every, met)) | (pairs(~np.isfinite(x), weight == 0) > 0))
+
+
+def unfold(x: Array, kernel: Sequence[int], stride: int, padding: int, dilation: int) -> Array:
+    """Windows as columns: [N, C * elements of a window, positions]."""
+    windows = np.moveaxis(_windows(x, kernel, stride, padding, dilation), -1, 2)
+    return windows.reshape(len(x), x.shape[1] * math.prod(kernel), -1)
+
+
+def fold(x: Array, size: Sequence[int], kernel: Sequence[int], stride: int, padding: int, dilation: int) -> Array:
+    """The adjoint of `unfold`."""
+    counts = [_count(n, dilation * (k - 1) + 1, stride, padding) for n, k in zip(size, kernel, strict=True)]
+    blocks = x.reshape(len(x), x.shape[1] // math.prod(kernel), *kernel, *counts)
+    return _overlap_add(blocks, size, stride, padding, dilation)
+
+
+def max_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
+    return np.asarray(_windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf).max(-1))
+
+
+def max_pool_indices(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
+    """Where in its flattened channel each window's first maximum is."""
+    values = _windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf)
+    places = np.arange(math.prod(x.shape[2:])).reshape(1, 1, *x.shape[2:])
+    places = _windows(places, kernel, stride, padding, 1, ceil_mode, -1)
+    best = ((values == values.max(-1, keepdims=True)) | np.isnan(values)) & (places >= 0)
+    return np.take_along_axis(places, best.argmax(-1)[..., None], -1)[..., 0]
+
+
+def avg_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, count_include_pad: bool) -> Array:
+    """What a partial window has beyond the padding is never counted."""
+    total: Array = _windows(x, kernel, stride, padding, 1, ceil_mode).sum(-1)
+    margin, counted = padding * count_include_pad, np.ones((), x.dtype)
+    for length, k, count in zip(x.shape[2:], _each(kernel, x), total.shape[2:], strict=True):
+        starts = np.arange(count) * stride - padding
+        covered = np.minimum(starts + k, length + margin) - np.maximum(starts, -margin)
+        counted = counted[..., None] * covered.astype(x.dtype)
+    return total / counted
+
+
+def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool) -> Array:
+    """The p-th root of each window's sum of p-th powers. Signs are kept, so p = 1 is a plain sum."""
+    windows = _windows(x, kernel, stride, 0, 1, ceil_mode)
+    largest = np.abs(windows).max(-1)
+    scale = np.where(np.isfinite(largest) & (largest > 0), largest, 1)
+    return np.asarray(scale * ((windows / scale[..., None]) ** p).sum(-1) ** (1 / x.dtype.type(p)))
+
+
+def has_partial_window(x: Array, kernel: Sizes, stride: int, padding: int = 0) -> bool:
+    """Whether `ceil_mode` adds a window that runs past the padding."""
+    axes = zip(x.shape[2:], _each(kernel, x), strict=True)
+    return any((n + 2 * padding - k) % stride for n, k in axes)
+
+
+def has_empty_window(x: Array, kernel: Sizes, stride: int, padding: int = 0) -> bool:
+    """Whether rounding the output's size up adds a window that starts after the input's end."""
+    axes = zip(x.shape[2:], _each(kernel, x), strict=True)
+    return any(-((k - n - 2 * padding) // stride) * stride >= n + padding for n, k in axes)
+
+
+def _reduce_spans(x: Array, axis: int, spans: Sequence[tuple[int, int]], reduce: Callable[..., Array]) -> Array:
+    return np.stack([reduce(x[(*[slice(None)] * axis, slice(*span))], axis) for span in spans], axis)
+
+
+def adaptive_pool(x: Array, size: Sizes, reduce: Callable[..., Array]) -> Array:
+    """Output i of n reduces the inputs from floor(i * length / n) up to ceil((i + 1) * length / n)."""
+    for axis, (length, n) in enumerate(zip(x.shape[2:], _each(size, x), strict=True), 2):
+        x = _reduce_spans(x, axis, [(i * length // n, -(-(i + 1) * length // n)) for i in range(n)], reduce)
+    return x
+
+
+def fractional_max_pool(x: Array, kernel: int, size: Sequence[int], u: float) -> Array:
+    """Graham's pseudo-random windows, spread evenly from the first position to the last with the offset `u`."""
+    offset = Fraction(u)
+    for axis, (length, n) in enumerate(zip(x.shape[2:], size, strict=True), 2):
+        if length < kernel:
+            raise ValueError(f"a window of {kernel} does not fit in {length} elements")
+        step = Fraction(length - kernel, n - 1)
+        starts = [int((i + offset) * step) - int(offset * step) for i in range(n)]
+        x = _reduce_spans(x, axis, [(start, start + kernel) for start in starts], np.max)
+    return x
+
+
+def _unpool_places(indices: Array, kernel: int, stride: int, padding: int) -> tuple[Array, tuple[int, ...]]:
+    """Indices into the whole flattened output, and its shape."""
+    shape = (*indices.shape[:2], *((n - 1) * stride + kernel - 2 * padding for n in indices.shape[2:]))
+    planes = np.arange(math.prod(shape[:2])).reshape(*shape[:2], *_each(1, indices))
+    return np.asarray(np.ravel_multi_index((planes, indices), (math.prod(shape[:2]), math.prod(shape[2:])))), shape
+
+
+def max_unpool(x: Array, indices: Array, kernel: int, stride: int, padding: int) -> Array:
+    """Zeros, with each value at its index in the flattened channel."""
+    if x.shape != indices.shape:
+        raise ValueError("the values and their indices differ in shape")
+    places, shape = _unpool_places(indices, kernel, stride, padding)
+    y = np.zeros(math.prod(shape), x.dtype)
+    y[places] = x
+    return y.reshape(shape)
+
+
+def collisions(indices: Array, kernel: int, stride: int, padding: int) -> Array:
+    """The outputs of `max_unpool` that more than one index names."""
+    places, shape = _unpool_places(indices, kernel, stride, padding)
+    return np.bincount(places.reshape(-1), minlength=math.prod(shape)).reshape(shape) > 1
