@@ -12,6 +12,7 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -63,10 +64,8 @@ def shows(cause: Cause, finding: Finding, blame: bool = True) -> bool:
     """A fixed rule often cannot say which side is wrong, so the baseline is not asked to."""
     if finding.check != cause.check and finding.verdict != "crash":
         return False
-    if (cause.dtypes and finding.dtype not in cause.dtypes) or finding.blamed not in (
-        [cause.side],
-        [] if not blame else None,
-    ):
+    on_the_side = finding.blamed == [cause.side] or not (blame or finding.blamed)
+    if not on_the_side or (cause.dtypes and finding.dtype not in cause.dtypes):
         return False
     args = codec.decode_case(finding.case).args
     with np.errstate(all="ignore"):
@@ -96,8 +95,12 @@ class Bench:
         return self._run(name, side, NormalPlan, phases="random", examples=count, tolerance="craft")
 
     def hits(self, cause: Cause) -> tuple[bool, bool]:
-        ours, theirs = (search(cause.operator, cause.side).findings for search in (self.default, self.baseline))
-        return any(shows(cause, each) for each in ours), any(shows(cause, each, blame=False) for each in theirs)
+        def hit(findings: Sequence[Finding], blame: bool) -> bool:
+            alike = cause.unlike and any(shows(replace(cause, side=cause.unlike), each) for each in findings)
+            return not alike and any(shows(cause, each, blame) for each in findings)
+
+        where = cause.operator, cause.unlike or cause.side
+        return hit(self.default(*where).findings, blame=True), hit(self.baseline(*where).findings, blame=False)
 
     def alarms(self, control: Control) -> tuple[bool, bool]:
         op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.side)

@@ -23,6 +23,8 @@ class Cause:
     shows: Callable[..., Any]
     check: str = "value"
     dtypes: tuple[str, ...] = ()
+    #: For a defect that is only a difference between two modes: the mode that must not show it.
+    unlike: str = ""
 
 
 def has(finding: Finding, *symptoms: str) -> bool:
@@ -90,8 +92,8 @@ DEFECTS = {
     "tf-floor-subnormal": Cause("floor", "tf", lambda f, x: has(f, "flush")),
     "tf-erfinv-tiny": Cause("erfinv", "tf", tiny_argument),
     "tf-leaky-relu-f64-alpha": Cause("leaky_relu", "tf", lambda f, x, **_: has(f, "inexact") and x < 0, dtypes=DOUBLE),
-    "tf-xla-argmax-nan": Cause("argmax", "tf", nan_input),
-    "tf-xla-in-top-k-nan": Cause("in_top_k", "tf@xla", lambda f, scores, **_: np.isnan(scores)),
+    "tf-xla-argmax-nan": Cause("argmax", "tf", nan_input, unlike="tf@xla"),
+    "tf-xla-in-top-k-nan": Cause("in_top_k", "tf", lambda f, scores, **_: np.isnan(scores), unlike="tf@xla"),
     "tf-sqrt-branch-cut": Cause(
         "sqrt", "tf", lambda f, x: (x.real < 0) & (x.imag == 0) & np.signbit(x.imag), dtypes=COMPLEX
     ),

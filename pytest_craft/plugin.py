@@ -31,7 +31,7 @@ _SINGLE = {
     "rtol": ("X", "a fixed relative tolerance between the sides, in place of the default oracle"),
     "tolerance": ("NAME", "a published fixed tolerance: craft, sort, dlmmm or flowmut"),
     "report": ("DIR", "write report.json, report.html and one script a finding"),
-    "timeout": ("TIME", "how long one call may take before it counts as a hang (default: 30s)"),
+    "timeout": ("TIME", "how long one call may take before it counts as a hang (default: 20s)"),
     "memory": ("SIZE", "how much memory a runner may hold (default: 4G)"),
     "shrink-time": ("TIME", "how long to shrink one finding at most (default: 30s)"),
 }

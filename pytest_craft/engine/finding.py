@@ -110,7 +110,9 @@ def signature(op: Operator, result: Result, fault: Fault) -> tuple[str, ...]:
     if fault.input_class == ORDINARY and group == "float" and verdict != "error":
         group = "half" if dtype in dtypes.HALVES else dtype
     if fault.severity == "low" and verdict == "defect" and symptom != "flush":
-        symptom = ""
+        # Masks are written with -inf, so that is a fault of its own beside one with +inf.
+        masked = fault.input_class == "inf" and not op.elementwise
+        symptom = "-inf" if masked and any((t.data == -np.inf).any() for t in result.case.tensors.values()) else ""
     return side, verdict, check, symptom, words, group, fault.input_class
 
 

@@ -60,7 +60,8 @@ class Investigation:
 
     def shrink(self, case: Case) -> tuple[Evidence, Evidence] | None:
         """The smallest failing case and the first; None if a wider reference clears it, or it does not fail again."""
-        return self._once(self._shrink, case)
+        with self.trial.expecting(self.suspect.verdict, self.side):
+            return self._once(self._shrink, case)
 
     def _shrink(self, case: Case) -> tuple[Evidence, Evidence] | None:
         if self.suspect.check != "gradient":

@@ -41,9 +41,11 @@ class Ledger:
                 raise MappingError(f"the example does not fit: {error}", entry.place, operator=self.op.name) from None
             return
         alone = side if entry.verdict != "disagree" or self.trial.separable else None
+        with self.trial.expecting(entry.verdict, side):
+            results = self.trial.run([case], only=alone)
         found = [
             (result, fault, entry)
-            for result in self.trial.run([case], only=alone)
+            for result in results
             for fault in result.faults
             if fault.side == side and entry.uncovered(self.op, case, fault) is not fault
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
 import time
@@ -28,7 +29,7 @@ from pytest_craft.runner.target import Pair
 from pytest_craft.strategies.validity import violation
 
 #: Every death costs a new process, and every hang the whole timeout. An item with this many has made its point.
-MAX_DEATHS = {"crash": 40, "timeout": 2}
+MAX_DEATHS = {"crash": 40, "timeout": 8}
 #: Cases kept for each signature, in case a wider reference clears the first.
 _SUSPECTS = 6
 _NOTE_LENGTH = 300
@@ -76,6 +77,7 @@ class Search:
         self.seen: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
         self.notes: dict[tuple[str, ...], Note] = {}
         self.deaths: Counter[str] = Counter()
+        self.hung = {side for side, entry in self.ledger.active if entry.verdict == "timeout"}
         self.done: set[str] = set()
         self.shapes = min((side.mode.shapes for side in pair.sides if side.mode.shapes), default=None)
 
@@ -159,12 +161,15 @@ class Search:
         waiting: Batch | None = None
         while todo and (urgent or not self._is_over()) and self.deaths["timeout"] < MAX_DEATHS["timeout"]:
             # After a death, small steps keep the count of further ones near its limit.
-            size = 1 if self.deaths["timeout"] else 8 if self.deaths else CHUNK
+            size = 4 if self.deaths else CHUNK
             chunk, todo = todo[:size], todo[size:]
             self.done.update(case.digest for case in chunk)
             batch = self.trial.submit(chunk, memo=memo)
             results += self._judge(waiting)
-            waiting = self.trial.collect(batch)
+            with contextlib.ExitStack() as stack:
+                for side in self.hung:
+                    stack.enter_context(self.trial.expecting("timeout", side))
+                waiting = self.trial.collect(batch)
             if self.deaths or not self.trial.separable:
                 results, waiting = results + self._judge(waiting), None
         return results + self._judge(waiting)
@@ -189,6 +194,7 @@ class Search:
         for fault in result.faults:
             if fault.verdict in MAX_DEATHS:
                 self.deaths[fault.verdict] += 1
+                self.hung |= {fault.side} if fault.verdict == "timeout" else set()
             if fault.verdict in LISTED and not (fault.verdict == "imprecise" and self.options.fails("imprecise")):
                 listed.add((fault.verdict, fault.side.name, fault.detail))
             elif rest := self.ledger.uncovered(result.case, fault):
@@ -255,6 +261,8 @@ class Search:
         result.notes, result.stale = list(self.notes.values()), self.ledger.stale
         excuse = next((each for each in result.notes if each.verdict == "unsupported"), None)
         rejection = next((each for each in result.notes if each.verdict == "invalid"), None)
+        if any(self.deaths[verdict] >= most for verdict, most in MAX_DEATHS.items()):
+            result.notes.append(Note("cut short", result.target, "the search stopped after too many crashes or hangs"))
         if failing:
             result.outcome = "failed"
         elif self.ledger.reproduced:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from pytest_craft.catalog.schema import Operator
@@ -64,6 +65,10 @@ class Trial:
     ) -> list[Result]:
         """With `only`, just that side runs, and an exception is its fault even if it is the source."""
         return self.judge(self.collect(self.submit(cases, only, memo)), thorough)
+
+    def expecting(self, verdict: str, side: Target) -> AbstractContextManager[None]:
+        """A hang that has been seen once need not be waited out again."""
+        return self.pool[side].impatient() if verdict == "timeout" else nullcontext()
 
     def submit(self, cases: Sequence[Case], only: Target | None = None, memo: Memo | None = None) -> Batch:
         sides = [only] if only else list(dict.fromkeys(self.pair.sides))

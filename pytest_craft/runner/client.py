@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import selectors
 import signal
 import socket
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +23,7 @@ from pytest_craft.runner.server import PROGRESS
 from pytest_craft.runner.target import Target
 
 _POLL_SECONDS = 0.05
+_IMPATIENT_CPU_SECONDS = 1.0
 #: A compiler's first call builds its own headers, which takes half a minute on an idle core.
 _COMPILE_PATIENCE = 20
 
@@ -29,7 +31,7 @@ _COMPILE_PATIENCE = 20
 @dataclass(frozen=True)
 class RunnerOptions:
     #: Seconds that one case may take.
-    timeout: float = 30.0
+    timeout: float = 20.0
     #: Bytes that a runner may hold.
     memory: int = 4 << 30
     #: Folders in which a mapping's `imports` are looked for.
@@ -51,6 +53,7 @@ class Runner:
         self._template = Template(target, options.paths, options.env)
         self._channel: socket.socket | None = None
         self._pid = 0
+        self._cpu_limit = math.inf
         self._facts: dict[str, Any] = {}
         self._failure: RunnerError | None = None
         self._pending: Sequence[Job] = ()
@@ -84,9 +87,14 @@ class Runner:
             with contextlib.suppress(OSError):  # `collect` finds out how it died.
                 wire.send(channel, jobs)
 
-    def collect(self, retry: bool = True) -> list[Outcome]:
+    def collect(self) -> list[Outcome]:
         """The outcomes of the jobs submitted. A death ends only the job that was in hand."""
+        with contextlib.ExitStack() as after_a_hang:
+            return self._collect(after_a_hang)
+
+    def _collect(self, after_a_hang: contextlib.ExitStack) -> list[Outcome]:
         done: list[Outcome] = []
+        retry = True
         while jobs := self._pending:
             try:
                 results = self._wait()
@@ -104,8 +112,20 @@ class Runner:
                     self.submit(jobs)
                     continue
                 done += [*self.run(jobs[:culprit]), Outcome(error=cause, death=death.kind)]
+                if death.kind == "timeout":
+                    after_a_hang.enter_context(self.impatient())
                 self.submit(jobs[culprit + 1 :])
         return done
+
+    @contextlib.contextmanager
+    def impatient(self) -> Iterator[None]:
+        """While a hang is expected, a short spell of spinning is taken for one."""
+        before = self._cpu_limit
+        self._cpu_limit = math.inf if self.target.mode.shapes else _IMPATIENT_CPU_SECONDS
+        try:
+            yield
+        finally:
+            self._cpu_limit = before
 
     def replace(self) -> None:
         """Have the next jobs run in a process that has run nothing."""
@@ -146,19 +166,26 @@ class Runner:
                     os.killpg(self._pid, signal.SIGKILL)
                 return -signal.SIGKILL
 
+    def _usage(self) -> tuple[float, int]:
+        try:
+            process = psutil.Process(self._pid)
+            return sum(process.cpu_times()[:2]), process.memory_info().rss
+        except psutil.Error:
+            return 0.0, 0
+
     def _wait(self) -> Any:
         assert self._channel is not None
-        seen, since = b"", time.monotonic()
+        seen, since, cpu_since = b"", 0.0, 0.0
         with selectors.PollSelector() as selector:
             selector.register(self._channel, selectors.EVENT_READ)
             while not selector.select(_POLL_SECONDS):
+                cpu, memory = self._usage()
                 if (current := self._template.progress[:]) != seen:
-                    seen, since = current, time.monotonic()
-                if time.monotonic() - since > self.timeout:
-                    raise _DeathError("timeout", f"no result after {self.timeout:g} s")
-                with contextlib.suppress(psutil.Error):
-                    if psutil.Process(self._pid).memory_info().rss > self.options.memory:
-                        raise _DeathError(cause=f"memory: the process grew past {self.options.memory >> 20} MiB")
+                    seen, since, cpu_since = current, time.monotonic(), cpu
+                if time.monotonic() - since > self.timeout or cpu - cpu_since > self._cpu_limit:
+                    raise _DeathError("timeout", f"no result after {min(self.timeout, self._cpu_limit):g} s")
+                if memory > self.options.memory:
+                    raise _DeathError(cause=f"memory: the process grew past {self.options.memory >> 20} MiB")
         try:
             return wire.receive(self._channel)
         except (EOFError, OSError):

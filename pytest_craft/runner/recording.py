@@ -5,6 +5,7 @@ A recording is a folder: `recording.json` names the target, and each operator ha
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import hashlib
 import json
@@ -98,6 +99,9 @@ class Recording:
 
     def request(self, function: str, *arguments: Any) -> Any:
         raise RunnerError(f"{self.target.name} is a recording, and cannot run anything new")
+
+    def impatient(self) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
 
     def replace(self) -> None:
         """There is no process to replace."""
