@@ -1,0 +1,206 @@
+# Operators that make a tensor from sizes and numbers.
+format: 1
+defaults: {accuracy: exact, grad: false, returns: dtype}
+templates:
+  - &dtype [float32, int64, bool, bfloat16, complex64]
+  - &real [float32, float64]
+  - &shape {ints: [0, 4], length: [0, 3]}
+  - &sized {shape: *shape, dtype: *dtype}
+  - &like {x: {tensor: *dtype}}
+  # The last two are the first integers that float32 and float64 cannot hold.
+  - &number [2, 0, -15, 16777217, 9007199254740993]
+  - &triangle {rows: {int: [1, 5]}, columns: {int: [1, 5]}, offset: {int: [-5, 5]}}
+  - &window {length: {int: [1, 40]}, periodic: bool, dtype: *real}
+operators:
+  # Constants
+  zeros:
+    params: *sized
+    reference: np.zeros(shape)
+    pt: torch.zeros(shape, dtype=dtype_of(dtype))
+    tf: tf.zeros(shape, dtype)
+    pd: paddle.zeros(shape, dtype)
+    ms: mindspore.ops.zeros(tuple(shape), dtype_of(dtype))
+  ones:
+    params: *sized
+    reference: np.ones(shape)
+    pt: torch.ones(shape, dtype=dtype_of(dtype))
+    tf: tf.ones(shape, dtype)
+    pd: paddle.ones(shape, dtype)
+    ms: mindspore.ops.ones(tuple(shape), dtype_of(dtype))
+  full:
+    params: {shape: *shape, dtype: [float32, float64, int64], n: *number, fill: {value: "n if dtype == 'int64' else n / 10"}}
+    reference: np.full(shape, fill, dtype)
+    pt: torch.full(shape, fill, dtype=dtype_of(dtype))
+    tf: tf.fill(shape, tf.constant(fill, dtype))
+    pd: paddle.full(shape, fill, dtype)
+    ms: mindspore.ops.full(tuple(shape), fill, dtype=dtype_of(dtype))
+  empty:
+    params: *sized
+    reference: np.zeros(shape)
+    observe: np.size(out)
+    pt: torch.empty(shape, dtype=dtype_of(dtype))
+    tf: tf.raw_ops.Empty(shape=shape, dtype=dtype_of(dtype))
+    pd: paddle.empty(shape, dtype)
+    ms: mindspore.mint.empty(tuple(shape), dtype=dtype_of(dtype))
+    forms:
+      strided: {pt: "torch.empty_strided(shape, [16, 4, 1][:len(shape)], dtype=dtype_of(dtype))"}
+  zeros_like:
+    params: *like
+    reference: np.zeros_like(x)
+    returns: x
+    pt: torch.zeros_like(x)
+    tf: tf.zeros_like(x)
+    pd: paddle.zeros_like(x)
+    ms: mindspore.ops.zeros_like(x)
+  ones_like:
+    params: *like
+    reference: np.ones_like(x)
+    returns: x
+    pt: torch.ones_like(x)
+    tf: tf.ones_like(x)
+    pd: paddle.ones_like(x)
+    ms: mindspore.ops.ones_like(x)
+  full_like:
+    params: {x: {tensor: [float32, float64, int64]}, n: *number, fill: {value: "n if x.dtype == 'int64' else n / 10"}}
+    reference: np.full(x.shape, fill, dtypes["x"])
+    returns: x
+    pt: torch.full_like(x, fill)
+    tf: tf.experimental.numpy.full_like(x, fill)
+    pd: paddle.full_like(x, fill)
+    ms: mindspore.ops.full_like(x, fill)
+  empty_like:
+    params: *like
+    reference: np.zeros_like(x)
+    observe: np.size(out)
+    returns: x
+    pt: torch.empty_like(x)
+    tf: tf.experimental.numpy.empty_like(x)
+    pd: paddle.empty_like(x)
+    ms: mindspore.mint.empty_like(x)
+
+  # Sequences
+  arange:
+    params: &range
+      dtype: [float32, float64, int64, int32]
+      start: {int: [-9, 9]}
+      n: [1, 2, 3, 7, -1, -3]
+      step: {value: "n if 'int' in dtype else n / 4"}
+      span: {int: [0, 12]}
+      stop: {value: start + span * np.sign(n)}
+    reference: np.arange(start, stop, step)
+    pt: torch.arange(start, stop, step, dtype=dtype_of(dtype))
+    tf: tf.range(start, stop, step, dtype_of(dtype))
+    pd: paddle.arange(start, stop, step, dtype)
+    ms: mindspore.ops.arange(start, stop, step, dtype=dtype_of(dtype))
+    forms:
+      inclusive:
+        params: {<<: *range, dtype: *real}
+        reference: np.arange(start, stop + step / 64, step)
+        pt: torch.range(start, stop, step, dtype=dtype_of(dtype))
+        tf: tf.range(start, stop + step / 64, step, dtype_of(dtype))
+        pd: paddle.range(start, stop, step, dtype)
+        ms: mindspore.ops.arange(start, stop + step / 64, step, dtype=dtype_of(dtype))
+  linspace:
+    params: {start: {float: [-7.3, 9.1]}, stop: {float: [-7.3, 9.1]}, steps: {int: [1, 40]}, dtype: *real}
+    accuracy: normwise
+    reference: np.linspace(start, stop, steps)
+    pt: torch.linspace(start, stop, steps, dtype=dtype_of(dtype))
+    tf: tf.linspace(tf.constant(start, dtype), tf.constant(stop, dtype), steps)
+    pd: paddle.linspace(start, stop, steps, dtype)
+    ms: mindspore.ops.linspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps)
+  logspace:
+    params: {start: {float: [-3.3, 3.1]}, stop: {float: [-3.3, 3.1]}, steps: {int: [1, 20]}, base: [10, 2], dtype: *real}
+    accuracy: normal
+    reference: np.logspace(start, stop, steps, base=base)
+    pt: torch.logspace(start, stop, steps, base, dtype=dtype_of(dtype))
+    tf: tf.experimental.numpy.logspace(start, stop, steps, base=base, dtype=dtype)
+    pd: paddle.logspace(start, stop, steps, base, dtype)
+    ms: >-
+      mindspore.ops.logspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps, base,
+      dtype=dtype_of(dtype))
+
+  # Matrices and masks
+  eye:
+    params: {rows: {int: [0, 5]}, columns: {int: [0, 5]}, dtype: [float32, float64, float16, int64]}
+    reference: np.eye(rows, columns)
+    pt: torch.eye(rows, columns, dtype=dtype_of(dtype))
+    tf: tf.eye(rows, columns, dtype=dtype)
+    pd: paddle.eye(rows, columns, dtype)
+    ms: mindspore.ops.eye(rows, columns, dtype_of(dtype))
+  tril_indices:
+    params: *triangle
+    reference: np.array(np.tril_indices(rows, offset, columns))
+    returns: int64
+    pt: torch.tril_indices(rows, columns, offset)
+    tf: {call: "tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] <= offset))", composed: true}
+    pd: paddle.tril_indices(rows, columns, offset)
+    ms: mindspore.ops.tril_indices(rows, columns, offset)
+  triu_indices:
+    params: *triangle
+    reference: np.array(np.triu_indices(rows, offset, columns))
+    returns: int64
+    pt: torch.triu_indices(rows, columns, offset)
+    tf: {call: "tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] >= offset))", composed: true}
+    pd: paddle.triu_indices(rows, columns, offset)
+    ms: mindspore.ops.triu_indices(rows, columns, offset)
+  vander:
+    params: {x: {tensor: [float32, float64, int64], shape: [N]}, columns: {int: [1, 5], optional: true}, increasing: bool}
+    sizes: {N: [1, 5]}
+    accuracy: normal
+    grad: true
+    reference: np.vander(x, columns, increasing)
+    returns: x
+    pt: torch.vander(x, columns, increasing)
+    tf: tf.experimental.numpy.vander(x, columns, increasing)
+    pd: paddle.vander(x, columns, increasing)
+    ms: {call: "mindspore.ops.vander(x, columns)", when: not increasing}
+  sequence_mask:
+    params: {lengths: {tensor: [int64, int32], rank: [1, 2], range: [0, 8]}, width: {int: [1, 8], optional: true}}
+    reference: np.arange(lengths.max() if width is None else width) < lengths[..., None]
+    returns: bool
+    pt: {call: "torch.arange(lengths.max() if width is None else width) < lengths[..., None]", composed: true}
+    tf: {call: "tf.sequence_mask(lengths, width)", defaults: {dtype: bool}}
+    pd: {call: "paddle.nn.functional.sequence_mask(lengths, width, 'bool')", defaults: {dtype: int64}}
+    ms: mindspore.ops.sequence_mask(lengths, width)
+
+  # Windows
+  hann_window:
+    params: *window
+    accuracy: normwise
+    reference: scipy.signal.windows.hann(length, not periodic)
+    pt: torch.hann_window(length, periodic, dtype=dtype_of(dtype))
+    tf: tf.signal.hann_window(length, periodic, dtype_of(dtype))
+    pd: paddle.hann_window(length, periodic, dtype=dtype)
+    ms: mindspore.ops.hann_window(length, periodic, dtype=dtype_of(dtype))
+  hamming_window:
+    params: *window
+    accuracy: normwise
+    reference: scipy.signal.windows.hamming(length, not periodic)
+    pt: torch.hamming_window(length, periodic, dtype=dtype_of(dtype))
+    tf: tf.signal.hamming_window(length, periodic, dtype_of(dtype))
+    pd: paddle.hamming_window(length, periodic, dtype=dtype)
+    ms: mindspore.ops.hamming_window(length, periodic, dtype=dtype_of(dtype))
+  blackman_window:
+    params: *window
+    accuracy: normwise
+    reference: scipy.signal.windows.blackman(length, not periodic)
+    pt: torch.blackman_window(length, periodic, dtype=dtype_of(dtype))
+    tf: {call: tf.keras.ops.blackman(length), when: &symmetric_float32 not periodic and dtype == "float32"}
+    pd: paddle.blackman_window(length, periodic, dtype=dtype)
+    ms: mindspore.ops.blackman_window(mindspore.Tensor(length), periodic, dtype=dtype_of(dtype))
+  bartlett_window:
+    params: *window
+    accuracy: normwise
+    reference: scipy.signal.windows.bartlett(length, not periodic)
+    pt: torch.bartlett_window(length, periodic, dtype=dtype_of(dtype))
+    tf: {call: tf.keras.ops.bartlett(length), when: *symmetric_float32}
+    pd: paddle.bartlett_window(length, periodic, dtype=dtype)
+    ms: mindspore.ops.bartlett_window(mindspore.Tensor(length), periodic, dtype=dtype_of(dtype))
+  kaiser_window:
+    params: {<<: *window, beta: {float: [0, 14]}}
+    accuracy: normwise
+    reference: scipy.signal.windows.kaiser(length, beta, not periodic)
+    pt: torch.kaiser_window(length, periodic, beta, dtype=dtype_of(dtype))
+    tf: {call: "tf.signal.kaiser_window(length, beta, dtype_of(dtype))", when: not periodic}
+    pd: paddle.kaiser_window(length, periodic, beta, dtype=dtype)
+    ms: mindspore.ops.kaiser_window(length, periodic, beta, dtype=dtype_of(dtype))
