@@ -1,0 +1,56 @@
+"""`pytest-craft suggest`: the likeliest counterparts of an API in another framework."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.commands.validate import verdict_text
+from pytest_craft.engine.options import load_options
+from pytest_craft.errors import UsageError
+from pytest_craft.porting import safety
+from pytest_craft.porting.documentation.library import Library
+from pytest_craft.porting.importers.model import Candidate
+from pytest_craft.porting.names import owner, user_name
+from pytest_craft.porting.suggest import rank
+from pytest_craft.porting.validation.validator import Validator
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.target import parse_target
+
+_SUMMARY_LENGTH = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("api", help="as in torch.std")
+    parser.add_argument("--to", required=True, metavar="FRAMEWORK", help="pt, tf, pd or ms")
+    parser.add_argument("--top", type=int, default=5, metavar="N", help="how many to show; default: 5")
+    parser.add_argument("--validate", action="store_true", help="also run each against the API")
+
+
+def run(args: argparse.Namespace) -> int:
+    api, target, options = user_name(args.api), parse_target(args.to), load_options(Path.cwd())
+    if target.spec == owner(api):
+        raise UsageError(f"{api} is already an API of {target.framework}. Name another framework after --to")
+    if args.top < 1:
+        raise UsageError("--top must be at least 1")
+    catalog = load_catalog(options.mappings)
+    trusted = safety.catalog_apis(catalog)
+    with Pool(options.runner_options()) as pool:
+        library = Library(pool)
+        _ = [pool[library.target(each)] for each in (api, target.spec.root)]  # Both import at once.
+        source, names = library[api], library.members(target.spec.root)
+        library.fetch(names)
+        docs = [library[name] for name in names if not library.absence(name)]
+        validator = Validator(catalog, library)
+        for op in validator.operators.get(api, ()):
+            if target.framework in op.bindings:
+                print(f"the catalogue's {op.name}: {op.bindings[target.framework].call.text}\n")
+        for each in rank(source, [doc for doc in docs if not safety.refusal(doc, trusted)])[: args.top]:
+            parts = ", ".join(f"{key} {value:.2f}" for key, value in each.parts.items())
+            print(f"{each.score:.2f}  {' = '.join([each.api, *each.aliases])}  ({parts})")
+            print(f"      {each.summary[:_SUMMARY_LENGTH]}")
+            if args.validate:
+                verdict = validator.validate(Candidate(source=api, target=each.api))
+                print(f"      {verdict.confidence}: {verdict_text(verdict)}", flush=True)
+    return 0

@@ -1,0 +1,1 @@
+"""Making and checking mappings: documentation, drafts, imported tables, and validation by execution."""

@@ -1,0 +1,1 @@
+"""What an API documents about its parameters, from its docstring or its official page."""

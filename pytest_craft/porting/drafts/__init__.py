@@ -1,0 +1,1 @@
+"""Mappings drafted from documentation, and corrected by probing."""

@@ -1,0 +1,1 @@
+"""Whether one API can stand in for another, judged by running both."""
