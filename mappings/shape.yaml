@@ -355,8 +355,7 @@ operators:
     conventions:
       - targets: tf
         reference: ref.shape.pixel_shuffle(ref.shape.channel_shuffle(x, factor**2), factor)
-        fact: &from_depth tf.nn.depth_to_space takes the position within a block from the high-order part of the channel index.
-      - {targets: tf, check: gradient, when: "x.shape[1] > factor**2", fact: *from_depth}
+        fact: tf.nn.depth_to_space takes the position within a block from the high-order part of the channel index.
     forms:
       layer: {pt: torch.nn.PixelShuffle(factor)(x), pd: paddle.nn.PixelShuffle(factor)(x), ms: mindspore.nn.PixelShuffle(factor)(x)}
   pixel_unshuffle:
@@ -370,8 +369,7 @@ operators:
     conventions:
       - targets: tf
         reference: ref.shape.channel_shuffle(ref.shape.pixel_unshuffle(x, factor), x.shape[1])
-        fact: &to_depth tf.nn.space_to_depth makes the position within a block the high-order part of the channel index.
-      - {targets: tf, check: gradient, when: "x.shape[1] > 1", fact: *to_depth}
+        fact: tf.nn.space_to_depth makes the position within a block the high-order part of the channel index.
   channel_shuffle:
     params: {x: {tensor: *moved, shape: [N, C * groups, H, W]}, groups: {int: [1, 3]}}
     sizes: *image_sizes

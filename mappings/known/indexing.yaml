@@ -1,0 +1,429 @@
+format: 1
+findings:
+  - operator: diag
+    target: ms
+    versions: ==2.10.*
+    reason: 'mindspore.numpy.diag multiplies by an identity matrix, so an infinity or NaN spreads NaN off the diagonal.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [float32]
+    inputs: [inf, nan]
+    example: {x: {dtype: float32, values: [inf, 0.0]}, offset: 0}
+    expected: '[[inf, 0], [0, 0]]'
+    observed: '[[inf, 0], [nan, 0]]'
+  - operator: diagonal
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass raises when the offset leaves the diagonal empty.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: Input device address is null
+    dtypes: [float32]
+    when: 'np.diagonal(x, offset, *order[:2]).size == 0'
+    example: {x: {dtype: float32, values: [[0.0]]}, offset: 1, order: [0, 1]}
+    expected: a result
+    observed: 'RuntimeError: Input device address is null for 1_1_ZerosLiketruetruetrue243_0, input index: 0'
+  - operator: diagonal_scatter
+    target: ms
+    versions: ==2.10.*
+    reason: 'The old diagonal is removed by subtracting it, so a NaN on it stays.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [float32]
+    inputs: [nan]
+    when: 'np.isnan(np.diagonal(x, offset, -2, -1))'
+    example: {x: {dtype: float32, values: [[nan]]}, values: {dtype: float32, values: [0.0]}, offset: 0}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: index_add
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.index_add raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: 'is invalid, which should > 0'
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, index: {dtype: int32, values: [0]}, axis: -1}
+    expected: a result
+    observed: 'RuntimeError: For ''IndexAdd'', ''x'' shape[0] or ''y'' shape [0] is invalid, which should > 0, but got 0 and 0'
+  - operator: index_add
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_add raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, values: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [0]}, axis: 0}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: index_copy
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.TensorScatterUpdate raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: memcpy_s
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [0]}, values: {dtype: float32, shape: [1, 0], values: []}}
+    expected: a result
+    observed: 'RuntimeError: For ''TensorScatterUpdate'', memcpy_s error. Error no: 34'
+  - operator: index_copy
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.scatter returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: the last axis of values is one too long
+    example: {x: {dtype: float32, values: [-0.3744846, -0.52111536]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [-0.23335573, -0.23335573]}}
+    expected: an exception
+    observed: 'the last axis of values is one too long, and the call returns a result instead of raising'
+  - operator: index_copy
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_update raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [0]}, values: {dtype: float32, shape: [1, 0], values: []}}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: index_fill
+    target: pd
+    versions: ==3.3.*
+    reason: 'An index past the end is not checked, and the write corrupts the heap.'
+    severity: high
+    verdict: crash
+    inputs: [outside]
+    unstable: true
+    outside: index holds an index past the end
+    example: {index: {dtype: int64, values: [2, 2, 3]}, x: {dtype: float32, shape: [2, 3], values: 0.0}, fill: 0, axis: -1}
+    expected: an exception
+    observed: 'SIGABRT: the process was killed (malloc(): invalid size (unsorted))'
+  - operator: index_put
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.TensorScatterUpdate raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: memcpy_s
+    inputs: [empty]
+    example: {values: {dtype: float32, shape: [1, 0], values: []}, x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [[0]]}, depth: 1}
+    expected: a result
+    observed: 'RuntimeError: For ''TensorScatterUpdate'', memcpy_s error. Error no: 34'
+  - operator: index_put
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.index_put returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: depth is above its bound
+    example: {values: {dtype: float32, values: [0.0]}, x: {dtype: float32, shape: [2, 3], values: 0.0}, index: {dtype: int64, values: [[1, 1, 1]]}, depth: 3}
+    expected: an exception
+    observed: 'depth is above its bound, and the call returns a result instead of raising'
+  - operator: index_put
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_update raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {values: {dtype: float32, shape: [1, 0], values: []}, x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [[0]]}, depth: 1}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: index_reduce
+    target: ms
+    versions: ==2.10.*
+    reason: The maximum and the minimum are kept by a comparison that drops NaN.
+    severity: low
+    symptoms: [finite, inf]
+    dtypes: [float32, float64]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: index_reduce
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.tensor_scatter_max raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: memcpy_s
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [0]}, values: {dtype: float32, shape: [1, 0], values: []}, reduce: amin}
+    expected: a result
+    observed: 'RuntimeError: For ''TensorScatterMin'', it''s memcpy_s function run error. Error no: 34'
+  - operator: index_reduce
+    target: pd
+    versions: ==3.3.*
+    reason: The maximum and the minimum are kept by a comparison that drops NaN.
+    severity: low
+    symptoms: [finite, inf]
+    dtypes: [float32, float64]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: index_reduce
+    target: tf
+    versions: ==2.21.*
+    reason: The maximum and the minimum are kept by a comparison that drops NaN.
+    severity: low
+    symptoms: [finite, inf]
+    dtypes: [float32, float64]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: index_reduce
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_max raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [0]}, values: {dtype: float32, shape: [1, 0], values: []}, reduce: amax}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: masked_fill
+    target: pd
+    versions: ==3.3.*
+    reason: The gradient of the fill value is 0 whenever x needs a gradient too.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float32]
+    when: mask
+    example: {x: {dtype: float32, values: 0.0}, mask: {dtype: bool, values: true}, fill: {dtype: float32, values: 0.0}}
+    expected: '1'
+    observed: '0'
+  - operator: one_hot
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.one_hot raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: should not contain 0
+    inputs: [empty]
+    example: {index: {dtype: int64, shape: [0], values: []}, classes: 1}
+    expected: a result
+    observed: 'RuntimeError: Shape of input should not contain 0, bug got shape: [const vector]{0}'
+  - operator: scatter
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.scatter raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: got empty tensor
+    inputs: [empty]
+    example: {values: {dtype: float32, shape: [1, 0], values: []}, x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, shape: [1, 0], values: []}, axis: 0, k: 1}
+    expected: a result
+    observed: 'RuntimeError: Failure info [For Scatter, [input] or [src] got empty tensor, which is not allowed.].'
+  - operator: scatter_nd_add
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.tensor_scatter_add raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: memcpy_s
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, values: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}, depth: 1}
+    expected: a result
+    observed: 'RuntimeError: For ''TensorScatterAdd'', it''s memcpy_s function run error. Error no: 34'
+  - operator: scatter_nd_add
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.scatter_nd_add has the wrong shape for an empty tensor.
+    severity: medium
+    check: shape
+    symptoms: [shape]
+    inputs: [empty]
+    example: {x: {dtype: float32, values: [0.0]}, values: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}, depth: 1}
+    expected: 'shape [1]'
+    observed: 'shape [0]'
+  - operator: scatter_nd_add
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.scatter_nd_add raises ValueError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [ValueError]
+    message: Broadcast dimension mismatch. Operands could not be broadcas
+    inputs: [empty]
+    example: {x: {dtype: float32, values: [0.0, 0.0]}, values: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}, depth: 1}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) Broadcast dimension mismatch. Operands could not be broadcast together with the shape of X'
+  - operator: scatter_nd_add
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_add raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, values: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, values: [[0]]}, depth: 1}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: scatter_reduce
+    target: pd
+    versions: ==3.3.*
+    reason: 'The gradient of prod divides the product by each factor, which is NaN for a factor of 0.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: reduce == "prod" and not (x.all() and values.all())
+    example: {x: {dtype: float32, values: [0.0]}, values: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: prod, include_self: true, axis: 0, k: 1}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: scatter_reduce
+    target: pd
+    versions: ==3.3.*
+    reason: 'With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: 'reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()'
+    example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false, axis: 0, k: 1}
+    expected: '[1]'
+    observed: '[0.5]'
+  - operator: scatter_reduce
+    target: pt
+    versions: ==2.13.*
+    reason: 'With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: 'reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()'
+    example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false, axis: 0, k: 1}
+    expected: '[1]'
+    observed: '[0.5]'
+  - operator: select
+    target: ms
+    versions: ==2.10.*
+    reason: 'The backward pass copies into a view of the gradient, and the CPU copy kernel rejects a view that is smaller than its storage.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: an unexpected kernel has been launched
+    dtypes: [float32]
+    when: 'x.shape[axis] > 1'
+    example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, at: 0}
+    expected: a result
+    observed: 'RuntimeError: For ''InplaceCopy, an unexpected kernel has been launched, but got dst(type: f, mem_size: 8), src(type: f, '
+  - operator: select_scatter
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.select_scatter returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: at is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, values: [0.0, 0.0, 0.0]}, axis: 0, at: -3}
+    expected: an exception
+    observed: 'at is below its bound, and the call returns a result instead of raising'
+  - operator: select_scatter
+    target: tf
+    versions: ==2.21.*
+    reason: tf.tensor_scatter_nd_update raises InvalidArgumentError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Indices and updates specified for empty output shape
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, values: {dtype: float32, shape: [0], values: []}, axis: 0, at: 0}
+    expected: a result
+    observed: 'InvalidArgumentError: Indices and updates specified for empty output shape'
+  - operator: slice_scatter
+    target: pd
+    versions: ==3.3.*
+    reason: 'A negative axis is used as an array index unchanged, which corrupts memory. The call crashes, raises or writes nothing.'
+    severity: high
+    verdict: crash
+    when: axis < 0
+    unstable: true
+    example: {x: {dtype: bfloat16, values: [[0.0]]}, values: {dtype: bfloat16, values: [[0.0]]}, axis: -1, start: 0, stop: 1, step: 1}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: sparse_to_dense
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.sparse.sparse_coo_tensor returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: columns holds an index past the end
+    example: {rows: {dtype: int64, values: [0]}, columns: {dtype: int64, values: [2]}, values: {dtype: float32, values: [0.5]}, shape: [5, 2]}
+    expected: an exception
+    observed: 'columns holds an index past the end, and the call returns a result instead of raising'
+  - operator: tril
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.tril raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: input matrix width should
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 1], values: []}, offset: 0}
+    expected: a result
+    observed: 'RuntimeError: For tril in cpu backend, input matrix width should >= 1, but got: 0'
+  - operator: tril
+    target: tf
+    versions: ==2.21.*
+    reason: 'The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.'
+    severity: high
+    verdict: error
+    symptoms: [TypeError]
+    message: to EagerTensor of dtype bool
+    dtypes: [bool]
+    example: {x: {dtype: bool, values: [[false]]}, offset: 0}
+    expected: a result
+    observed: 'TypeError: Cannot convert 0 to EagerTensor of dtype bool'
+  - operator: triu
+    target: tf
+    versions: ==2.21.*
+    reason: 'The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.'
+    severity: high
+    verdict: error
+    symptoms: [TypeError]
+    message: to EagerTensor of dtype bool
+    dtypes: [bool]
+    example: {x: {dtype: bool, values: [[false]]}, offset: 0}
+    expected: a result
+    observed: 'TypeError: Cannot convert 0 to EagerTensor of dtype bool'
+  - operator: unravel_index
+    target: pt
+    versions: ==2.13.*
+    reason: An index past the end wraps around instead of raising.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: flat holds an index past the end
+    example: {flat: {dtype: int32, values: [32]}, shape: [2, 4, 4]}
+    expected: an exception
+    observed: 'flat holds an index past the end, and the call returns a result instead of raising'

@@ -1,0 +1,117 @@
+format: 1
+findings:
+  - operator: as_strided
+    target: pd
+    versions: ==3.3.*
+    reason: 'paddle.as_strided does not check that the view lies within the storage, and reads past its end.'
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: N is below its bound
+    example: {x: {dtype: float32, shape: [5], values: 0.0}, shape: [1, 2, 3], strides: [4, 0, 1], offset: 3}
+    expected: an exception
+    observed: 'N is below its bound, and the call returns a result instead of raising'
+  - operator: combinations
+    target: ms
+    versions: ==2.10.*
+    reason: 'With fewer elements than r, the empty result loses its second axis.'
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: r > x.size and not with_replacement
+    example: {x: {dtype: float32, values: [0.0]}, r: 2, with_replacement: false}
+    expected: 'shape [0, 2]'
+    observed: 'shape [0]'
+  - operator: meshgrid
+    target: tf
+    versions: ==2.21.*
+    reason: 'tf.meshgrid broadcasts by multiplying with ones, so a complex number with one part that is not finite gets NaN in the other.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [complex64]
+    inputs: [inf, nan]
+    example: {x: {dtype: complex64, values: [0.0+0.0j]}, y: {dtype: complex64, values: [inf+0.0j]}, z: {dtype: complex64, values: [0.0+0.0j]}, indexing: ij}
+    expected: '[[[inf+0.0j]]]'
+    observed: '[[[inf+nanj]]]'
+  - operator: movedim
+    target: tf
+    versions: ==2.21.*
+    reason: tf.experimental.numpy.moveaxis returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: destination is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, source: 0, destination: -3}
+    expected: an exception
+    observed: 'destination is below its bound, and the call returns a result instead of raising'
+  - operator: roll
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.numpy.roll passes int64 through float32.
+    severity: medium
+    symptoms: [wrong, inexact]
+    dtypes: [int64]
+    inputs: [huge]
+    example: {x: {dtype: int64, values: [16777217]}, axes: [0], shifts: [-7]}
+    expected: '[16777217]'
+    observed: '[16777216]'
+  - operator: roll
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.numpy.roll raises ZeroDivisionError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [ZeroDivisionError]
+    message: integer modulo by zero
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, axes: [0], shifts: [0]}
+    expected: a result
+    observed: 'ZeroDivisionError: integer modulo by zero'
+  - operator: tensor_split
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.tensor_split has the wrong shape for an empty tensor.
+    severity: medium
+    check: shape
+    symptoms: [shape]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, axis: 0, sections: 2}
+    expected: 'shape [0], [0]'
+    observed: 'shape [0]'
+  - operator: tile
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.tile raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: fast stride can not be equal to 0
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, repeats: [2, 1]}
+    expected: a result
+    observed: 'RuntimeError: For ''Tile'', fast stride can not be equal to 0'
+  - operator: transpose
+    target: tf
+    versions: ==2.21.*
+    reason: tf.experimental.numpy.swapaxes returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: axis0 is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, axis0: -3, axis1: 0}
+    expected: an exception
+    observed: 'axis0 is below its bound, and the call returns a result instead of raising'
+  - operator: view_as_real
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.view_as_real raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    inputs: [empty]
+    example: {x: {dtype: complex64, shape: [0], values: []}}
+    expected: a result
+    observed: RuntimeError
