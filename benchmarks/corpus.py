@@ -55,9 +55,12 @@ class NormalPlan(Plan):
         return map(self._normal, super().refilled(models))
 
 
-def pair_for(side: str) -> Pair:
+def pair_for(name: str, side: str) -> Pair:
     framework, _, variant = side.partition("@")
-    return parse_pairs([f"{framework if variant else 'tf' if side == 'pt' else 'pt'}:{side}"])[0]
+    source = (
+        framework if variant else "pt" if side != "pt" else "tf" if "tf" in OPERATORS[name].bindings else "pt@scalar"
+    )
+    return parse_pairs([f"{source}:{side}"])[0]
 
 
 def shows(cause: Cause, finding: Finding, blame: bool = True) -> bool:
@@ -81,7 +84,7 @@ class Bench:
 
     def _run(self, name: str, side: str, planner: type[Plan], **settings: object) -> ItemResult:
         result = Engine(self.pool, Options.model_validate(settings), planner=planner).run(
-            OPERATORS[name], pair_for(side)
+            OPERATORS[name], pair_for(name, side)
         )
         if result.outcome == "error":
             sys.exit(f"{result.id}: {result.message}")
@@ -103,7 +106,7 @@ class Bench:
         return hit(self.default(*where).findings, blame=True), hit(self.baseline(*where).findings, blame=False)
 
     def alarms(self, control: Control) -> tuple[bool, bool]:
-        op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.side)
+        op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.operator, control.cause.side)
         args = {n: dtypes.make(v, v.dtype.name) if isinstance(v, np.ndarray) else v for n, v in control.call.items()}
         found = list(self.hits(control.cause))
         for number, settings in enumerate(({}, {"tolerance": "craft"})):

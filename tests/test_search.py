@@ -93,6 +93,13 @@ def test_a_fault_that_no_fresh_runner_shows_is_listed_but_not_a_finding(search):
     assert (result.outcome, [note.verdict for note in result.notes]) == ("passed", ["unconfirmed"])
 
 
+def test_a_fault_that_needs_an_earlier_call_is_reported_with_that_call(search, run_script):
+    examples = [{"x": {"dtype": "float32", "values": values}} for values in ([1], [[[1]]], [2], [[2]])]
+    finding = only(search("remembers_its_shape", {"examples": examples}, phases="examples"))
+    assert "only after an earlier call with x = float32 [[[1]]]" in describe(finding)
+    assert run_script(finding).stderr.strip() == b"wrong"
+
+
 def test_severity_sets_what_fails(search):
     assert search("wrong_for_nan").outcome == "failed"
     lenient = search("wrong_for_nan", fail_on="medium")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
 
 from pytest_craft.catalog import expr
@@ -115,6 +116,9 @@ class Param(Record):
         for interval in (self.rank, self.range, self.domain, self.real):
             if interval and not interval[0] <= interval[1]:
                 raise ValueError(f"the bounds {list(interval)} are in the wrong order")
+        whole = any(dtypes.kind(name) == "int" for name in self.tensor or ())
+        if whole and self.range and np.ceil(self.range[0]) > self.range[1]:
+            raise ValueError(f"the range {list(self.range)} holds no integer")
         if self.rank and not 0 <= self.rank[0] <= self.rank[1] <= codec.MAX_RANK:
             raise ValueError(f"a rank is between 0 and {codec.MAX_RANK}")
         return self

@@ -22,7 +22,7 @@ from pytest_craft.errors import UsageError
 from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, SEVERITIES
 from pytest_craft.program import dtypes
 from pytest_craft.report.folder import read_findings
-from pytest_craft.report.text import numbers
+from pytest_craft.report.text import arguments, numbers
 
 _INPUTS = {
     "outside": "input outside its constraints",
@@ -80,7 +80,10 @@ def _key(finding: Finding) -> tuple[str, ...]:
 
 def _message(finding: Finding) -> str:
     """The longest part of an exception's beginning that holds no number, shape or dtype."""
-    parts = re.split(r"\S*[\d\[\](){}'\"`]\S*", finding.detail.partition(": ")[2][:200])
+    parts = re.split(
+        r"\S*[\d\[\](){}'\"`]\S*",
+        re.sub(r"-{4,}", "0", finding.detail.partition(": ")[2].partition("C++ Call Stack")[0])[:200],
+    )
     return max((part.strip() for part in parts), key=len)[:60].strip() if finding.verdict == "error" else ""
 
 
@@ -88,7 +91,8 @@ def _reason(finding: Finding) -> str:
     what = {"crash": f"kills the process ({finding.symptom})", "timeout": "hangs", "error": f"raises {finding.symptom}"}
     does = what.get(finding.verdict) or _SYMPTOMS.get(finding.symptom, "is wrong")
     subject = ("The gradient of " if finding.check == "gradient" else "") + finding.apis[finding.side]
-    return f"{subject} {does} for {_INPUTS[_class_of(finding)]}."
+    history = " after an earlier call with other arguments" if "after" in finding.case else ""
+    return f"{subject} {does} for {_INPUTS[_class_of(finding)]}{history}."
 
 
 def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str | None = None) -> dict[str, Any]:
@@ -114,7 +118,8 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
         "when": when,
         "unstable": any(each.verdict == "flaky" for each in findings),
         "outside": first.case["outside"],
-        "example": first.case["tensors"] | first.case["nodes"][0]["options"],
+        "after": arguments(first.case["after"]) if "after" in first.case else None,
+        "example": arguments(first.case),
         "expected": right,
         "observed": first.detail[:120],
     }

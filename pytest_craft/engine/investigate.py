@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program.case import Case
+from pytest_craft.runner.outcome import make_job
 
 Evidence = tuple[Result, Fault]
 T = TypeVar("T")
@@ -106,6 +107,24 @@ class Investigation:
         result, fault = shown[0]
         detail = f"only {len(shown)} of {_FRESH_RUNNERS} fresh runners show this {fault.verdict}. {fault.detail}"
         return result, replace(fault, verdict="flaky", detail=detail.strip())
+
+    def earlier_call(self, case: Case, history: Sequence[Case]) -> Evidence | None:
+        """For a fault that no fresh runner shows: the one call of `history` whose state it needs, if there is one."""
+
+        def fails_after(calls: Sequence[Case]) -> bool:
+            runner = self.trial.pool[self.side]
+            runner.replace()
+            runner.run([make_job(each, {self.op.name: self.op}, self.side.framework) for each in calls])
+            return self.attempt(case) is not None
+
+        calls = [each.without_gradients() for each in history if self.trial.offers(self.side, each)]
+        if self.side.mode.shapes or self.side.recording or not fails_after(calls):
+            return None
+        while len(calls) > 1:
+            halves = calls[len(calls) // 2 :], calls[: len(calls) // 2]
+            calls = next(filter(fails_after, halves), [])
+        evidence = self.confirm(replace(case, after=calls[0])) if calls else None
+        return evidence if evidence and evidence[1].verdict != "flaky" else None
 
     def _with_other_side(self, evidence: Evidence) -> Evidence:
         """What the other side makes of the case, to show beside the wrong values."""

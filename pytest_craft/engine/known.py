@@ -61,6 +61,8 @@ class Known(Record):
     example: dict[str, Any]
     #: For an example that breaks a constraint, which one.
     outside: str = ""
+    #: For a fault that needs the state of an earlier call, that call.
+    after: dict[str, Any] | None = None
     expected: Any = None
     observed: Any = None
     url: str = ""
@@ -94,7 +96,8 @@ class Known(Record):
         for name in sorted(self.when.names - {*op.params, *REFERENCE_NAMES}) if self.when else ():
             raise ValueError(f'"when" uses "{name}", which is not a parameter.{hint(name, op.params)}')
         case = make_case(op, example_args(op, self.example), gradients=self.check == "gradient")
-        return replace(case, outside=self.outside)
+        after = None if self.after is None else make_case(op, example_args(op, self.after))
+        return replace(case, outside=self.outside, after=after)
 
     def takes(self, op: Operator, case: Case, classes: frozenset[str]) -> bool:
         """Whether the dtype and the class of input are this entry's. Only an entry for them covers outside cases."""

@@ -41,6 +41,8 @@ class Ledger:
                 raise MappingError(f"the example does not fit: {error}", entry.place, operator=self.op.name) from None
             return
         alone = side if entry.verdict != "disagree" or self.trial.separable else None
+        if case.after:
+            self.trial.pool[side].replace()
         with self.trial.expecting(entry.verdict, side):
             results = self.trial.run([case], only=alone)
         found = [

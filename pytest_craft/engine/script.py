@@ -42,19 +42,27 @@ def array_source(data: Array) -> str:
     return f'np.array({number(codec.plain_values(data))}, "{data.dtype}")'
 
 
-def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
-    """Code that leaves a side's outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
+def _call(op: Operator, case: Case, side: Target) -> list[str]:
+    """Lines that define `call`, the inputs as arrays, and `arguments`."""
     job = make_job(case, {op.name: op}, side.framework)
     lines = [job["source"], ""]
-    if side.variant or side.framework == "ms":
-        lines.append(f"setup({side.variant!r})")
     if side.mode.shapes:
         lines.append(f"call = compiled(call, {side.variant!r})")
     if job["seeded"]:
         lines.append(f"seed({job['seeded']})")
     lines += [f"{name} = {array_source(tensor.data)}" for name, tensor in case.tensors.items()]
     made = [(f'tensor({name}.copy(), "{each.dtype}")', each.strided) for name, each in case.tensors.items()]
-    lines.append(f"arguments = [{', '.join(f'strided({text})' if strided else text for text, strided in made)}]")
+    return [*lines, f"arguments = [{', '.join(f'strided({text})' if strided else text for text, strided in made)}]"]
+
+
+def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
+    """Code that leaves a side's outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
+    job = make_job(case, {op.name: op}, side.framework)
+    lines = [f"setup({side.variant!r})"] if side.variant or side.framework == "ms" else []
+    if case.after:
+        lines += ["# The fault needs the state that this earlier call leaves behind.", *_call(op, case.after, side)]
+        lines += ["try:\n    call(*arguments)\nexcept Exception:\n    pass", ""]
+    lines += _call(op, case, side)
     if fault.verdict == "timeout":
         lines += ["import faulthandler", f"faulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)"]
     run = f"vjp(call, arguments, {job['wrt']})" if fault.check == "gradient" else "flatten(call(*arguments))"

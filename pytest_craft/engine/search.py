@@ -32,6 +32,8 @@ from pytest_craft.strategies.validity import violation
 MAX_DEATHS = {"crash": 40, "timeout": 8}
 #: Cases kept for each signature, in case a wider reference clears the first.
 _SUSPECTS = 6
+#: The first cases of an item are kept, in case a later fault needs the state that one of them left behind.
+_HISTORY = 600
 _NOTE_LENGTH = 300
 
 
@@ -78,7 +80,8 @@ class Search:
         self.notes: dict[tuple[str, ...], Note] = {}
         self.deaths: Counter[str] = Counter()
         self.hung = {side for side, entry in self.ledger.active if entry.verdict == "timeout"}
-        self.done: set[str] = set()
+        self.traced: set[tuple[str, ...]] = set()
+        self.done: dict[str, Case | None] = {}
         self.shapes = min((side.mode.shapes for side in pair.sides if side.mode.shapes), default=None)
 
     def run(self) -> None:
@@ -163,7 +166,7 @@ class Search:
             # After a death, small steps keep the count of further ones near its limit.
             size = 4 if self.deaths else CHUNK
             chunk, todo = todo[:size], todo[size:]
-            self.done.update(case.digest for case in chunk)
+            self.done.update((case.digest, case if len(self.done) < _HISTORY else None) for case in chunk)
             batch = self.trial.submit(chunk, memo=memo)
             results += self._judge(waiting)
             with contextlib.ExitStack() as stack:
@@ -235,8 +238,8 @@ class Search:
                 final = signature(self.op, *shrunk[0]) if shrunk else key
                 self.seen[final] |= self.seen[key]
                 cases = {each.case.digest: each.case for each, _ in (*(shrunk or ()), (result, suspect))}.values()
-                if final in found or (evidence := next(filter(None, map(investigation.confirm, cases)), None)):
-                    found[final] = found.get(final) or evidence or (result, suspect)
+                if evidence := found.get(final) or self._confirmed(investigation, list(cases)):
+                    found[final] = evidence
                     break
                 detail = f"{suspect.verdict} ({suspect.symptom}) that no fresh runner shows"
                 self._note("unconfirmed", suspect.side.name, detail, self.op.dtype_of(result.case.args))
@@ -246,6 +249,15 @@ class Search:
             finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
             self.result.findings.append(finding)
         self.engine.store.save(self.result.id, [result.case for result, _ in found.values()])
+
+    def _confirmed(self, investigation: Investigation, cases: list[Case]) -> Evidence | None:
+        evidence = next(filter(None, map(investigation.confirm, cases)), None)
+        if evidence or investigation.suspect.kind in self.traced or investigation.suspect.symptom == "flush":
+            return evidence
+        self.traced.add(investigation.suspect.kind)
+        before = itertools.takewhile(lambda digest: digest != cases[-1].digest, self.done)
+        history = [case for digest in before if (case := self.done[digest]) and not case.outside]
+        return investigation.earlier_call(cases[-1], history)
 
     def _repeats(self, result: Result, suspect: Fault) -> bool:
         """Whether the side gives the same bytes again."""

@@ -38,6 +38,8 @@ class Case:
     wrt: tuple[str, ...] = ()
     #: For a case that breaks a constraint on purpose, which one. An exception is then the right answer.
     outside: str = ""
+    #: A call that runs just before this one, for a fault that needs the state which that leaves behind.
+    after: Case | None = None
 
     @classmethod
     def call(cls, operator: str, args: Mapping[str, Any], wrt: tuple[str, ...] = (), outside: str = "") -> Case:
@@ -53,7 +55,8 @@ class Case:
         return {param: self.tensors[name] for param, name in node.inputs.items()} | dict(node.options)
 
     def with_args(self, changes: Mapping[str, Any]) -> Case:
-        return Case.call(self.program.nodes[0].operator, {**self.args, **changes}, self.wrt, self.outside)
+        changed = Case.call(self.program.nodes[0].operator, {**self.args, **changes}, self.wrt, self.outside)
+        return replace(changed, after=self.after) if self.after else changed
 
     def without_gradients(self) -> Case:
         return replace(self, wrt=())
@@ -70,7 +73,7 @@ class Case:
         state = hashlib.blake2b(self.structure.encode(), digest_size=12)
         for tensor in self.tensors.values():
             state.update(tensor.data.tobytes())
-        return state.hexdigest()
+        return state.hexdigest() + (self.after.digest if self.after else "")
 
     @property
     def size(self) -> int:

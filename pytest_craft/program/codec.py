@@ -129,9 +129,11 @@ def encode_case(case: Case) -> dict[str, Any]:
         {"operator": n.operator, "inputs": dict(n.inputs), "options": encode_args(n.options), "output": n.output}
         for n in case.program.nodes
     ]
-    return {"nodes": nodes, "tensors": encode_args(case.tensors), "wrt": list(case.wrt), "outside": case.outside}
+    form = {"nodes": nodes, "tensors": encode_args(case.tensors), "wrt": list(case.wrt), "outside": case.outside}
+    return form | ({"after": encode_case(case.after)} if case.after else {})
 
 
 def decode_case(form: Mapping[str, Any]) -> Case:
     nodes = tuple(Node(n["operator"], n["inputs"], decode_args(n["options"]), n["output"]) for n in form["nodes"])
-    return Case(Program(nodes), decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"])
+    after = decode_case(form["after"]) if "after" in form else None
+    return Case(Program(nodes), decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pytest_craft.engine.known import Known
 from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.verdict import SEVERITIES
-from pytest_craft.report.text import argument
+from pytest_craft.report.text import inline
 
 _MAX_CELL = 170
 _INTRODUCTION = """\
@@ -22,7 +22,7 @@ length may move on another CPU. `--craft-report` writes a script for each.
 
 
 def example_text(entry: Known) -> str:
-    return "; ".join(f"{name} = {argument(value)}" for name, value in entry.example.items())
+    return inline(entry.example) + (f"; after a call with {inline(entry.after)}" if entry.after else "")
 
 
 def _code(value: object) -> str:

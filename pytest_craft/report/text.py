@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pytest_craft.engine.finding import Finding
@@ -45,6 +45,16 @@ def argument(value: Any) -> str:
     return f"{value['dtype']} {text}" + (", not contiguous" if value.get("strided") else "")
 
 
+def arguments(case: Mapping[str, Any]) -> dict[str, Any]:
+    """The encoded arguments of an encoded call."""
+    (node,) = case["nodes"]
+    return {**case["tensors"], **node["options"]}
+
+
+def inline(args: Mapping[str, Any]) -> str:
+    return "; ".join(f"{name} = {argument(value)}" for name, value in args.items())
+
+
 def headline(finding: Finding) -> str:
     what = f"{finding.verdict} ({finding.severity})"
     if finding.verdict == "disagree" and "reference" not in finding.values:
@@ -72,12 +82,13 @@ def _values(finding: Finding) -> list[str]:
 
 
 def describe(finding: Finding, footer: Sequence[tuple[str, str]] = ()) -> str:
-    (node,) = finding.case["nodes"]
-    arguments = [f"  {name} = {argument(value)}" for name, value in (finding.case["tensors"] | node["options"]).items()]
+    given = [f"  {name} = {argument(value)}" for name, value in arguments(finding.case).items()]
     remarks = [f"  {finding.detail[:_MAX_DETAIL]}"] if finding.detail else []
     if finding.case["outside"] and finding.case["outside"] not in finding.detail:
         remarks.append(f"  {finding.case['outside']}, so an exception would be right")
+    if "after" in finding.case:
+        remarks.append(f"  only after an earlier call with {inline(arguments(finding.case['after']))}")
     if others := [dtype for dtype in finding.seen_in if dtype != finding.dtype]:
         remarks.append(f"  also seen in {', '.join(others)}")
-    blocks = [[headline(finding)], arguments, _values(finding), remarks, _table(footer)]
+    blocks = [[headline(finding)], given, _values(finding), remarks, _table(footer)]
     return "\n\n".join("\n".join(block) for block in blocks if block)

@@ -37,6 +37,8 @@ class Executor:
     def run(self, job: dict[str, Any]) -> dict[str, Any]:
         """`outputs` and `gradients`, or what stopped each. `problem` names a fault that is not the framework's."""
         result: dict[str, Any] = {}
+        if "after" in job:
+            self.run(job["after"])
         try:
             if "request" in job:
                 module, _, name = job["request"].partition(":")

@@ -41,4 +41,4 @@ def make_job(case: Case, operators: Mapping[str, Operator], framework: str) -> J
         "tensors": list(case.tensors.values()),
         "wrt": [list(case.tensors).index(name) for name in case.wrt] if differentiable else [],
         "seeded": int(case.digest[:7], 16) + 1 if any(op.distribution for op in used) else 0,
-    }
+    } | ({"after": make_job(case.after, operators, framework)} if case.after else {})

@@ -86,7 +86,13 @@ def in_some_processes(x):
 
 def only_when_worn(x):
     CALLS.append(None)
-    return wrong_value(x) if len(CALLS) > 1 and x.size > 500 else negate(x)
+    return wrong_value(x) if len(CALLS) > 2 and x.size > 500 else negate(x)
+
+
+def remembers_its_shape(x):
+    """Once it has seen three axes, it gets every later matrix wrong."""
+    CALLS.append(x.ndim)
+    return np.asarray(x if x.ndim == 2 and 3 in CALLS else -x)
 
 
 def wrong_total(x, axis):
