@@ -43,6 +43,8 @@ def draw_values(param: Param, slot: Slot, flavour: str, rng: Rng) -> Array:
     if flavour == "special":
         data = dtypes.make(draw_values(param, slot, "normal", rng), slot.dtype).data
         pool = numbers.specials(slot.dtype)
+        if kind == "float" and rng.random() < 0.5:
+            pool = pool[~np.isfinite(pool)]
         if data.size:
             data.reshape(-1)[rng.integers(0, data.size, rng.integers(1, 4))] = pool[rng.integers(len(pool))]
         return data
