@@ -48,7 +48,10 @@ def run(args: argparse.Namespace) -> int:
     if not count and not found:
         raise UsageError("no selected operator has a binding for an installed framework")
     drift = [each for each in found if each.kind != MISMATCH]
-    mismatches = list({(each.api, each.detail): each for each in found if each.kind == MISMATCH}.values())
+    mismatches = sorted((each for each in found if each.kind == MISMATCH), key=lambda e: (e.api, len(e.detail)))
+    mismatches = list(
+        {each.api: each for each in mismatches}.values()
+    )  # Of an API's operators, the one with most dtypes.
     if args.json:
         listed = {"drift": [asdict(each) for each in drift], "mismatches": [asdict(each) for each in mismatches]}
         print(json.dumps({"format": 1, "bindings": count, **listed}, indent=1))

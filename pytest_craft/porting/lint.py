@@ -55,6 +55,8 @@ def _arguments(op: Operator, framework: str, doc: Doc, bound: Bound) -> Iterator
         node = bound.arguments[each.name]
         if condition and isinstance(node, ast.Name) and node.id in condition.names:
             continue  # The condition may keep a value from this binding.
+        if re.search(r"\b(function|callable)\b", f"{each.type} {each.text}", re.IGNORECASE):
+            continue  # The words are examples of a function's name.
         for word in dict.fromkeys(_words(node, op)):
             if not re.search(rf"\b{re.escape(word)}\b", f"{each.type} {each.text} {each.default}", re.IGNORECASE):
                 yield "enum", f'{each.name} is passed "{word}", and is documented for {", ".join(each.choices)}'

@@ -31,9 +31,9 @@ _FIRST_WORDS = "set get enable disable use init import from register assert chec
 _WORDS = (
     "load save read write file dump print summary export checkpoint serialize deserialize dlpack offload library "
     "compile jit script py pyfunc function lambda custom vmap map apply hook wrapper module session server "
-    "seed rng generator global flags config context device cuda xpu ipu mtia share pin storage ptr stream "
+    "seed rng generator flags config context device cuda xpu ipu mtia share pin storage ptr stream "
     "backward assign parameter variable experimental environ env debug profiler "
-    "buffer frombuffer wait sync cache pipeline flops sdp comment constexpr retain clear "
+    "buffer frombuffer wait sync cache pipeline flops sdp comment constexpr retain clear dependencies "
     "send recv isend irecv barrier process distribute parallel collective object allreduce"
 )
 _PHRASES = r"all_(gather|reduce|to_all)|allto_all|reduce_scatter|neighbor_exchange|into_tensor|^broadcast$|^reduce$"

@@ -12,7 +12,7 @@ UNKNOWN: Any = object()
 
 def literal_of(text: str | None) -> Any:
     try:
-        return UNKNOWN if text is None else ast.literal_eval(text)
+        return UNKNOWN if text in (None, "...") else ast.literal_eval(str(text))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return float(text) if text in ("inf", "-inf") else UNKNOWN
 

@@ -109,15 +109,19 @@ def _local_name(name: str) -> str:
 
 def _tensor(parameter: Parameter, lead: str, lead_doc: Parameter | None) -> Constraint:
     named = [each for each in parameter.dtypes if each in dtypes.CLASSES["any"]]
+    bounds = [_rounded(bound, sign) for bound, sign in zip(parameter.range or (), (1, -1), strict=False)]
+    bounds = bounds if bounds and holds_integers(bounds) else []
+    named = [each for each in named if not bounds or each in dtypes.CLASSES["real"]]
     is_index = bool(lead) and parameter.name in ("index", "indices") and all("int" in each for each in named)
     made = _of(DOCUMENTED, tensor=named) if named else _of(WRITTEN, tensor=["int64" if is_index else "float32"])
     if is_index:
         made = made.changed(WRITTEN, index=f"min({lead}.shape or [1])")
     elif lead_doc and (not named or parameter.dtypes == lead_doc.dtypes):
-        made = made.changed(DOCUMENTED if named else WRITTEN, tensor=named or "any").changed(WRITTEN, dtype=lead)
-    if parameter.range and not is_index:
-        low, high = (_rounded(bound, sign) for bound, sign in zip(parameter.range, (1, -1), strict=True))
-        made = made.changed(DOCUMENTED, range=[low, high]) if low <= high and holds_integers([low, high]) else made
+        made = made.changed(DOCUMENTED if named else WRITTEN, tensor=named or ("real" if bounds else "any")).changed(
+            WRITTEN, dtype=lead
+        )
+    if bounds and not is_index:
+        made = made.changed(DOCUMENTED, range=bounds)
     if parameter.shape and (not lead_doc or lead_doc.shape):
         return made.changed(DOCUMENTED, shape=list(parameter.shape))
     if lead_doc and parameter.rank in (None, lead_doc.rank):

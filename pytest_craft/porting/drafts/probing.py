@@ -20,12 +20,13 @@ from pytest_craft.strategies.sampler import Sampler
 _MAX_GUESSES = 160
 #: Each death costs a new process.
 _MAX_DEATHS = 3
-_CASES = 6
+_CASES = 10
+_SIZES = (2, 4)
 _RANKS = range(6)
 _Change = dict[str, Any]
 
 
-def sample(op: Operator, dtype: str, count: int, purpose: str, sizes: tuple[int, int] = (2, 4)) -> list[Case]:
+def sample(op: Operator, dtype: str, count: int, purpose: str, sizes: tuple[int, int] = _SIZES) -> list[Case]:
     sampler = Sampler(op, dtype, purpose)
     layouts = (sampler.layout(sizes=sizes) for _ in range(count))
     return [sampler.case(layout) for layout in layouts if layout is not None]
@@ -36,11 +37,13 @@ class _Prober:
         self.runner, self.framework = pool[target], target.framework
         self.deaths, self.first_error = 0, ""
 
-    def accepts(self, draft: Draft, count: int = _CASES) -> bool:
+    def accepts(self, draft: Draft, count: int = _CASES, sizes: tuple[int, int] = _SIZES) -> bool:
         """Whether every one of a few calls returns, in the draft's first dtype. One goes ahead, as most drafts fail."""
         try:
             op = draft.operator
-            batches = (sample(op, op.dtypes[0], size, f"probe {size}") for size in (1, count - 1) if size)
+            if op.lead and op.dtypes[0] not in _drawable(draft, op.lead):
+                return False
+            batches = (sample(op, op.dtypes[0], size, f"probe {size}", sizes) for size in (1, count - 1) if size)
             return all(cases and self._returns(op, cases) for cases in batches)
         except MappingError:
             return False
@@ -70,15 +73,18 @@ def _layouts(lead: Constraint) -> list[_Change]:
 def _relations(lead: str) -> list[_Change]:
     """How a further tensor may follow from the first."""
     like: _Change = {"tensor": "any", "dtype": lead, "rank": None, "index": None}
-    index: _Change = {"tensor": ["int64"], "dtype": None, "rank": None, "index": f"min({lead}.shape or [1])"}
+    index: _Change = {"tensor": ["int64"], "dtype": None, "rank": None, "range": None}
+    index["index"] = f"min({lead}.shape or [1])"
     return [
         {},
         like | {"shape": f"{lead}.shape[-1:]"},
         index | {"shape": f"{lead}.shape[:1]"},
         like | {"shape": lead},
         index | {"shape": lead},
-        like | {"shape": lead, "tensor": ["bool"], "dtype": None},
+        like | {"shape": lead, "tensor": ["bool"], "dtype": None, "range": None},
         like | {"shape": []},
+        index | {"shape": lead, "tensor": ["int32"], "index": "2"},
+        index | {"shape": [], "tensor": ["int32"], "index": "1"},
     ]
 
 
@@ -101,7 +107,7 @@ def _guesses(draft: Draft) -> Iterator[Draft]:
     lead, *others = draft.tensors or [""]
     options = [name for name in draft.params if name not in draft.tensors]
     modest = draft.with_params({n: _modest(each, lead) if n in options else each for n, each in draft.params.items()})
-    bases = [draft, modest] if modest.params != draft.params else [draft]
+    bases = [modest, draft] if modest.params != draft.params else [draft]
     if not lead:
         yield from bases
         return
@@ -109,16 +115,13 @@ def _guesses(draft: Draft) -> Iterator[Draft]:
     fills: list[_Change] = [{"tensor": [dtype]} for dtype in first]
     fills.insert(2, {"tensor": ["float32"], "range": [0.05, 0.95]})
     fills.insert(3, {"tensor": ["int64"], "range": [0, 2]})
-    if "range" in draft.params[lead].keys:
-        fills = [each for each in fills if "range" in each or each["tensor"][0] in _drawable(draft, lead)]
     layouts, relations = _layouts(draft.params[lead]), _relations(lead)[: None if others else 1]
     picks = itertools.product(*(range(len(each)) for each in (bases, fills, layouts, relations)))
     for base, fill, layout, relation in sorted(picks, key=lambda p: 2 * p[0] + 2 * p[1] + p[2] + 2 * p[3]):
         guess = _set(bases[base], lead, **fills[fill], **layouts[layout])
-        limits = {key: value for key, value in fills[fill].items() if key == "range"}
         for name in others:
             guess = _set(guess, name, **relations[relation])
-            guess = _set(guess, name, **limits) if "dtype" in guess.params[name].keys else guess
+            guess = _set(guess, name, **fills[fill]) if "dtype" in guess.params[name].keys else guess
         yield guess
         if layouts[layout].get("shape") == ["...", "N", "N"] and fills[fill] == {"tensor": ["float32"]}:
             yield _set(guess, lead, structure="spd")
@@ -127,14 +130,14 @@ def _guesses(draft: Draft) -> Iterator[Draft]:
 def _widen_ranks(prober: _Prober, draft: Draft, lead: str, stated: Constraint) -> Draft:
     if "rank" not in draft.params[lead].keys:
         return draft
-    works = {rank for rank in _RANKS if prober.accepts(_set(draft, lead, rank=[rank, rank]), 4)}
-    low = high = min(works, key=lambda rank: abs(rank - draft.params[lead].values["rank"][0]), default=-1)
+    low = high = draft.params[lead].values["rank"][0]
+    works = {rank for rank in _RANKS if rank == low or prober.accepts(_set(draft, lead, rank=[rank, rank]), 6)}
     while low - 1 in works:
         low -= 1
     while high + 1 in works:
         high += 1
-    if not works or (stated.values.get("rank") and works >= {*range(*stated.values["rank"]), stated.values["rank"][1]}):
-        return _set(draft, lead, **({"origin": DOCUMENTED, "rank": stated.values["rank"]} if works else {}))
+    if (documented := stated.values.get("rank")) and low <= documented[0] <= documented[1] <= high:
+        return _set(draft, lead, origin=DOCUMENTED, rank=documented)
     return _set(draft, lead, rank=[low, high])
 
 
@@ -149,9 +152,9 @@ def _drawable(draft: Draft, lead: str) -> tuple[str, ...]:
 
 def _widen_dtypes(prober: _Prober, draft: Draft, lead: str, stated: Constraint) -> Draft:
     for name in draft.tensors[1:]:
-        draft = _set(draft, name, tensor="any") if "dtype" in draft.params[name].keys else draft
+        draft = _set(draft, name, tensor=list(_drawable(draft, lead))) if "dtype" in draft.params[name].keys else draft
     working = draft.params[lead].values["tensor"][0]
-    taken = [e for e in _drawable(draft, lead) if e == working or prober.accepts(_set(draft, lead, tensor=[e]), 1)]
+    taken = [e for e in _drawable(draft, lead) if e == working or prober.accepts(_set(draft, lead, tensor=[e]), 3)]
     documented = stated.values["tensor"] if stated.keys["tensor"][1] == DOCUMENTED else []
     if rejected := [each for each in documented if each not in taken and each in _drawable(draft, lead)]:
         draft = draft.remarked(f"Documentation mismatch: {lead} is documented for {', '.join(rejected)}, but rejected.")
@@ -168,7 +171,12 @@ def _with_option(prober: _Prober, draft: Draft, name: str, stated: Constraint) -
     if "choice" in stated.keys:
         taken = [v for v in stated.values["choice"] if prober.accepts(having(stated.changed(choice=[v])), 3)]
         return having(stated.changed(choice=taken)) if taken else None
-    return having(stated) if prober.accepts(having(stated), 2 * _CASES) else None
+    tried = [stated]
+    if "int" in stated.keys and draft.tensors:
+        tried.append(stated.changed(int=[stated.values["int"][0], f"min({draft.tensors[0]}.shape or [1])"]))
+    # Axes of size 1 show an option that must fit the shape, if the API takes them at all.
+    sizes = (1, 4) if prober.accepts(draft, sizes=(1, 4)) else _SIZES
+    return next((wider for wider in map(having, tried) if prober.accepts(wider, 2 * _CASES, sizes)), None)
 
 
 def probe(draft: Draft, pool: Pool, target: Target) -> tuple[Draft, str]:

@@ -16,6 +16,8 @@ Features = Mapping[str, str]
 LEAST_SUPPORT = 4
 _MAX_CONDITIONS = 3
 _MAX_VALUES = 4
+#: A list of values fits by chance more easily than one value does.
+_LIST_PENALTY = 0.7
 _DTYPE = "the dtype"
 
 
@@ -23,7 +25,7 @@ def features(op: Operator, case: Case) -> dict[str, str]:
     """The plainest explanation comes first, and wins a tie."""
     found = {}
     floats = [each.data for each in case.tensors.values() if dtypes.is_inexact(each.dtype)]
-    found["the input"] = "not finite" if any(not np.isfinite(data).all() for data in floats) else "finite"
+    found["the input"] = "NaN in places" if any(np.isnan(data).any() for data in floats) else "free of NaN"
     for name, value in case.args.items():
         if name in case.tensors:
             continue
@@ -37,7 +39,9 @@ def features(op: Operator, case: Case) -> dict[str, str]:
     found |= {f"{name} ": "given" for name in case.tensors if op.params[name].optional}
     found[_DTYPE] = op.dtype_of(case.args)
     if len(case.tensors) > 1:
-        found["the shape of the operands"] = "the same" if len({t.shape for t in case.tensors.values()}) == 1 else "not"
+        found["the shape of the operands"] = (
+            "the same" if len({t.shape for t in case.tensors.values()}) == 1 else "mixed"
+        )
     for name, tensor in case.tensors.items():
         found[f"the rank of {name}"] = str(tensor.ndim)
         if tensor.dtype != "bool" and dtypes.kind(tensor.dtype) != "complex":
@@ -59,6 +63,7 @@ def _best(agreed: Sequence[Features], failed: Sequence[Features]) -> tuple[str, 
             kept = sum(each.get(feature, "") in values for each in agreed)
             excluded = sum(each.get(feature, "") not in values for each in failed)
             score = excluded / len(failed) * (kept / len(agreed)) ** 2
+            score *= 1 if feature == _DTYPE else _LIST_PENALTY ** (len(values) - 1)
             is_short = len(values) <= _MAX_VALUES or feature == _DTYPE
             if kept >= LEAST_SUPPORT and is_short and score > best_score:
                 best, best_score = (feature, values), score

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -27,6 +28,7 @@ _FLAVOURS = ("normal", "uniform", "ties")
 _LAYOUTS = 9
 #: With no condition to explain the rest, this share of cases must agree for `partly`.
 _MOSTLY = 0.8
+_MESSAGE_LENGTH = 160
 _ONLY_DTYPE = "the result's dtype does not matter"
 
 
@@ -50,15 +52,19 @@ class Verdict:
         return replace(self, confidence=PARTLY, conditions=list(dict.fromkeys([*self.conditions, *conditions])))
 
 
-def cases_of(op: Operator, defaults: Mapping[str, Any], examples: Sequence[Mapping[str, Any]] = ()) -> list[Case]:
-    """Half of the layouts have the options at the source's `defaults`, which is where a poorer API may still agree."""
+def cases_of(
+    op: Operator, defaults: Mapping[str, Any], examples: Sequence[Mapping[str, Any]] = (), effort: int = 1
+) -> list[Case]:
+    """A poorer API may still agree at the source's `defaults`, so most layouts have all options there, or all but one."""
 
     def drawn(dtype: str, count: int) -> Iterator[Case]:
         sampler = Sampler(op, dtype, "validation")
         plain = options(sampler.layout(choose=simplest) or {})
         usual = {name: value for name, value in plain.items() if op.params[name].kind in ("int", "float", "choice")}
         for number in range(count):
-            wanted = {} if number % 2 else usual | dict(defaults)
+            wanted = {} if number % 4 == 3 else usual | dict(defaults)
+            if wanted and number % 4:
+                del wanted[list(wanted)[sampler.anything(0, len(wanted) - 1)]]
             if (layout := sampler.layout(wanted | (sampler.shaped((3, 4)) if number < 2 else {}))) is None:
                 continue
             yield (case := sampler.case(layout, flavour=_FLAVOURS[number % len(_FLAVOURS)]))
@@ -70,7 +76,7 @@ def cases_of(op: Operator, defaults: Mapping[str, Any], examples: Sequence[Mappi
 
     chosen = [each for each in op.dtypes if each in _DTYPES] or op.dtypes[:1]
     counts = [_LAYOUTS * (2 if len(op.params) == len(op.tensors) else 4), *[_LAYOUTS - 3] * len(chosen)]
-    cases = [case for dtype, count in zip(chosen, counts, strict=False) for case in drawn(dtype, count)]
+    cases = [case for dtype, count in zip(chosen, counts, strict=False) for case in drawn(dtype, count * effort)]
     return list({case.digest: case for case in [*cases, *(make_case(op, each) for each in examples)]}.values())
 
 
@@ -86,11 +92,18 @@ def rebound(op: Operator, pair: Pair, binding: Binding) -> Operator:
     return op.model_copy(update={"bindings": bindings, "conventions": tuple(kept)})
 
 
-def _difference(result: Result, fault: Fault) -> str:
+def _message(error: str) -> str:
+    """Without Keras's colours, and TensorFlow's name of the node."""
+    return re.sub(r"\x1b\[\d*m|\{\{function_node.*?\}\} ", "", error)[:_MESSAGE_LENGTH]
+
+
+def _difference(op: Operator, result: Result, fault: Fault) -> str:
+    if op.distribution and fault.check == "value":
+        return "its results have another distribution"
     if fault.expected is None or fault.observed is None or not fault.positions.size:
         return fault.detail or f"the {fault.check} differs"
     at, where = fault.positions[0], ""
-    if all(each.shape == fault.observed.shape for each in result.case.tensors.values()):
+    if op.elementwise and all(each.shape == fault.observed.shape for each in result.case.tensors.values()):
         where = ", ".join(f"{name} = {each.data.reshape(-1)[at]:.6g}" for name, each in result.case.tensors.items())
     got, right = (each.reshape(-1)[at] for each in (fault.observed, fault.expected))
     return f"gives {got:.6g} where {right:.6g} is right" + (f", at {where}" if where else "")
@@ -100,26 +113,30 @@ def run(op: Operator, pair: Pair, pool: Pool, cases: Sequence[Case]) -> Verdict:
     """Only cases on which the source itself is right are evidence."""
     agreed: list[Features] = []
     failed: list[Features] = []
-    differences, errors, retyped, rejection = [], [], [], ""
+    retyped: list[Features] = []
+    differences, errors, other_dtypes, rejection = [], [], [], ""
     for result in Trial(op, pair, pool).run(cases):
         faults = [each for each in result.faults if each.verdict != "imprecise"]
         rejection = rejection or result.rejection
         if result.void or result.rejection or any(e.side == pair.source or e.verdict == "convention" for e in faults):
             continue
         serious = [each for each in faults if each.check != "dtype"]
-        (failed if serious else agreed).append(features(op, result.case))
+        (failed if serious else retyped if faults else agreed).append(features(op, result.case))
         if serious and result.compared:
-            differences.append(_difference(result, serious[0]))
+            differences.append(_difference(op, result, serious[0]))
         elif serious:
-            errors.append(serious[0].detail[:200])
+            errors.append(_message(serious[0].detail))
         else:
-            retyped += [each.detail for each in faults]
+            other_dtypes += [each.detail for each in faults]
     calls = op.bindings[pair.source.framework].call.text, op.bindings[pair.target.framework].call.text
-    reason = next(iter(differences + errors + retyped), "")
+    reason = next(iter(differences + errors + other_dtypes), "")
+    conditions = explain(agreed, failed + retyped)
+    agreed += retyped
+    if conditions is None and retyped and (conditions := explain(agreed, failed)) is not None:
+        conditions.append(_ONLY_DTYPE)
     verdict = Verdict(UNTESTED, "execution", reason, [], op.name, calls, len(agreed), len(differences), len(errors))
-    conditions = explain(agreed, failed)
     if len(agreed) >= min(LEAST_SUPPORT, len(cases)) and agreed and conditions is not None:
-        return replace(verdict, confidence=EQUIVALENT).under(*conditions, *([_ONLY_DTYPE] if retyped else []))
+        return replace(verdict, confidence=EQUIVALENT).under(*conditions)
     if len(agreed) >= LEAST_SUPPORT and len(agreed) >= _MOSTLY * (len(agreed) + len(differences)):
         unexplained = f"in {len(agreed)} of {len(agreed) + len(failed)} cases, which have nothing plain in common"
         return replace(verdict, confidence=PARTLY, conditions=[unexplained])
@@ -127,4 +144,4 @@ def run(op: Operator, pair: Pair, pool: Pool, cases: Sequence[Case]) -> Verdict:
         return replace(verdict, confidence=NOT_EQUIVALENT)
     if errors:
         return replace(verdict, reason=f"the translated call raises {errors[0]}")
-    return replace(verdict, reason=f"too few cases could be compared. {rejection[:200]}".strip())
+    return replace(verdict, reason=f"too few cases could be compared. {_message(rejection)}".strip())

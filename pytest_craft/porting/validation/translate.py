@@ -44,8 +44,8 @@ class Translation:
     call: str
     #: The source's parameter and the target's, for each that has a counterpart.
     pairs: tuple[tuple[Parameter, Parameter], ...]
-    #: Arguments of the source that the target has no parameter for.
-    dropped: tuple[Parameter, ...]
+    #: Options of the source that the target lacks, and that the call does not exercise.
+    lacking: tuple[Parameter, ...]
 
     @property
     def differing_defaults(self) -> list[tuple[Parameter, Parameter]]:
@@ -63,6 +63,15 @@ def _is_compatible(ours: Parameter, theirs: Parameter) -> bool:
     return len(kinds) == 1 or "unknown" in kinds or any(kinds <= family for family in _FAMILIES)
 
 
+def _fits(ours: Parameter, theirs: Parameter) -> bool:
+    """For two namesakes. A `padding` that is a number is not the `padding` that is a word."""
+    return (
+        theirs.required
+        or (ours.kind in _FAMILIES[-1]) == (theirs.kind in _FAMILIES[-1])
+        or _is_compatible(ours, theirs)
+    )
+
+
 def match(bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str, str | None]) -> dict[str, Parameter]:
     """The counterpart of each of the source's parameters that has one."""
     ours = [each for each in bound.parameters if each.kind != "ignored" and renames.get(each.name, "") is not None]
@@ -77,9 +86,9 @@ def match(bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str,
     for each in ours:
         pair(each, [other for other in theirs if other.name == renames.get(each.name)])
     for each in named:
-        pair(each, [other for other in theirs if other.name == each.name])
+        pair(each, [other for other in theirs if other.name == each.name and _fits(each, other)])
     for each in named:
-        pair(each, [other for other in theirs if canonical(other.name) == canonical(each.name)])
+        pair(each, [other for other in theirs if canonical(other.name) == canonical(each.name) and _fits(each, other)])
     passed = [each for each in ours if each.name in bound.arguments]
     for each in (each for each in passed if each.is_tensor):
         pair(each, [other for other in theirs if other.is_tensor and other.required])
@@ -101,8 +110,12 @@ def translate(
     target: Doc,
     renames: Mapping[str, str | None],
     channels_last: bool = False,
+    training: bool = False,
 ) -> Translation:
-    """`binding` with the call at `site` replaced. With `channels_last`, the first tensor and the result are moved."""
+    """`binding` with the call at `site` replaced. With `channels_last`, the first tensor and the result are moved.
+
+    With `training`, a Keras layer is told to act as in training, which is what the others do by default.
+    """
     options = [(match(bound, overload, renames), overload) for overload in target.overloads]
     found, parameters = max(options, key=lambda option: len(option[0].keys() & bound.arguments.keys()))
     arguments = {}
@@ -115,6 +128,8 @@ def translate(
     for each in parameters:
         if each.required and each.name not in arguments and each.passing != "var_positional":
             raise UntranslatableError(f'{target.api} needs "{each.name}", and {site.api} has no argument to give it')
+    if training and any(each.name == "training" for each in parameters):
+        arguments.setdefault("training", "True")
     if channels_last and (first := next((e for e in parameters if e.is_tensor and e.name in arguments), None)):
         arguments[first.name] = f"channels_last({arguments[first.name]})"
     call = render(target, parameters, arguments)
@@ -122,8 +137,12 @@ def translate(
     return Translation(
         binding.replace(ast.unparse(site.applied or site.call), call),
         tuple((each, found[each.name]) for each in bound.parameters if each.name in found),
-        tuple(each for each in bound.parameters if each.name in bound.arguments and each.name not in found),
+        tuple(each for each in bound.parameters if each.name not in {*bound.arguments, *found} and _is_option(each)),
     )
+
+
+def _is_option(parameter: Parameter) -> bool:
+    return not parameter.required and parameter.kind not in ("ignored", "dtype")
 
 
 def _converted(text: str, ours: Parameter, theirs: Parameter) -> str:

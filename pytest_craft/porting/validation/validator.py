@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from pytest_craft.catalog.loader import Catalog
@@ -24,7 +25,6 @@ from pytest_craft.porting.validation.experiment import (
     CONFIDENCES,
     EQUIVALENT,
     NOT_EQUIVALENT,
-    PARTLY,
     UNTESTED,
     Verdict,
 )
@@ -36,6 +36,10 @@ from pytest_craft.runner.target import Pair
 #: An API such as `pad` serves several operators. This many are tried.
 _MAX_OPERATORS = 4
 _MAX_EXAMPLES = 8
+#: Conditions that rest on few cases are partly chance, so they are inferred again from this many times as many.
+_CLOSER_LOOK = 3
+#: Gives the cases for an effort.
+_Cases = Callable[[int], list[Case]]
 
 
 def _rank(verdict: Verdict) -> tuple[int, int]:
@@ -49,12 +53,14 @@ class Validator:
         self.recorded: dict[str, list[Recorded]] = defaultdict(list)
         for call in recorded:
             self.recorded[call.api].append(call)
-        #: An API -> the operators whose binding is a call of it, and of no other API.
+        #: An API -> the operators whose binding is a call of it. Those that call no other API come first.
         self.operators: dict[str, list[Operator]] = defaultdict(list)
         for op in catalog.operators.values():
             for framework in op.bindings.keys() - op.inherited:
                 if site := _principal(op, framework):
                     self.operators[site.api].append(op)
+        for api, operators in self.operators.items():
+            operators.sort(key=lambda op: len(_sites(op, owner(api).name)) > 1)
 
     def validate(self, candidate: Candidate) -> Verdict:
         if owner(candidate.source) == owner(candidate.target):
@@ -69,14 +75,20 @@ class Validator:
         if cause := safety.refusal(source, self.trusted) or safety.refusal(target, self.trusted):
             return Verdict(UNTESTED, "safety", cause)
         pair = Pair(self.library.target(source.api), self.library.target(target.api))
-        try:
-            operators = self._catalogued(source) or [self._drafted(source, pair)]
-        except UsageError as error:
-            return Verdict(UNTESTED, "documentation", str(error))
-        verdicts = sorted((self._on(op, candidate, pair) for op in operators[:_MAX_OPERATORS]), key=_rank)
-        if any(each.confidence == NOT_EQUIVALENT for each in verdicts):
-            return verdicts[0].under(f"the source is called as in {verdicts[0].calls[0]}")
-        return next((each for each in verdicts if each.confidence == PARTLY), verdicts[0])
+        operators = self._catalogued(source)[:_MAX_OPERATORS]
+        verdicts = [self._on(op, candidate, pair) for op in operators]
+        is_plain = any(len(_sites(op, pair.source.framework)) == 1 for op in operators)
+        # The catalogue may use another signature than the one that the candidate is meant for.
+        is_open = len(source.overloads) > 1 and all(each.confidence not in (EQUIVALENT, PARTLY) for each in verdicts)
+        if is_open or (not is_plain and all(each.confidence == UNTESTED for each in verdicts)):
+            try:
+                verdicts.insert(0, self._on(self._drafted(source, pair), candidate, pair))
+            except UsageError as error:
+                verdicts.append(Verdict(UNTESTED, "documentation", str(error)))
+        best, *others = sorted(verdicts, key=_rank)
+        if any(each.confidence != UNTESTED and each.confidence != best.confidence for each in others):
+            return best.under(f"the source is called as in {best.calls[0]}")
+        return best
 
     def _catalogued(self, source: Doc) -> list[Operator]:
         """The operators that call the API under this name, or else under another."""
@@ -92,12 +104,12 @@ class Validator:
     def _drafted(self, source: Doc, pair: Pair) -> Operator:
         draft, failure = probe(from_doc(source), self.pool, pair.source)
         if failure:
-            raise UsageError(f"{source.api} is not in the catalogue, and no drafted call of it works: {failure}")
+            raise UsageError(f"{source.api} has no plain call in the catalogue, and no drafted one works: {failure}")
         op = draft.operator
         jobs = [make_job(case, {op.name: op}, draft.framework) for case in sample(op, op.dtypes[0], 6, "repeat")]
         results = [[t.data.tobytes() for t in each.outputs or ()] for each in self.pool[pair.source].run(jobs * 2)]
         if results[: len(jobs)] != results[len(jobs) :] or "empty" in source.api:
-            raise UsageError(f"{source.api} is not in the catalogue, and its results are random or not initialised")
+            raise UsageError(f"{source.api} has no plain call in the catalogue, and its results are not repeatable")
         return op
 
     def _on(self, op: Operator, candidate: Candidate, pair: Pair) -> Verdict:
@@ -108,7 +120,7 @@ class Validator:
         verdicts = []
         try:
             recorded = examples.fitted(op, bound, self.recorded[candidate.source])[-_MAX_EXAMPLES:]
-            cases = experiment.cases_of(op, _defaults(bound, op), recorded)
+            cases = cache(partial(experiment.cases_of, op, _defaults(bound, op), recorded))
             for verdict in self._attempts(op, site, bound, candidate, pair, cases):
                 verdicts.append(verdict)
                 if verdict.confidence == EQUIVALENT:
@@ -118,41 +130,62 @@ class Validator:
         return min(verdicts, key=_rank)
 
     def _attempts(
-        self, op: Operator, site: Site, bound: Bound, candidate: Candidate, pair: Pair, cases: list[Case]
+        self, op: Operator, site: Site, bound: Bound, candidate: Candidate, pair: Pair, cases: _Cases
     ) -> Iterator[Verdict]:
         source, target = op.bindings[pair.source.framework], self.library[candidate.target]
         text = ast.unparse(source.call.tree)
         # The catalogue is channels-first throughout, and a binding for TensorFlow moves the axis itself.
         is_last = pair.target.framework == "tf" and any(each.name == "data_format" for each in target.parameters)
+        documented: list[str] = []
         for moved in (False, True) if is_last else (False,):
             try:
-                if (self.library[site.api].is_class and not site.applied) or bound.is_incomplete:
+                is_built_apart = self.library[site.api].is_class and not site.applied
+                if is_built_apart or bound.is_incomplete or len(_sites(op, pair.source.framework)) > 1:
                     raise UntranslatableError(f"the arguments or the weights of {site.api} cannot be carried over")
-                translation = translate(text, site, bound, target, candidate.renames, moved)
+                translation = translate(text, site, bound, target, candidate.renames, moved, bool(op.distribution))
                 binding = Binding(call=translation.call, returns=source.returns)  # type: ignore[arg-type]
-                verdict = experiment.run(experiment.rebound(op, pair, binding), pair, self.pool, cases)
+                verdict = experiment.run(experiment.rebound(op, pair, binding), pair, self.pool, cases(1))
+                if verdict.confidence == PARTLY and len(op.params) > len(op.tensors):
+                    verdict = experiment.run(
+                        experiment.rebound(op, pair, binding), pair, self.pool, cases(_CLOSER_LOOK)
+                    )
             except (UntranslatableError, MappingError) as error:
                 yield Verdict(UNTESTED, "documentation", getattr(error, "cause", str(error)), operator=op.name)
                 break
-            yield verdict.under(*_documented(translation), *(["the channel axis is moved last"] if moved else []))
+            documented = list(_documented(translation))
+            yield verdict.under(*documented, *(["the channel axis is moved last"] if moved else []))
         written = op.bindings.get(pair.target.framework)
         apis = op.apis(pair.target.framework) if written and not written.composed else []
         if written and any(self._is_same(api, target) for api in apis if owner(api) == owner(target.api)):
-            verdict = experiment.run(experiment.rebound(op, pair, written), pair, self.pool, cases)
-            yield _as_written(verdict, written)
+            verdict = experiment.run(experiment.rebound(op, pair, written), pair, self.pool, cases(1))
+            yield _as_written(verdict, written, op, source).under(*documented)
 
 
-def _as_written(verdict: Verdict, binding: Binding) -> Verdict:
-    """The catalogue's own call may rearrange, convert and add arguments, so it is never a plain replacement."""
+def _passed(binding: Binding, op: Operator) -> list[str]:
+    names = (node for node in ast.walk(binding.call.tree) if isinstance(node, ast.Name) and node.id in op.params)
+    return [node.id for node in sorted(names, key=lambda node: node.col_offset)]
+
+
+def _as_written(verdict: Verdict, binding: Binding, op: Operator, source: Binding) -> Verdict:
+    """The catalogue's own call is a condition, unless it passes the source's arguments on as they stand."""
     if verdict.confidence != UNTESTED and binding.when:
         verdict = replace(verdict, reason="", conditions=[binding.when.text] if verdict.conditions else [])
+    call = binding.call.tree.body
+    values = [*call.args, *(each.value for each in call.keywords)] if isinstance(call, ast.Call) else [call]
+    is_bare = len(binding.call.calls) == 1 and all(isinstance(each, ast.Name) for each in values)
+    if is_bare and _passed(binding, op) == _passed(source, op):
+        return verdict
     return verdict.under(f"it is called as in {binding.call.text}")
 
 
+def _sites(op: Operator, framework: str) -> list[Site]:
+    """An in-place API is called on a copy, which is not part of what it does."""
+    found = list(sites(op, framework))
+    return [each for each in found if not each.api.endswith(".Tensor.clone")] or found
+
+
 def _principal(op: Operator, framework: str) -> Site | None:
-    found = [each for each in sites(op, framework) if not each.api.endswith(".Tensor.clone")]
-    found = found or list(sites(op, framework))
-    return found[0] if len(found) == 1 and not op.bindings[framework].composed else None
+    return None if op.bindings[framework].composed else next(iter(_sites(op, framework)), None)
 
 
 def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
@@ -166,5 +199,9 @@ def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
 
 
 def _documented(translation: Translation) -> Iterator[str]:
+    if translation.lacking:
+        yield f"there is no need for {', '.join(each.name for each in translation.lacking)}, which the target lacks"
+    if "training=True" in translation.call:
+        yield "training=True is passed"
     for ours, theirs in translation.differing_defaults:
         yield f"{theirs.name} is given: its default is {theirs.default}, and that of {ours.name} is {ours.default}"
