@@ -1,0 +1,44 @@
+"""Pieces of the references and conventions of elementwise operators."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pytest_craft.program.dtypes import Limits
+from pytest_craft.program.tensor import Array
+
+
+def from_parts(real: Array, imag: Array) -> Array:
+    """Complex numbers with exactly these parts. `real + 1j * imag` would turn an infinite part into NaN."""
+    result = np.empty(np.broadcast(real, imag).shape, np.result_type(real.dtype, imag.dtype, np.complex64))
+    result.real, result.imag = real, imag
+    return result
+
+
+def rounded(x: Array, limits: Limits) -> Array:
+    """The nearest number of the dtype with these limits, held in the dtype of `x`."""
+    x = np.asarray(x)
+    exponent = np.frexp(np.maximum(np.abs(x), limits.tiny))[1]
+    spacing = np.ldexp(np.full_like(x, limits.eps), exponent - 1)
+    nearest = np.rint(x / spacing) * spacing
+    return np.where(np.abs(nearest) > limits.max, np.copysign(np.inf, x), nearest).astype(x.dtype)
+
+
+def times_exp(scaled: Array, exponent: Array) -> Array:
+    """`scaled * exp(exponent)`, for a factor that decays more slowly than the exponential grows."""
+    root = np.exp(exponent / 2)
+    return np.where(np.isposinf(exponent), np.copysign(np.inf, scaled), scaled * root * root)
+
+
+def out_of_range(limits: Limits, *terms: Array) -> Array:
+    """Where a term that is finite and not zero would overflow the dtype, or be subnormal in it."""
+    sizes = np.abs(np.broadcast_arrays(*terms))
+    return np.asarray((((sizes > limits.max) & np.isfinite(sizes)) | ((sizes < limits.tiny) & (sizes > 0))).any(0))
+
+
+def at_tolerance(x: Array, y: Array, rtol: float, atol: float, limits: Limits) -> Array:
+    """Where rounding in the dtype can decide whether `|x - y| <= atol + rtol * |y|`."""
+    difference, tolerance = np.abs(x - y), atol + rtol * np.abs(y)
+    # A tolerance that is subnormal in the dtype has an absolute error, and that of rtol grows with y.
+    doubt = limits.eps * (2 * tolerance + limits.tiny * (1 + (0 < rtol < limits.tiny) * np.abs(y)))
+    return np.asarray((difference > 0) & (tolerance > 0) & (np.abs(difference - tolerance) < doubt))
