@@ -15,6 +15,7 @@ from pytest_craft.porting import safety
 from pytest_craft.porting.importers import mongo
 from pytest_craft.porting.importers.model import FORMAT, Imported
 from pytest_craft.porting.importers.sources import read
+from pytest_craft.porting.names import owner
 from pytest_craft.runner.target import parse_target
 
 #: The stored file lists every rejected row.
@@ -74,8 +75,9 @@ def run(args: argparse.Namespace) -> int:
     for each in imported.candidates if args.list else ():
         print(f"{each.source} -> {each.target}" + (f" ({each.claimed})" if each.claimed else ""))
     print_rejected(imported, None if args.list else _SHOWN)
+    directions = dict.fromkeys(f"{owner(e.source).name}:{owner(e.target).name}" for e in imported.candidates)
     counts = {
-        "candidates": len(imported.candidates),
+        f"candidates ({', '.join(directions)})": len(imported.candidates),
         "without a counterpart": len(imported.unmatched),
         "examples": len(imported.examples),
         "repeated calls": imported.repeats,

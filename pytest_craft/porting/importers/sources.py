@@ -38,7 +38,7 @@ _KEY = re.compile(r'"([^"\\\n]*)"\s*:')
 def decode(data: bytes, name: str) -> str:
     """API names are ASCII, so a wrong guess between GBK and Western code pages can harm only a note."""
     encodings = [encoding for mark, encoding in _MARKS.items() if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:200]:
+    if not encodings and data[:200].count(0) * 4 > len(data[:200]):
         encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
     for encoding in encodings or ("utf-8", "gb18030", "latin-1"):
         try:

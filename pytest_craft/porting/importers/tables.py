@@ -125,6 +125,6 @@ def read_table(text: str, name: str, spelling: Spelling, source: str = "") -> Im
             except ValueError as error:
                 imported.reject(place, error)
                 continue
-            claimed = _clean(extra.get("confidence", "")).lower()
+            claimed = _clean(extra.get("confidence", "")).lower().rstrip(".")
             imported.candidates.append(Candidate(source=api, target=target, place=place, claimed=claimed, note=note))
     return imported

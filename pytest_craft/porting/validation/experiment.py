@@ -55,7 +55,7 @@ class Verdict:
 def cases_of(
     op: Operator, defaults: Mapping[str, Any], examples: Sequence[Mapping[str, Any]] = (), effort: int = 1
 ) -> list[Case]:
-    """A poorer API may still agree at the source's `defaults`, so most layouts have all options there, or all but one."""
+    """A poorer API may still agree at the source's `defaults`, so most layouts move at most one option from them."""
 
     def drawn(dtype: str, count: int) -> Iterator[Case]:
         sampler = Sampler(op, dtype, "validation")

@@ -25,6 +25,7 @@ from pytest_craft.porting.validation.experiment import (
     CONFIDENCES,
     EQUIVALENT,
     NOT_EQUIVALENT,
+    PARTLY,
     UNTESTED,
     Verdict,
 )
