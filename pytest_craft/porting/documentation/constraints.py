@@ -90,6 +90,8 @@ def _kind(parameter: Parameter, first: bool) -> str:
         return "float" if isinstance(value, float) or stated == "float" else "int"
     if re.fullmatch(r"(new_?)?shape|sizes?", name) and (stated != "int" or "..." in parameter.type):
         return "shape"
+    if stated == "ints" and first and "tensor" in parameter.text.lower() and "int" not in parameter.type:
+        return "tensors"
     if stated:
         return "tensors" if stated == "tensor" and parameter.passing == "var_positional" else stated
     if re.search(r"\b(0-D|scalar)\b", opening, re.IGNORECASE) and not first:

@@ -13,14 +13,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.robotparser import RobotFileParser
 
-from pytest_craft import __version__
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
 from pytest_craft.porting.documentation.model import Doc
 from pytest_craft.porting.documentation.page import from_page
 from pytest_craft.porting.names import owner
 
-AGENT = f"pytest-craft/{__version__}"
+AGENT = "pytest-craft"
 #: Seconds between two requests, unless robots.txt asks for more.
 DELAY = 0.5
 TIMEOUT = 10.0

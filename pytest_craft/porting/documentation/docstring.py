@@ -92,7 +92,11 @@ def from_facts(api: str, facts: Mapping[str, Any], borrowed: Entries | None = No
     if facts["class"]:
         called = _inspected(facts["call_signature"])
         has_input = any(each.passing != "var_keyword" for each in called)
-        signatures = [[*inspected, *(called if has_input else [Parameter("input")])]]
+        built = {"name", *(each.name for each in inspected)}
+        listed = from_entries(
+            {name: each for name, each in (entries_of(docstring) or entries).items() if name not in built}
+        )
+        signatures = [[*inspected, *(called if has_input else listed or [Parameter("input")])]]
     else:
         signatures = written or [from_entries(entries) if is_opaque and entries else inspected]
     doc = Doc(api, ())

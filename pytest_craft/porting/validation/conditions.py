@@ -18,14 +18,14 @@ _MAX_CONDITIONS = 3
 _MAX_VALUES = 4
 #: A list of values fits by chance more easily than one value does.
 _LIST_PENALTY = 0.7
-_DTYPE = "the dtype"
+_DTYPE, _NAN = "the dtype", "NaN in places"
 
 
 def features(op: Operator, case: Case) -> dict[str, str]:
     """The plainest explanation comes first, and wins a tie."""
     found = {}
     floats = [each.data for each in case.tensors.values() if dtypes.is_inexact(each.dtype)]
-    found["the input"] = "NaN in places" if any(np.isnan(data).any() for data in floats) else "free of NaN"
+    found["the input"] = _NAN if any(np.isnan(data).any() for data in floats) else "free of NaN"
     for name, value in case.args.items():
         if name in case.tensors:
             continue
@@ -65,7 +65,7 @@ def _best(agreed: Sequence[Features], failed: Sequence[Features]) -> tuple[str, 
             score = excluded / len(failed) * (kept / len(agreed)) ** 2
             score *= 1 if feature == _DTYPE else _LIST_PENALTY ** (len(values) - 1)
             is_short = len(values) <= _MAX_VALUES or feature == _DTYPE
-            if kept >= LEAST_SUPPORT and is_short and score > best_score:
+            if kept >= LEAST_SUPPORT and is_short and values != {_NAN} and score > best_score:
                 best, best_score = (feature, values), score
     return best
 

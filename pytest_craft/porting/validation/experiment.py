@@ -131,14 +131,17 @@ def run(op: Operator, pair: Pair, pool: Pool, cases: Sequence[Case]) -> Verdict:
     calls = op.bindings[pair.source.framework].call.text, op.bindings[pair.target.framework].call.text
     reason = next(iter(differences + errors + other_dtypes), "")
     conditions = explain(agreed, failed + retyped)
-    agreed += retyped
-    if conditions is None and retyped and (conditions := explain(agreed, failed)) is not None:
+    if conditions is None and retyped and (conditions := explain(agreed + retyped, failed)) is not None:
         conditions.append(_ONLY_DTYPE)
+        agreed += retyped
+    else:
+        differences += [other_dtypes[0]] * len(retyped) if retyped else []
+        failed += retyped
     verdict = Verdict(UNTESTED, "execution", reason, [], op.name, calls, len(agreed), len(differences), len(errors))
     if len(agreed) >= min(LEAST_SUPPORT, len(cases)) and agreed and conditions is not None:
         return replace(verdict, confidence=EQUIVALENT).under(*conditions)
     if len(agreed) >= LEAST_SUPPORT and len(agreed) >= _MOSTLY * (len(agreed) + len(differences)):
-        unexplained = f"in {len(agreed)} of {len(agreed) + len(failed)} cases, which have nothing plain in common"
+        unexplained = f"the input is unlike {len(failed)} failing cases, which have nothing plain in common"
         return replace(verdict, confidence=PARTLY, conditions=[unexplained])
     if differences:
         return replace(verdict, confidence=NOT_EQUIVALENT)

@@ -27,6 +27,7 @@ _SYNONYMS = (
     "steps num",
     "diagonal offset",
     "correction ddof",
+    "return_indices return_mask",
     "negative_slope alpha",
 )
 _CANONICAL = {name: group.split()[0] for group in _SYNONYMS for name in group.split()}
@@ -44,6 +45,8 @@ class Translation:
     call: str
     #: The source's parameter and the target's, for each that has a counterpart.
     pairs: tuple[tuple[Parameter, Parameter], ...]
+    #: Arguments of the source that found no parameter.
+    dropped: tuple[Parameter, ...]
     #: Options of the source that the target lacks, and that the call does not exercise.
     lacking: tuple[Parameter, ...]
 
@@ -92,6 +95,8 @@ def match(bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str,
     passed = [each for each in ours if each.name in bound.arguments]
     for each in (each for each in passed if each.is_tensor):
         pair(each, [other for other in theirs if other.is_tensor and other.required])
+    for each in (each for each in passed if each.is_tensor):
+        pair(each, [other for other in theirs if other.is_tensor and (each.required or other.name in _PLACEHOLDERS)])
     for each in passed:
         # A layer's options are counted apart from its inputs, and a function's from the first that is not a tensor.
         options, counterparts = ([p for p in side if not (p.is_tensor and p.required)] for side in (ours, theirs))
@@ -137,12 +142,24 @@ def translate(
     return Translation(
         binding.replace(ast.unparse(site.applied or site.call), call),
         tuple((each, found[each.name]) for each in bound.parameters if each.name in found),
-        tuple(each for each in bound.parameters if each.name not in {*bound.arguments, *found} and _is_option(each)),
+        tuple(each for each in bound.parameters if each.name in bound.arguments and each.name not in found),
+        tuple(
+            each
+            for each in bound.parameters
+            if each.name not in {*bound.arguments, *found} and _is_lacking(each, parameters)
+        ),
     )
 
 
-def _is_option(parameter: Parameter) -> bool:
-    return not parameter.required and parameter.kind not in ("ignored", "dtype")
+def verbatim(binding: str, site: Site, target: Doc) -> str:
+    """`binding` with only the name changed. Paddle takes PyTorch's arguments in places where it documents others."""
+    name = f"{ast.unparse(site.receiver)}.{target.api.rpartition('.')[2]}" if site.receiver else target.api
+    return binding.replace(f"{ast.unparse(site.call.func)}(", f"{name}(")
+
+
+def _is_lacking(ours: Parameter, theirs: tuple[Parameter, ...]) -> bool:
+    has_namesake = any(canonical(each.name) == canonical(ours.name) for each in theirs)
+    return not (ours.required or has_namesake) and ours.kind not in ("ignored", "dtype")
 
 
 def _converted(text: str, ours: Parameter, theirs: Parameter) -> str:

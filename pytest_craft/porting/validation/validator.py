@@ -19,7 +19,7 @@ from pytest_craft.porting.documentation.model import UNKNOWN, Doc
 from pytest_craft.porting.drafts.draft import from_doc
 from pytest_craft.porting.drafts.probing import probe, sample
 from pytest_craft.porting.importers.model import Candidate, Recorded
-from pytest_craft.porting.names import owner
+from pytest_craft.porting.names import framework_of, owner
 from pytest_craft.porting.validation import experiment
 from pytest_craft.porting.validation.experiment import (
     CONFIDENCES,
@@ -29,7 +29,7 @@ from pytest_craft.porting.validation.experiment import (
     UNTESTED,
     Verdict,
 )
-from pytest_craft.porting.validation.translate import Translation, UntranslatableError, translate
+from pytest_craft.porting.validation.translate import Translation, UntranslatableError, translate, verbatim
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.target import Pair
@@ -133,31 +133,41 @@ class Validator:
     def _attempts(
         self, op: Operator, site: Site, bound: Bound, candidate: Candidate, pair: Pair, cases: _Cases
     ) -> Iterator[Verdict]:
+        """The translated call, the same with channels last, the call with only its name changed, the catalogue's."""
         source, target = op.bindings[pair.source.framework], self.library[candidate.target]
-        text = ast.unparse(source.call.tree)
-        # The catalogue is channels-first throughout, and a binding for TensorFlow moves the axis itself.
-        is_last = pair.target.framework == "tf" and any(each.name == "data_format" for each in target.parameters)
+        text, doc = ast.unparse(source.call.tree), self.library[site.api]
+
+        def run(call: str) -> Verdict:
+            bound_op = experiment.rebound(op, pair, Binding.model_validate({"call": call, "returns": source.returns}))
+            verdict = experiment.run(bound_op, pair, self.pool, cases(1))
+            if verdict.confidence == PARTLY and len(op.params) > len(op.tensors):
+                return experiment.run(bound_op, pair, self.pool, cases(_CLOSER_LOOK))
+            return verdict
+
         documented: list[str] = []
-        for moved in (False, True) if is_last else (False,):
-            try:
-                is_built_apart = self.library[site.api].is_class and not site.applied
-                if is_built_apart or bound.is_incomplete or len(_sites(op, pair.source.framework)) > 1:
-                    raise UntranslatableError(f"the arguments or the weights of {site.api} cannot be carried over")
-                translation = translate(text, site, bound, target, candidate.renames, moved, bool(op.distribution))
-                binding = Binding(call=translation.call, returns=source.returns)  # type: ignore[arg-type]
-                verdict = experiment.run(experiment.rebound(op, pair, binding), pair, self.pool, cases(1))
-                if verdict.confidence == PARTLY and len(op.params) > len(op.tensors):
-                    verdict = experiment.run(
-                        experiment.rebound(op, pair, binding), pair, self.pool, cases(_CLOSER_LOOK)
-                    )
-            except (UntranslatableError, MappingError) as error:
-                yield Verdict(UNTESTED, "documentation", getattr(error, "cause", str(error)), operator=op.name)
-                break
-            documented = list(_documented(translation))
-            yield verdict.under(*documented, *(["the channel axis is moved last"] if moved else []))
+        try:
+            if (doc.is_class and not site.applied) or bound.is_incomplete or len(_sites(op, pair.source.framework)) > 1:
+                raise UntranslatableError(f"the arguments or the weights of {site.api} cannot be carried over")
+            translated = partial(
+                translate, text, site, bound, target, candidate.renames, training=bool(op.distribution)
+            )
+            translation = translated()
+            documented += _documented(translation)
+            yield _without(run(translation.call), translation, bound).under(*documented)
+            # The catalogue is channels-first throughout, and a binding for TensorFlow moves the axis itself.
+            if pair.target.framework == "tf" and target.parameter("data_format"):
+                verdict = _without(run(translated(channels_last=True).call), translation, bound)
+                yield verdict.under(*documented, "the channel axis is moved last")
+            is_alike = (doc.is_class, doc.is_method) == (target.is_class, target.is_method)
+            if is_alike and translation.dropped:
+                verdict = run(verbatim(text, site, target))
+                # An argument in a place that means something else proves nothing, so only agreement counts.
+                yield from [verdict.under(*documented)] if verdict.confidence == EQUIVALENT else []
+        except (UntranslatableError, MappingError) as error:
+            yield Verdict(UNTESTED, "documentation", getattr(error, "cause", str(error)), operator=op.name)
         written = op.bindings.get(pair.target.framework)
         apis = op.apis(pair.target.framework) if written and not written.composed else []
-        if written and any(self._is_same(api, target) for api in apis if owner(api) == owner(target.api)):
+        if written and any(self._is_same(api, target) for api in apis if framework_of(api) == pair.target.spec):
             verdict = experiment.run(experiment.rebound(op, pair, written), pair, self.pool, cases(1))
             yield _as_written(verdict, written, op, source).under(*documented)
 
@@ -197,6 +207,15 @@ def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
         for node, value in passed
         if isinstance(node, ast.Name) and node.id in op.params and (value is not None or op.params[node.id].optional)
     }
+
+
+def _without(verdict: Verdict, translation: Translation, bound: Bound) -> Verdict:
+    """An option that was dropped is a condition, even if no case happened to show that it matters."""
+    for each in (each for each in translation.dropped if each.kind not in ("ignored", "dtype")):
+        node = bound.arguments[each.name]
+        if isinstance(node, ast.Name) and not any(text.startswith(f"{node.id} is") for text in verdict.conditions):
+            verdict = verdict.under(f"{node.id} is {each.default or 'of no effect'}")
+    return verdict
 
 
 def _documented(translation: Translation) -> Iterator[str]:
