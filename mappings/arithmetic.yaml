@@ -228,7 +228,9 @@ operators:
     params: {x: {tensor: [float, signed]}, low: {int: [-3, 3]}, high: {int: [low, 6]}}
     accuracy: exact
     reference: np.clip(x, low, high)
-    conventions: [{when: low > high, fact: No value lies between bounds that are in the wrong order.}]
+    conventions:
+      - {when: low > high, fact: No value lies between bounds that are in the wrong order.}
+      - {when: (x == low) & (low == high), check: gradient, fact: "The gradient passes at a bound, even when both bounds are one point."}
     pt: torch.clamp(x, low, high)
     tf: tf.clip_by_value(x, low, high)
     pd: paddle.clip(x, low, high)
@@ -256,7 +258,10 @@ operators:
     pt: torch.nextafter(x, y)
     tf: tf.math.nextafter(x, y)
     pd: paddle.nextafter(x, y)
-    ms: mindspore.ops.nextafter(x, y)
+    ms:
+      call: mindspore.ops.nextafter(x, y)
+      when: x.shape == y.shape
+      note: It does not broadcast. Unequal shapes give garbage instead of an error.
 
   lerp:
     params:
@@ -275,7 +280,7 @@ operators:
     params: *scaled
     reference: x + value * y * z
     conventions:
-      - when: ref.elementwise.out_of_range(finfo, value * y, y * z, value * y * z)
+      - when: ref.elementwise.out_of_range(finfo, value, y, z)
         fact: A partial result is outside the dtype's range, so the result depends on the order of the steps.
     pt: torch.addcmul(x, y, z, value=value)
     tf: {call: x + value * y * z, composed: true}
@@ -285,7 +290,7 @@ operators:
     params: *scaled
     reference: x + value * y / z
     conventions:
-      - when: ref.elementwise.out_of_range(finfo, value * y, y / z, value * y / z)
+      - when: ref.elementwise.out_of_range(finfo, value, y, 1 / np.longdouble(z))
         fact: A partial result is outside the dtype's range, so the result depends on the order of the steps.
     pt: torch.addcdiv(x, y, z, value=value)
     tf: {call: x + value * y / z, composed: true}

@@ -10,6 +10,7 @@ templates:
     conventions:
       - {when: (a == 0) | np.isinf(a), fact: "Gamma(a) is infinite, so the ratio has no value and only sometimes a limit."}
       - {targets: pd, when: ~(a >= 0) | ~(x >= 0), fact: "Paddle documents non-negative arguments, and raises on others."}
+  - &one_shape {when: a.shape == x.shape, note: It does not broadcast. Unequal shapes give garbage instead of an error.}
   - &no_bessel {missing: Paddle has only the modified Bessel functions of the first kind.}
   - &oscillates {when: np.isinf(x), reference: np.zeros_like(x), fact: The limit at infinity is 0. SciPy gives NaN there.}
 
@@ -55,7 +56,7 @@ operators:
     ms: {missing: "MindSpore has no ndtri, and erfinv(2 * x - 1) loses the lower tail."}
 
   lgamma:
-    reference: np.where(np.isinf(x), np.inf, scipy.special.gammaln(x))
+    reference: np.select([np.isinf(x), np.abs(x) < 1e-300], [np.inf, -np.log(np.abs(x))], scipy.special.gammaln(x))
     pt: torch.lgamma(x)
     tf: tf.math.lgamma(x)
     pd: paddle.lgamma(x)
@@ -91,17 +92,17 @@ operators:
     ms: mindspore.ops.polygamma(mindspore.Tensor(n), x)
   igamma:
     <<: *incomplete_gamma
-    reference: scipy.special.gammainc(a, x)
+    reference: ref.elementwise.gamma_ratio(scipy.special.gammainc(a, x), a, x, upper=False)
     pt: torch.igamma(a, x)
     tf: tf.math.igamma(a, x)
-    pd: paddle.gammainc(a, x)
+    pd: {call: "paddle.gammainc(a, x)", <<: *one_shape}
     ms: mindspore.ops.igamma(a, x)
   igammac:
     <<: *incomplete_gamma
-    reference: scipy.special.gammaincc(a, x)
+    reference: ref.elementwise.gamma_ratio(scipy.special.gammaincc(a, x), a, x, upper=True)
     pt: torch.igammac(a, x)
     tf: tf.math.igammac(a, x)
-    pd: paddle.gammaincc(a, x)
+    pd: {call: "paddle.gammaincc(a, x)", <<: *one_shape}
     ms: mindspore.ops.igammac(a, x)
   betainc:
     params:
@@ -118,7 +119,9 @@ operators:
       s: {tensor: [float32, float64], domain: [1, .inf], grad: false}
       # The usual series takes one step for each unit that q lies below zero.
       q: {tensor: float, dtype: s, shape: s, range: [-1000, .inf], finite: false}
-    reference: scipy.special.zeta(s, q)
+    reference: np.where((s > 1e4) & (q > 0), q ** -s, scipy.special.zeta(s, q))
+    conventions:
+      - {when: (q <= 0) & (q == np.floor(q)), reference: q * np.nan, fact: A term of the sum divides by zero.}
     note: The Hurwitz zeta function. A negative q that is not whole is valid when s is whole.
     pt: torch.special.zeta(s, q)
     tf: tf.math.zeta(s, q)
@@ -181,28 +184,28 @@ operators:
     ms: mindspore.ops.bessel_y1(x)
   bessel_k0:
     params: *positive
-    reference: scipy.special.k0(x)
+    reference: np.where((x > 0) & (x < 1e-300), np.log(2) - np.euler_gamma - np.log(x), scipy.special.k0(x))
     pt: torch.special.modified_bessel_k0(x)
     tf: tf.math.special.bessel_k0(x)
     pd: *no_bessel
     ms: mindspore.ops.bessel_k0(x)
   bessel_k0e:
     params: *positive
-    reference: scipy.special.k0e(x)
+    reference: np.where((x > 0) & (x < 1e-300), np.log(2) - np.euler_gamma - np.log(x), scipy.special.k0e(x))
     pt: torch.special.scaled_modified_bessel_k0(x)
     tf: tf.math.special.bessel_k0e(x)
     pd: *no_bessel
     ms: mindspore.ops.bessel_k0e(x)
   bessel_k1:
     params: *positive
-    reference: scipy.special.k1(x)
+    reference: np.where((x > 0) & (x < 1e-300), 1 / x, scipy.special.k1(x))
     pt: torch.special.modified_bessel_k1(x)
     tf: tf.math.special.bessel_k1(x)
     pd: *no_bessel
     ms: mindspore.ops.bessel_k1(x)
   bessel_k1e:
     params: *positive
-    reference: scipy.special.k1e(x)
+    reference: np.where((x > 0) & (x < 1e-300), 1 / x, scipy.special.k1e(x))
     pt: torch.special.scaled_modified_bessel_k1(x)
     tf: tf.math.special.bessel_k1e(x)
     pd: *no_bessel

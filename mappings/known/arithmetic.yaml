@@ -1,5 +1,46 @@
 format: 1
 findings:
+  - operator: addcdiv
+    target: ms
+    versions: ==2.10.*
+    reason: 'A divisor below the machine epsilon counts as +0, and the result is then an infinity or NaN whatever x is.'
+    severity: medium
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: np.abs(z) <= finfo.eps
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, z: {dtype: float32, values: [-1.0e-19]}, value: 1.0}
+    expected: '[-1e+19]'
+    observed: '[inf]'
+  - operator: atan2
+    target: tf
+    versions: ==2.21.*
+    reason: Two subnormal operands give NaN.
+    severity: low
+    symptoms: [nan, wrong]
+    when: (np.abs(x) < finfo.tiny) & (np.abs(y) < finfo.tiny) & ((x != 0) | (y != 0))
+    example: {y: {dtype: float32, values: [-1.0e-45]}, x: {dtype: float32, values: [1.0e-45]}}
+    expected: '[-0.7853982]'
+    observed: '[nan]'
+  - operator: clamp
+    target: ms
+    versions: ==2.10.*
+    reason: NaN becomes one of the bounds.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [nan]}, low: 0, high: 0}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: copysign
+    target: ms
+    versions: ==2.10.*
+    reason: The sign of -0.0 is read as positive.
+    severity: medium
+    symptoms: [wrong, inf, flush]
+    when: (y == 0) & np.signbit(y)
+    example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [-0.0]}}
+    expected: '[-1]'
+    observed: '[1]'
   - operator: div
     target: ms
     versions: ==2.10.*
@@ -32,6 +73,29 @@ findings:
     example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [-2.0e-38]}}
     expected: '[-5e+37]'
     observed: '[0]'
+  - operator: float_power
+    target: ms
+    versions: ==2.10.*
+    reason: 'The derivative of x ** 0 at 0 is computed as 0 * 0 ** -1, which is NaN.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: float_power
+    target: tf
+    versions: ==2.21.*
+    reason: 'The derivative of x ** 0 at 0 is computed as 0 * 0 ** -1, which is NaN.'
+    severity: high
+    verdict: disagree
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
   - operator: floor_divide
     target: ms
     versions: ==2.10.*
@@ -110,6 +174,213 @@ findings:
     example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [2147483647]}}
     expected: '[1]'
     observed: '[-1]'
+  - operator: heaviside
+    target: ms
+    versions: ==2.10.*
+    reason: An x below the machine epsilon counts as zero.
+    severity: medium
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (x != 0) & (np.abs(x) <= finfo.eps)
+    example: {x: {dtype: float32, values: [-1.0e-19]}, y: {dtype: float32, values: [1.0]}}
+    expected: '[0]'
+    observed: '[1]'
+  - operator: heaviside
+    target: ms
+    versions: ==2.10.*
+    reason: NaN gives 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: heaviside
+    target: pd
+    versions: ==3.3.*
+    reason: NaN gives 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: heaviside
+    target: pt
+    versions: ==2.13.*
+    reason: NaN gives 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: hypot
+    target: pd
+    versions: ==3.3.*
+    reason: 'It is computed as sqrt(x * x + y * y), so the squares overflow, and NaN wins over an infinity.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: 'np.hypot(x, y) > 0.99 * np.sqrt(finfo.max)'
+    example: {x: {dtype: float32, values: [-1.0e+38]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[1e+38]'
+    observed: '[inf]'
+  - operator: ldexp
+    target: ms
+    versions: ==2.10.*
+    reason: A half-precision x gives a float32 result.
+    severity: high
+    check: dtype
+    symptoms: [dtype]
+    dtypes: [float16, bfloat16]
+    example: {x: {dtype: float16, values: 0.0}, exponent: {dtype: int32, values: 0}}
+    expected: dtype float16
+    observed: dtype float32
+  - operator: ldexp
+    target: ms
+    versions: ==2.10.*
+    reason: '2 ** exponent is computed first, and in float32, so it overflows or vanishes where the result does not.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (exponent > 127) | (exponent < -126)
+    example: {x: {dtype: float64, values: [1.0]}, exponent: {dtype: int32, values: [128]}}
+    expected: '[3.402823669209385e+38]'
+    observed: '[inf]'
+  - operator: ldexp
+    target: pd
+    versions: ==3.3.*
+    reason: '2 ** exponent is computed first, so it overflows or vanishes where the result does not.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: '(exponent >= np.frexp(finfo.max)[1]) | (exponent < np.log2(finfo.tiny))'
+    example: {x: {dtype: float64, values: [-9.999999999999999e-05]}, exponent: {dtype: int32, values: [1024]}}
+    expected: '[-1.7976931348623158e+304]'
+    observed: '[-inf]'
+  - operator: ldexp
+    target: pt
+    versions: ==2.13.*
+    reason: 'The derivative 2 ** exponent is computed in integers, so it is 0 for a negative exponent and wraps for a large one.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: (exponent < 0) | (exponent > 30)
+    example: {x: {dtype: float32, values: [0.0]}, exponent: {dtype: int32, values: [-1]}}
+    expected: '[0.5]'
+    observed: '[0]'
+  - operator: ldexp
+    target: tf
+    versions: ==2.21.*
+    reason: '2 ** exponent is computed first, so it overflows or vanishes where the result does not.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: '(exponent >= np.frexp(finfo.max)[1]) | (exponent < np.log2(finfo.tiny))'
+    example: {x: {dtype: float16, values: [0.0999755859375]}, exponent: {dtype: int32, values: [16]}}
+    expected: '[6552]'
+    observed: '[inf]'
+  - operator: logaddexp
+    target: ms
+    versions: ==2.10.*
+    reason: 'Equal infinities give NaN, from their difference.'
+    severity: low
+    symptoms: [nan]
+    when: np.isinf(x) & (x == y)
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: logaddexp
+    target: pd
+    versions: ==3.3.*
+    reason: 'Equal infinities give NaN, from their difference.'
+    severity: low
+    symptoms: [nan]
+    when: np.isinf(x) & (x == y)
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: logaddexp.numpy
+    target: ms
+    versions: ==2.10.*
+    reason: 'It is computed as log(exp(x) + exp(y)), so the exponentials overflow or vanish.'
+    severity: high
+    symptoms: [inf, wrong, inexact]
+    when: 'np.abs(np.maximum(x, y)) > 0.8 * np.log(finfo.max)'
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [100.0]}}
+    expected: '[100]'
+    observed: '[inf]'
+  - operator: logaddexp2
+    target: ms
+    versions: ==2.10.*
+    reason: 'Equal infinities give NaN, from their difference.'
+    severity: low
+    symptoms: [nan]
+    when: np.isinf(x) & (x == y)
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: maximum
+    target: ms
+    versions: ==2.10.*
+    reason: 'A NaN operand can be dropped, although the documentation says that it is returned.'
+    severity: low
+    symptoms: [inf, finite]
+    dtypes: [float]
+    when: np.isnan(x) | np.isnan(y)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [inf]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: minimum
+    target: ms
+    versions: ==2.10.*
+    reason: 'A NaN operand can be dropped, although the documentation says that it is returned.'
+    severity: low
+    symptoms: [inf, finite]
+    dtypes: [float]
+    when: np.isnan(x) | np.isnan(y)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: nextafter
+    target: ms
+    versions: ==2.10.*
+    reason: A float32 x comes back unchanged.
+    severity: high
+    symptoms: [inexact, wrong, inf, flush]
+    dtypes: [float32]
+    when: x != y
+    example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0.99999994]'
+    observed: '[1]'
+  - operator: pow
+    target: ms
+    versions: ==2.10.*
+    reason: 'The derivative of x ** 0 at 0 is computed as 0 * 0 ** -1, which is NaN.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: pow
+    target: tf
+    versions: ==2.21.*
+    reason: 'The derivative of x ** 0 at 0 is computed as 0 * 0 ** -1, which is NaN.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: pow
+    target: tf
+    versions: ==2.21.*
+    reason: The log inside the kernel reads every subnormal as half of the smallest one.
+    severity: low
+    symptoms: [wrong, inexact, finite, inf]
+    when: (x != 0) & (np.abs(x) < finfo.tiny)
+    example: {x: {dtype: bfloat16, values: [9.1835e-41]}, y: {dtype: bfloat16, values: [-0.5]}}
+    expected: '[1.0435054e+20]'
+    observed: '[3.7778932e+22]'
   - operator: remainder
     target: ms
     versions: ==2.10.*

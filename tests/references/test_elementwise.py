@@ -35,9 +35,16 @@ def test_a_bessel_function_outlasts_its_exponential() -> None:
     np.testing.assert_allclose(result, [float(mpmath.besseli(1, -713)), np.inf, -np.inf], rtol=1e-13)
 
 
-def test_zero_and_infinity_are_in_range() -> None:
-    terms = np.array([0, np.inf, 1, -7e4, 1e-5])
-    result = elementwise.out_of_range(dtypes.limits("float16"), terms, np.array(1.0))
+def test_the_gamma_ratio_at_extreme_orders() -> None:
+    a, x = np.array([5e-324, 1e308, 1e308, 1e308, 1]), np.array([1, 10, 1e308, 1.7e308, np.log(4)])
+    lower = elementwise.gamma_ratio(scipy.special.gammainc(a, x), a, x, upper=False)
+    upper = elementwise.gamma_ratio(scipy.special.gammaincc(a, x), a, x, upper=True)
+    np.testing.assert_allclose([lower, upper], [[1, 0, 0.5, 1, 0.75], [0, 1, 0.5, 0, 0.25]])
+
+
+def test_partial_products_out_of_range() -> None:
+    x, y = np.array([0, np.inf, 1, -3e4, 1e-3]), np.array([1, 1, 1, 0.1, 1e-2])
+    result = elementwise.out_of_range(dtypes.limits("float16"), 3, x, y)
     assert result.tolist() == [False, False, False, True, True]
 
 

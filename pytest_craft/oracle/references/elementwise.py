@@ -30,9 +30,17 @@ def times_exp(scaled: Array, exponent: Array) -> Array:
     return np.where(np.isposinf(exponent), np.copysign(np.inf, scaled), scaled * root * root)
 
 
-def out_of_range(limits: Limits, *terms: Array) -> Array:
-    """Where a term that is finite and not zero would overflow the dtype, or be subnormal in it."""
-    sizes = np.abs(np.broadcast_arrays(*terms))
+def gamma_ratio(usual: Array, a: Array, x: Array, upper: bool) -> Array:
+    """SciPy's regularised incomplete gamma function, mended at the ends of float64's range, where it is a step."""
+    step = np.where(a < 1, 1, (1 + np.sign(x - a)) / 2)
+    extreme = (((a > 0) & (a < 1e-300)) | ((a > 1e300) & np.isfinite(a))) & (x > 0)
+    return np.where(extreme, 1 - step if upper else step, usual)
+
+
+def out_of_range(limits: Limits, scale: float, x: Array, y: Array) -> Array:
+    """Where some order of computing `scale * x * y` overflows the dtype on the way, or is subnormal in it."""
+    wide = np.asarray(x, np.longdouble)
+    sizes = np.abs(np.broadcast_arrays(scale * wide, wide * y, scale * wide * y))
     return np.asarray((((sizes > limits.max) & np.isfinite(sizes)) | ((sizes < limits.tiny) & (sizes > 0))).any(0))
 
 

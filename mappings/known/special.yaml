@@ -1,0 +1,722 @@
+format: 1
+findings:
+  - operator: bessel_j0
+    target: pt
+    versions: ==2.13.*
+    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    when: (np.abs(x) > 5) & (np.abs(x) < 25)
+    example: {x: {dtype: float64, values: [-5.2]}}
+    expected: '[-0.11029043979098647]'
+    observed: '[-0.11029071742105757]'
+  - operator: bessel_j1
+    target: pt
+    versions: ==2.13.*
+    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    when: (np.abs(x) > 5) & (np.abs(x) < 25)
+    example: {x: {dtype: float64, values: [-5.2]}}
+    expected: '[0.3432230058719219]'
+    observed: '[0.3432232006498047]'
+  - operator: bessel_k0
+    also: [bessel_k*, bessel_y*]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A negative x, where the function is not real, gives an infinity instead of NaN.'
+    severity: medium
+    symptoms: [inf, flush]
+    when: x < 0
+    example: {x: {dtype: float32, values: [-1.0]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: bessel_k0
+    also: [bessel_k*, bessel_y*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A negative x, where the function is not real, gives an infinity instead of NaN.'
+    severity: medium
+    symptoms: [inf, flush]
+    when: x < 0
+    example: {x: {dtype: float32, values: [-1.0]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: bessel_k0
+    also: [bessel_k*]
+    target: tf
+    versions: ==2.21.*
+    reason: x / 2 is subnormal and is flushed to zero before its log is taken.
+    severity: medium
+    symptoms: [inf, nan, wrong]
+    when: (x > 0) & (x < 2 * finfo.tiny)
+    example: {x: {dtype: float32, values: [2.0e-38]}}
+    expected: '[86.92102]'
+    observed: '[inf]'
+  - operator: bessel_k1
+    also: [bessel_k*]
+    target: ms
+    versions: ==2.10.*
+    reason: Half of the smallest subnormal is rounded to zero before its log is taken.
+    severity: low
+    symptoms: [inf, nan, flush]
+    when: x == finfo.tiny * finfo.eps
+    example: {x: {dtype: float32, values: [1.0e-45]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: bessel_k1
+    also: [bessel_k*]
+    target: pt
+    versions: ==2.13.*
+    reason: Half of the smallest subnormal is rounded to zero before its log is taken.
+    severity: low
+    symptoms: [inf, nan, flush]
+    when: x == finfo.tiny * finfo.eps
+    example: {x: {dtype: float32, values: [1.0e-45]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: bessel_y0
+    target: pt
+    versions: ==2.13.*
+    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    when: (np.abs(x) > 5) & (np.abs(x) < 25)
+    example: {x: {dtype: float64, values: [5.1]}}
+    expected: '[-0.3216024491248594]'
+    observed: '[-0.3216023122791303]'
+  - operator: bessel_y1
+    target: ms
+    versions: ==2.10.*
+    reason: The pole at zero gives NaN in float32.
+    severity: medium
+    symptoms: [nan, flush]
+    dtypes: [float32]
+    when: np.abs(x) < finfo.tiny
+    example: {x: {dtype: float32, values: [0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: bessel_y1
+    target: pt
+    versions: ==2.13.*
+    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    when: (np.abs(x) > 5) & (np.abs(x) < 25)
+    example: {x: {dtype: float64, values: [6.0]}}
+    expected: '[-0.17501034430039825]'
+    observed: '[-0.1750104733135312]'
+  - operator: bessel_y1
+    target: tf
+    versions: ==2.21.*
+    reason: The pole at zero gives NaN in float32.
+    severity: medium
+    symptoms: [nan, flush]
+    dtypes: [float32]
+    when: np.abs(x) < finfo.tiny
+    example: {x: {dtype: float32, values: [0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: digamma
+    target: ms
+    versions: ==2.10.*
+    reason: 'A float64 input is computed in float32, with its precision and its range.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[-0.5772156649015329]'
+    observed: '[-0.5772159099578857]'
+  - operator: digamma
+    target: ms
+    versions: ==2.10.*
+    reason: An empty tensor is refused.
+    severity: medium
+    verdict: error
+    symptoms: [ValueError]
+    message: must have value
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}}
+    expected: a result
+    observed: 'ValueError: For Digamma, the input must have value. ---------------------------------------------------- - C++ Call Stac'
+  - operator: digamma
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient takes one step for each unit that x lies below zero.
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [float64]
+    when: (x < -1e7) & (x != np.floor(x))
+    example: {x: {dtype: float64, values: [-1000000000000000.5]}}
+    expected: a result
+    observed: no result after 4 s
+  - operator: digamma
+    target: pd
+    versions: ==3.3.*
+    reason: 'The derivative is a zeta function, which is wrong below about -5 in float32.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-184.13]}}
+    expected: '[62.564342]'
+    observed: '[-0.0054162242]'
+  - operator: digamma
+    target: pd
+    versions: ==3.3.*
+    reason: The gradient takes one step for each unit that x lies below zero.
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [float64]
+    when: (x < -1e7) & (x != np.floor(x))
+    example: {x: {dtype: float64, values: [-1000000000000000.5]}}
+    expected: a result
+    observed: no result after 4 s
+  - operator: digamma
+    target: tf
+    versions: ==2.21.*
+    reason: 'The derivative is a zeta function, which is wrong below about -5 in float32.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-184.13]}}
+    expected: '[62.564342]'
+    observed: '[-0.0054162242]'
+  - operator: digamma
+    target: tf
+    versions: ==2.21.*
+    reason: The gradient takes one step for each unit that x lies below zero.
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [float64]
+    when: (x < -1e7) & (x != np.floor(x))
+    example: {x: {dtype: float64, values: [-1000000000000000.5]}}
+    expected: a result
+    observed: no result after 4 s
+  - operator: digamma
+    also: [polygamma]
+    target: tf
+    versions: ==2.21.*
+    reason: A subnormal is read as the pole at zero.
+    severity: low
+    symptoms: [nan]
+    when: (x != 0) & (np.abs(x) < finfo.tiny)
+    example: {x: {dtype: float32, values: [1.0e-40]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: erf
+    target: tf
+    versions: ==2.21.*
+    reason: In float64 the result is NaN where x * x overflows.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float64]
+    when: np.abs(x) > 1e154
+    example: {x: {dtype: float64, values: [1.0e+308]}}
+    expected: '[1]'
+    observed: '[nan]'
+  - operator: erfinv
+    target: ms
+    versions: ==2.10.*
+    reason: 'It is a series that is cut off too early for the tails, where it levels off at 2.44.'
+    severity: high
+    symptoms: [inexact, wrong]
+    when: (np.abs(x) > 0.9) & (np.abs(x) < 1)
+    example: {x: {dtype: float64, values: [-0.999]}}
+    expected: '[-2.3267537655135246]'
+    observed: '[-2.277742838279725]'
+  - operator: erfinv
+    target: pd
+    versions: ==3.3.*
+    reason: 'It is computed from (1 + x) / 2, which loses the digits of a small x.'
+    severity: high
+    symptoms: [inexact, wrong, flush]
+    when: np.abs(x) < 0.02
+    example: {x: {dtype: float32, values: [-0.0001]}}
+    expected: '[-8.862269e-05]'
+    observed: '[-8.86374e-05]'
+  - operator: erfinv
+    target: pd
+    versions: ==3.3.*
+    reason: 'Outside [-1, 1] it gives an infinity instead of NaN.'
+    severity: medium
+    symptoms: [inf]
+    when: np.abs(x) > 1
+    example: {x: {dtype: float32, values: [2.0]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: erfinv
+    target: tf
+    versions: ==2.21.*
+    reason: 'It is computed from (1 + x) / 2, which loses the digits of a small x.'
+    severity: high
+    symptoms: [inexact, wrong, flush]
+    when: np.abs(x) < 0.02
+    example: {x: {dtype: float32, values: [-0.0001]}}
+    expected: '[-8.862269e-05]'
+    observed: '[-8.86374e-05]'
+  - operator: erfinv
+    target: tf
+    versions: ==2.21.*
+    reason: The number next above 1 gives an infinity instead of NaN.
+    severity: medium
+    symptoms: [inf]
+    when: (np.abs(x) > 1) & (np.abs(x) <= 1 + finfo.eps)
+    example: {x: {dtype: float32, values: [1.0000001]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: i0
+    also: [i1]
+    target: ms
+    versions: ==2.10.*
+    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.01
+    example: {x: {dtype: float32, values: [89.0]}}
+    expected: '[1.9012419e+37]'
+    observed: '[inf]'
+  - operator: i0
+    also: [i1]
+    target: pd
+    versions: ==3.3.*
+    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.01
+    example: {x: {dtype: float32, values: [89.0]}}
+    expected: '[1.9012419e+37]'
+    observed: '[inf]'
+  - operator: i0
+    also: [i1]
+    target: pt
+    versions: ==2.13.*
+    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.01
+    example: {x: {dtype: float32, values: [89.0]}}
+    expected: '[1.9012419e+37]'
+    observed: '[inf]'
+  - operator: i0
+    also: [i1]
+    target: tf
+    versions: ==2.21.*
+    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.01
+    example: {x: {dtype: float32, values: [89.0]}}
+    expected: '[1.9012419e+37]'
+    observed: '[inf]'
+  - operator: i1
+    target: ms
+    versions: ==2.10.*
+    reason: The derivative at zero is 1 instead of 1/2.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: x == 0
+    example: {x: {dtype: float32, values: [0.0]}}
+    expected: '[0.5]'
+    observed: '[1]'
+  - operator: i1
+    target: tf
+    versions: ==2.21.*
+    reason: The derivative at zero is 1 instead of 1/2.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: x == 0
+    example: {x: {dtype: float32, values: [0.0]}}
+    expected: '[0.5]'
+    observed: '[1]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The series has no limit on its steps, and does not end when a and x are large and close.'
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [float32, float64]
+    when: (a > 1e7) & (np.abs(x / a - 1) < 1e-4)
+    example: {a: {dtype: float64, values: [1000000000000000.0]}, x: {dtype: float64, values: [1000000000000000.0]}}
+    expected: a result
+    observed: no result after 4 s
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The log of x ** a * exp(-x) / Gamma(a) is a float32 difference of large terms, which cancel or overflow.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 1e30) | (a > 1) & (np.abs(x - a) < 8 * np.sqrt(a) + 30)
+    example: {a: {dtype: float64, values: [100.0]}, x: {dtype: float64, values: [102.0]}}
+    expected: '[0.5917186345188439]'
+    observed: '[0.5917149044170871]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: The result for x = 0 is returned before a is checked.
+    severity: medium
+    symptoms: [finite]
+    when: (np.abs(x) < finfo.tiny) & ~(a >= 0)
+    example: {a: {dtype: float32, values: [-1.0]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    severity: low
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 0) & (a < 1e4 * finfo.tiny)
+    example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
+    expected: '[1]'
+    observed: '[0.36788487]'
+  - operator: igamma
+    also: [igammac]
+    target: pd
+    versions: ==3.3.*
+    reason: 'The derivative is x ** (a - 1) * exp(-x) / Gamma(a) as written, and its factors overflow.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, wrong, inexact]
+    when: 'np.maximum(np.abs((a - 1) * np.log(x)), np.maximum(scipy.special.gammaln(a), x)) > np.log(finfo.max) - 2'
+    example: {a: {dtype: float32, values: [99.0]}, x: {dtype: float32, values: [3.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: pt
+    versions: ==2.13.*
+    reason: The result for x = 0 is returned before a is checked.
+    severity: low
+    symptoms: [finite]
+    when: (np.abs(x) < finfo.tiny) & np.isnan(a)
+    example: {a: {dtype: float32, values: [nan]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: pt
+    versions: ==2.13.*
+    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    severity: low
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 0) & (a < 1e4 * finfo.tiny)
+    example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: pt
+    versions: ==2.13.*
+    reason: 'The log of Gamma(a) overflows, and the result is NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: a > finfo.max / 1000
+    example: {a: {dtype: float32, values: [3.4e+38]}, x: {dtype: float32, values: [3.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: tf
+    versions: ==2.21.*
+    reason: 'There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 300) & (np.abs(x - a) < 8 * np.sqrt(a) + 64 * finfo.eps * a)
+    example: {a: {dtype: float32, values: [56000.0]}, x: {dtype: float32, values: [56000.0]}}
+    expected: '[0.50056195]'
+    observed: '[0.4772865]'
+  - operator: igamma
+    also: [igammac]
+    target: tf
+    versions: ==2.21.*
+    reason: 'There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 100) & (np.abs(x - a) < 8 * np.sqrt(a))
+    example: {a: {dtype: float32, values: [5620.0]}, x: {dtype: float32, values: [5620.0]}}
+    expected: '[-0.005321675]'
+    observed: '[-0.005171306]'
+  - operator: igamma
+    also: [igammac]
+    target: tf
+    versions: ==2.21.*
+    reason: The result for x = 0 is returned before a is checked.
+    severity: medium
+    symptoms: [finite]
+    when: (np.abs(x) < finfo.tiny) & ~(a >= 0)
+    example: {a: {dtype: float32, values: [-1.0]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    severity: medium
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    when: (a > 0) & (a < 1e4 * finfo.tiny)
+    example: {a: {dtype: float32, values: [2.0e-38]}, x: {dtype: float32, values: [1.0]}}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: igammac
+    also: [igamma]
+    target: ms
+    versions: ==2.10.*
+    reason: An infinite x gives NaN.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [inf]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: igammac
+    also: [igamma]
+    target: pd
+    versions: ==3.3.*
+    reason: An infinite x gives NaN.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {a: {dtype: float64, values: [1.0]}, x: {dtype: float64, values: [inf]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: igammac
+    also: [igamma]
+    target: pd
+    versions: ==3.3.*
+    reason: 'The log of Gamma(a) overflows, and the result is NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: a > finfo.max / 1000
+    example: {a: {dtype: float64, values: [1.7976931348623157e+308]}, x: {dtype: float64, values: [1.7976931348623157e+308]}}
+    expected: '[0.5]'
+    observed: '[nan]'
+  - operator: lgamma
+    target: tf
+    versions: ==2.21.*
+    reason: The log inside the kernel reads every subnormal as half of the smallest one.
+    severity: low
+    symptoms: [wrong, inexact]
+    when: (x != 0) & (np.abs(x) < finfo.tiny)
+    example: {x: {dtype: float32, values: [1.0e-40]}}
+    expected: '[92.10341]'
+    observed: '[103.97208]'
+  - operator: logit
+    target: pd
+    versions: ==3.3.*
+    reason: The vector kernel of log takes a subnormal for a number near the smallest normal one.
+    severity: low
+    symptoms: [wrong, inexact]
+    when: (x > 0) & (x < finfo.tiny)
+    example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0e-40]}, eps: null}
+    expected: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -92.10341]'
+    observed: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -87.33655]'
+  - operator: polygamma
+    target: ms
+    versions: ==2.10.*
+    reason: At infinity it gives NaN instead of the limit 0.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {x: {dtype: float32, values: [inf]}, n: 1}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: polygamma
+    target: pd
+    versions: ==3.3.*
+    reason: At infinity it gives NaN instead of the limit 0.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {x: {dtype: float32, values: [inf]}, n: 1}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: polygamma
+    target: pt
+    versions: ==2.13.*
+    reason: At infinity it gives NaN instead of the limit 0.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {x: {dtype: float32, values: [inf]}, n: 2}
+    expected: '[-0.0]'
+    observed: '[nan]'
+  - operator: polygamma
+    target: pt
+    versions: ==2.13.*
+    reason: 'For n = 1 a pole gives a large finite number, because sin(pi * x) is not exactly 0.'
+    severity: medium
+    symptoms: [finite]
+    when: (n == 1) & (x < 0) & (x == np.floor(x))
+    example: {x: {dtype: float32, values: [-1.0]}, n: 1}
+    expected: '[inf]'
+    observed: '[1291369700000000]'
+  - operator: polygamma
+    target: tf
+    versions: ==2.21.*
+    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-999.35]}, n: 1}
+    expected: '[12.431885]'
+    observed: '[-0.0010001499]'
+  - operator: polygamma
+    target: tf
+    versions: ==2.21.*
+    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-999.02]}, n: 2}
+    expected: '[122608630]'
+    observed: '[-2.0028814e-09]'
+  - operator: xlog1py
+    target: pt
+    versions: ==2.13.*
+    reason: 'For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == -1)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [-1.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: xlogy
+    target: ms
+    versions: ==2.10.*
+    reason: 'x = 0 is not a special case, so 0 * log(0) is NaN.'
+    severity: high
+    symptoms: [nan]
+    when: (x == 0) & ((y <= 0) | np.isinf(y))
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: xlogy
+    target: pt
+    versions: ==2.13.*
+    reason: 'For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: xlogy
+    also: [xlog1py]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A subnormal x is read as zero, so it hides a NaN or an infinity of the log.'
+    severity: low
+    symptoms: [finite, nan]
+    when: (x != 0) & (np.abs(x) < finfo.tiny)
+    example: {x: {dtype: float32, values: [1.0e-40]}, y: {dtype: float32, values: [nan]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: xlogy
+    target: tf
+    versions: ==2.21.*
+    reason: The log inside the kernel reads every subnormal as half of the smallest one.
+    severity: low
+    symptoms: [wrong, inexact, finite, inf]
+    when: (y != 0) & (np.abs(y) < finfo.tiny)
+    example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [1.0e-40]}}
+    expected: '[-92.10341]'
+    observed: '[-103.97208]'
+  - operator: zeta
+    target: ms
+    versions: ==2.10.*
+    reason: An empty tensor is refused.
+    severity: medium
+    verdict: error
+    symptoms: [ValueError]
+    message: must have value
+    inputs: [empty]
+    example: {s: {dtype: float32, shape: [0], values: []}, q: {dtype: float32, shape: [0], values: []}}
+    expected: a result
+    observed: 'ValueError: For Zeta, the input_x must have value. ---------------------------------------------------- - C++ Call Stack'
+  - operator: zeta
+    target: ms
+    versions: ==2.10.*
+    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: q < -4
+    example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-11.6]}}
+    expected: '[10.828977]'
+    observed: '[-0.082595184]'
+  - operator: zeta
+    target: ms
+    versions: ==2.10.*
+    reason: 'The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).'
+    severity: medium
+    symptoms: [inexact, wrong]
+    when: (s < 1.1) & (q > 0) & (q < 1e-5)
+    example: {s: {dtype: float32, values: [1.0000153]}, q: {dtype: float32, values: [1.0e-08]}}
+    expected: '[100093650]'
+    observed: '[100028110]'
+  - operator: zeta
+    target: pt
+    versions: ==2.13.*
+    reason: 'Where q is infinite or s is huge, the terms of the expansion are NaN, and so is the result instead of 0.'
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(q) | (s > 1e4) & (q > 1)
+    example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [inf]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: zeta
+    target: tf
+    versions: ==2.21.*
+    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    severity: high
+    symptoms: [nan, inf, finite, inexact, wrong, flush]
+    dtypes: [float32]
+    when: q < -4
+    example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-11.6]}}
+    expected: '[10.828977]'
+    observed: '[-0.082595184]'
+  - operator: zeta
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).'
+    severity: medium
+    symptoms: [inexact, wrong]
+    when: (s < 1.1) & (q > 0) & (q < 1e-5)
+    example: {s: {dtype: float32, values: [1.0000153]}, q: {dtype: float32, values: [1.0e-08]}}
+    expected: '[100093650]'
+    observed: '[100028110]'
+  - operator: zeta
+    target: tf
+    versions: ==2.21.*
+    reason: A subnormal q is read as the pole at zero.
+    severity: low
+    symptoms: [nan]
+    when: (q != 0) & (np.abs(q) < finfo.tiny)
+    example: {s: {dtype: float32, values: [3.0]}, q: {dtype: float32, values: [1.0e-40]}}
+    expected: '[inf]'
+    observed: '[nan]'
