@@ -84,6 +84,7 @@ _BUILTIN = (
             r"No gradient defined|gradient registry has no entry",
             r"^(UnimplementedError|NotImplementedError)",
             r"Detected unsupported operations",
+            r"CPU implementations? (do|does) not yet support|Gradients for grouped convolutions are not supported",
             r"must be either real or complex|Invalid dtype",
         ),
     ),

@@ -7,6 +7,7 @@ neither. It ends its runner and itself as soon as the control socket closes, how
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib.util
 import json
 import mmap
@@ -37,11 +38,14 @@ def main(argument: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     sys.path += config["paths"]
+    gc.disable()
     try:
         adapter = _load(config["adapter"])
     except BaseException:
         wire.send(control, {"failed": traceback.format_exc(limit=-1)})
     else:
+        gc.freeze()  # Or each runner's collector would walk, and so copy, the framework's whole heap.
+        gc.enable()
         with contextlib.suppress(OSError):
             wire.send(control, {})
             _supervise(control, adapter, config)

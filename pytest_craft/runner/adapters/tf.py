@@ -21,6 +21,7 @@ STATE: dict[str, Any] = {"device": "CPU:0"}
 
 
 def setup(variant: str) -> dict[str, Any]:
+    tf.debugging.disable_traceback_filtering()
     facts: dict[str, Any] = {"version": tf.__version__, "gpus": gpus(), "device": "cpu"}
     if variant == "cuda":
         if not facts["gpus"]:
