@@ -28,7 +28,9 @@ RTOL, ATOL = 1e-4, 1e-5
 #: Each probed element of a non-elementwise operator costs four reference calls.
 PROBED_ELEMENTS = 3
 #: Nearby points break ties and show how ill-conditioned the derivative is. 2**-17 is 64 roundings of float32.
-_JITTER, _JITTERED_POINTS = 2.0**-17, 12
+_JITTER = 2.0**-17
+#: In the search, and when a suspect is rechecked: each member of a tie has to come out on top at some point.
+_JITTERED_POINTS = (12, 80)
 #: Steps to the right and to the left. The ratio is irrational, so that no periodic function looks straight.
 _STEPS = (1, 1.618, -1, -1.618)
 _ROUNDING = 8 * float(np.finfo(np.float64).eps)
@@ -172,13 +174,13 @@ def gradient_faults(
     scale = 0 if reference.op.elementwise else magnitude(got).max()
     slack = ATOL + RTOL * size + UNITS * dtypes.limits(gradient.dtype).eps * scale
     centre = np.where(kinked, 0, (low + high) / 2)
-    for point in range(1, _JITTERED_POINTS + 2):
+    for point in range(1, _JITTERED_POINTS[thorough] + 2):
         inside = np.where(
             np.isfinite(got[elements]), np.abs(got[elements] - np.clip(got[elements], low, high)) <= slack, lenient
         )
         if inside.all():
             return
-        if point <= _JITTERED_POINTS:
+        if point <= _JITTERED_POINTS[thorough]:
             rest = np.flatnonzero(~inside)[: None if reference.op.elementwise else 8]
             near_low, near_high, _ = derivatives.intervals(name, elements[rest], point)
             low[rest], high[rest] = np.minimum(low[rest], near_low), np.maximum(high[rest], near_high)
@@ -210,6 +212,9 @@ def _position_faults(reference: Reference, number: int, gradient: Tensor, side: 
         or gradient.data.size < 2
         or np.isfinite(reference.values[reference.case.wrt[number]].flat[0])
     ):
+        return
+    conventions = (each for each in reference.op.conventions if each.covers(side.is_a))
+    if any(holds(each.when, reference.values).any() and each.check == "value" for each in conventions):
         return
     if all(each.shape == gradient.shape and is_uniform(each.data) for each in tensors):
         weights = cotangent(gradient.shape)

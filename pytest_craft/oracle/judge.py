@@ -42,7 +42,8 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         return None
     if side.mode.device and _OUT_OF_MEMORY.search(outcome.error):
         raise RunnerError(f"{side.name} ran out of memory, which is not a finding. Use fewer workers. {outcome.error}")
-    check, detail = "value" if outcome.outputs is None else "gradient", " ".join(outcome.error.split())
+    check = "value" if outcome.outputs is None and not outcome.died_backward else "gradient"
+    detail = " ".join(outcome.error.split())
     symptom = "hang" if outcome.death == "timeout" else detail.partition(":")[0]
     verdict = outcome.death or ("unsupported" if is_unsupported(side, detail) else "error")
     return Fault(verdict, side, check, symptom, inputs.case_classes(case), detail)

@@ -83,7 +83,7 @@ class Runner:
         if jobs:
             channel = self._connect()
             self._pending = jobs
-            PROGRESS.pack_into(self._template.progress, 0, -1)
+            PROGRESS.pack_into(self._template.progress, 0, -1, False)
             with contextlib.suppress(OSError):  # `collect` finds out how it died.
                 wire.send(channel, jobs)
 
@@ -101,7 +101,7 @@ class Runner:
                 self._pending = ()
                 return done + [Outcome(**result) for result in results]
             except _DeathError as death:
-                (culprit,) = PROGRESS.unpack_from(self._template.progress)
+                culprit, backward = PROGRESS.unpack_from(self._template.progress)
                 last_words = self._template.log_tail()
                 status = self._end()
                 cause = death.cause or _describe(status, last_words)
@@ -111,7 +111,7 @@ class Runner:
                     retry = False
                     self.submit(jobs)
                     continue
-                done += [*self.run(jobs[:culprit]), Outcome(error=cause, death=death.kind)]
+                done += [*self.run(jobs[:culprit]), Outcome(error=cause, death=death.kind, died_backward=backward)]
                 if death.kind == "timeout":
                     after_a_hang.enter_context(self.impatient())
                 self.submit(jobs[culprit + 1 :])

@@ -34,11 +34,11 @@ class Executor:
         self.function = lru_cache(_CACHED_FUNCTIONS)(self._function)
         self.modules = 0
 
-    def run(self, job: dict[str, Any]) -> dict[str, Any]:
+    def run(self, job: dict[str, Any], before_backward: Callable[[], None]) -> dict[str, Any]:
         """`outputs` and `gradients`, or what stopped each. `problem` names a fault that is not the framework's."""
         result: dict[str, Any] = {}
         if "after" in job:
-            self.run(job["after"])
+            self.run(job["after"], lambda: None)
         try:
             if "request" in job:
                 module, _, name = job["request"].partition(":")
@@ -49,6 +49,7 @@ class Executor:
                 self.adapter.seed(job["seeded"])
             result["outputs"] = [self._read(each) for each in flatten(function(*self._tensors(job)))]
             if job["wrt"]:
+                before_backward()
                 gradients = self.adapter.vjp(function, self._tensors(job), job["wrt"])
                 result["gradients"] = [None if each is None else self._read(each) for each in gradients]
         except UnresolvedError as error:

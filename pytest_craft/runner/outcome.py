@@ -24,6 +24,7 @@ class Outcome:
     error: str = ""
     #: `crash` or `timeout` when the runner did not survive the case.
     death: str = ""
+    died_backward: bool = False
     #: `mapping` or `fallback`: the error is not the operator's.
     problem: str = ""
     #: The result of a request that is not a case.

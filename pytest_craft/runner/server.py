@@ -20,6 +20,7 @@ import struct
 import sys
 import traceback
 import warnings
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -27,8 +28,9 @@ from pytest_craft.runner import wire
 from pytest_craft.runner.executor import Executor
 
 SPAWN, REAP = b"s", b"r"
-#: The shared counter that holds the number of the job in hand, so that a death or a hang has a culprit.
-PROGRESS = struct.Struct("<q")
+#: Shared memory that holds the number of the job in hand and whether its backward pass has begun, so that a death or
+#: a hang has a culprit.
+PROGRESS = struct.Struct("<q?")
 
 
 def main(argument: str) -> None:
@@ -118,6 +120,6 @@ def _serve(channel: socket.socket, adapter: ModuleType, config: dict[str, Any]) 
     while True:
         results = []
         for number, job in enumerate(wire.receive(channel)):
-            PROGRESS.pack_into(progress, 0, number)
-            results.append(executor.run(job))
+            PROGRESS.pack_into(progress, 0, number, False)
+            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number, True)))
         wire.send(channel, results)
