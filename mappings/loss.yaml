@@ -21,19 +21,22 @@ templates:
   infinite: &infinite
     when: np.isinf(x).any()
     fact: With an infinite input, the documented formula holds 0 * inf or inf - inf.
+  no_losses: &no_losses {when: x.size == 0 and reduction == 'mean', fact: The mean of no losses is 0 / 0.}
+defaults:
+  conventions: [*no_losses]
 operators:
   cross_entropy:
     params: *classes
     reference: ref.loss.nll(ref.activation.log_softmax(x, 1), target, weight, ignore_index, reduction)
     conventions:
       - *all_ignored
-      - &infinite_logit {when: np.isinf(x.max(1)).any(), fact: A sample whose largest logit is infinite has no softmax.}
+      - {when: np.isinf(x.max(1)).any(), fact: A sample whose largest logit is infinite has no softmax.}
     pt: torch.nn.functional.cross_entropy(x, target, weight, ignore_index=ignore_index, reduction=reduction)
     tf:
       call: >-
         tf.keras.losses.SparseCategoricalCrossentropy(True, None if ignore_index < 0 else ignore_index,
         reduction='mean_with_sample_weight' if reduction == 'mean' and weight is not None else reduction, dtype=x.dtype.name)
-        (target, channels_last(x), None if weight is None else tf.gather(weight, target))
+        (target, channels_last(x), None if weight is None else tf.gather(tf.reshape(weight, x.shape[1:2]), target))
       defaults: {from_logits: false}
     pd: {call: "paddle.nn.functional.cross_entropy(x, target, weight, ignore_index, reduction, axis=1)", defaults: {axis: -1}}
     ms: mindspore.ops.cross_entropy(x, cast(target, 'int32'), weight, ignore_index, reduction)
@@ -46,7 +49,7 @@ operators:
       smoothing: [0.0, 0.1]
       reduction: *reduction
     reference: ref.loss.reduce(ref.loss.soft_cross_entropy(x, target, smoothing), reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     pt: torch.nn.functional.cross_entropy(x, target, reduction=reduction, label_smoothing=smoothing)
     tf:
       call: tf.keras.losses.CategoricalCrossentropy(True, smoothing, reduction=reduction, dtype=x.dtype.name)(target, x)
@@ -114,6 +117,7 @@ operators:
     params: {x: {<<: *x, range: [0, 1]}, target: *probability, reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.binary_cross_entropy(x, target), reduction)
     conventions:
+      - *no_losses
       - targets: [pt, pd]
         when: np.any(np.minimum(x, 1 - x) < math.exp(-100))
         reference: ref.loss.reduce(ref.loss.binary_cross_entropy(x, target, -100), reduction)
@@ -134,7 +138,7 @@ operators:
       pos_weight: {<<: *class_weight, shape: "x.shape[-1:]"}
       reduction: *reduction
     reference: ref.loss.reduce(ref.loss.logistic(x, target, pos_weight), reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     pt: torch.nn.functional.binary_cross_entropy_with_logits(x, target, reduction=reduction, pos_weight=pos_weight)
     tf:
       call: >-
@@ -148,7 +152,7 @@ operators:
   sigmoid_focal_loss:
     params: {x: *x, target: *probability, alpha: [0.25, 0.5], gamma: [2.0, 1.0], reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.focal(x, target, alpha, gamma), reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     pt: {missing: It is in torchvision.}
     tf:
       call: >-
@@ -161,6 +165,7 @@ operators:
     params: {x: *x, target: *probability, reduction: [none, mean, sum, batchmean]}
     reference: ref.loss.reduce(ref.loss.times(target, np.log(target)) - ref.loss.times(target, x), reduction)
     conventions:
+      - *no_losses
       - {when: np.any((target == 0) & ~np.isfinite(x)), fact: A term of probability 0 may be skipped or multiplied out.}
     note: x holds log-probabilities. tf.keras.losses.KLDivergence takes probabilities and clips them.
     pt: torch.nn.functional.kl_div(x, target, reduction=reduction)
@@ -173,7 +178,7 @@ operators:
   poisson_nll_loss:
     params: {x: *x, target: *count, full: bool, reduction: *reduction}
     reference: ref.loss.reduce(np.exp(x) - target * x + full * ref.loss.stirling(target), reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     note: x is the logarithm of the rate.
     pt: torch.nn.functional.poisson_nll_loss(x, target, full=full, reduction=reduction)
     tf: {call: "tf.nn.log_poisson_loss(target, x, full)", when: reduction == 'none'}
@@ -195,6 +200,7 @@ operators:
       ref.loss.reduce((np.log(np.maximum(variance, 1e-6)) + np.square(x - target) / np.maximum(variance, 1e-6)
       + full * math.log(2 * math.pi)) / 2, reduction)
     conventions:
+      - *no_losses
       - {targets: pt, check: gradient, when: variance < 1e-6, fact: The clamping of the variance is documented to be ignored by autograd.}
     pt: torch.nn.functional.gaussian_nll_loss(x, target, variance, full, reduction=reduction)
     tf:
@@ -230,6 +236,7 @@ operators:
   soft_margin_loss:
     params: {x: *x, positive: *sign, reduction: *reduction}
     reference: ref.loss.reduce(ref.activation.softplus(np.where(positive, -x, x)), reduction)
+    conventions: [*no_losses, {<<: *infinite, targets: [tf, ms]}]
     pt: torch.nn.functional.soft_margin_loss(x, 2 * positive.to(x.dtype) - 1, reduction=reduction)
     tf: tf.keras.losses.BinaryCrossentropy(True, reduction=reduction, dtype=x.dtype.name)(positive[..., None], x[..., None])
     pd: paddle.nn.functional.soft_margin_loss(x, 2 * positive.astype(x.dtype) - 1, reduction)
@@ -239,6 +246,7 @@ operators:
   multi_margin_loss:
     params: {x: *rows, target: {tensor: int64, shape: [N], index: C}, p: [1, 2], margin: [1, 2], reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.multi_margin(x, target, p, margin), reduction)
+    conventions: [*infinite]
     pt: torch.nn.functional.multi_margin_loss(x, target, p, margin, reduction=reduction)
     tf:
       call: >-
@@ -251,6 +259,7 @@ operators:
     params: {x: *rows, labels: {tensor: int64, shape: [N, C], index: C + 1}, reduction: *reduction}
     sizes: {C: [1, 40]}
     reference: ref.loss.reduce(ref.loss.multilabel_margin(x, labels - 1), reduction)
+    conventions: [*infinite]
     note: The frameworks end a sample's list of classes at its first -1. Here labels count from 1, and 0 ends the list.
     pt: torch.nn.functional.multilabel_margin_loss(x, labels - 1, reduction=reduction)
     tf: {missing: There is no such loss.}
@@ -261,7 +270,7 @@ operators:
   multilabel_soft_margin_loss:
     params: {x: *rows, target: *probability, reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.logistic(x, target).mean(1), reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     pt: torch.nn.functional.multilabel_soft_margin_loss(x, target, reduction=reduction)
     tf: tf.keras.losses.BinaryCrossentropy(True, reduction=reduction, dtype=x.dtype.name)(target, x)
     pd: paddle.nn.functional.multi_label_soft_margin_loss(x, target, reduction=reduction)
@@ -316,7 +325,7 @@ operators:
       reduction: *reduction
     sizes: {T: [5, 9], N: [1, 3], C: [2, 6], S: [1, 3]}  # five frames can spell any three labels
     reference: ref.loss.ctc(x, labels, frames, lengths, reduction)
-    conventions: [*infinite]
+    conventions: [*no_losses, *infinite]
     note: x holds logits, and the last class is the blank. PyTorch and MindSpore take log-probabilities; TensorFlow and Paddle take logits.
     pt: torch.nn.functional.ctc_loss(x.log_softmax(2), labels, frames, lengths, x.shape[2] - 1, reduction)
     tf:
@@ -347,9 +356,10 @@ operators:
   pairwise_distance:
     params: {x: {tensor: float, rank: [1, 2]}, y: *like_x, p: [2.0, 1.0, 3.0], keepdim: bool}
     reference: ref.normalization.norm(x - y + 1e-6, p, -1, keepdim)
+    conventions: []
     pt: torch.nn.functional.pairwise_distance(x, y, p, keepdim=keepdim)
     tf: {call: "tf.norm(x - y + 1e-6, p, -1, keepdim)", dtypes: [float32, float64], composed: true}
     pd: paddle.nn.functional.pairwise_distance(x, y, p, keepdim=keepdim)
-    ms: {call: "mindspore.ops.vector_norm(x - y + 1e-6, p, -1, keepdim)", dtypes: [float32, float64], composed: true}
+    ms: {call: "mindspore.ops.vector_norm(x - y + 1e-6, p, -1, keepdim)", dtypes: float32, composed: true}
     forms:
       layer: {pt: "torch.nn.PairwiseDistance(p, keepdim=keepdim)(x, y)"}

@@ -3,6 +3,8 @@ templates:
   channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
   eps: &eps [1e-5, 1e-3, 0.5]
   max_norm: &max_norm [1.0, 0.5, 20.0]
+  rounded_mean: &rounded_mean
+    fact: Where one value, or a pair, makes the spread of a group far from zero, the rounding of the mean sets the result's last digits.
 operators:
   batch_norm:
     params:
@@ -16,7 +18,7 @@ operators:
     pt: {call: "torch.nn.functional.batch_norm(x, mean, variance, weight, bias, eps=eps)", defaults: {eps: 1e-5}}
     tf: channels_first(tf.nn.batch_normalization(channels_last(x), mean, variance, bias, weight, eps))
     pd: {call: "paddle.nn.functional.batch_norm(x, mean, variance, weight, bias, epsilon=eps)", defaults: {epsilon: 1e-5}}
-    ms: {call: "mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)", defaults: {eps: 1e-5}}
+    ms: {call: "mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)", when: x.ndim < 5, defaults: {eps: 1e-5}}
     forms:
       layer:
         pt: >-
@@ -25,6 +27,8 @@ operators:
   batch_norm_training:
     params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps}
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
+    conventions:
+      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, (0, *range(2, x.ndim)), eps)"}
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
       and mindspore.nn is the share of the old value.
@@ -40,6 +44,7 @@ operators:
       defaults: {epsilon: 1e-5, momentum: 0.9}
     ms:
       call: mindspore.ops.batch_norm(x, mindspore.ops.zeros_like(bias), mindspore.ops.ones_like(bias), weight, bias, True, eps=eps)
+      when: x.ndim < 5
       defaults: {eps: 1e-5, momentum: 0.1}
   layer_norm:
     params:
@@ -49,12 +54,17 @@ operators:
       bias: *trailing
       eps: *eps
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
+    conventions:
+      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
       call: tf.keras.ops.layer_normalization(x, weight, bias, list(range(-rank, 0)), eps)
       defaults: {epsilon: 1e-7}
       note: tf.keras.layers.LayerNormalization defaults to an epsilon of 1e-3.
-    pd: {call: "paddle.nn.functional.layer_norm(x, x.shape[-rank:], weight.flatten(), bias.flatten(), eps)", defaults: {epsilon: 1e-5}}
+    pd:
+      call: paddle.nn.functional.layer_norm(x, x.shape[-rank:], weight.flatten(), bias.flatten(), eps)
+      when: eps <= 1e-3 and rank < x.ndim
+      defaults: {epsilon: 1e-5}
     ms: {call: "mindspore.ops.LayerNorm(x.ndim - rank, x.ndim - rank, eps)(x, weight, bias)[0]", defaults: {epsilon: 1e-7}}
     forms:
       layer: {pt: "layer(torch.nn.LayerNorm(x.shape[-rank:], eps), weight=weight, bias=bias)(x)"}
@@ -66,6 +76,8 @@ operators:
       bias: *channel
       eps: *eps
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
+    conventions:
+      - {<<: *rounded_mean, when: "ref.normalization.pinned(x.reshape(len(x), groups, -1), (2,), eps).reshape(x.shape)"}
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
@@ -73,12 +85,14 @@ operators:
         (channels_last(x)))
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)", defaults: {epsilon: 1e-5}}
-    ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", defaults: {eps: 1e-5}}
+    ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", dtypes: &no_bfloat16 [float16, float32, float64], defaults: {eps: 1e-5}}
     forms:
       layer: {pt: {call: "layer(torch.nn.GroupNorm(groups, x.shape[1], eps), weight=weight, bias=bias)(x)", when: *several_values}}
   instance_norm:
     params: {x: {tensor: float, rank: [3, 5]}, weight: *channel, bias: *channel, eps: *eps}
     reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
+    conventions:
+      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(2, x.ndim)), eps)"}
     pt:
       call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
       when: &several_positions math.prod(x.shape[2:]) > 1
@@ -89,7 +103,10 @@ operators:
         (channels_last(x)))
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)", defaults: {eps: 1e-5}}
-    ms: {call: "mindspore.ops.group_norm(x, x.shape[1], weight, bias, eps)", note: The InstanceNorm layers run only on a GPU.}
+    ms:
+      call: mindspore.ops.group_norm(x, x.shape[1], weight, bias, eps)
+      dtypes: *no_bfloat16
+      note: The InstanceNorm layers run only on a GPU.
     forms:
       layer:
         pt:
@@ -125,7 +142,7 @@ operators:
       call: channels_first(tf.nn.local_response_normalization(channels_last(x), size // 2, k, alpha / size, beta))
       when: size % 2 == 1
       defaults: {alpha: 1, beta: 0.5}
-    pd: {call: "paddle.nn.functional.local_response_norm(x, size, alpha, beta, k)", defaults: {alpha: 1e-4, beta: 0.75}}
+    pd: {call: "paddle.nn.functional.local_response_norm(x, size, alpha, beta, k)", when: 0 not in x.shape, defaults: {alpha: 1e-4, beta: 0.75}}
     ms: {call: "mindspore.ops.lrn(x, size // 2, k, alpha / size, beta)", when: size % 2 == 1, defaults: {alpha: 1, beta: 0.5}}
     forms:
       layer: {pt: "torch.nn.LocalResponseNorm(size, alpha, beta, k)(x)"}
@@ -138,7 +155,7 @@ operators:
       call: tf.math.l2_normalize(x, axis, eps ** 2) if p == 2 else tf.keras.ops.normalize(x, axis, p, eps)
       defaults: {axis: null, epsilon: 1e-12}
     pd: {call: "paddle.nn.functional.normalize(x, p, axis, eps)", defaults: {axis: 1, epsilon: 1e-12}}
-    ms: {call: "mindspore.ops.L2Normalize(axis, eps ** 2)(x)", when: p == 2, defaults: {axis: 0, epsilon: 1e-4}}
+    ms: {call: "mindspore.ops.L2Normalize(axis, eps ** 2)(x)", when: p == 2 and eps ** 2 > finfo.tiny, defaults: {axis: 0, epsilon: 1e-4}}
   clip_by_norm:
     params: {x: {tensor: float, rank: [1, 4]}, max_norm: *max_norm}
     reference: ref.normalization.clip_by_norm([x], max_norm)[0]

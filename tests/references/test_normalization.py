@@ -45,3 +45,9 @@ def test_tensors_are_clipped_by_their_joint_norm(limit: float, scale: float) -> 
 def test_the_dtype_is_kept(dtype: type) -> None:
     x = X.astype(dtype)
     assert normalization.norm(x, 3).dtype == normalization.clip_by_norm([x], 1)[0].dtype == dtype
+
+
+def test_only_a_value_that_makes_the_spread_far_from_zero_is_pinned() -> None:
+    x = np.array([[100.0, 100, 103], [100, 101, 102], [0, 0, 3]])
+    assert_allclose(normalization.offset(x, (1,), 0)[0], 101 / np.sqrt(2))
+    assert np.argwhere(normalization.pinned(x, (1,), 0)).tolist() == [[0, 2]]

@@ -17,6 +17,21 @@ def _standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     return np.asarray(centred / np.sqrt(np.square(centred).mean(axes, keepdims=True) + eps))
 
 
+def offset(x: Array, axes: tuple[int, ...], eps: float) -> Array:
+    """The size of the mean, in units of the spread that values are divided by."""
+    return np.asarray(np.abs(x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps))
+
+
+def pinned(x: Array, axes: tuple[int, ...], eps: float) -> Array:
+    """The values, far from zero, that make nearly all of their group's spread, as both of a pair do.
+
+    Nudging the inputs hardly moves their results, but rounding the mean moves them by `offset` units.
+    """
+    count = np.prod([x.shape[axis] for axis in axes])
+    leverage = (1 + np.square(_standardize(x, axes, eps))) / count
+    return np.asarray((count > 1) & (leverage > 0.99) & (offset(x, axes, eps) > 8))
+
+
 def _affine(x: Array, weight: Array, bias: Array) -> Array:
     return np.asarray(x * per_channel(weight, x) + per_channel(bias, x))
 
