@@ -56,7 +56,7 @@ findings:
     expected: '[2e+38]'
     observed: '[inf]'
   - operator: gelu
-    also: [silu, silu.*]
+    also: [silu, silu.*, mish]
     target: ms
     versions: ==2.10.*
     reason: 'x times its gate is -inf * 0 at minus infinity, where the limit is 0.'
@@ -109,6 +109,17 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: gelu
+    target: pt
+    versions: ==2.13.*
+    reason: 'The oneDNN kernel, which takes contiguous tensors of two or more elements, turns plus infinity into NaN.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16, float16, float32]
+    when: x == np.inf
+    example: {x: {dtype: float32, values: [0.0, inf]}, approximate: none}
+    expected: '[0, inf]'
+    observed: '[0, nan]'
+  - operator: gelu
     also: [silu, silu.*, mish, hardswish, hardswish.*]
     target: tf
     versions: ==2.21.*
@@ -129,6 +140,17 @@ findings:
     when: 'np.split(x, 2, axis)[1] < -11'
     example: {x: {dtype: float16, values: [[[10000.0, 0.0]], [[-12.0, 0.0]]]}, axis: 0}
     expected: '[[[0.061441746, 0]]]'
+    observed: '[[[0, 0]]]'
+  - operator: glu
+    target: tf
+    versions: ==2.21.*
+    reason: A subnormal sigmoid is flushed to 0 before a very large value multiplies it.
+    severity: medium
+    symptoms: [wrong]
+    inputs: [huge]
+    when: 'np.split(x, 2, axis)[1] < np.log(finfo.tiny)'
+    example: {x: {dtype: float64, values: [[[1.0e+308, 0.0]], [[-709.0, 0.0]]]}, axis: 0}
+    expected: '[[[1.2167808, 0]]]'
     observed: '[[[0, 0]]]'
   - operator: hardshrink
     target: ms
@@ -302,7 +324,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [inexact]
-    when: (x > 4) & (x < 8)
+    when: (x > 3) & (x < 8)
     example: {x: {dtype: float32, values: [5.0]}}
     expected: '[1.0008003]'
     observed: '[1]'

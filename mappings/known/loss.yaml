@@ -1,0 +1,567 @@
+format: 1
+findings:
+  - operator: binary_cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: A reduction counts a single element twice.
+    severity: high
+    symptoms: [wrong]
+    when: x.size == 1 and reduction != 'none'
+    example: {x: {dtype: float32, values: [0.5]}, target: {dtype: float32, values: [0.0]}, reduction: mean}
+    expected: '0.6931472'
+    observed: '1.3862944'
+  - operator: binary_cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: It adds an undocumented 1e-12 inside each logarithm.
+    severity: medium
+    symptoms: [wrong, inexact, finite, flush]
+    dtypes: [float32, bfloat16]
+    when: 'np.minimum(x, 1 - x) < 1e-7'
+    example: {x: {dtype: float32, values: [1.0e-21]}, target: {dtype: float32, values: [1.0]}, reduction: none}
+    expected: '[48.354286]'
+    observed: '[27.631021]'
+  - operator: binary_cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: 'The 1e-12 that guards the logarithms is 0 in float16, so a certain prediction gives 0 * inf.'
+    severity: high
+    symptoms: [nan]
+    dtypes: [float16]
+    when: 'np.minimum(x, 1 - x) == 0'
+    example: {x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [0.0]}, reduction: none}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: cosine_embedding_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'The squared norms are held in the inputs'' dtype, where they overflow or underflow.'
+    severity: high
+    symptoms: [wrong, inexact, nan, inf, flush]
+    when: '(np.maximum(np.square(x).sum(1), np.square(y).sum(1)) > finfo.max) | (np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < finfo.tiny)'
+    example: {x: {dtype: float16, values: [[1.0]]}, y: {dtype: float16, values: [[-1000.0]]}, similar: {dtype: bool, values: [true]}, margin: 0.0, reduction: none}
+    expected: '[2]'
+    observed: '[1]'
+  - operator: cosine_embedding_loss
+    target: ms
+    versions: ==2.10.*
+    reason: A cosine that is NaN gives a dissimilar pair the loss 0.
+    severity: low
+    symptoms: [finite]
+    when: ~np.isfinite(x * y)
+    example: {x: {dtype: float32, values: [[nan]]}, y: {dtype: float32, values: [[1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: cosine_embedding_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'It adds an undocumented 1e-11 to each squared norm, which shortens the cosine of small vectors.'
+    severity: high
+    symptoms: [wrong, inexact]
+    when: 'np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < 1e-3'
+    example: {x: {dtype: float64, values: [[-0.001]]}, y: {dtype: float64, values: [[-1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[1]'
+    observed: '[0.9999950000324996]'
+  - operator: cosine_embedding_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The product of the squared norms overflows.
+    severity: medium
+    symptoms: [nan, wrong]
+    when: 'np.maximum(np.square(x).sum(1), 1) * np.maximum(np.square(y).sum(1), 1) > finfo.max'
+    example: {x: {dtype: float32, values: [[2.0e+38]]}, y: {dtype: float32, values: [[2.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[1]'
+    observed: '[nan]'
+  - operator: cosine_embedding_loss
+    target: pt
+    versions: ==2.13.*
+    reason: 'The product of the squared norms is held in the inputs'' dtype, where it overflows or underflows.'
+    severity: high
+    symptoms: [wrong, inexact, nan, inf, flush]
+    when: '(np.maximum(np.square(x).sum(1), 1) * np.maximum(np.square(y).sum(1), 1) > finfo.max) | (np.minimum(np.square(x).sum(1), 1) * np.minimum(np.square(y).sum(1), 1) < finfo.tiny)'
+    example: {x: {dtype: float16, values: [[3.0]]}, y: {dtype: float16, values: [[100.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: cosine_embedding_loss
+    target: pt
+    versions: ==2.13.*
+    reason: 'It adds an undocumented 1e-12 to each squared norm, which shortens the cosine of small vectors.'
+    severity: high
+    symptoms: [wrong, inexact]
+    when: 'np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < 1e-4'
+    example: {x: {dtype: float64, values: [[-0.001]]}, y: {dtype: float64, values: [[-1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[1]'
+    observed: '[0.999999499999877]'
+  - operator: cosine_similarity
+    target: ms
+    versions: ==2.10.*
+    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    severity: high
+    symptoms: [nan, inf, wrong, inexact, flush]
+    dtypes: [float16]
+    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny'
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
+    expected: '0'
+    observed: nan
+  - operator: cosine_similarity
+    target: ms
+    versions: ==2.10.*
+    reason: 'The squared norms are held in the inputs'' dtype, where they overflow.'
+    severity: high
+    symptoms: [wrong, nan]
+    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max'
+    example: {x: {dtype: float16, values: [0.0, 1000.0]}, y: {dtype: float16, values: [-100.0, 1.0]}, axis: 0}
+    expected: '0.0099995'
+    observed: '0'
+  - operator: cosine_similarity
+    target: pd
+    versions: ==3.3.*
+    reason: 'The product of the squared norms overflows and is clipped to the largest number, so the result can be far above 1.'
+    severity: medium
+    symptoms: [wrong, inexact, inf, nan]
+    when: 'np.maximum(np.square(x).sum(axis), 1) * np.maximum(np.square(y).sum(axis), 1) > finfo.max'
+    example: {x: {dtype: float32, values: [1.0e+20]}, y: {dtype: float32, values: [1.0]}, axis: 0}
+    expected: '1'
+    observed: '5.4210114'
+  - operator: cosine_similarity
+    target: pt
+    versions: ==2.13.*
+    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    severity: high
+    symptoms: [nan, wrong, inexact, flush]
+    dtypes: [float16]
+    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny ** 2'
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
+    expected: '0'
+    observed: nan
+  - operator: cosine_similarity
+    target: pt
+    versions: ==2.13.*
+    reason: 'The norm is held in float16, where it overflows.'
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max ** 2'
+    example: {x: {dtype: float16, values: [40000.0, 40000.0, 40000.0]}, y: {dtype: float16, values: [0.0, 0.0, 1.0]}, axis: 0}
+    expected: '0.57735026'
+    observed: '0'
+  - operator: cosine_similarity
+    target: tf
+    versions: ==2.21.*
+    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    severity: high
+    symptoms: [nan, inf, wrong, inexact, flush]
+    dtypes: [float16]
+    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny'
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
+    expected: '0'
+    observed: nan
+  - operator: cosine_similarity
+    target: tf
+    versions: ==2.21.*
+    reason: 'The squared norms are held in the inputs'' dtype, where they overflow.'
+    severity: high
+    symptoms: [wrong, nan]
+    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max'
+    example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float16, values: [1000.0]}, axis: 0}
+    expected: '1'
+    observed: '0'
+  - operator: cross_entropy
+    also: [soft_cross_entropy]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The log-softmax is x - logsumexp(x), which rounds at the size of the largest logit.'
+    severity: high
+    symptoms: [wrong, inexact]
+    dtypes: [float16, bfloat16, float32]
+    when: np.abs(x.max(1)) * finfo.eps > 1e-6
+    example: {x: {dtype: float16, values: [[4.0, 8.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[0.018149927]'
+    observed: '[0.015625]'
+  - operator: cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: 'The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.'
+    severity: high
+    symptoms: [nan]
+    when: 'not np.sum(np.abs(x - x.max(1, keepdims=True)) + 8) * 8 < finfo.max'
+    example: {x: {dtype: float32, values: [[0.0, -inf]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[-0.0]'
+    observed: '[nan]'
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: 'Shifted logits are clipped at -64, which caps the loss.'
+    severity: high
+    symptoms: [wrong, inexact, finite]
+    when: 'x - np.fmax.reduce(x, 1, keepdims=True) < -64'
+    example: {x: {dtype: float32, values: [[0.0, -100.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[100]'
+    observed: '[64]'
+  - operator: cross_entropy
+    target: tf
+    versions: ==2.21.*
+    reason: 'With a single class, Keras squeezes the class axis away and then rejects the shapes.'
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    when: 'x.shape[1] == 1'
+    example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: null, ignore_index: -100, reduction: none}
+    expected: a result
+    observed: 'ValueError: Argument `output` must have rank (ndim) `target.ndim - 1`. Received: target.shape=(1, 2), output.shape=(1, 2'
+  - operator: cross_entropy
+    also: [soft_cross_entropy]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The kernel sums the exponentials in half precision, which loses most of many classes.'
+    severity: high
+    symptoms: [wrong, inexact]
+    dtypes: [float16, bfloat16]
+    when: 'x.shape[1] * finfo.eps > 0.25'
+    example: {x: {dtype: bfloat16, values: [[1.0, -1.0, 0.100097656, 0.100097656, 1.0, -1.0, 1.0, -1.0, -1.0, -1.0, 0.100097656, 1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, 0.100097656, -1.0, -1.0, -1.0, 1.0, 0.100097656, -0.100097656, 0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0, -1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, 0.100097656, 1.0, -0.100097656, -0.100097656, 1.0, 1.0, -1.0, 0.100097656, -1.0, 0.100097656, 1.0, -1.0, -1.0, -1.0, 1.0, -0.100097656, -0.100097656, 0.100097656, 0.100097656, 1.0, -1.0, -1.0, -1.0, 0.100097656, 1.0, 1.0, -1.0, 1.0, -1.0, -0.100097656, 1.0, 0.100097656, 1.0, 0.100097656, -0.100097656, -1.0, 1.0, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -0.100097656, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, 1.0, -1.0, -1.0, -1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -0.100097656, 1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, -0.100097656, 1.0, 0.100097656, -1.0, -0.100097656, -1.0, -0.010009766, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, 1.0, 0.100097656, -1.0, -1.0, -1.0, -0.100097656, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 0.100097656, 1.0, -1.0, -0.100097656, -1.0, -1.0, 1.0, 0.100097656, -0.100097656, -0.100097656, -1.0, 0.100097656, 1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, -1.0, 1.0, -0.100097656, -0.100097656, -0.100097656, 1.0, 1.0, 1.0, 0.100097656, 1.0, -1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, 0.100097656, -1.0, 1.0, 0.100097656, -0.100097656, -1.0, 0.100097656, -1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, 0.100097656, -1.0, -1.0, 1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0, 1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, 0.100097656, -0.100097656, 0.100097656, -0.100097656, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -0.100097656, 1.0, -0.100097656, -0.100097656, -1.0, -1.0, -0.100097656, 1.0, 0.100097656, -1.0, 0.100097656, 1.0, -0.100097656, 0.010009766, -1.0, 1.0, 1.0, -0.010009766, 0.100097656, 0.100097656, -1.0, -1.0, -0.010009766, -1.0, 0.100097656, 0.100097656, 1.0, -0.100097656, 1.0, -1.0, -0.100097656, 1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.100097656, 1.0, -0.100097656, -1.0, -0.100097656, -0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 0.100097656, 1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -1.0, 0.100097656, 1.0, 1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -0.100097656, 1.0, 1.0, 0.100097656, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, -1.0, 1.0, -0.010009766, -1.0, -0.100097656, 1.0, 0.100097656, 1.0, 1.0, -0.100097656, -0.100097656, -1.0, -0.010009766, 1.0, 1.0, 1.0, 0.100097656, -0.100097656, -1.0, -0.100097656, 1.0, 1.0, -1.0, -0.100097656, -1.0, -1.0, 1.0, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 1.0, -0.100097656, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, -1.0, 1.0, 0.100097656, -1.0]]}, target: {dtype: int64, values: [389]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[7.339403]'
+    observed: '[6.25]'
+  - operator: ctc_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'mindspore.ops.log_softmax, which feeds the loss, computes float64 in float32.'
+    severity: high
+    symptoms: [inexact, wrong, inf, nan]
+    dtypes: [float64]
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[0.7576857016975165]'
+    observed: '[0.7576785586634147]'
+  - operator: ctc_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'mindspore.ops.log_softmax, which feeds the loss, is off by 1e-6 in every frame.'
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float32]
+    example: {x: {dtype: float32, values: [[[-1.4, -0.88], [0.88, -0.91]], [[-0.88, -0.26], [-0.21, -0.38]], [[-0.63, 1.4], [-0.15, 1.1]], [[0.85, -1.2], [-2.0, -0.65]], [[-0.1, 0.18], [-0.15, -0.31]]]}, labels: {dtype: int32, values: [[0, 0], [0, 0]]}, frames: [5, 5], lengths: [2, 1], reduction: none}
+    expected: '[0.6528816, 0.9807423]'
+    observed: '[0.65286964, 0.98074543]'
+  - operator: ctc_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'The kernel takes the softmax before its logarithm, and holds probabilities that underflow at the least normal number.'
+    severity: high
+    symptoms: [wrong, inexact]
+    when: 'x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2'
+    example: {x: {dtype: float32, values: [[[-0.01, 0.1, 1.0]], [[0.1, -1.0, 10.0]], [[-100.0, -0.01, -0.01]], [[1.0, 1.0, 1.0]], [[10.0, 100.0, -10.0]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[91.670105]'
+    observed: '[88.48659]'
+  - operator: ctc_loss
+    target: tf
+    versions: ==2.21.*
+    reason: 'The kernel takes the softmax before its logarithm, so probabilities underflow to 0.'
+    severity: high
+    symptoms: [inf, wrong, inexact]
+    when: 'x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2'
+    example: {x: {dtype: float32, values: [[[-0.01, 0.1, 1.0]], [[0.1, -1.0, 10.0]], [[-100.0, -0.01, -0.01]], [[1.0, 1.0, 1.0]], [[10.0, 100.0, -10.0]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[91.670105]'
+    observed: '[inf]'
+  - operator: gaussian_nll_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The squared error overflows float16 before it is divided by the variance and halved.
+    severity: high
+    symptoms: [inf]
+    dtypes: [float16]
+    when: 'np.square(x - target) / np.clip(variance, 1e-6, 1) > finfo.max / 2'
+    example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
+    expected: '[4501.1514]'
+    observed: '[inf]'
+  - operator: gaussian_nll_loss
+    target: pt
+    versions: ==2.13.*
+    reason: The squared error overflows float16 before it is divided by the variance and halved.
+    severity: high
+    symptoms: [inf]
+    dtypes: [float16]
+    when: 'np.square(x - target) / np.clip(variance, 1e-6, 1) > finfo.max / 2'
+    example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
+    expected: '[4501.1514]'
+    observed: '[inf]'
+  - operator: hinge_embedding_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'The two branches are multiplied by masks, so an infinity gives NaN.'
+    severity: low
+    symptoms: [nan]
+    when: np.isinf(x)
+    example: {x: {dtype: float32, values: [inf]}, similar: {dtype: bool, values: [false]}, margin: 1.0, reduction: none}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: hinge_embedding_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan]}, similar: {dtype: bool, values: [false]}, margin: 1.0, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: huber_loss
+    also: [binary_cross_entropy*, cosine_similarity*, gaussian_nll_loss*, hinge_embedding_loss*, kl_div*, l1_loss*, margin_ranking_loss*, mse_loss*, poisson*, smooth_l1_loss*, soft_margin_loss*, pairwise_distance*]
+    target: ms
+    versions: ==2.10.*
+    reason: The sum of an empty tensor is whatever memory held.
+    severity: medium
+    symptoms: [wrong, nan, inf]
+    inputs: [empty]
+    unstable: true
+    after: {x: {dtype: float32, values: [[[-0.20142041, -1.3104712], [1.5674442, 0.41905737], [1.6629015, 0.98664844]]]}, target: {dtype: float32, values: [[[-0.5680832, -0.47632512], [-1.1497931, 0.5044784], [1.0933299, -1.4267774]]]}, delta: 0.5, reduction: none}
+    example: {x: {dtype: float32, shape: [0, 3], values: []}, target: {dtype: float32, shape: [0, 3], values: []}, delta: 1.0, reduction: sum}
+    expected: '0'
+    observed: '0.06722081'
+  - operator: kl_div
+    target: ms
+    versions: ==2.10.*
+    reason: A term that is NaN becomes 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan]}, target: {dtype: float32, values: [1.0]}, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: l1_loss
+    also: [mse_loss*, huber_loss*, margin_ranking_loss*, cosine_embedding_loss*, multilabel_soft_margin_loss*, poisson*]
+    target: ms
+    versions: ==2.10.*
+    reason: float64 losses pass through float32 on their way to the reduction.
+    severity: medium
+    symptoms: [inf, nan, inexact]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [-1.0e+153]}, target: {dtype: float64, values: [0.0]}, reduction: none}
+    expected: '[1e+153]'
+    observed: '[inf]'
+  - operator: l1_loss
+    also: [binary_cross_entropy*, huber_loss*, mse_loss*, poisson_loss*, sigmoid_focal_loss*, smooth_l1_loss*, soft_margin_loss*]
+    target: tf
+    versions: ==2.21.*
+    reason: Keras does not reduce an empty vector of losses.
+    severity: medium
+    check: shape
+    symptoms: [shape]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, target: {dtype: float32, shape: [0], values: []}, reduction: sum}
+    expected: 'shape []'
+    observed: 'shape [0]'
+  - operator: l1_loss
+    also: [binary_cross_entropy*, huber_loss*, mse_loss*, poisson_loss*, sigmoid_focal_loss*, smooth_l1_loss*, soft_margin_loss*, cross_entropy*, soft_cross_entropy*, multilabel_soft_margin_loss*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'Keras sums the losses in float16, which overflows before the division by their number.'
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: reduction == 'mean'
+    example: {x: {dtype: float16, values: [0.0, 0.0]}, target: {dtype: float16, values: [40000.0, 40000.0]}, reduction: mean}
+    expected: '40000'
+    observed: inf
+  - operator: margin_ranking_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x - y)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}, higher: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: margin_ranking_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x - y)
+    example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}, higher: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: mse_loss
+    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'reduction in (''mean'', ''batchmean'')'
+    example: {x: {dtype: float16, values: [[0.0, 0.0], [0.0, -400.0]]}, target: {dtype: float16, values: [[0.0, 0.0], [0.0, 0.0]]}, reduction: mean}
+    expected: '40000'
+    observed: inf
+  - operator: mse_loss
+    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson*, gaussian_nll_loss*, l1_loss*, huber_loss*, smooth_l1_loss*, margin_ranking_loss*, binary_cross_entropy_with_logits*]
+    target: pt
+    versions: ==2.13.*
+    reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'reduction in (''mean'', ''batchmean'')'
+    example: {x: {dtype: float16, values: [[0.0, 0.0], [0.0, -400.0]]}, target: {dtype: float16, values: [[0.0, 0.0], [0.0, 0.0]]}, reduction: mean}
+    expected: '40000'
+    observed: inf
+  - operator: multi_margin_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [[nan, 0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: multi_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'The target''s own term is added and taken away again, which fails once the margin is lost beside x.'
+    severity: medium
+    symptoms: [wrong, inexact]
+    inputs: [huge]
+    when: np.abs(x) * finfo.eps > 1e-7
+    example: {x: {dtype: float32, values: [[1.0e+18]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: '[0]'
+    observed: '[-1]'
+  - operator: multi_margin_loss
+    target: pt
+    versions: ==2.13.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [[nan, 0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: multilabel_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: A batch in which no sample has a label raises.
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: 'The pointer p_index is nullptr, please check whether the ind'
+    when: 'not labels[:, 0].any()'
+    example: {x: {dtype: float32, values: [[0.0]]}, labels: {dtype: int64, values: [[0]]}, reduction: none}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) The pointer p_index is nullptr, please check whether the index tensor is valid and its dat'
+  - operator: multilabel_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: Labels with fewer columns than x are accepted.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: the last axis of x is one too long
+    example: {x: {dtype: float32, shape: [4, 29], values: 0.0}, labels: {dtype: int64, values: [[7, 3, 7, 3, 26, 8, 28, 28, 4, 3, 19, 21, 3, 1, 3, 24, 24, 24, 18, 17, 11, 18, 15, 4, 12, 23, 2, 18], [9, 21, 11, 1, 18, 26, 22, 19, 2, 19, 18, 20, 20, 19, 18, 19, 26, 24, 5, 19, 18, 24, 16, 1, 19, 10, 2, 11], [9, 24, 4, 21, 23, 7, 5, 9, 10, 0, 12, 3, 28, 12, 1, 24, 27, 2, 16, 10, 0, 5, 8, 2, 11, 9, 18, 21], [26, 1, 26, 27, 16, 16, 14, 12, 16, 27, 18, 17, 9, 11, 19, 22, 20, 17, 12, 24, 6, 22, 10, 1, 19, 15, 12, 13]]}, reduction: none}
+    expected: an exception
+    observed: 'the last axis of x is one too long, and the call returns a result instead of raising'
+  - operator: multilabel_margin_loss
+    target: pt
+    versions: ==2.13.*
+    reason: The hinge turns NaN into 0.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [[nan, 0.0]]}, labels: {dtype: int64, values: [[1, 0]]}, reduction: none}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: multilabel_soft_margin_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'It computes log(1 + exp(x)) as written, which overflows.'
+    severity: high
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.1
+    example: {x: {dtype: float32, values: [[100.0]]}, target: {dtype: float32, values: [[0.0]]}, reduction: none}
+    expected: '[100]'
+    observed: '[inf]'
+  - operator: multilabel_soft_margin_loss
+    target: pt
+    versions: ==2.13.*
+    reason: The sum over the classes overflows float16 before it is divided by their number.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    when: np.abs(x).sum(1) > finfo.max / 2
+    example: {x: {dtype: float16, values: [[40000.0, 40000.0]]}, target: {dtype: float16, values: [[0.0, 0.0]]}, reduction: none}
+    expected: '[40000]'
+    observed: '[inf]'
+  - operator: nll_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: not np.abs(x).sum() * 8 < finfo.max
+    example: {x: {dtype: float32, values: [[2.0e+38, 2.0e+38]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[-2e+38]'
+    observed: '[nan]'
+  - operator: nll_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'With a reduction, the kernel writes a 0 at each ignored target''s position in its one-element output, and so corrupts the heap.'
+    severity: high
+    verdict: crash
+    symptoms: [SIGABRT, SIGSEGV]
+    when: 'reduction != ''none'' and np.any(target.reshape(-1)[1:] == ignore_index)'
+    unstable: true
+    example: {x: {dtype: float32, shape: [7, 1], values: 0.0}, target: {dtype: int64, shape: [7], values: 0}, weight: null, ignore_index: 0, reduction: mean}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'
+  - operator: pairwise_distance
+    target: pd
+    versions: ==3.3.*
+    reason: The exponent 1 / p is rounded to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: p == 3
+    example: {x: {dtype: float64, values: [60.0]}, y: {dtype: float64, values: [0.0]}, p: 3.0, keepdim: false}
+    expected: '60.000001'
+    observed: '60.000008321259195'
+  - operator: soft_cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: 'Shifted logits are clipped at -64, which caps the loss.'
+    severity: high
+    symptoms: [wrong, inexact, finite]
+    when: 'x - np.fmax.reduce(x, 1, keepdims=True) < -64'
+    example: {x: {dtype: float32, values: [[-100.0, 0.0]]}, target: {dtype: float32, values: [[0.9631246, 0.03687545]]}, smoothing: 0.0, reduction: none}
+    expected: '[96.312454]'
+    observed: '[61.639973]'
+  - operator: soft_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'It computes log(1 + exp(-y * x)) as written, which overflows.'
+    severity: high
+    symptoms: [inf]
+    when: 'np.where(positive, -x, x) > np.log(finfo.max) - 0.1'
+    example: {x: {dtype: float32, values: [100.0]}, positive: {dtype: bool, values: [false]}, reduction: none}
+    expected: '[100]'
+    observed: '[inf]'
+  - operator: soft_margin_loss
+    target: pt
+    versions: ==2.13.*
+    reason: 'It computes log(1 + exp(-y * x)) as written, which overflows.'
+    severity: high
+    symptoms: [inf]
+    when: 'np.where(positive, -x, x) > np.log(finfo.max) - 0.1'
+    example: {x: {dtype: float32, values: [100.0]}, positive: {dtype: bool, values: [false]}, reduction: none}
+    expected: '[100]'
+    observed: '[inf]'
+  - operator: triplet_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: An infinite loss is clipped to the largest number.
+    severity: low
+    symptoms: [finite]
+    inputs: [inf, huge]
+    example: {x: {dtype: float32, values: [[inf]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: true, reduction: none}
+    expected: '[inf]'
+    observed: '[3.4028235e+38]'

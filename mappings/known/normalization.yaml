@@ -1,0 +1,341 @@
+format: 1
+findings:
+  - operator: batch_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[-9.999950000374997e+307]]'
+    observed: '[[-inf]]'
+  - operator: batch_norm
+    target: pt
+    versions: ==2.13.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[-9.999950000374997e+307]]'
+    observed: '[[-inf]]'
+  - operator: batch_norm
+    target: pt
+    versions: ==2.13.*
+    reason: An input with no channels raises.
+    severity: medium
+    verdict: error
+    symptoms: [IndexError]
+    message: out of range for tensor of size
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, mean: {dtype: float32, shape: [0], values: []}, variance: {dtype: float32, shape: [0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
+    expected: a result
+    observed: 'IndexError: select(): index 0 out of range for tensor of size [0] at dimension 0'
+  - operator: batch_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[-9.999950000374997e+307]]'
+    observed: '[[-inf]]'
+  - operator: batch_norm_training
+    target: pd
+    versions: ==3.3.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    example: {x: {dtype: float64, values: [[[2.0, 1.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 0.5}
+    expected: '[[[5.773502691896257e+307, -5.773502691896257e+307]]]'
+    observed: '[[[inf, -5.773502691896257e+307]]]'
+  - operator: batch_norm_training
+    target: pd
+    versions: ==3.3.*
+    reason: 'With one value a channel, x is returned unchanged, where the result is the bias.'
+    severity: high
+    symptoms: [wrong, inexact, finite, inf, nan, flush]
+    when: 'x.size == x.shape[1]'
+    example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [1.0]}, eps: 1.0e-05}
+    expected: '[[1]]'
+    observed: '[[0]]'
+  - operator: batch_norm_training
+    also: [instance_norm*, group_norm*, layer_norm*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    example: {x: {dtype: float64, values: [[[2.0, 1.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 0.5}
+    expected: '[[[5.773502691896257e+307, -5.773502691896257e+307]]]'
+    observed: '[[[inf, -5.773502691896259e+307]]]'
+  - operator: batch_norm_training
+    target: tf
+    versions: ==2.21.*
+    reason: 'With one value a channel, x / sqrt(eps) is added to the bias and taken away again, which loses the bias.'
+    severity: high
+    symptoms: [wrong, inexact]
+    when: 'x.size == x.shape[1]'
+    example: {x: {dtype: float32, values: [[2.0]]}, weight: {dtype: float32, values: [-61.0]}, bias: {dtype: float32, values: [-72.795]}, eps: 1.0e-05}
+    expected: '[[-72.795]]'
+    observed: '[[-72.796875]]'
+  - operator: clip_by_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'The sum of squares overflows float16, so everything is scaled to 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: np.square(x).sum() > finfo.max
+    example: {x: {dtype: float16, values: [300.0]}, max_norm: 1.0}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: clip_by_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'With a norm that is NaN, x is returned unclipped.'
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan, 0.0]}, max_norm: 1.0}
+    expected: '[nan, nan]'
+    observed: '[nan, 0]'
+  - operator: clip_by_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of squares, or x * max_norm, overflows the inputs'' dtype.'
+    severity: high
+    symptoms: [wrong, nan]
+    when: np.square(x).sum() > finfo.max
+    example: {x: {dtype: float16, values: [300.0]}, max_norm: 1.0}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: clip_by_norm.gradient
+    target: pt
+    versions: ==2.13.*
+    reason: 'The norm overflows float16, so everything is scaled to 0.'
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: ref.normalization.norm(x) > finfo.max
+    example: {x: {dtype: float16, values: [[0.0, 60000.0], [-49984.0, 0.0]]}, max_norm: 1.0}
+    expected: '[[0, 0.76832205], [-0.64006346, 0]]'
+    observed: '[[0, 0], [-0.0, 0]]'
+  - operator: group_norm
+    also: [instance_norm*]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    example: {x: {dtype: float64, values: [[[[1.0], [2.0]]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, groups: 1, eps: 0.5}
+    expected: '[[[[-5.773502691896257e+307], [5.773502691896257e+307]]]]'
+    observed: '[[[[-5.773502691896259e+307], [inf]]]]'
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The weight''s gradient recovers the normalised input as (y - bias) / weight, and is 0 for a weight of 0.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: np.abs(weight) <= np.abs(bias) * finfo.eps * 1e5
+    example: {x: {dtype: float32, values: [[[[0.0]], [[1.0]]]]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
+    expected: '[-0.99998, -0.49999]'
+    observed: '[0, 0]'
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The variance is E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.'
+    severity: high
+    symptoms: [wrong, inexact, nan]
+    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
+    example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: The squares of very large values overflow.
+    severity: medium
+    symptoms: [nan]
+    when: np.isfinite(x) & (np.abs(x) > finfo.max ** 0.5 / 64)
+    example: {x: {dtype: float32, values: [[[[-1.0e+38]]]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'
+  - operator: instance_norm
+    also: [batch_norm_training*, group_norm*]
+    target: pt
+    versions: ==2.13.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    example: {x: {dtype: float64, values: [[[0.0, 0.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[[0, 0]]]'
+    observed: '[[[nan, nan]]]'
+  - operator: layer_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The mean and variance of float64 input are held in float32.
+    severity: high
+    symptoms: [wrong, inexact, nan]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [[100.0, 110.0]]}, weight: {dtype: float64, values: [99.0, 0.0]}, bias: {dtype: float64, values: [101.0, 0.0]}, rank: 1, eps: 1.0e-05}
+    expected: '[[2.00001979999406, 0]]'
+    observed: '[[2.0000188827478667, 0]]'
+  - operator: layer_norm
+    target: ms
+    versions: ==2.10.*
+    reason: An empty input raises.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: the dimension of
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, rank: 1, eps: 1.0e-05}
+    expected: a result
+    observed: 'RuntimeError: For ''LayerNorm'', the dimension of ''input_x'' must be at least 1, but got [const vector]{1, 0} -------------'
+  - operator: layer_norm
+    also: [group_norm*]
+    target: pt
+    versions: ==2.13.*
+    reason: 'The running variance squares very large values, which overflows even if they are all equal.'
+    severity: medium
+    symptoms: [nan]
+    dtypes: [bfloat16, float32, float64]
+    when: np.isfinite(x) & (np.abs(x) > finfo.max ** 0.5 / 64)
+    example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: local_response_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The oneDNN kernel fails on many small shapes.
+    severity: high
+    verdict: error
+    symptoms: [RuntimeError]
+    message: could not execute a primitive
+    example: {x: {dtype: float32, values: [[[[0.0]]]]}, size: 3, alpha: 1.0, beta: 0.75, k: 1.0}
+    expected: a result
+    observed: 'RuntimeError: could not execute a primitive'
+  - operator: local_response_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'For beta = 0.75 the kernel cubes the divisor, which overflows.'
+    severity: medium
+    symptoms: [wrong]
+    when: (beta == 0.75) & (np.abs(x) > 1e5)
+    example: {x: {dtype: float32, values: [[[[0.0, 1000000000000000.0]], [[0.0, 0.0]]]]}, size: 3, alpha: 0.0001, beta: 0.75, k: 1.0}
+    expected: '[[[[0, 7.2084345e-05]], [[0, 0]]]]'
+    observed: '[[[[0, 0]], [[0, 0]]]]'
+  - operator: local_response_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sums of squares are a product with a band matrix, so a square that is not finite spoils channels outside its window.'
+    severity: low
+    symptoms: [nan]
+    when: '~(x * x * max(alpha, 1) < 3.4e38)'
+    example: {x: {dtype: float32, values: [[[[0.0]], [[nan]]]]}, size: 1, alpha: 1.0, beta: 0.75, k: 1.0}
+    expected: '[[[[0]], [[nan]]]]'
+    observed: '[[[[nan]], [[nan]]]]'
+  - operator: normalize
+    target: ms
+    versions: ==2.10.*
+    reason: Along an axis of size 1 the gradient is not 0.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: 'x.shape[axis] == 1'
+    example: {x: {dtype: float32, values: [1.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[0]'
+    observed: '[-0.70710677]'
+  - operator: normalize
+    target: ms
+    versions: ==2.10.*
+    reason: 'The sum of powers overflows float16, so the result is 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: 'np.sum(np.abs(x) ** p, axis) > finfo.max'
+    example: {x: {dtype: float16, values: [1000.0]}, axis: 0, p: 2, eps: 0.5}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: normalize
+    target: ms
+    versions: ==2.10.*
+    reason: A NaN leaves the rest of its slice finite.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[nan, nan]'
+    observed: '[nan, 0]'
+  - operator: normalize
+    target: pd
+    versions: ==3.3.*
+    reason: 'The norm''s gradient adds epsilon to its divisor, although the norm itself does not.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: eps > 1e-6
+    example: {x: {dtype: float32, values: [1.0]}, axis: 0, p: 2, eps: 0.5}
+    expected: '[0]'
+    observed: '[0.3333333]'
+  - operator: normalize
+    target: pd
+    versions: ==3.3.*
+    reason: The exponent 1 / p is rounded to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: p == 3
+    example: {x: {dtype: float64, values: [1000.0]}, axis: 0, p: 3, eps: 1.0e-12}
+    expected: '[1]'
+    observed: '[0.9999997941328714]'
+  - operator: normalize
+    target: pt
+    versions: ==2.13.*
+    reason: 'The default eps is 0 in float16, so a zero vector gives 0 / 0.'
+    severity: high
+    symptoms: [nan]
+    dtypes: [float16]
+    when: (eps < 1e-8) & ~x.any(axis)
+    example: {x: {dtype: float16, values: [0.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: normalize
+    target: pt
+    versions: ==2.13.*
+    reason: 'The norm overflows float16, so the result is 0.'
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: 'ref.normalization.norm(x, p, axis) > finfo.max'
+    example: {x: {dtype: float16, values: [40000.0, 40000.0, 40000.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[0.57735026, 0.57735026, 0.57735026]'
+    observed: '[0, 0, 0]'
+  - operator: normalize
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of powers overflows float16, so the result is 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: 'np.sum(np.abs(x) ** p, axis) > finfo.max'
+    example: {x: {dtype: float16, values: [1000.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: normalize
+    target: tf
+    versions: ==2.21.*
+    reason: 'The default epsilon is 0 in float16, so a vector whose sum of powers is 0, or underflows, is divided by 0.'
+    severity: high
+    symptoms: [nan, inf, wrong, inexact, flush]
+    dtypes: [float16]
+    when: '(eps < 1e-8) & (np.sum(np.abs(x) ** p, axis) < finfo.tiny)'
+    example: {x: {dtype: float16, values: [0.0]}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[0]'
+    observed: '[nan]'
