@@ -1,3 +1,4 @@
+# Keras layers take milliseconds to build, so they are run in float32 only.
 format: 1
 templates:
   channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
@@ -38,6 +39,7 @@ operators:
       defaults: {eps: 1e-5, momentum: 0.1}
     tf:
       call: layer(tf.keras.layers.BatchNormalization(1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)(x, training=True)
+      dtypes: float32
       defaults: {epsilon: 1e-3, momentum: 0.99}
     pd:
       call: paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
@@ -83,6 +85,7 @@ operators:
       call: >-
         channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
         (channels_last(x)))
+      dtypes: float32
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)", defaults: {epsilon: 1e-5}}
     ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", dtypes: &no_bfloat16 [float16, float32, float64], defaults: {eps: 1e-5}}
@@ -101,6 +104,7 @@ operators:
       call: >-
         channels_first(layer(tf.keras.layers.GroupNormalization(-1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
         (channels_last(x)))
+      dtypes: float32
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)", defaults: {eps: 1e-5}}
     ms:

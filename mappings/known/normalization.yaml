@@ -63,17 +63,6 @@ findings:
     expected: '[[1]]'
     observed: '[[0]]'
   - operator: batch_norm_training
-    also: [instance_norm*, group_norm*, layer_norm*]
-    target: tf
-    versions: ==2.21.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
-    severity: medium
-    symptoms: [inf, nan]
-    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
-    example: {x: {dtype: float64, values: [[[2.0, 1.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 0.5}
-    expected: '[[[5.773502691896257e+307, -5.773502691896257e+307]]]'
-    observed: '[[[inf, -5.773502691896259e+307]]]'
-  - operator: batch_norm_training
     target: tf
     versions: ==2.21.*
     reason: 'With one value a channel, x / sqrt(eps) is added to the bias and taken away again, which loses the bias.'
@@ -210,6 +199,17 @@ findings:
     example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: layer_norm
+    also: [batch_norm_training*, group_norm*, instance_norm*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    example: {x: {dtype: float32, values: [[0.0, -0.1]]}, weight: {dtype: float32, values: [1.0e+38, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, rank: 1, eps: 1.0e-05}
+    expected: '[[9.980059e+37, 0]]'
+    observed: '[[inf, 0]]'
   - operator: local_response_norm
     target: ms
     versions: ==2.10.*
