@@ -113,6 +113,10 @@ operators:
     <<: *drawn
     params: {<<: *sized, dtype: [int64, int32], low: {int: [-5, 5]}, span: [2, 1, 7, 1000, 2000000000]}
     distribution: scipy.stats.randint(low, low + span)
+    conventions:
+      - targets: tf
+        when: dtype == "int32" and span > 2 ** 28
+        fact: tf.random.uniform documents a bias for integers, which is small only if the span is far below the dtype's range.
     pt: torch.randint(low, low + span, shape, dtype=dtype_of(dtype))
     tf: tf.random.uniform(shape, low, low + span, dtype_of(dtype))
     pd: paddle.randint(low, low + span, shape, dtype)
@@ -121,6 +125,7 @@ operators:
       like:
         <<: *like
         params: {x: {tensor: [int64, int32], shape: [50, 50], range: [1, 1]}, low: {int: [-5, 5]}, span: [2, 1, 7, 1000]}
+        conventions: []
         pt: torch.randint_like(x, low, low + span)
         tf: tf.random.uniform(x.shape, low, low + span, x.dtype)
         pd: paddle.randint_like(x, low, low + span)
@@ -184,7 +189,7 @@ operators:
         ms: {call: mindspore.nn.Dropout(p=p).set_train()(x), note: A new cell is in evaluation mode. Its first argument is the chance to keep.}
   dropout1d:
     <<: *dropout
-    params: {x: {tensor: [float32, float16], shape: [40, 50, 2], range: [0.5, 2]}, p: *rate}
+    params: {x: {tensor: [float32, float16], shape: [400, 5, 2], range: [0.5, 2]}, p: *rate}
     pt: torch.nn.functional.dropout1d(x, p)
     tf: tf.nn.dropout(x, p, [*x.shape[:2], 1])
     pd: paddle.nn.functional.dropout1d(x, p)

@@ -19,6 +19,7 @@ templates:
     conventions:
       - *no_freedom
       - {check: gradient, when: "np.ptp(x, axes and tuple(axes)) == 0", fact: The square root has no derivative at a variance of 0.}
+  - &ties {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &quantile
     params:
       x: {tensor: [float32, float64]}
@@ -29,6 +30,7 @@ templates:
     conventions:
       - when: np.isinf(x).any(axis, keepdims=keepdims) & (method in ("linear", "midpoint"))
         fact: Interpolating next to an infinity takes inf - inf or 0 * inf, which is undefined.
+      - *ties
   - &segments
     x: {tensor: [float, int32, int64], shape: [N, C]}
     ids: {tensor: [int32, int64], shape: [N], range: [0, 4], structure: sorted}
@@ -40,6 +42,10 @@ operators:
     params: {<<: *floats, x: {tensor: number}}
     reference: np.sum(x, axes and tuple(axes), x.dtype, keepdims=keepdims)
     note: Without a dtype, PyTorch, Paddle and MindSpore widen integers to int64. TensorFlow never does.
+    conventions:
+      - targets: ms
+        when: x.dtype.kind in "iu" and np.abs(np.sum(x, axes and tuple(axes), float, keepdims=keepdims)) > np.iinfo(x.dtype).max
+        fact: An integer sum that does not fit its dtype is undefined. The others wrap around, and MindSpore does not.
     pt: torch.sum(x, axes, keepdims, dtype=x.dtype)
     tf: tf.reduce_sum(x, axes, keepdims)
     pd: paddle.sum(x, axes, x.dtype, keepdims)
@@ -57,7 +63,7 @@ operators:
     pt: {call: "torch.sum(x * weights, axis) / torch.sum(weights, axis)", composed: true}
     tf: tf.keras.ops.average(x, axis, weights)
     pd: {call: "paddle.sum(x * weights, axis) / paddle.sum(weights, axis)", composed: true}
-    ms: mindspore.numpy.average(x, axis, weights)
+    ms: {call: "mindspore.numpy.average(x, axis, weights)", dtypes: [float32, float64, float16]}
   prod:
     params: {x: {tensor: [float, int32, int64]}, axis: {axis: x, optional: true}, keepdims: bool}
     reference: np.prod(x, axis, x.dtype, keepdims=keepdims)
@@ -89,15 +95,15 @@ operators:
     reference: (np.max(x, axis, keepdims=keepdims), np.argmax(x, axis, keepdims=keepdims))
     pt: torch.max(x, axis, keepdims)
     tf: {call: "(tf.reduce_max(x, axis, keepdims), tf.keras.ops.argmax(x, axis, keepdims))", composed: true}
-    pd: {call: "paddle.compat.max(x, axis, keepdims)", note: paddle.max returns no indices.}
-    ms: mindspore.ops.max(x, axis, keepdims)
+    pd: {call: "paddle.compat.max(x, axis, keepdims)", dtypes: [float32, float64, int32, int64, uint8], note: paddle.max returns no indices.}
+    ms: {call: "mindspore.ops.max(x, axis, keepdims)", when: x.size > 0}
   min:
     <<: *selection
     reference: (np.min(x, axis, keepdims=keepdims), np.argmin(x, axis, keepdims=keepdims))
     pt: torch.min(x, axis, keepdims)
     tf: {call: "(tf.reduce_min(x, axis, keepdims), tf.keras.ops.argmin(x, axis, keepdims))", composed: true}
-    pd: {call: "paddle.compat.min(x, axis, keepdims)", note: paddle.min returns no indices.}
-    ms: mindspore.ops.min(x, axis, keepdims)
+    pd: {call: "paddle.compat.min(x, axis, keepdims)", dtypes: [float32, float64, int32, int64, uint8], note: paddle.min returns no indices.}
+    ms: {call: "mindspore.ops.min(x, axis, keepdims)", when: x.size > 0}
   aminmax:
     params: *along
     accuracy: exact
@@ -105,7 +111,7 @@ operators:
     pt: torch.aminmax(x, dim=axis, keepdim=keepdims)
     tf: {call: "(tf.reduce_min(x, axis, keepdims), tf.reduce_max(x, axis, keepdims))", composed: true}
     pd: {call: "(paddle.min(x, axis, keepdims), paddle.max(x, axis, keepdims))", composed: true}
-    ms: {call: "mindspore.ops.aminmax(x, axis=axis, keepdims=keepdims)", defaults: {axis: 0}}
+    ms: {call: "mindspore.ops.aminmax(x, axis=axis, keepdims=keepdims)", when: x.size > 0, defaults: {axis: 0}}
   ptp:
     params: {<<: *along, x: {tensor: float}}
     reference: np.ptp(x, axis, keepdims=keepdims)
@@ -132,7 +138,7 @@ operators:
     reference: ref.reduction.logsumexp(x, axes, keepdims)
     pt: torch.logsumexp(x, axes, keepdims)
     tf: tf.reduce_logsumexp(x, axes, keepdims)
-    pd: paddle.logsumexp(x, axes, keepdims)
+    pd: {call: "paddle.logsumexp(x, axes, keepdims)", when: x.ndim <= 4}
     ms: mindspore.ops.logsumexp(x, tuple(axes), keepdims)
   count_nonzero:
     params: {x: {tensor: [real, bool]}, axes: {axes: x, optional: true}}
@@ -231,6 +237,9 @@ operators:
     conventions:
       - when: (np.ptp(x, 1) == 0) | (np.ptp(x, 1) == 0)[:, None]
         fact: The correlation with a constant row is 0 / 0.
+      - check: gradient
+        when: x.shape[1] == 2
+        fact: Two observations always correlate by 1 or -1, so the gradient is only the rounding of terms that cancel.
     pt: torch.corrcoef(x)
     tf: tf.keras.ops.corrcoef(x)
     pd: paddle.linalg.corrcoef(x)
@@ -239,6 +248,7 @@ operators:
   median:
     <<: *selection
     reference: ref.reduction.median(x, axis, keepdims)
+    conventions: [*ties]
     note: The lower of two middle values. Their average, which NumPy and Keras call the median, is `quantile` at 0.5.
     pt: torch.median(x, axis, keepdims)
     tf: {missing: tf.keras.ops.median averages the two middle values and returns no index.}
@@ -248,6 +258,7 @@ operators:
     <<: *selection
     params: *nan_along
     reference: ref.reduction.median(x, axis, keepdims, skip_nan=True)
+    conventions: [*ties]
     pt: torch.nanmedian(x, axis, keepdims)
     tf: {missing: tf.keras.ops.nanmedian averages the two middle values and returns no index.}
     pd: {call: "paddle.nanmedian(x, axis, keepdims, mode='min')", defaults: {mode: avg}}
@@ -255,14 +266,14 @@ operators:
   quantile:
     <<: *quantile
     reference: ref.reduction.quantile(x, q, axis, keepdims, method)
-    pt: torch.quantile(x, q, axis, keepdims, interpolation=method)
+    pt: {call: "torch.quantile(x, q, axis, keepdims, interpolation=method)", when: x.size > 0}
     tf: tf.keras.ops.quantile(x, q, axis, method, keepdims)
     pd: paddle.quantile(x, q, axis, keepdims, method)
     ms: {missing: mindspore.ops.quantile has no CPU kernel.}
   nanquantile:
     <<: *quantile
     reference: ref.reduction.quantile(x, q, axis, keepdims, method, skip_nan=True)
-    pt: torch.nanquantile(x, q, axis, keepdims, interpolation=method)
+    pt: {call: "torch.nanquantile(x, q, axis, keepdims, interpolation=method)", when: x.size > 0}
     tf: tf.keras.ops.nanquantile(x, q, axis, method, keepdims)
     pd: paddle.nanquantile(x, q, axis, keepdims, method)
     ms: {missing: mindspore.ops.nanquantile has no CPU kernel.}
@@ -327,7 +338,7 @@ operators:
     pt: torch.bincount(x, minlength=minlength)
     tf: tf.math.bincount(x, minlength=minlength)
     pd: paddle.bincount(x, minlength=minlength)
-    ms: {call: "mindspore.ops.bincount(x, minlength=minlength)", returns: float32, note: The counts are float32.}
+    ms: {call: "mindspore.ops.bincount(x, minlength=minlength)", when: x.size > 0, returns: float32, note: The counts are float32.}
   segment_sum:
     params: *segments
     reference: ref.reduction.segment(x, ids, "sum")

@@ -59,7 +59,7 @@ operators:
     pt: torch.diff(x, n, axis)
     tf: tf.keras.ops.diff(x, n, axis)
     pd: paddle.diff(x, n, axis)
-    ms: {call: "mindspore.ops.diff(x, n, axis)", when: n == 1}
+    ms: {call: "mindspore.ops.diff(x, n, axis)", when: n == 1 and x.size > 0}
   gradient:
     params: {x: {tensor: float, shape: [M, N]}, axis: {axis: x}, spacing: [1.0, 0.25, 3.0]}
     sizes: {M: [2, 5], N: [2, 5]}

@@ -3,6 +3,7 @@ format: 1
 defaults: {accuracy: exact}
 templates:
   - &ordered {x: {tensor: real}, axis: {axis: x}, descending: bool}
+  - &ties {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &position
     params: {x: {tensor: real}, axis: {axis: x}, keepdims: bool}
     returns: index
@@ -12,6 +13,7 @@ operators:
   sort:
     params: *ordered
     reference: ref.sorting.sort(x, axis, descending)[0]
+    conventions: [*ties]
     pt: torch.sort(x, axis, descending)[0]
     tf: tf.sort(x, axis, "DESCENDING" if descending else "ASCENDING")
     pd: paddle.sort(x, axis, descending)
@@ -35,6 +37,7 @@ operators:
   topk:
     params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, largest: [true, false]}
     reference: ref.sorting.topk(x, k, axis, largest)
+    conventions: [*ties]
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1], axis), np.diff(np.sort(out[1], axis), axis=axis, prepend=-1) > 0)
     pt: torch.topk(x, k, axis, largest)
@@ -44,6 +47,7 @@ operators:
   kthvalue:
     params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, keepdims: bool}
     reference: ref.reduction.kthvalue(x, k, axis, keepdims)
+    conventions: [*ties]
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1] if keepdims else np.expand_dims(out[1], axis), axis), out[1] >= 0)
     pt: torch.kthvalue(x, k, axis, keepdims)
@@ -76,6 +80,7 @@ operators:
         when: ~np.isfinite(scores[np.arange(len(targets)), targets])
         reference: np.zeros(len(targets), bool)
         fact: tf.math.in_top_k is documented as false where the target's prediction is not finite.
+      - {targets: [pt, pd, ms], when: "np.isnan(scores).any(1)", fact: A row that holds NaN has no ranking.}
     pt: {call: "torch.sum(scores > scores.gather(1, targets[:, None]), 1) < k", composed: true}
     tf: {call: "tf.math.in_top_k(targets, scores, k)", dtypes: float32}
     pd: {call: "paddle.sum(scores > paddle.index_sample(scores, targets[:, None]), 1) < k", composed: true}

@@ -33,6 +33,11 @@ def test_a_product_leaves_the_range_if_any_order_does() -> None:
     assert reduction.leaves_range(x, 1, False, 1e-5, 1e5).tolist() == [True, False, True]
 
 
+def test_ties_need_three_equal_values_along_the_axis() -> None:
+    x = np.array([[1, 2, 1], [1, 3, 4]])
+    assert [reduction.has_ties(x, axis) for axis in (0, 1, None)] == [False, False, True]
+
+
 def test_median_is_the_lower_middle_and_keeps_or_skips_nan() -> None:
     x = np.array([[4, 1, 3, 2], [NAN, 5, 9, 7]])
     np.testing.assert_array_equal(reduction.median(x, 1, False), [[2, NAN], [3, 0]])

@@ -67,6 +67,12 @@ def leaves_range(x: Array, axes: Axes, keepdims: bool, tiny: float, largest: flo
     return np.asarray((up > np.log(largest)) | (down < np.log(tiny)))
 
 
+def has_ties(x: Array, axis: int | None) -> bool:
+    """Whether three values along the axis are equal. A step up or down then cannot show the middle one's gradient."""
+    rows = np.sort(_rows(x, axis), -1)
+    return bool((rows[..., 2:] == rows[..., :-2]).any())
+
+
 def kthvalue(x: Array, k: int, axis: int, keepdims: bool) -> tuple[Array, Array]:
     """The k-th smallest value, from 1, and its index. NaN is the largest."""
     rows = _rows(x, axis)
