@@ -154,6 +154,10 @@ operators:
     tf: tf.experimental.numpy.vander(x, columns, increasing)
     pd: paddle.vander(x, columns, increasing)
     ms: {call: "mindspore.ops.vander(x, columns)", when: not increasing}
+    conventions:
+      - targets: ms
+        when: dtypes["x"] == "int64" and np.abs(np.vander(x.astype(float), columns, increasing)) >= 2.0**63
+        fact: An integer power that does not fit in int64 has no right result.
   sequence_mask:
     params: {lengths: {tensor: [int64, int32], rank: [1, 2], range: [0, 8]}, width: {int: [1, 8], optional: true}}
     reference: np.arange(lengths.max() if width is None else width) < lengths[..., None]

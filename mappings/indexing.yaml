@@ -34,7 +34,7 @@ operators:
     pt: torch.select(x, axis, at)
     tf: x[(slice(None),) * range(x.ndim)[axis] + (at,)]
     pd: x[(slice(None),) * range(x.ndim)[axis] + (at,)]
-    ms: mindspore.mint.select(x, axis, at)
+    ms: {call: "x[(slice(None),) * range(x.ndim)[axis] + (at,)]", note: mint.select is documented only for Ascend.}
   gather:
     params: *slices
     sizes: {K: [0, 6]}
@@ -237,7 +237,9 @@ operators:
     reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), fill)
     pt: torch.index_fill(x, axis, index, fill)
     tf:
-      call: tf.where(tf.reshape(tf.math.bincount(index, minlength=x.shape[axis]) > 0, [-1] + [1] * len(x.shape[axis:][1:])), tf.cast(fill, x.dtype), x)
+      call: >-
+        tf.where(tf.reshape(tf.math.bincount(index, minlength=x.shape[axis]) > 0, [-1] + [1] * len(x.shape[axis:][1:])),
+        tf.cast(fill, x.dtype), x)
       composed: true
     pd: paddle.index_fill(x, index, axis, fill)
     ms: mindspore.ops.index_fill(x, axis, cast(index, "int32"), fill)

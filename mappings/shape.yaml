@@ -395,7 +395,7 @@ operators:
       step: [1, 2, 3, -1, -2]
     sizes: {N: [1, 3], M: [3, 9]}
     reference: x[:, start:stop:step]
-    pt: {call: "x[:, start:stop:step]", when: step > 0}
+    pt: {call: "x[:, start:stop:step]", when: step > 0, note: A negative step is refused.}
     tf: tf.strided_slice(x, [0, start], [x.shape[0], stop], [1, step])
     pd: paddle.strided_slice(x, [1], [start], [stop], [step])
     ms: mindspore.ops.strided_slice(x, (0, start), (x.shape[0], stop), (1, step))

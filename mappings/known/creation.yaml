@@ -111,3 +111,14 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, columns: null, increasing: false}
     expected: '[0]'
     observed: '[nan]'
+  - operator: vander
+    target: ms
+    versions: ==2.10.*
+    reason: Integer powers are computed in float64, which rounds those above 2**53.
+    severity: high
+    symptoms: [wrong]
+    dtypes: [int64]
+    when: np.abs(np.vander(x.astype(float), columns, increasing)) >= 2.0**53
+    example: {x: {dtype: int64, values: [524289]}, columns: 4, increasing: false}
+    expected: '[[144116012711149569, 274878955521, 524289, 1]]'
+    observed: '[[144116012711149568, 274878955521, 524289, 1]]'

@@ -318,20 +318,6 @@ findings:
     example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false, axis: 0, k: 1}
     expected: '[1]'
     observed: '[0.5]'
-  - operator: select
-    target: ms
-    versions: ==2.10.*
-    reason: 'The backward pass copies into a view of the gradient, and the CPU copy kernel rejects a view that is smaller than its storage.'
-    severity: high
-    verdict: error
-    check: gradient
-    symptoms: [RuntimeError]
-    message: an unexpected kernel has been launched
-    dtypes: [float32]
-    when: 'x.shape[axis] > 1'
-    example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, at: 0}
-    expected: a result
-    observed: 'RuntimeError: For ''InplaceCopy, an unexpected kernel has been launched, but got dst(type: f, mem_size: 8), src(type: f, '
   - operator: select_scatter
     target: pd
     versions: ==3.3.*
@@ -427,3 +413,27 @@ findings:
     example: {flat: {dtype: int32, values: [32]}, shape: [2, 4, 4]}
     expected: an exception
     observed: 'flat holds an index past the end, and the call returns a result instead of raising'
+  - operator: scatter
+    target: ms
+    versions: ==2.10.*
+    reason: 'The kernel keeps state from an earlier call of higher rank, and then drops updates or writes them to the wrong place.'
+    severity: high
+    symptoms: [wrong, inexact, finite, nan, inf]
+    when: x.ndim < 3
+    after: {values: {dtype: float32, values: [[[-1.5163999, -0.25930095, -0.14701723]]]}, x: {dtype: float32, values: [[[-1.7521348, 0.065465055, 0.9598519]]]}, index: {dtype: int64, values: [[[0, 0, 0]]]}, axis: -3, k: 1}
+    example: {values: {dtype: float32, values: [2.0]}, x: {dtype: float32, values: [-1.0, -2.0]}, index: {dtype: int64, values: [1]}, axis: -1, k: 1}
+    expected: '[-1, 2]'
+    observed: '[-1, -2]'
+  - operator: slice_scatter
+    target: pd
+    versions: ==3.3.*
+    reason: 'An axis below -ndim is not checked, and corrupts memory as every negative axis does.'
+    severity: high
+    verdict: crash
+    inputs: [outside]
+    when: axis < 0
+    unstable: true
+    outside: axis is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, axis: -3, start: 0, stop: 1, step: 1}
+    expected: an exception
+    observed: 'SIGSEGV: the process was killed'

@@ -115,3 +115,48 @@ findings:
     example: {x: {dtype: complex64, shape: [0], values: []}}
     expected: a result
     observed: RuntimeError
+  - operator: strided_slice
+    target: ms
+    versions: ==2.10.*
+    reason: 'The backward pass raises when the slice is empty, or has a step other than 1 and leaves out the last axes.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: input memory out of bounds.
+    dtypes: [float32]
+    when: 'x[:, start:stop:step].size == 0 or (step != 1 and x.ndim > 2)'
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 0, stop: 0, step: 1}
+    expected: a result
+    observed: 'RuntimeError: For ''StridedSliceGrad, 0 input memory out of bounds.'
+  - operator: strided_slice
+    target: ms
+    versions: ==2.10.*
+    reason: With a negative step, a start past the end is not moved to the last element, and memory beyond the row is read.
+    severity: high
+    when: step < 0 and start >= x.shape[1]
+    unstable: true
+    example: {x: {dtype: int64, values: [[1, 2, 3], [4, 5, 6]]}, start: 3, stop: 0, step: -1}
+    expected: '[[3, 2], [6, 5]]'
+    observed: '[[4, 3], [-4671640185252937728, 6]]'
+  - operator: strided_slice
+    target: ms
+    versions: ==2.10.*
+    reason: Where the backward pass of an empty slice does not raise, it returns memory that was never set.
+    severity: high
+    check: gradient
+    when: 'x[:, start:stop:step].size == 0'
+    unstable: true
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 0, stop: 0, step: 2}
+    expected: '[[0, 0, 0]]'
+    observed: '[[4.1849236e+34, 0, 3.0894e-41]]'
+  - operator: strided_slice
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass does not follow a negative step, and loses the gradient of elements that were read.
+    severity: high
+    check: gradient
+    when: step < 0
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 1, stop: 0, step: -1}
+    expected: '[[0, 1, 0]]'
+    observed: '[[0, 0, 0]]'
