@@ -15,6 +15,7 @@ templates:
     H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 6]
     W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 6]
   - &zeros Whether a zero, or the padding, times an infinity or NaN gives NaN depends on the algorithm.
+  - &plain groups == 1 and dilation == 1
   - &conv
     reference: ref.windows.conv(x, weight, bias, stride, padding, dilation, groups)
     conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, groups)", fact: *zeros}]
@@ -90,9 +91,12 @@ operators:
       H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 4]
       W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 5]
     pt: torch.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
-    tf: >
-      channels_first(tf.nn.conv3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), permute(weight, [2, 3, 4, 1, 0]),
-      [1, *[stride] * 3, 1], 'VALID', dilations=[1, *[dilation] * 3, 1]) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
+    tf:
+      call: >
+        channels_first(tf.nn.conv3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), permute(weight, [2, 3, 4, 1, 0]),
+        [1, *[stride] * 3, 1], 'VALID', dilations=[1, *[dilation] * 3, 1]) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
+      when: *plain
+      note: On the CPU it has no groups, and dilation only in the dtypes that oneDNN takes. So too the transposed convolutions.
     pd: paddle.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
     ms: mindspore.ops.conv3d(x, weight, bias, stride, 'pad', padding, dilation, groups)
     forms:
@@ -145,7 +149,7 @@ operators:
         channels_first(tf.nn.conv1d_transpose(channels_last(x), permute(weight, [2, 1, 0]),
         [x.shape[0], (x.shape[2] - 1) * stride + (weight.shape[2] - 1) * dilation + 1 + output_padding, weight.shape[1]], stride, 'VALID',
         dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[..., padding:-padding or None]
-      when: groups == 1
+      when: *plain
       note: Takes the output's shape in place of output_padding. Padding is cut from the result.
     pd: paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
     ms:
@@ -171,7 +175,7 @@ operators:
         *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist(),
         weight.shape[1]], stride, [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
         + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))
-      when: groups == 1
+      when: *plain
       note: Takes the output's shape in place of output_padding.
     pd: paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
     ms:
@@ -210,11 +214,13 @@ operators:
         *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding).tolist(), weight.shape[1]],
         stride, 'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[
         (..., *[slice(padding, -padding or None)] * 3)]
-      when: groups == 1
+      when: *plain
     pd: paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
-    ms: >
-      layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,
-      output_padding, bias is not None, 'zeros', 'zeros'), weight=weight, bias=bias)(x)
+    ms:
+      call: >
+        layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,
+        output_padding, bias is not None, 'zeros', 'zeros'), weight=weight, bias=bias)(x)
+      when: dilation == 1
     forms:
       layer:
         pt: >
@@ -255,7 +261,15 @@ operators:
     sizes: {N: [1, 2], C: [1, 2]}
     reference: ref.windows.fold(x, [height, width], kernel, stride, padding, dilation)
     pt: torch.nn.functional.fold(x, [height, width], kernel, dilation, padding, stride)
-    tf: tf.keras.ops.fold(x, (height, width), tuple(kernel), dilation, padding, stride)
+    tf:
+      call: >
+        channels_first(tf.nn.conv2d_transpose(
+        tf.reshape(channels_last(x), [x.shape[0], (height + 2 * padding - kernel[0]) // stride + 1, -1, x.shape[1]]),
+        permute(tf.reshape(tf.eye(x.shape[1], dtype=x.dtype), [-1, *kernel, x.shape[1]]), [1, 2, 0, 3]),
+        [x.shape[0], height, width, x.shape[1] // kernel[0] // kernel[1]], stride, [[0, 0], [padding] * 2, [padding] * 2, [0, 0]]))
+      composed: true
+      when: dilation == 1
+      note: tf.keras.ops.fold does this in one call, but traces a graph each time, which takes tenths of a second.
     pd: {call: "paddle.nn.functional.fold(x, [height, width], kernel, stride, padding, dilation)", note: Stride and dilation swap places.}
     ms: mindspore.ops.fold(x, mindspore.Tensor([height, width], mindspore.int32), kernel, dilation, padding, stride)
     forms:

@@ -40,11 +40,18 @@ templates:
     when: not ceil_mode and (count_include_pad or padding == 0)
     note: Takes only 'SAME' or 'VALID' padding, and leaves that of 'SAME' out of the average.
   - &pd_avg {defaults: {exclusive: true}, note: "exclusive is the opposite of count_include_pad: by default the padding is left out."}
+  # Keras builds adaptive pooling from dozens of tf.nn calls, which is slow. The plain poolings try those in the other dtypes.
+  - &keras {dtypes: float32}
   - &adaptive_avg {reference: "ref.windows.adaptive_pool(x, size, np.mean)"}
   - &adaptive_max {accuracy: exact, reference: "ref.windows.adaptive_pool(x, size, np.max)"}
   - &lp
     reference: ref.windows.lp_pool(x, p, kernel, stride, ceil_mode)
-    conventions: [{<<: *empty_window, when: "ceil_mode and ref.windows.has_empty_window(x, kernel, stride)"}]
+    conventions:
+      - {<<: *empty_window, when: "ceil_mode and ref.windows.has_empty_window(x, kernel, stride)"}
+      - targets: pt
+        check: gradient
+        when: ref.windows.lp_pool(x, p, kernel, stride, ceil_mode) == 0
+        fact: PyTorch documents a gradient of zero where the sum of powers is zero.
   - &unpooling {kernel: {int: [2, 4]}, stride: {int: [2, 3]}, padding: {int: [0, (kernel - 1) // 2]}}
   - &unpool
     accuracy: exact
@@ -166,7 +173,7 @@ operators:
     params: {x: *x1, size: {int: [1, 6]}}
     sizes: *free1
     pt: torch.nn.functional.adaptive_avg_pool1d(x, size)
-    tf: tf.keras.ops.adaptive_average_pool(x, size, 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_average_pool(x, size, 'channels_first')"}
     pd: paddle.nn.functional.adaptive_avg_pool1d(x, size)
     ms: {call: "mindspore.ops.adaptive_avg_pool1d(x, size)", when: "x.shape[2] % size == 0"}
     forms: {layer: {pt: torch.nn.AdaptiveAvgPool1d(size)(x)}}
@@ -176,7 +183,7 @@ operators:
     params: {x: *x2, size: {ints: [1, 5], length: 2}}
     sizes: *free2
     pt: torch.nn.functional.adaptive_avg_pool2d(x, size)
-    tf: tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')"}
     pd: paddle.nn.functional.adaptive_avg_pool2d(x, size)
     ms: mindspore.ops.adaptive_avg_pool2d(x, tuple(size))
     forms: {layer: {pt: torch.nn.AdaptiveAvgPool2d(size)(x)}}
@@ -186,7 +193,7 @@ operators:
     params: {x: *x3, size: {ints: [1, 3], length: 3}}
     sizes: *free3
     pt: torch.nn.functional.adaptive_avg_pool3d(x, size)
-    tf: tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')"}
     pd: paddle.nn.functional.adaptive_avg_pool3d(x, size)
     ms: mindspore.ops.adaptive_avg_pool3d(x, tuple(size))
     forms: {layer: {pt: torch.nn.AdaptiveAvgPool3d(size)(x)}}
@@ -196,7 +203,7 @@ operators:
     params: {x: *x1, size: {int: [1, 6]}}
     sizes: *free1
     pt: torch.nn.functional.adaptive_max_pool1d(x, size)
-    tf: tf.keras.ops.adaptive_max_pool(x, size, 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, size, 'channels_first')"}
     pd: paddle.nn.functional.adaptive_max_pool1d(x, size)
     ms: {call: "mindspore.ops.adaptive_max_pool1d(x, size)", when: "x.shape[2] % size == 0"}
     forms: {layer: {pt: torch.nn.AdaptiveMaxPool1d(size)(x)}}
@@ -206,7 +213,7 @@ operators:
     params: {x: *x2, size: {ints: [1, 5], length: 2}}
     sizes: *free2
     pt: torch.nn.functional.adaptive_max_pool2d(x, size)
-    tf: tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')"}
     pd: paddle.nn.functional.adaptive_max_pool2d(x, size)
     ms: mindspore.ops.adaptive_max_pool2d(x, tuple(size))
     forms: {layer: {pt: torch.nn.AdaptiveMaxPool2d(size)(x)}}
@@ -216,7 +223,7 @@ operators:
     params: {x: *x3, size: {ints: [1, 3], length: 3}}
     sizes: *free3
     pt: torch.nn.functional.adaptive_max_pool3d(x, size)
-    tf: tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')
+    tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')"}
     pd: paddle.nn.functional.adaptive_max_pool3d(x, size)
     ms: mindspore.ops.adaptive_max_pool3d(x, tuple(size))
     forms: {layer: {pt: torch.nn.AdaptiveMaxPool3d(size)(x)}}

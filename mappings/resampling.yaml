@@ -11,7 +11,11 @@ templates:
   - &linear
     accuracy: normwise
     reference: ref.resampling.linear(x, size, align_corners)
-    conventions: [{when: "ref.resampling.zero_weights(x, size, align_corners, 'linear')", fact: *zeros}]
+    conventions: [&linear_zeros {when: "ref.resampling.zero_weights(x, size, align_corners, 'linear')", fact: *zeros}]
+  - &tf_spans
+    targets: tf
+    when: ~np.isfinite(x).all((2, 3), keepdims=True)
+    fact: TensorFlow fills every filter up to one length with zero weights, and zero times an infinity or NaN is undefined.
   - &tf_resize {dtypes: [float32, float16, bfloat16], returns: float32, note: Computes and returns float32 whatever the input is.}
   - &sampling {mode: [bilinear, nearest], padding_mode: [zeros, border, reflection], align_corners: bool}
   - &grid_sample
@@ -111,6 +115,13 @@ operators:
     <<: *linear
     params: {x: {tensor: float, shape: [N, C, W]}, size: {ints: [1, 12], length: 1}, align_corners: bool}
     sizes: {N: [1, 2], C: [1, 2], W: [1, 9]}
+    conventions:
+      - *linear_zeros
+      - targets: ms
+        when: size == [1]
+        reference: x[..., :1]
+        fact: MindSpore documents that an output of length 1 samples at coordinate 0, with or without align_corners.
+      - {targets: ms, when: "size == [1] and ref.resampling.zero_weights(x, size, True, 'linear')", fact: *zeros}
     pt: torch.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
     tf:
       <<: *tf_resize
@@ -141,8 +152,8 @@ operators:
     sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
     accuracy: normwise
     reference: ref.resampling.antialiased(x, size, 'linear')
-    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'linear', True)", fact: *zeros}]
-    pt: torch.nn.functional.interpolate(x, size, mode='bilinear', antialias=True)
+    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'linear', True)", fact: *zeros}, *tf_spans]
+    pt: {call: "torch.nn.functional.interpolate(x, size, mode='bilinear', antialias=True)", dtypes: [float32, float64]}
     tf: {<<: *tf_resize, call: "channels_first(tf.image.resize(channels_last(x), size, antialias=True))"}
     pd: paddle.nn.functional.interpolate(x, size, mode='bilinear', antialias=True)
     ms: {missing: interpolate has no antialias option.}
@@ -154,10 +165,12 @@ operators:
     reference: ref.resampling.cubic(x, size, align_corners)
     conventions:
       - {when: "ref.resampling.zero_weights(x, size, align_corners, 'cubic')", fact: *zeros}
-      - targets: tf
+      - targets: [tf, ms]
         when: not align_corners
         reference: ref.resampling.cubic(x, size, False, a=-0.5, renormalise=True)
-        fact: The bicubic of tf.image.resize is documented as Catmull-Rom, which has a = -0.5 where the others have -0.75.
+        fact: >
+          A cubic filter has a free parameter, -0.75 in PyTorch and Paddle. tf.image.resize is documented as Catmull-Rom (-0.5),
+          and MindSpore's interpolate, which names no value, follows it.
     pt: torch.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)
     tf:
       <<: *tf_resize
@@ -173,8 +186,8 @@ operators:
     sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
     accuracy: normwise
     reference: ref.resampling.antialiased(x, size, 'cubic')
-    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'cubic', True)", fact: *zeros}]
-    pt: torch.nn.functional.interpolate(x, size, mode='bicubic', antialias=True)
+    conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'cubic', True)", fact: *zeros}, *tf_spans]
+    pt: {call: "torch.nn.functional.interpolate(x, size, mode='bicubic', antialias=True)", dtypes: [float32, float64]}
     tf: {<<: *tf_resize, call: "channels_first(tf.image.resize(channels_last(x), size, 'bicubic', antialias=True))"}
     pd: paddle.nn.functional.interpolate(x, size, mode='bicubic', antialias=True)
     ms: {missing: interpolate has no antialias option.}
@@ -222,7 +235,10 @@ operators:
     conventions:
       - {when: align_corners and 1 in size, fact: "A single pixel cannot lie at both corners, so its coordinate is undefined."}
       - {when: "np.isnan(ref.resampling.affine_grid(theta, size, align_corners))", fact: *zeros}
-    pt: {call: "torch.nn.functional.affine_grid(theta, [len(theta), 1, *size], align_corners)", defaults: {align_corners: false}}
+    pt:
+      call: torch.nn.functional.affine_grid(theta, [len(theta), 1, *size], align_corners)
+      when: dtypes['theta'] != 'float16' or 1 not in size
+      defaults: {align_corners: false}
     tf: {missing: "No grid generator; tf.keras.ops.image.affine_transform warps an image directly, in pixel coordinates."}
     pd: {call: "paddle.nn.functional.affine_grid(theta, [theta.shape[0], 1, *size], align_corners)", defaults: {align_corners: true}}
     ms: {call: "mindspore.ops.affine_grid(theta, (theta.shape[0], 1, *size), align_corners)", defaults: {align_corners: false}}
