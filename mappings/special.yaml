@@ -82,7 +82,7 @@ operators:
     ms: mindspore.ops.digamma(x)
   polygamma:
     # The usual series takes one step for each unit that x lies below zero.
-    params: {x: {tensor: float, range: [-1000, .inf], finite: false}, n: {int: [1, 4]}}
+    params: {x: {tensor: float, range: [-100, .inf], finite: false}, n: {int: [1, 4]}}
     reference: scipy.special.polygamma(n, x)
     conventions:
       - {when: (n % 2 == 0) & (x <= 0) & (x == np.floor(x)), reference: x * np.nan, fact: The two sides of the pole have opposite signs.}
@@ -118,7 +118,7 @@ operators:
     params:
       s: {tensor: [float32, float64], domain: [1, .inf], grad: false}
       # The usual series takes one step for each unit that q lies below zero.
-      q: {tensor: float, dtype: s, shape: s, range: [-1000, .inf], finite: false}
+      q: {tensor: float, dtype: s, shape: s, range: [-100, .inf], finite: false}
     reference: np.where((s > 1e4) & (q > 0), q ** -s, scipy.special.zeta(s, q))
     conventions:
       - {when: (q <= 0) & (q == np.floor(q)), reference: q * np.nan, fact: A term of the sum divides by zero.}

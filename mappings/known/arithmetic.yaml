@@ -63,6 +63,17 @@ findings:
     example: {x: {dtype: complex64, values: [0.0+0.0j]}, y: {dtype: complex64, values: [0.0+0.0j]}}
     expected: '[nan+nanj]'
     observed: '[0.0+0.0j]'
+  - operator: div
+    target: tf
+    versions: ==2.21.*
+    reason: 'The vector kernel gives NaN for a finite complex number over an infinite one, and its scalar tail gives 0.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [complex64, complex128]
+    when: np.isinf(y)
+    example: {x: {dtype: complex64, values: [0.0+0.0j]}, y: {dtype: complex64, values: [0.0+0.0j, 0.0+0.0j, 0.0+0.0j, inf+0.0j]}}
+    expected: '[0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j]'
+    observed: '[nan+nanj, nan+nanj, nan+nanj, nan+nanj]'
   - operator: divide_no_nan
     target: ms
     versions: ==2.10.*
@@ -174,6 +185,17 @@ findings:
     example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [2147483647]}}
     expected: '[1]'
     observed: '[-1]'
+  - operator: gcd
+    target: tf
+    versions: ==2.21.*
+    reason: The result can be negative when an operand is the most negative integer.
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [signed]
+    when: 'np.minimum(x, y) == np.iinfo(x.dtype).min'
+    example: {x: {dtype: int32, values: [1]}, y: {dtype: int32, values: [-2147483648]}}
+    expected: '[1]'
+    observed: '[-1]'
   - operator: heaviside
     target: ms
     versions: ==2.10.*
@@ -224,6 +246,18 @@ findings:
     example: {x: {dtype: float32, values: [-1.0e+38]}, y: {dtype: float32, values: [0.0]}}
     expected: '[1e+38]'
     observed: '[inf]'
+  - operator: lcm
+    target: pt
+    versions: ==2.13.*
+    reason: 'With the most negative integer the gcd can be -1, and dividing by it kills the process.'
+    severity: high
+    verdict: crash
+    symptoms: [SIGFPE]
+    dtypes: [int32, int64]
+    when: x == np.iinfo(x.dtype).min
+    example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [1073741825]}}
+    expected: a result
+    observed: 'SIGFPE: the process was killed'
   - operator: ldexp
     target: ms
     versions: ==2.10.*

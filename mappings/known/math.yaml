@@ -459,7 +459,7 @@ findings:
     severity: medium
     symptoms: [wrong, inf]
     dtypes: [complex64, complex128]
-    when: (x.real < 0) & (x.imag == 0) & np.signbit(x.imag)
+    when: (x.real < 0) & ((x.imag == 0) | np.isinf(x.real)) & np.signbit(x.imag)
     example: {x: {dtype: complex64, values: [-3.0-0.0j]}}
     expected: '[0.0-1.7320508j]'
     observed: '[0.0+1.7320508j]'

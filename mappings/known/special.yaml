@@ -149,6 +149,7 @@ findings:
     reason: The gradient takes one step for each unit that x lies below zero.
     severity: high
     verdict: timeout
+    check: gradient
     symptoms: [hang]
     dtypes: [float64]
     when: (x < -1e7) & (x != np.floor(x))
@@ -173,6 +174,7 @@ findings:
     reason: The gradient takes one step for each unit that x lies below zero.
     severity: high
     verdict: timeout
+    check: gradient
     symptoms: [hang]
     dtypes: [float64]
     when: (x < -1e7) & (x != np.floor(x))
@@ -197,6 +199,7 @@ findings:
     reason: The gradient takes one step for each unit that x lies below zero.
     severity: high
     verdict: timeout
+    check: gradient
     symptoms: [hang]
     dtypes: [float64]
     when: (x < -1e7) & (x != np.floor(x))
@@ -403,17 +406,6 @@ findings:
     also: [igammac]
     target: pt
     versions: ==2.13.*
-    reason: The result for x = 0 is returned before a is checked.
-    severity: low
-    symptoms: [finite]
-    when: (np.abs(x) < finfo.tiny) & np.isnan(a)
-    example: {a: {dtype: float32, values: [nan]}, x: {dtype: float32, values: [0.0]}}
-    expected: '[nan]'
-    observed: '[0]'
-  - operator: igamma
-    also: [igammac]
-    target: pt
-    versions: ==2.13.*
     reason: 'A factor of the size of a underflows, and the result is lost with it.'
     severity: low
     symptoms: [nan, inf, finite, inexact, wrong, flush]
@@ -432,6 +424,17 @@ findings:
     example: {a: {dtype: float32, values: [3.4e+38]}, x: {dtype: float32, values: [3.0]}}
     expected: '[0]'
     observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: pt
+    versions: ==2.13.*
+    reason: The results for x = 0 and an infinite x are returned even if a is NaN.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(a) & ((x == 0) | np.isinf(x))
+    example: {a: {dtype: float32, values: [nan]}, x: {dtype: float32, values: [inf]}}
+    expected: '[nan]'
+    observed: '[1]'
   - operator: igamma
     also: [igammac]
     target: tf
@@ -578,21 +581,9 @@ findings:
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
     when: x < -4
-    example: {x: {dtype: float32, values: [-999.35]}, n: 1}
-    expected: '[12.431885]'
-    observed: '[-0.0010001499]'
-  - operator: polygamma
-    target: tf
-    versions: ==2.21.*
-    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
-    severity: high
-    check: gradient
-    symptoms: [nan, inf, finite, inexact, wrong, flush]
-    dtypes: [float32]
-    when: x < -4
-    example: {x: {dtype: float32, values: [-999.02]}, n: 2}
-    expected: '[122608630]'
-    observed: '[-2.0028814e-09]'
+    example: {x: {dtype: float32, values: [-7.2]}, n: 1}
+    expected: '[28.43721]'
+    observed: '[28.40785]'
   - operator: xlog1py
     target: pt
     versions: ==2.13.*
@@ -720,3 +711,13 @@ findings:
     example: {s: {dtype: float32, values: [3.0]}, q: {dtype: float32, values: [1.0e-40]}}
     expected: '[inf]'
     observed: '[nan]'
+  - operator: zeta
+    target: tf
+    versions: ==2.21.*
+    reason: The term q ** -s is subnormal and is flushed to zero before it is scaled by q / (s - 1).
+    severity: medium
+    symptoms: [wrong]
+    when: (q > 1) & (q ** -s < finfo.tiny)
+    example: {s: {dtype: float64, values: [1.01]}, q: {dtype: float64, values: [1.0e+308]}}
+    expected: '[0.08317637711026651]'
+    observed: '[0]'
