@@ -3,10 +3,10 @@ findings:
   - operator: addcdiv
     target: ms
     versions: ==2.10.*
-    reason: 'A divisor below the machine epsilon counts as +0, and the result is then an infinity or NaN whatever x is.'
+    reason: 'A divisor of magnitude 1e-6 or less counts as +0, and the result is then an infinity or NaN whatever x is.'
     severity: medium
     symptoms: [nan, inf, finite, inexact, wrong, flush]
-    when: np.abs(z) <= finfo.eps
+    when: np.abs(z) < 1.02e-6
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, z: {dtype: float32, values: [-1.0e-19]}, value: 1.0}
     expected: '[-1e+19]'
     observed: '[inf]'
@@ -175,6 +175,18 @@ findings:
     expected: '[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]'
     observed: '[nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan]'
   - operator: gcd
+    target: pd
+    versions: ==3.3.*
+    reason: 'The most negative integer stays negative under abs, and Euclid''s loop then need not end.'
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [int32, int64]
+    when: 'np.minimum(x, y) == np.iinfo(x.dtype).min'
+    example: {x: {dtype: int32, values: [0]}, y: {dtype: int32, values: [2, -2147483648, -2147483647]}}
+    expected: a result
+    observed: no result
+  - operator: gcd
     target: pt
     versions: ==2.13.*
     reason: The result can be negative when an operand is the most negative integer.
@@ -199,10 +211,10 @@ findings:
   - operator: heaviside
     target: ms
     versions: ==2.10.*
-    reason: An x below the machine epsilon counts as zero.
+    reason: An x below float64's epsilon counts as zero.
     severity: medium
     symptoms: [nan, inf, finite, inexact, wrong, flush]
-    when: (x != 0) & (np.abs(x) <= finfo.eps)
+    when: (x != 0) & (np.abs(x) < 2.3e-16)
     example: {x: {dtype: float32, values: [-1.0e-19]}, y: {dtype: float32, values: [1.0]}}
     expected: '[0]'
     observed: '[1]'
@@ -246,6 +258,28 @@ findings:
     example: {x: {dtype: float32, values: [-1.0e+38]}, y: {dtype: float32, values: [0.0]}}
     expected: '[1e+38]'
     observed: '[inf]'
+  - operator: lcm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The most negative integer stays negative under abs, and Euclid''s loop then need not end.'
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    dtypes: [int32, int64]
+    when: 'np.minimum(x, y) == np.iinfo(x.dtype).min'
+    example: {x: {dtype: int32, values: [2]}, y: {dtype: int32, values: [2147483646, -2147483648, -1]}}
+    expected: a result
+    observed: no result
+  - operator: lcm
+    target: pd
+    versions: ==3.3.*
+    reason: 'It is computed as |x * y| // gcd, and the product overflows where the result does not.'
+    severity: high
+    symptoms: [wrong]
+    when: np.abs(x / 1 * y) >= np.iinfo(x.dtype).max
+    example: {x: {dtype: int32, values: [-16777216]}, y: {dtype: int32, values: [-16384]}}
+    expected: '[16777216]'
+    observed: '[0]'
   - operator: lcm
     target: pt
     versions: ==2.13.*
@@ -377,7 +411,7 @@ findings:
     versions: ==2.10.*
     reason: A float32 x comes back unchanged.
     severity: high
-    symptoms: [inexact, wrong, inf, flush]
+    symptoms: [inexact, wrong, inf, finite, flush]
     dtypes: [float32]
     when: x != y
     example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [0.0]}}
