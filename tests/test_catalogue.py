@@ -1,5 +1,6 @@
 """What can be checked of the shipped catalogue without a framework."""
 
+import csv
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,17 @@ def test_a_framework_is_bound_or_the_entry_says_why_not(catalog):
         if name not in op.bindings and not op.missing.get(name) and not op.form_of
     ]
     assert silent == []
+
+
+def test_each_pytorch_api_of_the_peer_table_is_reached_or_has_a_reason(catalog):
+    table = ROOT.parent / "shared" / "peers" / "craft-unified.csv"
+    if not table.exists():
+        pytest.skip(f"{table} is not here")
+    wanted = {row["pytorch-api"] for row in csv.DictReader(table.read_text("utf-8").splitlines())}
+    reached = {api for op in catalog.operators.values() if "pt" in op.bindings for api in op.apis("pt")}
+    page = (ROOT / "docs" / "catalogue.md").read_text("utf-8")
+    assert [api for api in wanted - reached if f"`{api}`" not in page] == []
+    assert f"{len(wanted & reached)} of the {len(wanted)}" in page
 
 
 def test_a_plain_call_of_each_operator_is_valid_and_has_a_reference_value(catalog):

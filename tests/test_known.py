@@ -33,6 +33,12 @@ def test_it_does_not_hide_another_fault_even_in_the_same_tensor(search, write):
     ]
 
 
+def test_a_known_crash_does_not_take_the_rest_of_its_tensor_with_it(search, write):
+    entry = ENTRY.replace("    when:", "    verdict: crash\n    when:")
+    result = search("aborts_and_errs", known=[write(entry)], phases="edges", shrink_time=0.5)
+    assert [(each.verdict, each.known) for each in result.findings] == [("defect", False), ("crash", True)]
+
+
 @pytest.mark.parametrize(("old", "new"), [("1.2.*", "1.1.*"), ("target: bad", "target: good"), ("negate", "other")])
 def test_it_covers_only_its_own_version_target_and_operator(search, write, old, new):
     assert search("wrong_value", known=[write(ENTRY.replace(old, new))]).outcome == "failed"

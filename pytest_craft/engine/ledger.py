@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
 
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.trial import Result, Trial
@@ -26,6 +29,7 @@ class Ledger:
             for side in dict.fromkeys(trial.pair.sides):
                 if side.is_a(entry.target) and entry.applies(self.op, side, trial.pool[side].facts["version"]):
                     self._replay(entry, side)
+        self.deadly = [e for _, e in self.active if e.verdict in ("crash", "timeout") and (e.when or e.inputs)]
 
     def _replay(self, entry: Known, side: Target) -> None:
         if not entry.owns(self.op):
@@ -67,13 +71,20 @@ class Ledger:
                 rest = entry.uncovered(self.op, case, rest)
         return rest
 
-    def is_fatal(self, case: Case) -> bool:
-        """Whether a known crash or hang says in so many words that it would end this case."""
-        return any(
-            entry.verdict in ("crash", "timeout")
-            and (entry.when or entry.inputs)
-            and (entry.check == "value" or case.wrt)
-            and entry.takes(self.op, case, case_classes(case))
-            and holds(entry.when, values_of(self.op, case)).any()
-            for _, entry in self.active
+    def defused(self, case: Case) -> Case | None:
+        """The case without what a known crash or hang says in so many words would end it; None if nothing is left.
+
+        In an elementwise operator a harmless element takes the place of each fatal one, so the rest are still tried.
+        """
+        fatal = np.asarray(False)
+        for entry in self.deadly:
+            if (entry.check == "value" or case.wrt) and entry.takes(self.op, case, case_classes(case)):
+                mask = holds(entry.when, values_of(self.op, case))
+                fatal = fatal | (mask if self.op.elementwise and not case.outside else mask.any())
+        if not fatal.any():
+            return case
+        if fatal.all() or any(tensor.shape != fatal.shape for tensor in case.tensors.values()):
+            return None
+        return case.with_args(
+            {name: replace(t, data=np.where(fatal, t.data[~fatal][0], t.data)) for name, t in case.tensors.items()}
         )

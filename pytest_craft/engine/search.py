@@ -159,7 +159,7 @@ class Search:
         return self.deadline is not None and time.monotonic() > self.deadline and self.result.compared > CHUNK
 
     def examine(self, cases: Iterable[Case], memo: Memo | None = None, urgent: bool = False) -> list[Result]:
-        todo = [case for case in cases if case.digest not in self.done and not self.ledger.is_fatal(case)]
+        todo = [case for case in map(self.ledger.defused, cases) if case and case.digest not in self.done]
         results: list[Result] = []
         waiting: Batch | None = None
         while todo and (urgent or not self._is_over()) and self.deaths["timeout"] < MAX_DEATHS["timeout"]:

@@ -16,6 +16,7 @@ UNITS = 64
 HALF_UNITS = 8
 #: Most suspects are cleared by a few perturbations. With few inputs, it takes many to be sure that one cancels.
 _PERTURBATIONS = (3, 24)
+_ROUGH_POINTS = 8
 # (rtol, atol) of torch.testing.assert_close. Its atol for the half dtypes is a hundredth of their spacing at 1, which
 # would turn every rounded intermediate into a defect; they get two such spacings.
 _CUSTOMARY = {"float32": (1.3e-6, 1e-5), "float64": (1e-7, 1e-7), "float16": (1e-3, 2**-9), "bfloat16": (1.6e-2, 2**-6)}
@@ -142,12 +143,19 @@ def _range_slack(reference: Reference, output: int, dtype: str, got: Array) -> A
         return _attempt(reference, values, output, expected)
 
     working = np.float64 if dtypes.real_part(dtype) == "float64" else np.float32
-    rough = changed(
-        lambda data: data.astype(np.result_type(working, np.complex64) if data.dtype.kind == "c" else working)
-    )
+
+    def narrow(data: Array) -> Array:
+        return data.astype(np.result_type(working, np.complex64) if data.dtype.kind == "c" else working)
+
+    rough = changed(narrow)
     if rough is not None:
         lost = np.isfinite(expected) & ~np.isfinite(rough)
         slack = np.where(lost, np.inf, 4 * magnitude(rough - expected))
+    # The formula's intermediates may round luckily at the inputs themselves, so it is also tried an ulp or two away.
+    rng, eps = np.random.default_rng(0), float(np.finfo(working).eps)
+    for _ in range(_ROUGH_POINTS if np.isfinite(got).all() else 0):
+        if (rough := changed(lambda data: narrow(data * (1 + eps * rng.uniform(-2, 2, data.shape))))) is not None:
+            slack = np.maximum(slack, 4 * magnitude(rough - expected))
     # Partial sums may overflow in one order and not in another, and so may the steps of an elimination.
     largest, gross = dtypes.limits(dtype).max, changed(lambda data: magnitude(data).astype(data.dtype))
     overflows = gross is not None and np.abs(gross) > largest

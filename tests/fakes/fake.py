@@ -62,6 +62,11 @@ def aborts(x):
     return negate(x)
 
 
+def aborts_and_errs(x):
+    """The wrong value shows only in a long tensor, beside the values that abort."""
+    return np.where((x == 7.125) & (x.size > 500), x, aborts(x))
+
+
 def hangs(x):
     if _hit(x).any():
         time.sleep(600)
