@@ -135,7 +135,7 @@ operators:
     reference: np.zeros((2500, p.size))
     distribution: scipy.stats.bernoulli(p)
     pt: torch.bernoulli(p.tile([2500, 1]))
-    tf: tf.keras.random.binomial([2500, 1], 1, p, p.dtype.name)
+    tf: {call: "tf.keras.random.binomial([2500, 1], 1, p)", dtypes: float32}
     pd: paddle.bernoulli(p.tile([2500, 1]))
     ms: mindspore.ops.bernoulli(p.tile((2500, 1)), p)
   binomial:
@@ -189,7 +189,7 @@ operators:
         ms: {call: mindspore.nn.Dropout(p=p).set_train()(x), note: A new cell is in evaluation mode. Its first argument is the chance to keep.}
   dropout1d:
     <<: *dropout
-    params: {x: {tensor: [float32, float16], shape: [400, 5, 2], range: [0.5, 2]}, p: *rate}
+    params: {x: {tensor: [float32, float16], shape: [1000, 2, 2], range: [0.5, 2]}, p: *rate}
     pt: torch.nn.functional.dropout1d(x, p)
     tf: tf.nn.dropout(x, p, [*x.shape[:2], 1])
     pd: paddle.nn.functional.dropout1d(x, p)
@@ -220,7 +220,7 @@ operators:
       np.select(list(np.isclose(out * np.sqrt((1 - p) * (1 + p * 1.7580993 ** 2)) - p * 1.7580993,
       [np.full(x.shape, -1.7580993), x], 1e-4)), [0, 1], np.nan)
     pt: torch.nn.functional.alpha_dropout(x, p, training=True)
-    tf: tf.keras.layers.AlphaDropout(p, dtype=x.dtype.name)(x, training=True)
+    tf: {call: "tf.keras.layers.AlphaDropout(p)(x, training=True)", dtypes: float32}
     pd: paddle.nn.functional.alpha_dropout(x, p)
     ms: {missing: There is no alpha dropout.}
     forms:

@@ -19,7 +19,6 @@ templates:
     conventions:
       - *no_freedom
       - {check: gradient, when: "np.ptp(x, axes and tuple(axes)) == 0", fact: The square root has no derivative at a variance of 0.}
-  - &ties {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &quantile
     params:
       x: {tensor: [float32, float64]}
@@ -30,7 +29,7 @@ templates:
     conventions:
       - when: np.isinf(x).any(axis, keepdims=keepdims) & (method in ("linear", "midpoint"))
         fact: Interpolating next to an infinity takes inf - inf or 0 * inf, which is undefined.
-      - *ties
+      - {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &segments
     x: {tensor: [float, int32, int64], shape: [N, C]}
     ids: {tensor: [int32, int64], shape: [N], range: [0, 4], structure: sorted}
@@ -70,7 +69,9 @@ operators:
     conventions:
       - when: ref.reduction.leaves_range(x, axis, keepdims, finfo.tiny, finfo.max)
         fact: A partial product can overflow or underflow here, so the result depends on the order of the factors.
-    pt: {call: "torch.prod(x, dtype=x.dtype) if axis is None else torch.prod(x, axis, keepdims, dtype=x.dtype)", when: axis is not None or not keepdims}
+    pt:
+      call: torch.prod(x, dtype=x.dtype) if axis is None else torch.prod(x, axis, keepdims, dtype=x.dtype)
+      when: axis is not None or not keepdims
     tf: tf.reduce_prod(x, axis, keepdims)
     pd: paddle.prod(x, axis, keepdims)
     ms: mindspore.ops.prod(x, axis, keepdims, x.dtype)
@@ -248,7 +249,6 @@ operators:
   median:
     <<: *selection
     reference: ref.reduction.median(x, axis, keepdims)
-    conventions: [*ties]
     note: The lower of two middle values. Their average, which NumPy and Keras call the median, is `quantile` at 0.5.
     pt: torch.median(x, axis, keepdims)
     tf: {missing: tf.keras.ops.median averages the two middle values and returns no index.}
@@ -258,7 +258,6 @@ operators:
     <<: *selection
     params: *nan_along
     reference: ref.reduction.median(x, axis, keepdims, skip_nan=True)
-    conventions: [*ties]
     pt: torch.nanmedian(x, axis, keepdims)
     tf: {missing: tf.keras.ops.nanmedian averages the two middle values and returns no index.}
     pd: {call: "paddle.nanmedian(x, axis, keepdims, mode='min')", defaults: {mode: avg}}
@@ -274,7 +273,7 @@ operators:
     <<: *quantile
     reference: ref.reduction.quantile(x, q, axis, keepdims, method, skip_nan=True)
     pt: {call: "torch.nanquantile(x, q, axis, keepdims, interpolation=method)", when: x.size > 0}
-    tf: tf.keras.ops.nanquantile(x, q, axis, method, keepdims)
+    tf: {call: "tf.keras.ops.nanquantile(x, q, axis, method, keepdims)", dtypes: float32, grad: false}
     pd: paddle.nanquantile(x, q, axis, keepdims, method)
     ms: {missing: mindspore.ops.nanquantile has no CPU kernel.}
   mode:

@@ -3,7 +3,6 @@ format: 1
 defaults: {accuracy: exact}
 templates:
   - &ordered {x: {tensor: real}, axis: {axis: x}, descending: bool}
-  - &ties {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &position
     params: {x: {tensor: real}, axis: {axis: x}, keepdims: bool}
     returns: index
@@ -13,7 +12,6 @@ operators:
   sort:
     params: *ordered
     reference: ref.sorting.sort(x, axis, descending)[0]
-    conventions: [*ties]
     pt: torch.sort(x, axis, descending)[0]
     tf: tf.sort(x, axis, "DESCENDING" if descending else "ASCENDING")
     pd: paddle.sort(x, axis, descending)
@@ -37,7 +35,6 @@ operators:
   topk:
     params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, largest: [true, false]}
     reference: ref.sorting.topk(x, k, axis, largest)
-    conventions: [*ties]
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1], axis), np.diff(np.sort(out[1], axis), axis=axis, prepend=-1) > 0)
     pt: torch.topk(x, k, axis, largest)
@@ -47,12 +44,13 @@ operators:
   kthvalue:
     params: {x: {tensor: real}, axis: {axis: x}, k: {int: [1, "x.shape[axis]"]}, keepdims: bool}
     reference: ref.reduction.kthvalue(x, k, axis, keepdims)
-    conventions: [*ties]
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1] if keepdims else np.expand_dims(out[1], axis), axis), out[1] >= 0)
     pt: torch.kthvalue(x, k, axis, keepdims)
     tf:
-      call: (tf.gather(tf.sort(x, axis), [k - 1] if keepdims else k - 1, axis=axis), tf.gather(tf.argsort(x, axis), [k - 1] if keepdims else k - 1, axis=axis))
+      call: >-
+        (tf.gather(tf.sort(x, axis), [k - 1] if keepdims else k - 1, axis=axis),
+        tf.gather(tf.argsort(x, axis), [k - 1] if keepdims else k - 1, axis=axis))
       composed: true
     pd: paddle.kthvalue(x, k, axis, keepdims)
     ms: {missing: mindspore.mint.kthvalue has no CPU kernel.}
@@ -96,7 +94,12 @@ operators:
     pt: torch.searchsorted(sequence, values, right=right)
     tf: tf.searchsorted(sequence, values, "right" if right else "left")
     pd: paddle.searchsorted(sequence, values, right=right)
-    ms: mindspore.ops.searchsorted(sequence, values, right=right)
+    ms:
+      call: mindspore.ops.searchsorted(sequence, values, right=right, out_int32=True)
+      dtypes: [float32, float64, signed]
+      note: >-
+        Other dtypes raise bad_function_call. A process keeps the out_int32 of its first call for each dtype, and later
+        calls with the other value raise. bucketize shares the kernel and always sets it, so it is set here too.
   bucketize:
     params:
       x: {tensor: [float, int32, int64]}

@@ -6,9 +6,9 @@ findings:
     reason: 'One mask of channels is drawn for the whole batch, not one for each sample.'
     severity: high
     symptoms: [distribution]
-    example: {x: {dtype: float32, values: 1, shape: [400, 5, 2]}, p: 0.125}
+    example: {x: {dtype: float32, values: 1, shape: [1000, 2, 2]}, p: 0.125}
     expected: 'an eighth of the 2,000 channels dropped'
-    observed: a multiple of a fifth
+    observed: 'none, half or all'
   - operator: rrelu.eval
     target: ms
     versions: ==2.10.*

@@ -262,6 +262,17 @@ findings:
     example: {x: {dtype: float32, values: [0.0, 0.0, 1.0, -1.0e-20]}, axis: 0, keepdims: false}
     expected: '[0]'
     observed: '[-1e-20]'
+  - operator: median
+    target: ms
+    versions: ==2.10.*
+    reason: 'Values less than epsilon apart count as equal, which makes the selection run out of bounds.'
+    severity: high
+    verdict: crash
+    when: '(np.diff(np.sort(x, axis), axis=axis) > 0) & (np.diff(np.sort(x, axis), axis=axis) <= finfo.eps)'
+    unstable: true
+    example: {x: {dtype: float32, values: [[[4.2085544e-20, -2.7621968e-20, 5.710691e-22, -8.244938e-21]]]}, axis: 2, keepdims: false}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
   - operator: nanmax
     target: ms
     versions: ==2.10.*
@@ -527,6 +538,17 @@ findings:
     expected: '0'
     observed: whatever memory held
   - operator: sum
+    target: ms
+    versions: ==2.10.*
+    reason: 'int64 is added up in float64, which loses the low bits.'
+    severity: medium
+    dtypes: [int64]
+    inputs: [huge]
+    when: np.abs(x.astype(float)).sum(axes and tuple(axes)) >= 2 ** 53
+    example: {x: {dtype: int64, values: [9007199254740993]}, axes: null, keepdims: false}
+    expected: '9007199254740993'
+    observed: '9007199254740992'
+  - operator: sum
     also: [logsumexp, mean, nanmean, nansum, std, var]
     target: tf
     versions: ==2.21.*
@@ -691,3 +713,14 @@ findings:
     example: {x: {dtype: float16, values: [100.0]}, p: 3, axis: null, keepdims: false}
     expected: '100'
     observed: inf
+  - operator: vector_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'float16 is added up in float16 along an outer axis, and stalls at 2,048 times a term.'
+    severity: high
+    symptoms: [wrong, inexact]
+    dtypes: [float16]
+    when: 'ref.reduction.count(x, axis, False) > 32'
+    example: {x: {dtype: float16, values: 1, shape: [2115, 2]}, p: 2, axis: 0, keepdims: false}
+    expected: '[45.98913, 45.98913]'
+    observed: '[45.25, 45.25]'

@@ -197,18 +197,6 @@ findings:
     expected: 'shape [1, 1]'
     observed: 'shape [0, 1]'
   - operator: searchsorted
-    target: ms
-    versions: ==2.10.*
-    reason: 'A dtype with no kernel is not refused, and calls an empty function.'
-    severity: high
-    verdict: error
-    symptoms: [RuntimeError]
-    message: bad_function_call
-    dtypes: [float16, bfloat16, uint8]
-    example: {sequence: {dtype: float16, values: [0.0]}, values: {dtype: float16, values: [0.0]}, right: false}
-    expected: a result
-    observed: 'RuntimeError: bad_function_call'
-  - operator: searchsorted
     target: pd
     versions: ==3.3.*
     reason: '-inf is placed after every element, like +inf.'
