@@ -1,4 +1,4 @@
-# Fourier and cosine transforms. tf.signal works on the last axes, and has no choice of scaling.
+# Fourier and cosine transforms. tf.signal works on the last axes, and has no choice of scaling. MindSpore refuses empty tensors.
 format: 1
 imports: [mindspore.scipy]
 defaults: {accuracy: normwise, grad: false}
@@ -21,126 +21,126 @@ operators:
     pt: torch.fft.fft(x, n, axis, norm)
     tf: {call: tf.signal.fft(x), dtypes: complex, when: "n is None and axis in (-1, x.ndim - 1) and norm == 'backward'"}
     pd: paddle.fft.fft(x, n, axis, norm)
-    ms: mindspore.ops.fft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.fft(x, n, axis, norm)", when: x.size > 0}
   ifft:
     params: {x: {<<: *any, rank: [1, 3]}, <<: *line}
     reference: scipy.fft.ifft(x, n, axis, norm)
     pt: torch.fft.ifft(x, n, axis, norm)
     tf: {call: tf.signal.ifft(x), dtypes: complex, when: "n is None and axis in (-1, x.ndim - 1) and norm == 'backward'"}
     pd: paddle.fft.ifft(x, n, axis, norm)
-    ms: mindspore.ops.ifft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.ifft(x, n, axis, norm)", when: x.size > 0}
   rfft:
     params: {x: {<<: *real, rank: [1, 3]}, <<: *line}
     reference: scipy.fft.rfft(x, n, axis, norm)
     pt: torch.fft.rfft(x, n, axis, norm)
     tf: {call: "tf.signal.rfft(x, n and [n])", when: "axis in (-1, x.ndim - 1) and norm == 'backward'"}
     pd: paddle.fft.rfft(x, n, axis, norm)
-    ms: mindspore.ops.rfft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.rfft(x, n, axis, norm)", when: x.size > 0}
   irfft:
     params: {x: {<<: *complex, rank: [1, 3]}, <<: *line_out}
     reference: scipy.fft.irfft(x, n, axis, norm)
     pt: torch.fft.irfft(x, n, axis, norm)
     tf: {call: "tf.signal.irfft(x, [n])", when: "axis in (-1, x.ndim - 1) and norm == 'backward'"}
     pd: paddle.fft.irfft(x, n, axis, norm)
-    ms: mindspore.ops.irfft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.irfft(x, n, axis, norm)", when: x.size > 0}
   hfft:
     params: {x: {<<: *complex, rank: [1, 3]}, <<: *line_out}
     reference: scipy.fft.hfft(x, n, axis, norm)
     pt: torch.fft.hfft(x, n, axis, norm)
     tf: {call: "tf.signal.irfft(tf.math.conj(x), [n])", composed: true, when: "axis in (-1, x.ndim - 1) and norm == 'forward'"}
     pd: paddle.fft.hfft(x, n, axis, norm)
-    ms: mindspore.ops.hfft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.hfft(x, n, axis, norm)", when: x.size > 0}
   ihfft:
     params: {x: {<<: *real, rank: [1, 3]}, <<: *line}
     reference: scipy.fft.ihfft(x, n, axis, norm)
     pt: torch.fft.ihfft(x, n, axis, norm)
     tf: {call: "tf.math.conj(tf.signal.rfft(x, n and [n]))", composed: true, when: "axis in (-1, x.ndim - 1) and norm == 'forward'"}
     pd: paddle.fft.ihfft(x, n, axis, norm)
-    ms: mindspore.ops.ihfft(x, n, axis, norm)
+    ms: {call: "mindspore.ops.ihfft(x, n, axis, norm)", when: x.size > 0}
   fft2:
     params: {x: {<<: *any, rank: [2, 3]}, <<: *plane}
     reference: scipy.fft.fft2(x, s, axes, norm)
     pt: torch.fft.fft2(x, s, axes, norm)
     tf: {call: tf.signal.fft2d(x), dtypes: complex, when: "s is None and axes == [-2, -1] and norm == 'backward'"}
     pd: paddle.fft.fft2(x, s, axes, norm)
-    ms: mindspore.ops.fft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.fft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   ifft2:
     params: {x: {<<: *any, rank: [2, 3]}, <<: *plane}
     reference: scipy.fft.ifft2(x, s, axes, norm)
     pt: torch.fft.ifft2(x, s, axes, norm)
     tf: {call: tf.signal.ifft2d(x), dtypes: complex, when: "s is None and axes == [-2, -1] and norm == 'backward'"}
     pd: paddle.fft.ifft2(x, s, axes, norm)
-    ms: mindspore.ops.ifft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.ifft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   rfft2:
     params: {x: {<<: *real, rank: [2, 3]}, <<: *plane}
     reference: scipy.fft.rfft2(x, s, axes, norm)
     pt: torch.fft.rfft2(x, s, axes, norm)
     tf: {call: "tf.signal.rfft2d(x, s)", when: "axes == [-2, -1] and norm == 'backward'"}
     pd: paddle.fft.rfft2(x, s, axes, norm)
-    ms: mindspore.ops.rfft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.rfft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   irfft2:
     params: {x: {<<: *complex, rank: [2, 3]}, <<: *plane_out}
     reference: scipy.fft.irfft2(x, s, axes, norm)
     pt: torch.fft.irfft2(x, s, axes, norm)
     tf: {call: "tf.signal.irfft2d(x, s)", when: "axes == [-2, -1] and norm == 'backward'"}
     pd: paddle.fft.irfft2(x, s, axes, norm)
-    ms: mindspore.ops.irfft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.irfft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   hfft2:
     params: {x: {<<: *complex, rank: [2, 3]}, <<: *plane_out}
     reference: scipy.fft.hfft2(x, s, axes, norm)
     pt: torch.fft.hfft2(x, s, axes, norm)
     tf: {call: "tf.signal.irfft2d(tf.math.conj(x), s)", composed: true, when: "axes == [-2, -1] and norm == 'forward'"}
     pd: paddle.fft.hfft2(x, s, axes, norm)
-    ms: mindspore.ops.hfft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.hfft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   ihfft2:
     params: {x: {<<: *real, rank: [2, 3]}, <<: *plane}
     reference: scipy.fft.ihfft2(x, s, axes, norm)
     pt: torch.fft.ihfft2(x, s, axes, norm)
     tf: {call: "tf.math.conj(tf.signal.rfft2d(x, s))", composed: true, when: "axes == [-2, -1] and norm == 'forward'"}
     pd: paddle.fft.ihfft2(x, s, axes, norm)
-    ms: mindspore.ops.ihfft2(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.ihfft2(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   fftn:
     params: {x: {<<: *any, rank: [3, 4]}, <<: *space}
     reference: scipy.fft.fftn(x, s, axes, norm)
     pt: torch.fft.fftn(x, s, axes, norm)
     tf: {call: tf.signal.fft3d(x), dtypes: complex, when: "s is None and axes == [-3, -2, -1] and norm == 'backward'"}
     pd: paddle.fft.fftn(x, s, axes, norm)
-    ms: mindspore.ops.fftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.fftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   ifftn:
     params: {x: {<<: *any, rank: [3, 4]}, <<: *space}
     reference: scipy.fft.ifftn(x, s, axes, norm)
     pt: torch.fft.ifftn(x, s, axes, norm)
     tf: {call: tf.signal.ifft3d(x), dtypes: complex, when: "s is None and axes == [-3, -2, -1] and norm == 'backward'"}
     pd: paddle.fft.ifftn(x, s, axes, norm)
-    ms: mindspore.ops.ifftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.ifftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   rfftn:
     params: {x: {<<: *real, rank: [3, 4]}, <<: *space}
     reference: scipy.fft.rfftn(x, s, axes, norm)
     pt: torch.fft.rfftn(x, s, axes, norm)
     tf: {call: "tf.signal.rfft3d(x, s)", when: "axes == [-3, -2, -1] and norm == 'backward'"}
     pd: paddle.fft.rfftn(x, s, axes, norm)
-    ms: mindspore.ops.rfftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.rfftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   irfftn:
     params: {x: {<<: *complex, rank: [3, 4]}, <<: *space_out}
     reference: scipy.fft.irfftn(x, s, axes, norm)
     pt: torch.fft.irfftn(x, s, axes, norm)
     tf: {call: "tf.signal.irfft3d(x, s)", when: "axes == [-3, -2, -1] and norm == 'backward'"}
     pd: paddle.fft.irfftn(x, s, axes, norm)
-    ms: mindspore.ops.irfftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.irfftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   hfftn:
     params: {x: {<<: *complex, rank: [3, 4]}, <<: *space_out}
     reference: scipy.fft.hfftn(x, s, axes, norm)
     pt: torch.fft.hfftn(x, s, axes, norm)
     tf: {call: "tf.signal.irfft3d(tf.math.conj(x), s)", composed: true, when: "axes == [-3, -2, -1] and norm == 'forward'"}
     pd: paddle.fft.hfftn(x, s, axes, norm)
-    ms: mindspore.ops.hfftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.hfftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   ihfftn:
     params: {x: {<<: *real, rank: [3, 4]}, <<: *space}
     reference: scipy.fft.ihfftn(x, s, axes, norm)
     pt: torch.fft.ihfftn(x, s, axes, norm)
     tf: {call: "tf.math.conj(tf.signal.rfft3d(x, s))", composed: true, when: "axes == [-3, -2, -1] and norm == 'forward'"}
     pd: paddle.fft.ihfftn(x, s, axes, norm)
-    ms: mindspore.ops.ihfftn(x, s and tuple(s), tuple(axes), norm)
+    ms: {call: "mindspore.ops.ihfftn(x, s and tuple(s), tuple(axes), norm)", when: x.size > 0}
   fftshift:
     params: &shift {x: {tensor: [float, complex, int32, int64]}, axes: {axes: x, optional: true}}
     accuracy: exact
@@ -208,4 +208,4 @@ operators:
       defaults: {window: hann}
       note: Frames come before frequencies. The others default to a window of ones.
     pd: paddle.signal.stft(x, size, hop, window=window, center=center)
-    ms: mindspore.ops.stft(x, size, hop, window=window, center=center, return_complex=True)
+    ms: {call: "mindspore.ops.stft(x, size, hop, window=window, center=center, return_complex=True)", when: "center or size < x.shape[1]"}

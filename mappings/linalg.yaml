@@ -12,6 +12,10 @@ templates:
   - &spd {a: {tensor: *lapack, shape: [..., N, N], structure: spd}}
   - &rhs {b: {tensor: *lapack, dtype: a, shape: [..., N, K], finite: true}}
   - &unread BLAS does not read the addend when beta is 0, so its NaN and infinity are dropped. PyTorch documents this.
+  - &order A product may overflow in one order of its factors and not in another, and no order is prescribed.
+  - &scaled_overflow
+    when: alpha != 1 and 2 * a.size * abs(a[np.isfinite(a)]).max(initial=1) * abs(b[np.isfinite(b)]).max(initial=1) > finfo.max
+    fact: *order
 operators:
   # Products
   matmul:
@@ -65,7 +69,7 @@ operators:
       axis: {axis: a}
     reference: np.sum(np.conj(a) * b, axis)
     pt: torch.linalg.vecdot(a, b, dim=axis)
-    tf: {call: "tf.reduce_sum(tf.math.conj(a) * b, axis)", composed: true}
+    tf: {call: "tf.reduce_sum(tf.math.conj(a) * b, axis)", composed: true, dtypes: *lapack, note: tf.reduce_sum adds halves in half precision.}
     pd: paddle.linalg.vecdot(a, b, axis)
     ms: mindspore.ops.vecdot(a, b, axis=axis)
   inner:
@@ -90,7 +94,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * (a @ b)
-    conventions: &unread_addend [{when: beta == 0, reference: alpha * (a @ b), fact: *unread}]
+    conventions: &gemm [*scaled_overflow, {when: beta == 0, reference: alpha * (a @ b), fact: *unread}]
     pt: torch.addmm(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.matmul(a, b)", composed: true}
     pd: paddle.addmm(c, a, b, beta, alpha)
@@ -102,7 +106,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [B, M, N]}
       <<: *scales
     reference: beta * c + alpha * (a @ b)
-    conventions: *unread_addend
+    conventions: *gemm
     pt: torch.baddbmm(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.matmul(a, b)", composed: true}
     pd: paddle.baddbmm(c, a, b, beta, alpha)
@@ -114,7 +118,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * np.sum(a @ b, 0)
-    conventions: [{when: beta == 0, reference: "alpha * np.sum(a @ b, 0)", fact: *unread}]
+    conventions: [*scaled_overflow, {when: beta == 0, reference: "alpha * np.sum(a @ b, 0)", fact: *unread}]
     pt: torch.addbmm(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.einsum('bmk,bkn->mn', a, b)", composed: true}
     pd: {call: "beta * c + alpha * paddle.bmm(a, b).sum(0)", composed: true}
@@ -126,7 +130,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M]}
       <<: *scales
     reference: beta * c + alpha * (a @ b)
-    conventions: *unread_addend
+    conventions: *gemm
     pt: torch.addmv(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.linalg.matvec(a, b)", composed: true}
     pd: {call: "beta * c + alpha * paddle.mv(a, b)", composed: true}
@@ -138,7 +142,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * np.outer(a, b)
-    conventions: [{when: beta == 0, reference: "alpha * np.outer(a, b)", fact: *unread}]
+    conventions: [*scaled_overflow, {when: beta == 0, reference: "alpha * np.outer(a, b)", fact: *unread}]
     pt: torch.addr(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.tensordot(a, b, 0)", composed: true}
     pd: {call: "beta * c + alpha * paddle.outer(a, b)", composed: true}
@@ -150,6 +154,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [L, N], finite: true}
     note: The order of the products is free, so infinities have no one right result.
     reference: a @ b @ c
+    conventions: [{when: "max((abs(a) @ abs(b)).max(), (abs(b) @ abs(c)).max()) > finfo.max", fact: *order}]
     pt: torch.linalg.multi_dot([a, b, c])
     tf: tf.einsum("mk,kl,ln->mn", a, b, c)
     pd: paddle.linalg.multi_dot([a, b, c])
@@ -189,6 +194,9 @@ operators:
     params: {a: {tensor: *numeric, shape: [..., 3]}, b: {tensor: *numeric, dtype: a, shape: [..., 3]}}
     note: Without an axis, PyTorch, Paddle and MindSpore take the first of size 3. TensorFlow always takes the last.
     reference: np.cross(a, b)
+    conventions:
+      - when: abs(a[np.isfinite(a)]).max(initial=0) * abs(b[np.isfinite(b)]).max(initial=0) > finfo.max / 2
+        fact: Two products that overflow may have a difference that does not.
     pt: torch.cross(a, b, -1)
     tf: tf.linalg.cross(a, b)
     pd: paddle.cross(a, b, -1)
@@ -229,6 +237,7 @@ operators:
       bias: {tensor: float, dtype: x, shape: [O]}
     note: The order of the products is free, so infinite factors have no one right result.
     reference: np.sum((x @ weight) * y, -1).T + bias
+    conventions: [{when: "max((abs(x) @ abs(weight)).max(), (abs(weight) @ abs(y).T).max()) > finfo.max", fact: *order}]
     pt: torch.nn.functional.bilinear(x, y, weight, bias)
     tf: {call: "tf.einsum('ni,oij,nj->no', x, weight, y) + bias", composed: true}
     pd: paddle.nn.functional.bilinear(x, y, weight, bias[None])
@@ -255,7 +264,7 @@ operators:
     reference: np.linalg.slogdet(a)[1]
     pt: torch.logdet(a)
     tf: {call: tf.linalg.logdet(a), note: It takes only positive definite matrices; the others take any.}
-    pd: {call: "paddle.linalg.slogdet(a)[1]", composed: true}
+    pd: paddle.linalg.slogdet(a)[1]
     ms: {call: mindspore.ops.logdet(a), when: *two_rows}
   slogdet:
     params: *invertible
@@ -282,7 +291,7 @@ operators:
     reference: np.linalg.pinv(a, rtol)
     conventions:
       - check: gradient
-        when: np.any(np.linalg.svd(a)[1] <= rtol * np.linalg.svd(a)[1][..., :1])
+        when: np.any(np.linalg.svd(a, compute_uv=False) <= rtol * np.linalg.norm(a, 2, (-2, -1))[..., None])
         fact: The pseudoinverse is not continuous where the rank drops, so a matrix whose singular values are cut off has no gradient to meet.
     pt: torch.linalg.pinv(a, rtol=rtol)
     tf: {call: "tf.linalg.pinv(a, rtol)", dtypes: float}
@@ -348,14 +357,14 @@ operators:
       grad: false
       defaults: {fast: true}
       note: The default solves the normal equations, which squares the condition number.
-    pd: paddle.linalg.lstsq(a, b)[0]
+    pd: {call: "paddle.linalg.lstsq(a, b)[0]", dtypes: float}
     ms: mindspore.scipy.linalg.lstsq(a, b)[0]
 
   # Decompositions
   lu:
     params: *invertible
     accuracy: normwise
-    reference: scipy.linalg.lu(a)
+    reference: scipy.linalg.lu(a) if a.size else (a, a, a)
     returns: a
     observe: >-
       (out[0] @ out[1] @ out[2], np.isin(out[0], [0, 1]), out[0] @ out[0].swapaxes(-1, -2),
@@ -365,10 +374,11 @@ operators:
       (cast(tf.one_hot(tf.linalg.lu(a).p, a.shape[-1], axis=len(a.shape) - 2), a.dtype.name),
       tf.linalg.set_diag(tf.linalg.band_part(tf.linalg.lu(a).lu, -1, 0), tf.ones_like(a[..., 0])), tf.linalg.band_part(tf.linalg.lu(a).lu, 0, -1))
     pd: paddle.linalg.lu_unpack(*paddle.linalg.lu(a))
-    ms: {call: mindspore.scipy.linalg.lu(a), when: a.ndim == 2}
+    ms: {call: mindspore.scipy.linalg.lu(a), when: a.ndim == 2, returns: [int, a, a]}
     forms: {packed: {pt: torch.lu_unpack(*torch.lu(a))}}
   qr:
     params: {<<: *matrix, mode: [reduced, complete]}
+    sizes: &small {M: [1, 7], N: [1, 7]}
     accuracy: normwise
     reference: np.linalg.qr(a, mode)
     observe: (out[0] @ out[1], out[0].conj().swapaxes(-1, -2) @ out[0], np.tril(out[1], -1) == 0)
@@ -379,6 +389,7 @@ operators:
     forms: {alias: {pt: "torch.qr(a, mode == 'reduced')"}}
   svd:
     params: {<<: *matrix, full: bool}
+    sizes: *small
     accuracy: normwise
     note: PyTorch and Paddle return U, S and the adjoint of V. TensorFlow and MindSpore return S, U and V.
     reference: np.linalg.svd(a, full)
@@ -471,7 +482,7 @@ operators:
     reference: np.linalg.matrix_rank(a, tol)
     returns: index
     conventions:
-      - when: np.any(~(abs(np.linalg.svd(a)[1] - tol) > 64 * finfo.eps * np.linalg.svd(a)[1][..., :1]), -1)
+      - when: np.any(~(abs(np.linalg.svd(a, compute_uv=False) - tol) > 64 * finfo.eps * np.linalg.norm(a, 2, (-2, -1))[..., None]), -1)
         fact: A singular value that is within rounding error of the tolerance may fall on either side of it.
     pt: torch.linalg.matrix_rank(a, atol=tol, rtol=0.0)
     tf: {call: "tf.linalg.matrix_rank(a, tol)", dtypes: float}

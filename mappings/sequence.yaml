@@ -28,8 +28,18 @@ templates:
     w_ih: {<<: *like, shape: [4 * hidden, I]}
     w_hh: {<<: *like, shape: [4 * hidden, hidden]}
     bias: {<<: *like, shape: [2, 4 * hidden]}
-  - &tokens {x: {<<: *x, shape: [B, T, width]}, heads: {int: [1, 2]}, depth: {int: [1, 2]}, width: {value: heads * depth}}
-  - &memory {<<: *like, shape: [B, S, width]}
+  - &heads {heads: {int: [1, 2]}, depth: {int: [1, 2]}, width: {value: heads * depth}}
+  # A whole layer amplifies the rounding of its intermediates, which only float64 and moderate values keep small.
+  - &small {tensor: float64, range: [-2, 2]}
+  # A Keras layer takes milliseconds to build, so it is tried in one dtype and without gradients.
+  - &keras {dtypes: float32, grad: false}
+  - &unchecked
+    targets: [tf, pd]
+    when: w_hh.shape[1] != hidden or bias.shape[1] != len(w_hh)
+    fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.
+  - &overflow
+    when: 8 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), abs(bias).max()) > finfo.max
+    fact: The sum inside a gate may overflow in one order of its terms and not in another.
 operators:
   scaled_dot_product_attention:
     params:
@@ -44,6 +54,8 @@ operators:
     conventions:
       - when: mask is not None and ~np.any(np.tril(mask) if causal else mask, -1, keepdims=True)
         fact: A query whose keys are all masked takes a softmax over nothing, which is undefined.
+      - when: q.shape[-1] * abs(q).max() * abs(k).max() > finfo.max
+        fact: A score may overflow before it is scaled or masked, and a softmax of infinities is undefined.
     pt: {call: "torch.nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=scale)", when: &either mask is None or not causal}
     tf: >-
       permute(tf.keras.ops.dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]), permute(v, [0, 2, 1, 3]),
@@ -59,21 +71,28 @@ operators:
       when: mask is None and not causal
   multi_head_attention:
     params:
-      <<: *tokens
-      memory: *memory
+      <<: *heads
+      x: {<<: *x, shape: [B, T, width]}
+      memory: {<<: *like, shape: [B, S, width]}
       # The projections of the query, the key, the value and the output.
       w: {<<: *like, shape: [4, width, width]}
       b: {<<: *like, shape: [4, width]}
     reference: ref.sequence.multi_head(x, memory, w, b, heads)
+    conventions:
+      - check: gradient
+        when: dtypes["x"] == "float32"
+        fact: The backward pass of a softmax cancels between rounded projections, so gradients are judged in float64 only.
     pt: >-
       layer(torch.nn.MultiheadAttention(width, heads, batch_first=True), in_proj_weight=w[:3].flatten(0, 1), in_proj_bias=b[:3].flatten(),
       **{"out_proj.weight": w[3], "out_proj.bias": b[3]})(x, memory, memory)[0]
-    tf: >-
-      layer(tf.keras.layers.MultiHeadAttention(heads, depth, dtype=x.dtype.name), **{
-      "query.kernel": tf.reshape(tf.transpose(w[0]), [width, heads, depth]), "query.bias": tf.reshape(b[0], [heads, depth]),
-      "key.kernel": tf.reshape(tf.transpose(w[1]), [width, heads, depth]), "key.bias": tf.reshape(b[1], [heads, depth]),
-      "value.kernel": tf.reshape(tf.transpose(w[2]), [width, heads, depth]), "value.bias": tf.reshape(b[2], [heads, depth]),
-      "attention_output.kernel": tf.reshape(tf.transpose(w[3]), [heads, depth, width]), "attention_output.bias": b[3]})(x, memory)
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.MultiHeadAttention(heads, depth, dtype=x.dtype.name), **{
+        "query.kernel": tf.reshape(tf.transpose(w[0]), [width, heads, depth]), "query.bias": tf.reshape(b[0], [heads, depth]),
+        "key.kernel": tf.reshape(tf.transpose(w[1]), [width, heads, depth]), "key.bias": tf.reshape(b[1], [heads, depth]),
+        "value.kernel": tf.reshape(tf.transpose(w[2]), [width, heads, depth]), "value.bias": tf.reshape(b[2], [heads, depth]),
+        "attention_output.kernel": tf.reshape(tf.transpose(w[3]), [heads, depth, width]), "attention_output.bias": b[3]})(x, memory)
     pd: >-
       layer(paddle.nn.MultiHeadAttention(width, heads), **{
       "q_proj.weight": w[0].T, "q_proj.bias": b[0], "k_proj.weight": w[1].T, "k_proj.bias": b[1],
@@ -83,10 +102,11 @@ operators:
       in_proj_bias=b[:3].flatten(), **{"out_proj.weight": w[3], "out_proj.bias": b[3]})(x, memory, memory)[0]
   transformer_encoder_layer:
     params:
-      <<: *tokens
+      <<: *heads
+      x: {<<: *small, shape: [B, T, width]}
       # Four projections for the attention, and two for the feed-forward block.
-      w: {<<: *like, shape: [6, width, width]}
-      b: {<<: *like, shape: [6, width]}
+      w: {<<: *small, shape: [6, width, width]}
+      b: {<<: *small, shape: [6, width]}
       norm_first: bool
     reference: ref.sequence.transformer(x, None, w, b, heads, norm_first)
     pt: >-
@@ -107,11 +127,12 @@ operators:
       "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})(x)
   transformer_decoder_layer:
     params:
-      <<: *tokens
-      memory: *memory
+      <<: *heads
+      x: {<<: *small, shape: [B, T, width]}
+      memory: {<<: *small, shape: [B, S, width]}
       # Four projections for each attention, and two for the feed-forward block.
-      w: {<<: *like, shape: [10, width, width]}
-      b: {<<: *like, shape: [10, width]}
+      w: {<<: *small, shape: [10, width, width]}
+      b: {<<: *small, shape: [10, width]}
       norm_first: bool
     reference: ref.sequence.transformer(x, memory, w, b, heads, norm_first)
     pt: >-
@@ -139,12 +160,15 @@ operators:
   rnn_cell:
     params: {<<: [*step, *rnn]}
     reference: ref.sequence.rnn_cell(x, h, w_ih, w_hh, bias, activation)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.RNNCell(w_ih.shape[1], hidden, nonlinearity=activation),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)
-    tf: >-
-      layer(tf.keras.layers.SimpleRNNCell(hidden, activation, dtype=x.dtype.name),
-      kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, states=[h])[0]
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.SimpleRNNCell(hidden, activation, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, states=[h])[0]
     pd: >-
       layer(paddle.nn.SimpleRNNCell(w_ih.shape[1], hidden, activation),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)[0]
@@ -154,12 +178,15 @@ operators:
   gru_cell:
     params: {<<: [*step, *gru]}
     reference: ref.sequence.gru_cell(x, h, w_ih, w_hh, bias)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.GRUCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)
-    tf: >-
-      layer(tf.keras.layers.GRUCell(hidden, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
-      recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)), bias=tf.gather(bias, keras_rows, axis=1))(x, states=[h])[0]
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.GRUCell(hidden, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
+        recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)), bias=tf.gather(bias, keras_rows, axis=1))(x, states=[h])[0]
     pd: >-
       layer(paddle.nn.GRUCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)[0]
@@ -169,12 +196,15 @@ operators:
   lstm_cell:
     params: {<<: [*step, *lstm]}
     reference: ref.sequence.lstm_cell(x, h, c, w_ih, w_hh, bias)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.LSTMCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, (h, c))
-    tf: >-
-      layer(tf.keras.layers.LSTMCell(hidden, dtype=x.dtype.name),
-      kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, states=[h, c])[1]
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.LSTMCell(hidden, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, states=[h, c])[1]
     pd: >-
       layer(paddle.nn.LSTMCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, (h, c))[1]
@@ -184,12 +214,15 @@ operators:
   rnn:
     params: {<<: [*steps, *rnn]}
     reference: ref.sequence.rnn(x, h, w_ih, w_hh, bias, activation)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.RNN(w_ih.shape[1], hidden, nonlinearity=activation, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, h[None])[0]
-    tf: >-
-      layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True, dtype=x.dtype.name),
-      kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, initial_state=[h])
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, initial_state=[h])
     pd: >-
       layer(paddle.nn.SimpleRNN(w_ih.shape[1], hidden, activation=activation),
       **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None])[0]
@@ -199,12 +232,15 @@ operators:
   gru:
     params: {<<: [*steps, *gru]}
     reference: ref.sequence.gru(x, h, w_ih, w_hh, bias)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.GRU(w_ih.shape[1], hidden, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, h[None])[0]
-    tf: >-
-      layer(tf.keras.layers.GRU(hidden, return_sequences=True, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
-      recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)), bias=tf.gather(bias, keras_rows, axis=1))(x, initial_state=[h])
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.GRU(hidden, return_sequences=True, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
+        recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)), bias=tf.gather(bias, keras_rows, axis=1))(x, initial_state=[h])
     pd: >-
       layer(paddle.nn.GRU(w_ih.shape[1], hidden),
       **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None])[0]
@@ -214,12 +250,15 @@ operators:
   lstm:
     params: {<<: [*steps, *lstm]}
     reference: ref.sequence.lstm(x, h, c, w_ih, w_hh, bias)
+    conventions: [*overflow, *unchecked]
     pt: >-
       layer(torch.nn.LSTM(w_ih.shape[1], hidden, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, (h[None], c[None]))[0]
-    tf: >-
-      layer(tf.keras.layers.LSTM(hidden, return_sequences=True, dtype=x.dtype.name),
-      kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, initial_state=[h, c])
+    tf:
+      <<: *keras
+      call: >-
+        layer(tf.keras.layers.LSTM(hidden, return_sequences=True, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=bias[0] + bias[1])(x, initial_state=[h, c])
     pd: >-
       layer(paddle.nn.LSTM(w_ih.shape[1], hidden),
       **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, (h[None], c[None]))[0]
