@@ -1,0 +1,240 @@
+"""Operators written out from their definitions, sharing nothing with the references that they audit.
+
+A tensor is a NumPy array of objects: mpmath numbers, or Python integers. NumPy only moves them about. A formula names
+the parameters that it needs, and may name `dtype`, that of the case.
+"""
+
+import itertools
+import math
+import operator
+
+import exact_layers as layers
+import mpmath as mp
+import numpy as np
+from exact_layers import each, exp, log, log_softmax, norm, sigmoid, softplus, sqrt
+
+SIGNIFICAND_BITS = {"bfloat16": 8, "float16": 11, "float32": 24, "float64": 53, "complex64": 24, "complex128": 53}
+
+
+def pointwise(function, names="x"):
+    """A formula that applies a scalar function to each element of the named parameters."""
+    return lambda **args: each(function)(*(args[name] for name in names.split()))
+
+
+def selu(x):
+    """Its constants are those for which a standard normal input keeps mean 0 and variance 1."""
+    once, twice = mp.erfc(mp.sqrt(0.5)) * mp.exp(0.5), mp.erfc(mp.sqrt(2)) * mp.exp(2)
+    alpha = mp.sqrt(2 / mp.pi) / (1 - once)
+    scale = mp.sqrt(2 / (1 + alpha**2 * (twice - 2 * once + 1)))
+    return scale * (x if x > 0 else alpha * mp.expm1(x))
+
+
+def fmod(x, y):
+    return x - int(x / y) * y
+
+
+def nextafter(x, y, dtype):
+    """For a normal x. Numbers lie twice as close just below a power of two."""
+    direction = mp.sign(y - x)
+    exponent = mp.frexp(x + direction * abs(x) * mp.eps * 4)[1]
+    return x + mp.ldexp(direction, exponent - SIGNIFICAND_BITS[dtype])
+
+
+def igamma(a, x):
+    """By its power series, which mpmath.gammainc gives up on when a and x are large and close."""
+    return mp.exp(a * mp.log(x) - x - mp.loggamma(a + 1)) * mp.hyp1f1(1, a + 1, x, maxterms=10**5)
+
+
+def zeta(s, q):
+    """The terms with a negative base are added one by one."""
+    negative = max(int(mp.ceil(-q)), 0)
+    return mp.fsum((q + k) ** -s for k in range(negative)) + mp.zeta(s, q + negative)
+
+
+def cosine_window(level, length, periodic):
+    return [level - (1 - level) * mp.cospi(mp.mpf(2 * k) / (length - 1 + periodic)) for k in range(length)]
+
+
+def logspace(start, stop, steps, base):
+    return [base ** (start + (stop - start) * k / max(steps - 1, 1)) for k in range(steps)]
+
+
+def vander(x, columns, increasing):
+    powers = sorted(range(len(x) if columns is None else columns), reverse=not increasing)
+    return [[value**power for power in powers] for value in x]
+
+
+def ihfftn(x, s, axes, norm):
+    """The inverse transform of the input cut or padded to `s`. The last axis keeps half of its frequencies."""
+    for axis, n in zip(axes, s, strict=True):
+        kept = n // 2 + 1 if axis == axes[-1] else n
+        roots = [[mp.expjpi(mp.mpf(2 * j * k) / n) * (j < n) for j in range(x.shape[axis])] for k in range(kept)]
+        x = layers.along(x, axis, roots) / {"backward": n, "ortho": mp.sqrt(n), "forward": 1}[norm]
+    return x
+
+
+def scatter(x, axis, index, values, reduce="replace", include_self=True):
+    arrivals = {}
+    for place in np.ndindex(index.shape):
+        cell = list(place)
+        cell[axis] = index[place]
+        arrivals.setdefault(tuple(cell), [x[tuple(cell)]] * include_self).append(values[place])
+    combine = {"replace": lambda terms: terms[-1], "sum": sum, "prod": math.prod, "amax": max, "amin": min}[reduce]
+    out = x.copy()
+    for cell, terms in arrivals.items():
+        out[cell] = combine(terms)
+    return out
+
+
+def det(a):
+    """By cofactors of the first row."""
+    if not len(a):
+        return 1
+    return sum((-1) ** j * a[0, j] * det(np.delete(a[1:], j, 1)) for j in range(len(a)))
+
+
+def pinv(a):
+    """For matrices of full rank."""
+    if a.ndim > 2:
+        return np.stack([pinv(matrix) for matrix in a])
+    m = mp.matrix(a.tolist())
+    return np.array(((m.H * m) ** -1 * m.H if m.rows >= m.cols else m.H * (m * m.H) ** -1).tolist(), object)
+
+
+def _axes(axes):
+    return None if axes is None else tuple(axes)
+
+
+def mean(x, axes, keepdims):
+    total = x.sum(_axes(axes), keepdims=keepdims)
+    return total / (x.size // np.size(total))
+
+
+def var(x, axes, correction, keepdims):
+    total = ((x - mean(x, axes, True)) ** 2).sum(_axes(axes), keepdims=keepdims)
+    return total / (x.size // np.size(total) - correction)
+
+
+def cov(x, correction=1):
+    centred = x - mean(x, [1], True)
+    return np.squeeze(centred.dot(centred.T) / (x.shape[1] - correction))
+
+
+def corrcoef(x):
+    deviations = sqrt(np.diag(cov(x)))
+    return cov(x) / np.outer(deviations, deviations)
+
+
+def trapezoid(y, x, dx, axis):
+    y = np.moveaxis(y, axis, -1)
+    return ((y[..., 1:] + y[..., :-1]) * (dx if x is None else x[1:] - x[:-1]) / 2).sum(-1)
+
+
+def sort(x, axis, descending):
+    return np.flip(np.sort(x, axis), axis) if descending else np.sort(x, axis)
+
+
+FORMULAS = {
+    "addbmm": lambda a, b, c, alpha, beta: c * beta + sum(itertools.starmap(np.dot, zip(a, b, strict=True))) * alpha,
+    "avg_pool3d": layers.avg_pool,
+    "batch_norm_training": layers.batch_norm_training,
+    "bessel_j0": pointwise(lambda x: mp.besselj(0, x)),
+    "bessel_j1": pointwise(lambda x: mp.besselj(1, x)),
+    "bessel_y0": pointwise(lambda x: mp.bessely(0, x)),
+    "bessel_y1": pointwise(lambda x: mp.bessely(1, x)),
+    "binary_cross_entropy": layers.binary_cross_entropy,
+    "cbrt": pointwise(lambda x: mp.sign(x) * mp.cbrt(abs(x))),
+    "celu": pointwise(lambda x, alpha: x if x > 0 else alpha * mp.expm1(x / alpha), "x alpha"),
+    "clip_by_norm": lambda x, max_norm: x * min(1, max_norm / norm(x, 2)),
+    "corrcoef": corrcoef,
+    "cosine_embedding_loss": layers.cosine_embedding_loss,
+    "cosine_similarity": lambda x, y, axis: layers.cosine(x, y, axis, mp.mpf("1e-8")),
+    "cov": cov,
+    "cross_entropy": layers.cross_entropy,
+    "ctc_loss": layers.ctc_loss,
+    "cumprod": lambda x, axis: np.cumprod(x, axis),
+    "cumsum": lambda x, axis: np.cumsum(x, axis),
+    "det": det,
+    "digamma": pointwise(mp.digamma),
+    "dist": lambda x, y, p: norm(x - y, p),
+    "eq": pointwise(operator.eq, "x y"),
+    "erfinv": pointwise(mp.erfinv),
+    "exp": pointwise(mp.exp),
+    "expm1": pointwise(mp.expm1),
+    "float_power": pointwise(operator.pow, "x y"),
+    "fmod": pointwise(fmod, "x y"),
+    "full_like": lambda x, fill: np.full(x.shape, fill, object),
+    "gaussian_nll_loss": layers.gaussian_nll_loss,
+    "glu": lambda x, axis: np.split(x, 2, axis)[0] * sigmoid(np.split(x, 2, axis)[1]),
+    "grid_sample": layers.grid_sample,
+    "group_norm": layers.group_norm,
+    "gru_cell": layers.gru_cell,
+    "hamming_window": lambda length, periodic: cosine_window(mp.mpf("0.54"), length, periodic),
+    "hann_window": lambda length, periodic: cosine_window(0.5, length, periodic),
+    "hardshrink": pointwise(lambda x, threshold: x if abs(x) > threshold else 0, "x threshold"),
+    "i1": pointwise(lambda x: mp.besseli(1, x)),
+    "igamma": pointwise(igamma, "a x"),
+    "ihfft2": ihfftn,
+    "ihfftn": ihfftn,
+    "interpolate_bicubic": layers.resize_cubic,
+    "interpolate_bilinear": layers.resize_linear,
+    "interpolate_bilinear_antialias": layers.resize_antialiased,
+    "interpolate_linear": layers.resize_linear,
+    "is_nonzero": lambda x: x.item() != 0,
+    "l1_loss": lambda x, target, reduction: layers.reduced(abs(x - target), reduction),
+    "layer_norm": layers.layer_norm,
+    "lcm": pointwise(math.lcm, "x y"),
+    "ldexp": pointwise(mp.ldexp, "x exponent"),
+    "log1p": pointwise(mp.log1p),
+    "log_softmax": log_softmax,
+    "logaddexp": lambda x, y: log(exp(x) + exp(y)),
+    "logcumsumexp": lambda x, axis: log(np.cumsum(exp(x), axis)),
+    "logdet": lambda a: mp.log(det(a)),
+    "logsigmoid": lambda x: -softplus(-x),
+    "logspace": logspace,
+    "lp_pool1d": layers.lp_pool,
+    "lp_pool2d": layers.lp_pool,
+    "lstm_cell": layers.lstm_cell,
+    "lstsq": lambda a, b: pinv(a) @ b,
+    "masked_fill": lambda x, mask, fill: np.where(mask.astype(bool), fill, x),
+    "mish": lambda x: x * layers.tanh(softplus(x)),
+    "multilabel_soft_margin_loss": layers.multilabel_soft_margin_loss,
+    "nancumsum": lambda x, axis: np.cumsum(each(lambda value: 0 if mp.isnan(value) else value)(x), axis),
+    "ne": pointwise(operator.ne, "x y"),
+    "nextafter": pointwise(nextafter, "x y dtype"),
+    "normalize": lambda x, p, axis, eps: x / np.maximum(norm(x, p, axis, True), eps),
+    "pairwise_distance": lambda x, y, p, keepdim: norm(x - y + mp.mpf("1e-6"), p, -1, keepdim),
+    "pinv": pinv,
+    "polygamma": pointwise(lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x), "n x"),
+    "pow": pointwise(operator.pow, "x y"),
+    "prelu": lambda x, weight: np.where(x > 0, x, x * layers.per_channel(weight, x)),
+    "prod": lambda x, axis, keepdims: x.prod(axis, keepdims=keepdims),
+    "rnn_cell": layers.rnn_cell,
+    "rrelu.eval": pointwise(lambda x, lower, upper: x if x > 0 else x * (lower + upper) / 2, "x lower upper"),
+    "scaled_dot_product_attention": layers.attention,
+    "scatter": scatter,
+    "scatter_reduce": scatter,
+    "segment_sum": lambda x, ids: [x[ids == k].sum(0) for k in range(max(ids) + 1)],
+    "selu": pointwise(selu),
+    "silu": lambda x: x * sigmoid(x),
+    "sinc": pointwise(mp.sincpi),
+    "slogdet": lambda a: (mp.sign(det(a)), mp.log(abs(det(a)))),
+    "soft_cross_entropy": layers.soft_cross_entropy,
+    "soft_margin_loss": layers.soft_margin_loss,
+    "softplus": lambda x, beta: softplus(x * beta) / beta,
+    "sort": sort,
+    "std": lambda x, axes, correction, keepdims: sqrt(var(x, axes, correction, keepdims)),
+    "strided_slice": lambda x, start, stop, step: x[:, start:stop:step],
+    "sum": lambda x, axes, keepdims: x.sum(_axes(axes), keepdims=keepdims),
+    "tanh": pointwise(mp.tanh),
+    "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
+    "topk": lambda x, k, axis, largest: sort(x, axis, largest).take(range(k), axis),
+    "trapezoid": trapezoid,
+    "vander": vander,
+    "var": var,
+    "var_mean": lambda x, axes, correction, keepdims: (var(x, axes, correction, keepdims), mean(x, axes, keepdims)),
+    "vector_norm": norm,
+    "xlog1py": pointwise(lambda x, y: x * mp.log1p(y) if x else 0, "x y"),
+    "xlogy": pointwise(lambda x, y: x * mp.log(y) if x else 0, "x y"),
+    "zeta": pointwise(zeta, "s q"),
+}

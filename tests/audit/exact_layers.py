@@ -1,0 +1,219 @@
+"""The losses, normalisations, windows and cells among the formulas of exact.py."""
+
+import itertools
+import math
+
+import mpmath as mp
+import numpy as np
+
+
+def each(function):
+    return np.vectorize(function, otypes=[object])
+
+
+exp, log, sqrt, tanh = map(each, (mp.exp, mp.log, mp.sqrt, mp.tanh))
+sigmoid = each(lambda x: 1 / (1 + mp.exp(-x)))
+softplus = each(lambda x: mp.log1p(mp.exp(x)))
+#: A term of weight zero is absent, even if it is infinite.
+weighted = each(lambda weight, term: weight * term if weight else 0)
+
+
+def along(x, axis, matrix):
+    """Multiplies each vector along an axis by the matrix."""
+    return np.moveaxis(np.moveaxis(x, axis, -1).dot(np.array(matrix, object).T), -1, axis)
+
+
+def log_softmax(x, axis):
+    return x - log(exp(x).sum(axis, keepdims=True))
+
+
+def norm(x, p, axis=None, keepdims=False):
+    return (abs(x) ** p).sum(axis, keepdims=keepdims) ** (1 / mp.mpf(p))
+
+
+def cosine(x, y, axis, eps=0):
+    return (x * y).sum(axis) / np.maximum(norm(x, 2, axis), eps) / np.maximum(norm(y, 2, axis), eps)
+
+
+def reduced(losses, reduction):
+    return losses if reduction == "none" else losses.sum() / {"sum": 1, "mean": losses.size}[reduction]
+
+
+def binary_cross_entropy(x, target, reduction):
+    return reduced(-weighted(target, log(x)) - weighted(1 - target, log(1 - x)), reduction)
+
+
+def cosine_embedding_loss(x, y, similar, margin, reduction):
+    cosines = cosine(x, y, 1)
+    return reduced(np.where(similar.astype(bool), 1 - cosines, np.maximum(cosines - margin, 0)), reduction)
+
+
+def cross_entropy(x, target, weight, ignore_index, reduction):
+    weights = each(lambda label: 0 if label == ignore_index else 1 if weight is None else weight[label])(target)
+    losses = -weighted(weights, np.take_along_axis(log_softmax(x, 1), target.astype(int)[:, None], 1)[:, 0])
+    return losses.sum() / weights.sum() if reduction == "mean" else reduced(losses, reduction)
+
+
+def soft_cross_entropy(x, target, smoothing, reduction):
+    return reduced(-weighted(target * (1 - smoothing) + smoothing / x.shape[1], log_softmax(x, 1)).sum(1), reduction)
+
+
+def ctc_loss(x, labels, frames, lengths, reduction):
+    """Adds up every path that spells the labels once repeats are merged and blanks, the last class, are dropped."""
+    chances, blank, losses = exp(log_softmax(x, 2)), x.shape[2] - 1, []
+    for n, (steps, length) in enumerate(zip(frames, lengths, strict=True)):
+        total = sum(
+            math.prod(chances[time, n, label] for time, label in enumerate(path))
+            for path in itertools.product(range(blank + 1), repeat=steps)
+            if [label for label, _ in itertools.groupby(path) if label != blank] == list(labels[n, :length])
+        )
+        losses.append(-mp.log(total) / (length if reduction == "mean" else 1))
+    return reduced(np.array(losses, object), reduction)
+
+
+def gaussian_nll_loss(x, target, variance, full, reduction):
+    return reduced((log(variance) + (x - target) ** 2 / variance + full * mp.log(2 * mp.pi)) / 2, reduction)
+
+
+def multilabel_soft_margin_loss(x, target, reduction):
+    return reduced((target * softplus(-x) + (1 - target) * softplus(x)).sum(1) / x.shape[1], reduction)
+
+
+def soft_margin_loss(x, positive, reduction):
+    return reduced(softplus(x * (1 - 2 * positive)), reduction)
+
+
+def per_channel(values, x):
+    return values.reshape(-1, *[1] * (x.ndim - 2))
+
+
+def _standardised(x, groups, eps):
+    """Each of so many runs of consecutive elements gets mean 0 and variance 1."""
+    rows = x.reshape(groups, -1)
+    centred = rows - rows.sum(1, keepdims=True) / rows.shape[1]
+    return (centred / sqrt((centred**2).sum(1, keepdims=True) / rows.shape[1] + eps)).reshape(x.shape)
+
+
+def batch_norm_training(x, weight, bias, eps):
+    standard = _standardised(x.swapaxes(0, 1), x.shape[1], eps).swapaxes(0, 1)
+    return standard * per_channel(weight, x) + per_channel(bias, x)
+
+
+def group_norm(x, groups, weight, bias, eps):
+    return _standardised(x, len(x) * groups, eps) * per_channel(weight, x) + per_channel(bias, x)
+
+
+def layer_norm(x, rank, weight, bias, eps):
+    return _standardised(x, math.prod(x.shape[:-rank]), eps) * weight + bias
+
+
+def _window_sums(x, kernel, stride, padding, ceil_mode):
+    for axis, width in enumerate(np.broadcast_to(kernel, x.ndim - 2).tolist(), 2):
+        n = x.shape[axis]
+        last = n + padding - width + (stride - 1) * ceil_mode
+        starts = range(-padding, min(last + 1, n), stride)
+        x = along(x, axis, [[int(start <= j < start + width) for j in range(n)] for start in starts])
+    return x
+
+
+def avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad):
+    sums = _window_sums(x, kernel, stride, padding, ceil_mode)
+    counted = np.pad(np.ones(x.shape, int), [(0, 0)] * 2 + [(padding, padding)] * (x.ndim - 2), "constant")
+    counts = _window_sums(counted | count_include_pad, kernel, stride, 0, ceil_mode)
+    return sums / counts[tuple(map(slice, sums.shape))]
+
+
+def lp_pool(x, p, kernel, stride, ceil_mode):
+    return _window_sums(x**p, kernel, stride, 0, ceil_mode) ** (1 / mp.mpf(p))
+
+
+def _triangle(t):
+    return max(1 - abs(t), 0)
+
+
+def _cubic(t, a=-0.75):
+    """The convolution kernel of Keys."""
+    t = abs(t)
+    return (a + 2) * t**3 - (a + 3) * t**2 + 1 if t <= 1 else a * (t**3 - 5 * t**2 + 8 * t - 4) if t < 2 else 0
+
+
+def _centres(old, new, align_corners):
+    """Where each output pixel lies, counted in input pixels."""
+    if align_corners:
+        return [mp.mpf(k) * (old - 1) / max(new - 1, 1) for k in range(new)]
+    return [(k + mp.mpf(0.5)) * old / new - 0.5 for k in range(new)]
+
+
+def _resize(x, size, align_corners, kernel):
+    """The image goes on past each edge with the value at that edge."""
+    for axis, new in enumerate(size, 2):
+        old = x.shape[axis]
+        matrix = np.zeros((new, old), object)
+        for k, centre in enumerate(_centres(old, new, align_corners)):
+            for j in range(-2, old + 2):
+                matrix[k, min(max(j, 0), old - 1)] += kernel(j - centre)
+        x = along(x, axis, matrix)
+    return x
+
+
+def resize_linear(x, size, align_corners):
+    return _resize(x, size, align_corners, _triangle)
+
+
+def resize_cubic(x, size, align_corners):
+    return _resize(x, size, align_corners, _cubic)
+
+
+def resize_antialiased(x, size):
+    for axis, new in enumerate(size, 2):
+        old = x.shape[axis]
+        width = max(mp.mpf(old) / new, 1)
+        rows = [[_triangle((j - centre) / width) for j in range(old)] for centre in _centres(old, new, False)]
+        x = along(x, axis, [[weight / sum(row) for weight in row] for row in rows])
+    return x
+
+
+def _pixel(coordinate, n, padding_mode, align_corners):
+    if padding_mode == "reflection":
+        coordinate = 1 - abs((coordinate + 1) % 4 - 2)
+    place = (coordinate + 1) * (n - 1) / 2 if align_corners else ((coordinate + 1) * n - 1) / 2
+    return place if padding_mode == "zeros" else min(max(place, 0), n - 1)
+
+
+def grid_sample(x, grid, mode, padding_mode, align_corners):
+    kernel = {"bilinear": _triangle}[mode]
+    out = np.zeros((*x.shape[:2], *grid.shape[1:3]), object)
+    for n, i, j in np.ndindex(grid.shape[:3]):
+        sample = x[n]
+        for coordinate in grid[n, i, j]:
+            place = _pixel(coordinate, sample.shape[-1], padding_mode, align_corners)
+            sample = sample.dot([kernel(k - place) for k in range(sample.shape[-1])])
+        out[n, :, i, j] = sample
+    return out
+
+
+def _sums(x, h, w_ih, w_hh, bias):
+    return x.dot(w_ih.T) + bias[0], h.dot(w_hh.T) + bias[1]
+
+
+def rnn_cell(x, h, w_ih, w_hh, bias, activation):
+    total = sum(_sums(x, h, w_ih, w_hh, bias))
+    return tanh(total) if activation == "tanh" else np.maximum(total, 0)
+
+
+def gru_cell(x, h, w_ih, w_hh, bias):
+    given, kept = (np.split(part, 3, -1) for part in _sums(x, h, w_ih, w_hh, bias))
+    reset, update = sigmoid(given[0] + kept[0]), sigmoid(given[1] + kept[1])
+    return (1 - update) * tanh(given[2] + reset * kept[2]) + update * h
+
+
+def lstm_cell(x, h, c, w_ih, w_hh, bias):
+    admit, keep, new, show = np.split(sum(_sums(x, h, w_ih, w_hh, bias)), 4, -1)
+    c = sigmoid(keep) * c + sigmoid(admit) * tanh(new)
+    return sigmoid(show) * tanh(c), c
+
+
+def attention(q, k, v, mask, causal, scale):
+    weights = exp(q @ k.swapaxes(-1, -2) * (1 / mp.sqrt(q.shape[-1]) if scale is None else scale))
+    weights = weights * (1 if mask is None else mask) * (np.tri(*weights.shape[-2:], dtype=object) if causal else 1)
+    return weights @ v / weights.sum(-1, keepdims=True)
