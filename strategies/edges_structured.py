@@ -30,9 +30,11 @@ def cases(sampler: Sampler) -> Iterator[Case]:
         return
     for number, flavour in enumerate(ORDINARY):
         yield sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
+    # A sampler's tensors are the parameters of a distribution, and only the ends of their ranges are of interest.
+    kinds = (_degenerate,) if sampler.op.distribution else _KINDS
     for position, name in enumerate(sampler.op.tensors):
         usable = [layout for layout in layouts if name in operands(layout) and layout[name].size]
-        for number, kind in enumerate(_KINDS if usable else ()):
+        for number, kind in enumerate(kinds if usable else ()):
             # Every shape meets every kind in the lead's first dtype. Elsewhere the shapes take turns.
             everywhere = name == sampler.op.lead and sampler.dtype == sampler.op.dtypes[0]
             for layout in usable if everywhere else [usable[(number + position) % len(usable)]]:

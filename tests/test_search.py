@@ -93,6 +93,10 @@ def test_a_fault_that_no_fresh_runner_shows_is_listed_but_not_a_finding(search):
     assert (result.outcome, [note.verdict for note in result.notes]) == ("passed", ["unconfirmed"])
 
 
+def test_a_search_that_such_faults_have_spoilt_does_not_pass(search):
+    assert search("only_after_many", phases="random", shrink_time=0.01).outcome == "error"
+
+
 def test_a_fault_that_needs_an_earlier_call_is_reported_with_that_call(search, run_script):
     examples = [{"x": {"dtype": "float32", "values": values}} for values in ([1], [[[1]]], [2], [[2]])]
     finding = only(search("remembers_its_shape", {"examples": examples}, phases="examples"))

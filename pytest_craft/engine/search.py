@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import re
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -18,23 +17,21 @@ from pytest_craft.engine.ledger import Ledger
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.plan import CHUNK, Plan, affordable
 from pytest_craft.engine.store import Store
+from pytest_craft.engine.tally import Tally
 from pytest_craft.engine.trial import Batch, Memo, Result, Trial
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.judge import is_unsupported
-from pytest_craft.oracle.verdict import LISTED, SEVERITIES, Fault
+from pytest_craft.oracle.verdict import SEVERITIES, Fault
 from pytest_craft.program.case import Case
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.recording import Recording
 from pytest_craft.runner.target import Pair
 from pytest_craft.strategies.validity import violation
 
-#: Every death costs a new process, and every hang the whole timeout. An item with this many has made its point.
-MAX_DEATHS = {"crash": 40, "timeout": 8}
-#: Cases kept for each signature, in case a wider reference clears the first.
-_SUSPECTS = 6
 #: The first cases of an item are kept, in case a later fault needs the state that one of them left behind.
 _HISTORY = 600
-_NOTE_LENGTH = 300
+#: Past this share of an item's cases, faults that no fresh runner shows have spoilt the search.
+_SPOILT = 0.1
 
 
 def item_id(op: Operator, pair: Pair) -> str:
@@ -56,14 +53,31 @@ class Engine:
         """`seconds` is the item's share of the budget."""
         if self._plan is None or self._plan.op is not op:
             self._plan = self.planner(op, self.options)
-        result = ItemResult(item_id(op, pair), op.name, pair.source.name, pair.target.name)
+        result = self._attempt(self._plan, pair, seconds)
+        if _is_spoilt(result):
+            # An earlier item may have left state behind in a runner.
+            self._plan = self.planner(op, self.options)
+            for side in pair.sides:
+                self.pool[side].replace()
+            result = self._attempt(self._plan, pair, seconds)
+        if _is_spoilt(result) and result.outcome == "passed":
+            cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
+            result.outcome, result.message = "error", cause
+        return result
+
+    def _attempt(self, plan: Plan, pair: Pair, seconds: float | None) -> ItemResult:
+        result = ItemResult(item_id(plan.op, pair), plan.op.name, pair.source.name, pair.target.name)
         try:
             runners = [self.pool[side] for side in pair.sides]  # Both start importing before either is waited for.
             result.versions = {runner.target.name: runner.facts for runner in runners}
-            Search(self, self._plan, pair, result, seconds).run()
+            Search(self, plan, pair, result, seconds).run()
         except CraftError as error:
             result.outcome, result.message = "error", str(error)
         return result
+
+
+def _is_spoilt(result: ItemResult) -> bool:
+    return sum(note.cases for note in result.notes if note.verdict == "unconfirmed") > _SPOILT * result.cases
 
 
 class Search:
@@ -75,11 +89,7 @@ class Search:
         runners = [engine.pool[side] for side in pair.sides]
         self.recorded = [each.cases(self.op) for each in runners if isinstance(each, Recording)]
         self.ledger = Ledger(self.trial, engine.known)
-        self.suspects: dict[tuple[str, ...], list[Evidence]] = defaultdict(list)
-        self.seen: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
-        self.notes: dict[tuple[str, ...], Note] = {}
-        self.deaths: Counter[str] = Counter()
-        self.hung = {side for side, entry in self.ledger.active if entry.verdict == "timeout"}
+        self.tally = Tally(result, self.ledger, self.options.fails("imprecise"))
         self.traced: set[tuple[str, ...]] = set()
         self.done: dict[str, Case | None] = {}
         self.shapes = min((side.mode.shapes for side in pair.sides if side.mode.shapes), default=None)
@@ -154,98 +164,57 @@ class Search:
         return same_params and (bool(case.outside) or not violation(self.op, case.args))
 
     def _is_over(self) -> bool:
-        if any(self.deaths[verdict] >= most for verdict, most in MAX_DEATHS.items()):
-            return True
-        return self.deadline is not None and time.monotonic() > self.deadline and self.result.compared > CHUNK
+        late = self.deadline is not None and time.monotonic() > self.deadline and self.result.compared > CHUNK
+        return late or self.tally.too_many_deaths
 
     def examine(self, cases: Iterable[Case], memo: Memo | None = None, urgent: bool = False) -> list[Result]:
         todo = [case for case in map(self.ledger.defused, cases) if case and case.digest not in self.done]
         results: list[Result] = []
         waiting: Batch | None = None
-        while todo and (urgent or not self._is_over()) and self.deaths["timeout"] < MAX_DEATHS["timeout"]:
+        while todo and (urgent or not self._is_over()) and not self.tally.too_many_deaths:
             # After a death, small steps keep the count of further ones near its limit.
-            size = 4 if self.deaths else CHUNK
+            size = 4 if self.tally.deaths else CHUNK
             chunk, todo = todo[:size], todo[size:]
             self.done.update((case.digest, case if len(self.done) < _HISTORY else None) for case in chunk)
             batch = self.trial.submit(chunk, memo=memo)
             results += self._judge(waiting)
             with contextlib.ExitStack() as stack:
-                for side in self.hung:
+                for side in self.tally.hung:
                     stack.enter_context(self.trial.expecting("timeout", side))
                 waiting = self.trial.collect(batch)
-            if self.deaths or not self.trial.separable:
+            if self.tally.deaths or not self.trial.separable:
                 results, waiting = results + self._judge(waiting), None
         return results + self._judge(waiting)
 
     def _judge(self, batch: Batch | None) -> list[Result]:
         results = self.trial.judge(batch) if batch else []
         for result in results:
-            self._record(result)
+            self.tally.add(result)
         return results
-
-    def _record(self, result: Result) -> None:
-        dtype = self.op.dtype_of(result.case.args)
-        if result.case.outside:
-            self.result.outside += 1
-        elif not result.void:
-            self.result.cases += 1
-            self.result.valid += not result.rejection
-            self.result.compared += result.compared
-        if result.rejection:
-            self._note("invalid", self.pair.source.name, result.rejection, dtype)
-        listed = set()
-        for fault in result.faults:
-            if fault.verdict in MAX_DEATHS:
-                self.deaths[fault.verdict] += 1
-                self.hung |= {fault.side} if fault.verdict == "timeout" else set()
-            if fault.verdict in LISTED and not (fault.verdict == "imprecise" and self.options.fails("imprecise")):
-                listed.add((fault.verdict, fault.side.name, fault.detail))
-            elif rest := self.ledger.uncovered(result.case, fault):
-                self._suspect(result, rest, dtype)
-        for verdict, side, detail in sorted(listed):
-            self._note(verdict, side, detail, dtype)
-
-    def _suspect(self, result: Result, fault: Fault, dtype: str) -> None:
-        key = signature(self.op, result, fault)
-        self.seen[key].add((dtype, fault.symptom))
-
-        def rank(evidence: Evidence) -> tuple[int, int, int]:
-            case = evidence[0].case
-            return len(evidence[1].inputs), self.op.dtypes.index(self.op.dtype_of(case.args)), case.size
-
-        # Suspects of one dtype tend to be cleared together, so each dtype keeps its own.
-        kept = sorted([*self.suspects[key], (result, fault)], key=rank)
-        by_dtype = itertools.groupby(kept, key=lambda evidence: rank(evidence)[:2])
-        self.suspects[key] = [each for _, group in by_dtype for each in list(group)[:2]][:_SUSPECTS]
-
-    def _note(self, verdict: str, target: str, detail: str, dtype: str) -> None:
-        gist = " ".join(re.findall(r"\b[A-Za-z]+\b", detail)[: None if verdict == "convention" else 5])
-        detail = detail if verdict == "convention" else detail[:_NOTE_LENGTH]
-        note = self.notes.setdefault((verdict, target, gist), Note(verdict, target, detail))
-        note.cases += 1
-        note.dtypes += [dtype] if dtype and dtype not in note.dtypes else []
 
     def _investigate(self) -> None:
         found: dict[tuple[str, ...], Evidence] = {}
-        for key in sorted(self.suspects, key=lambda key: SEVERITIES.index(self.suspects[key][0][1].severity)):
-            for result, suspect in self.suspects[key]:
-                investigation = Investigation(
-                    self.trial, self.ledger, suspect, self.options.shrink_time, self.plan.inquiries
-                )
-                shrunk = investigation.shrink(result.case)
+        seen: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
+        for suspects in sorted(self.tally.suspects.values(), key=lambda e: SEVERITIES.index(e.evidence[0][1].severity)):
+            unconfirmed = None
+            for result, suspect in suspects.evidence:
+                inquiry = Investigation(self.trial, self.ledger, suspect, self.options.shrink_time, self.plan.inquiries)
+                shrunk = inquiry.shrink(result.case)
                 if shrunk is None and suspect.positions.size and self._repeats(result, suspect):
                     continue  # A wider reference cleared it.
-                final = signature(self.op, *shrunk[0]) if shrunk else key
-                self.seen[final] |= self.seen[key]
+                key = signature(self.op, *(shrunk[0] if shrunk else (result, suspect)))
                 cases = {each.case.digest: each.case for each, _ in (*(shrunk or ()), (result, suspect))}.values()
-                if evidence := found.get(final) or self._confirmed(investigation, list(cases)):
-                    found[final] = evidence
+                if evidence := found.get(key) or self._confirmed(inquiry, list(cases)):
+                    found[key], unconfirmed = evidence, None
+                    seen[key] |= suspects.seen
                     break
-                detail = f"{suspect.verdict} ({suspect.symptom}) that no fresh runner shows"
-                self._note("unconfirmed", suspect.side.name, detail, self.op.dtype_of(result.case.args))
+                unconfirmed = suspect
+            if unconfirmed:
+                detail = f"{unconfirmed.verdict} ({unconfirmed.symptom}) that no fresh runner shows"
+                self.tally.note("unconfirmed", unconfirmed.side.name, detail, cases=suspects.cases)
         for key, evidence in found.items():
             finding = make_finding(self.result.id, self.trial, *evidence)
-            seen_in, symptoms = map(set, zip(*self.seen[key], strict=True))
+            seen_in, symptoms = map(set, zip(*seen[key], strict=True))
             finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
             self.result.findings.append(finding)
         self.engine.store.save(self.result.id, [result.case for result, _ in found.values()])
@@ -270,10 +239,10 @@ class Search:
         failing = [each for each in result.findings if self.options.fails(each.severity)]
         result.findings.sort(key=lambda each: SEVERITIES.index(each.severity))
         result.findings += [make_finding(result.id, self.trial, *each) for each in self.ledger.reproduced]
-        result.notes, result.stale = list(self.notes.values()), self.ledger.stale
+        result.notes, result.stale = list(self.tally.notes.values()), self.ledger.stale
         excuse = next((each for each in result.notes if each.verdict == "unsupported"), None)
         rejection = next((each for each in result.notes if each.verdict == "invalid"), None)
-        if any(self.deaths[verdict] >= most for verdict, most in MAX_DEATHS.items()):
+        if self.tally.too_many_deaths:
             result.notes.append(Note("cut short", result.target, "the search stopped after too many crashes or hangs"))
         if failing:
             result.outcome = "failed"
@@ -289,5 +258,5 @@ class Search:
             cause = f"{result.source} rejects every case, so nothing was compared. {rejection.detail}"
             raise self.op.error(cause, self.pair.source.framework)
         else:
-            why = f"{excuse.target} does not support it: {excuse.detail}" if excuse else "no case suits both sides"
+            why = f"{excuse.target} does not support it: {excuse.detail}" if excuse else "there was no case to run"
             result.outcome, result.message = "skipped", f"nothing was compared: {why}"

@@ -28,7 +28,8 @@ def distribution_faults(reference: Reference, got: Array, dtype: str, side: Targ
     got, classes = got.astype(np.float64), inputs.case_classes(reference.case)
     eps = 2 * dtypes.limits(dtype).eps if dtypes.is_inexact(dtype) else 0.0
     low, high = (np.broadcast_to(np.asarray(end, float), got.shape) for end in law.support())
-    scale = np.nan_to_num(np.abs(law.ppf(0.75) - law.ppf(0.25)))
+    cuts = law.ppf(np.reshape(_QUANTILES, (-1,) + (1,) * got.ndim))
+    scale = np.nan_to_num(np.abs(cuts[_QUANTILES.index(0.75)] - cuts[_QUANTILES.index(0.25)]))
     nearest = np.clip(np.nan_to_num(got), low, high)
     if discrete := hasattr(law, "pmf"):
         nearest = np.round(nearest)
@@ -39,11 +40,11 @@ def distribution_faults(reference: Reference, got: Array, dtype: str, side: Targ
         yield Fault("defect", side, "value", "support", classes, detail, 0, outside, nearest, got, allowed)
         return
     margin = math.sqrt(math.log(2 * len(_QUANTILES) / FALSE_ALARM_RATE) / (2 * got.size))
-    for quantile in _QUANTILES:
-        # Between two integers, so that a rounded 1.0000001 still counts as 1.
-        cut = np.asarray(law.ppf(quantile) + discrete / 2)
-        blur = 0 if discrete else eps * (np.abs(cut) + scale)
-        least, most = np.mean(law.cdf(cut - blur)) - margin, np.mean(law.cdf(cut + blur)) + margin
+    # Between two integers, so that a rounded 1.0000001 still counts as 1.
+    cuts = cuts + discrete / 2
+    blur = 0 if discrete else eps * (np.abs(cuts) + scale)
+    shares = law.cdf(np.stack([cuts - blur, cuts + blur])).reshape(2, len(_QUANTILES), -1).mean(-1)
+    for quantile, cut, least, most in zip(_QUANTILES, cuts, shares[0] - margin, shares[1] + margin, strict=True):
         share = float((got <= cut).mean())
         if share < least or share > most:
             detail = f"{share:.1%} of the values are at or below the {quantile:.0%} quantile, "

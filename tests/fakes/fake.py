@@ -94,6 +94,11 @@ def only_when_worn(x):
     return wrong_value(x) if len(CALLS) > 2 and x.size > 500 else negate(x)
 
 
+def only_after_many(x):
+    CALLS.append(None)
+    return np.asarray(x + 1 if len(CALLS) > 30 else -x)
+
+
 def remembers_its_shape(x):
     """Once it has seen three axes, it gets every later matrix wrong."""
     CALLS.append(x.ndim)

@@ -10,7 +10,7 @@ from pytest_craft.program.tensor import Array
 
 Axes = int | Sequence[int] | None
 
-_SEGMENT_UFUNCS = {"sum": np.add, "mean": np.add, "max": np.maximum, "min": np.minimum}
+_SEGMENT_UFUNCS: dict[str, np.ufunc] = {"sum": np.add, "mean": np.add, "max": np.maximum, "min": np.minimum}
 
 
 def _axes(axes: Axes) -> int | tuple[int, ...] | None:
