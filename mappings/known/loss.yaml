@@ -238,9 +238,9 @@ findings:
     severity: high
     symptoms: [inexact]
     dtypes: [float32]
-    example: {x: {dtype: float32, values: [[[-1.4, -0.88], [0.88, -0.91]], [[-0.88, -0.26], [-0.21, -0.38]], [[-0.63, 1.4], [-0.15, 1.1]], [[0.85, -1.2], [-2.0, -0.65]], [[-0.1, 0.18], [-0.15, -0.31]]]}, labels: {dtype: int32, values: [[0, 0], [0, 0]]}, frames: [5, 5], lengths: [2, 1], reduction: none}
-    expected: '[0.6528816, 0.9807423]'
-    observed: '[0.65286964, 0.98074543]'
+    example: {x: {dtype: float32, values: [[[-0.88126135, -0.25851068]], [[-0.6302242, 1.386827]], [[0.84600866, -1.2176336]], [[-0.09958187, 0.18352696]], [[-0.7867698, -0.35199064]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[0.6250775]'
+    observed: '[0.62506557]'
   - operator: ctc_loss
     target: pd
     versions: ==3.3.*
@@ -304,7 +304,7 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: huber_loss
-    also: [binary_cross_entropy*, cosine_similarity*, gaussian_nll_loss*, hinge_embedding_loss*, kl_div*, l1_loss*, margin_ranking_loss*, mse_loss*, poisson*, smooth_l1_loss*, soft_margin_loss*, pairwise_distance*]
+    also: [binary_cross_entropy*, cosine_similarity*, gaussian_nll_loss*, hinge_embedding_loss*, kl_div*, l1_loss*, margin_ranking_loss*, mse_loss*, poisson_loss*, poisson_nll_loss*, smooth_l1_loss*, soft_margin_loss*, pairwise_distance*]
     target: ms
     versions: ==2.10.*
     reason: The sum of an empty tensor is whatever memory held.
@@ -327,14 +327,13 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: l1_loss
-    also: [mse_loss*, huber_loss*, margin_ranking_loss*, cosine_embedding_loss*, multilabel_soft_margin_loss*, poisson*]
+    also: [mse_loss*, huber_loss*, margin_ranking_loss*, cosine_embedding_loss*, multilabel_soft_margin_loss*, poisson_loss*, poisson_nll_loss*]
     target: ms
     versions: ==2.10.*
     reason: float64 losses pass through float32 on their way to the reduction.
     severity: medium
     symptoms: [inf, nan, inexact]
     dtypes: [float64]
-    inputs: [huge]
     example: {x: {dtype: float64, values: [-1.0e+153]}, target: {dtype: float64, values: [0.0]}, reduction: none}
     expected: '[1e+153]'
     observed: '[inf]'
@@ -383,7 +382,7 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: mse_loss
-    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
+    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
     target: ms
     versions: ==2.10.*
     reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'
@@ -395,7 +394,7 @@ findings:
     expected: '40000'
     observed: inf
   - operator: mse_loss
-    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson*, gaussian_nll_loss*, l1_loss*, huber_loss*, smooth_l1_loss*, margin_ranking_loss*, binary_cross_entropy_with_logits*]
+    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, l1_loss*, huber_loss*, smooth_l1_loss*, margin_ranking_loss*, binary_cross_entropy_with_logits*]
     target: pt
     versions: ==2.13.*
     reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'

@@ -6,7 +6,7 @@ findings:
     reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -16,7 +16,7 @@ findings:
     reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -38,7 +38,7 @@ findings:
     reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) > finfo.max * np.sqrt(variance + eps) / 2'
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -172,9 +172,9 @@ findings:
     severity: high
     symptoms: [wrong, inexact, nan]
     dtypes: [float64]
-    example: {x: {dtype: float64, values: [[100.0, 110.0]]}, weight: {dtype: float64, values: [99.0, 0.0]}, bias: {dtype: float64, values: [101.0, 0.0]}, rank: 1, eps: 1.0e-05}
-    expected: '[[2.00001979999406, 0]]'
-    observed: '[[2.0000188827478667, 0]]'
+    example: {x: {dtype: float64, values: [[100.23606277968454, 99.28982266411535, 100.10633274806106]]}, weight: {dtype: float64, values: [100.0, 100.0, 100.0]}, bias: {dtype: float64, values: [100.0, 100.0, 100.0]}, rank: 1, eps: 1.0e-05}
+    expected: '[[185.62726079332217, -40.28221084122214, 154.6549500479]]'
+    observed: '[[185.62726420055492, -40.2822164232486, 154.65495222270044]]'
   - operator: layer_norm
     target: ms
     versions: ==2.10.*
@@ -199,6 +199,18 @@ findings:
     example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: layer_norm
+    target: pt
+    versions: ==2.13.*
+    reason: 'Over a single value, the weight''s gradient is x / sqrt(eps) less the same again, which does not cancel to 0.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float32]
+    when: weight.size == 1
+    example: {x: {dtype: float32, values: [[1.4], [0.0]]}, weight: {dtype: float32, values: [-0.5318228]}, bias: {dtype: float32, values: [-1.6052074]}, rank: 1, eps: 1.0e-05}
+    expected: '[0]'
+    observed: '[-1.36429735e-05]'
   - operator: layer_norm
     also: [batch_norm_training*, group_norm*, instance_norm*]
     target: tf
@@ -274,6 +286,28 @@ findings:
     expected: '[nan, nan]'
     observed: '[nan, 0]'
   - operator: normalize
+    target: ms
+    versions: ==2.10.*
+    reason: 'Where the norm is below the bound, the gradient divides by epsilon instead of by its root.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: 'ref.normalization.norm(x, 2, axis) <= eps'
+    example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, p: 2, eps: 0.5}
+    expected: '[2, -1]'
+    observed: '[4, -2]'
+  - operator: normalize
+    target: ms
+    versions: ==2.10.*
+    reason: 'The sum of squares is kept in float16, where it stops growing.'
+    severity: high
+    symptoms: [wrong, inexact]
+    dtypes: [float16]
+    when: 'x.shape[axis] * finfo.eps > 0.25'
+    example: {x: {dtype: float16, shape: [2470], values: 1.0}, axis: 0, p: 2, eps: 0.5}
+    expected: '[0.02012109, 0.02012109, 0.02012109, 0.02012109, 0.02012109, 0.02012109] at [[0], [1], [2], [3], [4], [5]]'
+    observed: '[0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727] at [[0], [1], [2], [3], [4], [5]]'
+  - operator: normalize
     target: pd
     versions: ==3.3.*
     reason: 'The norm''s gradient adds epsilon to its divisor, although the norm itself does not.'
@@ -339,3 +373,15 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0]'
     observed: '[nan]'
+  - operator: normalize
+    also: [cosine_similarity, cosine_similarity.*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of powers is kept in half precision, where it stops growing.'
+    severity: high
+    symptoms: [wrong, inexact]
+    dtypes: [float16, bfloat16]
+    when: 'x.shape[axis] * finfo.eps > 0.25'
+    example: {x: {dtype: float16, shape: [3062, 2], values: 1.0}, axis: 0, p: 2, eps: 1.0e-12}
+    expected: '[0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
+    observed: '[0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
