@@ -34,7 +34,6 @@ templates:
   # A Keras layer takes milliseconds to build, so it is tried in one dtype and without gradients.
   - &keras {dtypes: float32, grad: false}
   - &unchecked
-    targets: [tf, pd]
     when: w_hh.shape[1] != hidden or bias.shape[1] != len(w_hh)
     fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.
   - &overflow

@@ -205,6 +205,37 @@ findings:
     example: {a: {dtype: complex64, values: [[0.0+1.0j]]}, rtol: 0.0013}
     expected: '[[0.0-1.0j]]'
     observed: '[[0.0+1.0j]]'
+  - operator: qr
+    target: pd
+    versions: ==3.3.*
+    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    severity: medium
+    symptoms: [nan]
+    inputs: [huge]
+    example: {a: {dtype: float32, values: [[0.0], [-3.0e+19]]}, mode: reduced}
+    expected: '[[0], [-3e+19]]'
+    observed: '[[nan], [nan]]'
+  - operator: qr
+    target: pt
+    versions: ==2.13.*
+    reason: torch.linalg.qr gives NaN for subnormal input.
+    severity: low
+    symptoms: [nan]
+    dtypes: [complex64, complex128]
+    inputs: [subnormal]
+    example: {a: {dtype: complex64, values: [[0.0+1e-40j]]}, mode: reduced}
+    expected: '[[0.0+1e-40j]]'
+    observed: '[[nan+nanj]]'
+  - operator: qr
+    target: tf
+    versions: ==2.21.*
+    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    severity: medium
+    symptoms: [nan]
+    inputs: [huge]
+    example: {a: {dtype: float32, values: [[0.0], [-3.0e+19]]}, mode: reduced}
+    expected: '[[0], [-3e+19]]'
+    observed: '[[nan], [nan]]'
   - operator: slogdet
     also: [logdet]
     target: pd

@@ -1,5 +1,27 @@
 format: 1
 findings:
+  - operator: gru
+    target: ms
+    versions: ==2.10.*
+    reason: 'float32 tanh is an approximation that is off by up to 1e-4 and is exactly 1 beyond 5, and the layer inherits that.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    example: {x: {dtype: float32, values: [[[3.0]]]}, w_ih: {dtype: float32, values: [[-0.49935114], [1.2055004], [1.4404719]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, bias: {dtype: float32, values: [[1.0, -1.0, 1.0], [-1.0, 0.0, 1.0]]}, h: {dtype: float32, values: [[0.44815728]]}, keras_rows: [1, 0, 2], hidden: 1}
+    expected: '[[2.0210316e-06], [-0.10503453], [1.3532646e-05]]'
+    observed: '[[0], [-0.1050408], [0]]'
+  - operator: gru
+    target: pd
+    versions: ==3.3.*
+    reason: The gradient is NaN where the reset gate saturates to exactly 0.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: '8 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), abs(bias).max()) > 80'
+    example: {x: {dtype: float32, values: [[[47.452]]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[63.274277], [-11.281548], [77.295944]]}, bias: {dtype: float32, values: [[-30.610401, 58.03636, -19.398455], [36.40328, 38.19826, -22.412043]]}, h: {dtype: float32, values: [[-29.066109]]}, keras_rows: [1, 0, 2], hidden: 1}
+    expected: '[[[0]]]'
+    observed: '[[[nan]]]'
   - operator: gru_cell
     also: [gru]
     target: ms
@@ -69,6 +91,16 @@ findings:
     example: {memory: {dtype: float32, values: [[[0.0, 0.0]]]}, w: {dtype: float32, shape: [4, 2, 2], values: 0.0}, b: {dtype: float32, shape: [4, 2], values: 0.0}, x: {dtype: float32, values: [[[0.0, 0.0]]]}, heads: 2, depth: 1, width: 2}
     expected: a result
     observed: 'ValueError: For ''Transpose'', size of perm should equal to rank of x, but got 3 and 4! ----------------------------------'
+  - operator: multi_head_attention
+    target: pd
+    versions: ==3.3.*
+    reason: 'Softmax clips shifted scores at -64, so a far key still passes on 1.6e-28 of a very large value.'
+    severity: medium
+    symptoms: [inexact, wrong]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [[[0.0]]]}, memory: {dtype: float64, values: [[[0.0], [-1.0e+35]]]}, w: {dtype: float64, values: [[[0.0]], [[1.0]], [[1.0]], [[1.0]]]}, b: {dtype: float64, values: [[1.0], [1.0], [1.0], [1.0]]}, heads: 1, depth: 1, width: 1}
+    expected: '[[[2]]]'
+    observed: '[[[-16038106.905486379]]]'
   - operator: rnn_cell
     also: [rnn]
     target: ms
@@ -138,3 +170,23 @@ findings:
     example: {q: {dtype: float64, values: [[[[-2.66e+154]]]]}, k: {dtype: float64, values: [[[[0.0], [1.0]]]]}, v: {dtype: float64, values: [[[[2.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, causal: false, scale: null}
     expected: '[[[[0]]]]'
     observed: '[[[[2]]]]'
+  - operator: transformer_decoder_layer
+    target: ms
+    versions: ==2.10.*
+    reason: A float64 layer is accurate only to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [[[1.0, 0.0], [-2.0, 2.0]]]}, memory: {dtype: float64, values: [[[-1.0, 1.0]]]}, w: {dtype: float64, values: [[[1.0, -1.0], [-2.0, 2.0]], [[-2.0, -1.0], [1.0, -1.0]], [[0.0, 1.0], [1.0, -1.0]], [[-1.0, 1.0], [2.0, -1.0]], [[-1.0, 2.0], [-2.0, 0.0]], [[2.0, 2.0], [-2.0, -1.0]], [[-2.0, 2.0], [-1.0, 1.0]], [[1.0, -1.0], [2.0, 2.0]], [[2.0, 0.0], [0.0, 2.0]], [[0.0, 1.0], [-2.0, -2.0]]]}, b: {dtype: float64, values: [[-2.0, -1.0], [-2.0, 2.0], [-2.0, -1.0], [0.0, 2.0], [-2.0, -1.0], [-1.0, -1.0], [-2.0, -2.0], [1.0, 1.0], [-2.0, 1.0], [-2.0, 1.0]]}, norm_first: true, heads: 2, depth: 1, width: 2}
+    expected: '[[[4.000028686776409, 0.9999451346914116], [2.999244668259336, 3.0014460846188245]]]'
+    observed: '[[[4.000028489587775, 0.9999454132563166], [2.999244586434596, 3.0014461935761156]]]'
+  - operator: transformer_encoder_layer
+    target: ms
+    versions: ==2.10.*
+    reason: A float64 layer is accurate only to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [[[1.6618, -1.839], [1.4441, 0.56186], [-1.4502, 0.62408]]]}, w: {dtype: float64, values: [[[0.5822085257523768, 0.1081506528766254], [-0.11251573357948286, 1.3600435137843374]], [[1.1147862488744429, -1.6683351343956856], [-1.2479007744533386, 1.805432050960845]], [[1.57129940603549, -1.6073143441185813], [0.9951704600111735, 1.4816198971162184]], [[0.10594560334927827, 0.19802469484444707], [1.7898077544745181, -1.8099206871667801]], [[0.5131546536210982, 1.689588875668476], [1.8400608276742023, 1.8992449797009576]], [[-0.10319681923041402, -1.0403197345070483], [-1.1588350902100735, -0.4203895462266505]]]}, b: {dtype: float64, values: [[0.10970112547437338, -1.3403055863218558], [-0.5703685867562276, -1.8312602588899982], [-1.4674702062325315, -1.7355431805495998], [1.2663331076298712, -0.5637318301992447], [1.3500566645016736, -1.1739425941704327], [0.31218338368907705, 0.9884093317381133]]}, norm_first: false, heads: 2, depth: 1, width: 2}
+    expected: '[[[-0.8230554180080055, 0.8230554180080055], [-0.8230594614874556, 0.8230594614874556], [0.999991194245221, -0.999991194245221]]]'
+    observed: '[[[-0.8230567080786197, 0.8230567080786197], [-0.8230588759848867, 0.8230588759848867], [0.9999911300688616, -0.9999911300688616]]]'
