@@ -19,7 +19,7 @@ def attention(
     if mask is not None:
         scores = np.where(np.broadcast_to(mask, scores.shape), scores, -np.inf)
     if causal:
-        scores = np.where(np.tri(*scores.shape[-2:], dtype=bool), scores, -np.inf)
+        scores = np.where(np.tri(scores.shape[-2], scores.shape[-1], dtype=bool), scores, -np.inf)
     weights = np.exp(scores - scores.max(-1, keepdims=True))
     return np.asarray(weights / weights.sum(-1, keepdims=True) @ v)
 

@@ -46,7 +46,7 @@ def _windows(
     framed = _framed(x, _each(padding, x), _each(padding + stride - 1, x), fill)
     steps = framed.strides[2:]
     strides = (*framed.strides[:2], *(stride * each for each in steps), *(dilation * each for each in steps))
-    view = np.ndarray((*x.shape[:2], *counts, *kernel), x.dtype, framed, 0, strides)
+    view: Array = np.ndarray((*x.shape[:2], *counts, *kernel), x.dtype, framed, 0, strides)
     return view.reshape(*x.shape[:2], *counts, math.prod(kernel))
 
 
@@ -145,7 +145,7 @@ def avg_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool
         starts = np.arange(count) * stride - padding
         covered = np.minimum(starts + k, length + margin) - np.maximum(starts, -margin)
         counted = counted[..., None] * covered.astype(x.dtype)
-    return total / counted
+    return np.asarray(total / counted)
 
 
 def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool) -> Array:
