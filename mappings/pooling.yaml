@@ -42,8 +42,8 @@ templates:
   - &pd_avg {defaults: {exclusive: true}, note: "exclusive is the opposite of count_include_pad: by default the padding is left out."}
   # Keras builds adaptive pooling from dozens of tf.nn calls, which is slow. The plain poolings try those in the other dtypes.
   - &keras {dtypes: float32}
-  - &adaptive_avg {reference: "ref.windows.adaptive_pool(x, size, np.mean)"}
-  - &adaptive_max {accuracy: exact, reference: "ref.windows.adaptive_pool(x, size, np.max)"}
+  - &adaptive_avg {reference: "ref.windows.adaptive_avg_pool(x, size)"}
+  - &adaptive_max {accuracy: exact, reference: "ref.windows.adaptive_max_pool(x, size)"}
   - &lp
     reference: ref.windows.lp_pool(x, p, kernel, stride, ceil_mode)
     conventions:

@@ -204,7 +204,7 @@ operators:
   interpolate_area:
     params: {x: *image, size: {ints: [1, 4], length: 2}}
     sizes: *plane
-    reference: ref.windows.adaptive_pool(x, size, np.mean)
+    reference: ref.windows.adaptive_avg_pool(x, size)
     pt: torch.nn.functional.interpolate(x, size, mode='area')
     tf:
       <<: *tf_resize

@@ -191,3 +191,34 @@ findings:
     example: {x: {dtype: float32, shape: [1, 1, 0], values: []}, pad: [0, 0], value: 0}
     expected: a result
     observed: 'ValueError: For primitive[PadV3], the output size must be greater than 0, but got 0. -----------------------------------'
+  - operator: interpolate_bicubic
+    target: ms
+    versions: ==2.10.*
+    reason: 'The cubic weights come from a table of 1024 steps, so results are off by up to a thousandth of the inputs.'
+    severity: high
+    symptoms: [inexact, wrong]
+    when: 'not ref.resampling.is_dyadic(x, size, align_corners)'
+    example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, size: [1, 8], align_corners: true}
+    expected: '[[[[0, 0.12099125, 0.2638484, 0.41982508, 0.5801749, 0.7361516, 0.87900877, 1]]]]'
+    observed: '[[[[0, 0.12073078, 0.26429045, 0.41998094, 0.58001906, 0.7357095, 0.87926924, 1]]]]'
+  - operator: interpolate_bicubic
+    target: ms
+    versions: ==2.10.*
+    reason: 'The cubic weights come from a table of 1024 steps, so results are off by up to a thousandth of the inputs.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: 'not ref.resampling.is_dyadic(x, size, align_corners)'
+    example: {x: {dtype: float32, shape: [1, 1, 1, 5], values: 1.0}, size: [8, 7], align_corners: true}
+    expected: '[[[[1.9074074, 0.12962963, 0.8703704, 0.046296295, -0.7037037]]]]'
+    observed: '[[[[1.9082891, 0.12981957, 0.868634, 0.04660821, -0.703351]]]]'
+  - operator: interpolate_bicubic
+    target: ms
+    versions: ==2.10.*
+    reason: 'float64 input is resized in float32, so the result has seven digits.'
+    severity: medium
+    symptoms: [inexact]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [[[[9.999999999999999e-10, -56.23413251903491, -708.3964185322641, 5.6234132519034905e-08]]]]}, size: [6, 2], align_corners: false}
+    expected: '[[[[11.899366227644112, -371.7255078685432], [11.899366227644112, -371.7255078685432], [11.899366227644112, -371.7255078685432], [11.899366227644112, -371.7255078685432], [11.899366227644112, -371.7255078685432], [11.899366227644112, -371.7255078685432]]]]'
+    observed: '[[[[11.899368286132812, -371.72552490234375], [11.899368286132812, -371.72552490234375], [11.899368286132812, -371.72552490234375], [11.899368286132812, -371.72552490234375], [11.899368286132812, -371.72552490234375], [11.899368286132812, -371.72552490234375]]]]'

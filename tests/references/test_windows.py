@@ -77,7 +77,8 @@ def test_lp_pool_does_not_overflow() -> None:
 
 def test_adaptive_and_fractional_windows() -> None:
     x = line(1, 2, 3, 4, 5)
-    assert_allclose(windows.adaptive_pool(x, 3, np.mean), line(1.5, 3, 4.5))
+    assert_allclose(windows.adaptive_avg_pool(x, 3), line(1.5, 3, 4.5))
+    assert_array_equal(windows.adaptive_max_pool(x, 3), line(2, 4, 5))
     assert_array_equal(windows.fractional_max_pool(x, 2, [3], 0.1), line(2, 3, 5))
     assert_array_equal(windows.fractional_max_pool(x, 2, [3], 0.45), line(2, 4, 5))
 

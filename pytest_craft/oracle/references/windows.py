@@ -172,11 +172,24 @@ def _reduce_spans(x: Array, axis: int, spans: Sequence[tuple[int, int]], reduce:
     return np.stack([reduce(x[(*[slice(None)] * axis, slice(*span))], axis) for span in spans], axis)
 
 
-def adaptive_pool(x: Array, size: Sizes, reduce: Callable[..., Array]) -> Array:
-    """Output i of n reduces the inputs from floor(i * length / n) up to ceil((i + 1) * length / n)."""
-    for axis, (length, n) in enumerate(zip(x.shape[2:], _each(size, x), strict=True), 2):
-        x = _reduce_spans(x, axis, [(i * length // n, -(-(i + 1) * length // n)) for i in range(n)], reduce)
+def _adaptive_spans(x: Array, size: Sizes) -> list[list[tuple[int, int]]]:
+    """On each axis, output i of n covers the inputs from floor(i * length / n) up to ceil((i + 1) * length / n)."""
+    axes = zip(x.shape[2:], _each(size, x), strict=True)
+    return [[(i * length // n, -(-(i + 1) * length // n)) for i in range(n)] for length, n in axes]
+
+
+def adaptive_max_pool(x: Array, size: Sizes) -> Array:
+    for axis, spans in enumerate(_adaptive_spans(x, size), 2):
+        x = _reduce_spans(x, axis, spans, np.max)
     return x
+
+
+def adaptive_avg_pool(x: Array, size: Sizes) -> Array:
+    counted = np.ones((), x.dtype)
+    for axis, spans in enumerate(_adaptive_spans(x, size), 2):
+        x = _reduce_spans(x, axis, spans, np.sum)
+        counted = counted[..., None] * np.array([stop - start for start, stop in spans], x.dtype)
+    return np.asarray(x / counted)
 
 
 def fractional_max_pool(x: Array, kernel: int, size: Sequence[int], u: float) -> Array:
