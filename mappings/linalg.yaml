@@ -296,7 +296,7 @@ operators:
     pt: torch.linalg.pinv(a, rtol=rtol)
     tf: {call: "tf.linalg.pinv(a, rtol)", dtypes: float}
     pd: {call: "paddle.linalg.pinv(a, rtol)", defaults: {rcond: 1e-15}}
-    ms: mindspore.ops.pinv(a, rtol=rtol)
+    ms: {call: "mindspore.ops.pinv(a, rtol=rtol)", when: a.size > 0}
     forms: {pinverse: {pt: {call: "torch.pinverse(a, rtol)", defaults: {rcond: 1e-15}}}}
   solve:
     params: {<<: [*invertible, *rhs]}
@@ -403,6 +403,7 @@ operators:
     pd: {call: "paddle.linalg.svd(a, full)", defaults: {full_matrices: false}}
     ms:
       call: (mindspore.ops.svd(a, full)[1], mindspore.ops.svd(a, full)[0], mindspore.ops.svd(a, full)[2].mH)
+      when: a.size > 0
       returns: a
       defaults: {full_matrices: false}
     forms: {alias: {pt: "(*torch.svd(a, not full)[:2], torch.svd(a, not full).V.mH)"}}
@@ -410,12 +411,19 @@ operators:
     params: *matrix
     accuracy: normwise
     reference: np.linalg.svd(a, compute_uv=False)
+    conventions:
+      - check: gradient
+        when: np.any(-np.diff(np.linalg.svd(a, compute_uv=False), append=0) <= 1e-4 * abs(a).max())
+        fact: Singular values have no derivative where two of them meet or one is zero.
+      - when: np.isinf(np.linalg.svd(a, compute_uv=False))
+        fact: A singular value at the edge of the range may be rounded to either side of it.
     pt: torch.linalg.svdvals(a)
     tf: tf.linalg.svd(a, compute_uv=False)
     pd: paddle.linalg.svdvals(a)
-    ms: {call: "mindspore.ops.svd(a, compute_uv=False)", returns: a}
+    ms: {call: "mindspore.ops.svd(a, compute_uv=False)", when: a.size > 0, returns: a}
   eigh:
     params: *symmetric
+    sizes: {N: [1, 7]}
     accuracy: normwise
     reference: np.linalg.eigh(a)
     observe: (out[0], out[1] * out[0][..., None, :] @ out[1].conj().swapaxes(-1, -2), out[1].conj().swapaxes(-1, -2) @ out[1])
@@ -427,6 +435,14 @@ operators:
     params: *symmetric
     accuracy: normwise
     reference: np.linalg.eigvalsh(ref.linalg.hermitian(a))
+    conventions:
+      - check: gradient
+        when: np.any(np.diff(np.linalg.eigvalsh(a)) <= 1e-4 * abs(a).max())
+        fact: Sorted eigenvalues have no derivative where two of them meet.
+      - check: gradient
+        targets: [tf, ms]
+        when: a.shape[-1] > 1
+        fact: Only the lower triangle is read, so it gets the whole gradient, which PyTorch and Paddle share between the two.
     pt: torch.linalg.eigvalsh(a)
     tf: {call: tf.linalg.eigvalsh(a), returns: a}
     pd: paddle.linalg.eigvalsh(a)
@@ -437,6 +453,9 @@ operators:
     accuracy: normwise
     note: Judged by the residual and the length of each vector, and by the sums of powers of the values, which fix them as a set.
     reference: np.linalg.eig(a + 0j)
+    conventions:
+      - when: finfo.eps * abs(a).max() > abs(a[a != 0]).min()
+        fact: A matrix is balanced first, so where its entries differ by more than the precision, a small residual is not promised.
     observe: >-
       (1 + (a @ out[1] - out[1] * out[0][..., None, :]) / (np.abs(a).max() or 1), np.linalg.norm(out[1], axis=-2),
       np.sum((out[0][..., None] / (np.abs(a).max() or 1) / a.shape[-1]) ** np.arange(a.shape[-1] + 1), -2))
@@ -487,7 +506,7 @@ operators:
     pt: torch.linalg.matrix_rank(a, atol=tol, rtol=0.0)
     tf: {call: "tf.linalg.matrix_rank(a, tol)", dtypes: float}
     pd: paddle.linalg.matrix_rank(a, atol=tol, rtol=0.0)
-    ms: {call: "(mindspore.ops.svd(a, compute_uv=False) > tol).sum(-1)", composed: true}
+    ms: {call: "(mindspore.ops.svd(a, compute_uv=False) > tol).sum(-1)", when: a.size > 0, composed: true}
   matrix_norm:
     params:
       a: {tensor: [float32, float64], shape: [..., M, N], finite: true}
@@ -498,13 +517,13 @@ operators:
     pt: torch.linalg.matrix_norm(a, p, keepdim=keepdims)
     tf: tf.keras.ops.norm(a, p, (-2, -1), keepdims)
     pd: paddle.linalg.matrix_norm(a, p, keepdim=keepdims)
-    ms: mindspore.ops.matrix_norm(a, p, keepdims=keepdims)
+    ms: {call: "mindspore.ops.matrix_norm(a, p, keepdims=keepdims)", when: a.size > 0}
   cond:
     params: {a: {tensor: [float32, float64], shape: [..., N, N], structure: invertible}, p: *orders}
     accuracy: normwise
     reference: np.linalg.cond(a, p)
     pt: torch.linalg.cond(a, p)
-    tf: {call: "tf.keras.ops.norm(a, p, (-2, -1)) * tf.keras.ops.norm(tf.linalg.inv(a), p, (-2, -1))", composed: true}
+    tf: {call: "tf.keras.ops.norm(a, p, (-2, -1)) * tf.keras.ops.norm(tf.linalg.inv(a), p, (-2, -1))", when: p != -2, composed: true}
     pd: paddle.linalg.cond(a, p)
     ms: {call: "mindspore.ops.cond(a, p)", when: *two_rows}
   cdist:
@@ -517,7 +536,7 @@ operators:
     pt: torch.cdist(x, y, p, "donot_use_mm_for_euclid_dist")
     tf: {call: "tf.keras.ops.cdist(x, y)", when: p == 2}
     pd: paddle.cdist(x, y, p, "donot_use_mm_for_euclid_dist")
-    ms: mindspore.ops.cdist(x, y, p)
+    ms: {call: "mindspore.ops.cdist(x, y, p)", when: x.ndim <= 3}
   pdist:
     params: {x: {tensor: [float32, float64], shape: [N, K]}, p: *powers}
     sizes: {N: [2, 6]}

@@ -11,6 +11,98 @@ findings:
     example: {a: {dtype: float16, values: 1, shape: [4099, 1, 1]}, b: {dtype: float16, values: 1, shape: [4099, 1, 1]}, c: {dtype: float16, values: [[0]]}}
     expected: '[[4099]]'
     observed: '[[2048]]'
+  - operator: cdist
+    target: ms
+    versions: ==2.10.*
+    reason: float64 is computed in float32.
+    severity: high
+    symptoms: [inexact, inf, wrong]
+    dtypes: [float64]
+    example: {x: {dtype: float64, values: [[-23.3]]}, y: {dtype: float64, values: [[-22.0]]}, p: 2.0}
+    expected: '[[1.3000000000000007]]'
+    observed: '[[1.2999992370605469]]'
+  - operator: cdist
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.cdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [[0.0, 0.0]]}, y: {dtype: float64, values: [[nan, 1.1]]}, p: {float: inf}}
+    expected: '[[nan]]'
+    observed: '[[1.100000023841858]]'
+  - operator: cdist
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.cdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [[0.0, 0.0]]}, y: {dtype: float64, values: [[nan, 0.0]]}, p: {float: inf}}
+    expected: '[[nan]]'
+    observed: '[[0]]'
+  - operator: cdist
+    target: pt
+    versions: ==2.13.*
+    reason: torch.cdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [[0.0]]}, y: {dtype: float64, values: [[nan]]}, p: {float: inf}}
+    expected: '[[nan]]'
+    observed: '[[0]]'
+  - operator: cond
+    target: ms
+    versions: ==2.10.*
+    reason: 'The results of a batch, and those from singular values, are cast to float32.'
+    severity: high
+    check: dtype
+    symptoms: [dtype]
+    dtypes: [float64]
+    example: {a: {dtype: float64, values: [[[0.0, 1.0], [1.0, 0.0]]]}, p: fro}
+    expected: dtype float64
+    observed: dtype float32
+  - operator: cond
+    target: ms
+    versions: ==2.10.*
+    reason: 'For p = -2 it takes the least singular value of the inverse, which an ill-conditioned matrix makes inexact.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: p == -2
+    example: {a: {dtype: float32, values: [[3.001192, 3.0, 3.0], [4.0, 3.001192, 1.0], [6.0, 6.0, 6.001192]]}, p: -2}
+    expected: '[[0.038178753, -0.0572327, 0.019045936], [-2.175843e-05, 3.1055664e-05, -1.1080158e-05], [-0.019082991, 0.02860252, -0.0095203975]]'
+    observed: '[[0.038209602, -0.057265356, 0.019061752], [-2.1779892e-05, 3.1076484e-05, -1.1090701e-05], [-0.019098407, 0.028618837, -0.009528304]]'
+  - operator: cond
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.cond raises ValueError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [ValueError]
+    message: 'For hstack, the input must have at least'
+    dtypes: [float32]
+    inputs: [empty]
+    example: {a: {dtype: float32, shape: [0, 2, 2], values: []}, p: fro}
+    expected: a result
+    observed: 'ValueError: For hstack, the input must have at least 1 tensor, but got 0.'
+  - operator: cond
+    target: pt
+    versions: ==2.13.*
+    reason: 'It changes the inverse in place, so the backward pass raises.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: modified by an inplace operation
+    dtypes: [float32, float64]
+    example: {a: {dtype: float32, values: [[1.0]]}, p: fro}
+    expected: a result
+    observed: 'RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.Flo'
   - operator: det
     target: ms
     versions: ==2.10.*
@@ -103,6 +195,80 @@ findings:
     example: {a: {dtype: float32, values: [[0.0]]}}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped__MatrixInverse_device_/job:localhost/replica:0/task:0/device:CPU:0}} Inp'
+  - operator: eig
+    target: ms
+    versions: ==2.10.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: medium
+    symptoms: [finite, inexact, inf, nan, wrong]
+    inputs: [huge, tiny, subnormal]
+    example: {a: {dtype: float32, values: [[3.6574795e+19, 3.6574795e+19, 3.6574795e+19], [3.66e+19, 0.0, 0.0], [3.6574795e+19, 0.0, 0.0]]}}
+    expected: '[[1.0+0.0j, 1.0+0.0j, 1.0+0.0j], [1.0+0.0j, 1.0+0.0j, 1.0+0.0j], [1.0+0.0j, 1.0+0.0j, 1.0+0.0j]]'
+    observed: '[[3.9118908e+18-2.36255e-39j, 1.0+0.0j, 1.0+0.0j], [-5.0542436e+16-2.393098e-39j, 1.0+0.0j, 1.0+0.0j], [-5.050763e+16+3.0903e-41j, 1.0+0.0j, 1.0+0.0j]]'
+  - operator: eig
+    target: pd
+    versions: ==3.3.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: medium
+    symptoms: [wrong]
+    inputs: [tiny, subnormal]
+    example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e-20], [2.0e-20, 0.0, 0.0], [0.0, 1.0e-20, 0.0]]}}
+    expected: '[[1.0-1.8062206e-16j, 1.0+2.0034832e-16j, 1.0-1.2940219e-17j], [1.0+5.257766e-16j, 1.0-4.1472912e-16j, 1.0+0.0j], [1.0-3.7050267e-17j, 1.0+1.6079195e-17j, 1.0+1.6303654e-17j]]'
+    observed: '[[0.7909349+0.120703705j, 0.87929636+0.20906508j, 0.9999998+0.0j], [1.0000002-0.3832106j, 1.3832105+0.0j, 0.99999994+0.0j], [1.2634053+0.15207732j, 0.84792274-0.26340544j, 0.99999994+0.0j]]'
+  - operator: eig
+    also: [eigvals]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Eigen decomposition was not successful
+    inputs: [huge, tiny, subnormal]
+    example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+0.0j], [0.0-1e+20j, 0.0+0.0j]]}}
+    expected: a result
+    observed: 'InvalidArgumentError: {{function_node __wrapped__Eig_device_/job:localhost/replica:0/task:0/device:CPU:0}} Eigen decompo'
+  - operator: eig
+    also: [eigvals]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: medium
+    symptoms: [finite, inexact, inf, nan, wrong]
+    inputs: [huge, tiny, subnormal]
+    example: {a: {dtype: float32, values: [[0.0, 0.0, -1.0e+20], [0.0, 0.0, -1.0e+19], [1.0e+20, 0.0, 0.0]]}}
+    expected: '[[1.0+0.0j, 1.0+0.0j, 1.0+5.551115e-17j], [1.0+0.0j, 1.0+0.0j, 1.0+3.469447e-18j], [1.0+0.0j, 1.0-1.2072e-16j, 1.0+9.164e-17j]]'
+    observed: '[[1.0-1.8125215e-07j, 1.0+1.8125215e-07j, nan+nanj], [1.0-7.755356e-09j, 1.0+7.755356e-09j, nan+nanj], [1.0+0.0j, 1.0+0.0j, nan+nanj]]'
+  - operator: eigh
+    target: ms
+    versions: ==2.10.*
+    reason: The eigenvalues of a complex matrix are not in ascending order.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [complex64, complex128]
+    example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0-2.0j], [0.0+2.0j, 0.0+0.0j]]}}
+    expected: '[-2, 2]'
+    observed: '[1.9999999+0.0j, -1.9999999+0.0j]'
+  - operator: eigvals
+    target: ms
+    versions: ==2.10.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: medium
+    symptoms: [finite, inexact, inf, nan, wrong]
+    inputs: [huge, tiny, subnormal]
+    example: {a: {dtype: float32, values: [[0.0, 0.0, 0.0], [-1.0e+20, 0.0, 0.0], [1.0, 0.0, 0.0]]}}
+    expected: '[3.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j]'
+    observed: '[3.0+0.0j, 9.564489+0.0j, 91.47946+0.0j, 874.95435+0.0j]'
+  - operator: eigvalsh
+    target: ms
+    versions: ==2.10.*
+    reason: The eigenvalues of a complex matrix are not in ascending order.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [complex64, complex128]
+    example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+1.0j], [0.0-1.0j, 0.0+0.0j]]}}
+    expected: '[-1, 1]'
+    observed: '[0.99999994+0.0j, -0.99999994+0.0j]'
   - operator: inner
     target: pd
     versions: ==3.3.*
@@ -182,19 +348,155 @@ findings:
     example: {a: {dtype: int32, shape: [3, 0], values: []}, b: {dtype: int32, shape: [0, 2], values: []}}
     expected: '[[0, 0], [0, 0], [0, 0]]'
     observed: '[[0, 1074646453], [-597261857, 1073432902], [-121469194, -1073450405]]'
-  - operator: pinv
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.pinv raises RuntimeError for an empty tensor.
+  - operator: matrix_exp
+    target: pd
+    versions: ==3.3.*
+    reason: 'The squaring loop changes its result in place, so the backward pass raises.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: modified by an inplace operation
+    dtypes: [float32, float64]
+    example: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 8.0]]}}
+    expected: a result
+    observed: 'RuntimeError: (PermissionDenied) Tensor '''' used in gradient computation has been modified by an inplace operation. Its v'
+  - operator: matrix_exp
+    target: pd
+    versions: ==3.3.*
+    reason: 'The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.'
+    severity: high
+    symptoms: [inexact, wrong]
+    when: abs(a).sum(-2) > 3.9
+    example: {a: {dtype: float32, values: [[3.0, 3.0], [3.0, 3.0]]}}
+    expected: '[[202.2144, 201.2144], [201.2144, 202.2144]]'
+    observed: '[[202.2528, 201.2528], [201.2528, 202.2528]]'
+  - operator: matrix_exp
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.linalg.matrix_exp raises ValueError for an empty tensor.
     severity: medium
     verdict: error
-    symptoms: [RuntimeError]
-    message: 'For Svd, the input can not be a empty tensor, but got:'
+    symptoms: [ValueError]
+    message: Cannot perform reduction along an axis
     dtypes: [float32]
     inputs: [empty]
-    example: {a: {dtype: float32, shape: [0, 1, 1], values: []}, rtol: 0.0013}
+    example: {a: {dtype: float32, shape: [0, 2, 2], values: []}}
     expected: a result
-    observed: 'RuntimeError: For Svd, the input can not be a empty tensor, but got: [const vector]{0, 1, 1} ---------------------------'
+    observed: 'ValueError: (InvalidArgument) Cannot perform reduction along an axis (0) that has a size of 0. [Hint: Expected x.dims().'
+  - operator: matrix_exp
+    target: tf
+    versions: ==2.21.*
+    reason: 'The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.'
+    severity: high
+    symptoms: [inexact, wrong]
+    when: abs(a).sum(-2) > 3.9
+    example: {a: {dtype: float32, values: [[15.0]]}}
+    expected: '[[3269017.2]]'
+    observed: '[[3318618.8]]'
+  - operator: matrix_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The orders that need singular values return float32.
+    severity: high
+    check: dtype
+    symptoms: [dtype]
+    dtypes: [float64]
+    when: 'p in (2, -2, "nuc")'
+    example: {a: {dtype: float64, values: [[0.0]]}, p: 2, keepdims: false}
+    expected: dtype float64
+    observed: dtype float32
+  - operator: matrix_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'With keepdims and an order that needs singular values, negative axes are put back in the wrong places.'
+    severity: high
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Tried to expand dim index
+    dtypes: [float32, float64]
+    when: 'keepdims and p in (2, -2, "nuc")'
+    example: {a: {dtype: float32, values: [[0.0]]}, p: -2, keepdims: true}
+    expected: a result
+    observed: 'InvalidArgumentError: {{function_node __wrapped__ExpandDims_device_/job:localhost/replica:0/task:0/device:CPU:0}} Tried '
+  - operator: matrix_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'With keepdims and an order that needs singular values, negative axes are put back in the wrong places.'
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: 'keepdims and p in (2, -2, "nuc")'
+    example: {a: {dtype: float32, values: [[[0.0]], [[0.0]]]}, p: -2, keepdims: true}
+    expected: 'shape [2, 1, 1]'
+    observed: 'shape [1, 2, 1]'
+  - operator: matrix_power
+    target: ms
+    versions: ==2.10.*
+    reason: float64 is computed in float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    example: {a: {dtype: float64, values: [[[1.5486585728177036]]]}, n: 3}
+    expected: '[[[3.7142150285048157]]]'
+    observed: '[[[3.7142155170440674]]]'
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: For an infinite p the float64 gradient is zero unless float32 holds the distance exactly.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float64]
+    when: p == np.inf
+    example: {x: {dtype: float64, values: [[1.0], [8.1]]}, p: {float: inf}}
+    expected: '[[-1], [1]]'
+    observed: '[[0], [0]]'
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.pdist gives a finite number where the result is not finite for an infinity.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float32]
+    inputs: [inf]
+    example: {x: {dtype: float32, values: [[-inf], [-inf]]}, p: {float: inf}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.pdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float32]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [[nan], [0.0]]}, p: {float: inf}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: pdist
+    also: [cdist]
+    target: pd
+    versions: ==3.3.*
+    reason: The exponent 1 / p is rounded to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: p == 3
+    example: {x: {dtype: float64, values: [[38.0], [0.0]]}, p: 3.0}
+    expected: '[38]'
+    observed: '[38.00000411952381]'
+  - operator: pdist
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.pdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float32]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [[nan, 0.0], [0.0, 0.0]]}, p: {float: inf}}
+    expected: '[nan]'
+    observed: '[0]'
   - operator: pinv
     target: pd
     versions: ==3.3.*
@@ -205,6 +507,16 @@ findings:
     example: {a: {dtype: complex64, values: [[0.0+1.0j]]}, rtol: 0.0013}
     expected: '[[0.0-1.0j]]'
     observed: '[[0.0+1.0j]]'
+  - operator: qr
+    target: ms
+    versions: ==2.10.*
+    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    severity: medium
+    symptoms: [nan]
+    inputs: [huge]
+    example: {a: {dtype: float32, values: [[0.0], [2.0e+19]]}, mode: reduced}
+    expected: '[[0], [2e+19]]'
+    observed: '[[nan], [nan]]'
   - operator: qr
     target: pd
     versions: ==3.3.*
@@ -236,6 +548,16 @@ findings:
     example: {a: {dtype: float32, values: [[0.0], [-3.0e+19]]}, mode: reduced}
     expected: '[[0], [-3e+19]]'
     observed: '[[nan], [nan]]'
+  - operator: renorm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of squares is taken in the dtype itself and overflows, in float16 from a norm of 256.'
+    severity: high
+    symptoms: [inf, nan, wrong]
+    when: np.sum(x * x) > finfo.max
+    example: {x: {dtype: float16, values: [[1000.0]]}, p: 2, axis: 0, limit: 1.0}
+    expected: '[[1]]'
+    observed: '[[0]]'
   - operator: slogdet
     also: [logdet]
     target: pd
@@ -258,6 +580,75 @@ findings:
     example: {a: {dtype: float64, values: [[1.0]]}, b: {dtype: float64, values: [[0.0]]}}
     expected: a result
     observed: 'the gradient of a is float32 [1, 1], unlike a itself'
+  - operator: svd
+    also: [svdvals]
+    target: tf
+    versions: ==2.21.*
+    reason: Complex entries of very different sizes give inexact factors.
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [complex64, complex128]
+    inputs: [huge]
+    example: {a: {dtype: complex128, values: [[10.0-1.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+1e+154j, 0.0+0.0j]]}, full: true}
+    expected: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.0000000000000002+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
+    observed: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.01+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
+  - operator: svdvals
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.svd is inexact for very large values.
+    severity: medium
+    symptoms: [inexact]
+    dtypes: [complex64]
+    inputs: [huge]
+    example: {a: {dtype: complex64, values: [[[3.6893486e+19-30.0j, -3.6893486e+19+1.4901161e-08j, 4.0+0.0j, 0.3-0.3j, 1.0-3.6893486e+19j], [-1.0+0.3j, -3.6893486e+19-0.001j, -10000.0-0.0j, 2.5-0.0j, -3.6893486e+19-0.0j], [1.0+10.0j, -2.5-0.0j, -30.0+10000.0j, 0.001-10000.0j, -30.0+0.0j], [1.4901161e-08+30.0j, -0.3+2.5j, -1.0-3.6893486e+19j, 0.001+10000.0j, -0.3+2.5j], [0.3-2.5j, 0.5+4.0j, -0.3-0.3j, -0.3-0.3j, -0.001-0.0j]], [[1.0+3.6893486e+19j, -0.0-0.001j, 2.5-1.0j, 10000.0-10000.0j, 0.3-1.0j], [-88.52284+0.0j, -10000.0+30.0j, 3.6893486e+19+3.6893486e+19j, -3.6893486e+19+0.001j, -3.6893486e+19-0.0j], [-2.5-2.5j, -4.0-4.0j, 4.0+0.5j, 10.0+2.5j, -10000.0+0.0j], [0.0-88.52284j, -3.6893486e+19+0.001j, -0.0-30.0j, 88.52284-3.6893486e+19j, 1.0+2.5j], [1.4901161e-08+88.52284j, -10000.0+1.0j, 2.5+10.0j, -0.001+0.0j, 0.3-2.5j]], [[-2.5+10.0j, 10.0-0.3j, 10000.0+30.0j, -0.001+1.4901161e-08j, -0.001+3.6893486e+19j], [0.0-4.0j, 30.0+30.0j, 3.6893486e+19-10000.0j, 1.4901161e-08+30.0j, 10.0-0.3j], [30.0-10000.0j, -3.6893486e+19-88.52284j, 10.0+0.0j, 2.5-0.0j, 0.001-0.001j], [-2.5+10.0j, 3.6893486e+19+1.0j, -0.0+0.0j, 10.0-2.5j, -0.0+0.0j], [30.0-3.6893486e+19j, 30.0+3.6893486e+19j, -0.3-2.5j, 0.0-4.0j, 0.0+0.0j]], [[-0.0-2.5j, -1.0-3.6893486e+19j, 0.001+0.001j, 30.0+88.52284j, -0.3-2.5j], [10000.0-0.001j, 0.5+0.0j, 3.6893486e+19+1.0j, -10000.0-1.4901161e-08j, 1.0+0.3j], [3.6893486e+19-1.0j, 10000.0-1.0j, -0.001-88.52284j, 0.0+0.0j, 1.4901161e-08+0.0j], [0.001+1.0j, -30.0+1.0j, 0.0+88.52284j, -0.3+0.0j, 10000.0+1.4901161e-08j], [-3.6893486e+19+88.52284j, 30.0-88.52284j, -1.4901161e-08-0.0j, -0.001+88.52284j, -2.5-0.0j]], [[-88.52284-1.4901161e-08j, -1.0+3.6893486e+19j, 0.3+0.0j, 10.0+0.0j, -1.0+10.0j], [3.6893486e+19-0.001j, -10000.0+1.4901161e-08j, -1.0+2.5j, 1.0+0.3j, 10000.0-3.6893486e+19j], [30.0+1.4901161e-08j, 0.3+10.0j, 0.0-3.6893486e+19j, 0.0-2.5j, 88.52284-1.4901161e-08j], [-3.6893486e+19+88.52284j, 10000.0+88.52284j, 88.52284+3.6893486e+19j, -4.0+0.0j, -88.52284+10000.0j], [-3.6893486e+19-1.4901161e-08j, -0.001-1.4901161e-08j, 88.52284-1.4901161e-08j, 0.0+0.001j, 3.6893486e+19+88.52284j]], [[88.52284+88.52284j, 10.0+10.0j, 10.0+0.3j, -0.0-10000.0j, -10000.0+88.52284j], [88.52284+88.52284j, 0.0-4.0j, 1.0+30.0j, -88.52284-1.4901161e-08j, 2.5+1.0j], [-1.0-1.0j, -1.0-30.0j, 0.3+0.0j, -88.52284-3.6893486e+19j, 3.6893486e+19+3.6893486e+19j], [0.001+0.001j, 10000.0-0.001j, -0.3+2.5j, 0.0+30.0j, 0.3-0.3j], [1.4901161e-08+88.52284j, 0.0-2.5j, 4.0-0.0j, -1.0+88.52284j, 1.4901161e-08-30.0j]], [[0.001+30.0j, -10000.0-30.0j, -1.4901161e-08+1.4901161e-08j, -0.001+0.001j, -1.0-2.5j], [-1.0+1.4901161e-08j, 30.0-0.001j, 1.4901161e-08-3.6893486e+19j, 0.5-4.0j, 0.0+10000.0j], [-1.4901161e-08+0.0j, 88.52284-3.6893486e+19j, -30.0-30.0j, 0.0+0.001j, -88.52284+1.4901161e-08j], [-2.5-0.0j, 1.0+88.52284j, -3.6893486e+19-1.0j, -3.6893486e+19-1.4901161e-08j, 10000.0-1.4901161e-08j], [-3.6893486e+19-0.0j, -2.5-0.0j, -0.001+10000.0j, -30.0-88.52284j, 0.0-0.0j]], [[2.5+10.0j, 10000.0+1.4901161e-08j, 88.52284-1.4901161e-08j, -0.001+1.0j, 88.52284+88.52284j], [-3.6893486e+19+30.0j, 1.0-0.0j, 1.0+2.5j, 10000.0-30.0j, 1.4901161e-08+0.0j], [-3.6893486e+19+0.0j, -88.52284-0.0j, 10000.0-0.0j, 88.52284-0.0j, -2.5-1.0j], [10.0-0.3j, -3.6893486e+19-0.0j, 30.0-3.6893486e+19j, 30.0+0.001j, 0.3-0.3j], [30.0-10000.0j, -2.5-0.3j, 30.0+0.001j, 1.0+88.52284j, -0.0+2.5j]], [[88.52284+1.0j, -1.0+2.5j, 1.4901161e-08+1.0j, -0.001+30.0j, 1.0+0.001j], [0.0+30.0j, -0.001-0.001j, -0.0+0.5j, -4.0-0.0j, -0.001+1.4901161e-08j], [0.0-0.3j, -3.6893486e+19+0.001j, -1.0-0.3j, -1.4901161e-08+1.0j, -10000.0-0.001j], [1.0-10000.0j, -0.0+3.6893486e+19j, -10000.0-30.0j, 3.6893486e+19-1.0j, -0.0-30.0j], [-88.52284+1.4901161e-08j, 0.3+10.0j, -30.0-88.52284j, -0.3+1.0j, 0.0+0.0j]], [[-0.0+2.5j, -4.0+0.5j, -30.0-3.6893486e+19j, 0.001-1.4901161e-08j, 3.6893486e+19+10000.0j], [30.0+0.001j, -10000.0+0.0j, 10.0-0.0j, 10000.0-0.0j, 30.0+10000.0j], [-1.0+2.5j, 0.0+2.5j, 2.5+0.0j, 1.4901161e-08-30.0j, 30.0-0.001j], [-1.4901161e-08+10000.0j, -10000.0-0.001j, 1.0-0.0j, -0.0-3.6893486e+19j, -0.001+3.6893486e+19j], [-2.5+0.3j, 0.001+3.6893486e+19j, 1.4901161e-08+1.4901161e-08j, -1.0-30.0j, 30.0+1.0j]], [[0.0+1.4901161e-08j, 0.001+30.0j, -1.4901161e-08-1.4901161e-08j, 1.4901161e-08-30.0j, 2.5-1.0j], [3.6893486e+19-0.0j, 3.6893486e+19+3.6893486e+19j, -2.5+0.3j, -3.6893486e+19+0.0j, -0.001+30.0j], [-1.4901161e-08+88.52284j, 0.001+30.0j, -0.001-0.001j, -1.4901161e-08+1.0j, 3.6893486e+19-30.0j], [-30.0-1.4901161e-08j, 1.4901161e-08+3.6893486e+19j, 1.0+88.52284j, 0.001-1.4901161e-08j, 88.52284+88.52284j], [-3.6893486e+19-1.4901161e-08j, 30.0-30.0j, 3.6893486e+19+10000.0j, 3.6893486e+19+30.0j, -0.0+1.4901161e-08j]], [[-1.0-0.001j, -10000.0-10000.0j, -2.5+0.0j, 0.0-0.3j, -3.6893486e+19-30.0j], [0.5-0.0j, 1.0-0.3j, -3.6893486e+19-1.0j, -1.0-1.0j, 30.0-30.0j], [3.6893486e+19-3.6893486e+19j, 88.52284-10000.0j, -30.0-88.52284j, 0.0-1.4901161e-08j, 30.0-1.0j], [-30.0-1.4901161e-08j, -10000.0+0.0j, -30.0+0.0j, -0.0-0.0j, 0.0+88.52284j], [-30.0-3.6893486e+19j, 10000.0+3.6893486e+19j, 1.4901161e-08+30.0j, -30.0-30.0j, -2.5-0.3j]], [[0.3-1.0j, -1.4901161e-08+1.4901161e-08j, -0.0-0.3j, 88.52284-1.4901161e-08j, 30.0+30.0j], [1.0-2.5j, 0.3-1.0j, 1.4901161e-08+88.52284j, -0.0+0.001j, -10000.0+0.0j], [30.0+0.001j, 30.0-1.0j, -0.3+10.0j, -10000.0-0.0j, -30.0-1.0j], [10000.0-3.6893486e+19j, -1.4901161e-08-30.0j, 88.52284+30.0j, -88.52284+1.0j, -0.001+1.0j], [-30.0+1.0j, 88.52284-30.0j, 1.4901161e-08+1.4901161e-08j, -0.0+4.0j, 0.0+1.0j]], [[-4.0+0.0j, -0.0+1.4901161e-08j, -4.0+4.0j, -1.4901161e-08+0.001j, 1.4901161e-08-0.0j], [-1.4901161e-08-1.4901161e-08j, -1.0-0.001j, 88.52284+30.0j, 88.52284-3.6893486e+19j, -0.0+0.001j], [-3.6893486e+19-0.0j, -0.3+1.0j, -0.001-88.52284j, -30.0-1.0j, 10000.0+10000.0j], [-1.0+10000.0j, 1.4901161e-08-88.52284j, 30.0-88.52284j, 0.001+0.0j, -0.001-30.0j], [0.001-10000.0j, -1.0+0.0j, -4.0+4.0j, -2.5+0.0j, -1.4901161e-08-3.6893486e+19j]], [[-1.0-88.52284j, 88.52284-1.0j, 0.0+2.5j, 10000.0-3.6893486e+19j, -30.0-30.0j], [0.5-0.0j, -1.0+1.0j, -3.6893486e+19-3.6893486e+19j, -2.5+10.0j, 3.6893486e+19+30.0j], [-88.52284+30.0j, 10.0-2.5j, 0.001+0.0j, 88.52284-30.0j, 0.0+0.5j], [-0.3+1.0j, 1.0+0.3j, -0.001+0.0j, 30.0+1.4901161e-08j, -0.3-0.0j], [3.6893486e+19-3.6893486e+19j, -0.001+88.52284j, 30.0+0.0j, -88.52284+10000.0j, -3.6893486e+19+88.52284j]], [[-1.0+0.0j, -1.0-3.6893486e+19j, 3.6893486e+19+30.0j, 10000.0+88.52284j, -88.52284-10000.0j], [-1.0+3.6893486e+19j, -3.6893486e+19+88.52284j, 0.3-1.0j, -3.6893486e+19+30.0j, -1.0-1.4901161e-08j], [1.4901161e-08-1.4901161e-08j, 0.5+0.5j, 88.52284+10000.0j, 88.52284-0.0j, 4.0+4.0j], [-1.0+2.5j, 0.3+10.0j, -0.001-1.4901161e-08j, 30.0+1.0j, -88.52284+10000.0j], [30.0+0.0j, 0.001+30.0j, 2.5+0.3j, 0.001-10000.0j, 88.52284+88.52284j]], [[-88.52284-88.52284j, 0.5+4.0j, -1.0-0.001j, 30.0+1.4901161e-08j, 0.0-10000.0j], [30.0-30.0j, -1.4901161e-08+3.6893486e+19j, 3.6893486e+19+30.0j, -0.0+0.5j, -0.0+88.52284j], [-3.6893486e+19+0.0j, 88.52284-30.0j, 88.52284-88.52284j, -1.0-0.3j, 0.0+30.0j], [-0.001+0.001j, -2.5+0.3j, 3.6893486e+19-30.0j, 0.0+1.4901161e-08j, 0.0-30.0j], [-0.001-30.0j, -0.0-2.5j, -88.52284-0.0j, 0.0+2.5j, 2.5+0.0j]], [[-10000.0-0.001j, -10000.0+10000.0j, 30.0-1.4901161e-08j, 10.0-2.5j, -4.0-4.0j], [-0.3-0.3j, -30.0+1.0j, -1.4901161e-08-30.0j, 3.6893486e+19+10000.0j, -2.5-0.0j], [-1.0+88.52284j, 88.52284-1.4901161e-08j, 0.0+0.0j, 1.4901161e-08+10000.0j, -4.0+4.0j], [-0.3+2.5j, -3.6893486e+19-0.001j, 30.0+1.0j, -30.0+10000.0j, 10000.0-0.001j], [3.6893486e+19-30.0j, 0.5+0.0j, 10000.0-88.52284j, 2.5+0.3j, 0.5-0.0j]], [[-0.001+10000.0j, 10000.0-0.0j, 0.0-1.4901161e-08j, -1.0-0.3j, -0.001+30.0j], [1.4901161e-08-0.001j, 10.0-0.0j, 0.5-0.0j, -0.001+88.52284j, -1.0+10.0j], [2.5+10.0j, -1.4901161e-08+1.0j, -0.3-1.0j, 0.5-4.0j, 1.0+88.52284j], [0.0+88.52284j, -3.6893486e+19+3.6893486e+19j, -10000.0-88.52284j, 3.6893486e+19-1.0j, 88.52284-1.4901161e-08j], [-1.0-88.52284j, 10000.0+0.001j, 0.001+88.52284j, -3.6893486e+19-88.52284j, -4.0-0.0j]], [[-1.0-0.001j, -88.52284+0.001j, -1.4901161e-08-3.6893486e+19j, 0.001+0.0j, -0.0+30.0j], [1.4901161e-08-0.001j, 10000.0-88.52284j, 1.0+10.0j, -30.0-88.52284j, -0.3+0.3j], [-0.3+10.0j, 0.3-2.5j, -10000.0-3.6893486e+19j, 1.4901161e-08-1.4901161e-08j, -1.0+1.4901161e-08j], [0.0-4.0j, 88.52284+10000.0j, -0.3-1.0j, -0.0+1.0j, 0.3+1.0j], [-4.0-0.0j, -0.3+2.5j, 2.5+2.5j, -0.001+3.6893486e+19j, 4.0+4.0j]], [[0.5+4.0j, 1.0+2.5j, 0.3+10.0j, 0.0+0.0j, -0.3+0.3j], [-88.52284-3.6893486e+19j, -88.52284-30.0j, -0.0-0.0j, 30.0+10000.0j, 1.0-0.3j], [30.0-30.0j, -1.0-30.0j, 0.3-2.5j, 0.3+1.0j, 0.001+3.6893486e+19j], [-1.4901161e-08-10000.0j, -1.4901161e-08-0.001j, 10000.0-30.0j, -2.5-0.3j, -3.6893486e+19-1.4901161e-08j], [-1.4901161e-08-1.0j, -0.001+1.0j, -30.0+88.52284j, -0.0+4.0j, -10000.0-88.52284j]], [[10.0+2.5j, 1.0+0.001j, -10000.0+1.0j, -0.0+10000.0j, 2.5-0.3j], [88.52284+3.6893486e+19j, 30.0+0.0j, 3.6893486e+19-88.52284j, 1.0-0.3j, 2.5-2.5j], [1.4901161e-08-1.0j, 2.5+0.0j, -3.6893486e+19+3.6893486e+19j, 1.4901161e-08+0.001j, -1.0+3.6893486e+19j], [-10000.0+0.0j, 30.0+3.6893486e+19j, -30.0-30.0j, 0.0-2.5j, 1.4901161e-08-0.001j], [-3.6893486e+19+0.0j, -30.0-0.001j, 3.6893486e+19-30.0j, -30.0+3.6893486e+19j, 30.0-88.52284j]], [[1.0-3.6893486e+19j, 1.0+10000.0j, -10000.0-10000.0j, -1.0+0.3j, 2.5+1.0j], [0.0-10000.0j, 0.001-3.6893486e+19j, -0.0+10.0j, -10000.0-0.001j, 1.4901161e-08+0.001j], [-0.0+0.001j, 88.52284+10000.0j, 2.5+2.5j, 2.5+2.5j, -2.5+2.5j], [0.3-1.0j, -2.5-0.0j, -1.0+1.4901161e-08j, -0.0+0.5j, -30.0+10000.0j], [-88.52284-3.6893486e+19j, -1.4901161e-08+1.0j, 10.0-0.3j, -1.4901161e-08-0.0j, 0.3+2.5j]], [[0.001-88.52284j, 1.4901161e-08+10000.0j, -1.0-0.3j, 0.0-0.001j, -1.0-88.52284j], [0.0+10.0j, -3.6893486e+19+0.001j, -2.5-2.5j, 1.0-0.0j, 0.0-0.001j], [-1.0+30.0j, -0.0+1.0j, -1.4901161e-08+3.6893486e+19j, -10000.0-1.0j, -1.0-0.0j], [-10000.0+3.6893486e+19j, -2.5-0.3j, 30.0+30.0j, -1.4901161e-08-3.6893486e+19j, -3.6893486e+19+0.0j], [-0.0+0.3j, -3.6893486e+19+30.0j, -0.001+1.4901161e-08j, 2.5-0.0j, 2.5+1.0j]], [[0.5+4.0j, 30.0-30.0j, 3.6893486e+19+10000.0j, 0.001+1.4901161e-08j, 1.4901161e-08-88.52284j], [-30.0-3.6893486e+19j, 10.0+0.0j, 10000.0+1.0j, -30.0+30.0j, -0.0-2.5j], [1.0+88.52284j, 0.0-3.6893486e+19j, 10000.0+1.0j, -4.0+4.0j, 0.001-1.0j], [-0.0-30.0j, -0.001-88.52284j, 3.6893486e+19+0.0j, -30.0+10000.0j, -1.4901161e-08-1.0j], [0.001-30.0j, -2.5+1.0j, -3.6893486e+19+0.0j, -30.0+30.0j, 0.0+3.6893486e+19j]], [[10000.0+1.0j, -88.52284+30.0j, -0.0+0.001j, 10000.0+0.001j, -0.0+1.0j], [-0.001+0.001j, 1.0+0.001j, -0.001+1.4901161e-08j, 1.4901161e-08+1.4901161e-08j, 10000.0+10000.0j], [10000.0-3.6893486e+19j, 2.5+1.0j, -0.3+2.5j, 0.0-4.0j, 0.001-0.0j], [-1.0+30.0j, -10000.0-3.6893486e+19j, 88.52284-0.0j, 0.0-0.001j, -0.0+10.0j], [-10000.0+3.6893486e+19j, 1.4901161e-08-3.6893486e+19j, -3.6893486e+19-1.4901161e-08j, -30.0+10000.0j, -1.0-1.0j]], [[-0.0+10.0j, 0.001-0.001j, 30.0+88.52284j, -10000.0+3.6893486e+19j, -2.5-0.0j], [1.0+10.0j, 3.6893486e+19+0.0j, -88.52284+0.001j, 88.52284+30.0j, 1.4901161e-08-10000.0j], [0.001-30.0j, 4.0+0.5j, -1.0-1.0j, 10000.0+1.4901161e-08j, -10000.0+1.4901161e-08j], [1.4901161e-08-1.4901161e-08j, 30.0-10000.0j, -0.3-1.0j, 0.0+0.5j, 88.52284+1.4901161e-08j], [10000.0-0.001j, 10000.0+1.0j, 0.0+2.5j, 1.0+2.5j, -3.6893486e+19-88.52284j]]]}}
+    expected: '[7.127274e+19, 3.6893486e+19, 1.9097475e+19] at [[25, 0], [25, 1], [25, 2]]'
+    observed: '[7.1277143e+19+0.0j, 3.690467e+19+0.0j, 1.910188e+19+0.0j] at [[25, 0], [25, 1], [25, 2]]'
+  - operator: svdvals
+    target: pd
+    versions: ==3.3.*
+    reason: With two or more batch axes the result loses one of them.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [ValueError]
+    dtypes: [float32, float64]
+    when: a.ndim > 3
+    example: {a: {dtype: float32, values: [[[[0.0]], [[0.0]]], [[[0.0]], [[0.0]]]]}}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) Input(X) and Input(Y) has error dim. X_broadcast''s shape[1] must be equal to Y_broadcast''s'
+  - operator: svdvals
+    target: pd
+    versions: ==3.3.*
+    reason: With two or more batch axes the result loses one of them.
+    severity: high
+    check: gradient
+    symptoms: [layout]
+    when: a.ndim > 3
+    example: {a: {dtype: float64, values: [[[[0.0]]], [[[0.0]]]]}}
+    expected: a result
+    observed: 'the gradient of a is float64 [2, 2, 1, 1], unlike a itself'
+  - operator: svdvals
+    target: pd
+    versions: ==3.3.*
+    reason: With two or more batch axes the result loses one of them.
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: a.ndim > 3
+    example: {a: {dtype: float32, values: [[[[0.0]]]]}}
+    expected: 'shape [1, 1, 1]'
+    observed: 'shape [1, 1]'
+  - operator: svdvals
+    target: tf
+    versions: ==2.21.*
+    reason: Complex entries of very different sizes give inexact values.
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [complex64, complex128]
+    inputs: [huge]
+    example: {a: {dtype: complex64, values: [[30.0+30.0j, 4e+19-10000.0j, 1e-08+30.0j], [-4e+19-90.0j, 10.0+0.0j, 2.0-0.0j], [4e+19+1.0j, -0.0+0.0j, 10.0-2.0j]]}}
+    expected: '[5.656854e+19, 4e+19, 493.6891]'
+    observed: '[5.878775e+19, 4e+19, 8.939799]'
   - operator: vecdot
     target: ms
     versions: ==2.10.*
