@@ -12,7 +12,6 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -98,9 +97,13 @@ class Bench:
         return self._run(name, side, NormalPlan, phases="random", examples=count, tolerance="craft")
 
     def hits(self, cause: Cause) -> tuple[bool, bool]:
+        def modes_differ(finding: Finding) -> bool:
+            trial = Trial(OPERATORS[cause.operator], pair_for(cause.operator, cause.unlike), self.pool)
+            (result,) = trial.run([codec.decode_case(finding.case)])
+            return len({each.outputs[0].data.tobytes() for each in result.outcomes.values()}) == 2
+
         def hit(findings: Sequence[Finding], blame: bool) -> bool:
-            alike = cause.unlike and any(shows(replace(cause, side=cause.unlike), each) for each in findings)
-            return not alike and any(shows(cause, each, blame) for each in findings)
+            return any(shows(cause, each, blame) and (not cause.unlike or modes_differ(each)) for each in findings)
 
         where = cause.operator, cause.unlike or cause.side
         return hit(self.default(*where).findings, blame=True), hit(self.baseline(*where).findings, blame=False)

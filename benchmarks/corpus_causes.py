@@ -23,7 +23,7 @@ class Cause:
     shows: Callable[..., Any]
     check: str = "value"
     dtypes: tuple[str, ...] = ()
-    #: For a defect that is only a difference between two modes: the mode that must not show it.
+    #: For a defect that is only a difference between two modes: the mode that must give another result on that input.
     unlike: str = ""
 
 
