@@ -65,7 +65,7 @@ operators:
         permute(v, [0, 2, 1, 3]), mask, is_causal=causal, scale=scale), [0, 2, 1, 3])
       when: *either
     ms:
-      call: mindspore.ops.softmax(q @ k.swapaxes(-1, -2) * (scale or q.shape[-1] ** -0.5)) @ v
+      call: mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k) * (scale or q.shape[-1] ** -0.5)) @ v
       composed: true
       when: mask is None and not causal
   multi_head_attention:
