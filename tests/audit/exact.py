@@ -93,12 +93,35 @@ def det(a):
     return sum((-1) ** j * a[0, j] * det(np.delete(a[1:], j, 1)) for j in range(len(a)))
 
 
+def matrixwise(function, a):
+    """Applies a function of an mpmath matrix to each matrix of a batch."""
+    if a.ndim > 2:
+        return np.stack([matrixwise(function, matrix) for matrix in a])
+    result = function(mp.matrix(a.tolist()))
+    return np.array(result.tolist() if isinstance(result, mp.matrix) else result, object)
+
+
 def pinv(a):
     """For matrices of full rank."""
-    if a.ndim > 2:
-        return np.stack([pinv(matrix) for matrix in a])
-    m = mp.matrix(a.tolist())
-    return np.array(((m.H * m) ** -1 * m.H if m.rows >= m.cols else m.H * (m * m.H) ** -1).tolist(), object)
+    return matrixwise(lambda m: (m.H * m) ** -1 * m.H if m.rows >= m.cols else m.H * (m * m.H) ** -1, a)
+
+
+def eigvalsh(a):
+    return matrixwise(lambda m: sorted(mp.eigh((m + m.H) / 2, eigvals_only=True)), a)
+
+
+def cond(a, p):
+    """For the orders 2 and -2, which are ratios of the extreme singular values."""
+    squares = eigvalsh(a @ a.conj().swapaxes(-1, -2))
+    return (squares[..., -1] / squares[..., 0]) ** {2: 0.5, -2: -0.5}[p]
+
+
+def cdist(x, y, p):
+    return norm(x[..., :, None, :] - y[..., None, :, :], p, -1)
+
+
+def renorm(x, p, axis, limit):
+    return np.stack([part * (limit / max(norm(part, p), limit)) for part in np.moveaxis(x, axis, 0)], axis)
 
 
 def _axes(axes):
@@ -144,8 +167,10 @@ FORMULAS = {
     "bessel_y1": pointwise(lambda x: mp.bessely(1, x)),
     "binary_cross_entropy": layers.binary_cross_entropy,
     "cbrt": pointwise(lambda x: mp.sign(x) * mp.cbrt(abs(x))),
+    "cdist": cdist,
     "celu": pointwise(lambda x, alpha: x if x > 0 else alpha * mp.expm1(x / alpha), "x alpha"),
     "clip_by_norm": lambda x, max_norm: x * min(1, max_norm / norm(x, 2)),
+    "cond": cond,
     "corrcoef": corrcoef,
     "cosine_embedding_loss": layers.cosine_embedding_loss,
     "cosine_similarity": lambda x, y, axis: layers.cosine(x, y, axis, mp.mpf("1e-8")),
@@ -157,6 +182,8 @@ FORMULAS = {
     "det": det,
     "digamma": pointwise(mp.digamma),
     "dist": lambda x, y, p: norm(x - y, p),
+    "eigh": eigvalsh,
+    "eigvalsh": eigvalsh,
     "eq": pointwise(operator.eq, "x y"),
     "erfinv": pointwise(mp.erfinv),
     "exp": pointwise(mp.exp),
@@ -168,6 +195,7 @@ FORMULAS = {
     "glu": lambda x, axis: np.split(x, 2, axis)[0] * sigmoid(np.split(x, 2, axis)[1]),
     "grid_sample": layers.grid_sample,
     "group_norm": layers.group_norm,
+    "gru": layers.gru,
     "gru_cell": layers.gru_cell,
     "hamming_window": lambda length, periodic: cosine_window(mp.mpf("0.54"), length, periodic),
     "hann_window": lambda length, periodic: cosine_window(0.5, length, periodic),
@@ -197,6 +225,8 @@ FORMULAS = {
     "lstm_cell": layers.lstm_cell,
     "lstsq": lambda a, b: pinv(a) @ b,
     "masked_fill": lambda x, mask, fill: np.where(mask.astype(bool), fill, x),
+    "matrix_exp": lambda a: matrixwise(mp.expm, a),
+    "matrix_power": lambda a, n: matrixwise(lambda m: m**n, a),
     "mish": lambda x: x * layers.tanh(softplus(x)),
     "multilabel_soft_margin_loss": layers.multilabel_soft_margin_loss,
     "nancumsum": lambda x, axis: np.cumsum(each(lambda value: 0 if mp.isnan(value) else value)(x), axis),
@@ -204,11 +234,13 @@ FORMULAS = {
     "nextafter": pointwise(nextafter, "x y dtype"),
     "normalize": lambda x, p, axis, eps: x / np.maximum(norm(x, p, axis, True), eps),
     "pairwise_distance": lambda x, y, p, keepdim: norm(x - y + mp.mpf("1e-6"), p, -1, keepdim),
+    "pdist": lambda x, p: [norm(first - second, p) for first, second in itertools.combinations(x, 2)],
     "pinv": pinv,
     "polygamma": pointwise(lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x), "n x"),
     "pow": pointwise(operator.pow, "x y"),
     "prelu": lambda x, weight: np.where(x > 0, x, x * layers.per_channel(weight, x)),
     "prod": lambda x, axis, keepdims: x.prod(axis, keepdims=keepdims),
+    "renorm": renorm,
     "rnn_cell": layers.rnn_cell,
     "rrelu.eval": pointwise(lambda x, lower, upper: x if x > 0 else x * (lower + upper) / 2, "x lower upper"),
     "scaled_dot_product_attention": layers.attention,
@@ -229,6 +261,8 @@ FORMULAS = {
     "tanh": pointwise(mp.tanh),
     "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
     "topk": lambda x, k, axis, largest: sort(x, axis, largest).take(range(k), axis),
+    "transformer_decoder_layer": layers.transformer_layer,
+    "transformer_encoder_layer": layers.transformer_layer,
     "trapezoid": trapezoid,
     "vander": vander,
     "var": var,

@@ -28,6 +28,8 @@ def log_softmax(x, axis):
 
 
 def norm(x, p, axis=None, keepdims=False):
+    if p == mp.inf:
+        return abs(x).max(axis, keepdims=keepdims)
     return (abs(x) ** p).sum(axis, keepdims=keepdims) ** (1 / mp.mpf(p))
 
 
@@ -217,3 +219,22 @@ def attention(q, k, v, mask, causal, scale):
     weights = exp(q @ k.swapaxes(-1, -2) * (1 / mp.sqrt(q.shape[-1]) if scale is None else scale))
     weights = weights * (1 if mask is None else mask) * (np.tri(*weights.shape[-2:], dtype=object) if causal else 1)
     return weights @ v / weights.sum(-1, keepdims=True)
+
+
+def gru(x, h, w_ih, w_hh, bias):
+    return np.stack([h := gru_cell(x[:, time], h, w_ih, w_hh, bias) for time in range(x.shape[1])], 1)
+
+
+def _multi_head(x, memory, w, b, heads):
+    q, k, v = (np.split(source.dot(w[n].T) + b[n], heads, -1) for n, source in enumerate([x, memory, memory]))
+    mixed = [attention(*head, None, False, None) for head in zip(q, k, v, strict=True)]
+    return np.concatenate(mixed, -1).dot(w[3].T) + b[3]
+
+
+def transformer_layer(x, w, b, heads, norm_first, memory=None):
+    blocks = [lambda y: _multi_head(y, y, w, b, heads)]
+    blocks += [] if memory is None else [lambda y: _multi_head(y, memory, w[4:], b[4:], heads)]
+    blocks += [lambda y: np.maximum(y.dot(w[-2].T) + b[-2], 0).dot(w[-1].T) + b[-1]]
+    for block in blocks:
+        x = x + block(layer_norm(x, 1, 1, 0, 1e-5)) if norm_first else layer_norm(x + block(x), 1, 1, 0, 1e-5)
+    return x
