@@ -128,7 +128,7 @@ operators:
     params: *integers
     reference: np.lcm(x, y)
     conventions:
-      - when: np.lcm(x.astype('O'), y.astype('O')) > np.iinfo(x.dtype).max
+      - when: abs(x.astype('O') * y.astype('O')) > np.gcd(x.astype('O'), y.astype('O')) * np.iinfo(x.dtype).max
         fact: The least common multiple does not fit the dtype.
     pt: torch.lcm(x, y)
     tf: tf.keras.ops.lcm(x, y)

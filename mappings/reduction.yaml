@@ -74,7 +74,7 @@ operators:
       when: axis is not None or not keepdims
     tf: tf.reduce_prod(x, axis, keepdims)
     pd: paddle.prod(x, axis, keepdims)
-    ms: mindspore.ops.prod(x, axis, keepdims, x.dtype)
+    ms: {call: "mindspore.ops.prod(x, axis, keepdims, x.dtype)", when: axis is not None or not keepdims}
   amax:
     params: *reals
     accuracy: exact

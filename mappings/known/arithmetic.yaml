@@ -518,3 +518,14 @@ findings:
     example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [-1]}}
     expected: a result
     observed: 'SIGFPE: the process was killed'
+  - operator: atan2
+    target: tf
+    versions: ==2.21.*
+    reason: 'A subnormal y is read as a zero of the wrong sign, so the result is on the other side of the cut.'
+    severity: low
+    symptoms: [wrong]
+    dtypes: [float64]
+    inputs: [subnormal]
+    example: {y: {dtype: float64, values: [1.0e-323]}, x: {dtype: float64, values: [-1.0]}}
+    expected: '[3.141592653589793]'
+    observed: '[-3.141592653589793]'

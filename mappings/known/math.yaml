@@ -314,7 +314,7 @@ findings:
     reason: The sign of NaN is 0.
     severity: low
     symptoms: [finite]
-    dtypes: [float32, float64, float16]
+    dtypes: [float]
     inputs: [nan]
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'

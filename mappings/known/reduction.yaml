@@ -724,3 +724,47 @@ findings:
     example: {x: {dtype: float16, values: 1, shape: [2115, 2]}, p: 2, axis: 0, keepdims: false}
     expected: '[45.98913, 45.98913]'
     observed: '[45.25, 45.25]'
+  - operator: nanvar
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.numpy.nanvar gives an infinity for very large values.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    inputs: [huge]
+    example: {x: {dtype: float16, values: [40000.0, 40000.0]}, axis: 0, keepdims: false}
+    expected: '0'
+    observed: inf
+  - operator: nanvar
+    target: tf
+    versions: ==2.21.*
+    reason: tf.keras.ops.nanvar gives an infinity for very large values.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    inputs: [huge]
+    example: {x: {dtype: float16, values: [-400.0, 0.0]}, axis: 0, keepdims: false}
+    expected: '40000'
+    observed: inf
+  - operator: nanvar
+    target: tf
+    versions: ==2.21.*
+    reason: 'The squares are summed in float16, which overflows although the variance fits.'
+    severity: high
+    symptoms: [inf]
+    dtypes: [float16]
+    when: 'np.nansum(np.square(x - np.nanmean(x, axis, keepdims=True)), axis) > 6e4'
+    example: {x: {dtype: float16, values: [100.0, 100.0, 10.0, -10.0, -100.0, 10.0, 10.0, 10.0, -100.0, -10.0, -10.0, -100.0, 100.0, 100.0]}, axis: 0, keepdims: false}
+    expected: '4988.265'
+    observed: inf
+  - operator: nanvar
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum behind the mean is accumulated in half precision, and drifts along a long axis.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: x.size > 32
+    example: {x: {dtype: float16, shape: [375, 2], values: 1.76171875}, axis: 0, keepdims: false}
+    expected: '[0, 0]'
+    observed: '[0.0019836426, 0.0019836426]'

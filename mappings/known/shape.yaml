@@ -160,3 +160,14 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 1, stop: 0, step: -1}
     expected: '[[0, 1, 0]]'
     observed: '[[0, 0, 0]]'
+  - operator: narrow
+    target: pd
+    versions: ==3.3.*
+    reason: The backward pass of a slice of a non-contiguous tensor writes past its buffer.
+    severity: high
+    verdict: crash
+    check: gradient
+    unstable: true
+    example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0], strided: true}, axis: 0, start: 3, length: 1}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'

@@ -721,3 +721,93 @@ findings:
     example: {s: {dtype: float64, values: [1.01]}, q: {dtype: float64, values: [1.0e+308]}}
     expected: '[0.08317637711026651]'
     observed: '[0]'
+  - operator: bessel_y1
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.bessel_y1 gives NaN for a pole or a value outside the domain.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float16]
+    inputs: [domain]
+    example: {x: {dtype: float16, values: [0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: bessel_y1
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.bessel_y1 gives NaN for a negative zero.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float16]
+    inputs: [negzero]
+    example: {x: {dtype: float16, values: [-0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: bessel_y1
+    target: tf
+    versions: ==2.21.*
+    reason: tf.math.special.bessel_y1 gives NaN for a pole or a value outside the domain.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float16]
+    inputs: [domain]
+    example: {x: {dtype: float16, values: [0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: bessel_y1
+    target: tf
+    versions: ==2.21.*
+    reason: tf.math.special.bessel_y1 gives NaN for a negative zero.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float16]
+    inputs: [negzero]
+    example: {x: {dtype: float16, values: [-0.0]}}
+    expected: '[-inf]'
+    observed: '[nan]'
+  - operator: betainc
+    target: ms
+    versions: ==2.10.*
+    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.75]}, a: {dtype: float32, values: [751.0]}, b: {dtype: float32, values: [251.0]}}
+    expected: '[29.15323]'
+    observed: '[29.161947]'
+  - operator: betainc
+    target: ms
+    versions: ==2.10.*
+    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.7]}, a: {dtype: float32, values: [782.2751]}, b: {dtype: float32, values: [350.94226]}}
+    expected: '[0.7583816]'
+    observed: '[0.7585726]'
+  - operator: betainc
+    target: tf
+    versions: ==2.21.*
+    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.75]}, a: {dtype: float32, values: [751.0]}, b: {dtype: float32, values: [251.0]}}
+    expected: '[29.15323]'
+    observed: '[29.16192]'
+  - operator: betainc
+    target: tf
+    versions: ==2.21.*
+    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.7]}, a: {dtype: float32, values: [782.2751]}, b: {dtype: float32, values: [350.94226]}}
+    expected: '[0.7583816]'
+    observed: '[0.7585726]'
