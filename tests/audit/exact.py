@@ -45,6 +45,11 @@ def igamma(a, x):
     return mp.exp(a * mp.log(x) - x - mp.loggamma(a + 1)) * mp.hyp1f1(1, a + 1, x, maxterms=10**5)
 
 
+def betainc(a, b, x):
+    """By a series of positive terms, which do not cancel for large a and b."""
+    return x**a * (1 - x) ** b / (a * mp.beta(a, b)) * mp.hyp2f1(a + b, 1, a + 1, x, maxterms=10**5)
+
+
 def zeta(s, q):
     """The terms with a negative base are added one by one."""
     negative = max(int(mp.ceil(-q)), 0)
@@ -138,6 +143,15 @@ def var(x, axes, correction, keepdims):
     return total / (x.size // np.size(total) - correction)
 
 
+def nanvar(x, axis, keepdims):
+    present = each(lambda value: int(not mp.isnan(value)))(x)
+
+    def average(terms, keep):
+        return layers.weighted(present, terms).sum(axis, keepdims=keep) / present.sum(axis, keepdims=keep)
+
+    return average((x - average(x, True)) ** 2, keepdims)
+
+
 def cov(x, correction=1):
     centred = x - mean(x, [1], True)
     return np.squeeze(centred.dot(centred.T) / (x.shape[1] - correction))
@@ -165,6 +179,7 @@ FORMULAS = {
     "bessel_j1": pointwise(lambda x: mp.besselj(1, x)),
     "bessel_y0": pointwise(lambda x: mp.bessely(0, x)),
     "bessel_y1": pointwise(lambda x: mp.bessely(1, x)),
+    "betainc": pointwise(betainc, "a b x"),
     "binary_cross_entropy": layers.binary_cross_entropy,
     "cbrt": pointwise(lambda x: mp.sign(x) * mp.cbrt(abs(x))),
     "cdist": cdist,
@@ -230,6 +245,7 @@ FORMULAS = {
     "mish": lambda x: x * layers.tanh(softplus(x)),
     "multilabel_soft_margin_loss": layers.multilabel_soft_margin_loss,
     "nancumsum": lambda x, axis: np.cumsum(each(lambda value: 0 if mp.isnan(value) else value)(x), axis),
+    "nanvar": nanvar,
     "ne": pointwise(operator.ne, "x y"),
     "nextafter": pointwise(nextafter, "x y dtype"),
     "normalize": lambda x, p, axis, eps: x / np.maximum(norm(x, p, axis, True), eps),
