@@ -138,6 +138,7 @@ REASONS = {
     "paddle-expm1-grad": "the error is 2e-22, far below what differences of the reference resolve",
     "torch-compile-erfinv": "the error is less than the effect of one input ulp, so it is within the bound",
     "torch-compile-abs-uint8": "it takes a chain of operators, and items are single calls",
+    "tf-xla-argmax-nan": "eager mode is blamed for passing over NaN, but on the shrunk input XLA does so too",
     "tf-leaky-relu-f64-alpha": "a relative error of 1.5e-8 is listed as imprecise, which passes",
 }
 

@@ -295,7 +295,7 @@ operators:
         fact: The pseudoinverse is not continuous where the rank drops, so a matrix whose singular values are cut off has no gradient to meet.
     pt: torch.linalg.pinv(a, rtol=rtol)
     tf: {call: "tf.linalg.pinv(a, rtol)", dtypes: float}
-    pd: {call: "paddle.linalg.pinv(a, rtol)", defaults: {rcond: 1e-15}}
+    pd: {call: "paddle.linalg.pinv(a, rtol)", dtypes: float, note: A complex matrix must be Hermitian., defaults: {rcond: 1e-15}}
     ms: {call: "mindspore.ops.pinv(a, rtol=rtol)", when: a.size > 0}
     forms: {pinverse: {pt: {call: "torch.pinverse(a, rtol)", defaults: {rcond: 1e-15}}}}
   solve:

@@ -297,6 +297,9 @@ operators:
   triplet_margin_loss:
     params: {x: *rows, positive: *like_x, negative: *like_x, margin: [1.0, 0.5], p: [2, 1], swap: bool, reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.triplet(x, positive, negative, margin, p, 1e-6, swap), reduction)
+    conventions:
+      - when: (np.abs(positive - negative).max(1) < 1e-3 * np.abs(x).max(1) - 1).any()
+        fact: The margin survives beside two large, nearly equal distances only if they are subtracted first, and no order is promised.
     pt: torch.nn.functional.triplet_margin_loss(x, positive, negative, margin, p, swap=swap, reduction=reduction)
     tf:
       call: >-
@@ -332,9 +335,12 @@ operators:
       call: tf.nn.ctc_loss(tf.RaggedTensor.from_tensor(labels, lengths).to_sparse(), x, None, frames, blank_index=x.shape[2] - 1)
       when: reduction == 'none'
     pd: paddle.nn.functional.ctc_loss(x, labels, paddle.to_tensor(frames), paddle.to_tensor(lengths), x.shape[2] - 1, reduction)
-    ms: >-
-      mindspore.ops.ctc_loss(mindspore.ops.log_softmax(x, 2), labels, mindspore.Tensor(frames), mindspore.Tensor(lengths),
-      x.shape[2] - 1, reduction)[0]
+    ms:
+      call: >-
+        mindspore.ops.ctc_loss(x - mindspore.ops.logsumexp(x, 2, True), labels, mindspore.Tensor(frames), mindspore.Tensor(lengths),
+        x.shape[2] - 1, reduction)[0]
+      composed: true
+      note: mindspore.ops.log_softmax is too inexact to feed it.
     forms:
       layer: {pt: "torch.nn.CTCLoss(x.shape[2] - 1, reduction)(x.log_softmax(2), labels, frames, lengths)"}
   cosine_similarity:

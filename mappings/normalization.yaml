@@ -6,6 +6,8 @@ templates:
   max_norm: &max_norm [1.0, 0.5, 20.0]
   rounded_mean: &rounded_mean
     fact: Where one value, or a pair, makes the spread of a group far from zero, the rounding of the mean sets the result's last digits.
+  single_value: &single_value
+    fact: A single value has no spread, so the result is the rounding left over when x / sqrt(eps) is taken from itself.
 operators:
   batch_norm:
     params:
@@ -30,6 +32,7 @@ operators:
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, (0, *range(2, x.ndim)), eps)"}
+      - {<<: *single_value, targets: tf, when: "x.size == x.shape[1]"}
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
       and mindspore.nn is the share of the old value.
@@ -58,6 +61,7 @@ operators:
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
+      - {<<: *single_value, check: gradient, when: weight.size == 1}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
       call: tf.keras.ops.layer_normalization(x, weight, bias, list(range(-rank, 0)), eps)

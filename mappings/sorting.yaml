@@ -140,7 +140,7 @@ operators:
     pt: torch.nonzero(x)
     tf: tf.where(x)
     pd: paddle.nonzero(x)
-    ms: mindspore.ops.nonzero(x)
+    ms: {call: mindspore.ops.nonzero(x), dtypes: [float32, float64, float16, int, bool]}
   isin:
     params: {x: {tensor: real}, members: {tensor: real, dtype: x, shape: [K]}, invert: bool}
     sizes: {K: [0, 40]}

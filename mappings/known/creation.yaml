@@ -72,7 +72,7 @@ findings:
     symptoms: [inexact]
     when: dtype == "float64"
     example: {start: 2.78, stop: 0.0, steps: 1, base: 10, dtype: float64}
-    expected: '[602.5596]'
+    expected: '[602.5595860743575]'
     observed: '[602.5]'
   - operator: vander
     target: ms

@@ -68,18 +68,6 @@ findings:
   - operator: cond
     target: ms
     versions: ==2.10.*
-    reason: 'For p = -2 it takes the least singular value of the inverse, which an ill-conditioned matrix makes inexact.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    when: p == -2
-    example: {a: {dtype: float32, values: [[3.001192, 3.0, 3.0], [4.0, 3.001192, 1.0], [6.0, 6.0, 6.001192]]}, p: -2}
-    expected: '[[0.038178753, -0.0572327, 0.019045936], [-2.175843e-05, 3.1055664e-05, -1.1080158e-05], [-0.019082991, 0.02860252, -0.0095203975]]'
-    observed: '[[0.038209602, -0.057265356, 0.019061752], [-2.1779892e-05, 3.1076484e-05, -1.1090701e-05], [-0.019098407, 0.028618837, -0.009528304]]'
-  - operator: cond
-    target: ms
-    versions: ==2.10.*
     reason: mindspore.ops.cond raises ValueError for an empty tensor.
     severity: medium
     verdict: error
@@ -114,18 +102,6 @@ findings:
     example: {a: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
     expected: '[[1, -1], [-1, 1]]'
     observed: '[[0, 0], [0, 0]]'
-  - operator: det
-    target: ms
-    versions: ==2.10.*
-    reason: 'The gradient is det(a) times the inverse, from two factorisations, which loses the digits of the cofactors when a is ill-conditioned.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    when: np.linalg.cond(a) > 1000
-    example: {a: {dtype: float32, values: [[3.0012, 4.0], [6.0, 8.001192]]}}
-    expected: '[[8.001192, -6], [-4, 3.0012]]'
-    observed: '[[7.999421, -5.9986715], [-3.9991148, 3.000536]]'
   - operator: det
     target: pd
     versions: ==3.3.*
@@ -170,18 +146,6 @@ findings:
     example: {a: {dtype: complex64, values: [[0.0-1e-41j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j]]}}
     expected: 0.0+0.0j
     observed: nan+nanj
-  - operator: det
-    target: tf
-    versions: ==2.21.*
-    reason: 'The gradient is det(a) times the inverse, from two factorisations, which loses the digits of the cofactors when a is ill-conditioned.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    when: np.linalg.cond(a) > 1000
-    example: {a: {dtype: float32, values: [[3.0012, 4.0], [6.0, 8.001192]]}}
-    expected: '[[8.001192, -6], [-4, 3.0012]]'
-    observed: '[[7.9994545, -5.998697], [-3.9991312, 3.0005481]]'
   - operator: det
     target: tf
     versions: ==2.21.*
@@ -508,16 +472,6 @@ findings:
     example: {x: {dtype: float32, values: [[nan, 0.0], [0.0, 0.0]]}, p: {float: inf}}
     expected: '[nan]'
     observed: '[0]'
-  - operator: pinv
-    target: pd
-    versions: ==3.3.*
-    reason: 'For a complex matrix the result is conjugated wrongly: the pseudoinverse of i is i.'
-    severity: high
-    symptoms: [inexact, wrong]
-    dtypes: [complex64, complex128]
-    example: {a: {dtype: complex64, values: [[0.0+1.0j]]}, rtol: 0.0013}
-    expected: '[[0.0-1.0j]]'
-    observed: '[[0.0+1.0j]]'
   - operator: qr
     target: ms
     versions: ==2.10.*
@@ -671,3 +625,70 @@ findings:
     example: {a: {dtype: float32, shape: [0], values: []}, b: {dtype: float32, shape: [0], values: []}, axis: 0}
     expected: '0'
     observed: '1.0554312'
+  - operator: matrix_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.matrix_norm gives a finite number where the result is not finite for very large values.
+    severity: medium
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {a: {dtype: float64, values: [[1.0e+308, 1.7959e+308]]}, p: 2, keepdims: false}
+    expected: inf
+    observed: '8.723151410656154e-20'
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.pdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [[nan], [0.0]]}, p: {float: inf}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: pdist
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.pdist gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [[nan, 0.0], [0.0, 0.0]]}, p: {float: inf}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: svd
+    target: tf
+    versions: ==2.21.*
+    reason: tf.linalg.adjoint is inexact for very large values.
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    inputs: [huge]
+    example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e+19], [2.0, 0.1, 0.0]]}, full: false}
+    expected: '[[1, 0], [0, 1]]'
+    observed: '[[1, 0], [0, 1.0025003]]'
+  - operator: lstsq
+    target: pd
+    versions: ==3.3.*
+    reason: A batch axis of size 1 is dropped from the result.
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: 'a.ndim > 2 and 1 in a.shape[:-2]'
+    example: {a: {dtype: float64, values: [[[1.0]]]}, b: {dtype: float64, values: [[[0.0]]]}}
+    expected: 'shape [1, 1, 1]'
+    observed: 'shape [1, 1]'
+  - operator: svdvals
+    target: pd
+    versions: ==3.3.*
+    reason: With a batch axis of size 1 the backward pass multiplies matrices of the wrong shapes.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [ValueError]
+    when: 'a.ndim > 2 and 1 in a.shape[:-2]'
+    example: {a: {dtype: float32, values: [[[0.0], [0.0]]]}}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) In operator matmul, the [1] dimension of Input(X) must be equal to the [1] dimension of In'

@@ -222,26 +222,6 @@ findings:
     expected: '[7.339403]'
     observed: '[6.25]'
   - operator: ctc_loss
-    target: ms
-    versions: ==2.10.*
-    reason: 'mindspore.ops.log_softmax, which feeds the loss, computes float64 in float32.'
-    severity: high
-    symptoms: [inexact, wrong, inf, nan]
-    dtypes: [float64]
-    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
-    expected: '[0.7576857016975165]'
-    observed: '[0.7576785586634147]'
-  - operator: ctc_loss
-    target: ms
-    versions: ==2.10.*
-    reason: 'mindspore.ops.log_softmax, which feeds the loss, is off by 1e-6 in every frame.'
-    severity: high
-    symptoms: [inexact]
-    dtypes: [float32]
-    example: {x: {dtype: float32, values: [[[-0.88126135, -0.25851068]], [[-0.6302242, 1.386827]], [[0.84600866, -1.2176336]], [[-0.09958187, 0.18352696]], [[-0.7867698, -0.35199064]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
-    expected: '[0.6250775]'
-    observed: '[0.62506557]'
-  - operator: ctc_loss
     target: pd
     versions: ==3.3.*
     reason: 'The kernel takes the softmax before its logarithm, and holds probabilities that underflow at the least normal number.'

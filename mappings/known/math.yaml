@@ -329,7 +329,7 @@ findings:
     dtypes: [float32]
     when: (x != 0) & (np.abs(x) < 0.03)
     example: {x: {dtype: float32, values: [-0.001]}}
-    expected: '[0.0032898968]'
+    expected: '[0.003289865]'
     observed: '[0.0033378599]'
   - operator: sinc
     target: ms
@@ -351,7 +351,7 @@ findings:
     dtypes: [float32]
     when: (x != 0) & (np.abs(x) < 0.03)
     example: {x: {dtype: float32, values: [0.0001]}}
-    expected: '[-0.0003306195]'
+    expected: '[-0.0003289868]'
     observed: '[0]'
   - operator: sinc
     target: pd
@@ -373,7 +373,7 @@ findings:
     dtypes: [float32]
     when: (x != 0) & (np.abs(x) < 0.03)
     example: {x: {dtype: float32, values: [0.0001]}}
-    expected: '[-0.0003306195]'
+    expected: '[-0.0003289868]'
     observed: '[-0.00092640374]'
   - operator: sinc
     target: pt
@@ -395,7 +395,7 @@ findings:
     dtypes: [float32]
     when: (x != 0) & (np.abs(x) < 0.03)
     example: {x: {dtype: float32, values: [-0.0001]}}
-    expected: '[0.0003306195]'
+    expected: '[0.0003289868]'
     observed: '[0.0007669904]'
   - operator: sinc
     target: tf
@@ -484,5 +484,5 @@ findings:
     dtypes: [float32]
     when: (np.abs(x) > 3) & (np.abs(x) < 7)
     example: {x: {dtype: float32, values: [6.2]}}
-    expected: '[1.6474196e-05]'
+    expected: '[1.6474225e-05]'
     observed: '[0]'

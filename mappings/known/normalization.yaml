@@ -62,16 +62,6 @@ findings:
     example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [1.0]}, eps: 1.0e-05}
     expected: '[[1]]'
     observed: '[[0]]'
-  - operator: batch_norm_training
-    target: tf
-    versions: ==2.21.*
-    reason: 'With one value a channel, x / sqrt(eps) is added to the bias and taken away again, which loses the bias.'
-    severity: high
-    symptoms: [wrong, inexact]
-    when: 'x.size == x.shape[1]'
-    example: {x: {dtype: float32, values: [[2.0]]}, weight: {dtype: float32, values: [-61.0]}, bias: {dtype: float32, values: [-72.795]}, eps: 1.0e-05}
-    expected: '[[-72.795]]'
-    observed: '[[-72.796875]]'
   - operator: clip_by_norm
     target: ms
     versions: ==2.10.*
@@ -143,6 +133,7 @@ findings:
     severity: high
     symptoms: [wrong, inexact, nan]
     when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
+    expected: '[[[[0.5011765, -1.2173426, -0.64444464, 1.3606108]]]]'
     example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
   - operator: group_norm
     target: pd
@@ -199,18 +190,6 @@ findings:
     example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
-  - operator: layer_norm
-    target: pt
-    versions: ==2.13.*
-    reason: 'Over a single value, the weight''s gradient is x / sqrt(eps) less the same again, which does not cancel to 0.'
-    severity: high
-    check: gradient
-    symptoms: [wrong]
-    dtypes: [float32]
-    when: weight.size == 1
-    example: {x: {dtype: float32, values: [[1.4], [0.0]]}, weight: {dtype: float32, values: [-0.5318228]}, bias: {dtype: float32, values: [-1.6052074]}, rank: 1, eps: 1.0e-05}
-    expected: '[0]'
-    observed: '[-1.36429735e-05]'
   - operator: layer_norm
     also: [batch_norm_training*, group_norm*, instance_norm*]
     target: tf
@@ -385,3 +364,36 @@ findings:
     example: {x: {dtype: float16, shape: [3062, 2], values: 1.0}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
     observed: '[0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
+  - operator: batch_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.batch_norm gives an infinity for very large values.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float32]
+    inputs: [huge]
+    example: {x: {dtype: float32, values: [[0.0]]}, mean: {dtype: float32, values: [0.1]}, variance: {dtype: float32, values: [0.4]}, weight: {dtype: float32, values: [3.0e+38]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[-4.7433574e+37]]'
+    observed: '[[-inf]]'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.clip_by_global_norm is wrong for very large values.
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [9.999999999999999e+53]}, y: {dtype: float64, values: [0.0]}, max_norm: 1.0}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: instance_norm
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.nn.functional.instance_norm gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float32]
+    inputs: [huge]
+    example: {x: {dtype: float32, values: [[[-10.0, 0.1], [10.0, -10.0], [-1.0, -1.0]], [[-100.0, 100.0], [1.0, 10.0], [10000.0, -10.0]], [[-100.0, 1.0], [-1.0e+23, -10.0], [-1.0e-12, -1.0e-12]]]}, weight: {dtype: float32, values: [0.0, 0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0, 0.0]}, eps: 1.0e-05}
+    expected: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]]]'
+    observed: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [nan, nan], [0, 0]]]'

@@ -511,6 +511,7 @@ findings:
     severity: high
     dtypes: [float64]
     when: correction < 2
+    symptoms: [inexact, wrong, inf, nan, flush]
     example: {x: {dtype: float64, values: [99.7, 99.0]}, correction: 0, axes: null, keepdims: false}
     expected: '0.3500000000000014'
     observed: '0.34999847412109375'
@@ -648,7 +649,7 @@ findings:
     when: axis < -1
     example: {y: {dtype: float32, values: [[[[0.0]]]]}, x: null, dx: 1.0, axis: -4}
     expected: a result
-    observed: 'ValueError: TypeError: Scalar tensor has no `len()` Traceback (most recent call last): File "/work/main/.venv/lib/python'
+    observed: 'ValueError: TypeError: Scalar tensor has no `len()`'
   - operator: var
     target: ms
     versions: ==2.10.*
@@ -768,3 +769,14 @@ findings:
     example: {x: {dtype: float16, shape: [375, 2], values: 1.76171875}, axis: 0, keepdims: false}
     expected: '[0, 0]'
     observed: '[0.0019836426, 0.0019836426]'
+  - operator: nanmean
+    target: tf
+    versions: ==2.21.*
+    reason: tf.keras.ops.nanmean gives an infinity for very large values.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [bfloat16]
+    inputs: [huge]
+    example: {x: {dtype: bfloat16, values: [[90.0, -1.993842e+38], [1.993842e+38, -3.004332e+32], [-1.0004442e-10, 2.0], [1.0004442e-10, -0.6015625], [-3.004332e+32, 3.0013325e-10], [-7.0, -0.020019531], [-1.9936124e-09, -9.01972e+23], [1.0011718e-07, -10.0], [1.0, -5.9969807e-12], [10.0, -0.30078125], [-9.0, 0.30078125], [-3008.0, 1.0004442e-10], [1.993842e+38, 40.0], [-4.0, -1.9984014e-14], [20.0, -0.8984375], [-10.0, -4.0]]}, axes: null, keepdims: false}
+    expected: '6.230737e+36'
+    observed: inf

@@ -168,6 +168,7 @@ findings:
     verdict: crash
     check: gradient
     unstable: true
+    symptoms: [SIGABRT, SIGSEGV]
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0], strided: true}, axis: 0, start: 3, length: 1}
     expected: a result
     observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'

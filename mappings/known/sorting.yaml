@@ -164,18 +164,6 @@ findings:
   - operator: nonzero
     target: ms
     versions: ==2.10.*
-    reason: 'bfloat16 is not refused, and fails while the kernel starts.'
-    severity: high
-    verdict: error
-    symptoms: [RuntimeError]
-    message: 'KernelMod Init Failed: NonZero'
-    dtypes: [bfloat16]
-    example: {x: {dtype: bfloat16, values: [0.0]}}
-    expected: a result
-    observed: 'RuntimeError: KernelMod Init Failed: NonZero ---------------------------------------------------- - C++ Call Stack: (For'
-  - operator: nonzero
-    target: ms
-    versions: ==2.10.*
     reason: A value no larger than the dtype's epsilon counts as zero.
     severity: medium
     check: shape

@@ -811,3 +811,15 @@ findings:
     example: {x: {dtype: float32, values: [0.7]}, a: {dtype: float32, values: [782.2751]}, b: {dtype: float32, values: [350.94226]}}
     expected: '[0.7583816]'
     observed: '[0.7585726]'
+  - operator: polygamma
+    target: tf
+    versions: ==2.21.*
+    reason: 'The gradient is the next polygamma, whose asymptotic series takes over while the argument is still negative.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong, nan, inf]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-92.5]}, n: 2}
+    expected: '[194.81818]'
+    observed: '[-2.4863143e-06]'

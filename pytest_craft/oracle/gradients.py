@@ -157,6 +157,16 @@ def _probed(got: Array, thorough: bool) -> Array:
     return np.asarray(np.unique([*odd, *spread]))
 
 
+def _factorisation_error(reference: Reference, name: str) -> float:
+    """The relative error of a backward pass that applies an inverse twice. A singular matrix is no excuse."""
+    matrix = reference.values[name]
+    if reference.op.accuracy != "normwise" or matrix.ndim < 2:
+        return 0
+    condition = np.linalg.cond(matrix)
+    once = 4 * condition * dtypes.limits(reference.case.tensors[name].dtype).eps
+    return float(np.max(np.minimum(once * condition, 0.1), where=once < 0.1, initial=0))
+
+
 def gradient_faults(
     derivatives: Derivatives, number: int, gradient: Tensor, side: Target, thorough: bool
 ) -> Iterator[Fault]:
@@ -173,6 +183,7 @@ def gradient_faults(
     lenient = kinked if reference.op.elementwise else np.full(kinked.shape, kinked.any())
     scale = 0 if reference.op.elementwise else magnitude(got).max()
     slack = ATOL + RTOL * size + UNITS * dtypes.limits(gradient.dtype).eps * scale
+    slack = slack + _factorisation_error(reference, name) * scale
     centre = np.where(kinked, 0, (low + high) / 2)
     for point in range(1, _JITTERED_POINTS[thorough] + 2):
         inside = np.where(

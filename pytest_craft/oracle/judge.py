@@ -87,7 +87,9 @@ class Judge:
             if outcome.gradients is not None:
                 found += self._gradients(side, outcome.gradients, found)
         found += [stopped] if stopped else []
-        return [_of_composition(each) for each in found] if self.op.bindings[side.framework].composed else found
+        if self.op.bindings[side.framework].composed:
+            return [_of_composition(each, self.op.dtype_of(self.case.args)) for each in found]
+        return found
 
     def _outside(self, side: Target, outcome: Outcome) -> Iterator[Fault]:
         """A result is garbage when it has elements although the reference can give the call no meaning."""
@@ -210,10 +212,10 @@ def _also_in(fault: Fault, others: list[Fault]) -> Fault | None:
     return replace(fault, positions=positions) if positions.size else None
 
 
-def _of_composition(fault: Fault) -> Fault:
+def _of_composition(fault: Fault, dtype: str) -> Fault:
     """A composed binding is ours: it may overflow or cancel by itself, and the framework is not blamed for that."""
     if fault.verdict not in ("defect", "error"):
         return fault
-    if fault.input_class == ORDINARY:
+    if fault.input_class == ORDINARY and not (dtype in dtypes.HALVES and fault.positions.size):
         return replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())
-    return Fault("convention", fault.side, detail="a composed binding is held to the reference only on ordinary inputs")
+    return Fault("convention", fault.side, detail="a composed binding may go wrong on extreme inputs or in half precision")
