@@ -56,7 +56,8 @@ operators:
       call: >-
         channels_first(layer(tf.keras.layers.PReLU(shared_axes=list(range(1, len(x.shape) - 1)), dtype=x.dtype.name),
         alpha=tf.reshape(weight, [1] * (len(x.shape) - 2) + [-1]))(channels_last(x)))
-      dtypes: float32  # the layer takes milliseconds to build
+      dtypes: float32
+      slow: true
       note: Without shared_axes, Keras learns a slope for every position.
     pd: paddle.nn.functional.prelu(x, weight)
     ms: mindspore.ops.prelu(x, weight)

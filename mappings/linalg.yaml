@@ -226,7 +226,9 @@ operators:
           weight: {tensor: float, dtype: x, shape: [O, I]}
           bias: {tensor: float, dtype: x, shape: [O]}
         pt: layer(torch.nn.Linear(weight.shape[1], weight.shape[0]), weight=weight, bias=bias)(x)
-        tf: layer(tf.keras.layers.Dense(weight.shape[0], dtype=x.dtype.name), kernel=permute(weight, [1, 0]), bias=bias)(x)
+        tf:
+          call: layer(tf.keras.layers.Dense(weight.shape[0], dtype=x.dtype.name), kernel=permute(weight, [1, 0]), bias=bias)(x)
+          slow: true
         pd: layer(paddle.nn.Linear(weight.shape[1], weight.shape[0]), weight=permute(weight, [1, 0]), bias=bias)(x)
         ms: layer(mindspore.nn.Dense(weight.shape[1], weight.shape[0]), weight=weight, bias=bias)(x)
   bilinear:
@@ -470,6 +472,7 @@ operators:
     note: Judged by the sums of their powers, which fix them as a set and are well conditioned even where they are not.
     reference: np.linalg.eigvals(a + 0j)
     observe: np.sum((out[..., None] / (np.abs(a).max() or 1) / a.shape[-1]) ** np.arange(a.shape[-1] + 1), -2)
+    conventions: [{when: 'np.abs(a).max() > finfo.max / 8', fact: An eigenvalue may then overflow.}]
     pt: torch.linalg.eigvals(a)
     tf: tf.linalg.eigvals(a)
     pd: paddle.linalg.eigvals(a)

@@ -43,6 +43,7 @@ operators:
     tf:
       call: layer(tf.keras.layers.BatchNormalization(1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)(x, training=True)
       dtypes: float32
+      slow: true
       defaults: {epsilon: 1e-3, momentum: 0.99}
     pd:
       call: paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
@@ -90,6 +91,7 @@ operators:
         channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
         (channels_last(x)))
       dtypes: float32
+      slow: true
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)", defaults: {epsilon: 1e-5}}
     ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", dtypes: &no_bfloat16 [float16, float32, float64], defaults: {eps: 1e-5}}
@@ -109,11 +111,13 @@ operators:
         channels_first(layer(tf.keras.layers.GroupNormalization(-1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
         (channels_last(x)))
       dtypes: float32
+      slow: true
       defaults: {epsilon: 1e-3}
     pd: {call: "paddle.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)", defaults: {eps: 1e-5}}
     ms:
       call: mindspore.ops.group_norm(x, x.shape[1], weight, bias, eps)
       dtypes: *no_bfloat16
+      when: 0 not in x.shape[1:]
       note: The InstanceNorm layers run only on a GPU.
     forms:
       layer:

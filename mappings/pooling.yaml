@@ -41,7 +41,7 @@ templates:
     note: Takes only 'SAME' or 'VALID' padding, and leaves that of 'SAME' out of the average.
   - &pd_avg {defaults: {exclusive: true}, note: "exclusive is the opposite of count_include_pad: by default the padding is left out."}
   # Keras builds adaptive pooling from dozens of tf.nn calls, which is slow. The plain poolings try those in the other dtypes.
-  - &keras {dtypes: float32}
+  - &keras {dtypes: float32, slow: true}
   - &adaptive_avg {reference: "ref.windows.adaptive_avg_pool(x, size)"}
   - &adaptive_max {accuracy: exact, reference: "ref.windows.adaptive_max_pool(x, size)"}
   - &lp

@@ -220,7 +220,7 @@ operators:
       np.select(list(np.isclose(out * np.sqrt((1 - p) * (1 + p * 1.7580993 ** 2)) - p * 1.7580993,
       [np.full(x.shape, -1.7580993), x], 1e-4)), [0, 1], np.nan)
     pt: torch.nn.functional.alpha_dropout(x, p, training=True)
-    tf: {call: "tf.keras.layers.AlphaDropout(p)(x, training=True)", dtypes: float32}
+    tf: {call: "tf.keras.layers.AlphaDropout(p)(x, training=True)", dtypes: float32, slow: true}
     pd: paddle.nn.functional.alpha_dropout(x, p)
     ms: {missing: There is no alpha dropout.}
     forms:

@@ -51,6 +51,7 @@ operators:
     params: {x: *padded, pad: {ints: [0, "min(3, min(x.shape[2:]) - 1)"], length: 2 * x.ndim - 4}}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'reflect')
+    conventions: [{when: '0 in x.shape[1:]', fact: 'Only the batch may be empty: an empty axis has no border to copy.'}]
     pt: torch.nn.functional.pad(x, pad, 'reflect')
     tf: tf.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'REFLECT')
     pd: paddle.nn.functional.pad(x, pad, 'reflect')
@@ -63,6 +64,7 @@ operators:
     params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge')
+    conventions: [{when: '0 in x.shape[1:]', fact: 'Only the batch may be empty: an empty axis has no border to copy.'}]
     pt: torch.nn.functional.pad(x, pad, 'replicate')
     tf:
       call: tf.gather(tf.reshape(x, [-1]), np.pad(np.arange(np.prod(x.shape)).reshape(x.shape), np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge'))

@@ -32,7 +32,7 @@ templates:
   # A whole layer amplifies the rounding of its intermediates, which only float64 and moderate values keep small.
   - &small {tensor: float64, range: [-2, 2]}
   # A Keras layer takes milliseconds to build, so it is tried in one dtype and without gradients.
-  - &keras {dtypes: float32, grad: false}
+  - &keras {dtypes: float32, grad: false, slow: true}
   - &unchecked
     when: w_hh.shape[1] != hidden or bias.shape[1] != len(w_hh)
     fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.

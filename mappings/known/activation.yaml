@@ -134,7 +134,7 @@ findings:
     target: ms
     versions: ==2.10.*
     reason: 'The sigmoid is 0 once exp(-x) overflows float16, below -11.09.'
-    severity: high
+    severity: medium
     symptoms: [wrong]
     dtypes: [float16]
     when: 'np.split(x, 2, axis)[1] < -11'

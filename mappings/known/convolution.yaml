@@ -171,3 +171,42 @@ findings:
     example: {x: {dtype: bfloat16, values: [[[0.0, inf]]]}, weight: {dtype: bfloat16, values: [[[0.0]]]}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
     expected: '[[[0, nan]]]'
     observed: '[[[nan, nan]]]'
+  - operator: conv3d
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.nn.functional.conv3d returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    dtypes: [float32]
+    inputs: [outside]
+    outside: H is below its bound
+    example: {x: {dtype: float32, shape: [2, 1, 1, 2, 3], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 2}
+    expected: an exception
+    observed: 'H is below its bound, and the call returns a result instead of raising'
+  - operator: conv_transpose2d
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.nn.functional.conv2d_transpose returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    dtypes: [float32]
+    inputs: [outside]
+    outside: the last axis of bias is one too long
+    example: {x: {dtype: float32, shape: [1, 1, 5, 5], values: 0.0}, weight: {dtype: float32, shape: [1, 1, 3, 3], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, output_padding: 0, groups: 1, stride: 3, padding: 2, dilation: 1}
+    expected: an exception
+    observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'
+  - operator: conv_transpose3d
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.nn.functional.conv3d_transpose returns a result instead of raising for input outside its constraints.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    dtypes: [float32]
+    inputs: [outside]
+    outside: the last axis of bias is one too long
+    example: {x: {dtype: float32, shape: [2, 2, 3, 2, 2], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 3], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, stride: 1, padding: 0, output_padding: 0, groups: 1, dilation: 1}
+    expected: an exception
+    observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'

@@ -182,7 +182,7 @@ findings:
     target: ms
     versions: ==2.10.*
     reason: 'The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.'
-    severity: high
+    severity: low
     symptoms: [nan]
     when: 'not np.sum(np.abs(x - x.max(1, keepdims=True)) + 8) * 8 < finfo.max'
     example: {x: {dtype: float32, values: [[0.0, -inf]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
@@ -334,7 +334,7 @@ findings:
     target: tf
     versions: ==2.21.*
     reason: 'Keras sums the losses in float16, which overflows before the division by their number.'
-    severity: high
+    severity: medium
     symptoms: [inf, nan]
     dtypes: [float16]
     when: reduction == 'mean'
@@ -544,3 +544,15 @@ findings:
     example: {x: {dtype: float32, values: [[inf]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: true, reduction: none}
     expected: '[inf]'
     observed: '[3.4028235e+38]'
+  - operator: multi_margin_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The float16 kernel reads the class weights even when there are none.
+    severity: high
+    verdict: error
+    symptoms: [RuntimeError]
+    message: 'unexpected error. Please create an issue at https://gitee.co'
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [[0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: a result
+    observed: 'RuntimeError: The pointer[weight_addr] is null. ---------------------------------------------------- - Framework Unexpec'

@@ -134,6 +134,7 @@ findings:
     symptoms: [wrong, inexact, nan]
     when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
     expected: '[[[[0.5011765, -1.2173426, -0.64444464, 1.3606108]]]]'
+    observed: '[[[[55.316696, -134.41223, -71.16283, 150.20045]]]]'
     example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
   - operator: group_norm
     target: pd
@@ -397,3 +398,95 @@ findings:
     example: {x: {dtype: float32, values: [[[-10.0, 0.1], [10.0, -10.0], [-1.0, -1.0]], [[-100.0, 100.0], [1.0, 10.0], [10000.0, -10.0]], [[-100.0, 1.0], [-1.0e+23, -10.0], [-1.0e-12, -1.0e-12]]]}, weight: {dtype: float32, values: [0.0, 0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0, 0.0]}, eps: 1.0e-05}
     expected: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]]]'
     observed: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [nan, nan], [0, 0]]]'
+  - operator: batch_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Memcpy_s error.
+    dtypes: [float32]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, mean: {dtype: float32, shape: [0], values: []}, variance: {dtype: float32, shape: [0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
+    expected: a result
+    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: batch_norm_training
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Memcpy_s error.
+    dtypes: [float32]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
+    expected: a result
+    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.clip_by_global_norm gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float32]
+    inputs: [huge]
+    example: {x: {dtype: float32, values: [1.0e+38]}, y: {dtype: float32, values: [0.0]}, max_norm: 20.0}
+    expected: '[20]'
+    observed: '[nan]'
+  - operator: clip_by_global_norm
+    target: tf
+    versions: ==2.21.*
+    reason: tf.clip_by_global_norm gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float32, float64]
+    inputs: [huge]
+    example: {x: {dtype: float32, values: [-2.0e+19]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0}
+    expected: '[-1]'
+    observed: '[nan]'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'The squares are summed in the inputs'' dtype, where they overflow long before the norm does.'
+    severity: high
+    symptoms: [wrong, nan, inexact]
+    dtypes: [float16]
+    when: np.sum(x * x) + np.sum(y * y) > finfo.max
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [-1000.0]}, max_norm: 1.0}
+    expected: '[-1]'
+    observed: '[-0.0]'
+  - operator: clip_by_global_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The squares are summed in the inputs'' dtype, where they overflow long before the norm does.'
+    severity: high
+    symptoms: [wrong, nan, inexact]
+    dtypes: [float16]
+    when: np.sum(x * x) + np.sum(y * y) > finfo.max
+    example: {x: {dtype: float16, values: [100.0, 98.0]}, y: {dtype: float16, values: [100.0, 99.0, 99.0, 100.0, 99.0]}, max_norm: 1.0}
+    expected: '[0.38067418, 0.3730607]'
+    observed: '[nan, nan]'
+  - operator: local_response_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The squares are summed in float16, where they overflow long before the result does.'
+    severity: high
+    symptoms: [wrong, nan, inexact]
+    dtypes: [float16]
+    when: 'np.square(x).sum(1) * max(alpha, 1) > finfo.max'
+    example: {x: {dtype: float16, values: [[[[-1000.0]]]]}, size: 3, alpha: 1.0, beta: 0.75, k: 1.0}
+    expected: '[[[[-0.07208418]]]]'
+    observed: '[[[[-0.0]]]]'
+  - operator: normalize
+    target: tf
+    versions: ==2.21.*
+    reason: 'At a zero vector eps is the divisor, but the NaN slope of the unused norm still reaches the gradient.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: ~x.any(axis)
+    example: {x: {dtype: float64, values: [0.0]}, axis: 0, p: 3, eps: 0.5}
+    expected: '[2]'
+    observed: '[nan]'

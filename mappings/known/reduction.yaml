@@ -780,3 +780,25 @@ findings:
     example: {x: {dtype: bfloat16, values: [[90.0, -1.993842e+38], [1.993842e+38, -3.004332e+32], [-1.0004442e-10, 2.0], [1.0004442e-10, -0.6015625], [-3.004332e+32, 3.0013325e-10], [-7.0, -0.020019531], [-1.9936124e-09, -9.01972e+23], [1.0011718e-07, -10.0], [1.0, -5.9969807e-12], [10.0, -0.30078125], [-9.0, 0.30078125], [-3008.0, 1.0004442e-10], [1.993842e+38, 40.0], [-4.0, -1.9984014e-14], [20.0, -0.8984375], [-10.0, -4.0]]}, axes: null, keepdims: false}
     expected: '6.230737e+36'
     observed: inf
+  - operator: vector_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'The exponent 1 / p is rounded to float32, so a float64 norm has seven digits.'
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: p == 3
+    example: {x: {dtype: float64, values: [-80.0]}, p: 3, axis: null, keepdims: false}
+    expected: '80'
+    observed: '80.00001044756632'
+  - operator: vector_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The exponent 1 / p is rounded to float32, so a float64 norm has seven digits.'
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: p == 3
+    example: {x: {dtype: float64, values: [-80.0]}, p: 3, axis: null, keepdims: false}
+    expected: '80'
+    observed: '80.00001044756632'

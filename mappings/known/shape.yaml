@@ -172,3 +172,14 @@ findings:
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0], strided: true}, axis: 0, start: 3, length: 1}
     expected: a result
     observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'
+  - operator: as_strided
+    target: pd
+    versions: ==3.3.*
+    reason: 'Where the view overlaps itself, the gradients of its elements overwrite each other instead of adding up.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: 'len(np.unique((np.tensordot(strides, np.indices(shape), 1)))) < np.prod(shape)'
+    example: {x: {dtype: float32, values: [0.0]}, shape: [2, 2], strides: [0, 0], offset: 0}
+    expected: '[3.25]'
+    observed: '[0.75]'

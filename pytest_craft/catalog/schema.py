@@ -151,6 +151,7 @@ class Binding(Record):
     when: Expression | None = None
     returns: Words | None = None
     composed: bool = False
+    slow: bool = False
     grad: bool = True
     defaults: dict[str, Any] = {}
     note: str = ""

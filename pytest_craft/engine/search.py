@@ -30,6 +30,8 @@ from pytest_craft.strategies.validity import violation
 
 #: The first cases of an item are kept, in case a later fault needs the state that one of them left behind.
 _HISTORY = 600
+#: A binding that is marked as slow gets one in this many of the generated cases.
+_SLOW_STEP = 5
 #: Past this share of an item's cases, faults that no fresh runner shows have spoilt the search.
 _SPOILT = 0.1
 
@@ -111,18 +113,19 @@ class Search:
         dtypes = self._dtypes()
         if not dtypes:
             return
+        step = _SLOW_STEP if any(self.op.bindings[side.framework].slow for side in self.pair.sides) else 1
         # A further form reaches the same kernels as its operator, whose item has tried every dtype's edges.
         swept = dtypes[:1] if self.op.form_of else dtypes
         edges = [plan.edges(dtype) for dtype in swept] if "edges" in phases or self.shapes else []
         if self.shapes:
             edges = [affordable(edges, self.shapes, self.op.elementwise)]
         if "edges" in phases:
-            self.examine(itertools.chain(*edges), plan.memo)
+            self.examine(itertools.islice(itertools.chain(*edges), 0, None, step), plan.memo)
         if "random" in phases:
             models = list({case.structure: case for case in edges[0]}.values()) if self.shapes else []
             for number, cases in enumerate(plan.refilled(models) if self.shapes else plan.random(dtypes)):
                 before = len(self.done)
-                self.examine(cases, None if number else plan.memo)
+                self.examine(cases[::step], None if number else plan.memo)
                 if self._is_over() or (number and len(self.done) == before):
                     break
         if "edges" in phases and not self.shapes:

@@ -167,6 +167,14 @@ def _factorisation_error(reference: Reference, name: str) -> float:
     return float(np.max(np.minimum(once * condition, 0.1), where=once < 0.1, initial=0))
 
 
+def _chain_error(reference: Reference, dtype: str) -> float:
+    """In a layer with several weights, a saturated slope such as 1 - y * y is off by eps, and the weights scale that."""
+    sizes = sorted(float(magnitude(reference.values[name]).max()) for name in reference.floating)
+    if reference.op.elementwise or len(sizes) < 3:
+        return 0
+    return 8 * dtypes.limits(dtype).eps * sizes[-1] * sizes[-2]
+
+
 def gradient_faults(
     derivatives: Derivatives, number: int, gradient: Tensor, side: Target, thorough: bool
 ) -> Iterator[Fault]:
@@ -183,7 +191,7 @@ def gradient_faults(
     lenient = kinked if reference.op.elementwise else np.full(kinked.shape, kinked.any())
     scale = 0 if reference.op.elementwise else magnitude(got).max()
     slack = ATOL + RTOL * size + UNITS * dtypes.limits(gradient.dtype).eps * scale
-    slack = slack + _factorisation_error(reference, name) * scale
+    slack = slack + _factorisation_error(reference, name) * scale + _chain_error(reference, gradient.dtype)
     centre = np.where(kinked, 0, (low + high) / 2)
     for point in range(1, _JITTERED_POINTS[thorough] + 2):
         inside = np.where(

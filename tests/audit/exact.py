@@ -69,6 +69,19 @@ def vander(x, columns, increasing):
     return [[value**power for power in powers] for value in x]
 
 
+def clip_by_global_norm(x, y, max_norm):
+    scale = min(1, max_norm / mp.sqrt((x * x).sum() + (y * y).sum()))
+    return x * scale, y * scale
+
+
+def local_response_norm(x, size, alpha, beta, k):
+    result = x.copy()
+    for channel in range(x.shape[1]):
+        window = x[:, max(0, channel - size // 2) : channel + (size - 1) // 2 + 1]
+        result[:, channel] = x[:, channel] / (k + alpha * (window * window).sum(1) / size) ** beta
+    return result
+
+
 def ihfftn(x, s, axes, norm):
     """The inverse transform of the input cut or padded to `s`. The last axis keeps half of its frequencies."""
     for axis, n in zip(axes, s, strict=True):
@@ -184,6 +197,8 @@ FORMULAS = {
     "cbrt": pointwise(lambda x: mp.sign(x) * mp.cbrt(abs(x))),
     "cdist": cdist,
     "celu": pointwise(lambda x, alpha: x if x > 0 else alpha * mp.expm1(x / alpha), "x alpha"),
+    "clip_by_global_norm": clip_by_global_norm,
+    "local_response_norm": local_response_norm,
     "clip_by_norm": lambda x, max_norm: x * min(1, max_norm / norm(x, 2)),
     "cond": cond,
     "corrcoef": corrcoef,
@@ -202,6 +217,7 @@ FORMULAS = {
     "eq": pointwise(operator.eq, "x y"),
     "erfinv": pointwise(mp.erfinv),
     "exp": pointwise(mp.exp),
+    "as_strided": lambda x, shape, strides, offset: x.ravel()[offset + np.tensordot(strides, np.indices(shape), 1)],
     "expm1": pointwise(mp.expm1),
     "float_power": pointwise(operator.pow, "x y"),
     "fmod": pointwise(fmod, "x y"),
@@ -222,6 +238,7 @@ FORMULAS = {
     "interpolate_bicubic": layers.resize_cubic,
     "interpolate_bilinear": layers.resize_linear,
     "interpolate_bilinear_antialias": layers.resize_antialiased,
+    "inner": lambda a, b: np.inner(a, b),
     "interpolate_linear": layers.resize_linear,
     "is_nonzero": lambda x: x.item() != 0,
     "l1_loss": lambda x, target, reduction: layers.reduced(abs(x - target), reduction),
