@@ -31,6 +31,8 @@ operators:
     conventions:
       - *all_ignored
       - {when: np.isinf(x.max(1)).any(), fact: A sample whose largest logit is infinite has no softmax.}
+      - when: finfo.eps > 1e-4 and weight is not None and np.abs(weight).max() > 2
+        fact: In half precision a probability near 1 is rounded by eps, and a large class weight multiplies that.
     pt: torch.nn.functional.cross_entropy(x, target, weight, ignore_index=ignore_index, reduction=reduction)
     tf:
       call: >-
@@ -298,7 +300,7 @@ operators:
     params: {x: *rows, positive: *like_x, negative: *like_x, margin: [1.0, 0.5], p: [2, 1], swap: bool, reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.triplet(x, positive, negative, margin, p, 1e-6, swap), reduction)
     conventions:
-      - when: (np.abs(positive - negative).max(1) < 1e-3 * np.abs(x).max(1) - 1).any()
+      - when: np.isfinite(x).all() and (np.abs(positive - negative).max(1) < 1e-3 * np.abs(x).max(1) - 1).any()
         fact: The margin survives beside two large, nearly equal distances only if they are subtracted first, and no order is promised.
     pt: torch.nn.functional.triplet_margin_loss(x, positive, negative, margin, p, swap=swap, reduction=reduction)
     tf:

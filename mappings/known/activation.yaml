@@ -477,6 +477,7 @@ findings:
     severity: low
     symptoms: [wrong]
     when: np.isposinf(x).all(axis)
+    unstable: true
     example: {x: {dtype: float32, values: [[[inf], [-1.5550679]]]}, axis: 2}
     expected: '[[[nan], [1]]]'
     observed: '[[[0], [0]]]'

@@ -210,3 +210,16 @@ findings:
     example: {x: {dtype: float32, shape: [2, 2, 3, 2, 2], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 3], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, stride: 1, padding: 0, output_padding: 0, groups: 1, dilation: 1}
     expected: an exception
     observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'
+  - operator: conv2d
+    target: tf
+    versions: ==2.21.*
+    reason: 'The bfloat16 kernel kills the process on a dilated, strided convolution.'
+    severity: high
+    verdict: crash
+    symptoms: [SIGSEGV]
+    dtypes: [bfloat16]
+    when: dilation > 1 and stride > 1
+    unstable: true
+    example: {x: {dtype: bfloat16, values: [[[[0.0], [0.0]]]]}, weight: {dtype: bfloat16, values: [[[[0.0]]]]}, bias: null, groups: 1, stride: 2, padding: 1, dilation: 2}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'

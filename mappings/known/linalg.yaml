@@ -725,3 +725,14 @@ findings:
     example: {a: {dtype: float64, values: [[[100.0, 0.0], [0.0, 1000000000000000.0]]]}, n: 5}
     expected: '[[[10000000000, 0], [0, 1e+75]]]'
     observed: '[[[10000000000, nan], [0, inf]]]'
+  - operator: eig
+    target: pd
+    versions: ==3.3.*
+    reason: 'Two eigenvalues that are nearly a complex pair are taken as real, and the second eigenvector comes out as zero.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float64]
+    when: (np.abs(np.diff(np.sort_complex(np.linalg.eigvals(a)))) < 1e-3 * np.abs(a).max()).any()
+    example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
+    expected: '[0.9999999999999999, 1]'
+    observed: '[1, 1.1102230246251565e-16]'

@@ -490,3 +490,14 @@ findings:
     example: {x: {dtype: float64, values: [0.0]}, axis: 0, p: 3, eps: 0.5}
     expected: '[2]'
     observed: '[nan]'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.clip_by_global_norm gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [1.0e+308]}, y: {dtype: float64, values: [0.0]}, max_norm: 20.0}
+    expected: '[20]'
+    observed: '[nan]'

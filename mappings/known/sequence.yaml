@@ -1,17 +1,6 @@
 format: 1
 findings:
   - operator: gru
-    target: ms
-    versions: ==2.10.*
-    reason: 'float32 tanh is an approximation that is off by up to 1e-4 and is exactly 1 beyond 5, and the layer inherits that.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    example: {x: {dtype: float32, values: [[[3.0]]]}, w_ih: {dtype: float32, values: [[-0.49935114], [1.2055004], [1.4404719]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, bias: {dtype: float32, values: [[1.0, -1.0, 1.0], [-1.0, 0.0, 1.0]]}, h: {dtype: float32, values: [[0.44815728]]}, keras_rows: [1, 0, 2], hidden: 1}
-    expected: '[[2.0208461e-06], [-0.10503453], [1.3532674e-05]]'
-    observed: '[[0], [-0.1050408], [0]]'
-  - operator: gru
     target: pd
     versions: ==3.3.*
     reason: The gradient is NaN where the reset gate saturates to exactly 0.
@@ -113,19 +102,6 @@ findings:
     example: {x: {dtype: float32, values: [[-2.0]]}, w_ih: {dtype: float32, values: [[1.0]]}, w_hh: {dtype: float32, values: [[2.0]]}, bias: {dtype: float32, values: [[0.0], [0.0]]}, h: {dtype: float32, values: [[-1.0]]}, activation: tanh, hidden: 1}
     expected: '[[-0.9993293]]'
     observed: '[[-0.9993442]]'
-  - operator: rnn_cell
-    also: [rnn]
-    target: ms
-    versions: ==2.10.*
-    reason: 'float32 tanh is an approximation that is off by up to 1e-4 and is exactly 1 beyond 5, and the layer inherits that.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    when: activation == "tanh"
-    example: {x: {dtype: float32, values: [[-1.3064, -1.6037]]}, w_ih: {dtype: float32, values: [[-1.0647004, 0.3923513]]}, w_hh: {dtype: float32, values: [[0.18476656]]}, bias: {dtype: float32, values: [[2.0], [4.0]]}, h: {dtype: float32, values: [[-1.6243478]]}, activation: tanh, hidden: 1}
-    expected: '[[-1.0394973e-05, 3.8306377e-06]]'
-    observed: '[[0, 0]]'
   - operator: scaled_dot_product_attention
     target: pd
     versions: ==3.3.*

@@ -126,6 +126,10 @@ def _movement(
 
 
 def _attempt(reference: Reference, values: Values, output: int, like: Array) -> Array | None:
+    # A nudge may carry the largest number to infinity, on which LAPACK does not return.
+    finite_before = (name for name in reference.floating if np.isfinite(reference.values[name]).all())
+    if not reference.op.elementwise and not all(np.isfinite(values[name]).all() for name in finite_before):
+        return None
     try:
         other = reference.near(values)[output]
     except (NoReferenceError, IndexError):

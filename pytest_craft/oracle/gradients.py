@@ -190,7 +190,9 @@ def gradient_faults(
     kinked = ~(high - low <= 1e-2 * size + 1e-3)
     lenient = kinked if reference.op.elementwise else np.full(kinked.shape, kinked.any())
     scale = 0 if reference.op.elementwise else magnitude(got).max()
-    slack = ATOL + RTOL * size + UNITS * dtypes.limits(gradient.dtype).eps * scale
+    # Intermediates such as log-probabilities are rounded at the size of the largest input.
+    units = UNITS + 4 * magnitude(reference.values[name]).max()
+    slack = ATOL + RTOL * size + units * dtypes.limits(gradient.dtype).eps * scale
     slack = slack + _factorisation_error(reference, name) * scale + _chain_error(reference, gradient.dtype)
     centre = np.where(kinked, 0, (low + high) / 2)
     for point in range(1, _JITTERED_POINTS[thorough] + 2):

@@ -212,6 +212,7 @@ FORMULAS = {
     "det": det,
     "digamma": pointwise(mp.digamma),
     "dist": lambda x, y, p: norm(x - y, p),
+    "eig": lambda a: np.full(len(a), mp.mpf(1)),  # What is observed: each eigenvector has length 1, by definition.
     "eigh": eigvalsh,
     "eigvalsh": eigvalsh,
     "eq": pointwise(operator.eq, "x y"),
