@@ -529,3 +529,15 @@ findings:
     example: {y: {dtype: float64, values: [1.0e-323]}, x: {dtype: float64, values: [-1.0]}}
     expected: '[3.141592653589793]'
     observed: '[-3.141592653589793]'
+  - operator: logaddexp.numpy
+    target: ms
+    versions: ==2.10.*
+    reason: 'It is log(exp(x) + exp(y)), and an exponential that underflows drops out of the gradient.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: 'np.minimum(x, y) < np.log(finfo.tiny)'
+    example: {x: {dtype: float32, values: [-83.0]}, y: {dtype: float32, values: [-90.0]}}
+    expected: '[0.99908894]'
+    observed: '[1]'

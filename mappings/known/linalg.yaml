@@ -700,6 +700,7 @@ findings:
     severity: medium
     symptoms: [inexact, inf, nan, wrong]
     inputs: [huge, tiny, subnormal]
+    unstable: true
     example: {a: {dtype: float32, values: [[[10.0, -10.0, 1.0e-06, -0.001], [1.0, 1.0e+17, 10.0, -1.0e-05], [-10.0, 1.0e-10, -1.0, 1.0], [10.0, 1.0e-06, 10.0, 10.0]], [[-10.0, 1.0e+21, -10.0, 10000000.0], [-1.0, 1.0, -10.0, 1.0e+34], [-1.0e+19, 10000000000000.0, 100.0, -10.0], [10.0, -1.0, -10.0, 1.0e+38]]]}}
     expected: '[[4.0+0.0j, 2.5e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 0.25+0.0j, 0.0625+0.0j, 0.015625+0.0j, 0.00390625+0.0j]]'
     observed: '[[4.0+0.0j, 2.4999997e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 1.4629863e-16+0.0j, 2.1403216e-32+0.0j, 0.0+0.0j, 0.0+0.0j]]'
@@ -736,3 +737,47 @@ findings:
     example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
     expected: '[0.9999999999999999, 1]'
     observed: '[1, 1.1102230246251565e-16]'
+  - operator: det
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.det gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [complex128]
+    inputs: [huge]
+    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
+    expected: -9.000000000000091e+305-9.000000000000091e+305j
+    observed: nan-infj
+  - operator: det
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.linalg.det gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [complex128]
+    inputs: [huge]
+    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
+    expected: -9.000000000000091e+305-9.000000000000091e+305j
+    observed: nan-infj
+  - operator: det
+    target: pt
+    versions: ==2.13.*
+    reason: torch.linalg.det gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [complex128]
+    inputs: [huge]
+    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
+    expected: -9.000000000000091e+305-9.000000000000091e+305j
+    observed: nan+nanj
+  - operator: matrix_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.matrix_norm is wrong for very large values.
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {a: {dtype: float64, values: [[-1.0e+308]]}, p: 2, keepdims: false}
+    expected: 1e+308
+    observed: '-7.820895018202146e-16'

@@ -556,3 +556,14 @@ findings:
     example: {x: {dtype: float16, values: [[0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
     expected: a result
     observed: 'RuntimeError: The pointer[weight_addr] is null. ---------------------------------------------------- - Framework Unexpec'
+  - operator: multi_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.nn.functional.multi_margin_loss gives NaN for NaN.
+    severity: low
+    symptoms: [nan]
+    dtypes: [float32]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [[nan]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: '[0]'
+    observed: '[nan]'

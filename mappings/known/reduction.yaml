@@ -802,3 +802,36 @@ findings:
     example: {x: {dtype: float64, values: [-80.0]}, p: 3, axis: null, keepdims: false}
     expected: '80'
     observed: '80.00001044756632'
+  - operator: trapezoid
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.trapz gives NaN for very large values.
+    severity: medium
+    symptoms: [nan]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
+    expected: '0'
+    observed: nan
+  - operator: trapezoid
+    target: pt
+    versions: ==2.13.*
+    reason: torch.trapezoid gives an infinity for very large values.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
+    expected: '0'
+    observed: inf
+  - operator: vector_norm
+    target: pd
+    versions: ==3.3.*
+    reason: paddle.linalg.vector_norm gives a finite number where the result is not finite for NaN.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float64]
+    inputs: [nan]
+    example: {x: {dtype: float64, values: [nan, 0.0]}, p: {float: inf}, axis: null, keepdims: false}
+    expected: nan
+    observed: '0'

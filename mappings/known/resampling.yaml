@@ -233,3 +233,26 @@ findings:
     example: {x: {dtype: float64, values: [[[0.0, 0.0]]]}, size: [1], align_corners: false}
     expected: '[[[0.5, 0.5]]]'
     observed: '[[[1, 0]]]'
+  - operator: grid_sample
+    target: ms
+    versions: ==2.10.*
+    reason: Reflection with align_corners on an axis of length 1 kills the process in the backward pass.
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGSEGV]
+    when: 'padding_mode == ''reflection'' and align_corners and 1 in x.shape[2:]'
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, grid: {dtype: float32, values: [[[[0.0, 0.0]]]]}, mode: bilinear, padding_mode: reflection, align_corners: true}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: grid_sample
+    target: ms
+    versions: ==2.10.*
+    reason: Reflection with align_corners on an axis of length 1 divides by zero in the backward pass.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: 'padding_mode == ''reflection'' and align_corners and 1 in x.shape[2:]'
+    example: {x: {dtype: float64, values: [[[[0.0]]]]}, grid: {dtype: float64, values: [[[[0.0, 0.0]]]]}, mode: bilinear, padding_mode: reflection, align_corners: true}
+    expected: '[[[[1]]]]'
+    observed: '[[[[nan]]]]'

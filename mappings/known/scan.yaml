@@ -184,3 +184,14 @@ findings:
     example: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
     expected: '[2082] at [[2081]]'
     observed: '[2048] at [[2081]]'
+  - operator: logcumsumexp
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.logcumsumexp gives a finite number where the result is not finite for an infinity.
+    severity: low
+    symptoms: [finite]
+    dtypes: [float32]
+    inputs: [inf]
+    example: {x: {dtype: float32, values: [inf, inf, 0.0]}, axis: 0}
+    expected: '[inf, inf, inf]'
+    observed: '[inf, nan, 0.6931472]'
