@@ -180,6 +180,11 @@ def test_any_share_among_ties_is_right(reference, gradient):
     assert not faults(reference, np.float32(2), gradient, x=f32(2, 2, 2))
 
 
+def test_an_extreme_element_does_not_spoil_the_gradient_of_its_neighbour():
+    x = np.array([-1.7e308, 2])
+    assert not faults("np.negative(x)", -x, -cotangent((2,)), x=x)
+
+
 def test_a_gradient_must_be_finite_where_the_function_is_smooth():
     x = f32(2, 0, 5)
     assert not faults("np.prod(x)", np.float32(0), f32(0, 10, 0), x=x)

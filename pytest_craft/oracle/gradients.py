@@ -170,7 +170,7 @@ def _factorisation_error(reference: Reference, name: str) -> float:
 def _chain_error(reference: Reference, dtype: str) -> float:
     """In a layer with several weights, a saturated slope such as 1 - y * y is off by eps, and the weights scale that."""
     sizes = sorted(float(magnitude(reference.values[name]).max()) for name in reference.floating)
-    if reference.op.elementwise or len(sizes) < 3:
+    if len(sizes) < 3:
         return 0
     return 8 * dtypes.limits(dtype).eps * sizes[-1] * sizes[-2]
 
@@ -189,11 +189,12 @@ def gradient_faults(
     # A framework has no duty to be finite where there is no derivative, and its NaN may spread from there.
     kinked = ~(high - low <= 1e-2 * size + 1e-3)
     lenient = kinked if reference.op.elementwise else np.full(kinked.shape, kinked.any())
-    scale = 0 if reference.op.elementwise else magnitude(got).max()
-    # Intermediates such as log-probabilities are rounded at the size of the largest input.
-    units = UNITS + 4 * magnitude(reference.values[name]).max()
-    slack = ATOL + RTOL * size + units * dtypes.limits(gradient.dtype).eps * scale
-    slack = slack + _factorisation_error(reference, name) * scale + _chain_error(reference, gradient.dtype)
+    slack = ATOL + RTOL * size
+    if not reference.op.elementwise:
+        # Intermediates such as log-probabilities are rounded at the size of the largest input.
+        share = (UNITS + 4 * magnitude(reference.values[name]).max()) * dtypes.limits(gradient.dtype).eps
+        share += _factorisation_error(reference, name)
+        slack = slack + share * magnitude(got).max() + _chain_error(reference, gradient.dtype)
     centre = np.where(kinked, 0, (low + high) / 2)
     for point in range(1, _JITTERED_POINTS[thorough] + 2):
         inside = np.where(
