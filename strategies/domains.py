@@ -96,6 +96,7 @@ def _impose(param: Param, slot: Slot, data: Array) -> Array:
     return np.broadcast_to(np.eye(data.shape[-2], data.shape[-1]), data.shape)
 
 
+@np.errstate(all="ignore")
 def _has_structure(param: Param, slot: Slot, data: Array) -> bool:
     if param.structure == "sorted":
         return bool(np.all(data[..., 1:] >= data[..., :-1]))

@@ -218,4 +218,6 @@ def _of_composition(fault: Fault, dtype: str) -> Fault:
         return fault
     if fault.input_class == ORDINARY and not (dtype in dtypes.HALVES and fault.positions.size):
         return replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())
-    return Fault("convention", fault.side, detail="a composed binding may go wrong on extreme inputs or in half precision")
+    return Fault(
+        "convention", fault.side, detail="a composed binding may go wrong on extreme inputs or in half precision"
+    )
