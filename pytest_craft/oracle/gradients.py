@@ -168,7 +168,7 @@ def _factorisation_error(reference: Reference, name: str) -> float:
 
 
 def _chain_error(reference: Reference, dtype: str) -> float:
-    """In a layer with several weights, a saturated slope such as 1 - y * y is off by eps, and the weights scale that."""
+    """In a layer, a saturated slope such as 1 - y * y is off by eps, and its weights scale that."""
     sizes = sorted(float(magnitude(reference.values[name]).max()) for name in reference.floating)
     if len(sizes) < 3:
         return 0
