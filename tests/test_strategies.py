@@ -90,7 +90,7 @@ def test_a_seed_repeats_and_another_differs():
 
 
 def test_every_dtype_is_drawn():
-    assert {case.args["x"].dtype for case in draw_batches(BINARY, BINARY.dtypes, 800, "0")} == set(
+    assert {case.args["x"].dtype for case in draw_batches(BINARY, BINARY.dtypes, 4000, "0")} == set(
         dtypes.CLASSES["any"]
     )
 
