@@ -1,0 +1,1 @@
+"""Campaigns of generated and mutated models."""

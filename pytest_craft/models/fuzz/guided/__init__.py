@@ -1,0 +1,1 @@
+"""DLMMM: model generation that is guided by several measurements."""
