@@ -1,0 +1,1 @@
+"""Real models as programs of catalogue operators."""
