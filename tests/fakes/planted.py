@@ -1,4 +1,4 @@
-"""Plants the faults of planted_torch.py: PyTorch on both sides, with each call of one side passed through that module."""
+"""Plants the faults of planted_torch.py: PyTorch on both sides, with each call passed through that module."""
 
 from pathlib import Path
 

@@ -4,6 +4,8 @@ Each is a kind of fault that graph optimisers and kernels have had: a rewrite th
 forgets a case, a buffer that is reused too early. `CRAFT_PLANTED` names the active ones, or is `all`.
 """
 
+# ruff: noqa: RET503
+
 import os
 from dataclasses import dataclass
 from types import SimpleNamespace
