@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import wave
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -55,13 +56,24 @@ def build(name: str, size: str = "full", image: str = "", audio: str = "") -> Ex
     else:
         inputs = _sound(entry, model.config, small, audio)
     if entry.decoder:
-        rows = len(next(iter(inputs.values())))
-        inputs["decoder_input_ids"] = inputs.get("input_ids", _tokens(model.config, small)["input_ids"])[
-            :rows, :_DECODED_TOKENS
-        ].clone()
+        tokens = inputs["input_ids"] if entry.feed == "tokens" else _tokens(model.config, small)["input_ids"][:1]
+        inputs["decoder_input_ids"] = tokens[:, :_DECODED_TOKENS].clone()
     if not pretrained:
         _calibrate(model, inputs)
     return model, inputs
+
+
+def described(name: str, size: str, image: str = "", audio: str = "") -> tuple[Any, dict[str, Any], dict[str, Any]]:
+    """What `build` gives, and the facts that a corpus keeps about it."""
+    model, inputs = build(name, size, image, audio)
+    entry = ZOO[name]
+    weights = entry.checkpoint if entry.checkpoint and size == "full" else "random"
+    if entry.feed == "tokens":
+        fed = "random tokens" if weights == "random" else "two sentences"
+    else:
+        fed = Path(image if entry.feed == "pixels" else audio).name or "noise"
+    facts = {"domain": entry.domain, "weights": weights, "inputs": fed, "transformers": transformers.__version__}
+    return model, inputs, facts | {"parameters": sum(weight.numel() for weight in model.parameters())}
 
 
 def resnet50() -> Example:
