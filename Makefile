@@ -26,5 +26,5 @@ setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[torch,tensorflow,paddle,mindspore,dev]"
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[torch,tensorflow,paddle,mindspore,models,dev]"
 	touch $@

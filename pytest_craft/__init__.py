@@ -9,13 +9,28 @@ from typing import TYPE_CHECKING, Any
 from pytest_craft.errors import CraftError, MappingError, RunnerError, UsageError
 
 if TYPE_CHECKING:
+    from pytest_craft.assist.repair.proposal import Repair
     from pytest_craft.equivalence import assert_equivalent
     from pytest_craft.frameworks import Framework, Variant
 
 __version__ = "0.1.0"
-__all__ = ["CraftError", "Framework", "MappingError", "RunnerError", "UsageError", "Variant", "assert_equivalent"]
+__all__ = [
+    "CraftError",
+    "Framework",
+    "MappingError",
+    "Repair",
+    "RunnerError",
+    "UsageError",
+    "Variant",
+    "assert_equivalent",
+]
 
-_LAZY = {"assert_equivalent": "equivalence", "Framework": "frameworks", "Variant": "frameworks"}
+_LAZY = {
+    "assert_equivalent": "equivalence",
+    "Framework": "frameworks",
+    "Repair": "assist.repair.proposal",
+    "Variant": "frameworks",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -24,6 +24,15 @@ COMMANDS = {
     "suggest": ("suggest", "rank the counterparts of an API in another framework"),
     "import": ("importing", "read the mapping tables and recorded calls of Craft, PaConvert and FreeFuzz"),
     "validate": ("validate", "run each candidate of a table, and give it a confidence"),
+    "apply": ("apply", "write a run's accepted repairs into your mapping files"),
+    "explain": ("explain", "say what kind of fault a finding is, what to do about it, and draft a bug report"),
+    "llm": ("llm", "serve a local LLM on loopback for the length of one command"),
+    "trace": ("trace", "save a model as a program of catalogue operators"),
+    "port": ("port", "print a model as a script for another framework, checked against the source"),
+    "mine": ("mine", "find the subgraphs that a set of models share"),
+    "report": ("report", "merge the reports of shards, or write a report's pages again"),
+    "compare": ("compare", "list the findings that are new, fixed and unchanged between two reports"),
+    "replay": ("replay", "say whether each finding of a report still fails"),
 }
 
 

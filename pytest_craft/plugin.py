@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from pytest_craft import hookspecs
 from pytest_craft.errors import CraftError
 
 if TYPE_CHECKING:
@@ -34,8 +35,28 @@ _SINGLE = {
     "timeout": ("TIME", "how long one call may take before it counts as a hang (default: 20s)"),
     "memory": ("SIZE", "how much memory a runner may hold (default: 4G)"),
     "shrink-time": ("TIME", "how long to shrink one finding at most (default: 30s)"),
+    "shard": ("I/N", "run the I-th of N parts of the items; `pytest-craft report` merges their reports"),
+    "llm": ("MODEL", "ask this LLM for repairs that the rules do not find. Nothing is sent anywhere without it"),
+    "llm-url": ("URL", "the LLM's OpenAI-compatible server, or the name of a preset"),
+    "llm-calls": ("N", "the most LLM calls of the whole run (default: 200)"),
+    "llm-tokens": ("N", "the most LLM tokens of the whole run (default: 500000)"),
+    "llm-timeout": ("TIME", "how long to wait for one reply (default: 60s)"),
+    "mutate": ("N", "ask the LLM for N harder cases for each operator that passes"),
+    "repairs": ("PATH", 'where accepted repairs are kept for later runs, or "off"'),
+    "model": ("MODULE:FUNCTION", "check the model that the function returns with its example inputs, or a saved trace"),
+    "subgraph-count": ("N", 'how many of the ranked subgraphs to test, or "all"'),
+    "fuzz": ("METHOD", "a model-fuzzing campaign: guided or flow"),
+    "policy": ("NAME", "what guides a campaign (default: the method's own guidance; the baseline is random)"),
+    "rounds": ("N", "end a campaign after N models, which makes it repeatable"),
+    "nodes": ("N", "the size of a campaign's models"),
+    "data": ("PATH", "the inputs of a guided campaign (default: random tensors)"),
+    "state": ("DIR", "where a campaign keeps its state (default: pytest's cache)"),
 }
-_SELECTORS = ("pair", "device", "op", "mappings")
+_OTHER: dict[str, dict[str, Any]] = {
+    "subgraphs": {"nargs": "?", "const": "builtin", "metavar": "PATH", "help": "test the shipped subgraphs, or =PATH"},
+    "ablation": {"action": "store_true", "default": None, "help": "also run each node of a subgraph alone"},
+}
+_SELECTORS = ("pair", "device", "op", "mappings", "model", "subgraphs", "fuzz")
 #: From a subfolder, pytest prints ids as `../craft::...`.
 ITEM_ID = re.compile(r"(?:\.\./)*(craft::.*)")
 
@@ -46,23 +67,42 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         group.addoption(f"--craft-{name}", action="append", metavar=metavar, help=f"{text}. Repeatable")
     for name, (metavar, text) in _SINGLE.items():
         group.addoption(f"--craft-{name}", metavar=metavar, help=text)
+    for name, settings in _OTHER.items():
+        group.addoption(f"--craft-{name}", **settings)
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hookspecs)
 
 
 def _given(config: pytest.Config) -> dict[str, Any]:
-    return {name: config.getoption(f"--craft-{name}") for name in (*_REPEATABLE, *_SINGLE)}
+    if _is_remote(config):
+        from pytest_craft.session import remote
+
+        return remote.receive(config)
+    return {name: config.getoption(f"--craft-{name}") for name in (*_REPEATABLE, *_SINGLE, *_OTHER)}
+
+
+def _is_remote(config: pytest.Config) -> bool:
+    return "craft_remote" in getattr(config, "workerinput", {})
 
 
 def _ids(config: pytest.Config) -> list[str]:
     return [match[1] for each in config.args if (match := ITEM_ID.fullmatch(str(each)))]
 
 
+def _workers(config: pytest.Config) -> int:
+    return int(getattr(config, "workerinput", {}).get("workercount", 1))
+
+
 def _may_select(config: pytest.Config) -> bool:
-    if _ids(config) or any(value is not None for value in _given(config).values()):
+    if _is_remote(config) or _ids(config) or any(value is not None for value in _given(config).values()):
         return True
     files = (folder / "pyproject.toml" for folder in (config.rootpath, *config.rootpath.parents))
     return any(b"tool.pytest-craft" in path.read_bytes() for path in files if path.is_file())
 
 
+@pytest.hookimpl(trylast=True)  # After pytest has set up its cache.
 def pytest_configure(config: pytest.Config) -> None:
     if not _may_select(config) or config.option.help:
         return
@@ -71,9 +111,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
     given = _given(config)
     try:
-        selection = Selection(config.rootpath, given, _ids(config))
+        selection = Selection(config.rootpath, given, _ids(config), _workers(config))
         if selection.wanted:
-            exclusive = bool(_ids(config)) or any(given[name] for name in _SELECTORS)
+            exclusive = bool(_ids(config)) or any(given.get(name) for name in _SELECTORS)
             config.pluginmanager.register(CraftSession(config, selection, exclusive, ITEM_ID), "craft-session")
     except CraftError as error:
         raise pytest.UsageError(str(error)) from None

@@ -59,6 +59,10 @@ class Finding:
     off_by: float | None = None
     reason: str = ""
     script: str = ""
+    #: Each side's error as one input is scaled. See `engine.curve`.
+    curve: dict[str, Any] = field(default_factory=dict)
+    #: For a fault in a model, the model in which it was met: see `models.graph`. `case` is what that was reduced to.
+    graph: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -92,6 +96,18 @@ class ItemResult:
     #: Known findings whose example no longer fails.
     stale: list[str] = field(default_factory=list)
     versions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    #: Each has at least `operator`, `target`, `by` and `accepted`.
+    repairs: list[dict[str, Any]] = field(default_factory=list)
+    #: Each has at least `method`, `attempted`, `valid` and `curves`, which maps a name to `[round, value]` points.
+    campaigns: list[dict[str, Any]] = field(default_factory=list)
+    #: For an item that checks one model, that model and its error at each node: see `models.graph`.
+    graph: dict[str, Any] = field(default_factory=dict)
+    #: Figures that only one kind of item has, under that kind's name.
+    details: dict[str, Any] = field(default_factory=dict)
+    #: Text for the terminal's summary.
+    lines: list[str] = field(default_factory=list)
+    #: Text files for the report folder, by relative path.
+    files: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> ItemResult:

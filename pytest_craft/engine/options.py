@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
 from pytest_craft.catalog.loader import BUILTIN
 from pytest_craft.catalog.problems import first_problem, keys_of
@@ -53,6 +53,21 @@ def _phases(value: Any) -> Any:
     return phases
 
 
+def _shard(value: Any) -> Any:
+    match = re.fullmatch(r"(\d+)/(\d+)", "/".join(map(str, as_list(value))).strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise ValueError(f'"{value}" is not I/N with I from 1 to N, such as 2/4')
+    return int(match[1]), int(match[2])
+
+
+def _count_or_all(value: Any) -> int | str:
+    text = str(value).strip().lower()
+    if text != "all" and not (text.isdecimal() and int(text)):
+        raise ValueError(f'"{value}" is not a positive number or "all"')
+    return text if text == "all" else int(text)
+
+
+Count = Annotated[int, Field(ge=1)]
 Commas = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Seconds = Annotated[float, _quantity(_SECONDS, "a duration, such as 90s or 10m")]
 Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -74,7 +89,7 @@ class Options(Record):
     mappings: Words = (BUILTIN,)
     known: Words = (BUILTIN,)
     phases: Annotated[tuple[str, ...], BeforeValidator(_phases)] = PHASES
-    examples: Annotated[int, Field(ge=1)] | None = None
+    examples: Count | None = None
     budget: Seconds | None = None
     seed: int = 0
     fail_on: Literal["high", "medium", "low", "imprecise"] = "low"
@@ -87,6 +102,28 @@ class Options(Record):
     shrink_time: Seconds = 30.0
     recording: Words = ()
     targets: dict[str, NamedTarget] = {}
+    shard: Annotated[tuple[int, int], BeforeValidator(_shard)] | None = None
+
+    llm: str = ""
+    llm_url: str = ""
+    llm_calls: Count = 200
+    llm_tokens: Count = 500_000
+    llm_timeout: Seconds = 60.0
+    mutate: Annotated[int, Field(ge=0)] = 0
+    repairs: str = ""
+
+    model: str = ""
+    subgraphs: str = ""
+    subgraph_count: Annotated[int | Literal["all"], PlainValidator(_count_or_all)] | None = None
+    ablation: bool = False
+    fuzz: Annotated[Literal["guided", "flow"], BeforeValidator(lambda text: str(text).lower())] | None = None
+    policy: str = ""
+    rounds: Count | None = None
+    nodes: Count | None = None
+    data: str = ""
+    state: str = ""
+    #: The `craft::` ids on the command line.
+    ids: tuple[str, ...] = ()
 
     @cached_property
     def rule(self) -> Rule | None:
@@ -155,7 +192,11 @@ def _project_table(path: Path | None) -> dict[str, Any]:
 
     table |= {key: [located(each) for each in getattr(options, key)] for key in ("mappings", "known")}
     table["recording"] = [f"{e.partition('=')[0]}={located(e.partition('=')[2])}" for e in options.recording]
-    table["report"] = located(options.report)
+    table |= {key: located(getattr(options, key)) for key in ("report", "repairs", "subgraphs", "state")}
+    # These may also be a name, such as a module's.
+    for key in ("data", "model"):
+        if (text := getattr(options, key)) and os.path.exists(located(text.rpartition(":")[0] or text)):
+            table[key] = located(text)
     for spec in table.get("targets", {}).values():
         python = spec.get("python", "")
         spec["python"] = located(python) if os.sep in python else shutil.which(python) or python

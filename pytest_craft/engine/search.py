@@ -8,8 +8,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.curve import curve
 from pytest_craft.engine.finding import ItemResult, Note, make_finding, signature
 from pytest_craft.engine.investigate import Evidence, Investigation
 from pytest_craft.engine.known import Known
@@ -49,6 +51,8 @@ class Engine:
     known: Sequence[Known] = ()
     store: Store = field(default_factory=Store)
     planner: Callable[[Operator, Options], Plan] = Plan
+    #: What the items that check models have found out, for the next of them.
+    learnt: dict[object, Any] = field(default_factory=dict)
     _plan: Plan | None = None
 
     def run(self, op: Operator, pair: Pair, seconds: float | None = None) -> ItemResult:
@@ -67,11 +71,14 @@ class Engine:
             result.outcome, result.message = "error", cause
         return result
 
+    def facts(self, pair: Pair) -> dict[str, dict[str, Any]]:
+        runners = [self.pool[side] for side in pair.sides]  # Both start importing before either is waited for.
+        return {runner.target.name: runner.facts for runner in runners}
+
     def _attempt(self, plan: Plan, pair: Pair, seconds: float | None) -> ItemResult:
         result = ItemResult(item_id(plan.op, pair), plan.op.name, pair.source.name, pair.target.name)
         try:
-            runners = [self.pool[side] for side in pair.sides]  # Both start importing before either is waited for.
-            result.versions = {runner.target.name: runner.facts for runner in runners}
+            result.versions = self.facts(pair)
             Search(self, plan, pair, result, seconds).run()
         except CraftError as error:
             result.outcome, result.message = "error", str(error)
@@ -219,6 +226,7 @@ class Search:
             finding = make_finding(self.result.id, self.trial, *evidence)
             seen_in, symptoms = map(set, zip(*seen[key], strict=True))
             finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
+            finding.curve = curve(self.trial, *evidence)
             self.result.findings.append(finding)
         self.engine.store.save(self.result.id, [result.case for result, _ in found.values()])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,8 @@ class Node:
     #: The other parameters, as Python literals.
     options: Mapping[str, Any]
     output: str = "out"
+    #: Where in a model the call is made, as in `encoder.layer.0.output`. It has no bearing on what runs.
+    scope: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -127,6 +127,7 @@ def _decode_value(value: Any) -> Any:
 def encode_case(case: Case) -> dict[str, Any]:
     nodes = [
         {"operator": n.operator, "inputs": dict(n.inputs), "options": encode_args(n.options), "output": n.output}
+        | ({"scope": n.scope} if n.scope else {})
         for n in case.program.nodes
     ]
     form = {"nodes": nodes, "tensors": encode_args(case.tensors), "wrt": list(case.wrt), "outside": case.outside}
@@ -134,6 +135,9 @@ def encode_case(case: Case) -> dict[str, Any]:
 
 
 def decode_case(form: Mapping[str, Any]) -> Case:
-    nodes = tuple(Node(n["operator"], n["inputs"], decode_args(n["options"]), n["output"]) for n in form["nodes"])
+    nodes = tuple(
+        Node(n["operator"], n["inputs"], decode_args(n["options"]), n["output"], n.get("scope", ""))
+        for n in form["nodes"]
+    )
     after = decode_case(form["after"]) if "after" in form else None
     return Case(Program(nodes), decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after)

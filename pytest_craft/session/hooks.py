@@ -1,13 +1,13 @@
-"""The hooks of a run that has generated items. Results travel on test reports, so xdist needs no shared disk."""
+"""The hooks that add generated items to a run, and run them."""
 
 from __future__ import annotations
 
-import json
+import contextlib
 import re
+import sys
 import tempfile
 import time
 from collections.abc import Generator
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,13 +20,15 @@ from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.store import Store
+from pytest_craft.engine.task import Context, Task
 from pytest_craft.errors import UsageError
-from pytest_craft.report.folder import write_report, write_scripts
-from pytest_craft.report.summary import summary_lines
 from pytest_craft.report.text import describe
 from pytest_craft.runner import devices
-from pytest_craft.runner.pool import Pool, cpu_seconds
+from pytest_craft.runner.pool import Pool
+from pytest_craft.session.assisting import Assistant
 from pytest_craft.session.items import CraftItem, Group
+from pytest_craft.session.reporting import Reporting
+from pytest_craft.session.scheduling import Scheduling
 from pytest_craft.session.selection import Entry, Selection
 
 
@@ -37,15 +39,20 @@ class CraftSession:
         self.worker: dict[str, Any] = getattr(config, "workerinput", {})
         self.entries = selection.entries
         self.known = load_known(self.options.known)
-        self.missing: dict[str, str] = self.worker["craft_missing"] if self.worker else selection.missing_devices()
-        self.results: dict[str, ItemResult] = {}
-        self.cpu: dict[str, float] = {}
+        self.missing: dict[str, str] = self.worker.get("craft_missing", {})
+        # With remote workers, the device may be on their machines alone.
+        if not self.worker and all("popen" in spec for spec in config.getoption("tx", None) or ()):
+            self.missing = selection.missing_devices()
+        self.assistant = Assistant(config, self.options)
         self.share: float | None = None
         if self.options.report and not self.worker:
             try:
                 Path(self.options.report).mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise UsageError(f"--craft-report: cannot use {self.options.report}: {error.strerror}") from None
+        config.pluginmanager.register(self.assistant, "craft-assistant")
+        config.pluginmanager.register(Reporting(config, selection, self.folder, self.missing), "craft-reporting")
+        config.pluginmanager.register(Scheduling(config, selection), "craft-scheduling")
 
     def _cache(self, name: str) -> Path | None:
         cache = getattr(self.config, "cache", None)
@@ -72,11 +79,24 @@ class CraftSession:
             return ItemResult(entry.id, subject.name, "", "", "error", message), message
         if causes := [f"{side.name}: {self.missing[side.name]}" for side in pair.sides if side.name in self.missing]:
             return ItemResult(entry.id, subject.name, pair.source.name, pair.target.name, "skipped", causes[0]), ""
-        result = self.engine.run(subject, pair, self.share)
+        if isinstance(subject, Task):
+            operators = self.selection.catalog.operators
+            result = subject.result(
+                Context(self.engine, operators, self.share, self._cache("craft-state"), self._show), pair
+            )
+        else:
+            result = self.assistant.run(self.engine, subject, pair, self.share)
         rerun = ("rerun", f'pytest "{entry.id}"{self.selection.rerun_options}')
         failing = [each for each in result.findings if not each.known and self.options.fails(each.severity)]
         texts = [describe(each, [("script", display_path(self.folder / each.repro)), rerun]) for each in failing]
         return result, result.message if result.outcome == "error" else f"{entry.id}\n" + "\n\n".join(texts)
+
+    def _show(self, text: str) -> None:
+        """A worker has no terminal of its own, but shares the controller's standard error."""
+        capture = self.config.pluginmanager.getplugin("capturemanager")
+        if self.config.get_verbosity() >= 0:
+            with capture.global_and_fixture_disabled() if capture else contextlib.nullcontext():
+                print(f"\n{text}", end=" ", file=sys.stderr, flush=True)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -104,48 +124,3 @@ class CraftSession:
         count = sum(isinstance(item, CraftItem) for item in session.items)
         if self.options.budget and count:
             self.share = self.options.budget * min(self.worker.get("workercount", 1), count) / count
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if isinstance(item, CraftItem) and report.when == "call":
-            entry = item.entry
-            names = [side.name for side in entry.pair.sides] if entry.pair else ["", ""]
-            result = item.result or ItemResult(
-                entry.id, entry.subject.name, names[0], names[1], "error", report.longreprtext
-            )
-            spent = {self.worker.get("workerid", ""): cpu_seconds()} if self.options.report else {}
-            # xdist sends a report's attributes as they are, and takes nothing but built-in types.
-            vars(report).update(craft=json.dumps(asdict(result)), craft_outcome=result.outcome, craft_cpu=spent)
-            if report.skipped and isinstance(report.longrepr, tuple):
-                report.longrepr = ("craft", 0, report.longrepr[2])
-            item.result = None
-        return report
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if hasattr(report, "craft") and not self.worker:
-            result = self.results[report.nodeid] = ItemResult.from_dict(json.loads(vars(report).pop("craft")))
-            self.cpu |= vars(report)["craft_cpu"]
-            if self.options.report or result.outcome == "failed":
-                write_scripts(self.folder, result)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
-        """A fault of a mapping or of the tool is an error, never a failure."""
-        return ("error", "E", "ERROR") if getattr(report, "craft_outcome", "") == "error" else None
-
-    def pytest_sessionfinish(self) -> None:
-        if self.options.report and not self.worker and not self.config.option.collectonly:
-            spent = sum(self.cpu.values()) + (0 if "" in self.cpu else time.process_time())
-            write_report(self.folder, list(self.results.values()), self.options.seed, spent)
-
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if not self.results:
-            return
-        terminalreporter.section("craft")
-        for line in summary_lines(list(self.results.values()), self.config.get_verbosity() > 0):
-            terminalreporter.line(line)
-        for name, cause in self.missing.items():
-            terminalreporter.line(f"skipped {name}: {cause}")
-        if self.options.report:
-            terminalreporter.line(f"report: {display_path(self.folder / 'report.html')}")

@@ -7,13 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pytest_craft.catalog.loader import Broken, Catalog, load_catalog, names_of
+from pytest_craft.catalog.loader import BUILTIN, Broken, Catalog, load_catalog, names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.engine.search import item_id
+from pytest_craft.engine.task import Task
 from pytest_craft.errors import RunnerError, UsageError, hint
 from pytest_craft.frameworks import frameworks
 from pytest_craft.runner import devices
@@ -21,25 +23,32 @@ from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
 
 #: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
-_NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget")
+_NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget", "shard")
+#: The option that asks for a kind of task and names its family -> the module in `models` that has its `tasks`.
+_TASKS = {"model": "porter", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items"}
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One item: an operator on a pair, or a mapping that is broken."""
+    """One item: an operator or a task on a pair, or a mapping that is broken."""
 
     id: str
     family: str
     name: str
-    subject: Operator | Broken
+    subject: Operator | Task | Broken
     pair: Pair | None = None
 
 
 class Selection:
-    def __init__(self, root: Path, given: Mapping[str, Any], ids: Sequence[str]) -> None:
-        self.given, self.ids = given, ids
-        self.options = options = load_options(root, given)
-        self.wanted = bool(ids or options.pair or options.device or given["op"] or given["mappings"])
+    def __init__(self, root: Path, given: Mapping[str, Any], ids: Sequence[str], workers: int = 1) -> None:
+        self.given, self.ids, self.workers = given, ids, workers
+        self.options = options = load_options(root, {**given, "ids": ids})
+        if not options.subgraphs and any(each.startswith("craft::subgraphs") for each in ids):
+            self.options = options = options.model_copy(update={"subgraphs": BUILTIN})
+        # Beside a campaign, the model is only its seed.
+        self.kinds = [name for name in _TASKS if getattr(options, name) and not (name == "model" and options.fuzz)]
+        chosen = given.get("op") or given.get("mappings")
+        self.wanted = bool(ids or options.pair or options.device or chosen or self.kinds)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -49,7 +58,7 @@ class Selection:
     def rerun_options(self) -> str:
         kept = {name: value for name, value in self.given.items() if value and name not in _NOT_FOR_RERUN}
         words = [f"--craft-{name}={each}" for name, v in kept.items() for each in (v if isinstance(v, list) else [v])]
-        return "".join(f" {shlex.quote(word)}" for word in words)
+        return "".join(f" {shlex.quote(word.removesuffix('=True'))}" for word in words)
 
     @cached_property
     def _option_pairs(self) -> list[Pair]:
@@ -120,7 +129,17 @@ class Selection:
                 raise UsageError(f'--craft-op="{pattern}" matches no operator and no API.{hint(pattern, names)}')
         return [*broken, *(op for op in catalog.operators.values() if op.name in chosen)]
 
+    def _task_entries(self) -> Iterator[Entry]:
+        workers = self.workers * (self.options.shard[1] if self.options.shard else 1)
+        for kind in self.kinds:
+            for task in import_module(f"pytest_craft.models.{_TASKS[kind]}").tasks(self.options, workers):
+                for pair in self.pairs:
+                    yield Entry(task.item_id(pair), task.family, f"{task.name}[{pair.name}]", task, pair)
+
     def _all_entries(self) -> Iterator[Entry]:
+        yield from self._task_entries()
+        if self.kinds and not self.ids:
+            return
         for subject in self._subjects():
             if isinstance(subject, Broken):
                 yield Entry(f"craft::{subject.family}::{subject.name}", subject.family, subject.name, subject)
@@ -136,7 +155,9 @@ class Selection:
         for selector in self.ids:
             if not any(self._is_under(entry, selector) for entry in entries):
                 advice = hint(selector, [entry.id for entry in entries])
-                own = " An operator from your own mappings needs --craft-mappings too."
+                option = next((name for name in _TASKS if selector.startswith(f"craft::{name}::")), "")
+                own = f" It needs --craft-{option} too." if option else ""
+                own = own or " An operator from your own mappings needs --craft-mappings too."
                 raise UsageError(f'"{selector}" matches no item.{advice or own}')
         if self.ids:
             entries = [entry for entry in entries if any(self._is_under(entry, each) for each in self.ids)]
