@@ -1,0 +1,157 @@
+"""The error of each side as one input of a finding is scaled up and down: where the fault begins, and how it grows."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.errors import CraftError
+from pytest_craft.oracle.bounds import magnitude
+from pytest_craft.oracle.gradients import Derivatives
+from pytest_craft.oracle.reference import NoReferenceError, Reference, quiet, widen
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.outcome import Outcome
+from pytest_craft.strategies.validity import violation
+
+#: Points on each side of the failing input.
+_POINTS = 20
+#: Powers of two on each side, at least. From an extreme input the sweep reaches as far as ordinary ones.
+_OCTAVES = 5
+#: A finding that did not shrink below this many elements is too dear to sweep.
+_MAX_SIZE = 4096
+#: The wrong elements that are followed. A gradient costs four reference calls for each.
+_ELEMENTS = 3
+
+
+def curve(trial: Trial, result: Result, fault: Fault) -> dict[str, Any]:
+    """The data of the plot, or nothing where the fault has no wrong number or its input no size.
+
+    `input` names the tensor that is scaled, `x` holds its largest element at each point, and `failing` is the place in
+    `x` of the finding itself. For each side, `errors` holds the relative error of the wrong elements ("inf" where it is
+    not finite, None where there is no result), and `wrong` the places that the oracle holds against it.
+    """
+    op, case = trial.op, result.case
+    if not _can_sweep(trial, case, fault) or not (name := _most_extreme(op, case)):
+        return {}
+    points = _points(op, case, name)
+    if len(points) < 3:
+        return {}
+    try:
+        with contextlib.ExitStack() as stack:
+            for side in trial.pair.sides:
+                stack.enter_context(trial.expecting("timeout", side))
+            by_digest = {each.case.digest: each for each in trial.run(list(points.values()))}
+    except CraftError:
+        return {}  # The reference refuses a point. A plot is not worth the item.
+    rows = {x: by_digest[each.digest] for x, each in sorted(points.items()) if each.digest in by_digest}
+    if case.digest not in by_digest:
+        return {}
+    with quiet:
+        errors = [_errors(op, row, fault) for row in rows.values()]
+    dtype = op.dtype_of(case.args)
+    return {
+        "input": name,
+        "x": list(rows),
+        "failing": [row.case.digest for row in rows.values()].index(case.digest),
+        "eps": dtypes.limits(dtype).eps if dtypes.is_inexact(dtype) else None,
+        "errors": {side.name: [row.get(side.name) for row in errors] for side in trial.pair.sides},
+        "wrong": {
+            side.name: [place for place, row in enumerate(rows.values()) if _is_wrong(row, side.name, fault)]
+            for side in trial.pair.sides
+        },
+    }
+
+
+def _can_sweep(trial: Trial, case: Case, fault: Fault) -> bool:
+    if any(side.recording or side.mode.shapes for side in trial.pair.sides):
+        return False
+    plain = len(case.program.nodes) == 1 and not (case.after or case.outside) and case.size <= _MAX_SIZE
+    numeric = bool(fault.positions.size) and fault.verdict != "flaky" and not trial.op.distribution
+    return plain and numeric and trial.op.reference is not None and not {"nan", "inf"} & fault.inputs
+
+
+def _peak(data: Array) -> float:
+    """The finite element of the largest magnitude: with its sign if it is real."""
+    values = widen(data).reshape(-1)
+    peak = values[np.argmax(magnitude(values if values.dtype.kind in "fc" else values.astype(float)))]
+    return float(abs(peak) if data.dtype.kind == "c" else peak)
+
+
+def _most_extreme(op: Operator, case: Case) -> str:
+    """Of the tensors in the case's own dtype, the one that is farthest in size from 1. Indices have another dtype."""
+    dtype = op.dtype_of(case.args)
+    peaks = {name: _peak(t.data) for name, t in case.tensors.items() if t.dtype == dtype != "bool" and t.data.size}
+    sizes = {name: abs(math.log2(abs(peak))) for name, peak in peaks.items() if peak and math.isfinite(peak)}
+    return max(sizes, key=sizes.__getitem__, default="")
+
+
+def _points(op: Operator, case: Case, name: str) -> dict[float, Case]:
+    """The cases of the sweep by their place on the axis. They keep to the constraints if the finding does."""
+    tensor = case.tensors[name]
+    peak, inexact = _peak(tensor.data), dtypes.is_inexact(tensor.dtype)
+    largest = dtypes.limits(tensor.dtype).max if inexact else np.iinfo(tensor.dtype).max
+    octaves = max(_OCTAVES, abs(math.log2(abs(peak))) + 2)
+    is_valid = not violation(op, case.args)
+    points: dict[float, Case] = {}
+    with quiet:
+        for factor in np.exp2(np.linspace(-octaves, octaves, 2 * _POINTS + 1, dtype=np.longdouble)):
+            if abs(peak) * factor < largest:
+                scaled = dtypes.make(widen(tensor.data) * factor, tensor.dtype, tensor.strided)
+                near = case.with_args({name: scaled})
+                if (x := _peak(scaled.data)) and math.isfinite(x) and not (is_valid and violation(op, near.args)):
+                    points[x] = near
+    return points | {peak: case}
+
+
+def _errors(op: Operator, row: Result, fault: Fault) -> dict[str, float | str]:
+    assert op.reference is not None
+    dtype = op.dtype_of(row.case.args)
+    reference = Reference(op, row.case, op.reference)
+    positions, errors = fault.positions[:_ELEMENTS], {}
+    with contextlib.suppress(NoReferenceError, IndexError):
+        if fault.check == "gradient":
+            low, high, _ = Derivatives(reference).intervals(row.case.wrt[fault.output], positions, 0)
+            expected = (low + high) / 2
+        else:
+            reference = reference.at("long") if dtypes.real_part(dtype) == "float64" else reference
+            expected = reference.observed[fault.output].reshape(-1)[positions]
+        for side, outcome in row.outcomes.items():
+            got = _observed(reference, outcome, fault)
+            if got is not None and not np.isnan(expected).any():
+                errors[side.name] = _relative(got.reshape(-1)[positions], expected, dtype)
+    return errors
+
+
+def _observed(reference: Reference, outcome: Outcome, fault: Fault) -> Array | None:
+    if fault.check == "gradient":
+        gradient = outcome.gradients[fault.output] if outcome.gradients else None
+        return gradient.data if gradient else None
+    if outcome.outputs is None:
+        return None
+    return reference.observe([widen(each.data) for each in outcome.outputs], reference.values)[fault.output]
+
+
+def _relative(got: Array, expected: Array, dtype: str) -> float | str:
+    """Relative to the right value; absolute where that is zero. A value that the dtype cannot hold counts rounded."""
+    got, expected = (np.asarray(each, np.clongdouble) for each in (got, expected))
+    same = got == expected
+    scale = np.where(expected == 0, 1, np.abs(expected))
+    if dtypes.is_inexact(dtype):
+        limits = dtypes.limits(dtype)
+        same |= (np.abs(expected) > limits.max) & np.isinf(got) & (np.sign(got.real) == np.sign(expected.real))
+        scale = np.maximum(scale, limits.tiny)
+    error = float(np.where(same, 0, np.abs(got - expected) / scale).max())
+    return float(f"{error:.3g}") if error < 1e300 else "inf"
+
+
+def _is_wrong(row: Result, side: str, fault: Fault) -> bool:
+    held = (each for each in row.faults if each.side.name == side and each.check == fault.check)
+    return any(each.verdict in ("defect", "disagree", fault.verdict) for each in held)
