@@ -216,7 +216,7 @@ operators:
     note: The weight is [outputs, inputs] in PyTorch and MindSpore, and [inputs, outputs] in Paddle and Keras.
     reference: x @ weight.T + (0 if bias is None else bias)
     pt: torch.nn.functional.linear(x, weight, bias)
-    tf: {call: "tf.linalg.matvec(weight, x) + (0 if bias is None else bias)", composed: true}
+    tf: {call: "tf.einsum('...i,oi->...o', x, weight) + (0 if bias is None else bias)", composed: true}
     pd: paddle.nn.functional.linear(x, permute(weight, [1, 0]), bias)
     ms: mindspore.ops.dense(x, weight, bias)
     forms:

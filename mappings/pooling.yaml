@@ -141,7 +141,11 @@ operators:
       defaults: {count_include_pad: true}
     tf:
       <<: *tf_avg
-      call: channels_first(tf.nn.avg_pool2d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 2, [0, 0]]), kernel, stride, 'VALID'))
+      call: >
+        channels_first(tf.nn.avg_pool2d(channels_last(x), kernel, stride, 'SAME' if padding else 'VALID')
+        if padding == 0 or not count_include_pad
+        else tf.nn.avg_pool2d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 2, [0, 0]]), kernel, stride, 'VALID'))
+      when: not ceil_mode and (count_include_pad or padding == 0 or (stride == 1 and kernel == [2 * padding + 1] * 2))
     pd:
       <<: *pd_avg
       call: paddle.nn.functional.avg_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode, exclusive=not count_include_pad)

@@ -45,7 +45,9 @@ operators:
       q: {<<: *x, shape: [B, I, T, D]}
       k: {<<: *x, dtype: q, shape: [B, I, S, D]}
       v: {<<: *x, dtype: q, shape: [B, I, S, D]}
-      mask: {tensor: bool, shape: [T, S], optional: true}
+      # One mask for all, or one for each row of the batch, as padding needs.
+      per_row: bool
+      mask: {tensor: bool, shape: "(q.shape[0], 1) * per_row + (q.shape[2], k.shape[2])", optional: true}
       causal: bool
       scale: [null, 0.5]
     note: Heads come before positions in PyTorch, and after them in Keras and Paddle.
@@ -65,9 +67,11 @@ operators:
         permute(v, [0, 2, 1, 3]), mask, is_causal=causal, scale=scale), [0, 2, 1, 3])
       when: *either
     ms:
-      call: mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k) * (scale or q.shape[-1] ** -0.5)) @ v
+      call: >-
+        mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k) * (scale or q.shape[-1] ** -0.5)
+        + (0 if mask is None else mindspore.ops.zeros(mask.shape, q.dtype).masked_fill(~mask, -np.inf))
+        + (mindspore.Tensor(np.triu(np.full((q.shape[2], k.shape[2]), -np.inf), 1), q.dtype) if causal else 0)) @ v
       composed: true
-      when: mask is None and not causal
   multi_head_attention:
     params:
       <<: *heads

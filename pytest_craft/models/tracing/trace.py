@@ -65,6 +65,8 @@ class Bridge:
     reason: str
     #: The names of its outputs in `case.tensors`. Those that nothing uses are left out.
     outputs: tuple[str, ...] = ()
+    #: Whether they depend on the model's inputs. The program is then right only for the traced ones.
+    varies: bool = True
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,9 @@ class Read:
     scope: str
     #: The file and line of the model's code.
     place: str
+    #: The name of the value, and its elements as a number or nested lists. None if it is large or only its shape counts.
+    value: str = ""
+    seen: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +104,8 @@ class Trace:
     has_data: bool = True
     #: The framework's version, and what the builder function said of the model.
     facts: Mapping[str, Any] = field(default_factory=dict)
+    #: The place of each output in what the model returned (`logits`, `0`; empty for a bare tensor) -> its value name.
+    returns: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -165,6 +172,7 @@ def _document(trace: Trace) -> dict[str, Any]:
         **{key: getattr(trace, key) for key in ("name", "framework", "calls", "has_data", "inputs")},
         "facts": dict(trace.facts),
         "weights": dict(trace.weights),
+        "returns": dict(trace.returns),
         "wrt": trace.case.wrt,
         "tensors": {name: [tensor.dtype, tensor.shape] for name, tensor in trace.case.tensors.items()},
         "outputs": {name: [tensor.dtype, tensor.shape] for name, tensor in trace.outputs.items()},
@@ -178,7 +186,7 @@ def features_from(form: Mapping[str, Any]) -> Features:
     return Features(**{**form, "shape": tuple(form["shape"])})
 
 
-def _record(form: Mapping[str, Any]) -> Record:
+def record_from(form: Mapping[str, Any]) -> Record:
     arguments = {param: features_from(each) for param, each in form["arguments"].items()}
     outputs = tuple(map(features_from, form["outputs"]))
     return Record(form["api"], form["call"], arguments, outputs, form["in_place"], tuple(form["defaults"]))
@@ -212,8 +220,8 @@ def _check_names(trace: Trace) -> None:
     for name in (*trace.case.tensors, *trace.inputs, *trace.weights, *trace.case.wrt):
         if not name.isidentifier() or name not in trace.case.tensors:
             raise ValueError(f"{name!r} is not the name of a tensor")
-    if unknown := trace.outputs.keys() - known:
-        raise ValueError(f"nothing gives the output {min(unknown)!r}")
+    if unknown := {*trace.outputs, *trace.returns.values(), *(read.value for read in trace.reads)} - known:
+        raise ValueError(f"nothing gives the value {min(unknown)!r}")
 
 
 def _trace(document: Mapping[str, Any], archive: zipfile.ZipFile) -> Trace:
@@ -222,9 +230,9 @@ def _trace(document: Mapping[str, Any], archive: zipfile.ZipFile) -> Trace:
         for n in document["nodes"]
     )
     trace = Trace(
-        **{key: document[key] for key in ("name", "framework", "weights", "calls", "has_data", "facts")},
+        **{key: document[key] for key in ("name", "framework", "weights", "calls", "has_data", "facts", "returns")},
         case=Case(Program(nodes), _tensors(document, "tensors", archive), tuple(document["wrt"])),
-        records=tuple(_record(n["record"]) for n in document["nodes"]),
+        records=tuple(record_from(n["record"]) for n in document["nodes"]),
         inputs=tuple(document["inputs"]),
         outputs=_tensors(document, "outputs", archive),
         bridged=tuple(Bridge(**{**each, "outputs": tuple(each["outputs"])}) for each in document["bridged"]),
