@@ -98,12 +98,17 @@ def fill(op: Operator, layout: Layout, flavour: str, rng: Rng) -> dict[str, Any]
     return args
 
 
+def differentiable(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ...]:
+    """The tensors whose gradients the oracle can judge."""
+    if not op.grad or (op.observe and op.accuracy != "exact") or op.distribution:
+        return ()
+    if not all(each.data.size and dtypes.kind(each.dtype) != "complex" for each in tensors.values()):
+        return ()
+    return tuple(name for name, each in tensors.items() if op.params[name].grad and each.dtype in GRADIENT_DTYPES)
+
+
 def make_case(op: Operator, args: Mapping[str, Any], gradients: bool = False) -> Case:
-    """A single call; with gradients, if they are asked for and can be judged."""
-    wrt: tuple[str, ...] = ()
-    if gradients and op.grad and not (op.observe and op.accuracy != "exact") and not op.distribution:
-        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
-        affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
-        if affordable and all(each.data.size and dtypes.kind(each.dtype) != "complex" for each in tensors.values()):
-            wrt = tuple(name for name in tensors if op.params[name].grad and tensors[name].dtype in GRADIENT_DTYPES)
-    return Case.call(op.name, args, wrt)
+    """A single call; with gradients, if they are asked for, can be judged and are affordable."""
+    tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)} if gradients else {}
+    affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
+    return Case.call(op.name, args, differentiable(op, tensors) if affordable else ())

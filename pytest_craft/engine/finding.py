@@ -15,6 +15,7 @@ from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import codec, dtypes
+from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.outcome import Outcome
 
@@ -137,7 +138,19 @@ def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: K
     name = op.form_of if side.framework in op.inherited else op.name
     identity = (known.operator, known.example, fault.kind[:3]) if known else signature(op, result, fault)
     label = f"{name}-{side.name}-{hashlib.blake2b(repr((name, identity)).encode(), digest_size=3).hexdigest()}"
-    finding = Finding(
+    finding = new_finding(label, item, trial, case, fault, op.dtype_of(case.args), known)
+    if fault.positions.size and fault.expected is not None and fault.observed is not None:
+        _compare(finding, trial, result, fault, fault.expected, fault.observed)
+    title = f"{fault.verdict} in {op.api(side.framework)}, {finding.package} {finding.version}"
+    finding.script = script_for(op, case, fault, title, other=trial.pair.source if is_between(trial, fault) else None)
+    return finding
+
+
+def new_finding(
+    label: str, item: str, trial: Trial, case: Case, fault: Fault, dtype: str, known: Known | None
+) -> Finding:
+    op, side = trial.op, fault.side
+    return Finding(
         id=label,
         item=item,
         operator=op.name,
@@ -145,7 +158,7 @@ def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: K
         verdict=fault.verdict,
         check=fault.check,
         blamed=[side.name] if fault.blamed else [],
-        dtype=op.dtype_of(case.args),
+        dtype=dtype,
         severity=fault.severity,
         known=known is not None,
         repro=f"repro/{label}.py",
@@ -156,16 +169,11 @@ def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: K
         symptom=fault.symptom,
         inputs=sorted(fault.inputs),
         detail=fault.detail,
-        seen_in=[op.dtype_of(case.args)],
+        seen_in=[dtype],
         symptoms=[fault.symptom],
         case=codec.encode_case(case),
         reason=known.reason if known else "",
     )
-    if fault.positions.size and fault.expected is not None and fault.observed is not None:
-        _add_values(finding, trial, result, fault, fault.expected, fault.observed)
-    title = f"{fault.verdict} in {op.api(side.framework)}, {finding.package} {finding.version}"
-    finding.script = script_for(op, case, fault, title, other=trial.pair.source if is_between(trial, fault) else None)
-    return finding
 
 
 def is_between(trial: Trial, fault: Fault) -> bool:
@@ -173,20 +181,27 @@ def is_between(trial: Trial, fault: Fault) -> bool:
     return fault.verdict == "disagree" and not trial.separable and fault.side == trial.pair.target
 
 
-def _add_values(finding: Finding, trial: Trial, result: Result, fault: Fault, expected: Array, got: Array) -> None:
+def _compare(finding: Finding, trial: Trial, result: Result, fault: Fault, expected: Array, got: Array) -> None:
     rows = {} if is_between(trial, fault) else {"reference": expected}
     for side, outcome in result.outcomes.items():
         data = got if side == fault.side else _comparable(trial.op, result, fault, outcome)
         if data is not None and data.shape == got.shape:
             rows[side.name] = data
-    positions = fault.positions[:_MAX_WRONG]
-    finding.at = [[int(each) for each in np.unravel_index(position, got.shape)] for position in positions]
-    finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
     outputs = result.outcomes[fault.side].outputs or ()
     if fault.check == "gradient":
         finding.output = f"gradient of {result.case.wrt[fault.output]}"
     elif trial.op.observe or len(outputs) > 1:
         finding.output = f"output {fault.output}" + (f" of {trial.op.observe.text}" if trial.op.observe else "")
+    add_values(finding, fault, rows)
+
+
+def add_values(finding: Finding, fault: Fault, rows: dict[str, Array]) -> None:
+    """`rows` holds the whole output of the reference and of each side that has one."""
+    got, expected, positions = fault.observed, fault.expected, fault.positions[:_MAX_WRONG]
+    assert got is not None
+    assert expected is not None
+    finding.at = [[int(each) for each in np.unravel_index(position, got.shape)] for position in positions]
+    finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
     # Differences give a gradient to six digits or so, and no dtype but float64 holds more than float32 shows.
     double = dtypes.real_part(finding.dtype) == "float64" and fault.check != "gradient"
     with np.errstate(all="ignore"):

@@ -21,6 +21,8 @@ T = TypeVar("T")
 #: Runs that shrinking may spend. Each death costs a new process, and each new shape a compilation.
 _RUNS, _RUNS_AFTER_DEATHS = 400, 80
 _FRESH_RUNNERS = 3
+#: Long double has no BLAS, and would take minutes over a layer of a real model.
+_THOROUGH_SIZE = 150_000
 
 
 class Investigation:
@@ -43,7 +45,9 @@ class Investigation:
 
     def attempt(self, case: Case) -> Evidence | None:
         try:
-            results = self.trial.run([case], thorough=True, only=self.side if self.alone else None)
+            results = self.trial.run(
+                [case], thorough=case.size <= _THOROUGH_SIZE, only=self.side if self.alone else None
+            )
         except MappingError:
             return None  # The search has run the mapping already. Shrinking reached a case that its reference refuses.
         for result in results:

@@ -22,6 +22,7 @@ from pytest_craft.engine.options import OFF
 from pytest_craft.errors import MappingError, hint
 from pytest_craft.oracle.reference import holds, values_of
 from pytest_craft.oracle.verdict import INPUT_CLASSES, Fault
+from pytest_craft.program import codec
 from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
 from pytest_craft.strategies.values import make_case
@@ -41,6 +42,15 @@ def _classes(words: tuple[str, ...]) -> tuple[str, ...]:
     return words
 
 
+def _program(form: dict[str, Any]) -> dict[str, Any]:
+    form = {"wrt": [], "outside": ""} | form
+    try:
+        codec.decode_case(form)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"a program is the `case` of a finding in report.json ({error!r})") from None
+    return form
+
+
 class Known(Record):
     operator: str
     #: Globs of further operators in which the same cause shows.
@@ -58,7 +68,9 @@ class Known(Record):
     unstable: bool = False
     reason: str
     severity: Literal["high", "medium", "low", "imprecise"] = "high"
-    example: dict[str, Any]
+    example: dict[str, Any] = {}
+    #: In place of an example, for a fault that takes several calls: their encoded case.
+    program: Annotated[dict[str, Any], AfterValidator(_program)] | None = None
     #: For an example that breaks a constraint, which one.
     outside: str = ""
     #: For a fault that needs the state of an earlier call, that call.
@@ -75,6 +87,8 @@ class Known(Record):
         by_value = self.verdict in ("defect", "disagree") and self.check in ("value", "gradient")
         if by_value and not (self.symptoms or self.inputs or self.when):
             raise ValueError('the entry would hide every wrong value. Narrow it with "symptoms", "inputs" or "when"')
+        if ("example" in self.model_fields_set) == (self.program is not None):
+            raise ValueError('the entry needs an "example", or for a fault that takes several calls a "program"')
         if not self.reason.strip():
             raise ValueError("the entry needs a reason")
         return self

@@ -25,7 +25,7 @@ class Ledger:
         self.active: list[tuple[Target, Known]] = []
         self.reproduced: list[tuple[Result, Fault, Known]] = []
         self.stale: list[str] = []
-        for entry in entries:
+        for entry in (each for each in entries if each.program is None):
             for side in dict.fromkeys(trial.pair.sides):
                 if side.is_a(entry.target) and entry.applies(self.op, side, trial.pool[side].facts["version"]):
                     self._replay(entry, side)

@@ -16,11 +16,11 @@ from pytest_craft.program import codec
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Array
-from pytest_craft.runner.outcome import make_job
+from pytest_craft.runner.outcome import Job, make_job
 from pytest_craft.runner.process import adapter_path, target_env
 from pytest_craft.runner.target import Target
 
-_CHECKED_ELEMENTS = 8
+CHECKED_ELEMENTS = 8
 _HANG_SECONDS = 30
 
 
@@ -39,12 +39,14 @@ def array_source(data: Array) -> str:
         return f'np.zeros({data.shape}, "{data.dtype}")'
     if data.size > 4 and codec.is_uniform(data):
         return f'np.full({data.shape}, {number(codec.plain_values(data.reshape(-1)[0]))}, "{data.dtype}")'
+    if data.size > codec.PACKED_FROM:
+        raw = f'__import__("base64").b64decode("{codec.packed(data)}")'
+        return f'np.frombuffer({raw}, "{data.dtype}").reshape({data.shape})'
     return f'np.array({number(codec.plain_values(data))}, "{data.dtype}")'
 
 
-def _call(op: Operator, case: Case, side: Target) -> list[str]:
+def call_lines(job: Job, case: Case, side: Target) -> list[str]:
     """Lines that define `call`, the inputs as arrays, and `arguments`."""
-    job = make_job(case, {op.name: op}, side.framework)
     lines = [job["source"], ""]
     if side.mode.shapes:
         lines.append(f"call = compiled(call, {side.variant!r})")
@@ -55,21 +57,28 @@ def _call(op: Operator, case: Case, side: Target) -> list[str]:
     return [*lines, f"arguments = [{', '.join(f'strided({text})' if strided else text for text, strided in made)}]"]
 
 
-def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
-    """Code that leaves a side's outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
-    job = make_job(case, {op.name: op}, side.framework)
-    lines = [f"setup({side.variant!r})"] if side.variant or side.framework == "ms" else []
-    if case.after:
-        lines += ["# The fault needs the state that this earlier call leaves behind.", *_call(op, case.after, side)]
-        lines += ["try:\n    call(*arguments)\nexcept Exception:\n    pass", ""]
-    lines += _call(op, case, side)
-    if fault.verdict == "timeout":
-        lines += ["import faulthandler", f"faulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)"]
+def run_lines(job: Job, fault: Fault) -> str:
+    """Code that leaves the outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
+    alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)\n"
     run = f"vjp(call, arguments, {job['wrt']})" if fault.check == "gradient" else "flatten(call(*arguments))"
     read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
-    body = f"results, dtypes = zip(*[{read} for each in {run}])"
+    return alarm * (fault.verdict == "timeout") + f"results, dtypes = zip(*[{read} for each in {run}])"
+
+
+def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
+    job = make_job(case, {op.name: op}, side.framework)
+    lines = []
+    if case.after:
+        lines += ["# The fault needs the state that this earlier call leaves behind."]
+        lines += [
+            *call_lines(job["after"], case.after, side),
+            "try:\n    call(*arguments)\nexcept Exception:\n    pass",
+            "",
+        ]
+    lines += call_lines(job, case, side)
+    body = run_lines(job, fault)
     if case.outside:
-        body = f"try:\n    {body}\nexcept Exception as error:\n"
+        body = f"try:\n{textwrap.indent(body, '    ')}\nexcept Exception as error:\n"
         body += '    print("rejected, as it should be:", error)\n    sys.exit(0)'
     lines.append(body)
     if op.observe and fault.check == "value" and not case.outside:
@@ -79,19 +88,25 @@ def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: s
         lines.append(f"results = flatten({op.observe.text})")
         wide = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
         lines.insert(0, wide)
-    code = "\n".join([*lines, ending])
+    return standalone([*lines, ending], side, job["imports"])
+
+
+def standalone(lines: list[str], side: Target, modules: list[str]) -> str:
+    """The lines, after the environment, imports and parts of the adapter that they need."""
+    setup = [f"setup({side.variant!r})"] if side.variant or side.framework == "ms" else []
+    code = "\n".join([*setup, *lines])
     env = {name: value for name, value in target_env(side).items() if not name.startswith("PYTHON")}
     paths = dict(side.env).get("PYTHONPATH")
     head = f"os.environ.update({env!r})\n" + (f"sys.path += {paths!r}.split(os.pathsep)\n" if paths else "")
-    head += "sys.path.append(os.getcwd())\n" * bool(job["imports"])
-    imports = "".join(f"import {module}\n" for module in job["imports"])
+    head += "sys.path.append(os.getcwd())\n" * bool(modules)
+    imports = "".join(f"import {module}\n" for module in modules)
     return f"{head}{imports}{excerpt(adapter_path(side.spec), code)}\n\n\n{code}"
 
 
-def _element_check(fault: Fault, expected: str) -> list[str]:
+def element_check(fault: Fault, expected: str) -> list[str]:
     assert fault.allowed is not None
     assert fault.observed is not None
-    positions = fault.positions[:_CHECKED_ELEMENTS]
+    positions = fault.positions[:CHECKED_ELEMENTS]
     allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
     return [
         f"at = {positions.tolist()}",
@@ -111,7 +126,7 @@ def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
     """Lines that end the script with the right status. An exception or a crash does that by itself."""
     shapes = "shapes = [list(np.shape(each)) for each in results]"
     if fault.positions.size and fault.expected is not None:
-        return _element_check(fault, array_source(fault.expected.reshape(-1)[fault.positions[:_CHECKED_ELEMENTS]]))
+        return element_check(fault, array_source(fault.expected.reshape(-1)[fault.positions[:CHECKED_ELEMENTS]]))
     if fault.symptom == "distribution" and fault.expected is not None and fault.allowed is not None:
         least, most = fault.allowed.tolist()
         share = f"share = np.mean(results[0] <= {array_source(fault.expected)})"
@@ -164,18 +179,20 @@ def _two_sides(op: Operator, case: Case, fault: Fault, other: Target) -> str:
     lines += [_RUN_SIDES, f'theirs, their_dtypes = run("source", {pythons[0]!r})']
     lines.append(f'results, dtypes = run("target", {pythons[1]!r})')
     if fault.positions.size:
-        return "\n".join(lines + _element_check(fault, f"np.ravel(theirs[{fault.output}])[at]"))
+        return "\n".join(lines + element_check(fault, f"np.ravel(theirs[{fault.output}])[at]"))
     sides = "[(dtypes, [each.shape for each in results]), (their_dtypes, [each.shape for each in theirs])]"
     return "\n".join([*lines, f"sides = {sides}", 'sys.exit(0 if sides[0] == sides[1] else f"they differ: {sides}")'])
 
 
 def script_for(op: Operator, case: Case, fault: Fault, title: str, other: Target | None = None) -> str:
     """With `other`, the script compares the faulty side with that one instead of with reference values."""
+    if other:
+        return headed(_two_sides(op, case, fault, other), title, fault)
+    return headed(_side_source(op, case, fault.side, fault, "\n".join(_check(op, case, fault))), title, fault)
+
+
+def headed(body: str, title: str, fault: Fault) -> str:
     notes = [title, fault.detail[:300], "This script exits non-zero while the fault is there."]
     # A comment ends at any line break, so text from a mapping or a framework must hold none.
     head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in note)}\n" for note in notes if note)
-    if other:
-        body = _two_sides(op, case, fault, other)
-    else:
-        body = _side_source(op, case, fault.side, fault, "\n".join(_check(op, case, fault)))
     return f"# -*- coding: utf-8 -*-\n{head}import os\nimport sys\n\n{body}\n"

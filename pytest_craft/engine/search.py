@@ -221,7 +221,7 @@ class Search:
                 unconfirmed = suspect
             if unconfirmed:
                 detail = f"{unconfirmed.verdict} ({unconfirmed.symptom}) that no fresh runner shows"
-                self.tally.note("unconfirmed", unconfirmed.side.name, detail, cases=suspects.cases)
+                self.tally.notes.add("unconfirmed", unconfirmed.side.name, detail, cases=suspects.cases)
         for key, evidence in found.items():
             finding = make_finding(self.result.id, self.trial, *evidence)
             seen_in, symptoms = map(set, zip(*seen[key], strict=True))

@@ -32,12 +32,25 @@ class Suspects:
     cases: int = 0
 
 
+class Notes(dict[tuple[str, ...], Note]):
+    """What passes and is listed. Messages that begin with the same words are one note."""
+
+    def add(self, verdict: str, target: str, detail: str, dtype: str = "", cases: int = 1) -> None:
+        gist = " ".join(
+            re.findall(r"\b[A-Za-z]\w*\b(?=:)|\b[A-Za-z]+\b", detail)[: None if verdict == "convention" else 5]
+        )
+        detail = detail if verdict == "convention" else detail[:_NOTE_LENGTH]
+        note = self.setdefault((verdict, target, gist), Note(verdict, target, detail))
+        note.cases += cases
+        note.dtypes += [dtype] if dtype and dtype not in note.dtypes else []
+
+
 class Tally:
     def __init__(self, result: ItemResult, ledger: Ledger, imprecise_fails: bool) -> None:
         self.result, self.ledger, self.op = result, ledger, ledger.op
         self.listed = [verdict for verdict in LISTED if verdict != "imprecise" or not imprecise_fails]
         self.suspects: dict[tuple[str, ...], Suspects] = defaultdict(Suspects)
-        self.notes: dict[tuple[str, ...], Note] = {}
+        self.notes = Notes()
         self.deaths: Counter[str] = Counter()
         self.hung: set[Target] = {side for side, entry in ledger.active if entry.verdict == "timeout"}
 
@@ -54,7 +67,7 @@ class Tally:
             self.result.valid += not result.rejection
             self.result.compared += result.compared
         if result.rejection:
-            self.note("invalid", self.result.source, result.rejection, dtype)
+            self.notes.add("invalid", self.result.source, result.rejection, dtype)
         listed = set()
         for fault in result.faults:
             if fault.verdict in MAX_DEATHS:
@@ -65,7 +78,7 @@ class Tally:
             elif rest := self.ledger.uncovered(result.case, fault):
                 self._suspect(result, rest, dtype)
         for verdict, side, detail in sorted(listed):
-            self.note(verdict, side, detail, dtype)
+            self.notes.add(verdict, side, detail, dtype)
 
     def _suspect(self, result: Result, fault: Fault, dtype: str) -> None:
         suspects = self.suspects[signature(self.op, result, fault)]
@@ -80,10 +93,3 @@ class Tally:
         kept = sorted([*suspects.evidence, (result, fault)], key=rank)
         by_dtype = itertools.groupby(kept, key=lambda evidence: rank(evidence)[:2])
         suspects.evidence = [each for _, group in by_dtype for each in list(group)[:2]][:_SUSPECTS]
-
-    def note(self, verdict: str, target: str, detail: str, dtype: str = "", cases: int = 1) -> None:
-        gist = " ".join(re.findall(r"\b[A-Za-z]+\b", detail)[: None if verdict == "convention" else 5])
-        detail = detail if verdict == "convention" else detail[:_NOTE_LENGTH]
-        note = self.notes.setdefault((verdict, target, gist), Note(verdict, target, detail))
-        note.cases += cases
-        note.dtypes += [dtype] if dtype and dtype not in note.dtypes else []

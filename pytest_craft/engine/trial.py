@@ -47,6 +47,14 @@ class Batch:
     alone: bool
 
 
+def offers(op: Operator, side: Target, case: Case) -> bool:
+    """Whether the side's binding is declared for the case's dtype and options."""
+    binding = op.bindings[side.framework]
+    if binding.dtypes and op.lead and op.dtype_of(case.args) not in binding.dtypes:
+        return False
+    return binding.when is None or bool(holds(binding.when, values_of(op, case)).all())
+
+
 class Trial:
     def __init__(self, op: Operator, pair: Pair, pool: Pool, rule: Rule | None = None) -> None:
         self.op, self.pair, self.pool, self.rule = op, pair, pool, rule
@@ -54,11 +62,7 @@ class Trial:
         self.separable = op.reference is not None and rule is None
 
     def offers(self, side: Target, case: Case) -> bool:
-        """Whether the side's binding is declared for the case's dtype and options."""
-        binding = self.op.bindings[side.framework]
-        if binding.dtypes and self.op.lead and self.op.dtype_of(case.args) not in binding.dtypes:
-            return False
-        return binding.when is None or bool(holds(binding.when, values_of(self.op, case)).all())
+        return offers(self.op, side, case)
 
     def run(
         self, cases: Sequence[Case], thorough: bool = False, only: Target | None = None, memo: Memo | None = None

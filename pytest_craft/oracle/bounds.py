@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from pytest_craft.catalog.schema import Operator
 from pytest_craft.oracle.reference import NoReferenceError, Reference, Values
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
@@ -17,6 +19,8 @@ HALF_UNITS = 8
 #: Most suspects are cleared by a few perturbations. With few inputs, it takes many to be sure that one cancels.
 _PERTURBATIONS = (3, 24)
 _ROUGH_POINTS = 8
+#: A larger tensor repeats a pattern of this length, which is prime.
+_PATTERN = 131_071
 # (rtol, atol) of torch.testing.assert_close. Its atol for the half dtypes is a hundredth of their spacing at 1, which
 # would turn every rounded intermediate into a defect; they get two such spacings.
 _CUSTOMARY = {"float32": (1.3e-6, 1e-5), "float64": (1e-7, 1e-7), "float16": (1e-3, 2**-9), "bfloat16": (1.6e-2, 2**-6)}
@@ -28,14 +32,14 @@ def magnitude(values: Array) -> Array:
     return np.where(np.isfinite(size), size, 0)
 
 
-def _units(dtype: str) -> float:
+def units_of(dtype: str) -> float:
     return HALF_UNITS if dtype in dtypes.HALVES else UNITS
 
 
 def is_plainly_close(got: Array, expected: Array, dtype: str) -> bool:
     """The test that nearly every case passes: finite, and within the relative part of the bound."""
     lim = dtypes.limits(dtype)
-    return bool((np.abs(got - expected) - _units(dtype) * lim.eps * np.abs(expected) <= lim.tiny).all())
+    return bool((np.abs(got - expected) - units_of(dtype) * lim.eps * np.abs(expected) <= lim.tiny).all())
 
 
 def distance(got: Array, expected: Array, dtype: str, strict_complex: bool) -> Array:
@@ -49,7 +53,7 @@ def distance(got: Array, expected: Array, dtype: str, strict_complex: bool) -> A
         # C99 fixes both parts only for a function of one argument whose result has no NaN.
         strict = ~np.isnan(expected) & strict_complex
         parts = [
-            np.isclose(part(got), part(expected), _units(dtype) * lim.eps, lim.tiny) for part in (np.real, np.imag)
+            np.isclose(part(got), part(expected), units_of(dtype) * lim.eps, lim.tiny) for part in (np.real, np.imag)
         ]
         same = np.where(strict, parts[0] & parts[1], overflowed & ~np.isfinite(got))
         same |= np.isfinite(expected) & overflowed & ~np.isfinite(got)
@@ -65,11 +69,18 @@ def customary(expected: Array, dtype: str, accuracy: str) -> Array:
     return np.asarray(rtol * magnitude(expected) + (0 if accuracy == "relative" else atol))
 
 
+def unsuspicious(size: Array, dtype: str, op: Operator, strict: bool) -> Array:
+    """An error up to this is not a defect, whatever the dearer terms come to. With `strict`, not imprecise either."""
+    lim, (rtol, atol) = dtypes.limits(dtype), _CUSTOMARY[dtypes.real_part(dtype)]
+    plain = units_of(dtype) * lim.eps * size + lim.tiny
+    return np.asarray(plain if strict or op.accuracy == "relative" else np.maximum(plain, rtol * size + atol))
+
+
 def allowance(reference: Reference, output: int, dtype: str, error: Array, got: Array) -> Array:
     """The rounding bound of each element. The dearer terms are computed only while some element is outside it."""
     op, expected, lim = reference.op, reference.observed[output], dtypes.limits(dtype)
     size = magnitude(expected)
-    units = _units(dtype)
+    units = units_of(dtype)
     unit = lim.eps * size + lim.tiny
     if op.accuracy == "normwise":
         unit = unit + lim.eps * size.max(initial=0)
@@ -82,9 +93,11 @@ def allowance(reference: Reference, output: int, dtype: str, error: Array, got: 
     rng, moved = np.random.default_rng(0), np.zeros(expected.shape, size.dtype)
     for count in _PERTURBATIONS:
         suspects = (error > allowed) & np.isfinite(error)
-        if suspects.any():
-            moved = np.maximum(moved, _movement(reference, output, lim.eps, suspects, count, rng))
+        for movement in _movements(reference, output, lim.eps, suspects, count, rng) if suspects.any() else ():
+            moved = np.maximum(moved, movement)
             allowed = np.asarray(units * (unit + moved))
+            if not (error > allowed).any():
+                return allowed
     if not op.elementwise and (error > allowed).any():
         allowed = allowed + _range_slack(reference, output, dtype, got)
     return allowed
@@ -95,21 +108,23 @@ def _terms(reference: Reference, expected: Array) -> int:
     return max((max(*each.shape, each.data.size // max(expected.size, 1), 1) for each in tensors), default=1)
 
 
-def _movement(
+def _movements(
     reference: Reference, output: int, eps: float, suspects: Array, count: int, rng: np.random.Generator
-) -> Array:
-    """How far the reference moves when each input moves by up to one relative `eps`."""
+) -> Iterator[Array]:
+    """How far the reference moves when each input moves by up to one relative `eps`, for `count` patterns."""
     subset = reference.op.elementwise
     values = reference.elements(suspects) if subset else reference.values
-    centre = reference.near(values)[output]
-    moved = np.zeros(centre.shape, np.abs(centre).dtype)
+    known = not subset and reference.precision == "double"
+    centre = reference.observed[output] if known else reference.near(values)[output]
+    if not reference.floating:
+        yield np.zeros(suspects.shape)
     for number in range(count if reference.floating else 0):
         nudged = dict(values)
         for name in reference.floating:
             data = values[name]
             size = magnitude(data).max(initial=0) if reference.op.accuracy == "normwise" else magnitude(data)
             # The first pattern moves every input up, which shows a sum the size of its terms even if they cancel.
-            steps = 1 if number == 0 else rng.choice([-1, 1], data.shape) * rng.uniform(0.5, 1, data.shape)
+            steps = 1 if number == 0 else _pattern(data.shape, rng)
             if data.dtype.kind == "c":
                 imaginary = np.where(data.imag == 0, data.imag, data.imag + eps * size * rng.uniform(-1, 1, data.shape))
                 nudged[name] = np.array(data + eps * size * steps)
@@ -117,12 +132,16 @@ def _movement(
             else:
                 nudged[name] = np.where(size == 0, data, data + eps * size * steps)
         other = _attempt(reference, nudged, output, centre)
-        moved = moved if other is None else np.maximum(moved, magnitude(other - centre))
-    if not subset:
-        return moved
-    full = np.zeros(suspects.shape, moved.dtype)
-    full[suspects] = moved
-    return full
+        moved = np.zeros(suspects.shape, np.abs(centre).dtype)
+        if other is not None:
+            moved[suspects if subset else ...] = magnitude(other - centre)
+        yield moved
+
+
+def _pattern(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    drawn = shape if math.prod(shape) <= _PATTERN else (_PATTERN,)
+    steps = np.asarray(rng.choice([-1, 1], drawn) * rng.uniform(0.5, 1, drawn))
+    return steps if drawn == shape else np.resize(steps.astype(np.float32), shape)
 
 
 def _attempt(reference: Reference, values: Values, output: int, like: Array) -> Array | None:

@@ -14,9 +14,9 @@ from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.target import Target
 
 
-def allowed_dtypes(op: Operator, case: Case, side: Target, output: int, expected: Array) -> tuple[str, ...]:
+def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, expected: Array) -> tuple[str, ...]:
     """From `returns`; or else the reference's kind of number, at the precision of the case."""
-    words = op.bindings[side.framework].returns or op.returns or ("auto",)
+    words = (side and op.bindings[side.framework].returns) or op.returns or ("auto",)
     word = words[min(output, len(words) - 1)]
     if word in op.params:
         value = case.args[word]

@@ -6,6 +6,7 @@ and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the form 
 
 from __future__ import annotations
 
+import base64
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -15,12 +16,14 @@ import numpy as np
 from pytest_craft.errors import hint
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
-from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.tensor import Array, Tensor, storage
 
 #: Every case is copied to two runners and a reference at up to 32 bytes an element.
 MAX_ELEMENTS = 1 << 22
 MAX_RANK = 16
-_TENSOR_KEYS = ("dtype", "values", "shape", "strided")
+#: Past this many elements a tensor is written as its bytes, in base64.
+PACKED_FROM = 20_000
+_TENSOR_KEYS = ("dtype", "values", "shape", "strided", "packed")
 _FILL_FROM = 5
 
 
@@ -45,12 +48,18 @@ def _shortest(number: Array) -> float:
     return float(str(number[()])) if number.dtype == np.float32 else float(number)
 
 
+def packed(data: Array) -> str:
+    return base64.b64encode(data.tobytes()).decode()
+
+
 def encode_tensor(tensor: Tensor) -> dict[str, Any]:
     form: dict[str, Any] = {"dtype": tensor.dtype}
     if tensor.data.size == 0:
         form |= {"shape": list(tensor.shape), "values": []}
     elif tensor.data.size >= _FILL_FROM and is_uniform(tensor.data):
         form |= {"shape": list(tensor.shape), "values": plain_values(tensor.data.reshape(-1)[0])}
+    elif tensor.data.size > PACKED_FROM:
+        form |= {"shape": list(tensor.shape), "packed": packed(tensor.data)}
     else:
         form["values"] = plain_values(tensor.data)
     return form | ({"strided": True} if tensor.strided else {})
@@ -61,6 +70,10 @@ def decode_tensor(form: Mapping[str, Any]) -> Tensor:
     for key in form:
         if key not in _TENSOR_KEYS:
             raise ValueError(f'a tensor has no key "{key}".{hint(str(key), _TENSOR_KEYS)}')
+    if form.keys() >= {"dtype", "shape", "packed"}:
+        dtype = dtypes.expand(str(form["dtype"]))[0]
+        data = np.frombuffer(base64.b64decode(str(form["packed"])), storage(dtype)).reshape(form["shape"])
+        return dtypes.make(data, dtype, bool(form.get("strided")))
     if "dtype" not in form or "values" not in form:
         raise ValueError("a tensor needs dtype and values, as in {dtype: float32, values: [1, 2]}")
     dtype = dtypes.expand(str(form["dtype"]))[0]

@@ -12,6 +12,7 @@ Array = NDArray[Any]
 
 # Exact in every floating dtype, and of a period that shares no factor with common sizes.
 _COTANGENT = np.array([1.0, -0.5, 2.0, 0.75, -1.5, 0.25, -1.25, 1.75, -0.75, 0.5, -2.0])
+_KEPT = 1 << 14
 
 
 def storage(dtype: str) -> str:
@@ -22,6 +23,15 @@ def storage(dtype: str) -> str:
 def cotangent(shape: tuple[int, ...]) -> Array:
     """The weights of an output in every vector-Jacobian product. Each side derives the same ones from the shape."""
     return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
+
+
+def thinning(size: int) -> int:
+    return size // _KEPT | 1
+
+
+def thinned(data: Array) -> Array:
+    """An even spread of the elements, as a vector: all of them unless they are many. A model's gradients are large."""
+    return np.ascontiguousarray(data.reshape(-1)[:: thinning(data.size)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import signal
 import socket
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import psutil
@@ -18,7 +18,7 @@ import psutil
 from pytest_craft.errors import RunnerError
 from pytest_craft.runner import wire
 from pytest_craft.runner.outcome import Job, Outcome
-from pytest_craft.runner.process import Template
+from pytest_craft.runner.process import SilentExitError, Template
 from pytest_craft.runner.server import PROGRESS
 from pytest_craft.runner.target import Target
 
@@ -26,6 +26,8 @@ _POLL_SECONDS = 0.05
 _IMPATIENT_CPU_SECONDS = 1.0
 #: A compiler's first call builds its own headers, which takes half a minute on an idle core.
 _COMPILE_PATIENCE = 20
+#: A process that was killed from outside is no fault of a case. One that is killed again and again has used up memory.
+_RETRIES = 3
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Runner:
         if jobs:
             channel = self._connect()
             self._pending = jobs
-            PROGRESS.pack_into(self._template.progress, 0, -1, False)
+            PROGRESS.pack_into(self._template.progress, 0, -1, False, -1)
             with contextlib.suppress(OSError):  # `collect` finds out how it died.
                 wire.send(channel, jobs)
 
@@ -94,24 +96,26 @@ class Runner:
 
     def _collect(self, after_a_hang: contextlib.ExitStack) -> list[Outcome]:
         done: list[Outcome] = []
-        retry = True
+        retries = 0
         while jobs := self._pending:
             try:
                 results = self._wait()
                 self._pending = ()
                 return done + [Outcome(**result) for result in results]
             except _DeathError as death:
-                culprit, backward = PROGRESS.unpack_from(self._template.progress)
+                culprit, backward, step = PROGRESS.unpack_from(self._template.progress)
                 last_words = self._template.log_tail()
                 status = self._end()
                 cause = death.cause or _describe(status, last_words)
-                if culprit < 0:
-                    if not retry:
-                        raise RunnerError(f"{self.target.name} died before it could run a case: {cause}") from None
-                    retry = False
+                from_outside = not death.cause and status in (-signal.SIGKILL, -signal.SIGTERM)
+                if (from_outside or culprit < 0) and retries < _RETRIES:
+                    retries += 1
                     self.submit(jobs)
                     continue
-                done += [*self.run(jobs[:culprit]), Outcome(error=cause, death=death.kind, died_backward=backward)]
+                if culprit < 0:
+                    raise RunnerError(f"{self.target.name} died before it could run a case: {cause}") from None
+                ending = Outcome(error=cause, death=death.kind, died_backward=backward, step=step)
+                done, retries = [*done, *self.run(jobs[:culprit]), ending], 0
                 if death.kind == "timeout":
                     after_a_hang.enter_context(self.impatient())
                 self.submit(jobs[culprit + 1 :])
@@ -126,6 +130,17 @@ class Runner:
             yield
         finally:
             self._cpu_limit = before
+
+    @contextlib.contextmanager
+    def patient(self, seconds: float, memory: int) -> Iterator[None]:
+        """At least this much time for one job, and this much memory: a whole model needs more than an operator."""
+        before = self.timeout, self.options
+        self.timeout = max(self.timeout, seconds)
+        self.options = replace(self.options, memory=max(self.options.memory, memory))
+        try:
+            yield
+        finally:
+            self.timeout, self.options = before
 
     def replace(self) -> None:
         """Have the next jobs run in a process that has run nothing."""
@@ -148,12 +163,13 @@ class Runner:
         return self._channel
 
     def _spawn(self) -> tuple[socket.socket, int, dict[str, Any]]:
-        try:
-            return self._template.spawn()
-        except (EOFError, OSError):  # The template was killed from outside.
-            self._template.close()
-            self._template = Template(self.target, self.options.paths, self.options.env)
-            return self._template.spawn()
+        for _ in range(_RETRIES):
+            try:
+                return self._template.spawn()
+            except (EOFError, OSError, SilentExitError):  # It was killed from outside.
+                self._template.close()
+                self._template = Template(self.target, self.options.paths, self.options.env)
+        return self._template.spawn()
 
     def _end(self) -> int:
         assert self._channel is not None

@@ -10,17 +10,19 @@ import platform
 import sys
 from collections.abc import Callable
 from functools import lru_cache
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from pytest_craft.program.tensor import Tensor, storage
 from pytest_craft.runner.adapters.common import FallbackError, flatten
+from pytest_craft.runner.steps import Steps
 
 #: A framework's message can hold a whole C++ stack.
 MAX_MESSAGE = 3000
 _CACHED_FUNCTIONS = 256
+_CACHED_EXPRESSIONS = 2048
 
 
 class UnresolvedError(Exception):
@@ -32,26 +34,33 @@ class Executor:
         self.adapter, self.variant, self.compiles, self.folder = adapter, variant, compiles, folder
         self.facts = {"python": platform.python_version(), "numpy": np.__version__, **adapter.setup(variant)}
         self.function = lru_cache(_CACHED_FUNCTIONS)(self._function)
+        self.expression = lru_cache(_CACHED_EXPRESSIONS)(self._expression)
+        self.scope = lru_cache(self._scope)
         self.modules = 0
 
-    def run(self, job: dict[str, Any], before_backward: Callable[[], None]) -> dict[str, Any]:
-        """`outputs` and `gradients`, or what stopped each. `problem` names a fault that is not the framework's."""
+    def run(self, job: dict[str, Any], mark: Callable[[bool, int], None]) -> dict[str, Any]:
+        """`outputs` and `gradients`, or what stopped each. `problem` names a fault that is not the framework's.
+
+        `mark` is told whether the backward pass has begun, and which node is in hand.
+        """
         result: dict[str, Any] = {}
         if "after" in job:
-            self.run(job["after"], lambda: None)
+            self.run(job["after"], lambda backward, step: None)
         try:
             if "request" in job:
                 module, _, name = job["request"].partition(":")
                 return {"answer": getattr(importlib.import_module(module), name)(*job["arguments"])}
-            layouts = repr([(each.dtype, each.shape, each.strided) for each in job["tensors"]]) if self.compiles else ""
-            function = self.function(job["source"], tuple(job["imports"]), layouts)
+            if "steps" in job:
+                Steps(self, job, mark).run(result)
+                return result
+            function = self.function_of(job)
             if job["seeded"]:
                 self.adapter.seed(job["seeded"])
-            result["outputs"] = [self._read(each) for each in flatten(function(*self._tensors(job)))]
+            result["outputs"] = [self.read(each) for each in flatten(function(*self.tensors(job)))]
             if job["wrt"]:
-                before_backward()
-                gradients = self.adapter.vjp(function, self._tensors(job), job["wrt"])
-                result["gradients"] = [None if each is None else self._read(each) for each in gradients]
+                mark(True, -1)
+                gradients = self.adapter.vjp(function, self.tensors(job), job["wrt"])
+                result["gradients"] = [None if each is None else self.read(each) for each in gradients]
         except UnresolvedError as error:
             return {"problem": "mapping", "error": str(error)}
         except FallbackError as error:
@@ -60,12 +69,16 @@ class Executor:
             result["error"] = f"{type(error).__name__}: {str(error).strip()}"[:MAX_MESSAGE]
         return result
 
-    def _tensors(self, job: dict[str, Any]) -> list[Any]:
+    def function_of(self, job: dict[str, Any]) -> Callable[..., Any]:
+        layouts = repr([(each.dtype, each.shape, each.strided) for each in job["tensors"]]) if self.compiles else ""
+        return self.function(job["source"], tuple(job["imports"]), layouts)
+
+    def tensors(self, job: dict[str, Any]) -> list[Any]:
         made = [self.adapter.tensor(each.data.copy(), each.dtype) for each in job["tensors"]]
         pairs = zip(made, job["tensors"], strict=True)
         return [self.adapter.strided(value) if each.strided else value for value, each in pairs]
 
-    def _read(self, value: Any) -> Tensor:
+    def read(self, value: Any) -> Tensor:
         if isinstance(value, bool | int | float | complex | np.ndarray | np.generic):
             data = np.asarray(value)
             return Tensor(data.dtype.name, data)
@@ -75,18 +88,26 @@ class Executor:
         data, dtype = self.adapter.to_numpy(value)
         return Tensor(dtype, np.asarray(data, storage(dtype)))
 
-    def _function(self, source: str, imports: tuple[str, ...], layouts: str) -> Callable[..., Any]:
-        """`layouts` only parts the cache: a compiler gets a function of its own for each shape, and so no limit."""
-        self.modules += 1
-        module = ModuleType(f"craft_program_{os.getpid()}_{self.modules}")
-        scope = vars(module)
-        scope.update({name: value for name, value in vars(self.adapter).items() if not name.startswith("_")})
+    def _scope(self, imports: tuple[str, ...]) -> dict[str, Any]:
+        scope = {name: value for name, value in vars(self.adapter).items() if not name.startswith("_")}
         for name in imports:
             try:
                 importlib.import_module(name)
             except Exception as error:
                 raise UnresolvedError(f'needs "{name}", which failed to import: {error}') from None
             scope[name.partition(".")[0]] = sys.modules[name.partition(".")[0]]
+        return scope
+
+    def _expression(self, text: str, imports: tuple[str, ...]) -> tuple[CodeType, dict[str, Any]]:
+        _resolve(text, self.scope(imports))
+        return compile(text, "<binding>", "eval"), self.scope(imports)
+
+    def _function(self, source: str, imports: tuple[str, ...], layouts: str) -> Callable[..., Any]:
+        """`layouts` only parts the cache: a compiler gets a function of its own for each shape, and so no limit."""
+        self.modules += 1
+        module = ModuleType(f"craft_program_{os.getpid()}_{self.modules}")
+        scope = vars(module)
+        scope.update(self.scope(imports))
         path = module.__file__ = os.path.join(self.folder, f"{module.__name__}.py")
         if self.compiles:
             # Paddle and MindSpore read a function's source from its file.

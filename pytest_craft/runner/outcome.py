@@ -25,6 +25,8 @@ class Outcome:
     #: `crash` or `timeout` when the runner did not survive the case.
     death: str = ""
     died_backward: bool = False
+    #: In a program of several nodes, the one in which the runner died.
+    step: int = -1
     #: `mapping` or `fallback`: the error is not the operator's.
     problem: str = ""
     #: The result of a request that is not a case.

@@ -30,6 +30,10 @@ _BUFFER_BYTES = 4 << 20
 _ENV = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 
 
+class SilentExitError(RunnerError):
+    """A process ended before its greeting, and sent no cause."""
+
+
 def adapter_path(framework: Framework) -> Path:
     spec = importlib.util.find_spec(framework.adapter)
     if spec is None or spec.origin is None:
@@ -101,13 +105,14 @@ class Template:
             raise
 
     def _greeting(self, channel: socket.socket) -> dict[str, Any]:
+        kind = RunnerError
         try:
             message: dict[str, Any] = wire.receive(channel)
         except (EOFError, OSError):
-            message = {"failed": self.log_tail() or "its process ended without a word"}
+            kind, message = SilentExitError, {"failed": self.log_tail() or "its process ended without a word"}
         if "failed" in message:
             cause = message["failed"].strip().splitlines()[-1]
-            raise RunnerError(f"{self.target.name} could not start in {self.target.python}: {cause}")
+            raise kind(f"{self.target.name} could not start in {self.target.python}: {cause}")
         return message
 
     def reap(self) -> int:

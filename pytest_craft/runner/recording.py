@@ -103,6 +103,9 @@ class Recording:
     def impatient(self) -> contextlib.nullcontext[None]:
         return contextlib.nullcontext()
 
+    def patient(self, seconds: float, memory: int) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
     def replace(self) -> None:
         """There is no process to replace."""
 

@@ -28,9 +28,9 @@ from pytest_craft.runner import wire
 from pytest_craft.runner.executor import Executor
 
 SPAWN, REAP = b"s", b"r"
-#: Shared memory that holds the number of the job in hand and whether its backward pass has begun, so that a death or
-#: a hang has a culprit.
-PROGRESS = struct.Struct("<q?")
+#: Shared memory that holds the number of the job in hand, whether its backward pass has begun, and the number of its
+#: node, so that a death or a hang has a culprit.
+PROGRESS = struct.Struct("<q?q")
 
 
 def main(argument: str) -> None:
@@ -120,6 +120,6 @@ def _serve(channel: socket.socket, adapter: ModuleType, config: dict[str, Any]) 
     while True:
         results = []
         for number, job in enumerate(wire.receive(channel)):
-            PROGRESS.pack_into(progress, 0, number, False)
-            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number, True)))
+            PROGRESS.pack_into(progress, 0, number, False, -1)
+            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number)))
         wire.send(channel, results)

@@ -1,0 +1,100 @@
+"""Judging the last outputs of a program whose other values a compiler keeps to itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.models import evaluate
+from pytest_craft.models.execute import Run
+from pytest_craft.models.suspect import Suspect
+from pytest_craft.oracle import bounds, inputs
+from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
+from pytest_craft.oracle.values import SYMPTOMS, symptoms
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array, Tensor
+
+#: Runs of the reference with every value moved by what a kernel may round. A result may lie _SPREAD times as far out.
+_NOISY_RUNS, _SPREAD = 8, 4
+
+
+def is_close(run: Run, other: Run) -> bool:
+    """Whether the run's outputs are the other's, to the tolerance that is customary for their dtypes."""
+    for name, outputs in run.outputs.items():
+        theirs = other.outputs.get(name, ())
+        if [(each.dtype, each.shape) for each in outputs] != [(each.dtype, each.shape) for each in theirs]:
+            return False
+        for got, right in zip(outputs, theirs, strict=True):
+            if not dtypes.is_inexact(got.dtype):
+                if (got.data != right.data).any():
+                    return False
+            elif (_error(got, widen(right.data)) > bounds.customary(right.data, got.dtype, "normal")).any():
+                return False
+    return True
+
+
+def _error(got: Tensor, expected: Array) -> Array:
+    if dtypes.is_inexact(got.dtype):
+        return bounds.distance(widen(got.data), expected, got.dtype, False)
+    return np.asarray(np.abs(got.data.astype(np.longdouble) - expected))
+
+
+def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int | None) -> evaluate.Values:
+    """The program in float64, with the dtypes of the run `like`. With a seed, each computed value is moved a little."""
+    values, rng = dict(case.tensors), np.random.default_rng(seed)
+
+    def moved(tensor: Tensor) -> Tensor:
+        if seed is None or not dtypes.is_inexact(tensor.dtype):
+            return tensor
+        data, limits = widen(tensor.data), dtypes.limits(tensor.dtype)
+        size = bounds.magnitude(data)
+        step = bounds.units_of(tensor.dtype) / _SPREAD * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
+        data = data + step * (rng.uniform(-1, 1, data.shape) if seed > 1 else 2 * seed - 1)
+        return Tensor(tensor.dtype, np.where(size > limits.max, data * np.inf, data))
+
+    for node in case.program.nodes:
+        op, call = operators[node.operator], evaluate.call_of(node, values)
+        if op.reference is None or op.distribution or op.observe:
+            raise NoReferenceError(f"{op.name} has more than one right answer")
+        outputs = Reference(op, call.with_args({n: moved(t) for n, t in call.tensors.items()}), op.reference).outputs
+        pairs = zip(like.outputs[node.output], outputs, strict=True)
+        made = [
+            Tensor(each.dtype, data if dtypes.is_inexact(each.dtype) else data.astype(each.dtype))
+            for each, data in pairs
+        ]
+        values |= evaluate.named(node, [moved(each) for each in made])
+    return values
+
+
+def fused_faults(case: Case, operators: Mapping[str, Operator], fused: Run, exposed: Run) -> Iterator[Suspect]:
+    """`exposed` is the same side with every node's outputs asked for, all of which were found right."""
+    try:
+        centre = _chain(case, operators, exposed, None)
+        noisy = [_chain(case, operators, exposed, seed) for seed in range(_NOISY_RUNS)]
+    except (NoReferenceError, ValueError):
+        return
+    classes = inputs.case_classes(case)
+    for node in case.program.nodes:
+        for number, (name, got) in enumerate(evaluate.named(node, fused.outputs.get(node.output, ())).items()):
+            right, seen = centre[name].data, exposed.values[name]
+            if (got.dtype, got.shape) != (seen.dtype, seen.shape):
+                check = "dtype" if got.shape == seen.shape else "shape"
+                detail = f"it is {got.dtype} {list(got.shape)} where {seen.dtype} {list(seen.shape)} is right"
+                yield Suspect(Fault("defect", fused.side, check, check, classes, detail, number), node)
+                continue
+            others = [each[name] for each in noisy if each[name].shape == got.shape]
+            spread = np.max([_error(each, right) for each in (seen, *others)], axis=0)
+            allowed = _SPREAD * spread
+            if dtypes.is_inexact(got.dtype):
+                # Few runs can all miss one element, but hardly all of its neighbours.
+                allowed += bounds.customary(right, got.dtype, "normal") + bounds.magnitude(spread).max(initial=0)
+            positions = np.flatnonzero((_error(got, right) > allowed) & np.isfinite(right))
+            if positions.size:
+                symptom = SYMPTOMS[symptoms(got.data, right).reshape(-1)[positions[0]]]
+                detail = "only while the compiler is free to fuse the calls"
+                arrays = positions, right, widen(got.data), allowed
+                yield Suspect(Fault("defect", fused.side, "value", symptom, classes, detail, number, *arrays), node)
