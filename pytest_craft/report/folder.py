@@ -1,56 +1,178 @@
-"""The report folder: report.json, report.html and one script a finding."""
+"""The report folder: writing it so that a killed run loses no finding, and reading it back."""
 
 from __future__ import annotations
 
+import contextlib
 import json
+import math
+import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
-from pytest_craft import __version__
+from pydantic import TypeAdapter, ValidationError
+
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
-from pytest_craft.report.html import page
+from pytest_craft.oracle.verdict import SEVERITIES
+from pytest_craft.report import html, markdown, statistics
+from pytest_craft.report.model import OUTCOMES, Report, to_json
 
 FORMAT = 1
+REPORT = "report.json"
+_PAGES = {"report.html": html.page, "statistics.csv": statistics.table, "summary.md": markdown.summary}
+#: The lists of report.json beside `items`. Each of their records names its item.
+_LISTS = ("findings", "repairs", "campaigns")
+#: Results that hold no new finding are saved this often.
+_CHECKPOINT_SECONDS = 30.0
 
 
-def write_scripts(folder: Path, result: ItemResult) -> None:
-    for finding in result.findings:
-        write_atomically(folder / finding.repro, finding.script)
+def _inside(folder: Path, name: str) -> Path:
+    """A report may come from another machine, and must not name a file outside its folder."""
+    path = PurePath(name)
+    if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in name or str(path) in (REPORT, *_PAGES):
+        raise UsageError(f"a report names the file {name!r}, which cannot be in its folder")
+    return folder / path
 
 
-def write_report(folder: Path, results: Sequence[ItemResult], seed: int, cpu_seconds: float) -> None:
-    results = sorted(results, key=lambda each: each.id)
-    targets = {name: facts for each in results for name, facts in each.versions.items()}
-    report = {
-        "format": FORMAT,
-        "seed": seed,
-        "cpu_seconds": round(cpu_seconds, 2),
-        "versions": {"pytest-craft": __version__} | {name: facts["version"] for name, facts in targets.items()},
-        "targets": targets,
-        "items": [_without(asdict(each), "findings", "versions") for each in results],
-        "findings": [_without(asdict(finding), "script") for each in results for finding in each.findings],
-        "repairs": [],
-        "campaigns": [],
+def _records(result: ItemResult) -> dict[str, list[str]]:
+    """An item's lines in each list of report.json. Scripts and other files are there by name."""
+    item = {key: value for key, value in vars(result).items() if key not in (*_LISTS, "versions")}
+    item |= {"notes": [vars(each) for each in result.notes], "files": sorted(result.files)}
+    lists = {
+        "items": [item],
+        "findings": [{key: value for key, value in vars(e).items() if key != "script"} for e in result.findings],
+        "repairs": [each | {"item": result.id} for each in result.repairs],
+        "campaigns": [each | {"item": result.id} for each in result.campaigns],
     }
-    write_atomically(folder / "report.json", json.dumps(report, indent=1, allow_nan=False) + "\n")
-    write_atomically(folder / "report.html", page(results))
+    return {name: [to_json(each) for each in records] for name, records in lists.items()}
 
 
-def _without(data: dict[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key not in keys}
+class Folder:
+    def __init__(self, path: Path, report: Report) -> None:
+        self.path, self.report = path, report
+        self._lines: dict[str, dict[str, list[str]]] = {}
+        self._saved: set[str] = set()
+        self._due = -math.inf
+
+    def _write(self, path: Path, text: str) -> None:
+        try:
+            write_atomically(path, text)
+        except OSError as error:
+            raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+    def begin(self) -> None:
+        self._write_json()
+        for name in _PAGES:
+            with contextlib.suppress(OSError):
+                (self.path / name).unlink()
+
+    def write_files(self, result: ItemResult) -> None:
+        scripts = {each.repro: each.script for each in result.findings if each.script}
+        for name, text in (scripts | result.files).items():
+            self._write(_inside(self.path, name), text)
+
+    def checkpoint(self, result: ItemResult) -> None:
+        """Called for each result as it comes. Items are encoded once, so saving costs little more than the write."""
+        self._lines.pop(result.id, None)
+        new = {each.id for each in result.findings if not each.known}
+        if not new <= self._saved or time.monotonic() > self._due:
+            self._write_json()
+            self._saved |= new
+
+    def write(self) -> None:
+        self._write_json()
+        for name, render in _PAGES.items():
+            self._write(self.path / name, render(self.report))
+
+    def _write_json(self) -> None:
+        report = self.report
+        head = {"format": FORMAT, "seed": report.seed, "cpu_seconds": round(report.cpu_seconds, 2)}
+        rest = ("versions", "targets", "settings", "shard", "selection", "finished", "problems", "missing")
+        parts = [f'"{key}": {to_json(value)}' for key, value in (head | {e: getattr(report, e) for e in rest}).items()]
+        self._lines |= {name: _records(report.results[name]) for name in report.results.keys() - self._lines.keys()}
+        items = [self._lines[name] for name in sorted(report.results)]
+        for key in ("items", *_LISTS):
+            parts.append(f'"{key}": [\n' + ",\n".join(line for each in items for line in each[key]) + "\n]")
+        self._write(self.path / REPORT, "{\n" + ",\n".join(parts) + "\n}\n")
+        self._due = time.monotonic() + _CHECKPOINT_SECONDS
+
+
+def write_report(folder: Path, results: Sequence[ItemResult], seed: int = 0, cpu_seconds: float = 0) -> None:
+    """The whole folder at once, for results that did not come from pytest."""
+    writer = Folder(folder, Report(seed=seed, cpu_seconds=cpu_seconds))
+    for result in results:
+        writer.report.add(result)
+        writer.write_files(result)
+    writer.write()
+
+
+def _decode(data: dict[str, Any]) -> Report:
+    """Keys that this release does not know are ignored."""
+    own: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {name: [] for name in _LISTS})
+    for name in _LISTS:
+        for record in data[name] if name == "findings" else data.get(name, ()):
+            own[record["item"]][name].append(record)
+    results = {
+        item["id"]: item | own.pop(item["id"], {}) | {"files": dict.fromkeys(item.get("files", ()), "")}
+        for item in data["items"]
+    }
+    if own:
+        raise ValueError(f'"{min(own)}" has records, and is not among the items')
+    given = {"results": results, "planned": sorted({*results, *data.get("missing", ())})}
+    report = TypeAdapter(Report).validate_python(data | given | {"version": data["versions"]["pytest-craft"]})
+    for result in report.items:
+        for value, allowed in [(result.outcome, OUTCOMES), *((each.severity, SEVERITIES) for each in result.findings)]:
+            if value not in allowed:
+                raise ValueError(f'{result.id} has "{value}" where one of {", ".join(allowed)} belongs')
+    return report
+
+
+def _load(path: Path) -> Report:
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] != FORMAT:
+            raise UsageError(f"{path} is a report of format {data['format']!r}. Upgrade pytest-craft to read it")
+        return _decode(data)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    except KeyError as error:
+        cause = f"the key {error} is missing"
+    except (ValueError, TypeError, RecursionError) as error:
+        cause = str(error)
+    raise UsageError(f"{path} is not a report that --craft-report wrote: {cause}")
+
+
+def _folder_of(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
+
+
+def script_path(report: Path, finding: Finding) -> Path:
+    return _inside(_folder_of(report), finding.repro)
+
+
+def read_report(path: Path) -> Report:
+    """A report.json, or the folder that holds one, with the scripts and files that are beside it."""
+    report, folder = _load(path / REPORT if path.is_dir() else path), _folder_of(path)
+
+    def text(name: str) -> str | None:
+        file = _inside(folder, name)
+        # A link could bring one of this machine's files into a report that is then published.
+        is_own = file.is_file() and file.resolve().is_relative_to(folder.resolve())
+        return file.read_bytes().decode(errors="replace") if is_own else None
+
+    for result in report.items:
+        result.files = {name: content for name in result.files if (content := text(name)) is not None}
+        for finding in result.findings:
+            finding.script = text(finding.repro) or ""
+    return report
 
 
 def read_findings(path: Path) -> list[Finding]:
-    """The findings of a report.json, or of the folder that holds one."""
-    path = path / "report.json" if path.is_dir() else path
-    try:
-        report = json.loads(path.read_text("utf-8-sig"))
-        if report["format"] != FORMAT:
-            raise UsageError(f"{path} is a report of format {report['format']}. Upgrade pytest-craft to read it")
-        return [Finding(**each) for each in report["findings"]]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UsageError(f"{path} is not a report that --craft-report wrote: {error}") from None
+    """Each item's findings, so that one fault is there once for each direction."""
+    return [finding for result in read_report(path).items for finding in result.findings]

@@ -1,50 +1,108 @@
-"""report.html: one file that works offline."""
+"""report.html: one file that works offline. The results are in it as data, from which its scripts build the page."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import base64
+import hashlib
+import itertools
+from collections import defaultdict
 from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
 
 from pytest_craft.engine.finding import Finding, ItemResult
-from pytest_craft.report.summary import distinct_findings, summary_lines
-from pytest_craft.report.text import describe, headline
+from pytest_craft.report import text
+from pytest_craft.report.model import Report, to_json
+from pytest_craft.report.summary import summary_lines
 
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
-pre { background: #f4f4f4; padding: .75rem; overflow-x: auto; }
-summary { cursor: pointer; }
-td, th { padding: .1rem .6rem; text-align: left; }
-.passed { background: #dff3df; } .xfailed { background: #fdf3d0; } .failed, .error { background: #fadada; }
-"""
+_SCRIPTS = ("dom.js", "plot.js", "graph.js", "findings.js", "matrix.js", "models.js", "main.js")
+#: A script that holds a model's weights stays in its file.
+_MAX_SCRIPT = 200_000
 
 
-def _finding(finding: Finding) -> str:
-    reason = f"<p>{escape(finding.reason)}</p>" if finding.reason else ""
-    script = f"<details><summary>{escape(finding.repro)}</summary><pre>{escape(finding.script)}</pre></details>"
-    body = f"{reason}<pre>{escape(describe(finding))}</pre>{script}"
-    return f"<details{'' if finding.known else ' open'}><summary>{escape(headline(finding))}</summary>{body}</details>"
+def _values(finding: Finding) -> dict[str, Any] | None:
+    """One row an element: its index, whether it is wrong, and its value for the reference and each side."""
+    if not finding.values:
+        return None
+    shape = text.shape_of(finding.values[finding.side])
+    places = [list(each) for each in itertools.product(*map(range, shape))] if finding.whole else finding.at
+    columns = [text.flat(each) for each in finding.values.values()]
+    rows = [
+        [str(place), place in finding.at, *map(text.numbers, values)]
+        for place, *values in zip(places, *columns, strict=False)
+    ]
+    extent = "The first wrong elements are marked." if finding.whole else "Only the first wrong elements are shown."
+    return {
+        "names": list(finding.values),
+        "rows": rows,
+        "remark": f"{finding.side} is {text.wrongness(finding)}. {extent}",
+    }
 
 
-def _matrix(results: Sequence[ItemResult]) -> str:
-    cells = {(each.operator, f"{each.source}:{each.target}"): each for each in results}
-    operators, pairs = (sorted({key[axis] for key in cells}) for axis in (0, 1))
-    rows = ["<th>operator</th>" + "".join(f"<th>{escape(pair)}</th>" for pair in pairs)]
-    for operator in operators:
-        row = [cells.get((operator, pair)) for pair in pairs]
-        shown = (
-            f'<td class="{each.outcome}" title="{escape(each.message)}">{each.outcome}</td>' if each else "<td></td>"
-            for each in row
-        )
-        rows.append(f"<th>{escape(operator)}</th>{''.join(shown)}")
-    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+def _finding(finding: Finding, items: list[str]) -> dict[str, Any]:
+    plain = ("id", "side", "severity", "verdict", "check", "symptom", "dtype", "known", "reason", "repro", "output")
+    return {name: getattr(finding, name) for name in plain} | {
+        "api": finding.apis[finding.side],
+        "headline": text.headline(finding),
+        "remarks": text.remarks(finding),
+        "inputs": "\n".join(text.given(finding.case)),
+        "values": _values(finding),
+        "script": finding.script if len(finding.script) <= _MAX_SCRIPT else "",
+        "curve": finding.curve or None,
+        "graph": finding.graph or None,
+        "items": items,
+    }
 
 
-def page(results: Sequence[ItemResult]) -> str:
-    findings = distinct_findings(results)
-    parts = ["<h1>pytest-craft report</h1>", f"<pre>{escape(chr(10).join(summary_lines(results)))}</pre>"]
-    for title, known in (("New findings", False), ("Known findings", True)):
-        if shown := [_finding(each) for each in findings if each.known == known]:
-            parts += [f"<h2>{title}</h2>", *shown]
-    parts += ["<h2>Items</h2>", _matrix(results)]
-    head = f'<meta charset="utf-8"><title>pytest-craft report</title><style>{_STYLE}</style>'
-    return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n' + "\n".join(parts) + "\n</body></html>\n"
+def _item(result: ItemResult, texts: dict[str, int]) -> dict[str, Any]:
+    """Thousands of items repeat a few messages, so those are given by their place in `texts`."""
+    stem, _, pair = result.id.removeprefix("craft::").removesuffix("]").partition("[")
+    item = {name: getattr(result, name) for name in ("id", "outcome", "cases", "valid", "compared", "stale")}
+    item |= {
+        "name": stem,
+        "pair": f"{result.source}:{result.target}" if result.source else pair.replace("-", ":", 1) or "mapping",
+        "message": texts.setdefault(result.message, len(texts)),
+        "findings": [each.id for each in result.findings],
+        "notes": [
+            [each.verdict, each.target, each.cases, ", ".join(each.dtypes), texts.setdefault(each.detail, len(texts))]
+            for each in result.notes
+        ],
+    }
+    rare = ("graph", "details", "lines", "campaigns", "repairs")
+    item |= {name: getattr(result, name) for name in rare if getattr(result, name)}
+    return item | ({"files": sorted(result.files)} if result.files else {})
+
+
+def _data(report: Report) -> dict[str, Any]:
+    met = defaultdict(list)
+    for result in report.items:
+        for finding in result.findings:
+            met[finding.id].append(result.id)
+    texts: dict[str, int] = {}
+    results = [*report.items, *(ItemResult(name, "", "", "", "missing") for name in report.missing)]
+    items = [_item(each, texts) for each in sorted(results, key=lambda each: each.id.partition("[")[::2])]
+    run = ("status", "gaps", "seed", "cpu_seconds", "shard", "versions", "targets", "settings")
+    findings = [_finding(each, met[each.id]) for each in report.findings]
+    return {name: getattr(report, name) for name in run} | {"items": items, "findings": findings, "texts": list(texts)}
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _digest(source: str) -> str:
+    return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+
+
+def page(report: Report) -> str:
+    """The policy lets only the page's own script and style run, and lets nothing be fetched."""
+    script, style = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS)), _source("page.css")
+    return Template(_source("page.html")).substitute(
+        policy=f"default-src 'none'; script-src 'sha256-{_digest(script)}'; style-src 'sha256-{_digest(style)}'",
+        status=report.status,
+        summary=escape("\n".join([*summary_lines(report.items), *report.gaps])),
+        data=escape(to_json(_data(report)), quote=False),
+        style=style,
+        script=script,
+    )

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.oracle.verdict import SEVERITIES
+from pytest_craft.report.model import distinct_findings
 from pytest_craft.report.text import headline
 
 _MAX_LISTED = 10
-
-
-def distinct_findings(results: Iterable[ItemResult]) -> list[Finding]:
-    """Several directions meet the same fault. The most severe come first."""
-    found = {finding.id: finding for result in results for finding in result.findings}
-    return sorted(found.values(), key=lambda each: (SEVERITIES.index(each.severity), each.id))
 
 
 def _by_severity(findings: Sequence[Finding]) -> str:
@@ -30,9 +25,13 @@ def _some(lines: Sequence[str], verbose: bool) -> Iterator[str]:
         yield f"  and {len(lines) - len(shown)} more (-v lists all)"
 
 
-def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Iterator[str]:
+def totals(results: Sequence[ItemResult]) -> str:
     cases, valid, compared = (sum(getattr(each, name) for each in results) for name in ("cases", "valid", "compared"))
-    yield f"{len(results)} items, {cases:,} cases: {valid / max(cases, 1):.1%} valid, {compared:,} compared"
+    return f"{len(results)} items, {cases:,} cases: {valid / max(cases, 1):.1%} valid, {compared:,} compared"
+
+
+def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Iterator[str]:
+    yield totals(results)
     findings = distinct_findings(results)
     new, known = ([each for each in findings if each.known == wanted] for wanted in (False, True))
     yield f"new findings: {len(new)}" + (f" ({_by_severity(new)})" if new else "")

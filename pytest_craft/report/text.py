@@ -9,24 +9,30 @@ from pytest_craft.engine.finding import Finding
 
 _MAX_NUMBERS = 24
 _MAX_DETAIL = 400
+_MAX_STEPS = 20
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a framework's or a report's text could steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def _count(values: Any) -> int:
     return sum(map(_count, values)) if isinstance(values, list) else 1
 
 
-def _shape(values: Any) -> list[int]:
-    return [len(values), *(_shape(values[0]) if values else [])] if isinstance(values, list) else []
+def shape_of(values: Any) -> list[int]:
+    return [len(values), *(shape_of(values[0]) if values else [])] if isinstance(values, list) else []
 
 
-def _flat(values: Any) -> list[Any]:
-    return [leaf for each in values for leaf in _flat(each)] if isinstance(values, list) else [values]
+def flat(values: Any) -> list[Any]:
+    return [leaf for each in values for leaf in flat(each)] if isinstance(values, list) else [values]
 
 
 def numbers(values: Any) -> str:
     """Values as a person writes them: `[0, -70]`, not `[0.0, -70.0]`."""
     if _count(values) > _MAX_NUMBERS:
-        return f"{numbers(_flat(values)[:8])[:-1]}, ...] of shape {_shape(values)}"
+        return f"{numbers(flat(values)[:8])[:-1]}, ...] of shape {shape_of(values)}"
     if isinstance(values, list):
         return f"[{', '.join(map(numbers, values))}]"
     text = str(values)
@@ -39,6 +45,8 @@ def argument(value: Any) -> str:
         return repr(value)
     if "dtype" not in value:
         return str(value["float"])
+    if "values" not in value:
+        return f"{value['dtype']} of shape {value['shape']}"
     text = numbers(value["values"])
     if "shape" in value:
         text = f"{'empty' if value['values'] == [] else f'all {text}'}, of shape {value['shape']}"
@@ -48,7 +56,28 @@ def argument(value: Any) -> str:
 def arguments(case: Mapping[str, Any]) -> dict[str, Any]:
     """The encoded arguments of an encoded call."""
     (node,) = case["nodes"]
-    return {**case["tensors"], **node["options"]}
+    return {**{param: case["tensors"][name] for param, name in node["inputs"].items()}, **node["options"]}
+
+
+def is_call(case: Mapping[str, Any]) -> bool:
+    """Whether an encoded case is one call of an operator, and not what is left of a model."""
+    return [node["output"] for node in case["nodes"]] == ["out"]
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    return lines if len(lines) <= _MAX_STEPS else [*lines[:_MAX_STEPS], f"... and {len(lines) - _MAX_STEPS} more"]
+
+
+def given(case: Mapping[str, Any]) -> list[str]:
+    """The arguments of a call; or a program's inputs, and then its calls."""
+    if is_call(case):
+        return [f"{name} = {argument(value)}" for name, value in arguments(case).items()]
+    calls = []
+    for node in case["nodes"]:
+        options = (f"{name}={argument(value)}" for name, value in node["options"].items() if value is not None)
+        call = f"{node['output']} = {node['operator']}({', '.join([*node['inputs'].values(), *options])})"
+        calls.append(call + (f"   # {node['scope']}" if node.get("scope") else ""))
+    return [*_at_most([f"{name} = {argument(value)}" for name, value in case["tensors"].items()]), *_at_most(calls)]
 
 
 def inline(args: Mapping[str, Any]) -> str:
@@ -61,7 +90,8 @@ def headline(finding: Finding) -> str:
         return f"{what} between {' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
     gradient = "the gradient of " if finding.check == "gradient" else ""
     where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] else ""
-    return f"{what} in {gradient}{finding.apis[finding.side]}, {finding.package} {finding.version}{where}"
+    chain = f", in a program of {calls} calls" if (calls := len(finding.case["nodes"])) > 1 else ""
+    return f"{what} in {gradient}{finding.apis[finding.side]}, {finding.package} {finding.version}{where}{chain}"
 
 
 def _table(rows: Sequence[tuple[str, str]], gap: int = 3) -> list[str]:
@@ -69,26 +99,38 @@ def _table(rows: Sequence[tuple[str, str]], gap: int = 3) -> list[str]:
     return [f"  {name:<{width}}{text}" for name, text in rows]
 
 
+def wrongness(finding: Finding) -> str:
+    remark = ("wrong" if finding.blamed else "differs") + (f" at {finding.at[0]}" if finding.at[0] else "")
+    return remark + (f", off by {finding.off_by:.3g}" if finding.off_by else "")
+
+
 def _values(finding: Finding) -> list[str]:
     rows = [(name, numbers(values)) for name, values in finding.values.items()]
     if not rows:
         return []
     width = max(len(text) for _, text in rows)
-    remark = ("wrong" if finding.blamed else "differs") + (f" at {finding.at[0]}" if finding.at[0] else "")
-    remark += f", off by {finding.off_by:.3g}" if finding.off_by else ""
+    remark = wrongness(finding)
     rows = [(name, f"{text:<{width}}   <- {remark}" if name == finding.side else text) for name, text in rows]
     caption = ", ".join(filter(None, [finding.output, "" if finding.whole else f"elements {numbers(finding.at)}"]))
     return [f"  {caption}:"] * bool(caption) + _table(rows)
 
 
-def describe(finding: Finding, footer: Sequence[tuple[str, str]] = ()) -> str:
-    given = [f"  {name} = {argument(value)}" for name, value in arguments(finding.case).items()]
-    remarks = [f"  {finding.detail[:_MAX_DETAIL]}"] if finding.detail else []
+def remarks(finding: Finding) -> list[str]:
+    lines = [finding.detail[:_MAX_DETAIL]] if finding.detail else []
     if finding.case["outside"] and finding.case["outside"] not in finding.detail:
-        remarks.append(f"  {finding.case['outside']}, so an exception would be right")
+        lines.append(f"{finding.case['outside']}, so an exception would be right")
     if "after" in finding.case:
-        remarks.append(f"  only after an earlier call with {inline(arguments(finding.case['after']))}")
+        lines.append(f"only after an earlier call with {inline(arguments(finding.case['after']))}")
     if others := [dtype for dtype in finding.seen_in if dtype != finding.dtype]:
-        remarks.append(f"  also seen in {', '.join(others)}")
-    blocks = [[headline(finding)], given, _values(finding), remarks, _table(footer)]
-    return "\n\n".join("\n".join(block) for block in blocks if block)
+        lines.append(f"also seen in {', '.join(others)}")
+    nodes = finding.graph.get("nodes", ())
+    for node in [node for name in finding.graph.get("faults", ()) for node in nodes if node["id"] == name][:1]:
+        scope = f" in {node['scope']}" if node["scope"] else ""
+        lines.append(f"met at {node['id']} ({node['operator']}){scope}, in a model of {len(nodes)} nodes")
+    return lines
+
+
+def describe(finding: Finding, footer: Sequence[tuple[str, str]] = ()) -> str:
+    inputs, notes = ([f"  {line}" for line in lines] for lines in (given(finding.case), remarks(finding)))
+    blocks = [[headline(finding)], inputs, _values(finding), notes, _table(footer)]
+    return printable("\n\n".join("\n".join(block) for block in blocks if block))

@@ -2,11 +2,44 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import pytest
 
+from pytest_craft.session.remote import Remote
 from pytest_craft.session.selection import Selection
+from pytest_craft.session.shards import is_long, shards
 
 
 class Scheduling:
     def __init__(self, config: pytest.Config, selection: Selection) -> None:
-        self.config, self.selection = config, selection
+        self.config, self.shard = config, selection.options.shard
+        self.reported: set[str] = set()
+        config.pluginmanager.register(Remote(config, selection), "craft-remote")
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        if self.shard:
+            index, count = self.shard
+            owners = shards((item.nodeid for item in items), count)
+            self.config.hook.pytest_deselected(items=[item for item in items if owners[item.nodeid] != index])
+            items[:] = [item for item in items if owners[item.nodeid] == index]
+        if hasattr(self.config, "workerinput"):
+            # The first items go one to each worker.
+            items.sort(key=lambda item: not is_long(item.nodeid))
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_make_scheduler(self, log: Any) -> Any:
+        """In place of xdist's default. Any other `--dist` is the user's choice."""
+        from pytest_craft.session.dealer import Dealer
+
+        return Dealer(self.config, log, self.reported) if self.config.getoption("dist") == "load" else None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call":
+            self.reported.add(report.nodeid)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """A job's matrix may have more shards than a small selection has items. The first is never empty."""
+        if self.shard and self.shard[0] > 1 and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK
