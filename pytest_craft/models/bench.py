@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pytest_craft.engine.finding import Finding, ItemResult
@@ -59,15 +59,17 @@ class Bench:
 
     def investigate(self, checked: Checked) -> list[Finding]:
         """The findings of a program's faults, whether or not the item has met them before."""
-        found: dict[str, Finding] = {}
+        return list({finding.id: finding for _, finding in self.causes_of(checked)}.values())
+
+    def causes_of(self, checked: Checked) -> Iterator[tuple[Suspect, Finding]]:
+        """Each fault that is confirmed, with its finding."""
         for suspect in checked.faults:
             seconds = min(self.options.shrink_time, self.deadline - time.monotonic())
             cause = self.causes.explain(checked, suspect, seconds)
             if isinstance(cause, Finding):
-                found.setdefault(cause.id, self._add(cause, checked, suspect))
+                yield suspect, self._add(cause, checked, suspect)
             else:
                 self.notes.add(cause.verdict, suspect.fault.side.name, f"{suspect.operator}: {cause.detail}")
-        return list(found.values())
 
     def _add(self, finding: Finding, checked: Checked, suspect: Suspect) -> Finding:
         if earlier := next((each for each in self.result.findings if each.id == finding.id), None):

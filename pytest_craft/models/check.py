@@ -42,6 +42,10 @@ class Checker:
                 self._judge(checked, every_gradient)
         return batch
 
+    def run(self, case: Case, side: Target, exposed: bool = False) -> Run:
+        (outcome,) = self.pool[side].run([program_job(case, self.operators, side, exposed)])
+        return Run.of(case, side, outcome, exposed)
+
     def _exposes(self, side: Target) -> bool:
         """Between two compilers, one has to show its values."""
         return side == self.pair.source and all(each.mode.shapes for each in self.pair.sides)
@@ -89,9 +93,7 @@ class Checker:
 
     def _look_inside(self, checked: Checked, run: Run) -> None:
         """Compile again with every node's outputs asked for. If all are right then, only fusion can be at fault."""
-        case, side = checked.case, run.side
-        (outcome,) = self.pool[side].run([program_job(case, self.operators, side, exposed=True)])
-        exposed = Run.of(case, side, outcome, exposed=True)
+        case, exposed = checked.case, self.run(checked.case, run.side, exposed=True)
         before = len(checked.faults), len(checked.listed)
         forward.judge_nodes(checked, [exposed], self.operators, self.strict)
         listed = [each for each in checked.listed[before[1] :] if each.fault.verdict != "imprecise"]

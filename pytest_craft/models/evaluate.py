@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.trial import offers
 from pytest_craft.oracle.reference import NoReferenceError, Reference
@@ -65,13 +66,14 @@ def in_domain(op: Operator, args: Mapping[str, Any]) -> bool:
     for name, param in op.tensors.items():
         if (tensor := args[name]) is None:
             continue
-        bound = None if param.index is None else _bound(op, param.index, args)
+        bound = None if param.index is None else index_bound(op, param.index, args)
         if domains.violation(param, Slot(tensor.dtype, tensor.shape, bound), tensor.data):
             return False
     return True
 
 
-def _bound(op: Operator, index: Any, args: Mapping[str, Any]) -> int | None:
+def index_bound(op: Operator, index: Expr, args: Mapping[str, Any]) -> int | None:
+    """The size of what a tensor of indices points into, if the arguments tell."""
     sizes: dict[str, int] = {}
     for name, param in op.tensors.items():
         if args[name] is not None and isinstance(param.shape, tuple):
