@@ -39,7 +39,7 @@ _SWAP = ("transpose", {"axis0": 2, "axis1": 3})
 #: For each fault, the calls that show it. `x` is the last result unless it is given; `image` is the first operand.
 TRIGGERS = {
     "pad_folded_into_pool": [("pad_constant", {"pad": [1, 0, 1, 0], "value": 0}), ("max_pool2d", _POOL)],
-    "pool_moved_before_activation": [("silu", {}), ("max_pool2d", _POOL | {"kernel": [1, 2]})],
+    "pool_moved_before_activation": [("mul", {"y": "medium"}), ("silu", {}), ("max_pool2d", _POOL | {"kernel": [1, 2]})],
     "clips_merged": [("relu", {}), ("hardtanh", {"low": -1.0, "high": 1.0})],
     "round_trip_dropped": [("cast", {"dtype": "float16"}), ("cast", {"dtype": "float32"})],
     "widening_fused": [("cast", {"dtype": "float64"}), ("tanh", {})],
@@ -72,7 +72,8 @@ def model_with(fault, operators, size=30, seed=0):
     rng = np.random.default_rng(seed)
     shapes = {"input": (1, 2, 5, 5), "filter": (2, 2, 3, 3), "gain": (2,), "shift": (2,), "other": (1, 2, 5, 5)}
     tensors = {name: dtypes.make(rng.normal(size=shape), "float32") for name, shape in shapes.items()}
-    tensors |= {"filter": dtypes.make(tensors["filter"].data / 4, "float32"), "large": dtypes.make(500, "float32")}
+    others = {"filter": tensors["filter"].data / 4, "medium": 8, "large": 500}
+    tensors |= {name: dtypes.make(values, "float32") for name, values in others.items()}
     trigger = TRIGGERS[fault]
     restore = [("cast", {"dtype": "float32"}), ("adaptive_avg_pool2d", {"size": [5, 5]})]
     fillers = [_FILLERS[each] for each in rng.integers(len(_FILLERS), size=size - len(trigger) - len(restore))]

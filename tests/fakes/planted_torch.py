@@ -82,9 +82,9 @@ def round_trip_dropped(out, a):
 
 @fault(*SMOOTH)
 def widening_fused(out, a):
-    """A cast to float64 is fused into the activation after it, which then computes in float32."""
+    """A cast to float64 is fused into the activation after it, which then uses its half-precision kernel."""
     if made_by(a.x, "cast") and a.x.dtype == torch.float64:
-        return out.float().double()
+        return out.half().double()
 
 
 @fault("group_norm", "instance_norm", "batch_norm_training")
