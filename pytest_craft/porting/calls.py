@@ -36,16 +36,17 @@ class Bound:
     is_incomplete: bool
 
 
-def sites(op: Operator, framework: str) -> Iterator[Site]:
-    """The uses of the framework's APIs in a binding, outermost first."""
+def sites(op: Operator, framework: str, imports: bool = False) -> Iterator[Site]:
+    """The uses of the framework's APIs in a binding, outermost first. With `imports`, of the mapping's modules too."""
     root = frameworks()[framework].root
+    modules = {root, *(each.partition(".")[0] for each in op.imports if imports)}
     calls = [node for node in ast.walk(op.bindings[framework].call.tree) if isinstance(node, ast.Call)]
     for node in calls:
         name = ast.unparse(node.func)
         if not isinstance(node.func, ast.Attribute) or not name.replace(".", "_").isidentifier():
             continue
         head, _, rest = name.partition(".")
-        if head == root:
+        if head in modules:
             yield Site(name, node, applied=next((each for each in calls if each.func is node), None))
         elif head in op.tensors and "." not in rest:
             yield Site(f"{root}.Tensor.{rest}", node, node.func.value)

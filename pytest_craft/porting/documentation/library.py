@@ -19,13 +19,17 @@ _REFERRALS = 2
 
 
 class Library:
-    def __init__(self, pool: Pool) -> None:
-        self.pool = pool
+    """With `side`, every name is looked up in that target's runner, and may be of any module that it can import."""
+
+    def __init__(self, pool: Pool, side: Target | None = None) -> None:
+        self.pool, self.side = pool, side
         self._facts: dict[str, dict[str, Any]] = {}
         self._docs: dict[str, Doc] = {}
 
     def target(self, api: str) -> Target:
         """Where an API, or a framework's root, runs."""
+        if self.side:
+            return self.side
         target = Target(owner(api).name, owner(api).name)
         require_installed(target)
         return target
@@ -50,7 +54,7 @@ class Library:
         self.fetch([api])
         facts = self._facts[api]
         if "missing" in facts:
-            return f"{api} does not exist in {owner(api).module} {self.version(api)}.{facts['missing']}"
+            return f"{api} does not exist in {self.target(api).spec.module} {self.version(api)}.{facts['missing']}"
         return "" if facts["callable"] else f"{api} is not a function or a class"
 
     def __getitem__(self, api: str) -> Doc:
@@ -59,6 +63,10 @@ class Library:
                 raise UsageError(cause)
             self._docs[api] = docstring.from_facts(api, self._facts[api], self._borrowed(api, _REFERRALS))
         return self._docs[api]
+
+    def text(self, api: str) -> str:
+        """The whole docstring; empty if there is none."""
+        return "" if self.absence(api) else str(self._facts[api]["docstring"])
 
     def _borrowed(self, api: str, hops: int) -> dict[str, tuple[str, str]]:
         other, root = docstring.referral(self._facts[api]["docstring"]), api.partition(".")[0]
@@ -74,4 +82,6 @@ class Library:
         return self._borrowed(other, hops - 1) | docstring.entries_of(self._facts[other]["docstring"])
 
     def _request(self, root: str, function: str, names: list[str]) -> Any:
-        return self.pool[self.target(root)].request(f"{_INTROSPECT}:{function}", owner(root).module, names)
+        target = self.target(root)
+        module = target.spec.module if root == target.spec.root else root
+        return self.pool[target].request(f"{_INTROSPECT}:{function}", module, names)

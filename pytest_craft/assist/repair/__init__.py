@@ -1,0 +1,1 @@
+"""Mending a binding that raises, without mending a framework's defect away."""
