@@ -32,6 +32,8 @@ class Setting:
     bench: Bench
     #: This worker's seed, for whatever is drawn outside `propose`.
     seed: int
+    #: Whether the campaign has a number of rounds, so that nothing that it does may depend on a clock.
+    repeatable: bool = True
 
 
 class Method(Protocol):
