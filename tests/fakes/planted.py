@@ -39,7 +39,11 @@ _SWAP = ("transpose", {"axis0": 2, "axis1": 3})
 #: For each fault, the calls that show it. `x` is the last result unless it is given; `image` is the first operand.
 TRIGGERS = {
     "pad_folded_into_pool": [("pad_constant", {"pad": [1, 0, 1, 0], "value": 0}), ("max_pool2d", _POOL)],
-    "pool_moved_before_activation": [("mul", {"y": "medium"}), ("silu", {}), ("max_pool2d", _POOL | {"kernel": [1, 2]})],
+    "pool_moved_before_activation": [
+        ("mul", {"y": "medium"}),
+        ("silu", {}),
+        ("max_pool2d", _POOL | {"kernel": [1, 2]}),
+    ],
     "clips_merged": [("relu", {}), ("hardtanh", {"low": -1.0, "high": 1.0})],
     "round_trip_dropped": [("cast", {"dtype": "float16"}), ("cast", {"dtype": "float32"})],
     "widening_fused": [("cast", {"dtype": "float64"}), ("tanh", {})],

@@ -1,0 +1,1 @@
+"""FlowMuT: mutation of real models, grounded in the state of their tensors. docs/flow.md describes it."""

@@ -1,0 +1,72 @@
+"""Which results are views, and with what strides, by PyTorch's rules.
+
+A *ghost* is a NumPy array that is never filled and has a tensor's strides, so that NumPy does the arithmetic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.program.tensor import Array
+
+Shape = tuple[int, ...]
+
+_RESHAPES = {"reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "identity", "detach"}
+_SLICES = {"narrow", "split", "chunk", "tensor_split"}
+_KEEP_ORDER = {"clone", "cast", "flip", "prelu"}
+_KEEP_CHANNELS_LAST = ("conv2d", "batch_norm", "group_norm", "pool2d", "interpolate", "pad_")
+
+
+def dense(shape: Shape) -> Array:
+    return np.empty(shape, bool)
+
+
+def _channels_last(shape: Shape) -> Array:
+    return np.moveaxis(dense((shape[0], *shape[2:], shape[1])), -1, 1)
+
+
+def layout_of(ghost: Array) -> str:
+    if ghost.flags.c_contiguous:
+        return "contiguous"
+    return "channels_last" if ghost.ndim == 4 and np.moveaxis(ghost, 1, -1).flags.c_contiguous else "strided"
+
+
+def _view(name: str, x: Array, options: Mapping[str, Any], shape: Shape) -> Array | None:
+    if name in _RESHAPES:
+        return x.reshape(shape)
+    if name in _SLICES:
+        return x[(*map(slice, shape), ...)]
+    if name == "slice":
+        return x[(slice(None),) * options["axis"] + (slice(options["start"], options["stop"], options["step"]),)]
+    if name in ("select", "unbind"):
+        return np.moveaxis(x, options["axis"], 0)[0, ...]
+    if name == "transpose":
+        return x.swapaxes(options["axis0"], options["axis1"])
+    if name == "permute":
+        return x.transpose(options["axes"])
+    if name == "movedim":
+        return np.moveaxis(x, options["source"], options["destination"])
+    if name == "broadcast_to":
+        return np.broadcast_to(x, shape)
+    if name == "contiguous":
+        return x if x.flags.c_contiguous else None
+    if name == "to_channels_last":
+        return x if layout_of(x) == "channels_last" else _channels_last(shape)
+    return None
+
+
+def ghost_of(op: Operator, operands: Sequence[Array], options: Mapping[str, Any], shape: Shape) -> Array:
+    """The ghost of a result of this shape. It shares memory with its first operand's if the result is a view."""
+    if not operands:
+        return dense(shape)
+    if (view := _view(op.name, operands[0], options, shape)) is not None:
+        return view
+    if op.elementwise or op.name in _KEEP_ORDER:
+        whole = (np.empty_like(each) for each in operands if each.shape == shape and all(each.strides))
+        return next(whole, dense(shape))
+    keeps = len(shape) == 4 and any(word in op.name for word in _KEEP_CHANNELS_LAST)
+    return _channels_last(shape) if keeps and layout_of(operands[0]) == "channels_last" else dense(shape)
