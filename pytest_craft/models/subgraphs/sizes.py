@@ -1,0 +1,132 @@
+"""A system of sizes that depend on each other, and smaller solutions of it than the one that was recorded."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+#: No size shrinks to 1, which would change what broadcasts and what can be squeezed.
+LEAST = 2
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """With a step, `whole` is step * sum(parts) + offset; without one, the product of the parts."""
+
+    whole: int
+    parts: tuple[int, ...]
+    step: int = 0
+    offset: int = 0
+
+    def value(self, sizes: Mapping[int, int]) -> int:
+        parts = [sizes[part] for part in self.parts]
+        return self.step * sum(parts) + self.offset if self.step else math.prod(parts)
+
+
+class Sizes:
+    """A size is a number that `new` gives. Every rule holds of the recorded values, so there is always a solution.
+
+    A rule's parts are smaller than its whole, so one pass from the smallest size to the largest solves them all.
+    """
+
+    def __init__(self) -> None:
+        self.recorded: list[int] = []
+        self._parent: list[int] = []
+        self._fixed: set[int] = set()
+        self._rules: list[_Rule] = []
+        self._by_whole: dict[int, list[_Rule]] = {}
+
+    def new(self, recorded: int) -> int:
+        self.recorded.append(recorded)
+        self._parent.append(len(self._parent))
+        return self._parent[-1]
+
+    def fix(self, *sizes: int) -> None:
+        self._fixed.update(sizes)
+
+    def constant(self, recorded: int) -> int:
+        self.fix(size := self.new(recorded))
+        return size
+
+    def alike(self, *sizes: int) -> None:
+        """Those of the sizes that were equal stay equal."""
+        first: dict[int, int] = {}
+        for size in sizes:
+            self._parent[self._root(size)] = self._root(first.setdefault(self.recorded[size], size))
+
+    def product(self, whole: int, parts: Iterable[int]) -> None:
+        self._add(_Rule(whole, tuple(part for part in parts if self.recorded[part] != 1)))
+
+    def sum(self, whole: int, parts: Iterable[int], step: int = 1) -> None:
+        """For each 1 that a part loses, the whole loses `step`."""
+        kept = tuple(part for part in parts if self.recorded[part])
+        self._add(_Rule(whole, kept, step, self.recorded[whole] - step * sum(self.recorded[part] for part in kept)))
+
+    def _add(self, rule: _Rule) -> None:
+        whole, parts = self.recorded[rule.whole], [self.recorded[part] for part in rule.parts]
+        if parts == [whole] and rule.step <= 1:
+            self.alike(rule.whole, *rule.parts)
+        elif parts and max(parts) < whole and (rule.step or math.prod(parts) == whole):
+            self._rules.append(rule)
+        else:
+            self.fix(rule.whole, *rule.parts)
+
+    def _root(self, size: int) -> int:
+        while size != self._parent[size]:
+            size = self._parent[size]
+        return size
+
+    def close(self) -> None:
+        """Call once all rules are in. Two rules that part one whole in the same way get the same parts."""
+        for value in sorted({self.recorded[rule.whole] for rule in self._rules}, reverse=True):
+            seen: dict[object, _Rule] = {}
+            for rule in (each for each in self._rules if self.recorded[each.whole] == value):
+                form = (self._root(rule.whole), rule.step, *sorted(self.recorded[part] for part in rule.parts))
+                if (twin := seen.setdefault(form, rule)) is not rule:
+                    self.alike(*twin.parts, *rule.parts)
+        by_whole = defaultdict(list)
+        for rule in self._rules:
+            by_whole[self._root(rule.whole)].append(replace(rule, parts=tuple(map(self._root, rule.parts))))
+        self._by_whole = dict(by_whole)
+        self._parent = [self._root(size) for size in self._parent]
+        self._fixed = self._beneath(self._fixed)
+
+    @property
+    def distinct(self) -> list[int]:
+        """One of each set of equal sizes, the smallest first."""
+        return sorted(set(self._parent), key=lambda size: (self.recorded[size], size))
+
+    @property
+    def free(self) -> list[int]:
+        """The sizes that can be chosen. The others follow from them."""
+        bound = self._fixed | self._by_whole.keys()
+        return [size for size in self.distinct if size not in bound and self.recorded[size] > LEAST]
+
+    def _beneath(self, sizes: Iterable[int]) -> set[int]:
+        found: set[int] = set()
+        pending = [self._parent[size] for size in sizes]
+        while pending:
+            if (size := pending.pop()) not in found:
+                found.add(size)
+                pending += [part for rule in self._by_whole.get(size, ()) for part in rule.parts]
+        return found
+
+    def solve(self, wishes: Mapping[int, int], kept: Sequence[int] = ()) -> list[int]:
+        """A value for every size. A free one gets its wish or `LEAST`, unless it is part of one that is `kept`.
+
+        Where two rules disagree about a whole, it keeps its recorded value, on which they agree.
+        """
+        fixed, values = self._fixed | self._beneath(kept), {}
+        for size in self.distinct:
+            recorded = self.recorded[size]
+            if size in fixed:
+                values[size] = recorded
+            elif size in self._by_whole:
+                values[size], *others = {rule.value(values) for rule in self._by_whole[size]}
+                if others or values[size] < LEAST:
+                    return self.solve(wishes, [*kept, size])
+            else:
+                values[size] = min(wishes.get(size, LEAST), recorded)
+        return [values[root] for root in self._parent]
