@@ -19,6 +19,7 @@ from pytest_craft.errors import UsageError
 from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.report import html, markdown, statistics
 from pytest_craft.report.model import OUTCOMES, Report, to_json
+from pytest_craft.report.text import describe
 
 FORMAT = 1
 REPORT = "report.json"
@@ -127,6 +128,8 @@ def _decode(data: dict[str, Any]) -> Report:
         for value, allowed in [(result.outcome, OUTCOMES), *((each.severity, SEVERITIES) for each in result.findings)]:
             if value not in allowed:
                 raise ValueError(f'{result.id} has "{value}" where one of {", ".join(allowed)} belongs')
+    for finding in report.findings:
+        describe(finding)  # Raises if its evidence is not whole.
     return report
 
 
@@ -143,7 +146,7 @@ def _load(path: Path) -> Report:
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
     except KeyError as error:
         cause = f"the key {error} is missing"
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, IndexError, AttributeError, RecursionError) as error:
         cause = str(error)
     raise UsageError(f"{path} is not a report that --craft-report wrote: {cause}")
 

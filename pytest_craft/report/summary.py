@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +12,7 @@ from pytest_craft.report.model import distinct_findings
 from pytest_craft.report.text import headline
 
 _MAX_LISTED = 10
+_MODELS = ("craft::model::", "craft::subgraphs::", "craft::fuzz::")
 
 
 def _by_severity(findings: Sequence[Finding]) -> str:
@@ -41,11 +43,25 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
     if stale := sorted({line for each in results for line in each.stale}):
         yield f"known findings that no longer reproduce, and now hide nothing: {len(stale)}"
         yield from _some(stale, verbose)
-    notes = {
-        (note.verdict, result.operator, note.target, note.detail): note for result in results for note in result.notes
-    }
+    yield from _listed(results, verbose)
+    if any("sort_rule" in each.details for each in results):
+        from pytest_craft.models.subgraphs import threshold
+
+        yield from threshold.summary_lines(results)
+
+
+def _listed(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
+    notes = {}
+    for result in results:
+        for note in result.notes:
+            # In a model, a note's text begins with the operator that it is about.
+            operator, detail = result.operator, note.detail
+            if result.id.startswith(_MODELS):
+                operator, detail = re.findall(r"(?s)^(?:([a-z][\w.]*)(?:: |$))?(.*)", detail)[0]
+            notes[note.verdict, operator or "a model", note.target, detail] = note
     if counts := Counter(verdict for verdict, *_ in {key[:3] for key in notes}):
         listed = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
         yield f"listed, by operator and target: {listed}" + ("" if verbose else " (-v shows them)")
     for (verdict, operator, target, detail), note in sorted(notes.items()) if verbose else ():
-        yield f"  {verdict}: {operator} on {target} ({', '.join(note.dtypes)}) {detail}".rstrip()
+        dtypes = f" ({', '.join(note.dtypes)})" if note.dtypes else ""
+        yield f"  {verdict}: {operator} on {target}{dtypes} {detail}".rstrip()

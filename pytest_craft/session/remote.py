@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 
 from pytest_craft.catalog.loader import BUILTIN
-from pytest_craft.catalog.yamlio import yaml_files
+from pytest_craft.catalog.yamlio import display_path, yaml_files
 from pytest_craft.engine.options import OFF, Options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.session.selection import Selection
@@ -110,5 +110,5 @@ class Remote:
         report = yield
         for name in ("longrepr", "craft") if self.root else ():
             if isinstance(text := getattr(report, name, None), str):
-                setattr(report, name, text.replace(self.root, ""))
+                setattr(report, name, text.replace(self.root, "").replace(f"{display_path(Path(self.root))}/", "/"))
         return report

@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
+import secrets
+import shutil
+import tempfile
+from collections.abc import Generator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_craft.session.remote import Remote
 from pytest_craft.session.selection import Selection
-from pytest_craft.session.shards import is_long, shards
+from pytest_craft.session.shards import is_generated, is_long, shards
+
+
+def _scratch(worker: dict[str, Any]) -> Path:
+    """A worker's temporary files. Its runners remove their own, but not if they are killed along with it."""
+    return Path(tempfile.gettempdir(), worker["craft_scratch"])
 
 
 class Scheduling:
     def __init__(self, config: pytest.Config, selection: Selection) -> None:
         self.config, self.shard = config, selection.options.shard
         self.reported: set[str] = set()
+        self.scratch: Path | None = None
+        if worker := getattr(config, "workerinput", None):
+            self.scratch = _scratch(worker)
+            self.scratch.mkdir(0o700)
+            config.add_cleanup(partial(shutil.rmtree, self.scratch, ignore_errors=True))
         config.pluginmanager.register(Remote(config, selection), "craft-remote")
 
     @pytest.hookimpl(trylast=True)
@@ -34,6 +50,22 @@ class Scheduling:
         from pytest_craft.session.dealer import Dealer
 
         return Dealer(self.config, log, self.reported) if self.config.getoption("dist") == "load" else None
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["craft_scratch"] = f"craft-{secrets.token_hex(6)}"
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        with pytest.MonkeyPatch.context() as patch:
+            if self.scratch and is_generated(item.nodeid):
+                patch.setattr(tempfile, "tempdir", str(self.scratch))
+            return (yield)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        if error:
+            shutil.rmtree(_scratch(node.workerinput), ignore_errors=True)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":

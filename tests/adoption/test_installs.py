@@ -1,0 +1,83 @@
+"""The package as a user gets it: in a new environment outside the checkout, with PyTorch and Paddle alone."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from pytest_craft.report.folder import read_report
+
+pytestmark = pytest.mark.install
+
+ROOT = Path(__file__).parents[2]
+#: Where the sources are, and where the wheel must have them.
+PACKAGES = {
+    "pytest_craft": "pytest_craft",
+    "mappings": "pytest_craft/mappings",
+    "strategies": "pytest_craft/strategies",
+}
+
+
+def run(*command, **options):
+    env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTEST_ADDOPTS")}
+    result = subprocess.run(command, capture_output=True, text=True, env=env, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """What is committed. A build in the checkout would also pick up whatever lies about there."""
+    folder = tmp_path_factory.mktemp("clone")
+    run("git", "clone", "--quiet", ROOT, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(clone, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, clone)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_file_and_no_other_top_level_name(clone, wheel):
+    listed = {source: run("git", "ls-files", cwd=clone / source).split() for source in PACKAGES}
+    wanted = {f"{PACKAGES[source]}/{name}" for source, names in listed.items() for name in names}
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
+
+
+@pytest.mark.parametrize(
+    ("origin", "python", "numpy"), [("wheel", "3.11", "1"), ("git", "3.11", "2"), ("wheel", "3.12", "2")]
+)
+def test_the_main_job_runs(clone, wheel, tmp_path, origin, python, numpy):
+    assert shutil.which(f"python{python}"), f"put python{python} on PATH"
+    tools, source = tmp_path / "env" / "bin", wheel.as_uri() if origin == "wheel" else f"git+{clone.as_uri()}"
+    try:
+        run(f"python{python}", "-m", "venv", tools.parent)
+        pins = [
+            line for line in (clone / "constraints.txt").read_text().split() if line.startswith(("torch", "paddle"))
+        ]
+        run(
+            tools / "pip",
+            "install",
+            "--no-compile",
+            f"pytest-craft[torch,paddle] @ {source}",
+            *pins,
+            f"numpy=={numpy}.*",
+        )
+        operators = "--craft-op=log_softmax,matmul,cumsum,conv2d,tanh"
+        run(tools / "pytest", "-n", "2", "--craft-pair=all", operators, "--craft-report=out", cwd=tmp_path)
+        assert "still fails: " in subprocess.getoutput(f"{tools}/pytest-craft replay {tmp_path}/out").splitlines()[-1]
+    finally:
+        shutil.rmtree(tools.parent, ignore_errors=True)
+    report = read_report(tmp_path / "out")
+    assert (len(report.items), sorted(report.targets), report.status) == (10, ["pd", "pt"], "passed")
+    assert min(each.compared for each in report.items) > 100
+    assert any(each.known and each.operator == "log_softmax" for each in report.findings)
+    facts = report.targets["pt"]
+    assert (facts["python"].rpartition(".")[0], facts["numpy"][0]) == (python, numpy)

@@ -1,0 +1,54 @@
+import pytest
+
+from pytest_craft.cli import main
+from pytest_craft.report import replay
+
+
+@pytest.fixture
+def run(capsys, fakes):
+    def replay_(folder, *args):
+        status = main(["replay", str(folder), *args])
+        lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("  ")]
+        return status, [line[2:19].strip() for line in lines]
+
+    return replay_
+
+
+@pytest.mark.parametrize("function", ["wrong_value", "raises", "aborts"])
+def test_a_real_finding_fails_until_it_is_fixed(search, saved, run, monkeypatch, function):
+    entry = {"examples": [{"x": {"dtype": "float32", "values": [500]}}]}
+    folder = saved("out", search(function, entry, phases="examples", shrink_time=0.1))
+    assert run(folder) == (1, ["still fails"])
+    monkeypatch.setenv("FAKE_FIXED", "1")
+    assert run(folder) == (0, ["passes"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "state"),
+    [
+        ({"script": "import not_installed_here"}, 2, "not run"),
+        ({"script": ""}, 2, "not run"),
+        ({"side": "nightly", "apis": {"nightly": "fake.negate"}, "values": {}}, 2, "not run"),
+        ({"script": "raise AttributeError('the API is gone')"}, 1, "fails differently"),
+        ({"script": "import os; os.abort()"}, 1, "fails differently"),
+        ({"script": "import time; time.sleep(600)", "verdict": "timeout"}, 1, "still fails"),
+    ],
+)
+def test_not_every_failure_of_a_script_is_the_fault(saved, item, finding, run, monkeypatch, fields, status, state):
+    if fields.get("verdict") == "timeout":
+        monkeypatch.setattr(replay, "_SECONDS", 0.1)
+    assert run(saved("out", item("negate", finding(**fields)))) == (status, [state])
+
+
+def test_each_script_has_a_process_of_its_own(saved, item, finding, run):
+    script = "import fake\nfake.CALLS.append(1)\nraise SystemExit(len(fake.CALLS) - 1)"
+    folder = saved("out", item("negate", finding(script=script), finding(tail="b", script=script, known=True)))
+    assert run(folder) == (0, ["passes", "passes"])
+    assert run(folder, "--new") == run(folder, "--only=*-b") == (0, ["passes"])
+
+
+def test_findings_can_be_replayed_on_another_build(saved, item, finding, run, write, monkeypatch):
+    settings = write('[tool.pytest-craft.targets.next]\nframework = "bad"\nenv = {FAKE_FIXED = "1"}', "pyproject.toml")
+    monkeypatch.chdir(settings.parent)
+    folder = saved("out", item("negate", finding(script="import os\nraise SystemExit('FAKE_FIXED' not in os.environ)")))
+    assert (run(folder), run(folder, "--on=next")) == ((1, ["still fails"]), (0, ["passes"]))
