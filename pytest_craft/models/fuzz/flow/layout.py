@@ -52,6 +52,8 @@ def _view(name: str, x: Array, options: Mapping[str, Any], shape: Shape) -> Arra
         return np.moveaxis(x, options["source"], options["destination"])
     if name == "broadcast_to":
         return np.broadcast_to(x, shape)
+    if name == "real":
+        return dense((*shape, 2))[..., 0]
     if name == "contiguous":
         return x if x.flags.c_contiguous else None
     if name == "to_channels_last":
