@@ -24,7 +24,8 @@ from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.plan import Plan
 from pytest_craft.engine.search import Engine
-from pytest_craft.engine.trial import Trial
+from pytest_craft.engine.tally import Tally
+from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
@@ -76,15 +77,34 @@ def shows(cause: Cause, finding: Finding, blame: bool = True) -> bool:
         )
 
 
+class Clock:
+    """The CPU time of all processes at each case with which an item's search first meets a kind of fault."""
+
+    def __init__(self) -> None:
+        self.times: dict[tuple[str, int], float] = {}
+        self.start = 0.0
+        add = Tally.add
+
+        def timed(tally: Tally, result: Result) -> None:
+            before = len(tally.suspects)
+            add(tally, result)
+            if len(tally.suspects) > before:
+                key = tally.result.id, tally.result.cases + tally.result.outside
+                self.times.setdefault(key, cpu_seconds() - self.start)
+
+        Tally.add = timed
+
+
 class Bench:
     def __init__(self, pool: Pool) -> None:
-        self.pool = pool
+        self.pool, self.clock = pool, Clock()
         self.default, self.baseline = cache(self._default), cache(self._baseline)
 
     def _run(self, name: str, side: str, planner: type[Plan], **settings: object) -> ItemResult:
-        result = Engine(self.pool, Options.model_validate(settings), planner=planner).run(
-            OPERATORS[name], pair_for(name, side)
-        )
+        engine, pair = Engine(self.pool, Options.model_validate(settings), planner=planner), pair_for(name, side)
+        engine.facts(pair)  # Importing a framework is not part of the search.
+        self.clock.start = cpu_seconds()
+        result = engine.run(OPERATORS[name], pair)
         if result.outcome == "error":
             sys.exit(f"{result.id}: {result.message}")
         return result
@@ -107,6 +127,12 @@ class Bench:
 
         where = cause.operator, cause.unlike or cause.side
         return hit(self.default(*where).findings, blame=True), hit(self.baseline(*where).findings, blame=False)
+
+    def first_found(self, cause: Cause) -> tuple[int, float]:
+        """After how many cases and CPU-seconds of its item the default search met a defect that it finds."""
+        result = self.default(cause.operator, cause.unlike or cause.side)
+        cases = min(each.found_after for each in result.findings if shows(cause, each))
+        return cases, self.clock.times[result.id, cases]
 
     def alarms(self, control: Control) -> tuple[bool, bool]:
         op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.operator, control.cause.side)
@@ -134,6 +160,7 @@ def main() -> None:
         "controls flagged": [],
     }
     print(f"{'':34}{'default':9}{'baseline':10}")
+    firsts: list[tuple[int, float]] = []
     with Pool() as pool:
         bench = Bench(pool)
         for entry in corpus:
@@ -145,13 +172,17 @@ def main() -> None:
                 row = bench.hits(DEFECTS[name])
                 groups["all defects found"].append(row)
                 groups["firm defects found"] += [] if entry["arguable"] else [row]
-                remark = (
-                    "" if row[0] else f"MISS ({'arguable' if entry['arguable'] else 'firm'}): {REASONS.get(name, '')}"
-                )
+                if row[0]:
+                    firsts.append(bench.first_found(DEFECTS[name]))
+                    remark = "after {} cases, {:.2f} CPU-s".format(*firsts[-1])
+                else:
+                    remark = f"MISS ({'arguable' if entry['arguable'] else 'firm'}): {REASONS.get(name, '')}"
             print(f"{name:34}{'yes' if row[0] else '-':9}{'yes' if row[1] else '-':10}{remark}", flush=True)
         spent = cpu_seconds()
     for title, rows in groups.items():
         print(f"{f'{title}, of {len(rows)}':34}{sum(row[0] for row in rows):<9}{sum(row[1] for row in rows)}")
+    for title, column in zip(("cases", "CPU-seconds"), zip(*firsts, strict=True), strict=False):
+        print(f"{title} to the first find: median {np.median(column):.3g}, most {max(column):.3g}")
     print(f"{spent:.0f} CPU-seconds")
 
 

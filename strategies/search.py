@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
-from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, InfeasibleError, suits_every_binding
+from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, Choose, InfeasibleError, suits_every_binding
 from pytest_craft.strategies.values import FLAVOURS, ORDINARY, fill, make_case, seeded
 
 #: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
@@ -50,10 +51,14 @@ def integers(low: int, high: int) -> st.SearchStrategy[int]:
 @st.composite
 def batches(draw: st.DrawFn, op: Operator, dtypes: Sequence[str], size: int = BATCH_SIZE) -> list[Case]:
     """Valid cases that share a layout and differ in their values."""
+    return (
+        _batch(op, dtypes, size, lambda low, high: low if low == high else draw(integers(low, high)))
+        or hypothesis.reject()
+    )
 
-    def choose(low: int, high: int) -> int:
-        return low if low == high else draw(integers(low, high))
 
+def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> list[Case]:
+    """Empty if the choices lead to no layout."""
     # The first usable dtype of a drawn order: pairs that differ in their dtypes still share most of their cases.
     shuffle = choose(0, 1 << 16)
     order = seeded(shuffle).permutation(op.dtypes).tolist() if shuffle else op.dtypes
@@ -74,13 +79,18 @@ def batches(draw: st.DrawFn, op: Operator, dtypes: Sequence[str], size: int = BA
             if suits_every_binding(op, layout):
                 break
     if layout is None:
-        hypothesis.reject()
+        return []
     first, rng = choose(0, len(FLAVOURS) - 1), seeded(choose(0, 1 << 30), dtype, layout)
-    cases: dict[str, Case] = {}
+    cases: dict[bytes, Case] = {}
     for number in range(size):
         flavour = FLAVOURS[(first + number) % len(FLAVOURS)]
-        case = make_case(op, fill(op, layout, flavour, rng), number < _GRADIENT_CASES and flavour in ORDINARY)
-        cases.setdefault(case.without_gradients().digest if case.wrt else case.digest, case)
+        args, like = fill(op, layout, flavour, rng), next(iter(cases.values()), None)
+        gradients = number < _GRADIENT_CASES and flavour in ORDINARY
+        if like and not gradients:
+            case = like.refilled({name: args[name] for name in like.tensors}, ())
+        else:
+            case = make_case(op, args, gradients)
+        cases.setdefault(b"".join(each.data.tobytes() for each in case.tensors.values()), case)
     return list(cases.values())
 
 
@@ -89,15 +99,22 @@ def cases(op: Operator) -> st.SearchStrategy[Case]:
     return batches(op, op.dtypes, size=1).map(lambda batch: batch[0])
 
 
-def draw_batches(op: Operator, dtypes: Sequence[str], count: int, seed: str) -> list[Case]:
-    """Up to `count` distinct cases, fewer if the operator has no more. The same arguments give the same cases."""
+def draw_batches(op: Operator, dtypes: Sequence[str], count: int, seed: str, layouts: int = 1) -> list[Case]:
+    """Up to `count` distinct cases, fewer if the operator has no more. The same arguments give the same cases.
+
+    Each draw gives this many `layouts`: its own, and others from a generator that it seeds. A draw costs as much as
+    twenty cases do, and Hypothesis comes back to much the same choices.
+    """
     drawn: dict[str, Case] = {}
 
     @hypothesis.seed(f"{seed}:{op.form_of or op.name}")
-    @explicit_settings(-(-count // BATCH_SIZE), Phase.generate)
+    @explicit_settings(-(-count // (BATCH_SIZE * layouts)), Phase.generate)
     @hypothesis.given(batches(op, dtypes))
     def collect(batch: list[Case]) -> None:
         drawn.update((case.digest, case) for case in batch)
+        choose = random.Random(f"{seed}:{len(drawn)}:{batch[0].digest}").randint
+        for _ in range(layouts - 1):
+            drawn.update((case.digest, case) for case in _batch(op, dtypes, BATCH_SIZE, choose))
 
     run: Callable[[], None] = collect
     try:

@@ -60,6 +60,8 @@ class Finding:
     off_by: float | None = None
     reason: str = ""
     script: str = ""
+    #: How many cases an operator's item had run when it first met this fault; 0 for a known one.
+    found_after: int = 0
     #: Each side's error as one input is scaled. See `engine.curve`.
     curve: dict[str, Any] = field(default_factory=dict)
     #: For a fault in a model, the model in which it was met: see `models.graph`. `case` is what that was reduced to.

@@ -76,9 +76,13 @@ class Ledger:
 
         In an elementwise operator a harmless element takes the place of each fatal one, so the rest are still tried.
         """
+        if not self.deadly:
+            return case
         fatal = np.asarray(False)
         for entry in self.deadly:
-            if (entry.check == "value" or case.wrt) and entry.takes(self.op, case, case_classes(case)):
+            if entry.check != "value" and not case.wrt:
+                continue
+            if entry.takes(self.op, case, case_classes(case) if entry.inputs else frozenset()):
                 mask = holds(entry.when, values_of(self.op, case))
                 fatal = fatal | (mask if self.op.elementwise and not case.outside else mask.any())
         if not fatal.any():

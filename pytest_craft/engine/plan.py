@@ -22,6 +22,8 @@ from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
 CHUNK = 40
 #: Cases a Hypothesis run. A longer search is several runs, so that memory stays flat.
 _ROUND = 512
+#: Layouts a draw, after the first round.
+_LAYOUTS = 16
 
 
 class Plan:
@@ -32,6 +34,8 @@ class Plan:
         self.memo: Memo = {}
         #: What a suspect was shrunk to, and what fresh runners made of a case: the same in every direction.
         self.inquiries: dict[tuple[object, ...], Any] = {}
+        #: The dtypes of the latest random phase.
+        self.searched: Sequence[str] = ()
         self._made: dict[tuple[str, ...], list[Case]] = {}
 
     def probes(self, dtype: str) -> list[Case]:
@@ -59,13 +63,15 @@ class Plan:
         if self.options.examples is None and self.options.budget:
             return itertools.chain([CHUNK], itertools.repeat(_ROUND))
         total = self.options.examples or DEFAULT_EXAMPLES
-        return (min(_ROUND, total - start) for start in range(0, total, _ROUND))
+        first = min(total, DEFAULT_EXAMPLES)
+        return itertools.chain([first], (min(_ROUND, total - start) for start in range(first, total, _ROUND)))
 
     def random(self, dtypes: Sequence[str]) -> Iterator[list[Case]]:
+        self.searched = dtypes
         for number, count in enumerate(self._counts()):
             key = ("random", *dtypes)
             if number:
-                yield draw_batches(self.op, dtypes, count, f"{self.options.seed}.{number}")
+                yield draw_batches(self.op, dtypes, count, f"{self.options.seed}.{number}", _LAYOUTS)
                 continue
             if key not in self._made:
                 self._made[key] = draw_batches(self.op, dtypes, count, str(self.options.seed))

@@ -53,19 +53,20 @@ class Engine:
     planner: Callable[[Operator, Options], Plan] = Plan
     #: What the items that check models have found out, for the next of them.
     learnt: dict[object, Any] = field(default_factory=dict)
-    _plan: Plan | None = None
+    #: That of the latest operator.
+    plan: Plan | None = None
 
     def run(self, op: Operator, pair: Pair, seconds: float | None = None) -> ItemResult:
         """`seconds` is the item's share of the budget."""
-        if self._plan is None or self._plan.op is not op:
-            self._plan = self.planner(op, self.options)
-        result = self._attempt(self._plan, pair, seconds)
+        if self.plan is None or self.plan.op is not op:
+            self.plan = self.planner(op, self.options)
+        result = self._attempt(self.plan, pair, seconds)
         if _is_spoilt(result):
             # An earlier item may have left state behind in a runner.
-            self._plan = self.planner(op, self.options)
+            self.plan = self.planner(op, self.options)
             for side in pair.sides:
                 self.pool[side].replace()
-            result = self._attempt(self._plan, pair, seconds)
+            result = self._attempt(self.plan, pair, seconds)
         if _is_spoilt(result) and result.outcome == "passed":
             cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
             result.outcome, result.message = "error", cause
@@ -205,6 +206,7 @@ class Search:
     def _investigate(self) -> None:
         found: dict[tuple[str, ...], Evidence] = {}
         seen: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
+        first: dict[tuple[str, ...], int] = {}
         for suspects in sorted(self.tally.suspects.values(), key=lambda e: SEVERITIES.index(e.evidence[0][1].severity)):
             unconfirmed = None
             for result, suspect in suspects.evidence:
@@ -217,6 +219,7 @@ class Search:
                 if evidence := found.get(key) or self._confirmed(inquiry, list(cases)):
                     found[key], unconfirmed = evidence, None
                     seen[key] |= suspects.seen
+                    first[key] = min(first.get(key, suspects.first), suspects.first)
                     break
                 unconfirmed = suspect
             if unconfirmed:
@@ -226,7 +229,7 @@ class Search:
             finding = make_finding(self.result.id, self.trial, *evidence)
             seen_in, symptoms = map(set, zip(*seen[key], strict=True))
             finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
-            finding.curve = curve(self.trial, *evidence)
+            finding.curve, finding.found_after = curve(self.trial, *evidence), first[key]
             self.result.findings.append(finding)
         self.engine.store.save(self.result.id, [result.case for result, _ in found.values()])
 

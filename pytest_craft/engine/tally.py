@@ -30,6 +30,8 @@ class Suspects:
     #: Each dtype and symptom with which it was met.
     seen: set[tuple[str, str]] = field(default_factory=set)
     cases: int = 0
+    #: How many cases the item had run when it first met one.
+    first: int = 0
 
 
 class Notes(dict[tuple[str, ...], Note]):
@@ -84,6 +86,7 @@ class Tally:
         suspects = self.suspects[signature(self.op, result, fault)]
         suspects.seen.add((dtype, fault.symptom))
         suspects.cases += 1
+        suspects.first = suspects.first or self.result.cases + self.result.outside
 
         def rank(evidence: Evidence) -> tuple[int, int, int]:
             case = evidence[0].case

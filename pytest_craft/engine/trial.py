@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import gradients, inputs
+from pytest_craft.oracle import glance, gradients, inputs
 from pytest_craft.oracle.fixed import rule_faults
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, values_of, widen
@@ -15,7 +16,7 @@ from pytest_craft.oracle.verdict import Fault, Rule
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
-from pytest_craft.runner.outcome import Outcome, make_job
+from pytest_craft.runner.outcome import Outcome, make_job, make_jobs
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
@@ -45,6 +46,21 @@ class Batch:
     sent: dict[Target, list[Case]]
     memo: Memo
     alone: bool
+
+
+_NOT_RUN = Outcome(), None
+
+
+class _Judges(dict[int, Judge]):
+    """A judge for each case, made when it is first needed."""
+
+    def __init__(self, op: Operator, cases: Sequence[Case], thorough: bool) -> None:
+        self.op, self.cases, self.thorough = op, cases, thorough
+
+    def __missing__(self, number: int) -> Judge:
+        assert self.op.reference is not None
+        self[number] = Judge(self.op, self.cases[number], self.op.reference, self.thorough)
+        return self[number]
 
 
 def offers(op: Operator, side: Target, case: Case) -> bool:
@@ -81,7 +97,7 @@ class Trial:
         for side in sides:
             offered = batch.cases if side == sides[0] else [case for case in batch.cases if self.offers(side, case)]
             batch.sent[side] = new = [case for case in offered if (side, case.digest) not in memo]
-            self.pool[side].submit([make_job(case, {self.op.name: self.op}, side.framework) for case in new])
+            self.pool[side].submit(make_jobs(new, self.op, side.framework))
         return batch
 
     def collect(self, batch: Batch) -> Batch:
@@ -93,11 +109,36 @@ class Trial:
     def judge(self, batch: Batch, thorough: bool = False) -> list[Result]:
         """For a separable operator this needs no runner, so they can be at work on the next batch meanwhile."""
         with quiet:
-            return [self._judge(case, list(batch.sent), batch.memo, thorough, batch.alone) for case in batch.cases]
+            judges = _Judges(self.op, batch.cases, thorough)
+            cleared = self._glance(batch, judges) if self.separable else set()
+            return [self._judge(number, batch, judges, cleared) for number in range(len(batch.cases))]
 
-    def _judge(self, case: Case, sides: list[Target], memo: Memo, thorough: bool, alone: bool) -> Result:
-        result = Result(case, {side: memo.get((side, case.digest), (Outcome(), None))[0] for side in sides})
-        judge = Judge(self.op, case, self.op.reference, thorough) if self.op.reference else None
+    def _glance(self, batch: Batch, judges: _Judges) -> set[tuple[Target, int]]:
+        """The sides and numbers of the cases whose outputs are plainly right."""
+        cleared: set[tuple[Target, int]] = set()
+        for _, group in itertools.groupby(range(len(batch.cases)), lambda number: batch.cases[number].layout):
+            numbers = list(group)
+            cases = [batch.cases[number] for number in numbers]
+            if not glance.can_glance(self.op, cases) or any(case.outside for case in cases):
+                continue
+            outputs = {}
+            for side in batch.sent:
+                known = [batch.memo.get((side, case.digest), _NOT_RUN) for case in cases]
+                if all(outcome.outputs and faults is None for outcome, faults in known):
+                    outputs[side] = [outcome.outputs or () for outcome, _ in known]
+            own = _Judges(self.op, cases, judges.thorough)
+            for side, right in glance.plainly_right(own, cases, outputs).items() if outputs else ():
+                cleared.update((side, number) for number in itertools.compress(numbers, right))
+            judges.update((numbers[place], judge) for place, judge in own.items())
+        return cleared
+
+    def _judge(self, number: int, batch: Batch, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
+        case, sides, memo, alone = batch.cases[number], list(batch.sent), batch.memo, batch.alone
+        result = Result(case, {side: memo.get((side, case.digest), _NOT_RUN)[0] for side in sides})
+        if not case.wrt and all((side, number) in cleared for side in sides):
+            memo.update(((side, case.digest), (outcome, [])) for side, outcome in result.outcomes.items())
+            return result
+        judge = judges[number] if self.op.reference else None
         try:
             for side, outcome in result.outcomes.items():
                 if (side, case.digest) not in memo:
@@ -105,7 +146,8 @@ class Trial:
                     continue
                 faults = memo[side, case.digest][1]
                 if faults is None:
-                    faults = judge.faults(side, outcome) if judge else self._unreferenced(case, side, outcome)
+                    right = (side, number) in cleared
+                    faults = judge.faults(side, outcome, right) if judge else self._unreferenced(case, side, outcome)
                     memo[side, case.digest] = outcome, faults
                 result.faults += faults
             first = result.outcomes[sides[0]]

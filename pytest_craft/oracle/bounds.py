@@ -36,10 +36,10 @@ def units_of(dtype: str) -> float:
     return HALF_UNITS if dtype in dtypes.HALVES else UNITS
 
 
-def is_plainly_close(got: Array, expected: Array, dtype: str) -> bool:
-    """The test that nearly every case passes: finite, and within the relative part of the bound."""
+def plainly_close(got: Array, expected: Array, dtype: str) -> Array:
+    """The test that nearly every element passes: finite, and within the relative part of the bound."""
     lim = dtypes.limits(dtype)
-    return bool((np.abs(got - expected) - units_of(dtype) * lim.eps * np.abs(expected) <= lim.tiny).all())
+    return np.asarray(np.abs(got - expected) - units_of(dtype) * lim.eps * np.abs(expected) <= lim.tiny)
 
 
 def distance(got: Array, expected: Array, dtype: str, strict_complex: bool) -> Array:

@@ -21,6 +21,14 @@ def largest_ordinary(dtype: str) -> float:
     return min(ORDINARY_RANGE[1], dtypes.limits(dtype).max / 8)
 
 
+def _is_plain(tensor: Tensor) -> bool:
+    """A quick look that settles most tensors: real, and with no zero or extreme element."""
+    if tensor.data.dtype.kind != "f" or not tensor.data.size:
+        return False
+    size, least = np.abs(tensor.data), max(ORDINARY_RANGE[0], dtypes.limits(tensor.dtype).tiny)
+    return least <= float(size.min()) and float(size.max()) <= largest_ordinary(tensor.dtype)
+
+
 def element_classes(tensor: Tensor) -> Array:
     """Each element's position in INPUT_CLASSES."""
     data = tensor.data
@@ -29,7 +37,7 @@ def element_classes(tensor: Tensor) -> Array:
         info = np.iinfo(data.dtype)
         most = min(_LARGEST_ORDINARY_INTEGER, info.max - 1)
         codes[(data > most) | (data < -most)] = CODES["huge"]
-    elif data.dtype.kind != "b":
+    elif data.dtype.kind != "b" and not _is_plain(tensor):
         for part in (data.real, data.imag) if data.dtype.kind == "c" else (data,):
             size = np.abs(part.astype(np.float64))
             tests = {
@@ -57,7 +65,9 @@ def case_classes(case: Case) -> frozenset[str]:
     """Every class but the ordinary one that occurs in the case, or else that one."""
     if case.outside:
         return frozenset(["outside"])
-    found = {INPUT_CLASSES[code] for tensor in case.tensors.values() for code in np.unique(element_classes(tensor))}
+    found = {
+        INPUT_CLASSES[code] for t in case.tensors.values() if not _is_plain(t) for code in np.unique(element_classes(t))
+    }
     if any(tensor.data.size == 0 for tensor in case.tensors.values()):
         found.add("empty")
     return frozenset(found - {ORDINARY} or [ORDINARY])

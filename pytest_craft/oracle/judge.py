@@ -66,24 +66,18 @@ class Judge:
     def derivatives(self) -> Derivatives:
         return Derivatives(self.reference)
 
-    def faults(self, side: Target, outcome: Outcome) -> list[Fault]:
-        """Raises NoReferenceError if the reference does not take the case."""
+    def faults(self, side: Target, outcome: Outcome, cleared: bool = False) -> list[Fault]:
+        """`cleared` outputs are known to be right. Raises NoReferenceError if the reference does not take the case."""
         stopped = run_fault(self.op, self.case, side, outcome)
         if outcome.outputs is None and not stopped:
             return [Fault("unsupported", side, detail="the case is not in the recording")]
         if self.case.outside:
             return [stopped] if stopped and outcome.death else list(self._outside(side, outcome))
-        conventions = [
-            (each, mask)
-            for each in self.op.conventions
-            if each.check == "value" and each.covers(side.is_a)
-            if (mask := holds(each.when, self.reference.values)).any()
-        ]
         if stopped and outcome.outputs is None:
-            undefined = next((each for each, _ in conventions if each.reference is None), None)
+            undefined = next((each for each, _ in self._conventions(side) if each.reference is None), None)
             return [_noted(undefined, side) if undefined and stopped.verdict == "error" else stopped]
         with quiet:
-            found = self._outputs(side, outcome.outputs or (), conventions)
+            found = [] if cleared else self._outputs(side, outcome.outputs or ())
             if outcome.gradients is not None:
                 found += self._gradients(side, outcome.gradients, found)
         found += [stopped] if stopped else []
@@ -109,16 +103,19 @@ class Judge:
             detail = f"{self.case.outside}, and the call returns a result instead of raising"
             yield Fault("defect", side, "shape", "accepted", frozenset(["outside"]), detail)
 
-    def _outputs(
-        self, side: Target, outputs: Sequence[Tensor], conventions: list[tuple[Convention, Array]]
-    ) -> list[Fault]:
+    def _conventions(self, side: Target) -> Iterator[tuple[Convention, Array]]:
+        """Those that hold somewhere in this case, and where."""
+        own = (each for each in self.op.conventions if each.check == "value" and each.covers(side.is_a))
+        return ((each, mask) for each in own if (mask := holds(each.when, self.reference.values)).any())
+
+    def _outputs(self, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
         # Sides often agree to the bit, and what was right for one is right for the other.
         key = self.op.bindings[side.framework].returns, [(e.dtype, e.shape, e.data.tobytes()) for e in outputs]
         if key == self._agreed:
             return []
         found = self._against(self.reference, side, outputs)
         self._agreed = self._agreed if found else key
-        for convention, mask in conventions:
+        for convention, mask in self._conventions(side) if found else ():
             if all(each.verdict != "defect" for each in found):
                 break
             theirs: list[Fault] = []
@@ -144,7 +141,7 @@ class Judge:
         if self.op.distribution:
             return [*found, *distribution_faults(reference, observed[0], outputs[0].dtype, side)]
         for number, got in enumerate(observed):
-            dtype = self._precision(outputs[0 if self.op.observe else number].dtype)
+            dtype = self.precision(outputs[0 if self.op.observe else number].dtype)
             judged = reference
             comparison = values.compare(judged, number, got, dtype)
             # float64 is no better than the reference's own arithmetic, so a wider one decides.
@@ -155,7 +152,7 @@ class Judge:
                 found += values.faults(judged, number, comparison, dtype, side)
         return found
 
-    def _precision(self, output_dtype: str) -> str:
+    def precision(self, output_dtype: str) -> str:
         """The coarser of the inputs' dtype and the output's: nothing finer can be asked of the result."""
         if self.op.accuracy == "exact" and dtypes.is_inexact(output_dtype):
             return output_dtype

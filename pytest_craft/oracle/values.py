@@ -41,7 +41,7 @@ def compare(reference: Reference, output: int, got: Array, dtype: str) -> Compar
         return Comparison(got, expected, off, off, np.zeros(got.shape)) if off.any() else None
     if expected.dtype.kind not in "fc":
         expected = expected.astype(np.float64)
-    if bounds.is_plainly_close(got, expected, dtype):
+    if bounds.plainly_close(got, expected, dtype).all():
         return None
     error = bounds.distance(got, expected, dtype, strict_complex=op.elementwise and len(reference.floating) == 1)
     allowed = bounds.allowance(reference, output, dtype, error, got)

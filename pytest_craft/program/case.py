@@ -63,11 +63,21 @@ class Case:
     def without_gradients(self) -> Case:
         return replace(self, wrt=())
 
+    def refilled(self, tensors: Mapping[str, Tensor], wrt: tuple[str, ...]) -> Case:
+        """The same call on other values of the same dtypes and shapes."""
+        case = Case(self.program, tensors, wrt)
+        vars(case)["layout"] = self.layout
+        return case
+
     @cached_property
+    def layout(self) -> str:
+        """Equal for two cases exactly when only their values, and which gradients are wanted, differ."""
+        return f"{self.program.nodes!r}, {[(each.dtype, each.shape, each.strided) for each in self.tensors.values()]}"
+
+    @property
     def structure(self) -> str:
         """Equal for two cases exactly when one compiled function serves both."""
-        layouts = [(tensor.dtype, tensor.shape, tensor.strided) for tensor in self.tensors.values()]
-        return repr((self.program.nodes, layouts, self.wrt))
+        return f"({self.layout}, {self.wrt})"
 
     @cached_property
     def digest(self) -> str:

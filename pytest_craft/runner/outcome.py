@@ -45,3 +45,14 @@ def make_job(case: Case, operators: Mapping[str, Operator], framework: str) -> J
         "wrt": [list(case.tensors).index(name) for name in case.wrt] if differentiable else [],
         "seeded": int(case.digest[:7], 16) + 1 if any(op.distribution for op in used) else 0,
     } | ({"after": make_job(case.after, operators, framework)} if case.after else {})
+
+
+def make_jobs(cases: Sequence[Case], op: Operator, framework: str) -> list[Job]:
+    """The jobs of single calls. Those of one structure differ only in their tensors."""
+    jobs: list[Job] = []
+    for before, case in zip((None, *cases), cases, strict=False):
+        if before and before.structure == case.structure and not (op.distribution or case.after or before.after):
+            jobs.append(jobs[-1] | {"tensors": list(case.tensors.values())})
+        else:
+            jobs.append(make_job(case, {op.name: op}, framework))
+    return jobs

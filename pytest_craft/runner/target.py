@@ -26,6 +26,9 @@ class Target:
     #: The folder of a recording that stands in for the target.
     recording: str = ""
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # It is a key several times a case.
+
     @property
     def spec(self) -> Framework:
         return frameworks()[self.framework]
