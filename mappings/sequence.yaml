@@ -68,10 +68,12 @@ operators:
       when: *either
     ms:
       call: >-
-        mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k) * (scale or q.shape[-1] ** -0.5)
-        + (0 if mask is None else mindspore.ops.zeros(mask.shape, q.dtype).masked_fill(~mask, -np.inf))
-        + (mindspore.Tensor(np.triu(np.full((q.shape[2], k.shape[2]), -np.inf), 1), q.dtype) if causal else 0)) @ v
+        mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k)
+        * mindspore.Tensor(scale or q.shape[-1] ** -0.5, q.dtype)
+        + (0 if mask is None else mindspore.ops.zeros(mask.shape, q.dtype).masked_fill(~mask, -1e30))
+        + (mindspore.Tensor(np.triu(np.full((q.shape[2], k.shape[2]), -1e30), 1), q.dtype) if causal else 0)) @ v
       composed: true
+      note: Masks with a finite number, because a row of -inf spoils the rows after it in mindspore.ops.softmax.
   multi_head_attention:
     params:
       <<: *heads

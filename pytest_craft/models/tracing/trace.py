@@ -67,6 +67,8 @@ class Bridge:
     outputs: tuple[str, ...] = ()
     #: Whether they depend on the model's inputs. The program is then right only for the traced ones.
     varies: bool = True
+    #: The names of the values that it took, as far as they are known.
+    inputs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,9 +79,11 @@ class Read:
     scope: str
     #: The file and line of the model's code.
     place: str
-    #: The name of the value, and its elements as a number or nested lists. None if it is large or only its shape counts.
+    #: The value's name, and its elements as a number or nested lists if they are few.
     value: str = ""
     seen: Any = None
+    #: Whether it is only the value's shape that depends on the inputs and is written into later nodes.
+    shape_only: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +186,10 @@ def _document(trace: Trace) -> dict[str, Any]:
     }
 
 
+def bridge_from(form: Mapping[str, Any]) -> Bridge:
+    return Bridge(**{**form, "outputs": tuple(form["outputs"]), "inputs": tuple(form.get("inputs", ()))})
+
+
 def features_from(form: Mapping[str, Any]) -> Features:
     return Features(**{**form, "shape": tuple(form["shape"])})
 
@@ -220,7 +228,8 @@ def _check_names(trace: Trace) -> None:
     for name in (*trace.case.tensors, *trace.inputs, *trace.weights, *trace.case.wrt):
         if not name.isidentifier() or name not in trace.case.tensors:
             raise ValueError(f"{name!r} is not the name of a tensor")
-    if unknown := {*trace.outputs, *trace.returns.values(), *(read.value for read in trace.reads)} - known:
+    bridged = [name for bridge in trace.bridged for name in (*bridge.inputs, *bridge.outputs)]
+    if unknown := {*bridged, *trace.outputs, *trace.returns.values(), *(read.value for read in trace.reads)} - known:
         raise ValueError(f"nothing gives the value {min(unknown)!r}")
 
 
@@ -235,7 +244,7 @@ def _trace(document: Mapping[str, Any], archive: zipfile.ZipFile) -> Trace:
         records=tuple(record_from(n["record"]) for n in document["nodes"]),
         inputs=tuple(document["inputs"]),
         outputs=_tensors(document, "outputs", archive),
-        bridged=tuple(Bridge(**{**each, "outputs": tuple(each["outputs"])}) for each in document["bridged"]),
+        bridged=tuple(map(bridge_from, document["bridged"])),
         reads=tuple(Read(**each) for each in document["reads"]),
     )
     _check_names(trace)

@@ -14,9 +14,9 @@ from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.models.tracing.trace import (
     KEPT_ELEMENTS,
     SUFFIX,
-    Bridge,
     Read,
     Trace,
+    bridge_from,
     placeholder,
     record_from,
 )
@@ -102,13 +102,11 @@ def _loaded(spec: str, operators: Mapping[str, Operator], data: bool) -> Trace:
 @contextlib.contextmanager
 def _patient(runner: Runner) -> Iterator[None]:
     """A fresh runner with room for a model. The model's code changes it for good, so it is replaced afterwards."""
-    timeout, options = runner.timeout, runner.options
     runner.replace()
-    runner.timeout, runner.options = max(timeout, MIN_SECONDS), replace(options, memory=max(options.memory, MIN_MEMORY))
     try:
-        yield
+        with runner.patient(MIN_SECONDS, MIN_MEMORY):
+            yield
     finally:
-        runner.timeout, runner.options = timeout, options
         runner.replace()
 
 
@@ -131,8 +129,13 @@ def _param(name: str, param: Param) -> dict[str, Any]:
         low, high = len(param.sizes), codec.MAX_RANK if BATCH in param.shape else len(param.sizes)
     lengths = {each.text for each in param.length or ()}
     return {
-        **{"name": name, "kind": param.kind, "optional": param.optional, "choice": param.choice},
-        **{"dtypes": param.tensor, "like": param.dtype, "index": param.index is not None},
+        "name": name,
+        "kind": param.kind,
+        "optional": param.optional,
+        "choice": param.choice,
+        "dtypes": param.tensor,
+        "like": param.dtype,
+        "index": param.index is not None,
         "ranks": (low, high if low == high else codec.MAX_RANK),
         "length": int(min(lengths)) if len(lengths) == 1 and min(lengths).isdigit() else None,
     }
@@ -157,7 +160,10 @@ def _assemble(answer: Mapping[str, Any], data: Mapping[str, Tensor], name: str, 
     )
     nodes = tuple(Node(n["operator"], n["inputs"], n["options"], n["output"], n["scope"]) for n in answer["nodes"])
     trained = [key for key, (_, is_trained) in answer["weights"].items() if is_trained]
-    wrt = tuple(key for key in (*answer["inputs"], *trained) if dtypes.kind(tensors[key].dtype) == "float")
+    read = {value for node in nodes for value in node.inputs.values()}
+    wrt = tuple(
+        key for key in (*answer["inputs"], *trained) if key in read and dtypes.kind(tensors[key].dtype) == "float"
+    )
     return Trace(
         name=name,
         framework=framework,
@@ -167,7 +173,7 @@ def _assemble(answer: Mapping[str, Any], data: Mapping[str, Tensor], name: str, 
         weights={key: path for key, (path, _) in answer["weights"].items()},
         outputs=outputs,
         returns=answer["returns"],
-        bridged=tuple(Bridge(**{**each, "outputs": tuple(each["outputs"])}) for each in answer["bridged"]),
+        bridged=tuple(map(bridge_from, answer["bridged"])),
         calls=answer["calls"],
         reads=tuple(Read(**each) for each in answer["reads"]),
     )

@@ -82,8 +82,12 @@ def _nonzero(b: Builder, x: Value, *, as_tuple: bool = False) -> Any:
     return [b("select", x=places, axis=1, at=axis) for axis in range(x.ndim)] if as_tuple else places
 
 
-def _reduce(operator: str, b: Builder, x: Value, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
-    return b(operator, x=b.cast(x, b.dtype), axes=None if dim in ((), []) else dim, keepdims=keepdim)
+def _reduce(
+    operator: str, b: Builder, x: Value, dim: Any = None, *rest: Any, keepdim: bool = False, dtype: Any = None
+) -> Any:
+    """The result shows `keepdim` and `dtype`, whose order differs between frameworks."""
+    kept = len(b.shape) == x.ndim > 0
+    return b(operator, x=b.cast(x, b.dtype), axes=None if dim in ((), []) else dim, keepdims=kept)
 
 
 RULES |= {name: partial(_reduce, name) for name in ("sum", "mean", "amax", "amin", "all", "any")}
@@ -108,7 +112,7 @@ def _extreme(operator: str, b: Builder, x: Value, dim: Any = None, keepdim: bool
 RULES |= {name: partial(_extreme, name) for name in ("max", "min")}
 
 
-def _along(operator: str, b: Builder, x: Value, dim: int, dtype: Any = None) -> Any:
+def _along(operator: str, b: Builder, x: Value, dim: Any = -1, dtype: Any = None, name: Any = None) -> Any:
     return b(operator, x=b.cast(x, b.dtype), axis=dim)
 
 
@@ -155,7 +159,7 @@ def _norm(b: Builder, x: Value, ord: Any = 2, dim: Any = None, keepdim: bool = F
 
 
 @rule("einsum")
-def _einsum(b: Builder, equation: str, *operands: Any) -> Any:
+def _einsum(b: Builder, equation: str, *operands: Any, optimize: Any = None) -> Any:
     """As a matrix product where it is one, since not every framework has an einsum."""
     tensors = operands[0] if isinstance(operands[0], list | tuple) else operands
     left, arrow, out = equation.replace(" ", "").partition("->")

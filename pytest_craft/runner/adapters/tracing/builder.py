@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
@@ -35,6 +35,8 @@ class Builder:
         self.results: list[tuple[str, tuple[int, ...]]] = []
         #: What is recorded with each node of the call in hand.
         self.call: dict[str, Any] = {}
+        #: For a rule that reads a layer's weights: the value of a tensor of the model's, or None for None.
+        self.value: Callable[[Any], Value | None] = lambda tensor: None
         self.bytes = 0
         self._scalars: dict[tuple[str, str], Value] = {}
         self._constants = 0
@@ -125,10 +127,10 @@ class Builder:
     def permute(self, x: Value, axes: Sequence[int]) -> Value:
         order, last = [axis % x.ndim for axis in axes], self.nodes[-1] if self.nodes else None
         # Between two channels-last layers, the second change of layout undoes the first.
-        if last and last["operator"] == "permute" and last["outputs"] == [x]:
-            if [last["options"]["axes"][axis] for axis in order] == sorted(order):
-                before: Value = last["inputs"]["x"]
-                return before
+        follows = last and last["operator"] == "permute" and last["outputs"] == [x]
+        if last and follows and [last["options"]["axes"][axis] for axis in order] == sorted(order):
+            before: Value = last["inputs"]["x"]
+            return before
         return x if order == sorted(order) else self.one("permute", x=x, axes=order)
 
     def take_back(self, count: int) -> None:

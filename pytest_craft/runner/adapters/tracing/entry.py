@@ -183,6 +183,7 @@ def _answer(recorder: Recorder, inputs: list[str], returns: dict[str, Value], ke
     b = recorder.b
     used = {*inputs, *(value.name for value in returns.values()), *(read["value"] for read in recorder.reads)}
     used |= {value.name for node in b.nodes for value in node["inputs"].values()}
+    used |= {name for bridge in recorder.bridges for name in bridge["inputs"]}
     tensors = {name: value for name, value in b.tensors.items() if name in used}
     outputs = {value.name: value for value in returns.values()}
     for name, value in (tensors | outputs).items():

@@ -1,4 +1,4 @@
-"""The ways in which one call might be written in catalogue operators: a rule of its own, or a binding read backwards."""
+"""The ways to write one call in catalogue operators: a rule of its own, or a binding read backwards."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ Rule = Callable[..., Any]
 _R = TypeVar("_R", bound=Rule)
 
 #: Rules are spelt as PyTorch is.
-_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "keep_dims": "keepdim", "input": "x", "y": "other"}
+_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "keep_dims": "keepdim", "y": "other", "b": "other"}
+_FIRST = ("input", "x", "a", "tensor", "values", "input_tensor", "shape")
 #: What APIs call an option, besides its name in the catalogue.
 _SYNONYMS = {
     "axis": ("dim",),
@@ -51,7 +52,7 @@ class Call:
     api: str
     #: As rules and patterns know it: `add` for `torch.add` and `Tensor.add_`; the class's name for a layer.
     name: str
-    function: Callable[..., Any]
+    function: Any
     args: Sequence[Any]
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     #: The tensor that it overwrites.
@@ -91,6 +92,8 @@ class Lowering:
     def _by_rule(self, call: Call, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         rule, first = self.rules[call.name], len(self.b.nodes)
         signature = inspect.signature(rule)
+        if not args and (key := next((each for each in _FIRST if each in kwargs), None)):
+            args, kwargs = [kwargs[key]], {name: each for name, each in kwargs.items() if name != key}
         kwargs = {key if key in signature.parameters else _KEYWORDS.get(key, key): v for key, v in kwargs.items()}
         args = (self.b, *args) if call.layer is None else (self.b, call.layer, *args)
         try:
@@ -99,7 +102,8 @@ class Lowering:
             return None
         outputs = rule(*args, **kwargs)
         with contextlib.suppress(TypeError, ValueError):
-            signature = inspect.signature(call.function if call.layer is None else type(call.layer).__init__)
+            own = inspect.signature(call.function if call.layer is None else type(call.layer).__init__)
+            signature = signature if list(own.parameters) == ["args", "kwargs"] else own
         defaults = {name: each.default for name, each in signature.parameters.items()}
         for node in self.b.nodes[first:]:
             node["defaults"] = [

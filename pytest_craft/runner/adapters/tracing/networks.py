@@ -204,6 +204,10 @@ def _dropout(b: Builder, x: Value, p: float = 0.5, training: bool = True, train:
 
 @rule("interpolate")
 def interpolate(b: Builder, x: Value, *args: Any, mode: str = "nearest", **options: Any) -> Any:
+    factor = b.plain(options.get("scale_factor"))
+    whole = factor is None or all((n * f) % 1 == 0 for n, f in zip(x.shape[2:], per_axis(factor, x), strict=True))
+    if not (whole or options.get("recompute_scale_factor") or options.get("align_corners")):
+        raise UnfitError("the catalogue resizes to a size, and this scale factor samples at other positions")
     operator = f"interpolate_{mode.replace('-', '_')}{'_antialias' * bool(options.get('antialias'))}"
     aligned = "align_corners" in b.catalogue.get(operator, {}).get("params", ())
     corners = {"align_corners": bool(options.get("align_corners"))} if aligned else {}

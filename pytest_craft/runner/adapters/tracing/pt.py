@@ -21,13 +21,12 @@ from pytest_craft.runner.adapters.tracing.recorder import READS, Recorder
 from pytest_craft.runner.adapters.tracing.source import Source
 
 #: Other names of the functions that the catalogue's bindings call.
-_ALIASES = {
-    **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
-    **{"absolute": "abs", "negative": "neg", "fix": "trunc", "special_expit": "sigmoid", "special_erf": "erf"},
-    **{"swapaxes": "transpose", "swapdims": "transpose", "moveaxis": "movedim", "inverse": "linalg_inv"},
-    **{"greater": "gt", "greater_equal": "ge", "less": "lt", "less_equal": "le", "not_equal": "ne"},
-    "_threshold": "threshold",
-}
+_ALIASES = {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")}
+_ALIASES |= {"absolute": "abs", "negative": "neg", "fix": "trunc", "special_expit": "sigmoid"}
+_ALIASES |= {"swapaxes": "transpose", "swapdims": "transpose", "moveaxis": "movedim", "inverse": "linalg_inv"}
+_ALIASES |= {"greater": "gt", "greater_equal": "ge", "less": "lt", "less_equal": "le", "not_equal": "ne"}
+_SPECIAL = "erf erfc erfinv exp2 expm1 log1p logit digamma i0 sinc softmax log_softmax logsumexp xlogy"
+_ALIASES |= {f"special_{name}": name for name in _SPECIAL.split()} | {"_threshold": "threshold"}
 _IN_PLACE = re.compile(r"[a-z]\w*[a-z0-9]_|__i(add|sub|mul|truediv|div|floordiv|mod|pow|and|or|xor)__|__setitem__")
 
 

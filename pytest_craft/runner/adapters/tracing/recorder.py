@@ -1,9 +1,9 @@
-"""Follows a model's tensors from call to call. A call becomes nodes if they reproduce its result, and a bridge if not."""
+"""Follows a model's tensors. A call becomes nodes if they reproduce its result, and a bridge if not."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from pytest_craft.runner.adapters.tracing.aliases import Memory, updated
 from pytest_craft.runner.adapters.tracing.builder import Builder
 from pytest_craft.runner.adapters.tracing.lowering import Call, Lowering
 from pytest_craft.runner.adapters.tracing.source import Source, calling_line
-from pytest_craft.runner.adapters.tracing.values import UnfitError, Value, agree, leaves, mapped
+from pytest_craft.runner.adapters.tracing.values import UnfitError, Value, agree, kind, leaves, mapped
 
 #: Calls that hand a tensor's values to Python.
 _READS = "__bool__ __int__ __float__ __index__ __complex__ __array__ __contains__ item tolist numpy asnumpy"
@@ -24,7 +24,7 @@ _SELECTIONS = ("nonzero", "masked_select", "unique", "unique_consecutive", "binc
 #: The values that Python read are kept up to this many, so that a ported script can tell when its path is not theirs.
 _GUARDED_ELEMENTS = 16
 _RANDOM = re.compile(r"dropout|^rand|bernoulli|multinomial|normal$|uniform|rrelu|gumbel|poisson$", re.IGNORECASE)
-_UNSEEN = "a tensor from outside the traced calls"
+_UNSEEN = "unseen call"
 
 
 class TooLargeError(BaseException):
@@ -44,6 +44,7 @@ class Recorder:
     def __init__(self, source: Source, b: Builder, max_calls: int, max_bytes: int) -> None:
         self.source, self.b, self.max_calls, self.max_bytes = source, b, max_calls, max_bytes
         self.lowering = Lowering(b, source.rules, source.signatures)
+        b.value = lambda tensor: None if tensor is None else self.value(tensor)
         self.scopes = [""]
         self.calls = 0
         self.bridges: list[dict[str, Any]] = []
@@ -74,7 +75,9 @@ class Recorder:
     def value(self, tensor: Any) -> Value:
         """What stands for a tensor as it is now."""
         if not self.knows(tensor):
-            self.bridge(_UNSEEN, "it was made by NumPy, an extension or a call that is not watched", [tensor], True)
+            self.bridge(
+                _UNSEEN, "a tensor came from NumPy, an extension or a function that is not watched", [tensor], True
+            )
         elif id(tensor) not in self._entries or not self._entries[id(tensor)].value.live:
             _, path, trained = self.held[id(tensor)]
             value = self.enter(path and "w_" + re.sub(r"\W", "_", path, flags=re.ASCII), tensor)
@@ -97,7 +100,7 @@ class Recorder:
 
     def output(self, tensor: Any) -> Value:
         if not self._reproduces(self.value(tensor), tensor):
-            self.bridge(_UNSEEN, "it was changed in place by a call that is not watched", [tensor], True)
+            self.bridge(_UNSEEN, "an output was changed in place by a function that is not watched", [tensor], True)
         return self.value(tensor)
 
     def call(self, call: Call, run: Callable[[], Any]) -> Any:
@@ -141,7 +144,10 @@ class Recorder:
         try:
             values = self._lower(call, args, kwargs, outputs)
         except UnfitError as error:
-            values = self.bridge(call.api, str(error), outputs, any(each.varies for each in operands))
+            # A function among the arguments may read the inputs by itself.
+            opaque = any(callable(each) for _, each in leaves([args, kwargs]))
+            varies = opaque or any(each.varies for each in operands)
+            values = self.bridge(call.api, str(error), outputs, varies, operands)
         else:
             self.calls += len(self.b.nodes) > first
             self._note_baked_values(call, operands, self.b.nodes[first:])
@@ -190,21 +196,23 @@ class Recorder:
                 self._read(call.api, value)
         for node in nodes:
             if node["operator"] in _SELECTIONS:
-                self._read(call.api, node["outputs"][0], guarded=False)
+                self._read(call.api, node["outputs"][0], shape_only=True)
 
-    def _read(self, api: str, value: Value, guarded: bool = True) -> None:
+    def _read(self, api: str, value: Value, shape_only: bool = False) -> None:
         if value.varies:
-            seen = self.b.array(value).tolist() if guarded and value.size <= _GUARDED_ELEMENTS else None
-            place = calling_line(self.source.packages)
-            self.reads.append({"api": api, "scope": self.scopes[-1], "place": place, "value": value.name, "seen": seen})
+            few = value.size <= _GUARDED_ELEMENTS and kind(value.dtype) != "complex" and not shape_only
+            read = {"api": api, "scope": self.scopes[-1], "place": calling_line(self.source.packages)}
+            seen = self.b.array(value).tolist() if few else None
+            self.reads.append(read | {"value": value.name, "seen": seen, "shape_only": shape_only})
 
-    def bridge(self, api: str, reason: str, outputs: list[Any], varies: bool) -> list[Value]:
+    def bridge(
+        self, api: str, reason: str, outputs: list[Any], varies: bool, operands: Sequence[Value] = ()
+    ) -> list[Value]:
         values = [self.enter(f"b{len(self.bridges)}", tensor, varies) for tensor in outputs]
         for tensor in outputs:
             self._entries[id(tensor)].writes = len(self._writes)
-        self.bridges.append(
-            {"api": api, "scope": self.scopes[-1], "reason": reason, "outputs": values, "varies": varies}
-        )
+        bridge = {"api": api, "scope": self.scopes[-1], "reason": reason, "outputs": values, "varies": varies}
+        self.bridges.append(bridge | {"inputs": [each.name for each in operands]})
         self.calls += 1
         return values
 

@@ -47,14 +47,14 @@ def _meshgrid(b: Builder, *given: Any, indexing: str | None = None) -> Any:
     return [b.expand(each, b.shape) for each in lines]
 
 
-def _spread_out(sizes: Sequence[Any]) -> Any:
+def spread_out(sizes: Sequence[Any]) -> Any:
     """`x.permute(0, 2, 1)` and `x.permute([0, 2, 1])` are one call."""
     return sizes[0] if len(sizes) == 1 and isinstance(sizes[0], list | tuple) else sizes
 
 
 @rule("permute")
 def _permute(b: Builder, x: Value, *axes: Any, dims: Any = None) -> Any:
-    return b.permute(x, dims or _spread_out(axes))
+    return b.permute(x, dims or spread_out(axes))
 
 
 @rule("T t")
@@ -69,13 +69,13 @@ def _matrices_transposed(b: Builder, x: Value) -> Any:
 
 @rule("repeat tile")
 def _tile(b: Builder, x: Value, *repeats: Any, dims: Any = None) -> Any:
-    counts = b.plain(dims or _spread_out(repeats))
+    counts = b.plain(dims or spread_out(repeats))
     return b("tile", x=b.reshape(x, [1] * (len(counts) - x.ndim) + list(x.shape)), repeats=counts)
 
 
 @rule("flip")
 def _flip(b: Builder, x: Value, *axes: Any, dims: Any = None) -> Any:
-    return b("flip", x=x, axes=dims or _spread_out(axes))
+    return b("flip", x=x, axes=dims or spread_out(axes))
 
 
 @rule("repeat_interleave")

@@ -1,0 +1,13 @@
+format: 1
+findings:
+  - operator: scaled_dot_product_attention
+    target: tf
+    versions: ==2.21.*
+    reason: The default scale is computed in float32, so a float64 result is accurate only to float32.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float64]
+    when: scale is None and q.shape[-1] not in (1, 4, 16, 64, 256)
+    example: {q: {dtype: float64, values: [[[[-30.0, 0.0]]]]}, k: {dtype: float64, values: [[[[0.0, 0.0], [-0.2, 0.0]]]]}, v: {dtype: float64, values: [[[[0.0, -300.0], [0.0, 3.0]]]]}, mask: null, causal: false, scale: null}
+    expected: '[[[[0, -1.292308870636585]]]]'
+    observed: '[[[[0, -1.2923091778848343]]]]'

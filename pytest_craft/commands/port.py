@@ -1,0 +1,89 @@
+"""`pytest-craft port`: write a model as a script for another framework, and run it against the source's outputs."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from pytest_craft.commands.trace import add_model_arguments, settings, traced
+from pytest_craft.engine.options import Options
+from pytest_craft.engine.store import write_atomically
+from pytest_craft.errors import UsageError
+from pytest_craft.models.tracing.port import Port
+from pytest_craft.models.tracing.tracer import FRAMEWORKS, MIN_SECONDS, is_file
+from pytest_craft.runner.process import target_env
+from pytest_craft.runner.target import Target, parse_target, require_installed
+
+_LAST_WORDS = 1500
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model_arguments(parser)
+    parser.add_argument("--to", required=True, metavar="TARGET", help="pt, tf, pd or ms")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE.py", help="default: FUNCTION_TARGET.py")
+    parser.add_argument("--force", action="store_true", help="overwrite the script and its .npz file")
+    parser.add_argument(
+        "--no-check", action="store_true", help="do not run the script; the target need not be installed"
+    )
+
+
+def _paths(args: argparse.Namespace, target: Target) -> tuple[Path, Path]:
+    name = Path(args.model).stem if is_file(args.model) else args.model.rpartition(":")[2]
+    script = args.output or Path(re.sub(r"\W", "_", f"{name}_{target.name}") + ".py")
+    if script.suffix != ".py":
+        raise UsageError(f"the name of a script ends in .py, and {script} does not")
+    if script.stem in (target.spec.module, "numpy", "keras"):
+        raise UsageError(f"a script named {script.name} would import itself in place of {script.stem}")
+    for path in (script, script.with_suffix(".npz")):
+        if path.exists() and not (args.force and path.is_file()):
+            raise UsageError(f"{path} exists already. Choose a new name with -o{', or pass --force' * path.is_file()}")
+    return script, script.with_suffix(".npz")
+
+
+def _check(script: Path, target: Target, options: Options) -> tuple[bool, str]:
+    """Whether the script, run by itself, matches the source; and what it said."""
+    env = dict(os.environ) | target_env(target)
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), *options.runner_options().paths]))
+    with tempfile.TemporaryDirectory() as folder:  # Frameworks drop files into their working folder.
+        command = [target.python, str(script.resolve())]
+        try:
+            run = subprocess.run(command, capture_output=True, env=env, cwd=folder, timeout=MIN_SECONDS)
+        except subprocess.TimeoutExpired:
+            return False, f"the script gave no result in {MIN_SECONDS:g} s"
+    verdicts = [line for line in run.stdout.decode(errors="replace").splitlines() if " the source: " in line]
+    last_words = run.stderr.decode(errors="replace").strip()[-_LAST_WORDS:]
+    said = "\n".join(verdicts) or f"the script ended with status {run.returncode}:\n{last_words}"
+    return bool(verdicts) and not run.returncode, said
+
+
+def run(args: argparse.Namespace) -> int:
+    options, operators = settings(args)
+    target = parse_target(args.to, options.named_targets)
+    if target.framework not in FRAMEWORKS or target.mode.shapes or target.recording:
+        raise UsageError(
+            f"a script runs eagerly in {', '.join(FRAMEWORKS)} or on one of their devices, not in {target.name}"
+        )
+    if not args.no_check:
+        require_installed(target)
+    script, weights = _paths(args, target)
+    port = Port(traced(args, options, operators), operators, target)
+    try:
+        for path, content in ((weights, port.weights()), (script, port.script(weights.name))):
+            write_atomically(path, content)
+    except OSError as error:
+        raise UsageError(f"cannot write {script} and {weights}: {error.strerror}") from None
+    print(*port.notes, f"wrote {script} and {weights}", sep="\n", flush=True)
+    if args.no_check:
+        print("the script was not run")
+        return 0
+    source = port.trace.framework
+    del port  # The script loads the weights again.
+    matches, said = _check(script, target, options)
+    print(said)
+    if not matches:
+        print(f"to find the first call at fault: pytest --craft-pair={source}:{target.name} --craft-model={args.model}")
+    return int(not matches)

@@ -1,0 +1,175 @@
+"""Small PyTorch models for the tests of tracing. `seed` changes the inputs and leaves the weights as they are."""
+
+import sys
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+
+def _random(seed, *shape):
+    return torch.randn(*shape, generator=torch.Generator().manual_seed(seed))
+
+
+class Block(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv, self.norm = nn.Conv2d(4, 4, 3, padding=1, bias=False), nn.BatchNorm2d(4, eps=1e-3)
+        self.norm.running_var.uniform_(0.5, 2)
+
+    def forward(self, x):
+        y = self.norm(self.conv(x))
+        y += x
+        return functional.relu(y, inplace=True)
+
+
+def residual(seed=0):
+    stem = [nn.Conv2d(3, 4, 3, 2), nn.LeakyReLU(), nn.MaxPool2d(2, 1)]
+    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(4, 2)]
+    return nn.Sequential(*stem, Block(), *head), (_random(seed, 2, 3, 9, 9),)
+
+
+def training():
+    return *residual(), {"training": True}
+
+
+def _subscripts(x, index):
+    return {
+        "basic": x[1, None, ..., 1:-1],
+        "steps": x[:, ::2, 1::3],
+        "empty": x[:, 2:2],
+        "list": x[:, [2, -1, 0]],
+        "tensor": x[:, index],
+        "adjacent": x[:, index, index[:1]],
+        "apart": x[index % 2, :, index],
+        "gather": x.gather(2, index.expand(2, 2, 2)),
+        "split": x.split([1, 3], -1),
+        "chunks": x.chunk(2, 1) + x.chunk(2, 2) + x.unbind(0),
+        "joined": torch.cat([x, x[:, :1], x[:, :0], x.double()], dim=1),
+        "stacked": torch.stack([x, -x, x * x], -2),
+        "padded": functional.pad(x, (1, -1, 0, 2, 1, 0), value=0.5),
+        "moved": x.permute(2, 0, 1).contiguous().view(4, -1).T.flip(0).repeat(2, 1, 1).mT,
+    }
+
+
+def _updates(x, index):
+    base, view, masked, boxed, put = (x.clone() for _ in range(5))
+    base[:, 1].mul_(2)
+    row = view.transpose(0, 2)[1]
+    view.sigmoid_()
+    masked[masked < 0] = 0.25
+    boxed[1, 1:, ::2] += x[0, 0, :2]
+    boxed[0, -1] = 7
+    put[:, index[0]] = x[0, 0]
+    out = torch.empty(2, 3, 4)
+    torch.mul(x, 3, out=out)
+    half = x.half().add_(x).unsqueeze_(0)
+    return {"base": base, "row": row, "masked": masked, "boxed": boxed, "put": put, "out": out, "half": half}
+
+
+def _arithmetic(x, index):
+    return {
+        "scalars": 1 - 2 / (x**2 + 1) + torch.add(x, x, alpha=3),
+        "promoted": (index / 2, index * 0.5, index.sqrt(), (x > 0) * x, (x > 0).sum(1), index // 2),
+        "logic": torch.where(~(x > 0) | (x > 1), x, 0.0).clamp(min=-1).masked_fill(x > 2, -torch.inf),
+        "reduced": (x.mean(), x.var(-1, keepdim=True), x.amax((0, 2)), x.max(1).values, x.norm(dim=(1, 2))),
+        "products": (x @ x[0, 0], torch.einsum("bij,bkj->kbi", x, x), torch.addmm(x[0, :, 0], x[0], x[1].t())),
+        "derived": (torch.special.erfinv(x.tanh() / 2), x.roll(1, 2), x.logsumexp(dim=1), x.topk(2).values),
+        "made": x.new_ones(4) + torch.arange(4) + torch.full_like(x, 2.5) + torch.tensor([1.0, 2.0, 3.0, 4.0]),
+    }
+
+
+def forms(seed=0):
+    def model(x, index):
+        return {part.__name__: part(x, index) for part in (_subscripts, _updates, _arithmetic)}
+
+    return model, {"x": _random(seed, 2, 3, 4), "index": torch.tensor([[0, 2], [2, 1]]).roll(seed, 0)}
+
+
+class Layers(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.encoder = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True, activation="gelu")
+        self.lines = nn.Sequential(nn.Conv1d(3, 4, 2, padding="same"), nn.GroupNorm(2, 4), nn.PReLU(), nn.RMSNorm(8))
+        self.planes = nn.Sequential(
+            nn.Conv2d(1, 2, (1, 3), padding=(0, 1), padding_mode="reflect"),
+            nn.ConvTranspose2d(2, 2, 2, 2),
+            nn.InstanceNorm2d(2),
+            nn.AvgPool2d(3, 1, 1, count_include_pad=False),
+            nn.Upsample(scale_factor=2, mode="bilinear"),
+            nn.LayerNorm(32, elementwise_affine=False),
+        )
+
+    def forward(self, x, padding):
+        return self.encoder(x, src_key_padding_mask=padding), self.lines(x), self.planes(x[:, None])
+
+
+def layers(seed=0):
+    return Layers(), (_random(seed, 2, 3, 8), torch.tensor([[False, False, True], [False] * 3]).roll(seed, 0))
+
+
+class Foreign(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first, self.memory, self.last = nn.Linear(3, 4), nn.GRU(4, 4), nn.Linear(4, 2)
+
+    def forward(self, x):
+        y = self.memory(self.first(x))[0]
+        return self.last(y + torch.from_numpy(np.sin(y.numpy())))
+
+
+def foreign():
+    return Foreign(), _random(0, 5, 1, 3)
+
+
+def lookalike():
+    """Samples at other positions than a resize to the same size does, which this input does not show."""
+    return lambda x: functional.interpolate(x, scale_factor=1.7, mode="bilinear") * 2, torch.ones(1, 1, 4, 4)
+
+
+def joining():
+    return lambda x: torch.cat([x, -x]).exp(), _random(0, 3)
+
+
+def branching():
+    def model(x):
+        steps = torch.arange(3).sum().item()
+        return x.exp() * steps if x.sum() > 0 else x.cos()
+
+    return model, (torch.ones(3),)
+
+
+def ceiling():
+    return nn.Sequential(nn.Tanh(), nn.MaxPool2d(2, ceil_mode=True), nn.Sigmoid()), _random(0, 1, 1, 3, 3)
+
+
+def endless():
+    def model(x):
+        while True:
+            try:
+                x = x + 1
+            except Exception:
+                continue
+
+    return model, (torch.ones(1),)
+
+
+def mismatched():
+    return nn.Linear(3, 2), (torch.ones(4),)
+
+
+def unbuilt():
+    raise FileNotFoundError("weights.pt")
+
+
+def leaving():
+    sys.exit(3)
+
+
+def bare():
+    return nn.Linear(3, 2)
+
+
+def scripted():
+    return torch.jit.trace(nn.Linear(3, 2), torch.ones(3)), (torch.ones(3),)
