@@ -123,7 +123,7 @@ def attempt(engine: Engine, breakage: Breakage, endpoint: Endpoint | None) -> di
     return row | ({"usage": vars(endpoint.take_usage())} if endpoint else {})
 
 
-def report(sample: list[Breakage], state: dict[str, Any]) -> None:
+def report(sample: list[Breakage], for_llm: list[Breakage], state: dict[str, Any]) -> None:
     columns = ("harmless", "repaired", "accepted, still failing", "left", "no exception")
     print(f"\n{'':10}{'edits':>7}" + "".join(f"  {each}" for each in columns))
     for kind in (*KINDS, "all"):
@@ -132,13 +132,14 @@ def report(sample: list[Breakage], state: dict[str, Any]) -> None:
     broken = counts.total() - counts["harmless"]
     print(f"\nwith nothing: {counts['harmless']} of {counts.total()} edits work, and 0 of the {broken} that break")
     print(f"with rules: {counts['repaired']} of {broken} are repaired ({counts['repaired'] / broken:.0%})")
-    if asked := list(state["llm"].values()):
+    rows = [state["rules"][each.name] for each in sample]
+    if asked := [state["llm"][each.name] for each in for_llm if each.name in state["llm"]]:
         gained = sum(each["state"] == "repaired" for each in asked)
         total = counts["repaired"] + gained
         print(f"with the LLM: {gained} of {len(asked)} sampled from the {counts['left']} left;", end=" ")
         print(f"{total} of {broken} in all ({total / broken:.0%})")
         print(f"LLM usage: {Usage.total(Usage(**each['usage']) for each in asked)}")
-    accepted = [each for each in (*state["rules"].values(), *asked) if "wrong" in each]
+    accepted = [each for each in (*rows, *asked) if "wrong" in each]
     print(f"wrong repairs: {sum(bool(each['wrong']) for each in accepted)} of {len(accepted)} accepted,", end=" ")
     print(f"audited on {sum(each['audited'] for each in accepted):,} cases;", end=" ")
     print(f"{sum(each['same'] for each in accepted)} are the catalogue's own call again")
@@ -147,7 +148,7 @@ def report(sample: list[Breakage], state: dict[str, Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--each", type=int, default=70, metavar="N", help="breakages of each kind; default: 70")
+    parser.add_argument("--each", type=int, default=140, metavar="N", help="breakages of each kind; default: 140")
     parser.add_argument("--sample", type=int, default=30, metavar="N", help="breakages for the LLM; default: 30")
     parser.add_argument("--state", type=Path, metavar="FILE")
     add_llm_options(parser)
@@ -167,9 +168,9 @@ def main() -> None:
 
         run("rules", sample)
         left = [each for each in sample if state["rules"][each.name]["state"] == "left"]
-        if endpoint:
-            run("llm", random.Random(args.seed).sample(left, len(left))[: args.sample])
-        report(sample, state)
+        for_llm = left[: args.sample]  # They are in the seed's order already.
+        run("llm", for_llm if endpoint else [])
+        report(sample, for_llm, state)
         print(f"{cpu_seconds():.0f} CPU-seconds, without the LLM's")
 
 

@@ -50,17 +50,15 @@ class Manual:
                 yield site, doc
 
     def excerpt(self, api: str, length: int) -> str:
-        """The signature and the summary, and as much about each parameter as fits."""
-        if (doc := self.doc(api)) is None:
-            return self.library.absence(api)
-        parameters = [each for each in doc.parameters if each.kind != "ignored" and each.name != "self"]
-        built, called = ([e for e in parameters if e.constructor == stage] for stage in (True, False))
-        lines = [api + (_listed(built) if doc.is_class else "") + _listed(called), _cut(doc.summary, _SUMMARY_LENGTH)]
-        described = [each for each in parameters if each.text]
-        room = (length - sum(map(len, lines))) // max(len(described), 1)
-        for each in described if room > 20 else ():
-            lines.append(_cut(f"{each.name}{f' ({each.type})' if each.type else ''}: {each.text}", room))
-        return "\n".join(filter(None, lines))
+        return excerpt(doc, length) if (doc := self.doc(api)) else self.library.absence(api)
+
+    def misfits(self, op: Operator) -> bool:
+        """Whether a call in the binding has an argument too many or too few for its documented signature."""
+        for bound in (bind(site, doc) for site, doc in self.calls(op)):
+            absent = (each for each in bound.parameters if each.required and each.name not in bound.arguments)
+            if bound.strays or bound.is_incomplete or any(absent):
+                return True
+        return False
 
     def objection(self, op: Operator, case: Case) -> str:
         """The documented limit that a case breaks; empty if there is none. Silence allows an input."""
@@ -76,6 +74,18 @@ class Manual:
                 if causes and all(causes):
                     return f'{site.api} documents {causes[0]} for "{name}"'
         return ""
+
+
+def excerpt(doc: Doc, length: int) -> str:
+    """The signature and the summary, and as much about each parameter as fits."""
+    parameters = [each for each in doc.parameters if each.kind != "ignored" and each.name != "self"]
+    built, called = ([e for e in parameters if e.constructor == stage] for stage in (True, False))
+    lines = [doc.api + (_listed(built) if doc.is_class else "") + _listed(called), _cut(doc.summary, _SUMMARY_LENGTH)]
+    described = [each for each in parameters if each.text]
+    room = (length - sum(map(len, lines))) // max(len(described), 1)
+    for each in described if room > 20 else ():
+        lines.append(_cut(f"{each.name}{f' ({each.type})' if each.type else ''}: {each.text}", room))
+    return "\n".join(filter(None, lines))
 
 
 def _listed(parameters: list[Parameter]) -> str:

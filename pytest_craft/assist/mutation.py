@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_craft.assist.endpoint import Endpoint, LlmError
@@ -13,7 +13,6 @@ from pytest_craft.catalog.loader import example_args
 from pytest_craft.catalog.schema import Operator, Param
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.search import Engine
-from pytest_craft.engine.store import Store
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.verdict import SEVERITIES
@@ -156,7 +155,7 @@ def run(engine: Engine, op: Operator, pair: Pair, proposed: Proposed, result: It
         return
     options = engine.options.model_copy(update={"phases": ("examples",)})
     harder = op.model_copy(update={"examples": tuple(proposed.examples)})
-    found = replace(engine, options=options, store=Store(), _plan=None).run(harder, pair)
+    found = Engine(engine.pool, options, engine.known).run(harder, pair)
     if found.outcome == "error":
         summary["problems"].append(found.message)
         return

@@ -22,7 +22,9 @@ def _repair(record: dict[str, Any]) -> list[str]:
         return [f"refused from {by} for {subject}: {record['proposal']}", f"    {record['detail']}"]
     what = "got past a crash in" if record["workaround"] else "repaired"
     was = [f"    was  {record['before']['call']}"] if record["before"]["call"] != record["after"]["call"] else []
-    return [f"{what} {subject} by {by}: {record['detail']}", *was, f"    now  {record['proposal']}"]
+    standing = [f"    found before the repair, and still counted: {', '.join(record['standing'])}"]
+    head = f"{what} {subject} by {by}: {record['detail']}"
+    return [head, *was, f"    now  {record['proposal']}", *standing * bool(record["standing"])]
 
 
 def lines(results: Sequence[ItemResult], model: str) -> Iterator[str]:

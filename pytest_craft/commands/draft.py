@@ -7,8 +7,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_craft.assist import drafting
+from pytest_craft.assist.endpoint import LlmError
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.docs import add_source_options, read_doc
+from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.output import write_new
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
@@ -31,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-probe", action="store_true", help="use the documentation alone, and never call the API")
     parser.add_argument("--examples", metavar="FILE", help="recorded calls, in any form that `import` reads or writes")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a new file; default: standard output")
+    add_llm_options(parser)
 
 
 def _with_examples(draft: Draft, recorded: list[Recorded]) -> Draft:
@@ -43,7 +47,9 @@ def _with_examples(draft: Draft, recorded: list[Recorded]) -> Draft:
 
 
 def run(args: argparse.Namespace) -> int:
-    options, failure = load_options(Path.cwd()), ""
+    options, failure, endpoint = load_options(Path.cwd()), "", endpoint_for(args)
+    if args.llm and args.no_probe:
+        raise UsageError("what an LLM writes is kept only if calls with it work, so --llm cannot go with --no-probe")
     recorded = read(args.examples).examples if args.examples else None
     with Pool(options.runner_options()) as pool:
         library = Library(pool)
@@ -56,6 +62,12 @@ def run(args: argparse.Namespace) -> int:
         draft = from_doc(doc)
         if not args.no_probe:
             draft, failure = probe(draft, pool, library.target(doc.api))
+        if endpoint and not args.no_probe:
+            try:
+                draft, failure = drafting.fill(endpoint, draft, failure, pool, library.target(doc.api))
+            except LlmError as error:
+                print(f"pytest-craft: no answer from the LLM: {error}", file=sys.stderr)
+            print(f"llm {endpoint.model}: {endpoint.usage}", file=sys.stderr)
     if failure:
         draft = draft.remarked(f"No probe worked, so the constraints need correcting. The first gave {failure}")
         print(f"pytest-craft: {draft.remarks[-1]}", file=sys.stderr)

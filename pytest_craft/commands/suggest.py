@@ -5,12 +5,16 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pytest_craft.assist import drafting
+from pytest_craft.assist.endpoint import Endpoint, LlmError
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.validate import verdict_text
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
 from pytest_craft.porting import safety
 from pytest_craft.porting.documentation.library import Library
+from pytest_craft.porting.documentation.model import Doc
 from pytest_craft.porting.importers.model import Candidate
 from pytest_craft.porting.names import owner, user_name
 from pytest_craft.porting.suggest import rank
@@ -26,6 +30,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", required=True, metavar="FRAMEWORK", help="pt, tf, pd or ms")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="how many to show; default: 5")
     parser.add_argument("--validate", action="store_true", help="also run each against the API")
+    add_llm_options(parser)
+
+
+def _choice(endpoint: Endpoint, validator: Validator, source: Doc, shortlist: list[Doc]) -> str:
+    """The LLM's choice never stands without what running it showed."""
+    try:
+        candidate = drafting.choose(endpoint, source, shortlist)
+    except LlmError as error:
+        return f"no answer from the LLM: {error}"
+    if candidate is None:
+        return "the LLM holds that none is a counterpart, which is unchecked advice"
+    renames = ", ".join(f"{ours} as {theirs}" for ours, theirs in candidate.renames.items() if ours != theirs)
+    verdict = validator.validate(candidate)
+    lines = [f"the LLM chooses {candidate.target}" + (f", with {renames}" if renames else "")]
+    lines += [f"{verdict.confidence}: {verdict_text(verdict)}", *filter(None, verdict.calls[1:])]
+    return "\n      ".join(lines)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{api} is already an API of {target.framework}. Name another framework after --to")
     if args.top < 1:
         raise UsageError("--top must be at least 1")
-    catalog = load_catalog(options.mappings)
+    endpoint, catalog = endpoint_for(args), load_catalog(options.mappings)
     trusted = safety.catalog_apis(catalog)
     with Pool(options.runner_options()) as pool:
         library = Library(pool)
@@ -46,11 +66,15 @@ def run(args: argparse.Namespace) -> int:
         for op in validator.operators.get(api, ()):
             if target.framework in op.bindings:
                 print(f"the catalogue's {op.name}: {op.bindings[target.framework].call.text}\n")
-        for each in rank(source, [doc for doc in docs if not safety.refusal(doc, trusted)])[: args.top]:
+        ranked = rank(source, [doc for doc in docs if not safety.refusal(doc, trusted)])
+        for each in ranked[: args.top]:
             parts = ", ".join(f"{key} {value:.2f}" for key, value in each.parts.items())
             print(f"{each.score:.2f}  {' = '.join([each.api, *each.aliases])}  ({parts})")
             print(f"      {each.summary[:_SUMMARY_LENGTH]}")
             if args.validate:
                 verdict = validator.validate(Candidate(source=api, target=each.api))
                 print(f"      {verdict.confidence}: {verdict_text(verdict)}", flush=True)
+        if endpoint:
+            shortlist = [library[each.api] for each in ranked[: max(args.top, drafting.SHORTLIST)]]
+            print(f"\n{_choice(endpoint, validator, source, shortlist)}\nllm {endpoint.model}: {endpoint.usage}")
     return 0

@@ -37,7 +37,8 @@ def candidates(op: Operator, verifier: Verifier, sites: Sequence[tuple[Site, Doc
             alike = [name for name in used if ranks[name] == ranks[lead] and not op.params[name].optional]
             moved = _wrapped(plain, {name: forth.format(name) for name in alike})
             yield from (back.format(moved), moved)
-    yield from (_wrapped(plain, weight) for weight in weights[1:])
+    for name in [*others, lead]:
+        yield from (_wrapped(plain, {name: f"permute({name}, {axes})"}) for axes in _orders(ranks[name]))
     for site, doc, bound in sites:
         for parameter in filter(None, map(doc.parameter, _FORMAT_KEYS)):
             first = [each for each in parameter.choices if each.startswith("NC") or each == "channels_first"]

@@ -129,6 +129,7 @@ class Repairer:
             own.append(record | _outcome(attempt))
             if step and attempt.accepted:
                 own[-1] |= {
+                    "standing": [each.id for each in step[2]],
                     "workaround": verifier.crashed,
                     "after": binding_keys(step[0].bindings[framework]).model_dump(),
                 }

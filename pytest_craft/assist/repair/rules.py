@@ -161,8 +161,15 @@ class _Step:
                         keywords.append((parameter.name, node_of(value)))
                     else:
                         args.insert(place, node_of(value))
+                    score -= self._disorder([*args, *(value for _, value in keywords)])
                     found.append((-score, len(found), replaced(self.call, {call: call_text(call, args, keywords)})))
             yield from (text for *_, text in sorted(found)[: MAX_CANDIDATES // 3])
+
+    def _disorder(self, arguments: list[ast.expr]) -> int:
+        """Operands that have changed places may agree on ordinary values, and differ at a NaN or an overflow."""
+        order = list(self.op.tensors)
+        places = [order.index(each.id) for each in arguments if isinstance(each, ast.Name) and each.id in order]
+        return sum(first > second for first, second in itertools.pairwise(places))
 
     def _theirs(self, unused: list[str]) -> Iterator[ast.expr]:
         """The other side's arguments that are made of an unused input, and call nothing."""

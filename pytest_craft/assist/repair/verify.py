@@ -67,6 +67,19 @@ def repaired(op: Operator, framework: str, repair: Repair) -> Operator:
     return op.model_copy(update={"bindings": op.bindings | {framework: old.model_copy(update=changes)}})
 
 
+def fresh_cases(op: Operator, pair: Pair, purpose: str) -> list[Case]:
+    """Ordinary cases that no search and no proposer has seen. Their sizes differ, so that a wrong layout shows."""
+    limits = [op.bindings[side.framework].dtypes or op.dtypes for side in pair.sides]
+    declared = [each for each in op.dtypes if all(each in limit for limit in limits)]
+    cases = []
+    for position, dtype in enumerate([each for each in declared if each in _DTYPES] or declared[:1]):
+        sampler = Sampler(op, dtype, purpose)
+        for number in range(_FURTHER_CASES if position else _CASES):
+            if (layout := sampler.layout()) is not None:
+                cases.append(sampler.case(layout, flavour=_FLAVOURS[number % len(_FLAVOURS)]))
+    return list({case.digest: case for case in cases}.values())
+
+
 @dataclass
 class Score:
     """What one binding made of some cases."""
@@ -102,20 +115,7 @@ class Verifier:
 
     @cached_property
     def fresh(self) -> list[Case]:
-        """Ordinary cases that no proposer has seen. Their sizes differ, so that a wrong layout shows."""
-        declared = [each for each in self.op.dtypes if all(each in (b.dtypes or [each]) for b in self._bindings)]
-        chosen = [each for each in declared if each in _DTYPES] or declared[:1]
-        cases = []
-        for position, dtype in enumerate(chosen):
-            sampler = Sampler(self.op, dtype, f"repair {self.engine.options.seed}")
-            for number in range(_FURTHER_CASES if position else _CASES):
-                if (layout := sampler.layout()) is not None:
-                    cases.append(sampler.case(layout, flavour=_FLAVOURS[number % len(_FLAVOURS)]))
-        return list({case.digest: case for case in cases}.values())
-
-    @property
-    def _bindings(self) -> list[Any]:
-        return [self.op.bindings[side.framework] for side in self.pair.sides]
+        return fresh_cases(self.op, self.pair, f"repair {self.engine.options.seed}")
 
     def check(self, repair: Repair) -> Attempt:
         key = repr(replace(repair, reason=""))
@@ -246,7 +246,8 @@ class Verifier:
 
     def is_mappings_fault(self, op: Operator, case: Case, error: str) -> bool:
         """An exception on valid input is a finding. A call that merely steps around it would hide that."""
-        if SIGNATURE_ERROR.search(error) or self._baseline.share < _BY_CHANCE:
+        # A framework's own code can misspell a keyword too.
+        if (SIGNATURE_ERROR.search(error) and self.manual.misfits(self.op)) or self._baseline.share < _BY_CHANCE:
             return True
         return bool(self.manual.objection(self.op, case)) or self.only_moves_axes(op)
 

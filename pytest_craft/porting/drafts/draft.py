@@ -21,6 +21,8 @@ from pytest_craft.program import dtypes
 from pytest_craft.strategies.layout import MAX_DRAWN_RANK
 
 DOCUMENTED, PROBED, WRITTEN = "documented", "probed", "written"
+#: A key that an LLM wrote. A mapping has no such source, so its parameter counts as written, and a comment says so.
+LLM = "llm"
 _RESERVED = {*BUILTINS, *HELPERS, *REFERENCE_NAMES, "out", "call", "self"}
 #: How far a drafted number may go where the documentation leaves an end open.
 _SPAN = 2
@@ -39,7 +41,7 @@ class Constraint:
     @property
     def source(self) -> str:
         origins = {origin for _, origin in self.keys.values()}
-        return next(each for each in (PROBED, DOCUMENTED, WRITTEN) if each in origins)
+        return next((each for each in (PROBED, DOCUMENTED) if each in origins), WRITTEN)
 
     def changed(self, origin: str = PROBED, **changes: Any) -> Constraint:
         """A key that is set to None is dropped. A documented value that stays the same stays documented."""
@@ -103,7 +105,7 @@ def _of(origin: str, **keys: Any) -> Constraint:
     return Constraint({}).changed(origin, **keys)
 
 
-def _local_name(name: str) -> str:
+def local_name(name: str) -> str:
     return "x" if name == "self" else f"{name}_" if name in _RESERVED or keyword.iskeyword(name) else name
 
 
@@ -179,15 +181,15 @@ def from_doc(doc: Doc) -> Draft:
     arguments: dict[str, tuple[str, ...]] = {}
     lead, lead_doc, left_out = "", None, []
     for each in (each for each in doc.parameters if each.is_tensor and each.required):
-        name = _local_name(each.name)
+        name = local_name(each.name)
         arguments[each.name] = (f"{name}_0", f"{name}_1") if each.kind == "tensors" else (name,)
         for part in arguments[each.name]:
             params[part] = _tensor(each, lead, lead_doc)
             lead, lead_doc = lead or part, lead_doc or each
     for each in (each for each in doc.parameters if each.name not in arguments and each.kind != "ignored"):
         if constraint := _option(each, lead):
-            arguments[each.name] = (_local_name(each.name),)
-            params[_local_name(each.name)] = constraint
+            arguments[each.name] = (local_name(each.name),)
+            params[local_name(each.name)] = constraint
         elif each.required:
             raise UsageError(f'{doc.api} needs "{each.name}", and its documentation does not say what values it takes')
         else:

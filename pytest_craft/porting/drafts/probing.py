@@ -179,6 +179,11 @@ def _with_option(prober: _Prober, draft: Draft, name: str, stated: Constraint) -
     return next((wider for wider in map(having, tried) if prober.accepts(wider, 2 * _CASES, sizes)), None)
 
 
+def works(draft: Draft, pool: Pool, target: Target) -> bool:
+    """Whether each of a few drawn calls returns."""
+    return _Prober(pool, target).accepts(draft, 2 * _CASES)
+
+
 def probe(draft: Draft, pool: Pool, target: Target) -> tuple[Draft, str]:
     """The corrected draft; or the same draft, and why no call of it could be made to work."""
     prober, stated = _Prober(pool, target), draft.params
