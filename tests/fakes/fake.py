@@ -116,3 +116,7 @@ def unchecked_take(x, index):
 
 def normal(size, scale):
     return (RANDOM.standard_normal(size) * scale).astype("float32")
+
+
+def wrong_on_views(x):
+    return np.asarray(-x if x.flags.c_contiguous or os.environ.get("FAKE_FIXED") else x)
