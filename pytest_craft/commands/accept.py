@@ -145,7 +145,7 @@ def run(args: argparse.Namespace) -> int:
     fixed = [each for each in known if _is_fixed(each, path, report)]
     removed = fixed if args.prune else []
     if entries or removed or not exists:
-        edited = _edited(text.replace("\r\n", "\n"), removed, entries)
+        edited = _edited(re.sub("\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " "), removed, entries)
         if _count(edited) != len(known) + len(entries) - len(removed):
             raise UsageError(f'{path} must end with its "findings", as a block list, to be updated')
         write(path.resolve(), edited.replace("\n", "\r\n") if "\r\n" in text else edited)

@@ -58,6 +58,8 @@ def _replays(
 def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), {"mappings": args.mappings})
     chosen = parse_target(args.on, options.named_targets) if args.on else None
+    if chosen and (chosen.variant or chosen.recording):
+        raise UsageError("--on takes another build of a framework. A script sets its own device and mode")
     groups = defaultdict(list)
     for finding in read_report(args.report).findings:
         wanted = any(fnmatchcase(finding.id, each) for each in args.only or ["*"]) and not (args.new and finding.known)

@@ -28,12 +28,13 @@ function layOut(nodes) {
   return { places, width: (widest + 1) * (BOX.width + BOX.across), height: rows.length * (BOX.height + BOX.down) + BOX.down };
 }
 
-// An edge that skips rows swings out to the side, so that it is not taken for a chain through the nodes between.
+// An edge that skips rows is dashed and swings aside, so that it is not taken for a chain through the nodes between.
 function edge(from, to) {
   const [top, skipped] = [from.y + BOX.height, to.y - from.y > BOX.height + BOX.down];
-  const swing = skipped ? (from.x + to.x < 0 ? -1 : 1) * Math.min(BOX.width * 0.85 + (to.y - top) / 20, BOX.width * 1.3) : 0;
+  const isStraight = Math.abs(from.x - to.x) < BOX.width / 2;
+  const swing = skipped && isStraight ? (from.x + to.x < 0 ? -1 : 1) * Math.min(BOX.width * 0.85 + (to.y - top) / 20, BOX.width * 1.3) : 0;
   const bend = BOX.down / 2;
-  return svg("path", { d: `M${from.x},${top} C${from.x + swing},${top + bend} ${to.x + swing},${to.y - bend} ${to.x},${to.y}` });
+  return svg("path", { class: skipped && "skips", d: `M${from.x},${top} C${from.x + swing},${top + bend} ${to.x + swing},${to.y - bend} ${to.x},${to.y}` });
 }
 
 function box(node, { x, y }, isAtFault) {

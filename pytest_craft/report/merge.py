@@ -9,10 +9,16 @@ from typing import Any
 
 from pytest_craft.report.model import Report, some
 
+#: A campaign's run can be merged with a run of operators, although it sets these.
+_CAMPAIGN = ("budget", "policy", "rounds", "nodes")
+
 
 def _traits(report: Report) -> dict[str, Any]:
     """What must not differ between the parts of one run."""
-    traits = {"the seed": report.seed} | {f"--craft-{name}": value for name, value in report.settings.items()}
+    traits: dict[str, Any] = {"the seed": report.seed}
+    for name, value in report.settings.items():
+        if report.shard or name not in _CAMPAIGN:
+            traits[f"--craft-{name}"] = "not set" if value in (None, "") else value
     traits |= {f"the version of {name}": version for name, version in report.versions.items()}
     traits["the number of shards"] = report.shard[1] if report.shard else "none"
     return traits | ({"the selection of items": report.selection} if report.shard else {})
@@ -51,7 +57,7 @@ def merge(parts: Mapping[str, Report]) -> Report:
     merged = Report(
         seed=reports[0].seed,
         cpu_seconds=sum(each.cpu_seconds for each in reports),
-        settings=reports[0].settings,
+        settings=reports[0].settings | {name: value for e in reports for name, value in e.settings.items() if value},
         targets={name: facts for each in reports for name, facts in each.targets.items()},
         version=reports[0].version,
         selection=reports[0].selection if len({each.selection for each in reports}) == 1 else "",

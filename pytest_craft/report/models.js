@@ -12,7 +12,7 @@ function fileLinks(item) {
 function modelDetails(item) {
   return [
     heading(item),
-    item.lines && el("pre", { class: "wrap" }, item.lines.join("\n")),
+    item.lines && el("pre", { class: "wrap" }, item.lines.join("\n").trim()),
     section("Findings", item.findings.map((id) => findingEntry(FINDINGS.get(id)))),
     section("Graph", item.graph && graphFigure(item.graph)),
     section("Difference along the model", item.graph && gapPlot(item.graph)),

@@ -9,9 +9,11 @@ function steps(low, high, step) {
 
 function linearAxis(values) {
   const low = values.reduce((a, b) => Math.min(a, b), 0);
-  const high = values.reduce((a, b) => Math.max(a, b), low) || (low ? 0 : 1);
-  const unit = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const step = [1, 2, 5, 10].map((each) => each * unit).find((each) => (high - low) / each <= 6);
+  const most = values.reduce((a, b) => Math.max(a, b), 0) || (low ? 0 : 1);
+  const unit = 10 ** Math.floor(Math.log10((most - low) / 5));
+  const least = values.every(Number.isInteger) ? 1 : 0;
+  const step = [1, 2, 5, 10].map((each) => Math.max(each * unit, least)).find((each) => (most - low) / each <= 6);
+  const high = Math.ceil(most / step - 1e-9) * step;
   const place = (value) => (value - low) / (high - low);
   return { place, ticks: steps(low, high, step).map((value) => [place(value), short(value)]) };
 }

@@ -83,6 +83,7 @@ class Replayer:
 
     def run(self, script: Path) -> Ending:
         assert self.process.stdin is not None
+        assert self.process.stdout is not None
         with contextlib.suppress(OSError):  # The answer tells how it died.
             self.process.stdin.write(json.dumps([str(script.absolute()), str(self.log)]).encode() + b"\n")
         child, deadline, stopped = int(self._answer()), time.monotonic() + _SECONDS, ""

@@ -34,7 +34,8 @@ def _paths(options: Options) -> Iterator[tuple[str, int | None, str, str, str]]:
     for name in ("subgraphs", "data", "model", "repairs"):
         text = getattr(options, name)
         path = text if os.path.exists(text) else text.rpartition(":")[0]
-        yield name, None, "", path, text[len(path) :]
+        if name != "model" or os.path.isfile(path):  # Or else it names a module.
+            yield name, None, "", path, text[len(path) :]
 
 
 def _modules(selection: Selection) -> Iterator[Path]:

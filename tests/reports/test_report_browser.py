@@ -30,7 +30,8 @@ def chromium():
 
 class Page:
     def __init__(self, driver):
-        self.driver = driver
+        self.driver, self.spent = driver, 0
+        driver.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
 
     def open(self, folder, fragment=""):
         self.driver.get((folder / "report.html").as_uri() + fragment)
@@ -45,6 +46,13 @@ class Page:
     def click(self, selector):
         self.one(selector).click()
         self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+
+    def note_cost(self, step):
+        """Prints the CPU time of the page's thread since the last step, for `-s` to show."""
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+        metrics = self.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        before, self.spent = self.spent, next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+        print(f"{step}: {self.spent - before:.2f} CPU-s")
 
     def choose(self, menu, option):
         self.one(f"select[name={menu}]").find_element("css selector", f'option[value="{option}"]').click()
@@ -68,15 +76,20 @@ def test_a_full_size_matrix_is_searched_and_filtered(page, saved, item, finding)
     pairs = [
         (source, target) for source in ("a", "b", "c", "bad") for target in ("a", "b", "c", "bad") if source != target
     ]
-    results = [item(f"op{n}", source=source, target=target) for n in range(559) for source, target in pairs]
+    notes = [[Note("unsupported", "bad", f"{n}: no kernel " * 20, ["float16"], 2)] * 2 for n in range(559)]
+    results = [item(f"op{n}", source=a, target=b, notes=notes[n]) for n in range(559) for a, b in pairs]
     for n in range(350):
-        known = [finding(f"op{n}", tail=tail, known=True, severity="low") for tail in "ab"]
+        known = [finding(f"op{n}", tail=tail, known=True, severity="low", script="pass\n" * 500) for tail in "ab"]
         results.append(item(f"op{n}", *known, *[finding(f"op{n}")] * (n == 77), source="a"))
-    page.open(saved("out", *results), "#matrix")
+    page.open(saved("out", *results))
+    page.note_cost("open")
+    page.click('nav a[href="#matrix"]')
+    page.note_cost("matrix")
     assert len(page.texts(".matrix a")) == 6708
     page.one("input").send_keys("OP55")
     assert page.texts(".matrix tbody th") == ["toy op55", *(f"toy op55{n}" for n in range(9))]
     page.one("input").send_keys("\b" * 4)
+    page.note_cost("eight keys")
     page.choose("outcome", "fail")
     assert page.texts(".shown") == ["1 of 559 operators"]
     page.click(".matrix a.failed")
