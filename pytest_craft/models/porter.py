@@ -124,7 +124,8 @@ def _verdict(
     compared = sum(bool(checked.both(node)) for node in checked.case.program.nodes)
     backward = f"{checked.gradient_nodes} backward one by one, and " * bool(checked.gradient_nodes)
     backward += "no gradient of the whole" if checked.gradient_gap is None else "the gradients of the whole"
-    yield f"compared: {compared} of {len(order)} nodes forward, {backward}"
+    fused = " (a compiler shows only the last outputs)" * any(side.mode.shapes is not None for side in checked.runs)
+    yield f"compared: {compared} of {len(order)} nodes forward{fused * (compared < len(order))}, {backward}"
     if culprits:
         yield f"first node that is wrong on its own inputs: {_place(culprits[0], order)}"
         yield from [f"  and {len(culprits) - 1} later ones"] * (len(culprits) > 1)
