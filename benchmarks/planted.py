@@ -1,6 +1,6 @@
 """Faults found, time to find and variety of both model fuzzers, beside their random baselines, on planted faults.
 
-python benchmarks/planted.py [--seconds 14] [--seeds 5] [guided:fused flow:linucb ...]
+python benchmarks/planted.py [--seconds 14] [--seeds 5] [--log FILE] [guided:fused flow:linucb ...]
 
 Every campaign gets the same CPU time, runners included, with all faults active. A fault counts as found when it changed
 a call's result and the oracle blamed that call's operator, or for a gradient the backward pass. Nothing is reduced.
@@ -8,6 +8,7 @@ a call's result and the oracle blamed that call's operator, or for a gradient th
 
 import argparse
 import contextlib
+import json
 import statistics
 import sys
 from dataclasses import dataclass, field
@@ -28,7 +29,15 @@ from pytest_craft.runner.pool import Pool, cpu_seconds
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "fakes"))
 import planted
 
-ARMS = ("guided:fused", "guided:random", "flow:linucb", "flow:greedy", "flow:random")
+ARMS = (
+    "guided:fused",
+    "guided:random",
+    "guided:fused-grown",
+    "guided:random-grown",
+    "flow:linucb",
+    "flow:greedy",
+    "flow:random",
+)
 #: Kernels are probed and known findings replayed once a process. That is done first, so that no arm pays for it.
 WARM_UP_ROUNDS = 160
 
@@ -74,10 +83,10 @@ def found_by(watch, runner, operators):
     return found
 
 
-def run(arms, seconds, seeds):
+def run(wanted, seconds):
+    """A record for each arm and seed."""
     operators, pair = planted.planted_operators(load_catalog().operators), planted.planted_pair()
     known, learnt = load_known(["builtin"]), {}
-    results = {arm: [] for arm in arms}
     with Pool(RunnerOptions(paths=(planted.FOLDER,))) as pool:
 
         def campaign(arm, seed, **more):
@@ -87,18 +96,25 @@ def run(arms, seconds, seeds):
             with contextlib.suppress(SpentError):
                 Campaign(method, context, pair, result, seed=seed, investigate=False, **more).run()
 
-        for arm in {arm.split(":")[0]: arm for arm in arms}.values():
+        for arm in {arm.split(":")[0]: arm for arm, _ in wanted}.values():
             campaign(arm, 1 << 30, rounds=WARM_UP_ROUNDS)
-        for seed in seeds:
-            for arm in arms:
-                campaign(arm, seed, watch=(watch := Watch(seconds)))
-                found = found_by(watch, pool[pair.target], operators)
-                results[arm].append((watch.models, watch.valid, len(watch.combinations), found))
-                print(
-                    f"seed {seed}, {arm}: {watch.models} models, variety {len(watch.combinations)}, found {len(found)}",
-                    file=sys.stderr,
-                )
-    return results
+        for arm, seed in wanted:
+            campaign(arm, seed, watch=(watch := Watch(seconds)))
+            record = {"arm": arm, "seed": seed, "seconds": seconds, "models": watch.models, "valid": watch.valid}
+            yield record | {"variety": len(watch.combinations), "found": found_by(watch, pool[pair.target], operators)}
+
+
+def measure(arms, seeds, seconds, log):
+    """The records by arm. Those that the log holds are not measured again."""
+    records = list(map(json.loads, log.read_text().splitlines())) if log and log.exists() else []
+    done = {(each["arm"], each["seed"]): each for each in records if each["seconds"] == seconds}
+    for record in run([(arm, seed) for seed in range(seeds) for arm in arms if (arm, seed) not in done], seconds):
+        done[record["arm"], record["seed"]] = record
+        print(f"{record['arm']}, seed {record['seed']}: {len(record['found'])} faults", file=sys.stderr)
+        if log:
+            with log.open("a") as file:
+                print(json.dumps(record), file=file)
+    return {arm: [done[arm, seed] for seed in range(seeds)] for arm in arms}
 
 
 def table(header, rows):
@@ -110,7 +126,9 @@ def table(header, rows):
 def report(results, seconds):
     rows = []
     for arm, runs in results.items():
-        models, valid, variety, found = zip(*runs, strict=True)
+        models, valid, variety, found = (
+            [each[key] for each in runs] for key in ("models", "valid", "variety", "found")
+        )
         times = [each.get(fault, seconds) for each in found for fault in planted.TRIGGERS]
         rows.append(
             [
@@ -128,7 +146,7 @@ def report(results, seconds):
     print("The seeds that found each fault, and their median CPU-seconds.\n")
     rows = []
     for fault in planted.TRIGGERS:
-        times = ([found[fault] for *_, found in runs if fault in found] for runs in results.values())
+        times = ([each["found"][fault] for each in runs if fault in each["found"]] for runs in results.values())
         rows.append([fault, *(f"{len(each)} ({statistics.median(each):.1f})" if each else 0 for each in times)])
     table(["Fault", *results], rows)
 
@@ -138,6 +156,6 @@ if __name__ == "__main__":
     parser.add_argument("arms", nargs="*", default=ARMS, metavar="METHOD:POLICY")
     parser.add_argument("--seconds", type=float, default=14, help="of CPU time, for each campaign")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--log", type=Path, help="keeps each campaign's result, so that a stopped run goes on")
     args = parser.parse_args()
-    report(run(args.arms, args.seconds, range(args.first_seed, args.first_seed + args.seeds)), args.seconds)
+    report(measure(args.arms, args.seeds, args.seconds, args.log), args.seconds)

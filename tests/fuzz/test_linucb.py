@@ -15,11 +15,11 @@ def play(bandit, cell, features, reward):
 
 
 def test_with_no_history_the_score_is_twice_the_length():
-    assert LinUCB(2).scores(["a", "b"], np.array([[3.0, 4.0], [0.0, 1.0]])) == pytest.approx([10, 2], rel=1e-5)
+    assert LinUCB(2, alpha=1).scores(["a", "b"], np.array([[3.0, 4.0], [0.0, 1.0]])) == pytest.approx([10, 2], rel=1e-5)
 
 
 def test_two_updates_worked_by_hand():
-    bandit = LinUCB(2)
+    bandit = LinUCB(2, alpha=1)
     play(bandit, "a", [1, 0], 1.0)
     play(bandit, "b", [1, 1], 0.5)
     # Shared: A = [[3, 1], [1, 2]], so its inverse is [[2, -1], [-1, 3]] / 5; b = [1.5, 0.5]; theta = [0.5, 0].
@@ -41,7 +41,7 @@ def test_theta_is_the_ridge_regression_of_the_rewards():
 
 @pytest.mark.parametrize("paying", [0, 1])
 def test_it_comes_to_choose_the_cell_that_pays(paying):
-    bandit, features, chosen = LinUCB(2), np.ones((2, 2)), []
+    bandit, features, chosen = LinUCB(2, alpha=1), np.ones((2, 2)), []
     for _ in range(100):
         chosen.append(int(bandit.scores(["0", "1"], features).argmax()))
         play(bandit, str(chosen[-1]), [1, 1], float(chosen[-1] == paying))
@@ -49,7 +49,7 @@ def test_it_comes_to_choose_the_cell_that_pays(paying):
 
 
 def test_a_restored_bandit_scores_alike():
-    bandit, other, features = LinUCB(2), LinUCB(2), np.array([[0.3, 0.9]])
+    bandit, other, features = LinUCB(2, alpha=1), LinUCB(2, alpha=1), np.array([[0.3, 0.9]])
     play(bandit, "a", [1, 0.5], 0.25)
     other.restore(bandit.state())
     assert other.scores(["a"], features) == bandit.scores(["a"], features)

@@ -14,10 +14,11 @@ from pytest_craft.models.fuzz.flow.graph import Graph
 from pytest_craft.models.fuzz.flow.pool import Mutation
 from pytest_craft.models.fuzz.flow.recipe import Recipe
 from pytest_craft.models.fuzz.flow.site import Site
+from pytest_craft.program import dtypes
 
 #: What the pool's expressions can call, beside the catalogue's operators.
 HELPERS = frozenset(
-    ["named", "again", "computed_in", "normed", "dropped", "tracked", "weights", "gains", "shifts", "full"]
+    ["named", "again", "computed_in", "normed", "dropped", "tracked", "weights", "gains", "shifts", "full", "bound"]
 )
 #: These are Python's in an expression, not the catalogue's.
 _BUILTINS = ("min", "max", "range")
@@ -132,6 +133,10 @@ class Editor:
 
     def full(self, value: float, shape: Sequence[int]) -> Edge:
         return self._leaf(Recipe("", self.site.t.dtype, tuple(shape), value))
+
+    def bound(self, value: float) -> float:
+        """A number near this one that the anchor's dtype and float32 hold exactly, as the catalogue's bounds are."""
+        return float(dtypes.make(dtypes.make(value, "bfloat16").data, self.site.t.dtype).data)
 
     def _leaf(self, recipe: Recipe) -> Edge:
         self.leaves += 1

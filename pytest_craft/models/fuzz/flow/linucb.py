@@ -10,7 +10,8 @@ import numpy as np
 
 from pytest_craft.program.tensor import Array
 
-ALPHA = 1.0
+#: The weight of doubt, about the size of a reward. At the published 1, doubt outweighs all that the rewards teach.
+ALPHA = 0.05
 RIDGE = 1e-6
 SHARED = "shared"
 

@@ -98,7 +98,9 @@ operator/insert:
   then_identity: {result: identity(y)}
   then_clone: {result: clone(y)}
   then_dropout: {for: [0.5, 0.9], result: "dropped(y, p)"}
-  then_clamp: {result: "hardtanh(y, low=y.profile.mean - y.profile.deviation, high=y.profile.mean + y.profile.deviation)"}
+  then_clamp:
+    when: y.profile.deviation > abs(y.profile.mean) / 50
+    result: hardtanh(y, low=bound(y.profile.mean - y.profile.deviation), high=bound(y.profile.mean + y.profile.deviation))
   then_activation_by_sign: {result: gelu(y) if y.profile.mean < 0 else relu(y)}
   then_pool:
     for: [max_pool2d, avg_pool2d]
@@ -152,7 +154,7 @@ interface/insert:
   cast_to: {for: [float16, float64], when: t.dtype != p, operand: "cast(t, dtype=p)"}
   make_contiguous: {when: "t.layout != 'contiguous'", operand: contiguous(t)}
   clone_view: {when: t.view, operand: clone(t)}
-  clamp_to_profile: {operand: "clamp(t, low=t.profile.min / 2, high=t.profile.max / 2)", when: t.profile.min < t.profile.max}
+  clamp_to_profile: {operand: "clamp(t, low=bound(t.profile.min / 2), high=bound(t.profile.max / 2))", when: t.profile.min < t.profile.max}
   replace_nans: {operand: nan_to_num(t)}
 
 interface/delete:
