@@ -6,6 +6,7 @@ import contextlib
 import math
 import tempfile
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -86,7 +87,7 @@ class Campaign:
                 if self.context.engine.options.state:
                     self._save(journal, finished=True)
                 else:
-                    journal.path.unlink()
+                    journal.discard(rows=journal.size <= MAX_TABLE_BYTES)
         except OSError as error:
             raise UsageError(f"cannot keep the campaign's state: {error}. Give another --craft-state") from None
 
@@ -110,7 +111,7 @@ class Campaign:
             return
         try:
             self._restore(state)
-        except (KeyError, IndexError, TypeError, ValueError):
+        except (KeyError, IndexError, TypeError, ValueError, zlib.error):
             raise journal.damaged("it is damaged") from None
         self._say(f"resumed after round {self.round:,} from {display_path(journal.path)}")
 

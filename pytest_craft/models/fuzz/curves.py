@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import psutil
 
@@ -34,6 +36,11 @@ class Curves:
 
 def resident_memory() -> dict[str, float]:
     """In MiB. Pages that a runner shares with its template are counted for both."""
+    return _memory_in(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)  # Finding the runners takes as long as checking a model.
+def _memory_in(second: int) -> dict[str, float]:
     me, runners = psutil.Process(), 0
     for child in me.children(recursive=True):
         with contextlib.suppress(psutil.Error):

@@ -71,6 +71,11 @@ class Journal:
         self._rows.flush()
         write_atomically(self.path, json.dumps({"format": FORMAT, "identity": self.identity, **state}))
 
+    def discard(self, rows: bool) -> None:
+        self.path.unlink(missing_ok=True)
+        if rows:
+            self.table.unlink(missing_ok=True)
+
     def others(self) -> list[str]:
         """The settings in which the nearest other state of this item differs."""
         differences = []
@@ -94,7 +99,7 @@ class Journal:
     def head(self, limit: int) -> str:
         """The whole rows within the first `limit` bytes."""
         self._rows.seek(0)
-        raw = self._rows.read(min(limit, os.fstat(self._rows.fileno()).st_size))
+        raw = self._rows.read(limit)
         return raw[: raw.rfind(b"\n") + 1].decode()
 
 

@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 _DECORATION = re.compile(r"[\s$€£¥%']")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
+_ASIDE = re.compile(r"#(?!n/a)|(grand )?totals?:?$", re.IGNORECASE)
 #: Of a price history, the column that is meant.
 _PREFERRED = "close"
 Line = tuple[int, list[str]]
@@ -27,7 +28,8 @@ def read_series(text: str, column: str = "") -> tuple[list[float], str]:
         raise ValueError("it has no column of numbers")
     width = widths.most_common(1)[0][0]
     first = next(i for i, (_, cells) in enumerate(lines) if len(cells) == width and any(map(_is_number, cells)))
-    header = lines[first - 1][1] if first else []
+    # A title is short, and a row of units comes after the names.
+    header: list[str] = max((cells for _, cells in lines[:first]), key=lambda e: sum(map(bool, e)), default=[])
     names = [header[i] if i < len(header) and header[i] else str(i + 1) for i in range(width)]
     index = _choose(lines[first:], names, column)
     cells = [(number, row[index]) for number, row in lines[first:] if len(row) > index]
@@ -35,16 +37,15 @@ def read_series(text: str, column: str = "") -> tuple[list[float], str]:
 
 
 def _lines(text: str) -> list[Line]:
-    bare = re.sub(r'"[^"]*"', "", text)
-    delimiter = next(
-        (each for each in "\t;|" if 2 * bare.count(each) >= len(bare.split("\n")) - bare.count("\n\n")), ","
-    )
+    bare = [line for line in re.sub(r'"[^"]*"', "x", text).splitlines() if line.strip()]
+    # Beside any of these, a comma belongs to a number.
+    delimiter = next((each for each in "\t;|" if 2 * sum(each in line for line in bare) > len(bare)), ",")
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num}: {error}") from None
-    return [(number, cells) for number, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [(number, cells) for number, cells in rows if any(cells) and not _ASIDE.match(cells[0])]
 
 
 def _plain(cell: str) -> str:
