@@ -160,7 +160,9 @@ def run(engine: Engine, op: Operator, pair: Pair, proposed: Proposed, result: It
         summary["problems"].append(found.message)
         return
     new = [each for each in found.findings if each.id not in {old.id for old in result.findings}]
-    shrunk = [codec.encode_args(codec.decode_case(each.case).args) for each in new if not each.known]
+    failing = [codec.decode_case(each.case) for each in new if not each.known]
+    engine.store.save(result.id, [*engine.store.load(result.id), *failing])  # A rerun needs no LLM to fail again.
+    shrunk = [codec.encode_args(each.args) for each in failing]
     summary |= {"compared": found.compared, "findings": [each.id for each in new]}
     summary["examples"] = [*shrunk, *(each for each in proposed.examples if each not in shrunk)]
     result.cases, result.valid = result.cases + found.cases, result.valid + found.valid

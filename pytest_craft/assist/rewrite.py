@@ -80,7 +80,7 @@ class MappingFile:
 
     def _entry(self, change: Change) -> tuple[yaml.MappingNode, dict[str, Any]]:
         """The operator's or the form's own node, and its keys with merges, defaults and inheritance applied."""
-        node = yaml.compose(self._readable.replace("\t", " "), yaml.SafeLoader)
+        node: Any = yaml.compose(self._readable.replace("\t", " "), yaml.SafeLoader)
         value = yamlio.parse(self._readable, str(self.path))
         merged = dict(value.get("defaults") or {})
         for depth, key in enumerate(["operators", change.operator, *(["forms", change.form] if change.form else [])]):

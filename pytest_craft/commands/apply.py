@@ -49,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
             what = f"the {change.framework} binding" if change.framework else "an example"
             print(printable(f'pytest-craft: not applied: {what} of "{change.name}": {error}'), file=sys.stderr)
     for file in (each for each in files.values() if each.text != each.original):
-        texts = (text.encode(errors="replace").decode().splitlines() for text in (file.original, file.text))
-        for line in difflib.unified_diff(*texts, str(file.path), str(file.path), n=1, lineterm=""):
+        old, new = (text.encode(errors="replace").decode().splitlines() for text in (file.original, file.text))
+        for line in difflib.unified_diff(old, new, str(file.path), str(file.path), n=1, lineterm=""):
             print(printable(line))
         if not args.dry_run:
             _save(file)

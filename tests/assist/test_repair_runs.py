@@ -86,13 +86,15 @@ def test_an_llms_cases_are_checked_judged_shrunk_and_kept(project, pytester, cha
         [case(1, "float32") | {"x": {"dtype": "float32", "shape": [2000, 2000], "values": 1}}, case([1], axis="0; a")],
         [case([1], "int8"), "a case"],
     ]
-    ran, report = project(UNLUCKY, "--craft-mutate=6", *llm(chat, *({"cases": each} for each in replies)))
+    asking = llm(chat, *({"cases": each} for each in replies))
+    ran, report = project(UNLUCKY, "--craft-mutate=6", "--craft-shrink-time=1h", *asking)
     ran.assert_outcomes(failed=1)
     ran.stdout.fnmatch_lines(["cases written by the llm: 1 admitted, 5 refused, 1 compared; findings: 1"])
     assert report["findings"][0]["case"]["tensors"]["x"]["values"] in ([1234.5], [[1234.5]])
-    project("", "--craft-report=other")[0].assert_outcomes(passed=1)
+    project("", "--craft-report=other")[0].assert_outcomes(failed=1)
+    project("", "--craft-report=other", "--cache-clear")[0].assert_outcomes(passed=1)
     assert main(["apply", "craft-report", "--examples"]) == 0
-    project("")[0].assert_outcomes(failed=1)
+    project("", "--cache-clear")[0].assert_outcomes(failed=1)
 
 
 def test_an_outage_leaves_a_passing_item_passing(project, chat):
