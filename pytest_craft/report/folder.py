@@ -174,8 +174,3 @@ def read_report(path: Path) -> Report:
         for finding in result.findings:
             finding.script = text(finding.repro) or ""
     return report
-
-
-def read_findings(path: Path) -> list[Finding]:
-    """Each item's findings, so that one fault is there once for each direction."""
-    return [finding for result in read_report(path).items for finding in result.findings]

@@ -6,7 +6,6 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Generator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +25,8 @@ class Scheduling:
     def __init__(self, config: pytest.Config, selection: Selection) -> None:
         self.config, self.shard = config, selection.options.shard
         self.reported: set[str] = set()
-        self.scratch: Path | None = None
-        if worker := getattr(config, "workerinput", None):
-            self.scratch = _scratch(worker)
-            self.scratch.mkdir(0o700)
-            config.add_cleanup(partial(shutil.rmtree, self.scratch, ignore_errors=True))
+        worker = getattr(config, "workerinput", None)
+        self.scratch = _scratch(worker) if worker else None
         config.pluginmanager.register(Remote(config, selection), "craft-remote")
 
     @pytest.hookimpl(trylast=True)
@@ -59,6 +55,7 @@ class Scheduling:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         with pytest.MonkeyPatch.context() as patch:
             if self.scratch and is_generated(item.nodeid):
+                self.scratch.mkdir(0o700, exist_ok=True)
                 patch.setattr(tempfile, "tempdir", str(self.scratch))
             return (yield)
 
@@ -72,6 +69,8 @@ class Scheduling:
             self.reported.add(report.nodeid)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        """A job's matrix may have more shards than a small selection has items. The first is never empty."""
+        if self.scratch:  # Not left to pytest's clean-up, which a worker that has lost its controller never reaches.
+            shutil.rmtree(self.scratch, ignore_errors=True)
+        # A job's matrix may have more shards than a small selection has items. The first is never empty.
         if self.shard and self.shard[0] > 1 and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK

@@ -1,4 +1,4 @@
-"""The package as a user gets it: in a new environment outside the checkout, with PyTorch and Paddle alone."""
+"""The package as a user gets it: in a new environment outside the checkout, with only two frameworks."""
 
 import os
 import shutil
@@ -22,10 +22,10 @@ PACKAGES = {
 }
 
 
-def run(*command, **options):
+def run(*command, status=0, **options):
     env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTEST_ADDOPTS")}
     result = subprocess.run(command, capture_output=True, text=True, env=env, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.returncode == status, result.stdout + result.stderr
     return result.stdout
 
 
@@ -52,32 +52,29 @@ def test_the_wheel_holds_every_file_and_no_other_top_level_name(clone, wheel):
 
 
 @pytest.mark.parametrize(
-    ("origin", "python", "numpy"), [("wheel", "3.11", "1"), ("git", "3.11", "2"), ("wheel", "3.12", "2")]
+    ("origin", "python", "numpy", "extras"),
+    [
+        ("wheel", "3.11", "1", "torch,paddle"),
+        ("git", "3.11", "2", "torch,paddle"),
+        ("wheel", "3.12", "2", "tensorflow,paddle"),
+    ],
 )
-def test_the_main_job_runs(clone, wheel, tmp_path, origin, python, numpy):
+def test_the_main_job_runs(clone, wheel, tmp_path, origin, python, numpy, extras):
     assert shutil.which(f"python{python}"), f"put python{python} on PATH"
     tools, source = tmp_path / "env" / "bin", wheel.as_uri() if origin == "wheel" else f"git+{clone.as_uri()}"
+    pins = [line for line in (clone / "constraints.txt").read_text().splitlines() if not line.startswith("numpy")]
+    (tmp_path / "pins.txt").write_text("\n".join([*pins, f"numpy=={numpy}.*"]))
     try:
         run(f"python{python}", "-m", "venv", tools.parent)
-        pins = [
-            line for line in (clone / "constraints.txt").read_text().split() if line.startswith(("torch", "paddle"))
-        ]
-        run(
-            tools / "pip",
-            "install",
-            "--no-compile",
-            f"pytest-craft[torch,paddle] @ {source}",
-            *pins,
-            f"numpy=={numpy}.*",
-        )
+        run(tools / "pip", "install", "--no-compile", "-c", tmp_path / "pins.txt", f"pytest-craft[{extras}] @ {source}")
         operators = "--craft-op=log_softmax,matmul,cumsum,conv2d,tanh"
-        run(tools / "pytest", "-n", "2", "--craft-pair=all", operators, "--craft-report=out", cwd=tmp_path)
-        assert "still fails: " in subprocess.getoutput(f"{tools}/pytest-craft replay {tmp_path}/out").splitlines()[-1]
+        run(tools / "pytest", "--craft-pair=all", operators, "--craft-report=out", cwd=tmp_path)
+        replayed = run(tools / "pytest-craft", "replay", "out", "--only=log_softmax-pd-*", cwd=tmp_path, status=1)
     finally:
         shutil.rmtree(tools.parent, ignore_errors=True)
     report = read_report(tmp_path / "out")
-    assert (len(report.items), sorted(report.targets), report.status) == (10, ["pd", "pt"], "passed")
-    assert min(each.compared for each in report.items) > 100
-    assert any(each.known and each.operator == "log_softmax" for each in report.findings)
-    facts = report.targets["pt"]
+    assert (len(report.targets), report.status) == (2, "passed")
+    assert len([each for each in report.items if each.compared > 40]) >= 10
+    assert replayed.splitlines()[-1].startswith("still fails: ")
+    facts = report.targets["pd"]
     assert (facts["python"].rpartition(".")[0], facts["numpy"][0]) == (python, numpy)

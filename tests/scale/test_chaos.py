@@ -98,13 +98,12 @@ def test_killing_the_controller_loses_no_finding_that_it_showed(pytester, toys):
         shown |= {item} if outcome == "FAILED" else set()
         if len(shown) == 3:
             run.process.kill()
-    left = run.leftovers()
+    assert run.leftovers() == []
     report = read_report(pytester.path / "out")
     assert shown <= {each.item for each in report.findings if each.script}
     assert not report.finished
     assert main(["report", "out", "-o", "out"]) == 1
     assert "the run did not finish" in (pytester.path / "out" / "summary.md").read_text()
-    assert [each for each in left if not isinstance(each, os.PathLike) or each.exists()] == []
 
 
 @pytest.mark.parametrize(("restarts", "outcomes"), [(4, ["error", "passed"]), (0, [])])
