@@ -11,11 +11,12 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.trial import Trial
 from pytest_craft.models import evaluate
 from pytest_craft.models.execute import Run, program_job
-from pytest_craft.models.forward import record
+from pytest_craft.models.forward import record, values_before
 from pytest_craft.models.suspect import Checked, Suspect, gap
 from pytest_craft.oracle import gradients, inputs
 from pytest_craft.oracle.bounds import magnitude
 from pytest_craft.oracle.judge import run_fault
+from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
 from pytest_craft.oracle.verdict import LISTED, Fault
 from pytest_craft.program import dtypes
@@ -79,10 +80,14 @@ class Backward:
         agree = _agree(source, target)
         if agree and not every_node:
             return
-        values = next((run.values for run in checked.runs.values() if not run.side.mode.shapes), None)
-        path = list(self._path(checked.case, values or {}))
+        eager = next(run for run in checked.runs.values() if not run.side.mode.shapes)
+        try:
+            values = values_before(checked, eager, self.operators)
+        except NoReferenceError:
+            values = {}
+        path = list(self._path(checked.case, values))
         for node in path if values else ():
-            self._node(checked, node, values or {})
+            self._node(checked, node, values)
         # A node that is wrong, or follows a convention, is reason enough for the whole gradient to differ.
         explained = {e.fault.side for e in (*checked.faults, *checked.listed) if e.fault.verdict != "imprecise"}
         for run in checked.runs.values():

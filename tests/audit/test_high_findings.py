@@ -25,6 +25,7 @@ ENTRIES = [
     entry
     for entry in load_known(["builtin"])
     if (entry.severity, entry.verdict) == ("high", "defect")
+    and entry.program is None
     and entry.check in ("value", "gradient")
     and not NOT_NUMBERS & set(entry.symptoms)
 ]
