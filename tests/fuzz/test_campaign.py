@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from pytest_craft.catalog.loader import load_catalog
@@ -61,15 +62,14 @@ def kill_at(last):
 
 @pytest.fixture
 def run(fakes, write, tmp_path):
-    (pair,) = parse_pairs(["good:bad"])
     with Pool(Options().runner_options()) as pool:
 
-        def run_campaign(negate="negate", seconds=None, progress=print, options=(), **settings):
+        def run_campaign(negate="negate", pair="good:bad", seconds=None, progress=print, options=(), **settings):
             operators = load_catalog([write(mapping(negate))]).operators
             engine = Engine(pool, Options(**{"nodes": 4, **dict(options)}))
-            result = ItemResult("item", "guided", "good", "bad")
+            result = ItemResult("item", "guided", *pair.split(":"))
             context = Context(engine, operators, seconds, tmp_path / "cache", progress)
-            campaign.Campaign("guided", context, pair, result, **settings).run()
+            campaign.Campaign("guided", context, *parse_pairs([pair]), result, **settings).run()
             return result
 
         yield run_campaign
@@ -136,6 +136,21 @@ def test_feedback_changes_the_models(run):
     fused, blind = (rows(run(rounds=64, options={"policy": policy})) for policy in ("fused", "random"))
     assert [row["model"] for row in fused[:16]] == [row["model"] for row in blind[:16]]
     assert [row["model"] for row in fused[16:]] != [row["model"] for row in blind[16:]]
+
+
+def test_an_operator_that_the_source_often_rejects_becomes_rare(run):
+    for_three_channels = "raises(0 * x + 200) if x.shape[1] == 3 else fake.negate"
+    result = run(for_three_channels, pair="bad:good", rounds=160, options={"policy": "random"})
+    weights = {row["operator"]: float(row["weight"]) for row in rows(result, "campaigns/guided-bad-good-operators.csv")}
+    assert result.valid < result.cases
+    assert weights["neg"] < weights["tanh"] / 4
+
+
+def test_runners_are_replaced_before_their_caches_grow(run, monkeypatch):
+    monkeypatch.setattr(campaign, "RUNNER_BATCHES", 2)
+    seen = set()
+    run(rounds=96, watch=lambda *_: seen.add(frozenset(e.pid for e in psutil.Process().children(recursive=True))))
+    assert len(seen) == 3
 
 
 def test_a_killed_run_resumes_and_ends_as_if_it_had_not_been(run, clock):

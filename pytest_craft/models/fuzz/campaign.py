@@ -33,6 +33,8 @@ Watch = Callable[[int, Checked, Sequence[Finding]], None]
 BATCH = 16
 #: With neither a budget nor a number of rounds.
 DEFAULT_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 20
+#: Frameworks cache something for every shape that they meet, so a runner is replaced after this many batches.
+RUNNER_BATCHES = 64
 SAVE_SECONDS = 5.0
 PROGRESS_SECONDS = 10.0
 #: The CSV travels on the item's report, and both the worker and the controller hold it whole.
@@ -99,7 +101,7 @@ class Campaign:
         with contextlib.ExitStack() as stack:
             journal = None
             with contextlib.nullcontext() if chosen else contextlib.suppress(BusyError):
-                journal = folder and Journal(folder, self.label, key)
+                journal = Journal(folder, self.label, key) if folder else None
             if journal is None:
                 journal = Journal(Path(stack.enter_context(tempfile.TemporaryDirectory())), self.label, key)
             yield stack.enter_context(contextlib.closing(journal))
@@ -163,6 +165,9 @@ class Campaign:
             journal.append([self._settle(journal, *each) for each in zip(batch, rows, strict=True)])
             if self.curves.is_due(self.round):
                 self._plot()
+            if self.round % (RUNNER_BATCHES * self.batch) < len(batch):
+                for side in self.pair.sides:
+                    self.context.engine.pool[side].replace()
             if (now := time.monotonic()) - saved >= SAVE_SECONDS:
                 saved = now
                 self._save(journal)

@@ -40,8 +40,8 @@ def weights(matrix: Array) -> Array:
 
 def scores(matrix: Array) -> Array:
     """Each row's weighted sum, over the largest of them."""
-    sums: Array = matrix @ weights(matrix)
-    return sums / sums.max()
+    sums = matrix @ weights(matrix)
+    return np.asarray(sums / sums.max())
 
 
 def first_stage(speeds: Array, variety: Array, errors: Array) -> Array:

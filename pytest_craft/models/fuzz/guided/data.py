@@ -62,7 +62,7 @@ class Data:
     def draw(self, shape: Shape, rng: np.random.Generator) -> Array:
         if self.samples is None:
             return rng.standard_normal(shape, np.float32).clip(*NORMAL)
-        return self.samples[rng.choice(len(self.samples), shape[0], replace=False)]
+        return np.asarray(self.samples[rng.choice(len(self.samples), shape[0], replace=False)])
 
 
 def load_data(source: str) -> Data:
@@ -177,7 +177,7 @@ def _pictures(paths: list[Path]) -> Array:
                 samples.append(np.asarray(ImageOps.fit(upright.convert("RGB"), (IMAGE_SIDE, IMAGE_SIDE))))
         except (OSError, SyntaxError, Image.DecompressionBombError) as error:
             raise ValueError(f"{path} is not a readable image: {error}") from None
-    return np.stack(samples).transpose(0, 3, 1, 2)
+    return np.asarray(np.moveaxis(np.stack(samples), 3, 1))
 
 
 def _windows(series: Array) -> Array:

@@ -36,6 +36,8 @@ FOUNDER_SHARE = 0.5
 GRADIENT_SHARE = 1 / 8
 #: An operator that has passed the oracle's bound in this many models has made its point, and earns no more.
 SPENT = 8
+#: Taken off the weight of an operator at which the source rejects a model, in every mode.
+REJECTED = 0.5
 _SIDES = ("source", "target")
 
 
@@ -75,16 +77,16 @@ class Guided:
         return self.breeder.child(members[parent].graph, members[parent].shape, rng), parent
 
     def learn(self, checked: Sequence[Checked]) -> list[Row]:
-        rows, joining = [], []
+        rows, joining, gains = [], [], []
         for (model, parent), each in zip(self._proposed, checked, strict=True):
             row, measures = self._measure(model, each)
             rows.append(row)
+            gains += [(kind, -REJECTED) for kind in self._number if each.rejection.startswith(f"{kind}: ")]
             # The children of a failing model would mostly show the same fault again.
             if measures and not each.faults:
                 joining.append((Member(model.graph, model.shape, measures), model.placed, parent, row))
         first = len(self.population.members)
         fitness = self.population.add([member for member, *_ in joining]).tolist()
-        gains = []
         for own, (_, placed, parent, row) in zip(fitness[first:], joining, strict=True):
             row["fitness"] = _short(own)
             if placed and parent is not None:
