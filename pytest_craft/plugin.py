@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
@@ -106,6 +107,16 @@ def _may_select(config: pytest.Config) -> bool:
 def pytest_configure(config: pytest.Config) -> None:
     if not _may_select(config) or config.option.help:
         return
+    collecting = gc.isenabled()
+    gc.disable()  # Reading the catalogue makes many objects and little garbage.
+    try:
+        _start(config)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _start(config: pytest.Config) -> None:
     from pytest_craft.session.hooks import CraftSession
     from pytest_craft.session.selection import Selection
 
