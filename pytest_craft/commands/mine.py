@@ -15,6 +15,7 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import CraftError, UsageError, hint
 from pytest_craft.models.subgraphs import mining
+from pytest_craft.models.subgraphs.ranking import has_residual
 from pytest_craft.models.tracing.trace import SUFFIX, Trace
 from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.adapters.zoo_table import SIZES, ZOO
@@ -124,5 +125,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"no subgraph that can be tested is in {args.support} of these models. Lower --support")
     corpus.save(args.output)
     used = {name for subgraph in corpus.subgraphs for name in corpus.operators(subgraph)}
-    print(f"wrote {len(corpus.subgraphs):,} subgraphs over {len(used)} operators to {args.output}")
+    joins = sum(has_residual(mining.graph_of(corpus.calls(subgraph))) for subgraph in corpus.subgraphs)
+    print(
+        f"{args.output}: {len(corpus.subgraphs):,} subgraphs over {len(used)} operators, {joins:,} with a residual join"
+    )
     return 0

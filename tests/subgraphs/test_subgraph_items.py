@@ -77,8 +77,8 @@ def test_sorts_rule_flags_rounding_that_passes(project):
     block = counts["gain-flip_sign-plus"]
     assert block["subgraphs"]["flagged"] == block["subgraphs"]["rounding"] > 0
     assert block["alone"]["compared"] == 3 * block["subgraphs"]["compared"]
-    assert counts["flip_sign-plus"]["subgraphs"] == {"compared": 8}
-    result.stdout.fnmatch_lines(["SORT's 0.001 rule on subgraphs: flags * of 32 cases (by the reference: * rounding)"])
+    assert counts["flip_sign-plus"]["subgraphs"] == {"compared": 16}
+    result.stdout.fnmatch_lines(["SORT's 0.001 rule on subgraphs: flags * of 64 cases (by the reference: * rounding)"])
 
 
 def test_a_fault_that_several_subgraphs_meet_is_one_finding_at_its_node(project):

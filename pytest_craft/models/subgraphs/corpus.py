@@ -110,9 +110,13 @@ class Corpus(Record):
             raise ValueError("two subgraphs have the same name")
         return self
 
-    def operators(self, subgraph: SubgraphRow) -> list[str]:
+    def calls(self, subgraph: SubgraphRow) -> list[CallRow]:
+        """Those of its first occurrence."""
         model, *numbers = subgraph[2][0]
-        return [self.models[model].calls[number][0] for number in numbers]
+        return [self.models[model].calls[number] for number in numbers]
+
+    def operators(self, subgraph: SubgraphRow) -> list[str]:
+        return [call[0] for call in self.calls(subgraph)]
 
     def occurrences(self, subgraph: SubgraphRow) -> list[Occurrence]:
         return [self.models[place[0]].occurrence(place[1:]) for place in subgraph[2]]

@@ -24,9 +24,9 @@ from pytest_craft.runner.target import Pair
 
 FAMILY = "subgraphs"
 DEFAULT_COUNT = 728
-DEFAULT_CASES = 8
+DEFAULT_CASES = 16
 #: Under a compiler each case is compiled afresh, which takes seconds.
-_COMPILED_COUNT, _COMPILED_CASES = 40, 2
+_COMPILED_CASES = 2
 _BATCH = 8
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import heapq
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
@@ -13,7 +12,7 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import UsageError
 from pytest_craft.models.subgraphs import gspan
 from pytest_craft.models.subgraphs.corpus import CallRow, Corpus, Model, Place, ValueRow
-from pytest_craft.models.subgraphs.ranking import ranked
+from pytest_craft.models.subgraphs.ranking import ranked, weight
 from pytest_craft.models.subgraphs.scaling import Scaling
 from pytest_craft.models.tracing.trace import Features, Trace
 from pytest_craft.program import codec
@@ -80,11 +79,11 @@ def _edges(calls: Sequence[CallRow]) -> Iterator[gspan.Edge]:
                 yield producers[value][0], end, producers[value][1] + param
 
 
-def graph_of(model: Model) -> gspan.Graph:
-    labels = tuple(call[0] for call in model.calls)
+def graph_of(calls: Sequence[CallRow]) -> gspan.Graph:
+    labels = tuple(call[0] for call in calls)
     seen: Counter[tuple[int, str, str]] = Counter()
     edges = []
-    for start, end, label in _edges(model.calls):
+    for start, end, label in _edges(calls):
         seen[start, labels[end], label] += 1
         if seen[start, labels[end], label] <= MOST_LIKE_CONSUMERS:
             edges.append((start, end, label))
@@ -151,15 +150,16 @@ def mine(
             raise UsageError(f'{trace.name} uses the operator "{min(unknown)}". Give its mapping with --mappings')
     models = [model_of(trace) for trace in traces]
     sampler, found, too_large = _Sampler(models, operators), [], 0
-    for pattern in gspan.frequent([graph_of(model) for model in models], support, most_nodes):
+    for pattern in gspan.frequent([graph_of(model.calls) for model in models], support, most_nodes):
         name = name_of(pattern.graph)
         if len(places := sampler.places(pattern, name)) < support:
             continue
         if kept := sampler.affordable(places):
-            found.append((pattern.graph, (name, len(places), kept)))
+            worth = weight(len(places), models[kept[0][0]].occurrence(kept[0][1:]), operators)
+            found.append((pattern.graph, worth, (name, len(places), kept)))
             progress(len(found))
         too_large += not kept
         if len(found) > MAX_SUBGRAPHS:
             raise UsageError(f"there are over {MAX_SUBGRAPHS:,} subgraphs. Raise --support or lower --nodes")
-    order = ranked([graph for graph, _ in found], [math.log2(1 + row[1]) for _, row in found], operators)
-    return Mined(Corpus(support=support, models=models, subgraphs=[found[number][1] for number in order]), too_large)
+    order = ranked([graph for graph, _, _ in found], [worth for _, worth, _ in found])
+    return Mined(Corpus(support=support, models=models, subgraphs=[found[number][2] for number in order]), too_large)

@@ -36,6 +36,9 @@ def draw(features: Features, shape: tuple[int, ...], flavour: str, rng: Rng) -> 
         return np.asarray(data * np.exp(2j * np.pi * rng.random(shape)))
     if kind == "float":
         return np.where(np.abs(data) < dtypes.limits(features.dtype).tiny, 0, data)
+    if not is_mask(features):
+        # Positions count from their least, and a causal mask that is made from them must leave each query a key.
+        data.flat[:1] = low
     return np.asarray(np.rint(data))
 
 

@@ -86,6 +86,7 @@ ZOO: dict[str, Architecture] = {
         full={"width_coefficient": 1.0, "depth_coefficient": 1.0, "hidden_dim": 1280, "image_size": 224},
     ),
     "focalnet": _vision("focalnet", {**_STAGES, "embed_dim": 4, "image_size": 32}, full=_SHALLOW),
+    "glpn": _vision("glpn", {**_PYRAMID, "decoder_hidden_size": 8}, auto="AutoModelForDepthEstimation"),
     "hgnet_v2": _vision(
         "hgnet_v2",
         {
@@ -99,12 +100,19 @@ ZOO: dict[str, Architecture] = {
         },
         auto=_CLASSIFIER,
     ),
+    "levit": _vision(
+        "levit",
+        {"hidden_sizes": [16, 16, 32], "num_attention_heads": [1, 1, 2], "depths": [1, 1, 1], "image_size": 64},
+        full={"depths": [2, 2, 2]},
+    ),
     "mobilenet_v1": _vision("mobilenet_v1", {"depth_multiplier": 0.03, "image_size": 32}),
     "mobilenet_v2": _vision("mobilenet_v2", {"depth_multiplier": 0.1, "image_size": 32, "finegrained_output": False}),
     "mobilevit": _vision(
         "mobilevit", {"hidden_sizes": [8, 8, 8], "neck_hidden_sizes": [8, 8, 8, 8, 8, 8, 16], "image_size": 64}
     ),
+    "mobilevitv2": _vision("mobilevitv2", {"width_multiplier": 0.06, "n_attn_blocks": [1, 1, 1], "image_size": 64}),
     "poolformer": _vision("poolformer", _STAGES, full=_SHALLOW),
+    "pp_lcnet": _vision("pp_lcnet", {"scale": 0.1, "class_expand": 16}, auto=_CLASSIFIER),
     "pvt_v2": _vision("pvt_v2", _PYRAMID),
     "regnet": _vision("regnet", {**_RESIDUAL, "groups_width": 8}, full=_SHALLOW),
     "resnet18": _vision(
@@ -112,10 +120,12 @@ ZOO: dict[str, Architecture] = {
         {**_RESIDUAL, "layer_type": "basic"},
         full={**_SHALLOW, "layer_type": "basic", "hidden_sizes": [64, 128, 256, 512]},
     ),
+    "rt_detr_resnet": _vision("rt_detr_resnet", _RESIDUAL, full=_SHALLOW, auto="AutoBackbone"),
     "segformer": _vision("segformer", {**_PYRAMID, "decoder_hidden_size": 8}, auto="AutoModelForSemanticSegmentation"),
     "swiftformer": _vision("swiftformer", {"embed_dims": [8, 8, 16, 16], "depths": [2, 1, 1, 1], "image_size": 32}),
     "swin": _vision("swin", _SWIN, full=_SHALLOW),
     "swinv2": _vision("swinv2", _SWIN, full=_SHALLOW),
+    "textnet": _vision("textnet", {"stem_out_channels": 8, "hidden_sizes": [8, 8, 8, 8, 16]}),
     "bert": _text("bert", _TEXT, checkpoint="google-bert/bert-base-uncased"),
     "bart": _text(
         "bart", {**_SEQ2SEQ, "max_position_embeddings": 32}, checkpoint="facebook/bart-large-cnn", decoder=True
