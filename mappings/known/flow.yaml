@@ -1,0 +1,120 @@
+# Findings of --craft-fuzz=flow. Those with a program need the state that an earlier call leaves on a tensor.
+format: 1
+findings:
+  - operator: group_norm
+    also: [to_channels_last, detach, contiguous, clone, permute, transpose, reshape, narrow, slice, pad_*, "*_pool2d", conv2d]
+    target: pt
+    versions: ==2.13.*
+    reason: The backward pass kills the process if the input is channels last and needs no gradient while the weight does.
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGSEGV]
+    program:
+      nodes:
+        - {operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}
+        - {operator: group_norm, inputs: {x: v0, weight: weight, bias: bias}, options: {groups: 1, eps: 1.0e-05}, output: v1}
+      tensors:
+        x: {dtype: float32, shape: [1, 2, 1, 2], values: 1.0}
+        weight: {dtype: float32, values: [1.0, 1.0]}
+        bias: {dtype: float32, values: [0.0, 0.0]}
+      wrt: [weight, bias]
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: narrow
+    also: &views [transpose, permute, reshape, flatten, squeeze, unsqueeze, select, slice, narrow, contiguous, to_channels_last]
+    target: pd
+    versions: ==3.3.*
+    reason: The backward pass ignores the strides of a view, so each gradient goes to another element.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    program:
+      nodes:
+        - {operator: transpose, inputs: {x: x}, options: {axis0: 0, axis1: 1}, output: v0}
+        - {operator: narrow, inputs: {x: v0}, options: {axis: 1, start: 0, length: 1}, output: v1}
+      tensors: {x: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
+      wrt: [x]
+    expected: '[1, -0.5, 0, 0]'
+    observed: '[1, 0, -0.5, 0]'
+  - operator: narrow
+    also: *views
+    target: pd
+    versions: ==3.3.*
+    reason: It ignores where a view begins in its storage, and returns other elements.
+    severity: high
+    symptoms: [wrong, inexact]
+    program:
+      nodes:
+        - {operator: slice, inputs: {x: x}, options: {axis: 0, start: 1, stop: 3, step: 1}, output: v0}
+        - {operator: narrow, inputs: {x: v0}, options: {axis: 0, start: 0, length: 1}, output: v1}
+      tensors: {x: {dtype: float32, values: [1.0, 2.0, 3.0]}}
+    expected: '[2]'
+    observed: '[1]'
+  - &through_integers
+    operator: cast
+    target: pd
+    versions: ==3.3.*
+    reason: A gradient passes through a cast to integers and back, although the result is a step function.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    program:
+      nodes:
+        - {operator: cast, inputs: {x: x}, options: {dtype: int32}, output: v0}
+        - {operator: cast, inputs: {x: v0}, options: {dtype: float32}, output: v1}
+      tensors: {x: {dtype: float32, values: [1.5]}}
+      wrt: [x]
+    expected: '[0]'
+    observed: '[1]'
+  - {<<: *through_integers, target: ms, versions: ==2.10.*}
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The backward pass uses the variance E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact, nan]
+    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
+    example: {x: {dtype: float32, shape: [1, 1, 1, 6], values: 43.4}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
+    expected: '[[[[210.81836, -263.52295, 527.0459, 131.76147, -579.7505, -26.352295]]]]'
+    observed: '[[[[34.371067, -42.963837, 85.927666, 21.481916, -94.52044, -4.296385]]]]'
+  - operator: matmul
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass raises for a batch of one whose inner size is 1.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: For 'MatMulExt' op
+    when: a.ndim > 2 and a.shape[-1] == 1
+    example: {a: {dtype: float32, values: [[[1.0]]]}, b: {dtype: float32, values: [[[1.0, 1.0]]]}}
+    expected: a result
+    observed: 'RuntimeError: For ''MatMulExt'' op, shape1[-1] must be equal to shape2[-2], but got 1 and 2.'
+  - operator: scaled_dot_product_attention
+    target: ms
+    versions: ==2.10.*
+    reason: With a single key, the backward pass of the matmul in the binding raises.
+    severity: high
+    verdict: disagree
+    check: gradient
+    symptoms: [RuntimeError]
+    message: For 'MatMulExt' op
+    when: k.shape[2] == 1
+    example: {q: {dtype: float32, values: [[[[0.0, 0.0]]]]}, k: {dtype: float32, values: [[[[0.0, 0.0]]]]}, v: {dtype: float32, values: [[[[0.0, 0.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
+    expected: a result
+    observed: 'RuntimeError: For ''MatMulExt'' op, shape1[-1] must be equal to shape2[-2], but got 1 and 2.'
+  - operator: slice
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass raises when a slice has a step other than 1 and leaves out the last axes.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: input memory out of bounds.
+    when: step != 1 and axis < x.ndim - 1
+    example: {x: {dtype: float32, values: [[[[0.0], [0.0]], [[0.0], [0.0]]]]}, axis: 2, start: 0, stop: 2, step: 2}
+    expected: a result
+    observed: 'RuntimeError: For ''StridedSliceGrad, 6 input memory out of bounds.'
