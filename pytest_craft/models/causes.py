@@ -19,7 +19,7 @@ from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.models import forward
 from pytest_craft.models.check import Checker
 from pytest_craft.models.evaluate import producer
-from pytest_craft.models.finding import operators_of, program_finding
+from pytest_craft.models.finding import cause_of, program_finding
 from pytest_craft.models.reduce import Evidence, Reducer
 from pytest_craft.models.suspect import Checked, Suspect
 from pytest_craft.oracle.verdict import Fault
@@ -212,8 +212,10 @@ class Causes:
                 continue
             example = codec.decode_case(entry.program)
             theirs = [node.operator for node in example.program.nodes]
-            others = Counter(operators_of(checked)) - Counter(theirs)
+            others = cause_of(checked.case.program, self.operators) - cause_of(example.program, self.operators)
             if not all(any(fnmatchcase(name, each) for each in entry.also) for name in others):
+                continue
+            if all(node.operator != entry.operator for node in checked.case.program.nodes):
                 continue
             if _is_kind(entry, fault) and all(name in self.operators for name in theirs):
                 key = f"{entry.place} {side.name}"

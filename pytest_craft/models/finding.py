@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -19,18 +20,31 @@ from pytest_craft.models.execute import program_job, returned
 from pytest_craft.models.suspect import Checked, Suspect
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
+from pytest_craft.program.case import Program
 from pytest_craft.program.tensor import thinning
 
+_MOVING = "a view"
 
-def operators_of(checked: Checked) -> list[str]:
-    return sorted(node.operator for node in checked.case.program.nodes)
+
+def cause_of(program: Program, operators: Mapping[str, Operator]) -> Counter[str]:
+    """The operators that tell one reduced program from another.
+
+    Before the last, those that only move data count as one: any of them can hand on the strides that a fault needs.
+    """
+    *earlier, last = (node.operator for node in program.nodes)
+    moving = {name for name in earlier if name in operators and _only_moves(operators[name])}
+    return Counter([last, *(name for name in earlier if name not in moving), *[_MOVING] * bool(moving)])
+
+
+def _only_moves(op: Operator) -> bool:
+    return op.accuracy == "exact" and len(op.tensors) == 1 and op.family in ("shape", "state", "indexing")
 
 
 def program_finding(
     item: str, trial: Trial, operators: Mapping[str, Operator], checked: Checked, suspect: Suspect, known: Known | None
 ) -> Finding:
     case, fault = checked.case, suspect.fault
-    identity = (fault.kind[:3], fault.kind[4], operators_of(checked))
+    identity = (fault.kind[:3], fault.kind[4], sorted(cause_of(case.program, operators).elements()))
     label = (
         f"{suspect.operator}-{fault.side.name}-{hashlib.blake2b(repr(identity).encode(), digest_size=3).hexdigest()}"
     )

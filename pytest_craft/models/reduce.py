@@ -104,7 +104,11 @@ class Reducer:
             size = (size + 1) // 2
             for start in reversed(range(0, len(names), size)):
                 if gone := set(names[start : start + size]) - fixed:
-                    yield keeping(case, set(names) - gone, values)
+                    fewer = keeping(case, set(names) - gone, values)
+                    yield fewer
+                    # The fault may need an input that has no gradient, as what a `detach` gave.
+                    if wrt := tuple(name for name in fewer.wrt if name in case.wrt):
+                        yield replace(fewer, wrt=wrt)
 
     def _bypassed(self, evidence: Evidence) -> Iterator[Case]:
         """A node that only passes a state on, as an activation passes on strides, gives way to its input."""
