@@ -2,7 +2,7 @@
 format: 1
 findings:
   - operator: group_norm
-    also: [to_channels_last, detach, contiguous, clone, permute, transpose, reshape, narrow, slice, pad_*, "*_pool2d", conv2d]
+    also: [pad_*, "*_pool2d", conv2d]
     target: pt
     versions: ==2.13.*
     reason: The backward pass kills the process if the input is channels last and needs no gradient while the weight does.
@@ -22,7 +22,6 @@ findings:
     expected: a result
     observed: 'SIGSEGV: the process was killed'
   - operator: narrow
-    also: &views [transpose, permute, reshape, flatten, squeeze, unsqueeze, select, slice, narrow, contiguous, to_channels_last]
     target: pd
     versions: ==3.3.*
     reason: The backward pass ignores the strides of a view, so each gradient goes to another element.
@@ -38,7 +37,6 @@ findings:
     expected: '[1, -0.5, 0, 0]'
     observed: '[1, 0, -0.5, 0]'
   - operator: narrow
-    also: *views
     target: pd
     versions: ==3.3.*
     reason: It ignores where a view begins in its storage, and returns other elements.

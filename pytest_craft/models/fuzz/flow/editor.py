@@ -11,7 +11,7 @@ from typing import Any
 from pytest_craft.models.fuzz.flow.builder import Builder, ViolationError, leaf
 from pytest_craft.models.fuzz.flow.edge import Call, Edge
 from pytest_craft.models.fuzz.flow.graph import Graph
-from pytest_craft.models.fuzz.flow.pool import Mutation
+from pytest_craft.models.fuzz.flow.pool import UNFIT, Mutation
 from pytest_craft.models.fuzz.flow.recipe import Recipe
 from pytest_craft.models.fuzz.flow.site import Site
 from pytest_craft.program import dtypes
@@ -46,6 +46,8 @@ def mutate(builder: Builder, mutation: Mutation, site: Site, key: str, max_size:
             new = editor.again(new)
     except ViolationError as error:
         raise FilteredError("input" if error.operand in site.graph.names else "internal", error) from None
+    except UNFIT as error:
+        raise FilteredError("internal", error) from None
     try:
         try:
             mutant = builder.rewritten(site.graph, old, new, max_size)

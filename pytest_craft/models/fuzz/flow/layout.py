@@ -41,7 +41,8 @@ def _view(name: str, x: Array, options: Mapping[str, Any], shape: Shape) -> Arra
     if name in _SLICES:
         return x[(*map(slice, shape), ...)]
     if name == "slice":
-        return x[(slice(None),) * options["axis"] + (slice(options["start"], options["stop"], options["step"]),)]
+        part = slice(options["start"], options["stop"], options["step"])
+        return np.asarray(x[(slice(None),) * options["axis"] + (part,)])
     if name in ("select", "unbind"):
         return np.moveaxis(x, options["axis"], 0)[0, ...]
     if name == "transpose":

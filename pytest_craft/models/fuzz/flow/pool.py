@@ -17,6 +17,8 @@ FORMAT = 1
 PATH = Path(__file__).with_name("pool.yaml")
 #: What an edit replaces: the anchor for all its consumers, the anchor for this consumer, or the consumer's result.
 EDITS = ("tensor", "operand", "result")
+#: What an expression raises at a site that it was not written for, as a user's model or mappings may have.
+UNFIT = (AttributeError, LookupError, NameError, TypeError, ValueError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,10 @@ class Mutation:
         # Such an edit is the same from each operand.
         if self.edit == "result" and not site.first and not (self.when and "branch" in self.when.names):
             return False
-        return self.when is None or bool(self.when.evaluate(site, self.scope))  # type: ignore[arg-type]
+        try:
+            return self.when is None or bool(self.when.evaluate(site, self.scope))  # type: ignore[arg-type]
+        except UNFIT:
+            return False
 
     @property
     def scope(self) -> dict[str, Any]:

@@ -214,5 +214,5 @@ subgraph/rewire:
   skip_back: {when: upstream is not None, operand: "add(t, upstream)"}
   retarget_skip: {at: *join, when: skip and upstream is not None, operand: upstream}
   swap_with_producer:
-    when: not t.leaf and t.like(t.source) and len(t.call.operands) == 1
+    when: not t.leaf and t.position is None and t.like(t.source) and len(t.call.operands) == 1
     result: named(t.made_by, again(t.source), **t.call.options)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -97,7 +97,8 @@ def seeds_of(model: Model, builder: Builder, length: int) -> Iterator[Seed]:
 
     A node stays out, and its result is a constant, if it reads no input, is all integers, or cannot run on the pair.
     """
-    nodes, values = model.case.program.nodes, _values(model, builder)
+    values = _values(model, builder)
+    nodes = [_plainly_named(node, values) for node in model.case.program.nodes]
     data, grad = _reached(nodes, model.inputs), _reached(nodes, model.case.wrt, "detach")
     floating = {name for name, tensor in values.items() if dtypes.kind(tensor.dtype) == "float"}
     kept = [
@@ -123,6 +124,11 @@ def seeds_of(model: Model, builder: Builder, length: int) -> Iterator[Seed]:
         outputs = [name for name in values if producer(name) in made and name not in used]
         form = {"leaves": leaves, "nodes": list(map(storage.encode_node, stretch)), "outputs": outputs, "influence": {}}
         yield Seed(model.name, number + 1, form, {name: values[name] for name in leaves})
+
+
+def _plainly_named(node: Node, values: Mapping[str, Tensor]) -> Node:
+    """A split into one part has a single result, which its consumers still index."""
+    return replace(node, inputs={p: name if name in values else producer(name) for p, name in node.inputs.items()})
 
 
 def _call(node: Node, values: Mapping[str, Tensor]) -> Call:
