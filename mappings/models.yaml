@@ -23,8 +23,8 @@ operators:
       axis: {int: [0, x.ndim - 1]}
       start: {int: [0, "x.shape[axis] - 1"]}
       stop: {int: [start + 1, "x.shape[axis]"]}
-      step: [2, 1, 3]
-    note: A subscript with a step, on any axis.
+      step: [1, 2, 3]
+    note: A subscript on any axis.
     reference: &subscript x[(slice(None),) * axis + (slice(start, stop, step),)]
     pt: *subscript
     tf: *subscript

@@ -79,9 +79,11 @@ operators:
     pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode)
     tf:
       call: >
-        channels_first(tf.nn.max_pool2d(channels_last(x), kernel, stride,
-        [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID'))
-      when: not ceil_mode
+        channels_first(tf.nn.max_pool2d(channels_last(x), kernel, stride, [[0, 0],
+        [padding, min(kernel[0] - 1, padding + (kernel[0] - x.shape[2] - 2 * padding) % stride)],
+        [padding, min(kernel[1] - 1, padding + (kernel[1] - x.shape[3] - 2 * padding) % stride)], [0, 0]] if ceil_mode
+        else [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID'))
+      note: Has no ceil_mode. More padding at the end stands in for it.
     pd: paddle.nn.functional.max_pool2d(x, kernel, stride, padding, ceil_mode=ceil_mode)
     ms: mindspore.ops.max_pool2d(x, tuple(kernel), stride, padding, ceil_mode=ceil_mode)
     forms: {layer: {pt: "torch.nn.MaxPool2d(kernel, stride, padding, ceil_mode=ceil_mode)(x)"}}

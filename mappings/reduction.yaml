@@ -193,14 +193,24 @@ operators:
     <<: *spread
     reference: np.var(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
     pt: {call: "torch.var(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
-    tf: {call: "tf.math.reduce_variance(x, axes, keepdims)", when: correction == 0, note: Always the population variance.}
+    tf:
+      call: >-
+        tf.math.reduce_variance(x, axes, keepdims) if correction == 0 else tf.math.reduce_variance(x, axes, keepdims)
+        / float(1 - correction / np.prod(np.take(x.shape, axes) if axes else x.shape))
+      when: &rescalable correction == 0 or (finfo.eps < 1e-6 and np.prod(np.take(x.shape, axes) if axes else x.shape) > correction)
+      note: Always the population variance, which a correction rescales.
     pd: {call: "paddle.var(x, axes, keepdim=keepdims, correction=correction)", defaults: {correction: 1}}
     ms: {call: "mindspore.ops.var(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   std:
     <<: *deviation
     reference: np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
     pt: {call: "torch.std(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
-    tf: {call: "tf.math.reduce_std(x, axes, keepdims)", when: correction == 0, note: Always the population deviation.}
+    tf:
+      call: >-
+        tf.math.reduce_std(x, axes, keepdims) if correction == 0 else tf.math.reduce_std(x, axes, keepdims)
+        / float(np.sqrt(1 - correction / np.prod(np.take(x.shape, axes) if axes else x.shape)))
+      when: *rescalable
+      note: Always the population deviation, which a correction rescales.
     pd: {call: "paddle.std(x, axes, correction == 1, keepdims)", when: correction < 2, defaults: {unbiased: true}}
     ms: {call: "mindspore.ops.std(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   var_mean:

@@ -16,7 +16,7 @@ from pytest_craft.catalog.inline import imports_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.excerpt import excerpt
 from pytest_craft.models.evaluate import producer
-from pytest_craft.models.tracing import notes
+from pytest_craft.models.tracing import notes, template
 from pytest_craft.models.tracing.pruning import for_target
 from pytest_craft.models.tracing.spelling import spelt
 from pytest_craft.models.tracing.trace import Bridge, Trace
@@ -26,62 +26,8 @@ from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.process import adapter_path
 from pytest_craft.runner.target import Target
 
-_DOCSTRING = '''"""A model ported by pytest-craft. Run this file to compare its outputs with the source's.
-
-w = load()
-outputs = forward(w, *inputs)
-"""'''
-
-_CONSTANT = """
-def constant(value, dtype):
-    return tensor(np.array(value, "float32" if dtype == "bfloat16" else dtype), dtype)
-"""
-
-_EXPECT = """
-def expect(value, traced, why):
-    found, traced = to_numpy(value)[0], to_numpy(traced)[0] if is_tensor(traced) else np.array(traced)
-    rtol = TOLERANCE if found.dtype.kind in "fc" else 0
-    if found.shape != traced.shape or not np.allclose(found, traced, rtol, 0, equal_nan=True):
-        raise ValueError(why)
-"""
-
-_MAIN = '''
-def load(path=WEIGHTS):
-    """The weights by their names in the source, and the traced inputs and outputs under inputs/ and outputs/."""
-    with np.load(path) as arrays:
-        halves = set(arrays["bfloat16/"])
-        found = ((key, arrays[key]) for key in arrays if key != "bfloat16/")
-        return {key: tensor(each, "bfloat16" if key in halves else each.dtype.name) for key, each in found}
-
-
-def difference(ours, source):
-    """The largest difference, relative to each element's size plus that of a typical one."""
-    if ours.shape != source.shape or ours.dtype.kind != source.dtype.kind:
-        return np.inf
-    same = (ours == source) | ((ours != ours) & (source != source))
-    if same.all() or source.dtype.kind not in "fc":
-        return 0.0 if same.all() else np.inf
-    sizes = np.abs(source[np.isfinite(source) & (source != 0)])
-    typical = np.median(sizes) if sizes.size else 1.0
-    with np.errstate(all="ignore"):
-        gaps = np.abs(ours - source)[~same] / (np.abs(source)[~same] + typical)
-    return float(np.nan_to_num(gaps, nan=np.inf, posinf=np.inf).max())
-
-
-def main():
-    w = load()
-    result = forward(w, *(w["inputs/" + name] for name in INPUTS))
-    outputs = result.values() if isinstance(result, dict) else result if isinstance(result, tuple) else [result]
-    gaps = [difference(to_numpy(y)[0], to_numpy(w["outputs/" + name])[0]) for name, y in zip(OUTPUTS, outputs)]
-    for name, gap in zip(OUTPUTS, gaps):
-        verdict = "matches" if gap <= TOLERANCE else "DIFFERS from"
-        print(f"{name} {verdict} the source: relative difference {gap:.1e}, tolerance {TOLERANCE:.1e}")
-    return int(max(gaps) > TOLERANCE)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
-'''
+#: However much a model amplifies rounding, outputs that differ by more than this are not called a match.
+MAX_TOLERANCE = 0.1
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
@@ -185,7 +131,7 @@ class Port:
         done: set[str] = set()
         yield f"def forward({', '.join(['w', *trace.inputs])}):"
         for name in () if self.is_general else trace.inputs:
-            yield f"    expect({name}, w['inputs/{name}'], 'valid only for the traced inputs: see the notes at the top')"
+            yield f"    expect({name}, w['inputs/{name}'], 'valid only for the traced inputs: see the notes above')"
         for name in trace.inputs:
             yield from self._guards(name, done)
         for node, record in zip(trace.nodes, trace.records, strict=True):
@@ -206,11 +152,13 @@ class Port:
         """`weights` is the name of the .npz file, which lies beside the script."""
         trace, target = self.trace, self.target
         forward = "\n".join(self._forward())
-        helpers = [text for word, text in (("constant(", _CONSTANT), ("expect(", _EXPECT)) if word in forward]
+        helpers = [
+            text for word, text in (("constant(", template.CONSTANT), ("expect(", template.EXPECT)) if word in forward
+        ]
         setup = f"setup({target.variant!r})\n" if target.variant else ""
-        imports, *adapter = excerpt(adapter_path(target.spec), "\n".join([forward, *helpers, _MAIN, setup])).split(
-            "\n\n\n"
-        )
+        imports, *adapter = excerpt(
+            adapter_path(target.spec), "\n".join([forward, *helpers, template.MAIN, setup])
+        ).split("\n\n\n")
         own = imports_of((self.operators[node.operator] for node in trace.nodes), target.framework)
         shapes = [
             f"  {name}: {trace.case.tensors[name].dtype} {list(trace.case.tensors[name].shape)}"
@@ -219,13 +167,18 @@ class Port:
         origin = (
             f"from {trace.framework} {trace.facts.get('version', '')} to {target.name}, for inputs of these shapes:"
         )
-        head = [_DOCSTRING, "", *(line for text in (origin, *shapes, *self.notes) for line in _comment(text)), ""]
+        head = [
+            template.DOCSTRING,
+            "",
+            *(line for text in (origin, *shapes, *self.notes) for line in _comment(text)),
+            "",
+        ]
         head += ["import os", "import sys", "", imports, *(f"import {module}" for module in own), ""]
         head += [f"WEIGHTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), {weights!r})"]
         head += [
             f"INPUTS = {list(trace.inputs)!r}",
             f"OUTPUTS = {list(self.outputs)!r}",
-            f"TOLERANCE = {self.tolerance:.1e}",
+            f"TOLERANCE, MAX_TOLERANCE = {self.tolerance:.1e}, {MAX_TOLERANCE}",
         ]
-        parts = ["\n".join(head), forward, *adapter, *helpers, setup, _MAIN]
+        parts = ["\n".join(head), forward, *adapter, *helpers, setup, template.MAIN]
         return "\n\n\n".join(part.strip("\n") for part in parts if part) + "\n"

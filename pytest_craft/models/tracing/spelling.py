@@ -26,7 +26,8 @@ def _text(value: Any) -> str:
     if isinstance(value, np.ndarray | np.integer) and value.dtype.kind == "i" and value.size <= _MAX_LISTED:
         return repr(value.tolist())
     if isinstance(value, slice):
-        parts = ["" if each is None else _text(each) for each in (value.start, value.stop, value.step)]
+        step = None if value.step == 1 else value.step
+        parts = ["" if each is None else _text(each) for each in (value.start, value.stop, step)]
         return ":".join(parts).removesuffix(":")
     if isinstance(value, list | tuple):
         inner = ", ".join(map(_text, value))

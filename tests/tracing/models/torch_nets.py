@@ -109,10 +109,34 @@ def layers(seed=0):
     return Layers(), (_random(seed, 2, 3, 8), torch.tensor([[False, False, True], [False] * 3]).roll(seed, 0))
 
 
+class Recurrent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.gru, self.lstm = nn.GRU(3, 2, 2, bidirectional=True), nn.LSTM(4, 3, batch_first=True)
+        self.rnn, self.cell = nn.RNN(3, 2, nonlinearity="relu", bias=False), nn.LSTMCell(3, 2)
+
+    def forward(self, x):
+        y, last = self.gru(x)
+        return last, self.lstm(y)[0], self.rnn(x), self.cell(x[0])
+
+
+def recurrent(seed=0):
+    return Recurrent(), _random(seed, 4, 2, 3)
+
+
+def cell_state():
+    return nn.LSTM(3, 2), _random(0, 4, 2, 3)
+
+
+def mixed():
+    linear = nn.Linear(3, 2)
+    return torch.autocast("cpu")(lambda x: linear(x).relu()), _random(0, 2, 3)
+
+
 class Foreign(nn.Module):
     def __init__(self):
         super().__init__()
-        self.first, self.memory, self.last = nn.Linear(3, 4), nn.GRU(4, 4), nn.Linear(4, 2)
+        self.first, self.memory, self.last = nn.Linear(3, 4), nn.LSTM(4, 5, proj_size=4), nn.Linear(4, 2)
 
     def forward(self, x):
         y = self.memory(self.first(x))[0]
@@ -141,7 +165,7 @@ def branching():
 
 
 def ceiling():
-    return nn.Sequential(nn.Tanh(), nn.MaxPool2d(2, ceil_mode=True), nn.Sigmoid()), _random(0, 1, 1, 3, 3)
+    return nn.Sequential(nn.Tanh(), nn.AvgPool2d(2, ceil_mode=True), nn.Sigmoid()), _random(0, 1, 1, 3, 3)
 
 
 def endless():

@@ -46,6 +46,7 @@ RULES |= {f"__r{name}__": partial(_reflected, operator) for name, operator in _O
 RULES |= {"__neg__": partial(_unary, "neg"), "__abs__": partial(_unary, "abs")}
 RULES |= {"__invert__": partial(_unary, "bitwise_not"), "rsub": partial(_reflected, "sub")}
 RULES |= {"add": partial(_scaled, "add"), "sub": partial(_scaled, "sub"), "subtract": partial(_scaled, "sub")}
+RULES |= {"view_as_complex": partial(_unary, "view_as_complex")}
 RULES |= {"mul": partial(binary, "mul"), "multiply": partial(binary, "mul")}
 #: The special methods of Python's operators, which mean the same in every framework.
 SPECIAL = [*(name for name in RULES if name.startswith("__")), "__matmul__", "__rmatmul__"]
@@ -117,6 +118,20 @@ def _along(operator: str, b: Builder, x: Value, dim: Any = -1, dtype: Any = None
 
 
 RULES |= {name: partial(_along, name) for name in ("cumsum", "cumprod", "softmax", "log_softmax")}
+
+
+def _position(operator: str, b: Builder, x: Value, dim: int | None = None, keepdim: bool = False) -> Any:
+    if dim is None:
+        return b.reshape(b(operator, x=b.reshape(x, [x.size]), axis=0, keepdims=False), b.shape)
+    return b(operator, x=x, axis=dim, keepdims=keepdim)
+
+
+RULES |= {name: partial(_position, name) for name in ("argmax", "argmin")}
+
+
+@rule("prod")
+def _prod(b: Builder, x: Value, dim: int | None = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
+    return b("prod", x=b.cast(x, b.dtype), axis=dim, keepdims=keepdim)
 
 
 @rule("sort")

@@ -157,8 +157,9 @@ def _roots(source: Source, model: Any) -> list[tuple[str, Any]]:
     if isinstance(owner, source.layer_type):
         return [("", owner)]
     found = {}
-    if inspect.isfunction(model):
-        found = dict(inspect.getclosurevars(model).globals) | dict(inspect.getclosurevars(model).nonlocals)
+    if inspect.isfunction(function := inspect.unwrap(model)):
+        closure = inspect.getclosurevars(function)
+        found = {**closure.globals, **closure.nonlocals}
     return [(name, each) for name, each in found.items() if isinstance(each, source.layer_type)]
 
 

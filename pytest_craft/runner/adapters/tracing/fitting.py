@@ -18,6 +18,8 @@ _KINDS = ("bool", "int", "float", "complex")
 _SCALARS = {bool: "bool", int: "int64", float: "float32", complex: "complex64"}
 #: Options whose choices are only samples of the texts that are valid.
 _OPEN_CHOICES = ("dtype", "equation")
+#: What APIs mean by None for align_corners and for the norm of an FFT.
+_UNSET = (False, "backward")
 
 
 def fit(b: Builder, operator: str, params: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -79,6 +81,7 @@ def _option(param: Mapping[str, Any], value: Any) -> Any:
         if all(type(each) is int for each in values) and param["length"] in (None, len(values)):
             return values
     elif choices and not any(type(each) in (int, float) for each in choices):
+        value = choices[0] if value is None and choices[0] in _UNSET else value
         if value in choices:
             return choices[choices.index(value)]
     elif many and len(set(map(repr, value))) == 1:

@@ -40,7 +40,7 @@ def _sliced(b: Builder, x: Value, axis: int, entry: slice) -> Value:
     if kept.step < 0:
         return b.one("gather", x=x, axis=axis, index=b.constant(list(kept), "int64"))
     if kept.step == 1:
-        return shapes.narrow(b, x, axis, kept.start, len(kept))
+        return shapes.part(b, x, axis, kept.start, len(kept))
     return b.one("slice", x=x, axis=axis, start=kept.start, stop=kept.stop, step=kept.step)
 
 
@@ -146,7 +146,7 @@ def masked_fill(b: Builder, x: Value, mask: Value, value: Any) -> Any:
 def _fitted(b: Builder, x: Value, index: Value, skipped: int | None = None) -> Value:
     """PyTorch lets an index be smaller than the tensor that it goes with."""
     for axis, size in enumerate(index.shape):
-        x = x if axis == skipped else shapes.narrow(b, x, axis, 0, size)
+        x = x if axis == skipped else shapes.part(b, x, axis, 0, size)
     return x
 
 

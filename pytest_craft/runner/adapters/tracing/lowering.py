@@ -59,6 +59,8 @@ class Call:
     written: Any = None
     #: The layer object that is called, which its rule takes first.
     layer: Any = None
+    #: Whether the framework may have cast its floating arguments to the result's dtype.
+    autocast: bool = False
 
 
 class Lowering:

@@ -57,7 +57,7 @@ def conv(
 
 
 def _window(x: Value, kernel: Any, stride: Any, padding: int, ceil_mode: bool) -> dict[str, Any]:
-    """`ceil_mode` stays only where it adds a window, since TensorFlow has none."""
+    """`ceil_mode` stays only where it adds a window, since TensorFlow has none of its own."""
     axes = zip(x.shape[2:], per_axis(kernel, x), per_axis(stride, x), strict=True)
     partial_window = any((n + 2 * padding - k) % s for n, k, s in axes)
     return {"kernel": kernel, "stride": stride, "padding": padding, "ceil_mode": ceil_mode and partial_window}
@@ -180,6 +180,14 @@ def _rms_norm(b: Builder, x: Value, normalized_shape: Any, weight: Value | None 
         raise UnfitError("rms_norm in the catalogue normalises one axis")
     weight = b.constant(np.ones(x.shape[-1]), x.dtype) if weight is None else weight
     return b("rms_norm", x=x, weight=weight, eps=float(np.finfo(b.array(x).dtype).eps) if eps is None else eps)
+
+
+@rule("fold")
+def _fold(
+    b: Builder, x: Value, output_size: Any, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
+) -> Any:
+    window = {"kernel": kernel_size, "stride": stride, "padding": padding, "dilation": dilation}
+    return b("fold", x=x, height=b.shape[-2], width=b.shape[-1], **window)
 
 
 @rule("prelu")

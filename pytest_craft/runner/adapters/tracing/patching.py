@@ -115,7 +115,7 @@ class Patched(Source):
     def watch_functions(self, modules: Mapping[str, ModuleType]) -> None:
         for prefix, module in modules.items():
             for name, each in list(vars(module).items()):
-                if inspect.isfunction(each) and not name.startswith("_"):
+                if (inspect.isfunction(each) or inspect.isbuiltin(each)) and not name.startswith("_"):
                     setattr(module, name, self._named(f"{prefix}.{name}", each))
 
     def watch_methods(self, prefix: str, owner: type) -> None:

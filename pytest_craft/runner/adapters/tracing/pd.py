@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
@@ -150,7 +151,7 @@ class Paddle(Patched):
         paddle.set_grad_enabled(False)
         paddle.jit.enable_to_static(False)
         self.watch_functions({"paddle": paddle, "paddle.nn.functional": paddle.nn.functional})
-        self.watch_functions({"paddle.linalg": paddle.linalg, "paddle.tensor": paddle.nn.layer.transformer.tensor})
+        self.watch_functions({"paddle.linalg": paddle.linalg, "paddle.tensor": sys.modules["paddle.tensor"]})
         self.watch_methods("paddle.Tensor", paddle.Tensor)
         self.watch_layers("paddle.nn")
 

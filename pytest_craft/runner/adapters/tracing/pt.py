@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from pytest_craft.errors import UsageError
-from pytest_craft.runner.adapters.tracing import arithmetic, indexing, networks, shapes
+from pytest_craft.runner.adapters.tracing import arithmetic, indexing, networks, recurrent, shapes
 from pytest_craft.runner.adapters.tracing.aliases import Memory
 from pytest_craft.runner.adapters.tracing.lowering import Call, python_signatures
 from pytest_craft.runner.adapters.tracing.patterns import Pattern
@@ -27,6 +27,7 @@ _ALIASES |= {"swapaxes": "transpose", "swapdims": "transpose", "moveaxis": "move
 _ALIASES |= {"greater": "gt", "greater_equal": "ge", "less": "lt", "less_equal": "le", "not_equal": "ne"}
 _SPECIAL = "erf erfc erfinv exp2 expm1 log1p logit digamma i0 sinc softmax log_softmax logsumexp xlogy"
 _ALIASES |= {f"special_{name}": name for name in _SPECIAL.split()} | {"_threshold": "threshold"}
+_DEVICES = ("cpu", "cuda")
 _IN_PLACE = re.compile(r"[a-z]\w*[a-z0-9]_|__i(add|sub|mul|truediv|div|floordiv|mod|pow|and|or|xor)__|__setitem__")
 
 
@@ -49,6 +50,10 @@ def _schemas(name: str) -> list[inspect.Signature]:
     return found
 
 
+def _autocasts() -> bool:
+    return any(map(torch.is_autocast_enabled, _DEVICES))
+
+
 def _call(function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
     spelt = function.__self__.__name__ if function.__name__ == "__get__" else function.__name__
     api = torch.overrides.resolve_name(function) or f"{getattr(function, '__module__', None) or 'torch'}.{spelt}"
@@ -57,7 +62,9 @@ def _call(function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call
         name, written = spelt.replace("__i", "__") if spelt.startswith("__") else spelt.removesuffix("_"), args[0]
     renamed = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes NumPy's spellings too.
     given = {renamed.get(key, key): value for key, value in kwargs.items() if key != "out"}
-    return Call(api.removesuffix(".__get__"), _ALIASES.get(name, name), function, args, given, written)
+    return Call(
+        api.removesuffix(".__get__"), _ALIASES.get(name, name), function, args, given, written, None, _autocasts()
+    )
 
 
 class _Mode(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
@@ -87,9 +94,16 @@ class _Mode(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
 
 class Torch(Source):
     packages = ("torch",)
-    rules = arithmetic.RULES | shapes.RULES | indexing.RULES | networks.RULES
+    rules = arithmetic.RULES | shapes.RULES | indexing.RULES | networks.RULES | recurrent.RULES
     tensor_types = (torch.Tensor,)
     layer_type = torch.nn.Module
+
+    @contextlib.contextmanager
+    def plainly(self) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            for device in filter(torch.is_autocast_enabled, _DEVICES):
+                stack.enter_context(torch.autocast(device, enabled=False))
+            yield
 
     def memory(self, tensor: Any) -> Memory:
         return Memory(tensor.data_ptr(), tuple(tensor.shape), tuple(n * tensor.element_size() for n in tensor.stride()))

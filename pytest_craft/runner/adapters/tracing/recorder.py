@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pytest_craft.runner.adapters.tracing.aliases import Memory, updated
 from pytest_craft.runner.adapters.tracing.builder import Builder
 from pytest_craft.runner.adapters.tracing.lowering import Call, Lowering
 from pytest_craft.runner.adapters.tracing.source import Source, calling_line
-from pytest_craft.runner.adapters.tracing.values import UnfitError, Value, agree, kind, leaves, mapped
+from pytest_craft.runner.adapters.tracing.values import Absent, UnfitError, Value, agree, kind, leaves, mapped
 
 #: Calls that hand a tensor's values to Python.
 _READS = "__bool__ __int__ __float__ __index__ __complex__ __array__ __contains__ item tolist numpy asnumpy"
@@ -24,7 +25,9 @@ _SELECTIONS = ("nonzero", "masked_select", "unique", "unique_consecutive", "binc
 #: The values that Python read are kept up to this many, so that a ported script can tell when its path is not theirs.
 _GUARDED_ELEMENTS = 16
 _RANDOM = re.compile(r"dropout|^rand|bernoulli|multinomial|normal$|uniform|rrelu|gumbel|poisson$", re.IGNORECASE)
-_UNSEEN = "unseen call"
+_UNSEEN, _UNSEEN_REASON = "unseen call", "a tensor came from NumPy, an extension or a function that is not watched"
+#: How a framework refuses the values of a sparse, quantized or batched tensor.
+_NO_VALUES = (TypeError, RuntimeError)
 
 
 class TooLargeError(BaseException):
@@ -54,6 +57,7 @@ class Recorder:
         #: The tensors that were there before the model ran, by id: each with a path if it is a weight.
         self.held: dict[int, tuple[Any, str, bool]] = {}
         self._entries: dict[int, _Entry] = {}
+        self._absent: dict[int, tuple[Any, str, str]] = {}
         self._writes: list[tuple[Memory, Value, dict[str, Any]]] = []
 
     def tensors_in(self, tree: Any) -> list[Any]:
@@ -75,9 +79,9 @@ class Recorder:
     def value(self, tensor: Any) -> Value:
         """What stands for a tensor as it is now."""
         if not self.knows(tensor):
-            self.bridge(
-                _UNSEEN, "a tensor came from NumPy, an extension or a function that is not watched", [tensor], True
-            )
+            _, api, reason = self._absent.get(id(tensor), (tensor, _UNSEEN, _UNSEEN_REASON))
+            self.bridge(api, reason, [tensor], True)
+            self.calls -= id(tensor) in self._absent  # Its call was counted when it was made.
         elif id(tensor) not in self._entries or not self._entries[id(tensor)].value.live:
             _, path, trained = self.held[id(tensor)]
             value = self.enter(path and "w_" + re.sub(r"\W", "_", path, flags=re.ASCII), tensor)
@@ -106,7 +110,8 @@ class Recorder:
     def call(self, call: Call, run: Callable[[], Any]) -> Any:
         """Make a call for the model, and record it."""
         if call.written is not None:
-            self._arguments(call)  # Before it changes them.
+            with contextlib.suppress(*_NO_VALUES):
+                self._arguments(call)  # Before it changes them.
         result = run()
         outputs = self.tensors_in(result) if call.written is None else [call.written]
         if outputs:
@@ -134,7 +139,7 @@ class Recorder:
         try:
             real = [self.source.to_numpy(each) for each in outputs]
             args, kwargs, operands = self._arguments(call)
-        except (TypeError, RuntimeError) as error:  # Sparse, quantized and meta tensors.
+        except _NO_VALUES as error:
             self.bridge(call.api, f"a tensor of it has no dense values: {_first_line(error)}", [], True)
             return
         self.b.results = [(dtype, tuple(values.shape)) for values, dtype in real]
@@ -142,8 +147,10 @@ class Recorder:
         self.b.call["in_place"] = call.written is not None
         first = len(self.b.nodes)
         try:
-            values = self._lower(call, args, kwargs, outputs)
+            with self.source.plainly():
+                values = self._lower(call, args, kwargs, outputs)
         except UnfitError as error:
+            self.b.take_back(first)
             # A function among the arguments may read the inputs by itself.
             opaque = any(callable(each) for _, each in leaves([args, kwargs]))
             varies = opaque or any(each.varies for each in operands)
@@ -155,9 +162,14 @@ class Recorder:
         if call.written is not None and not unchanged and (memory := self.source.memory(call.written)):
             self._writes.append((memory, values[0], self.b.call))
         for tensor, value in zip(outputs, values, strict=True):
-            self._entries[id(tensor)] = _Entry(tensor, value, len(self._writes))
+            if isinstance(value, Absent):
+                self._absent[id(tensor)] = (tensor, call.api, value.reason)
+            else:
+                self._entries[id(tensor)] = _Entry(tensor, value, len(self._writes))
 
     def _lower(self, call: Call, args: Any, kwargs: Any, outputs: list[Any]) -> list[Value]:
+        if call.autocast and kind(self.b.dtype) == "float":
+            args, kwargs = mapped(self._in_result_dtype, (args, kwargs))
         first, reasons = len(self.b.nodes), []
         for way in self.lowering.ways(call, args, kwargs):
             try:
@@ -177,7 +189,12 @@ class Recorder:
         known = self.lowering.knows(call.name)
         raise UnfitError(reasons[0] if reasons else f"{'this form of ' * known}it is not in the catalogue")
 
-    def _reproduces(self, value: Value, tensor: Any) -> bool:
+    def _in_result_dtype(self, leaf: Any) -> Any:
+        return self.b.cast(leaf, self.b.dtype) if isinstance(leaf, Value) and kind(leaf.dtype) == "float" else leaf
+
+    def _reproduces(self, value: Value | Absent, tensor: Any) -> bool:
+        if isinstance(value, Absent):
+            return True
         real, dtype = self.source.to_numpy(tensor)
         return (value.dtype, value.shape) == (dtype, real.shape) and agree(self.b.array(value), real, dtype)
 

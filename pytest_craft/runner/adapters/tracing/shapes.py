@@ -125,7 +125,7 @@ def _split(b: Builder, x: Value, parts: Any = None, dim: int = 0, **kwargs: Any)
     sizes = [shape[dim] for _, shape in b.results]
     if len(sizes) > 1 and len(set(sizes)) == 1:
         return b("chunk", x=x, axis=dim, chunks=len(sizes))
-    return [narrow(b, x, dim, end - size, size) for size, end in zip(sizes, itertools.accumulate(sizes), strict=True)]
+    return [part(b, x, dim, end - size, size) for size, end in zip(sizes, itertools.accumulate(sizes), strict=True)]
 
 
 @rule("unbind unstack")
@@ -133,13 +133,10 @@ def _unbind(b: Builder, x: Value, dim: int = 0) -> Any:
     return b("unbind", x=x, axis=dim) if x.shape[dim] > 1 else [b("select", x=x, axis=dim, at=0)]
 
 
-@rule("narrow")
-def narrow(b: Builder, x: Value, dim: int, start: Any, length: Any) -> Value:
-    start, length = b.plain([start, length])
-    if length == 0:
-        return b.one("slice", x=x, axis=dim % x.ndim, start=0, stop=0, step=1)
-    start %= x.shape[dim]
-    return x if length == x.shape[dim] else b.one("narrow", x=x, axis=dim % x.ndim, start=start, length=length)
+def part(b: Builder, x: Value, axis: int, start: int, length: int) -> Value:
+    if length == x.shape[axis]:
+        return x
+    return b.one("slice", x=x, axis=axis % x.ndim, start=start, stop=start + length, step=1)
 
 
 @rule("pad")
@@ -148,7 +145,7 @@ def pad(b: Builder, x: Value, pad: Sequence[Any], mode: str = "constant", value:
     for place, width in enumerate(widths):
         if width < 0:
             axis = x.ndim - 1 - place // 2
-            x, widths[place] = narrow(b, x, axis, 0 if place % 2 else -width, x.shape[axis] + width), 0
+            x, widths[place] = part(b, x, axis, 0 if place % 2 else -width, x.shape[axis] + width), 0
     while widths and not any(widths[-2:]):
         del widths[-2:]
     if not widths:

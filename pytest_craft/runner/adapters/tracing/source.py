@@ -36,7 +36,13 @@ class Source(ABC):
 
     def to_numpy(self, tensor: Any) -> tuple[Array, str]:
         values, dtype = self.adapter.to_numpy(tensor)
+        if values.dtype.kind not in "biufc":
+            raise TypeError(f"a tensor of {dtype} holds no numbers")
         return values, dtype
+
+    def plainly(self) -> contextlib.AbstractContextManager[Any]:
+        """Suspends the modes of the model's that change what a call does, and that a program will not have."""
+        return contextlib.nullcontext()
 
     def memory(self, tensor: Any) -> Memory | None:
         """None where views are not followed. A write through one then shows as a call that is not reproduced."""

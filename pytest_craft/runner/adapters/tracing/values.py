@@ -22,6 +22,13 @@ class UnfitError(Exception):
     """The catalogue cannot express a call. The text says why."""
 
 
+@dataclass(frozen=True)
+class Absent:
+    """An output of a call that its nodes do not give. It is bridged if the model goes on to use it."""
+
+    reason: str
+
+
 @dataclass(eq=False)
 class Value:
     name: str

@@ -1,0 +1,39 @@
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.models.tracing.tracer import trace_model
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.target import parse_target
+
+_FILES = {"pt": "torch_nets", "tf": "keras_nets", "pd": "paddle_nets", "ms": "mindspore_nets"}
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with Pool() as runners:
+        yield runners
+
+
+@pytest.fixture(scope="session")
+def operators():
+    return load_catalog().operators
+
+
+@pytest.fixture(scope="session")
+def spec():
+    def name(function, framework="pt"):
+        return f"{Path(__file__).with_name('models') / _FILES[framework]}.py:{function}"
+
+    return name
+
+
+@pytest.fixture(scope="session")
+def traced(pool, operators, spec):
+    @cache
+    def trace(function, framework="pt", arguments=()):
+        return trace_model(pool, parse_target(framework), spec(function, framework), operators, arguments=arguments)
+
+    return trace
