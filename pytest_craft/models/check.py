@@ -96,9 +96,11 @@ class Checker:
         case, exposed = checked.case, self.run(checked.case, run.side, exposed=True)
         before = len(checked.faults), len(checked.listed)
         forward.judge_nodes(checked, [exposed], self.operators, self.strict)
-        listed = [each for each in checked.listed[before[1] :] if each.fault.verdict != "imprecise"]
-        if exposed.finished and len(checked.faults) == before[0] and not listed:
-            checked.faults += fused.fused_faults(case, self.operators, run, exposed)
+        found, listed = checked.faults[before[0] :], checked.listed[before[1] :]
+        sure = [each for each in found if not fused.reads_computed_half(case, each)]
+        checked.faults[before[0] :] = sure
+        if exposed.finished and not sure and all(each.fault.verdict == "imprecise" for each in listed):
+            checked.faults += fused.fused_faults(case, self.operators, run, exposed, is_right=not found)
         run.outputs, run.values = exposed.outputs | run.outputs, exposed.values | run.values
 
     def _between(self, checked: Checked, node: Node) -> None:

@@ -70,8 +70,16 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
     return values
 
 
-def fused_faults(case: Case, operators: Mapping[str, Operator], fused: Run, exposed: Run) -> Iterator[Suspect]:
-    """`exposed` is the same side with every node's outputs asked for, all of which were found right."""
+def reads_computed_half(case: Case, suspect: Suspect) -> bool:
+    """A compiler may hand a half-precision value on unrounded, so what it shows is not what the next node received."""
+    given = suspect.call.tensors if suspect.call and suspect.fault.positions.size else {}
+    return any(t.dtype in dtypes.HALVES and suspect.node.inputs[p] not in case.tensors for p, t in given.items())
+
+
+def fused_faults(
+    case: Case, operators: Mapping[str, Operator], fused: Run, exposed: Run, is_right: bool
+) -> Iterator[Suspect]:
+    """`exposed` is the same side with every node's outputs asked for. If all were right, its error is allowed too."""
     try:
         centre = _chain(case, operators, exposed, None)
         noisy = [_chain(case, operators, exposed, seed) for seed in range(_NOISY_RUNS)]
@@ -87,7 +95,7 @@ def fused_faults(case: Case, operators: Mapping[str, Operator], fused: Run, expo
                 yield Suspect(Fault("defect", fused.side, check, check, classes, detail, number), node)
                 continue
             others = [each[name] for each in noisy if each[name].shape == got.shape]
-            spread = np.max([_error(each, right) for each in (seen, *others)], axis=0)
+            spread = np.max([_error(each, right) for each in (*[seen] * is_right, *others)], axis=0, initial=0)
             allowed = _SPREAD * spread
             if dtypes.is_inexact(got.dtype):
                 # Few runs can all miss one element, but hardly all of its neighbours.
@@ -95,6 +103,6 @@ def fused_faults(case: Case, operators: Mapping[str, Operator], fused: Run, expo
             positions = np.flatnonzero((_error(got, right) > allowed) & np.isfinite(right))
             if positions.size:
                 symptom = SYMPTOMS[symptoms(got.data, right).reshape(-1)[positions[0]]]
-                detail = "only while the compiler is free to fuse the calls"
+                detail = "only while the compiler is free to fuse the calls" * is_right
                 arrays = positions, right, widen(got.data), allowed
                 yield Suspect(Fault("defect", fused.side, "value", symptom, classes, detail, number, *arrays), node)

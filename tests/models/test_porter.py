@@ -122,3 +122,21 @@ def test_the_option_makes_one_item_and_a_report(pytester):
     run.stdout.fnmatch_lines(["craft::model::build?pt-pd? PASSED*", "*difference between the sides along the model*"])
     (item,) = json.loads((pytester.path / "out" / "report.json").read_text())["items"]
     assert item["graph"]["nodes"][0]["scope"] == "0.conv"
+
+
+@pytest.mark.parametrize(("factor", "is_fault"), [(1, False), (1.5, True)])
+def test_a_compiler_may_skip_a_rounding_to_half_but_no_more(pool, catalogue, factor, is_fault):
+    cast = catalogue["cast"]
+    unrounded = f"tf.constant([128.56442]) * {factor}"
+    call = expr.parse(f"cast(x, dtype) if tf.executing_eagerly() or dtype == 'float16' else {unrounded}")
+    eliding = cast.model_copy(update={"bindings": {"tf": cast.bindings["tf"].model_copy(update={"call": call})}})
+    nodes = (
+        Node("cast", {"x": "image"}, {"dtype": "float16"}, "v0"),
+        Node("cast", {"x": "v0"}, {"dtype": "float32"}, "v1"),
+    )
+    case = Case(Program(nodes), {"image": dtypes.make([128.56442], "float32")})
+    result = ItemResult("item", "net", "tf", "tf@graph")
+    bench = Bench(Context(Engine(pool), catalogue | {"cast": eliding}), *parse_pairs(["tf:tf@graph"]), result)
+    (found,) = bench.check([case])
+    assert found.compared
+    assert bool(found.faults) == is_fault
