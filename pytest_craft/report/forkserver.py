@@ -59,8 +59,11 @@ def main(module: str) -> None:
         if not (child := os.fork()):
             answers.close()
             _run(*json.loads(line))
-        print(child, file=answers)
-        print(_wait(child), file=answers)
+        with contextlib.suppress(BrokenPipeError):
+            print(child, file=answers)
+        status = _wait(child)
+        with contextlib.suppress(BrokenPipeError):
+            print(status, file=answers)
     os._exit(0)
 
 

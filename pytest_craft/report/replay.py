@@ -23,8 +23,8 @@ from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import Target
 
 FAILS, PASSES, DIFFERS, NOT_RUN = "still fails", "passes", "fails differently", "not run"
-#: A script may compile, or import a second framework. One that shows a hang ends itself well before this.
-_SECONDS = 600.0
+#: A script may import a second framework, or compile. One that shows a hang ends itself well before this.
+_SECONDS, _COMPILING_SECONDS = 120.0, 600.0
 _POLL_SECONDS = 0.05
 #: Runs of a flaky finding's script that must all pass.
 _FLAKY_RUNS = 5
@@ -50,7 +50,7 @@ class Replayer:
     """Runs scripts for one target, each in a process that has run nothing. The framework is imported once."""
 
     def __init__(self, target: Target, options: RunnerOptions) -> None:
-        self.options = options
+        self.options, self.seconds = options, _COMPILING_SECONDS if target.mode.shapes else _SECONDS
         self.stack = contextlib.ExitStack()
         folder = self.stack.enter_context(tempfile.TemporaryDirectory(prefix="craft-"))
         self.log = Path(folder, "log")
@@ -60,7 +60,10 @@ class Replayer:
         try:
             with self.log.open("wb") as log:
                 pipe = subprocess.PIPE
-                process = subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=log, env=env, cwd=folder)
+                # In a session of its own it outlives a signal to ours, and then ends the script that is running.
+                process = subprocess.Popen(
+                    command, 0, stdin=pipe, stdout=pipe, stderr=log, env=env, cwd=folder, start_new_session=True
+                )
             self.process = self.stack.enter_context(process)
             self.version: str = json.loads(self._answer())
         except (OSError, RunnerError) as error:
@@ -86,7 +89,7 @@ class Replayer:
         assert self.process.stdout is not None
         with contextlib.suppress(OSError):  # The answer tells how it died.
             self.process.stdin.write(json.dumps([str(script.absolute()), str(self.log)]).encode() + b"\n")
-        child, deadline, stopped = int(self._answer()), time.monotonic() + _SECONDS, ""
+        child, deadline, stopped = int(self._answer()), time.monotonic() + self.seconds, ""
         while not stopped and not select.select([self.process.stdout], [], [], _POLL_SECONDS)[0]:
             with contextlib.suppress(psutil.Error, ProcessLookupError):
                 swollen = psutil.Process(child).memory_info().rss > self.options.memory
@@ -98,7 +101,8 @@ class Replayer:
         for _ in range(_FLAKY_RUNS if finding.verdict == "flaky" else 1):
             if (ending := self.run(script)).status:
                 return judge(finding, ending)
-        return PASSES, ""
+        corrupts = finding.verdict == "crash" and finding.symptom in ("SIGABRT", "SIGSEGV", "SIGBUS")
+        return PASSES, "a write out of bounds need not crash every time" if corrupts else ""
 
 
 def judge(finding: Finding, ending: Ending) -> tuple[str, str]:

@@ -1,3 +1,10 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
 import pytest
 
 from pytest_craft.cli import main
@@ -52,3 +59,15 @@ def test_findings_can_be_replayed_on_another_build(saved, item, finding, run, wr
     monkeypatch.chdir(settings.parent)
     folder = saved("out", item("negate", finding(script="import os\nraise SystemExit('FAKE_FIXED' not in os.environ)")))
     assert (run(folder), run(folder, "--on=next")) == ((1, ["still fails"]), (0, ["passes"]))
+
+
+def test_a_hanging_script_does_not_outlive_the_command(saved, item, finding, fakes, tmp_path):
+    folder = saved("out", item("negate", finding(script="import time; time.sleep(600)")))
+    command = [sys.executable, "-m", "pytest_craft", "replay", folder]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)}, start_new_session=True) as process:
+        while len(family := psutil.Process(process.pid).children(recursive=True)) < 2:
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGTERM)
+    _, alive = psutil.wait_procs(family, timeout=20)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
