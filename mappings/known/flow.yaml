@@ -36,19 +36,6 @@ findings:
       wrt: [x]
     expected: '[1, -0.5, 0, 0]'
     observed: '[1, 0, -0.5, 0]'
-  - operator: narrow
-    target: pd
-    versions: ==3.3.*
-    reason: It ignores where a view begins in its storage, and returns other elements.
-    severity: high
-    symptoms: [wrong, inexact]
-    program:
-      nodes:
-        - {operator: slice, inputs: {x: x}, options: {axis: 0, start: 1, stop: 3, step: 1}, output: v0}
-        - {operator: narrow, inputs: {x: v0}, options: {axis: 0, start: 0, length: 1}, output: v1}
-      tensors: {x: {dtype: float32, values: [1.0, 2.0, 3.0]}}
-    expected: '[2]'
-    observed: '[1]'
   - &through_integers
     operator: cast
     target: pd

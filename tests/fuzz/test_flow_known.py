@@ -23,7 +23,6 @@ ENTRIES = [each for each in load_known([str(builtin_folder() / "known" / "flow.y
 #: Each program as one formula, by its operators.
 FORMULAS = {
     "transpose-narrow": lambda x: x.T[:, :1],
-    "slice-narrow": lambda x: x[1:3][:1],
     "cast-cast": np.trunc,
 }
 STEP = 2.0**-10
