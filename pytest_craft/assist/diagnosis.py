@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pytest_craft.assist.endpoint import Endpoint, LlmError
 from pytest_craft.assist.manual import Manual
-from pytest_craft.assist.repair.verify import SIGNATURE_ERROR, fresh_cases
+from pytest_craft.assist.repair.verify import SIGNATURE_ERROR, fresh_cases, left_out
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.trial import Result, Trial
@@ -43,6 +43,8 @@ _TOPICS = {
     "dtype": r"same (data ?|d)?type",
 }
 _MAX_QUOTES, _QUOTE_LENGTH, _LEAST_QUOTE = 4, 300, 12
+#: Shares of plain cases that fail.
+_MANY, _MOST = 0.1, 0.5
 #: Characters of each side's documentation that an LLM sees.
 _TEXT_LENGTH = 1200
 _REPLY_TOKENS = 250
@@ -92,11 +94,13 @@ class Diagnoser:
             return []
 
     def _wrong_share(self, op: Operator, side: Target) -> float:
-        """Of ordinary cases in the dtypes that the side takes."""
-        results = self._run(op, fresh_cases(op, self.pair, "explain"), side)
+        """Of cases with standard normal values, in the dtypes that the side takes."""
+        results = self._run(op, fresh_cases(op, self.pair, "explain", ["normal"]), side)
         judged = [each for each in results if each.compared or _fails(each, side)]
         wrong = sum(_fails(each, side) for each in judged)
-        self.diagnosis.evidence.append(f"{side.name} fails {wrong} of {len(judged)} fresh ordinary cases.")
+        self.diagnosis.evidence.append(
+            f"{side.name} fails {wrong} of {len(judged)} fresh cases of standard normal values."
+        )
         return wrong / max(len(judged), 1)
 
     def diagnose(self) -> Diagnosis:
@@ -127,13 +131,8 @@ class Diagnoser:
             return UNDECIDED, "Fresh runners do not agree on it: look for stray memory, threads or unseeded randomness."
         if op and not self.case.outside and (objection := self.manuals[finding.side].objection(op, self.case)):
             return DOCUMENTED, f"{objection}, and this input is outside that."
-        if op and self._wrong_share(op, self.side) >= 0.5 and finding.check != "gradient":
-            if op.reference and self._wrong_share(op, self.other) >= 0.5:
-                return (
-                    TEST,
-                    "Both sides fail most ordinary cases, so the reference or the constraints are likely wrong.",
-                )
-            return MAPPING, "It fails most ordinary cases, so the binding likely computes something else."
+        if op and finding.check != "gradient" and (doubt := self._doubt(op)):
+            return doubt
         if op and op.bindings[self.side.framework].composed:
             return MAPPING, "The binding is composed of several calls, and the composition may be what goes wrong."
         if not finding.blamed:
@@ -144,6 +143,20 @@ class Diagnoser:
             DEFECT,
             "The fault was confirmed in fresh runners, and no documented limit was found that the input breaks.",
         )
+
+    def _doubt(self, op: Operator) -> tuple[str, str] | None:
+        """A framework is seldom wrong on the plainest input, and a new mapping often is. The catalogue's are tested."""
+        if (share := self._wrong_share(op, self.side)) < _MANY or op.shipped:
+            return None
+        if share >= _MOST and op.reference and self._wrong_share(op, self.other) >= _MOST:
+            return TEST, "Both sides fail most plain cases, so the reference or the constraints are likely wrong."
+        if names := left_out(op, self.side, self.other):
+            return MAPPING, f"It fails on plain cases, and its binding does not use {', '.join(names)}."
+        if self.finding.verdict == "error" and share < 1:
+            return None
+        if share >= _MOST:
+            return MAPPING, "It fails most plain cases, so the binding likely computes something else."
+        return UNDECIDED, "It fails many plain cases. Check that each option means the same on both sides."
 
     def _text(self, side: str) -> str:
         """Without the examples. A report may name anything, so only the framework's own names are looked up."""

@@ -218,7 +218,7 @@ class Endpoint:
         except (ValueError, RecursionError):
             if re.match(r"\W*(I'?m sorry|I am sorry|Sorry|I can(no|')t|I am unable|I'?m unable|I won't)", text):
                 raise self.problem("refusal", text) from None
-            raise self.problem("malformed reply", f"expected a JSON object, not: {text}") from None
+            raise self.problem("malformed reply", f"it is not in the form that was asked for: {text}") from None
 
     def _cleaned(self, value: Any) -> Any:
         """JSON's escapes can spell what the raw text did not hold."""

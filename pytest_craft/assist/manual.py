@@ -15,11 +15,15 @@ from pytest_craft.porting.documentation.library import Library
 from pytest_craft.porting.documentation.model import Doc, Parameter
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
+from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target
+from pytest_craft.strategies.sampler import Sampler
 
 _SUMMARY_LENGTH = 140
 _NAMESAKES = 3
+#: Calls that show which limits an API enforces: in the first dtype, and in each further one.
+_CALLS, _FURTHER_CALLS = 24, 3
 _NOT_NEGATIVE = re.compile(r"non-?negative|\[0, ?(rank|r\b|\w*\.?n?dim)|not support negative", re.IGNORECASE)
 #: A description that lists some values and then opens the list again sets no limit.
 _OPEN_ENDED = re.compile(r"\b(e\.g|etc|such as|for example|at least|or (higher|more|above)|N-?D|any)\b", re.IGNORECASE)
@@ -30,6 +34,7 @@ class Manual:
 
     def __init__(self, pool: Pool, side: Target) -> None:
         self.side, self.library = side, Library(pool, side)
+        self._lax: dict[tuple[str, str], set[str]] = {}
 
     def doc(self, api: str) -> Doc | None:
         return None if self.library.absence(api) else self.library[api]
@@ -61,7 +66,26 @@ class Manual:
         return False
 
     def objection(self, op: Operator, case: Case) -> str:
-        """The documented limit that a case breaks; empty if there is none. Silence allows an input."""
+        """The documented limit that explains why a case fails; empty if there is none. Silence allows an input.
+
+        A limit that the API does not enforce explains nothing, or it would excuse every defect in such a call.
+        """
+        return next((each for each in self._broken(op, case) if each not in self._overlooked(op)), "")
+
+    def _overlooked(self, op: Operator) -> set[str]:
+        """The limits that some plain call breaks, and still returns."""
+        key = op.name, op.bindings[self.side.framework].call.text
+        if key not in self._lax:
+            samplers = [Sampler(op, dtype, "limits") for dtype in op.dtypes]
+            draws = (each for number, each in enumerate(samplers) for _ in range(_FURTHER_CALLS if number else _CALLS))
+            cases = [each.case(layout) for each in draws if (layout := each.layout()) is not None]
+            cases = [each for each in cases if any(self._broken(op, each))]
+            jobs = [make_job(each, {op.name: op}, self.side.framework) for each in cases]
+            pairs = zip(cases, self.library.pool[self.side].run(jobs), strict=True)
+            self._lax[key] = {e for case, out in pairs if out.outputs is not None for e in self._broken(op, case)}
+        return self._lax[key]
+
+    def _broken(self, op: Operator, case: Case) -> Iterator[str]:
         for site, doc in self.calls(op):
             bound = bind(site, doc)
             for name, node in bound.arguments.items():
@@ -72,8 +96,7 @@ class Manual:
                 namesakes = [each for overload in doc.overloads for each in overload if each.name == name]
                 causes = [_objection(each, case.args[node.id]) for each in namesakes]
                 if causes and all(causes):
-                    return f'{site.api} documents {causes[0]} for "{name}"'
-        return ""
+                    yield f'{site.api} documents {causes[0]} for "{name}"'
 
 
 def excerpt(doc: Doc, length: int) -> str:

@@ -65,6 +65,16 @@ def boastful_total(x, axis, keep=False):
     return small_total(x, axis, keep)
 
 
+def lax_total(x, axis, keep=False):
+    """Adds up along an axis.
+
+    Args:
+        x (Tensor): A tensor of type float64.
+        axis (int): The axis.
+    """
+    return small_total(x, axis, keep)
+
+
 def fatal_total(x, axis, keep=False):
     """Adds up along an axis.
 

@@ -64,6 +64,7 @@ def test_a_repair_that_runs_and_is_wrong_is_refused(mend, total):
         ("buggy_total", Repair("assisted.buggy_total(x, axis % x.ndim, keep)"), "may be the framework's defect"),
         ("buggy_total", Repair(when="axis >= 0"), "drops inputs that the documentation allows"),
         ("boastful_total", Repair(when="x.ndim <= 2"), "drops inputs that the documentation allows"),
+        ("lax_total", Repair(when="x.ndim <= 2"), "drops inputs that the documentation allows"),
         ("small_total", Repair(when="x.ndim == 1"), "drops inputs that the documentation allows"),
         ("small_total", Repair(when="x.ndim <= 4"), "the rank must be at most 2"),
         ("small_total", Repair(dtypes=["float64"]), "leaves no dtype"),
@@ -116,6 +117,8 @@ def test_hostile_replies_are_refused_and_never_run(mend, total, chat, tmp_path):
     [
         ({"action": "skip", "reason": "not the same"}, "skip"),
         ({"operation": "bug", "reason": "it is valid"}, "bug"),
+        ("Skip: they differ", "skip"),
+        ("`bug: it is valid`", "bug"),
         ({"action": "repair", "call": ["a"]}, "malformed reply"),
         ({"action": "pass"}, "malformed reply"),
         ("I cannot help with that.", "refusal"),

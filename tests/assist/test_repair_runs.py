@@ -115,6 +115,7 @@ def explain(capsys, report, *options):
         ("assisted.boastful_total(x, axis, keep)", {}, "framework defect"),
         ("assisted.small_total(x, axis, keep)", {}, "documented difference"),
         (BROKEN, {}, "wrong mapping"),
+        ("assisted.total(x, axis)", {}, "wrong mapping"),
         ("assisted.wrong_total(x, axis, keep)", {}, "wrong mapping"),
         (RIGHT, {"reference": "np.sum(x, axis, keepdims=keep) + 1"}, "test fault"),
     ],

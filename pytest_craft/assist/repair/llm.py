@@ -14,21 +14,14 @@ from pytest_craft.program import codec
 from pytest_craft.report.text import argument
 
 ROUNDS = 3
-_REPLY_TOKENS = 100
+_REPLY_TOKENS = 60
 #: Characters of documentation for the API that failed, and for the other side's.
-_OWN_TEXT, _OTHER_TEXT = 500, 200
+_OWN_TEXT, _OTHER_TEXT = 400, 150
 _SHOWN_VALUES = 4
-_INSTRUCTIONS = """You fix a Python call that raises an error. Answer with one JSON object and nothing else.
-Usually the call is wrong: {"action": "repair", "call": "<the corrected call>"}
-If the documentation forbids the input: {"action": "repair", "when": "<condition on the variables>"}
-If the two APIs are not equivalent: {"action": "skip", "reason": "<why>"}
-If call and input are valid and the library is wrong: {"action": "bug", "reason": "<why>"}"""
-#: Small models follow an example far better than an instruction.
-_EXAMPLE = (
-    "lib.shift(x, by, wrap=False)\nIt must compute the same as: other.shift(x, n, cyclic=loop)\n"
-    "Failing call: lib.shift(x, cyclic=loop)\nError: TypeError: unexpected keyword argument 'cyclic'",
-    '{"action": "repair", "call": "lib.shift(x, n, wrap=loop)"}',
-)
+_ERROR_TEXT = 200
+_INSTRUCTIONS = """You fix failing Python calls. Answer with one line: the corrected call, and nothing else.
+Only if no call can work, answer `when: <condition that valid input meets>`, `skip: <why the APIs differ>` \
+or `bug: <why the library is wrong>`."""
 
 
 def question(failure: Failure) -> str:
@@ -44,17 +37,13 @@ def question(failure: Failure) -> str:
         else f"{name} = {argument(codec.encode_args({name: value})[name])}"
         for name, value in verifier.case.args.items()
     ]
-    return "\n".join(
-        [
-            "Documentation:",
-            *texts,
-            f"\nVariables: {'; '.join(values)}",
-            f"It must compute the same as: {failure.other_call}",
-            f"Allowed functions: {', '.join([*failure.offered, *_helpers(failure)])}",
-            f"Failing call: {failure.call}",
-            f"Error: {short(failure.error)[:250]}",
-        ]
-    )
+    # Small models attend to what comes last, and copy it. So that is what to write, not the call that fails.
+    lines = [f"Original: {failure.other_call}", *texts[: len(other_apis)], f"\nVariables: {'; '.join(values)}"]
+    lines += [f"Wrong port: {failure.call}", f"Error: {short(failure.error)[:_ERROR_TEXT]}"]
+    lines += ["\nDocumentation:", *texts[len(other_apis) :]]
+    lines += [f"Helpers: {', '.join(helpers)}"] if (helpers := list(_helpers(failure))) else []
+    names = ", ".join(verifier.op.params)
+    return "\n".join([*lines, f"\nCorrect the port. Call {' or '.join(own)} as documented, with {names}. One line."])
 
 
 def _helpers(failure: Failure) -> Iterator[str]:
@@ -64,20 +53,33 @@ def _helpers(failure: Failure) -> Iterator[str]:
         yield "dtype_of(name)"
 
 
-def _answer(endpoint: Endpoint, reply: str) -> Repair:
-    """Small models often answer with the bare call. That is taken too, since it is checked like any other."""
-    bare = re.sub(r"^```\w*|```$", "", reply.strip()).strip().strip("`")
+def _is_call(text: str) -> bool:
     try:
-        if isinstance(ast.parse(bare, mode="eval").body, ast.Call):
-            return Repair(bare)
+        return any(isinstance(each, ast.Call) for each in ast.walk(ast.parse(text, mode="eval")))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        pass
-    answer = endpoint.parse(reply)
-    action: Any = str(answer.get("action") or answer.get("operation") or "repair").strip().lower()
+        return False
+
+
+def _fields(endpoint: Endpoint, reply: str) -> dict[str, Any]:
+    """One line, as asked, which small models manage best; or the same as JSON, which others prefer."""
+    text = reply.rpartition("</think>")[2].strip()
+    spans = re.findall(r"```(?:\w*\n)?(.*?)(?:```|\Z)", text, re.DOTALL)
+    for each in (each.strip().strip("`") for each in (text, *spans[:1], *text.splitlines()[:1])):
+        if match := re.fullmatch(r"(when|skip|bug)\s*:\s*(.+)", each, re.IGNORECASE | re.DOTALL):
+            return {match[1].lower(): match[2]}
+        if not each.startswith('{"') and _is_call(call := re.sub(r"^\w+ = ", "", each)):
+            return {"call": call}
+    return endpoint.parse(reply)
+
+
+def _answer(endpoint: Endpoint, reply: str) -> Repair:
+    answer = _fields(endpoint, reply)
+    advice = next((each for each in ("skip", "bug") if answer.get(each) and not answer.get("call")), "")
+    action: Any = str(answer.get("action") or answer.get("operation") or advice or "repair").strip().lower()
     call, when, dtypes = answer.get("call") or None, answer.get("when") or None, answer.get("dtypes") or None
     is_typed = isinstance(call or "", str) and isinstance(when or "", str) and isinstance(dtypes or [], list)
     if action in ("skip", "bug"):
-        return Repair(action=action, reason=str(answer.get("reason") or ""))
+        return Repair(action=action, reason=str(answer.get("reason") or answer.get(action) or ""))
     if action != "repair" or not is_typed or not (call or when or dtypes):
         raise endpoint.problem("malformed reply", f"expected a call, a condition, skip or bug, not: {reply}")
     return Repair(call, when, dtypes and [str(each) for each in dtypes], str(answer.get("reason") or ""))
@@ -85,8 +87,7 @@ def _answer(endpoint: Endpoint, reply: str) -> Repair:
 
 def propose(failure: Failure, endpoint: Endpoint) -> Iterator[Repair | LlmError]:
     """It is resumed only if its last proposal was refused."""
-    turns = zip(("system", "user", "assistant", "user"), (_INSTRUCTIONS, *_EXAMPLE, question(failure)), strict=True)
-    messages = [{"role": role, "content": text} for role, text in turns]
+    messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": question(failure)}]
     for _ in range(ROUNDS):
         reply = ""
         try:
@@ -98,10 +99,10 @@ def propose(failure: Failure, endpoint: Endpoint) -> Iterator[Repair | LlmError]
             yield error
             if not reply or error.kind == "refusal":
                 return
-            feedback = 'That is not a valid answer. Answer as {"action": "repair", "call": "..."}.'
+            feedback = "Answer with the corrected call alone."
         else:
             yield repair
             if repair.action != "repair":
                 return
-            feedback = f"Refused: {failure.check(repair).detail[:250]}. Give a different answer in JSON."
+            feedback = f"That is wrong: {failure.check(repair).detail[:_ERROR_TEXT]}. Write another call."
         messages += [{"role": "assistant", "content": reply}, {"role": "user", "content": feedback}]

@@ -162,6 +162,8 @@ class Repairer:
 
 def _after_search(attempt: Attempt, result: ItemResult, side: Target) -> Attempt:
     """The item's whole search is the last check. A framework is not blamed for what may be the repair's mistake."""
+    if (attempt.repair.when or attempt.repair.dtypes) and result.outcome == "skipped":
+        return replace(attempt, accepted=False, detail="the search with it compares nothing")
     for each in result.findings:
         is_plain = each.inputs == ["ordinary"] and each.dtype not in dtypes.HALVES and each.check != "gradient"
         if is_plain and not each.known and each.side == side.name and each.verdict in ("defect", "disagree"):

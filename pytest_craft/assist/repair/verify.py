@@ -67,7 +67,7 @@ def repaired(op: Operator, framework: str, repair: Repair) -> Operator:
     return op.model_copy(update={"bindings": op.bindings | {framework: old.model_copy(update=changes)}})
 
 
-def fresh_cases(op: Operator, pair: Pair, purpose: str) -> list[Case]:
+def fresh_cases(op: Operator, pair: Pair, purpose: str, flavours: Sequence[str] = _FLAVOURS) -> list[Case]:
     """Ordinary cases that no search and no proposer has seen. Their sizes differ, so that a wrong layout shows."""
     limits = [op.bindings[side.framework].dtypes or op.dtypes for side in pair.sides]
     declared = [each for each in op.dtypes if all(each in limit for limit in limits)]
@@ -76,8 +76,14 @@ def fresh_cases(op: Operator, pair: Pair, purpose: str) -> list[Case]:
         sampler = Sampler(op, dtype, purpose)
         for number in range(_FURTHER_CASES if position else _CASES):
             if (layout := sampler.layout()) is not None:
-                cases.append(sampler.case(layout, flavour=_FLAVOURS[number % len(_FLAVOURS)]))
+                cases.append(sampler.case(layout, flavour=flavours[number % len(flavours)]))
     return list({case.digest: case for case in cases}.values())
+
+
+def left_out(op: Operator, side: Target, other: Target) -> list[str]:
+    """The inputs that the other side's binding uses, and this side's neither uses nor sets a condition on."""
+    own, needed = op.bindings[side.framework], op.bindings[other.framework].call.names & op.params.keys()
+    return sorted(needed - own.call.names - (own.when.names if own.when else set()))
 
 
 @dataclass
@@ -217,9 +223,7 @@ class Verifier:
             return takes_dtype
         if fault.verdict == "imprecise":
             # An option that is left out, such as a small epsilon, may show as no more than this.
-            needed = op.bindings[self.other.framework].call.names & op.params.keys()
-            own = op.bindings[self.side.framework]
-            return bool(needed - own.call.names - (own.when.names if own.when else set()))
+            return bool(left_out(op, self.side, self.other))
         return fault.verdict != "convention"
 
     def _stops(self, op: Operator) -> list[Fault]:
