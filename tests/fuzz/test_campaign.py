@@ -13,6 +13,7 @@ import pytest
 
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.finding import ItemResult
+from pytest_craft.engine.known import Known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
@@ -64,9 +65,11 @@ def kill_at(last):
 def run(fakes, write, tmp_path):
     with Pool(Options().runner_options()) as pool:
 
-        def run_campaign(negate="negate", pair="good:bad", seconds=None, progress=print, options=(), **settings):
+        def run_campaign(
+            negate="negate", pair="good:bad", seconds=None, progress=print, options=(), known=(), **settings
+        ):
             operators = load_catalog([write(mapping(negate))]).operators
-            engine = Engine(pool, Options(**{"nodes": 4, **dict(options)}))
+            engine = Engine(pool, Options(**{"nodes": 4, **dict(options)}), known)
             result = ItemResult("item", "guided", *pair.split(":"))
             context = Context(engine, operators, seconds, tmp_path / "cache", progress)
             campaign.Campaign("guided", context, *parse_pairs([pair]), result, **settings).run()
@@ -144,6 +147,15 @@ def test_an_operator_that_the_source_often_rejects_becomes_rare(run):
     weights = {row["operator"]: float(row["weight"]) for row in rows(result, "campaigns/guided-bad-good-operators.csv")}
     assert result.valid < result.cases
     assert weights["neg"] < weights["tanh"] / 4
+
+
+def test_a_backward_pass_that_is_known_to_damage_memory_is_not_run(run):
+    fault = {"verdict": "crash", "check": "gradient", "unstable": True}
+    entry = Known(operator="neg", target="bad", versions="", reason="planted", example={}, **fault)
+    models = [row["model"] for row in rows(run(rounds=128, known=[entry])) if row["gradients"] == "1"]
+    assert models
+    assert not any(":neg" in each for each in models)
+    assert any(":neg" in row["model"] for row in rows(run(rounds=128)) if row["gradients"] == "1")
 
 
 def test_runners_are_replaced_before_their_caches_grow(run, monkeypatch):

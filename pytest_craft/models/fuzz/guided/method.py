@@ -55,6 +55,7 @@ class Guided:
         self.settings = {"nodes": nodes, "data": self.data.digest, "clock": self.clock, "operator kinds": kinds}
         self._number = {kind: number for number, kind in enumerate(kinds)}
         self._seen = np.zeros((len(variety.SHAPES), len(kinds), len(kinds)), bool)
+        self._spoilers = _spoilers(setting)
         self._excesses: Counter[str] = Counter()
         self._models = self._variety = 0
         self._correlations: list[Row] = []
@@ -63,7 +64,10 @@ class Guided:
 
     def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
         self._proposed = [self._next(rng) for _ in range(count)]
-        return [self.breeder.case(model, rng, rng.random() < GRADIENT_SHARE) for model, _ in self._proposed]
+        return [self.breeder.case(model, rng, self._differentiates(model, rng)) for model, _ in self._proposed]
+
+    def _differentiates(self, model: Model, rng: np.random.Generator) -> bool:
+        return rng.random() < GRADIENT_SHARE and all(e.operator not in self._spoilers for e in model.builder.nodes)
 
     def _next(self, rng: np.random.Generator) -> tuple[Model, int | None]:
         members = self.population.members
@@ -187,6 +191,18 @@ class Guided:
             "failing": analysis.failing(rows),
             "operators": [{"operator": kind, "weight": _short(weight)} for kind, weight in weights],
         }
+
+
+def _spoilers(setting: Setting) -> set[str]:
+    """Operators whose backward pass is known to damage memory, for which other operators would get the blame."""
+    engine, operators = setting.context.engine, setting.context.operators
+    return {
+        entry.operator
+        for entry in engine.known
+        if (entry.verdict, entry.check, entry.unstable) == ("crash", "gradient", True) and entry.operator in operators
+        for side in setting.pair.sides
+        if entry.applies(operators[entry.operator], side, engine.pool[side].facts["version"])
+    }
 
 
 def _short(number: float) -> float:
