@@ -168,6 +168,11 @@ class Causes:
         runs = _COMPILATIONS if fault.side.mode.shapes else runs
         smallest = Reducer(self.operators, attempt, runs, seconds).reduce((checked, suspect))
         evidence = self._confirmed(suspect, smallest[0].case)
+        if evidence is None and (first := self._confirmed(suspect, checked.case)):
+            # What earlier runs left in the runner has misled the reduction, so now each run gets a fresh one.
+            afresh = partial(self._confirmed, suspect, times=1)
+            smallest = Reducer(self.operators, afresh, min(runs, _RUNS_AFTER_DEATHS), seconds).reduce(first)
+            evidence = self._confirmed(suspect, smallest[0].case) or first
         if evidence is None:
             return Unexplained("unconfirmed", f"{fault.verdict} ({fault.symptom}) that no fresh runner shows")
         small, last = evidence
@@ -195,9 +200,9 @@ class Causes:
                 return self._as_call(rest, seconds) if rest else next(iter(known), Unexplained("known", fault.detail))
         return None if suspect.call is None or len(set(node.inputs.values())) < len(node.inputs) else _CLEARED
 
-    def _confirmed(self, suspect: Suspect, case: Case) -> Evidence | None:
+    def _confirmed(self, suspect: Suspect, case: Case, times: int = 2) -> Evidence | None:
         evidence = None
-        for _ in range(2):
+        for _ in range(times):
             self.engine.pool[suspect.fault.side].replace()
             if (evidence := self._same_fault(suspect, case)) is None:
                 break

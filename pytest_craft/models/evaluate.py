@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -61,12 +62,12 @@ def run(case: Case, operators: Mapping[str, Operator]) -> Values:
     return values
 
 
-def in_domain(op: Operator, args: Mapping[str, Any]) -> bool:
-    """Whether the tensors' values meet their constraints, such as a range or a structure."""
+def in_domain(op: Operator, args: Mapping[str, Any], any_index: bool = False) -> bool:
+    """Whether the tensors' values meet their constraints. With `any_index`, an index need only not be negative."""
     for name, param in op.tensors.items():
         if (tensor := args[name]) is None:
             continue
-        bound = None if param.index is None else index_bound(op, param.index, args)
+        bound = None if param.index is None else sys.maxsize if any_index else index_bound(op, param.index, args)
         if domains.violation(param, Slot(tensor.dtype, tensor.shape, bound), tensor.data):
             return False
     return True

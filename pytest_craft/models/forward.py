@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,6 +59,15 @@ def _glance(judge: Judge, side: Target, outputs: Sequence[Tensor], strict: bool)
     return min(units, MOST_UNITS), fine
 
 
+def _has_meaning(op: Operator, call: Case) -> bool:
+    """A mapping may bound indices more tightly than it must, to keep them easy to draw. The reference knows better."""
+    if evaluate.in_domain(op, call.args):
+        return True
+    with contextlib.suppress(NoReferenceError):
+        return evaluate.in_domain(op, call.args, any_index=True) and bool(evaluate.evaluate(op, call.args))
+    return False
+
+
 def _excused(op: Operator, call: Case, fault: Fault, checked: Checked, node: Node) -> Fault:
     """A mapping answers only for the calls that it declares, and a program can lead a node to others."""
     source = next(iter(checked.runs.values())).values
@@ -65,7 +75,7 @@ def _excused(op: Operator, call: Case, fault: Fault, checked: Checked, node: Nod
         detail = "outside what its binding declares"
     elif any(name in source and source[name].dtype != call.tensors[p].dtype for p, name in node.inputs.items()):
         detail = "an earlier node gave it another dtype than on the source"
-    elif not evaluate.in_domain(op, call.args):
+    elif not _has_meaning(op, call):
         detail = "its inputs are outside the operator's domain"
     else:
         return fault
