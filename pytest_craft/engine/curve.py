@@ -125,7 +125,7 @@ def _errors(op: Operator, row: Result, fault: Fault) -> dict[str, float | str]:
             expected = reference.observed[fault.output].reshape(-1)[positions]
         for side, outcome in row.outcomes.items():
             got = _observed(reference, outcome, fault)
-            if got is not None and not np.isnan(expected).any():
+            if got is not None and not (fault.check == "gradient" and np.isnan(expected).any()):
                 errors[side.name] = _relative(got.reshape(-1)[positions], expected, dtype)
     return errors
 
@@ -142,7 +142,7 @@ def _observed(reference: Reference, outcome: Outcome, fault: Fault) -> Array | N
 def _relative(got: Array, expected: Array, dtype: str) -> float | str:
     """Relative to the right value; absolute where that is zero. A value that the dtype cannot hold counts rounded."""
     got, expected = (np.asarray(each, np.clongdouble) for each in (got, expected))
-    same = got == expected
+    same = (got == expected) | (np.isnan(got) & np.isnan(expected))
     scale = np.where(expected == 0, 1, np.abs(expected))
     if dtypes.is_inexact(dtype):
         limits = dtypes.limits(dtype)
