@@ -81,6 +81,14 @@ def test_a_wrong_weight_is_noticed(traced, ported):
     assert (status, said.split()[:2]) == (1, ["output", "DIFFERS"])
 
 
+@pytest.mark.parametrize(("function", "factor", "status"), [("sensitive", 1 + 2**-23, 0), ("residual", 1.02, 1)])
+def test_only_a_models_own_sensitivity_widens_the_tolerance(traced, ported, function, factor, status):
+    trace = traced(function)
+    moved = {name: Tensor("float32", trace.case.tensors[name].data * np.float32(factor)) for name in trace.inputs}
+    found, said = ported(replace(trace, case=replace(trace.case, tensors={**trace.case.tensors, **moved})), "pt")[2]()
+    assert (found, "4 times" in said) == (status, not status), said
+
+
 def test_a_script_with_a_bridge_says_so_and_refuses_other_inputs(traced, ported):
     port, script, run = ported(traced("foreign"), "pd")
     assert "ONLY FOR THE TRACED INPUTS" in port.notes[-1]

@@ -118,6 +118,7 @@ def test_other_frameworks_are_traced_with_their_joins(traced, operators, framewo
     assert {"conv2d", "batch_norm", "layer_norm", "linear", "max_pool2d", "cat"} <= {n.operator for n in trace.nodes}
     joins = [n for n in trace.nodes if n.operator == "add" and not set(n.inputs.values()) & trace.case.tensors.keys()]
     assert len(joins) == 1
+    assert any(trace.weights.get(name, "").startswith("stem") for name in trace.case.wrt)
     assert_gives(trace, trace, operators)
 
 

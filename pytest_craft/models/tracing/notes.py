@@ -14,7 +14,7 @@ def notes(trace: Trace) -> list[str]:
 
 def coverage(trace: Trace) -> str:
     known = trace.calls - len(trace.bridged)
-    share = f"{int(1000 * trace.coverage) / 10:g}%"  # Rounded down, so that 100% means all.
+    share = f"{1000 * known // max(trace.calls, 1) / 10:g}%"  # Rounded down, so that 100% means all.
     operators = len({node.operator for node in trace.nodes})
     nodes = f"{_count(len(trace.nodes), 'node')} of {_count(operators, 'operator')}"
     return f"{trace.name}: {known:,} of {_count(trace.calls, 'call')} in the catalogue ({share}), as {nodes}"

@@ -208,7 +208,7 @@ def _tensors(document: Mapping[str, Any], group: str, archive: zipfile.ZipFile) 
         found[name] = placeholder(dtype, tuple(shape))
         if document["has_data"] or found[name].data.size <= KEPT_ELEMENTS:
             with archive.open(f"{group}/{number}.npy") as member:
-                data = np.lib.format.read_array(member, allow_pickle=False)
+                data = np.load(member, allow_pickle=False)
             if (data.dtype.name, data.shape) != (storage(dtype), tuple(shape)):
                 raise ValueError(f'the data of "{name}" is not {dtype} {shape}')
             found[name] = Tensor(dtype, data)

@@ -48,4 +48,5 @@ class Encoder(nn.Cell):
 
 
 def encoder():
+    mindspore.set_context(mode=mindspore.GRAPH_MODE)
     return Encoder(), (mindspore.Tensor([[1, 5, 7], [2, 0, 10]]),)

@@ -18,7 +18,7 @@ class Residual(nn.Layer):
         self.stem = nn.Sequential(nn.Conv2D(3, 4, 3, 2, "SAME"), nn.ReLU(), nn.MaxPool2D(3, 1, 1))
         self.block = nn.Sequential(nn.Conv2D(4, 4, 3, padding=1, groups=2), nn.BatchNorm2D(4), nn.Hardswish())
         self.head = nn.Sequential(nn.AvgPool2D(2), nn.GroupNorm(2, 4), nn.AdaptiveAvgPool2D(1), nn.Flatten())
-        self.out = nn.Sequential(nn.Dropout(), nn.LayerNorm(8), nn.Linear(8, 3), nn.LeakyReLU(), nn.Softmax())
+        self.out = nn.Sequential(nn.Dropout(), nn.LayerNorm(8), nn.Linear(8, 3), nn.Hardsigmoid(), nn.Softmax())
 
     def forward(self, pixels):
         x = self.stem(pixels)

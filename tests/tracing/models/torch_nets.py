@@ -168,6 +168,10 @@ def ceiling():
     return nn.Sequential(nn.Tanh(), nn.AvgPool2d(2, ceil_mode=True), nn.Sigmoid()), _random(0, 1, 1, 3, 3)
 
 
+def sensitive():
+    return lambda x: (x * 3e4).sin(), _random(0, 50)
+
+
 def endless():
     def model(x):
         while True:

@@ -138,7 +138,8 @@ def _inputs(source: Source, inputs: Any) -> tuple[list[Any], dict[str, Any]]:
 
 def _take_stock(recorder: Recorder, model: Any) -> dict[int, str]:
     """Note the tensors that exist before the model runs. Gives the path of each layer, by its id."""
-    source, paths = recorder.source, {}
+    source = recorder.source
+    paths: dict[int, str] = {}
     recorder.held = {id(each): (each, "", False) for each in gc.get_objects() if source.is_tensor(each)}
     for prefix, root in _roots(source, model):
         for path, layer in source.layers(root):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -120,10 +121,16 @@ class MindSpore(Patched):
         self.watch_functions({"mindspore.mint.nn.functional": mindspore.mint.nn.functional})
         self.watch_methods("mindspore.Tensor", mindspore.Tensor)
         self.watch_layers("mindspore.nn")
-        primitives = [each for each in vars(mindspore.ops).values() if isinstance(each, type)]
+        primitives: list[Any] = [each for each in vars(mindspore.ops).values() if isinstance(each, type)]
         originals = {each: each.__call__ for each in primitives if issubclass(each, mindspore.ops.Primitive)}
         for primitive, original in originals.items():
             primitive.__call__ = self.watched(original, _primitive_call)
+
+    def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
+        # Many models ask for graph mode when they are imported, and a graph makes no calls in Python.
+        os.environ["MS_JIT"] = "0"
+        mindspore.set_context(mode=mindspore.PYNATIVE_MODE)
+        return super().prepare(model, args, kwargs, training)
 
     def evaluate(self, model: Any) -> None:
         model.set_train(False)

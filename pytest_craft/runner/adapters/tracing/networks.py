@@ -243,8 +243,8 @@ def attention(
     if whole and (attn_mask is None or (attn_mask.dtype == "bool" and attn_mask.shape[-3:-2] in ((), (1,)))):
         per_row = attn_mask is not None and attn_mask.ndim > 2
         shape = (query.shape[0], 1) * per_row + (query.shape[2], key.shape[2])
-        options = {"mask": attn_mask and b.expand(attn_mask, shape), "per_row": per_row}
-        options |= {"causal": is_causal, "scale": scale}
+        mask = attn_mask and b.expand(attn_mask, shape)
+        options = {"mask": mask, "per_row": per_row, "causal": is_causal, "scale": scale}
         return b("scaled_dot_product_attention", q=query, k=key, v=value, **options)
     scores = b("matmul", a=query, b=b("transpose", x=key, axis0=-2, axis1=-1))
     scores = b("mul", x=scores, y=query.shape[-1] ** -0.5 if scale is None else scale)

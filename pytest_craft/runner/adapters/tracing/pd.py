@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -127,6 +127,13 @@ def _gelu(b: Builder, x: Value, approximate: Any = False, name: Any = None) -> A
     return b("gelu", x=x, approximate="tanh" if approximate in (True, "tanh") else "none")
 
 
+@rule("hardsigmoid")
+def _hardsigmoid(b: Builder, x: Value, slope: float = 0.1666667, offset: float = 0.5) -> Any:
+    if (round(slope, 7), offset) == (0.1666667, 0.5):
+        return b("hardsigmoid", x=x)
+    return b("clamp", x=_scale(b, x, slope, offset), low=0, high=1)
+
+
 @rule("scale")
 def _scale(b: Builder, x: Value, scale: Any = 1.0, bias: float = 0.0) -> Any:
     y = b("mul", x=x, y=scale)
@@ -148,12 +155,15 @@ class Paddle(Patched):
 
     def __init__(self, adapter: ModuleType) -> None:
         super().__init__(adapter)
-        paddle.set_grad_enabled(False)
         paddle.jit.enable_to_static(False)
         self.watch_functions({"paddle": paddle, "paddle.nn.functional": paddle.nn.functional})
         self.watch_functions({"paddle.linalg": paddle.linalg, "paddle.tensor": sys.modules["paddle.tensor"]})
         self.watch_methods("paddle.Tensor", paddle.Tensor)
         self.watch_layers("paddle.nn")
+
+    def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
+        paddle.set_grad_enabled(False)
+        return super().prepare(model, args, kwargs, training)
 
     def memory(self, tensor: Any) -> Memory | None:
         if 0 in tensor.shape or min(tensor.strides, default=0) < 0:

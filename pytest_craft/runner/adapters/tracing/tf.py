@@ -24,6 +24,11 @@ RULES |= {"clip_by_value": arithmetic.clamp, "range": COMMON["arange"], "fill": 
 RULES |= {"bias_add": lambda b, x, bias, data_format=None: b("add", x=x, y=bias), "identity": lambda b, x: x}
 RULES |= {"shape": lambda b, x, out_type=None: b.constant(x.shape, b.dtype)}
 
+#: Activations that the catalogue names otherwise, and the options that Keras gives them when a layer names one.
+_ACTIVATIONS = {"hard_sigmoid": "hardsigmoid", "hard_silu": "hardswish", "exponential": "exp"}
+_OPTIONS: dict[str, dict[str, Any]] = {"gelu": {"approximate": "none"}, "elu": {"alpha": 1.0}}
+_OPTIONS |= {"softmax": {"axis": -1}, "log_softmax": {"axis": -1}, "leaky_relu": {"slope": 0.2}}
+
 
 @rule("gelu")
 def _gelu(b: Builder, x: Value, approximate: bool = False) -> Any:
@@ -40,12 +45,9 @@ def _pad(b: Builder, x: Value, paddings: Any, mode: str = "constant", constant_v
 
 def _activated(b: Builder, layer: Any, y: Value) -> Any:
     name = getattr(layer.activation, "__name__", "linear" if layer.activation is None else "")
-    options = {"gelu": {"approximate": "none"}, "softmax": {"axis": -1}, "log_softmax": {"axis": -1}}
-    options |= {"elu": {"alpha": 1.0}, "leaky_relu": {"slope": 0.2}}
-    operator = {"hard_sigmoid": "hardsigmoid", "hard_silu": "hardswish", "exponential": "exp"}.get(name, name)
     if name != "linear" and layer.activation is not getattr(tf.keras.activations, name, None):
         raise UnfitError("its activation is not one of Keras's own")
-    return y if name == "linear" else b(operator, x=y, **options.get(name, {}))
+    return y if name == "linear" else b(_ACTIVATIONS.get(name, name), x=y, **_OPTIONS.get(name, {}))
 
 
 def _weight(b: Builder, variable: Any) -> Value:
