@@ -28,6 +28,7 @@ findings:
     reason: For an input that is channels last, the variance loses its digits when the mean is large beside the spread.
     severity: high
     symptoms: [inexact, wrong]
+    when: x.reshape(len(x), groups, -1).mean(2) ** 2 > 10 * (x.reshape(len(x), groups, -1).var(2) + eps)
     program:
       nodes:
         - {operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}

@@ -22,6 +22,7 @@ from pytest_craft.models.evaluate import producer
 from pytest_craft.models.finding import cause_of, program_finding
 from pytest_craft.models.reduce import Evidence, Reducer
 from pytest_craft.models.suspect import Checked, Suspect
+from pytest_craft.oracle.reference import holds, values_of
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case, Program
@@ -216,13 +217,7 @@ class Causes:
             if entry.program is None or not entry.applies(self.operators[suspect.operator], side, version):
                 continue
             example = codec.decode_case(entry.program)
-            theirs = [node.operator for node in example.program.nodes]
-            others = cause_of(checked.case.program, self.operators) - cause_of(example.program, self.operators)
-            if not all(any(fnmatchcase(name, each) for each in entry.also) for name in others):
-                continue
-            if all(node.operator != entry.operator for node in checked.case.program.nodes):
-                continue
-            if _is_kind(entry, fault) and all(name in self.operators for name in theirs):
+            if _is_kind(entry, fault) and self._has_chain(entry, example.program, checked.case.program, suspect):
                 key = f"{entry.place} {side.name}"
                 if key not in self._replayed:
                     (replay,) = self.checker.check([example])
@@ -230,6 +225,18 @@ class Causes:
                     self._replayed[key] = next(((replay, each) for each in again), None)
                 if self._replayed[key] or entry.unstable:
                     yield entry
+
+    def _has_chain(self, entry: Known, theirs: Program, ours: Program, suspect: Suspect) -> bool:
+        """Operators beside the entry's own need its `also`, and then all of its own must be there too."""
+        if not all(node.operator in self.operators for node in theirs.nodes):
+            return False
+        if entry.operator not in ([suspect.operator] if suspect.call else [node.operator for node in ours.nodes]):
+            return False
+        if suspect.call and not holds(entry.when, values_of(self.operators[entry.operator], suspect.call)).any():
+            return False
+        known, found = cause_of(theirs, self.operators), cause_of(ours, self.operators)
+        others = found - known
+        return not others or (known <= found and all(any(fnmatchcase(e, glob) for glob in entry.also) for e in others))
 
 
 _CLEARED = Unexplained("imprecise", "a wider reference shows it to be rounding")
