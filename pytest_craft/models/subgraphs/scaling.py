@@ -169,7 +169,8 @@ def _cat(site: _Site) -> None:
     site.sized["n"] = site.args["y"][site.options["axis"]]
 
 
-def _narrow(site: _Site) -> None:
+def _stretch(site: _Site) -> tuple[int, int]:
+    """The start and the length of the part of an axis that a call keeps."""
     sizes, axis = site.sizes, site.options["axis"]
     site.beside(axis)
     whole, length = site.args["x"][axis], site.out[axis]
@@ -177,14 +178,22 @@ def _narrow(site: _Site) -> None:
     before, after = sizes.new(start), sizes.new(sizes.recorded[whole] - start - sizes.recorded[length])
     sizes.alike(before, length, after)
     sizes.sum(whole, [before, length, after])
-    site.sized |= {"start": before, "length": length}
+    return before, length
+
+
+def _narrow(site: _Site) -> None:
+    site.sized["start"], site.sized["length"] = _stretch(site)
 
 
 def _slice(site: _Site) -> None:
     sizes, (axis, start, stop, step) = site.sizes, (site.options[key] for key in ("axis", "start", "stop", "step"))
     site.beside(axis)
     whole, length = site.args["x"][axis], site.out[axis]
-    if 0 <= start < step and stop == sizes.recorded[whole]:
+    if step == 1 and start >= 0 and stop == start + sizes.recorded[length]:
+        site.sized["start"], _ = parts = _stretch(site)
+        site.sized["stop"] = end = sizes.new(stop)
+        sizes.sum(end, parts)
+    elif 0 <= start < step and stop == sizes.recorded[whole]:
         sizes.sum(whole, [length], step)
         site.sized["stop"] = whole
     else:
