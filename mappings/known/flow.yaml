@@ -21,6 +21,24 @@ findings:
       wrt: [weight, bias]
     expected: a result
     observed: 'SIGSEGV: the process was killed'
+  - operator: pad_replicate
+    also: ["*"]  # Whatever leads Inductor to channels last. The message names the kernel.
+    target: pt@compile
+    versions: ==2.13.*
+    reason: For a channels-last input, the backward kernel gives other strides than its meta kernel promised, and an assertion fails.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [AssertionError]
+    message: replication_pad2d_backward
+    program:
+      nodes:
+        - {operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}
+        - {operator: pad_replicate, inputs: {x: v0}, options: {pad: [1, 0, 0, 1]}, output: v1}
+      tensors: {x: {dtype: float32, shape: [1, 2, 2, 2], values: 1.0}}
+      wrt: [x]
+    expected: a result
+    observed: 'AssertionError: expected size 2==2, stride 1==4 at dim=1'
   - operator: narrow
     target: pd
     versions: ==3.3.*
@@ -38,6 +56,7 @@ findings:
     observed: '[1, 0, -0.5, 0]'
   - &through_integers
     operator: cast
+    also: [a view]  # Calls that only move the integers, between the casts.
     target: pd
     versions: ==3.3.*
     reason: A gradient passes through a cast to integers and back, although the result is a step function.

@@ -56,8 +56,9 @@ def bench():
 
 
 @pytest.mark.frameworks
-@pytest.mark.parametrize("entry", ENTRIES, ids=label)
+@pytest.mark.parametrize("entry", [each for each in ENTRIES if "@" not in each.target], ids=label)
 def test_it_shows_and_is_known(entry, bench):
+    """Those of a compiler are left out, for their cost."""
     on = bench("pd:pt" if entry.target == "pt" else f"pt:{entry.target}")
     (checked,) = on.check([codec.decode_case(entry.program)])
     assert [(each.known, each.reason) for each in on.investigate(checked)] == [(True, entry.reason)]

@@ -18,7 +18,7 @@ class Support:
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
-        self.unsafe = {(entry.operator, param, entry.check) for entry, param in self._overruns()}
+        self.unsafe = {(entry.operator, param) for entry, param in self._overruns()}
 
     def _overruns(self) -> Iterator[tuple[Known, str]]:
         """The known crashes that depend on what memory held, each with the operand that has gaps in its example."""
@@ -31,9 +31,8 @@ class Support:
                     yield from ((entry, name) for name, each in given if isinstance(each, dict) and each.get("strided"))
 
     def __call__(self, call: Call) -> bool:
-        for operator, param, check in self.unsafe:
-            edge = call.operands.get(param)
-            if operator == call.operator and edge and edge.has_gaps and (edge.grad or check != "gradient"):
-                return False
+        # Even where no gradient should flow: some frameworks pass one through integers.
+        if any((call.operator, param) in self.unsafe and edge.has_gaps for param, edge in call.operands.items()):
+            return False
         case = Case.call(call.operator, call.arguments)
         return self.bench.supports(case.program.nodes[0], case.tensors)
