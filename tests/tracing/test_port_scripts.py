@@ -65,7 +65,7 @@ def test_the_command_writes_a_script_that_runs_by_itself(spec, tmp_path, monkeyp
     [
         *(("layers", "pt", each) for each in ("tf", "pd", "ms")),
         *(("residual", each, "pt") for each in ("tf", "pd", "ms")),
-        ("forms", "pt", "tf"),
+        *(("forms", "pt", each) for each in ("tf", "pd", "ms")),
     ],
 )
 def test_a_ported_model_matches_its_source(traced, ported, function, source, target):
@@ -86,7 +86,7 @@ def test_only_a_models_own_sensitivity_widens_the_tolerance(traced, ported, func
     trace = traced(function)
     moved = {name: Tensor("float32", trace.case.tensors[name].data * np.float32(factor)) for name in trace.inputs}
     found, said = ported(replace(trace, case=replace(trace.case, tensors={**trace.case.tensors, **moved})), "pt")[2]()
-    assert (found, "4 times" in said) == (status, not status), said
+    assert (found, "widened" in said) == (status, not status), said
 
 
 def test_a_script_with_a_bridge_says_so_and_refuses_other_inputs(traced, ported):

@@ -68,7 +68,7 @@ def main():
         limits = [min(max(TOLERANCE, 4 * difference(*pair)), MAX_TOLERANCE) for pair in zip(moved, ours)]
     for name, gap, limit in zip(OUTPUTS, gaps, limits):
         verdict = "matches" if gap <= limit else "DIFFERS from"
-        why = " (4 times what one rounding of the weights and inputs does to it)" if limit > TOLERANCE else ""
+        why = " (widened, because the model amplifies rounding)" if limit > TOLERANCE else ""
         print(f"{name} {verdict} the source: relative difference {gap:.1e}, tolerance {limit:.1e}{why}")
     return int(any(gap > limit for gap, limit in zip(gaps, limits)))
 

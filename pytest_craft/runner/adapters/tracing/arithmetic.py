@@ -156,7 +156,7 @@ def _reflected_matmul(b: Builder, x: Value, other: Value) -> Any:
 def _added_product(
     operator: str, b: Builder, x: Value, *args: Value, beta: Any = 1, alpha: Any = 1, **named: Any
 ) -> Any:
-    first, second = [*args, *(named[name] for name in sorted(named))]  # mat1 and mat2, or batch1 and batch2.
+    first, second = list(args) + [named[name] for name in sorted(named)]  # mat1 and mat2, or batch1 and batch2.
     return b(operator, a=first, b=second, c=b.expand(x, b.shape), beta=beta, alpha=alpha)
 
 
