@@ -61,7 +61,7 @@ def test_the_wheel_holds_every_file_and_no_other_top_level_name(clone, wheel):
 )
 def test_the_main_job_runs(clone, wheel, tmp_path, origin, python, numpy, extras):
     assert shutil.which(f"python{python}"), f"put python{python} on PATH"
-    tools, source = tmp_path / "env" / "bin", wheel.as_uri() if origin == "wheel" else f"git+{clone.as_uri()}"
+    tools, source = tmp_path / "env" / "bin", wheel.as_uri() if origin == "wheel" else f"git+file://localhost{clone}"
     pins = [line for line in (clone / "constraints.txt").read_text().splitlines() if not line.startswith("numpy")]
     (tmp_path / "pins.txt").write_text("\n".join([*pins, f"numpy=={numpy}.*"]))
     try:
