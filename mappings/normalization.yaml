@@ -6,6 +6,9 @@ templates:
   max_norm: &max_norm [1.0, 0.5, 20.0]
   rounded_mean: &rounded_mean
     fact: Where one value, or a pair, makes the spread of a group far from zero, the rounding of the mean sets the result's last digits.
+  close_pair: &close_pair
+    fact: A pair normalises to -1 and 1, so its gradient is the rounding left over when terms of size weight / spread cancel.
+    check: gradient
   single_value: &single_value
     fact: A single value has no spread, so the result is the rounding left over when x / sqrt(eps) is taken from itself.
 operators:
@@ -32,6 +35,7 @@ operators:
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, (0, *range(2, x.ndim)), eps)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, (0, *range(2, x.ndim)), eps, weight)"}
       - {<<: *single_value, targets: tf, when: "x.size == x.shape[1]"}
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
@@ -62,6 +66,7 @@ operators:
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(-rank, 0)), eps, weight)"}
       - {<<: *single_value, check: gradient, when: weight.size == 1}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
@@ -85,6 +90,7 @@ operators:
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x.reshape(len(x), groups, -1), (2,), eps).reshape(x.shape)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x.reshape(len(x), groups, -1), (2,), eps, weight)"}
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
@@ -102,6 +108,7 @@ operators:
     reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(2, x.ndim)), eps)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(2, x.ndim)), eps, weight)"}
     pt:
       call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
       when: &several_positions math.prod(x.shape[2:]) > 1
