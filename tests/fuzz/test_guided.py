@@ -17,9 +17,11 @@ from pytest_craft.models import evaluate
 from pytest_craft.models.fuzz.campaign import Campaign
 from pytest_craft.models.fuzz.guided import genome
 from pytest_craft.models.fuzz.guided.breeder import Breeder
+from pytest_craft.models.fuzz.guided.coverage import Coverage
 from pytest_craft.models.fuzz.guided.data import Data
 from pytest_craft.models.fuzz.guided.kinds import KINDS
 from pytest_craft.models.fuzz.guided.population import CAPACITY, Measures, Member, Population, Roulette
+from pytest_craft.models.fuzz.variety import combinations
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
@@ -67,6 +69,19 @@ def test_every_node_is_declared_finite_and_of_the_predicted_shape(operators, nam
             assert evaluate.in_domain(op, args)
             assert values[node.output].shape == model.builder.values[node.output].shape
             assert np.isfinite(values[node.output].data).all(), node
+
+
+def test_combinations_that_have_run_are_drawn_less(operators):
+    def variety(guided):
+        breeder, rng = breeder_for(operators), np.random.default_rng(0)
+        breeder.roulette = Roulette(dict.fromkeys(breeder.roulette.kinds[:20], 1.0))
+        coverage = Coverage(breeder.roulette.kinds)
+        breeder.coverage = coverage if guided else None
+        for _ in range(60):
+            coverage.add(combinations([edge[:3] for edge in breeder.founder(rng).graph]))
+        return coverage.combinations
+
+    assert variety(guided=True) > 1.1 * variety(guided=False)
 
 
 def test_mutations_keep_one_source_and_one_sink_and_change_the_graph(operators):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from pytest_craft.errors import UsageError
 from pytest_craft.models import evaluate
 from pytest_craft.models.fuzz.guided import genome
 from pytest_craft.models.fuzz.guided.builder import DTYPE, Builder, Shape, UnfitError, Value
+from pytest_craft.models.fuzz.guided.coverage import Coverage
 from pytest_craft.models.fuzz.guided.data import Data
 from pytest_craft.models.fuzz.guided.genome import Edge, Graph
 from pytest_craft.models.fuzz.guided.kinds import IDENTITY, KINDS
@@ -70,6 +71,8 @@ class Breeder:
             )
         shares = {kind: self._share(kind, supports) for kind in KINDS}
         self.roulette = Roulette({kind: share for kind, share in shares.items() if share} or {IDENTITY: 1.0})
+        #: If set, a new edge tends to be of a kind that has not yet stood beside its neighbours.
+        self.coverage: Coverage | None = None
 
     def _builder(self, shape: Shape) -> Builder:
         return Builder(self.operators, self._declares, Value(INPUT, shape, self.data.span))
@@ -105,6 +108,10 @@ class Breeder:
     def _draw(self, rng: np.random.Generator) -> tuple[str, int]:
         return self.roulette.draw(rng), int(rng.integers(_VARIANTS))
 
+    def _edge(self, start: int, end: int, others: Iterable[Edge], rng: np.random.Generator) -> Edge:
+        factors = self.coverage.novelty(start, end, others) if self.coverage else None
+        return Edge(start, end, self.roulette.draw(rng, factors), int(rng.integers(_VARIANTS)))
+
     def identities(self, rng: np.random.Generator) -> Model:
         graph = tuple(Edge(vertex, vertex + 1, IDENTITY, 0) for vertex in range(self.nodes))
         return self._fit(graph, self.data.shape(rng), rng)
@@ -113,8 +120,11 @@ class Breeder:
         """A chain of random operators, with a branch for about one node in eight."""
         branches = int(rng.binomial(self.nodes - 1, 1 / 8))
         length = max(1, round(0.8 * self.nodes) - 2 * branches)
-        edges = [Edge(vertex, vertex + 1, *self._draw(rng)) for vertex in range(length)]
-        edges += [Edge(*_pair(length + 1, rng), *self._draw(rng)) for _ in range(branches)]
+        edges: list[Edge] = []
+        for vertex in range(length):
+            edges.append(self._edge(vertex, vertex + 1, edges[-1:], rng))
+        for _ in range(branches):
+            edges.append(self._edge(*_pair(length + 1, rng), edges, rng))
         return self._fit(genome.ordered(edges), self.data.shape(rng), rng)
 
     def child(self, graph: Graph, shape: Shape, rng: np.random.Generator) -> Model:
@@ -125,7 +135,7 @@ class Breeder:
         # Most pairs of vertices have no edge, so that a uniform choice would seldom replace one.
         start, end = graph[index][:2] if rng.random() < 0.5 else _pair(genome.vertices(graph), rng)
         old = next((edge for edge in graph if edge[:2] == (start, end)), None)
-        new = Edge(start, end, *self._draw(rng))
+        new = self._edge(start, end, (edge for edge in graph if edge is not old), rng)
         while old and new.kind == old.kind and len(self.roulette.kinds) > 1:
             new = Edge(start, end, *self._draw(rng))
         model = self._fit(genome.ordered([*(e for e in graph if e is not old), new]), shape, rng, new.variant)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import base64
 import math
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -18,6 +16,7 @@ from pytest_craft.models.fuzz import variety
 from pytest_craft.models.fuzz.guided import analysis, genome
 from pytest_craft.models.fuzz.guided.breeder import Breeder, Model
 from pytest_craft.models.fuzz.guided.builder import DTYPE
+from pytest_craft.models.fuzz.guided.coverage import Coverage
 from pytest_craft.models.fuzz.guided.data import load_data
 from pytest_craft.models.fuzz.guided.population import CRITERIA, MODES, WARM_UP, Measures, Member, Population
 from pytest_craft.models.fuzz.method import Row, Setting, choose_policy
@@ -53,8 +52,9 @@ class Guided:
         self.roulette, self.population = self.breeder.roulette, Population(self.policy.removesuffix(GROWN))
         kinds = self.roulette.kinds
         self.settings = {"nodes": nodes, "data": self.data.digest, "clock": self.clock, "operator kinds": kinds}
-        self._number = {kind: number for number, kind in enumerate(kinds)}
-        self._seen = np.zeros((len(variety.SHAPES), len(kinds), len(kinds)), bool)
+        self.coverage = Coverage(kinds)
+        if self.population.mode in ("fused", "variety"):
+            self.breeder.coverage = self.coverage
         self._spoilers = _spoilers(setting)
         self._excesses: Counter[str] = Counter()
         self._models = self._variety = 0
@@ -85,7 +85,7 @@ class Guided:
         for (model, parent), each in zip(self._proposed, checked, strict=True):
             row, measures = self._measure(model, each)
             rows.append(row)
-            gains += [(kind, -REJECTED) for kind in self._number if each.rejection.startswith(f"{kind}: ")]
+            gains += [(kind, -REJECTED) for kind in self.roulette.kinds if each.rejection.startswith(f"{kind}: ")]
             # The children of a failing model would mostly show the same fault again.
             if measures and not each.faults:
                 joining.append((Member(model.graph, model.shape, measures), model.placed, parent, row))
@@ -117,8 +117,7 @@ class Guided:
         if not checked.compared:
             return row, None
         self._models, self._variety = self._models + 1, self._variety + len(motifs)
-        for shape, first, second in motifs:
-            self._seen[variety.SHAPES.index(shape), self._number[first], self._number[second]] = True
+        self.coverage.add(motifs)
         times = [model.cost] * 2 if self.clock == "cost" else [run.seconds for run in checked.runs.values()]
         units = [self._units(checked, side) for side in range(2)]
         for name, taken, errors in zip(_SIDES, times, units, strict=True):
@@ -151,7 +150,7 @@ class Guided:
         return {
             "population": self.population.state(),
             "weights": self.roulette.weights.tolist(),
-            "seen": base64.b64encode(zlib.compress(np.packbits(self._seen).tobytes())).decode(),
+            "seen": self.coverage.state(),
             "excesses": dict(self._excesses),
             "totals": [self._models, self._variety],
         }
@@ -159,14 +158,13 @@ class Guided:
     def restore(self, state: Mapping[str, Any]) -> None:
         self.population.restore(state["population"])
         self.roulette.set_weights(np.array(state["weights"]))
-        packed = np.frombuffer(zlib.decompress(base64.b64decode(state["seen"])), np.uint8)
-        self._seen = np.unpackbits(packed, count=self._seen.size).astype(bool).reshape(self._seen.shape)
+        self.coverage.restore(state["seen"])
         self._excesses = Counter(state["excesses"])
         self._models, self._variety = state["totals"]
 
     def gauges(self) -> dict[str, float]:
         mean = round(self._variety / max(self._models, 1), 2)
-        return {"variety": int(np.count_nonzero(self._seen)), "variety a model": mean}
+        return {"variety": self.coverage.combinations, "variety a model": mean}
 
     def measurements(self, rows: Iterable[Mapping[str, str]]) -> dict[str, Any]:
         self._correlations = analysis.correlations(rows)
@@ -176,7 +174,7 @@ class Guided:
             "data": self.data.description,
             "clock": self.clock,
             "kinds": len(self.roulette.kinds),
-            "kinds_run": int(np.count_nonzero(self._seen.any(axis=(0, 1)) | self._seen.any(axis=(0, 2)))),
+            "kinds_run": self.coverage.kinds,
             "variety": gauges["variety"],
             "mean_variety": gauges["variety a model"],
             "correlations": self._correlations,

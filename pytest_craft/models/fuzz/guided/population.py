@@ -92,8 +92,9 @@ class Roulette:
         self.weights = weights
         self._bounds = np.cumsum(weights * self.shares)
 
-    def draw(self, rng: np.random.Generator) -> str:
-        return self.kinds[int(self._bounds.searchsorted(rng.random() * self._bounds[-1]))]
+    def draw(self, rng: np.random.Generator, factors: Array | None = None) -> str:
+        bounds = self._bounds if factors is None else np.cumsum(self.weights * self.shares * factors)
+        return self.kinds[int(bounds.searchsorted(rng.random() * bounds[-1]))]
 
     def reward(self, gains: Sequence[tuple[str, float]]) -> None:
         """Each gain is the fitness of a child less its parent's, with the kind that the mutation placed."""
