@@ -40,8 +40,6 @@ class Attempt:
     detail: str
     #: The exception that it raised, if that is why.
     error: str = ""
-    #: The share of the cases tried on which it gave the right result.
-    agreement: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -147,7 +147,7 @@ class Verifier:
         faults = score.faults or self._stops(op)
         if faults:
             fault = min(faults, key=lambda each: bool(each.positions.size or each.check != "value"))
-            return Attempt(repair, False, _described(fault), _error(fault), score.share)
+            return Attempt(repair, False, _described(fault), _error(fault))
         if score.agreed < min(_LEAST_AGREEING, len(self.fresh) // 4 + 1):
             raise RefusedError(f"only {score.agreed} fresh cases could be compared")
         if repair.call and not self.crashed and not self.is_mappings_fault(op, self.case, self.error):
@@ -156,7 +156,7 @@ class Verifier:
                 "so the exception may be the framework's defect"
             )
         judge = "the reference" if op.reference else self.other.name
-        return Attempt(repair, True, f"agrees with {judge} on {score.agreed} fresh cases", agreement=1.0)
+        return Attempt(repair, True, f"agrees with {judge} on {score.agreed} fresh cases")
 
     def _parsed(self, repair: Repair) -> Operator:
         if repair.call:
