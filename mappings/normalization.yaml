@@ -35,7 +35,7 @@ operators:
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, (0, *range(2, x.ndim)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, (0, *range(2, x.ndim)), eps, weight)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, (0, *range(2, x.ndim)), eps)"}
       - {<<: *single_value, targets: tf, when: "x.size == x.shape[1]"}
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
@@ -66,7 +66,7 @@ operators:
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(-rank, 0)), eps, weight)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(-rank, 0)), eps)"}
       - {<<: *single_value, check: gradient, when: weight.size == 1}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
@@ -90,7 +90,7 @@ operators:
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x.reshape(len(x), groups, -1), (2,), eps).reshape(x.shape)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x.reshape(len(x), groups, -1), (2,), eps, weight)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x.reshape(len(x), groups, -1), (2,), eps)"}
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
@@ -108,7 +108,7 @@ operators:
     reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
     conventions:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(2, x.ndim)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(2, x.ndim)), eps, weight)"}
+      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(2, x.ndim)), eps)"}
     pt:
       call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
       when: &several_positions math.prod(x.shape[2:]) > 1

@@ -1,5 +1,6 @@
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -65,3 +66,12 @@ def test_a_program_of_several_nodes_returns_every_output():
     scope = {}
     exec(function_source(case, {"scale": "min(x * by, 5)", "add": "x + y"}.get), scope)
     assert scope["call"](2) == (5, 7)
+
+
+def test_large_tensors_cross_between_small_ones():
+    large = np.arange(200_000, dtype="float32").reshape(400, 500)
+    sent = [Tensor("float32", each) for each in (large[:1], large, large.T, large[:2])]
+    ours, theirs = socket.socketpair()
+    with ours, theirs, ThreadPoolExecutor() as threads:
+        threads.submit(wire.send, ours, sent)
+        assert all(np.array_equal(a.data, b.data) for a, b in zip(sent, wire.receive(theirs), strict=True))

@@ -131,7 +131,7 @@ def _verdict(
         yield from [f"  and {len(culprits) - 1} later ones"] * (len(culprits) > 1)
     told = set()
     for suspect in checked.listed:
-        if suspect.fault.verdict != "imprecise" and (key := (suspect.operator, suspect.fault.kind)) not in told:
+        if suspect.fault.verdict != "imprecise" and (key := (suspect.operator, *suspect.fault.kind[:3])) not in told:
             told.add(key)
             what = suspect.fault.verdict if suspect.fault.verdict in ("unsupported", "convention") else "known defect"
             where = f"{what} on {suspect.fault.side.name}: {_place(suspect.node, order)}"

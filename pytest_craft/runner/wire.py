@@ -5,6 +5,7 @@ Nothing is pickled, so the two ends may differ in their Python and NumPy version
 
 from __future__ import annotations
 
+import itertools
 import json
 import math
 import socket
@@ -17,19 +18,28 @@ from pytest_craft.program.tensor import Tensor, storage
 
 _LENGTHS = struct.Struct("<QQ")
 _TENSOR = "$tensor"
+_LARGE = 1 << 18
 
 
-def encode(message: Any) -> bytes:
-    chunks: list[bytes] = []
+def _parts(message: Any) -> list[bytes | memoryview]:
+    """Large tensors are not copied: a model's weights would be held three times over."""
+    chunks: list[bytes | memoryview] = []
 
     def describe(value: Any) -> Any:
         if not isinstance(value, Tensor):
             raise TypeError(f"cannot send {type(value).__name__} to or from a runner")
-        chunks.append(value.data.tobytes())
-        return {_TENSOR: (value.dtype, value.data.shape, value.strided)}
+        data = value.data
+        chunks.append(
+            data.tobytes() if data.nbytes < _LARGE else np.ascontiguousarray(data).view(np.uint8).ravel().data
+        )
+        return {_TENSOR: (value.dtype, data.shape, value.strided)}
 
     header = json.dumps(message, default=describe, separators=(",", ":")).encode()
-    return b"".join([_LENGTHS.pack(len(header), sum(map(len, chunks))), header, *chunks])
+    return [_LENGTHS.pack(len(header), sum(map(len, chunks))), header, *chunks]
+
+
+def encode(message: Any) -> bytes:
+    return b"".join(_parts(message))
 
 
 def decode(header: bytes | bytearray, body: bytes | bytearray) -> Any:
@@ -55,7 +65,9 @@ def unpack(message: bytes) -> Any:
 
 
 def send(channel: socket.socket, message: Any) -> None:
-    channel.sendall(encode(message))
+    for kind, parts in itertools.groupby(_parts(message), type):
+        for part in [b"".join(parts)] if kind is bytes else parts:
+            channel.sendall(part)
 
 
 def receive(channel: socket.socket) -> Any:

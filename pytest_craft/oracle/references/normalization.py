@@ -32,14 +32,12 @@ def pinned(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     return np.asarray((count > 1) & (leverage > 0.99) & (offset(x, axes, eps) > 8))
 
 
-def cancelling(x: Array, axes: tuple[int, ...], eps: float, weight: Array) -> bool:
-    """Whether some group is a pair so close that its gradient is the rounding of terms a thousand times its size.
+def cancelling(x: Array, axes: tuple[int, ...], eps: float) -> bool:
+    """Whether some group is a pair whose gradient is under a thousandth of the terms that it is computed from.
 
-    Two values normalise to -1 and 1 whatever they are, so the terms, of size weight / spread, cancel all but `eps`.
+    Two values normalise to -1 and 1 whatever they are, so those terms cancel but for what `eps` leaves.
     """
-    variance = x.var(axes)
-    close = (variance > 1e3 * eps) & (np.abs(weight).max() ** 2 > 100 * variance)
-    return bool(np.prod([x.shape[axis] for axis in axes]) == 2 and close.any())
+    return bool(np.prod([x.shape[axis] for axis in axes]) == 2 and (x.var(axes) > 1e3 * eps).any())
 
 
 def _affine(x: Array, weight: Array, bias: Array) -> Array:
