@@ -7,11 +7,13 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from pytest_craft.catalog.loader import build_operator
+from pytest_craft.catalog.loader import build_operator, load_catalog
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.frameworks import frameworks
+from pytest_craft.report.folder import Folder
+from pytest_craft.report.model import Report
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
 
@@ -19,6 +21,17 @@ FAKES = Path(__file__).with_name("fakes")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def operators():
+    return load_catalog().operators
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with Pool() as runners:
+        yield runners
 
 
 @pytest.fixture
@@ -55,6 +68,17 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def write_report():
+    def write_folder(path, result):
+        folder = Folder(path, Report())
+        folder.report.add(result)
+        folder.write_files(result)
+        folder.write()
+
+    return write_folder
 
 
 @pytest.fixture

@@ -12,8 +12,9 @@ import psutil
 import pytest
 
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.cli import main
 from pytest_craft.engine.finding import ItemResult
-from pytest_craft.engine.known import Known
+from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
@@ -209,11 +210,30 @@ def test_a_finished_campaign_starts_anew_unless_its_folder_is_named(run, tmp_pat
 
 def test_a_state_from_other_settings_is_neither_used_nor_lost(run, tmp_path):
     kept = {"state": str(tmp_path / "state")}
-    run("wrong_dtype", rounds=16, options=kept)
+    run(rounds=16, options=kept)
+    assert "differs in its seed" in run(rounds=16, options=kept, seed=1).lines[0]
+    assert "resumed" in run(rounds=16, options=kept).lines[0]
+
+
+def test_saved_findings_are_judged_again_under_other_mappings(run, tmp_path):
+    kept = {"state": str(tmp_path / "state")}
+    (finding,) = run("wrong_dtype", rounds=16, options=kept).findings
     fixed = run(rounds=16, options=kept)
-    assert fixed.outcome == "passed"
-    assert "differs in its mappings" in fixed.lines[0]
-    assert run("wrong_dtype", rounds=16, options=kept).lines[0].count("resumed")
+    assert (fixed.outcome, fixed.cases, len(rows(fixed)), fixed.campaigns[0]["found"]) == ("passed", 16, 16, {})
+    assert "resumed after round 16" in fixed.lines[0]
+    assert finding.id in fixed.lines[1]
+
+
+def test_a_campaign_goes_on_after_its_findings_are_accepted(run, write_report, tmp_path):
+    kept = {"state": str(tmp_path / "state")}
+    first = run("wrong_dtype", rounds=16, options=kept)
+    write_report(tmp_path / "out", first)
+    assert main(["accept", str(tmp_path / "out"), str(tmp_path / "known.yaml")]) == 0
+    accepted = run("wrong_dtype", rounds=16, options=kept, known=load_known([str(tmp_path / "known.yaml")]))
+    assert (accepted.outcome, accepted.cases, [each.known for each in accepted.findings]) == ("xfailed", 16, [True])
+    assert accepted.findings[0].graph == json.loads(json.dumps(first.findings[0].graph))
+    again = run("wrong_dtype", rounds=16, options=kept)
+    assert (again.outcome, again.campaigns[0]["found"]) == ("failed", first.campaigns[0]["found"])
 
 
 @pytest.mark.parametrize(

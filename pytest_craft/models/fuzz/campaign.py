@@ -21,9 +21,10 @@ from pytest_craft.errors import UsageError
 from pytest_craft.models.bench import Bench, Checked
 from pytest_craft.models.fuzz import method
 from pytest_craft.models.fuzz.curves import Curves, resident_memory
-from pytest_craft.models.fuzz.identity import identity
+from pytest_craft.models.fuzz.identity import basis, identity
 from pytest_craft.models.fuzz.journal import BusyError, Journal, as_csv
 from pytest_craft.models.fuzz.method import Row, Setting
+from pytest_craft.program import codec
 from pytest_craft.runner.target import Pair
 
 #: Called after each round with its number, from 1, and the findings of its faults, new or not.
@@ -74,6 +75,7 @@ class Campaign:
         #: Each finding's id -> the round and the second at which it was first met.
         self.found: dict[str, list[float]] = {}
         self._given_rounds = rounds
+        self._basis = basis(context, pair)
         self._saved: dict[str, Any] = {}
 
     @property
@@ -116,6 +118,27 @@ class Campaign:
         except (KeyError, IndexError, TypeError, ValueError, zlib.error):
             raise journal.damaged("it is damaged") from None
         self._say(f"resumed after round {self.round:,} from {display_path(journal.path)}")
+        if state.get("basis") != self._basis:
+            self._judge_again()
+
+    def _judge_again(self) -> None:
+        """Under other mappings or known findings, a saved finding may be known, new or gone."""
+        result, counts = self.result, {count: getattr(self.result, count) for count in _COUNTS}
+        saved, found = result.findings, self.found
+        result.findings, self.found = [], {}
+        for old in saved:
+            case, before = codec.decode_case(old.case), len(result.findings)
+            mapped = all(node.operator in self.context.operators for node in case.program.nodes)
+            checks = self.bench.check([case]) if mapped and not case.after and old.verdict != "flaky" else []
+            for checked in checks:
+                self.bench.investigate(checked)
+            if not any(each.compared or each.faults or each.listed for each in checks):
+                result.findings.append(old)  # One run of its program cannot tell.
+            elif len(result.findings) == before and not old.known:
+                self._say(f"under the present mappings and known findings, {old.id} is no finding of its own")
+            for finding in result.findings[before:]:
+                finding.graph, self.found[finding.id] = old.graph, found.get(old.id, [self.round, self.earlier])
+        vars(result).update(counts)
 
     def _restore(self, state: dict[str, Any]) -> None:
         self.method.restore(state["method"])
@@ -135,6 +158,7 @@ class Campaign:
         """Only between batches are the method, the counts and the rows in step."""
         self._saved = {
             "finished": finished,
+            "basis": self._basis,
             "round": self.round,
             "rows": journal.size,
             "method": self.method.state(),

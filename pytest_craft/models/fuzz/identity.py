@@ -3,16 +3,30 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from dataclasses import astuple
 from typing import Any
 
+from pytest_craft import __version__
 from pytest_craft.engine.task import Context
 from pytest_craft.models.fuzz.method import Method
 from pytest_craft.runner.target import Pair
 
 
 def identity(name: str, method: Method, context: Context, pair: Pair, seed: int) -> dict[str, Any]:
-    """A saved finding is only true of the releases, mappings, known findings and tolerance that gave it."""
+    """What makes it another campaign."""
+    engine = context.engine
+    return {
+        "method": name,
+        "policy": method.policy,
+        "seed": seed,
+        **method.settings,
+        "releases": [[side.kind, engine.pool[side].facts["version"]] for side in pair.sides],
+        "tolerance": [engine.options.rule and astuple(engine.options.rule), engine.options.fails("imprecise")],
+    }
+
+
+def basis(context: Context, pair: Pair) -> str:
+    """What its findings rest on. That changes with an upgrade or an `accept`, and the campaign goes on."""
     engine, frameworks = context.engine, [side.framework for side in pair.sides]
     mappings = (
         (op.name, op.reference, op.conventions, [op.bindings.get(each) for each in frameworks])
@@ -34,17 +48,5 @@ def identity(name: str, method: Method, context: Context, pair: Pair, seed: int)
         )
         for e in engine.known
     )
-    return {
-        "method": name,
-        "policy": method.policy,
-        "seed": seed,
-        **method.settings,
-        "releases": [[side.kind, engine.pool[side].facts["version"]] for side in pair.sides],
-        "mappings": _digest(mappings),
-        "known findings": _digest(known),
-        "tolerance": repr((engine.options.rule, engine.options.fails("imprecise"))),
-    }
-
-
-def _digest(records: Iterable[object]) -> str:
-    return hashlib.blake2b("\n".join(sorted(map(repr, records))).encode(), digest_size=8).hexdigest()
+    records = sorted(map(repr, (__version__, *mappings, *known)))
+    return hashlib.blake2b("\n".join(records).encode(), digest_size=8).hexdigest()
