@@ -32,7 +32,7 @@ def test_nothing_is_broken(catalog):
 
 
 def test_its_size(catalog):
-    totals = coverage(list(catalog.operators.values()))
+    totals = coverage(list(catalog.operators.values()), ["pt", "tf", "pd", "ms"])
     assert int(totals["operators"]) >= 400
     assert int(totals["in all"]) >= 300
     assert int(totals["reference"]) >= 0.9 * int(totals["operators"])

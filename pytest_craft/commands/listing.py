@@ -27,17 +27,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--defects", action="store_true", help="print the known findings as a Markdown page")
 
 
-def coverage(operators: Sequence[Operator]) -> dict[str, str]:
+def bound(operators: Sequence[Operator]) -> list[str]:
+    """The frameworks that have a binding. An installed adapter need have none in this catalogue."""
+    return [name for name in frameworks() if any(name in op.bindings for op in operators)]
+
+
+def coverage(operators: Sequence[Operator], names: Sequence[str]) -> dict[str, str]:
     """Forms are counted apart from operators, and composed bindings apart from single APIs."""
     own = [op for op in operators if not op.form_of]
-    row = {"operators": len(own), "in all": sum(op.bindings.keys() >= frameworks().keys() for op in own)}
-    row["uncomposed"] = sum(
-        op.bindings.keys() >= frameworks().keys() and not any(each.composed for each in op.bindings.values())
-        for op in own
-    )
+    in_all = [op for op in own if op.bindings.keys() >= set(names)]
+    row = {"operators": len(own), "in all": len(in_all)}
+    row["uncomposed"] = sum(not any(each.composed for each in op.bindings.values()) for op in in_all)
     row |= {"reference": sum(op.reference is not None for op in own), "forms": len(operators) - len(own)}
     cells = {name: str(count) for name, count in row.items()}
-    for name in frameworks():
+    for name in names:
         composed = [op.bindings[name].composed for op in own if name in op.bindings]
         cells[name] = f"{composed.count(False)}+{composed.count(True)}"
     return cells
@@ -56,19 +59,19 @@ def run(args: argparse.Namespace) -> int:
         return 0
     catalog = load_catalog(options.mappings)
     operators = list(catalog.operators.values())
-    families = list(dict.fromkeys(op.family for op in operators))
+    families, names = list(dict.fromkeys(op.family for op in operators)), bound(operators)
     if args.family and args.family not in families:
         raise UsageError(f'there is no family "{args.family}".{hint(args.family, families)}')
     if args.family:
-        table = Table("operator", *frameworks(), box=box.SIMPLE_HEAD)
+        table = Table("operator", *names, box=box.SIMPLE_HEAD)
         for op in (op for op in operators if op.family == args.family):
-            table.add_row(op.name, *(_mark(op, name) for name in frameworks()))
+            table.add_row(op.name, *(_mark(op, name) for name in names))
     else:
-        caption = "in all: bound in every framework. uncomposed: by one API in each. a+b: single APIs + composed."
-        table = Table("family", *coverage([]), box=box.SIMPLE_HEAD, caption=caption)
+        caption = "in all: bound in each framework here. uncomposed: by one API in each. a+b: single APIs + composed."
+        table = Table("family", *coverage([], names), box=box.SIMPLE_HEAD, caption=caption)
         for family in families:
-            table.add_row(family, *coverage([op for op in operators if op.family == family]).values())
-        table.add_row("total", *coverage(operators).values())
+            table.add_row(family, *coverage([op for op in operators if op.family == family], names).values())
+        table.add_row("total", *coverage(operators, names).values())
     Console(markup=False, width=None if sys.stdout.isatty() else 240).print(table)
     for broken in catalog.broken:
         print(broken.error, file=sys.stderr)

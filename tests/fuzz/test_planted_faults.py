@@ -1,6 +1,5 @@
 """Each planted fault, hidden in a model of 30 nodes, is found, blamed on its side and reduced."""
 
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,8 +12,9 @@ from pytest_craft.models.bench import Bench
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 
-sys.path.append(str(Path(__file__).parents[1] / "fakes"))
-import planted
+with pytest.MonkeyPatch.context() as patch:  # That folder also registers the fake frameworks, so it cannot stay.
+    patch.syspath_prepend(Path(__file__).parents[1] / "fakes")
+    import planted
 
 pytestmark = pytest.mark.frameworks
 
