@@ -52,7 +52,7 @@ def valid_share(draft: Draft, pool: Pool, target: Target, count: int, seed: int)
                 cases.append(sampler.case(layout, flavour=FLAVOURS[number % len(FLAVOURS)]))
     except CraftError:
         return 0
-    outcomes = pool[target].run([make_job(case, {op.name: op}, target.framework) for case in cases])
+    outcomes = pool[target].run([make_job(case, op, target.framework) for case in cases])
     return sum(each.outputs is not None for each in outcomes) / count
 
 

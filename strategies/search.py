@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, Choose, InfeasibleError, suits_every_binding
-from pytest_craft.strategies.values import FLAVOURS, ORDINARY, fill, make_case, seeded
+from pytest_craft.strategies.values import FLAVOURS, ORDINARY, affordable_gradients, fill_each, make_case, seeded
 
 #: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
 BATCH_SIZE = 8
+#: Of every BATCH_SIZE cases.
 _GRADIENT_CASES = 2
 _ATTEMPTS = 8
 _LONG_SIZES = (6, 40)
@@ -81,13 +82,14 @@ def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> li
     if layout is None:
         return []
     first, rng = choose(0, len(FLAVOURS) - 1), seeded(choose(0, 1 << 30), dtype, layout)
+    flavours = [FLAVOURS[(first + number) % len(FLAVOURS)] for number in range(size)]
     cases: dict[bytes, Case] = {}
-    for number in range(size):
-        flavour = FLAVOURS[(first + number) % len(FLAVOURS)]
-        args, like = fill(op, layout, flavour, rng), next(iter(cases.values()), None)
-        gradients = number < _GRADIENT_CASES and flavour in ORDINARY
-        if like and not gradients:
-            case = like.refilled({name: args[name] for name in like.tensors}, ())
+    for number, args in enumerate(fill_each(op, layout, flavours, rng)):
+        like = next(iter(cases.values()), None)
+        gradients = number % BATCH_SIZE < _GRADIENT_CASES and flavours[number] in ORDINARY
+        if like:
+            tensors = {name: args[name] for name in like.tensors}
+            case = like.refilled(tensors, affordable_gradients(op, tensors) if gradients else ())
         else:
             case = make_case(op, args, gradients)
         cases.setdefault(b"".join(each.data.tobytes() for each in case.tensors.values()), case)
@@ -99,22 +101,25 @@ def cases(op: Operator) -> st.SearchStrategy[Case]:
     return batches(op, op.dtypes, size=1).map(lambda batch: batch[0])
 
 
-def draw_batches(op: Operator, dtypes: Sequence[str], count: int, seed: str, layouts: int = 1) -> list[Case]:
+def draw_batches(
+    op: Operator, dtypes: Sequence[str], count: int, seed: str, layouts: int = 1, size: int = BATCH_SIZE
+) -> list[Case]:
     """Up to `count` distinct cases, fewer if the operator has no more. The same arguments give the same cases.
 
     Each draw gives this many `layouts`: its own, and others from a generator that it seeds. A draw costs as much as
-    twenty cases do, and Hypothesis comes back to much the same choices.
+    twenty cases do, and Hypothesis comes back to much the same choices. Each layout is filled `size` times.
     """
     drawn: dict[str, Case] = {}
 
     @hypothesis.seed(f"{seed}:{op.form_of or op.name}")
-    @explicit_settings(-(-count // (BATCH_SIZE * layouts)), Phase.generate)
-    @hypothesis.given(batches(op, dtypes))
+    @explicit_settings(-(-count // (size * layouts)), Phase.generate)
+    @hypothesis.given(batches(op, dtypes, size))
     def collect(batch: list[Case]) -> None:
         drawn.update((case.digest, case) for case in batch)
         choose = random.Random(f"{seed}:{len(drawn)}:{batch[0].digest}").randint
         for _ in range(layouts - 1):
-            drawn.update((case.digest, case) for case in _batch(op, dtypes, BATCH_SIZE, choose))
+            if len(drawn) < count:
+                drawn.update((case.digest, case) for case in _batch(op, dtypes, size, choose))
 
     run: Callable[[], None] = collect
     try:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,26 @@ def fill(op: Operator, layout: Layout, flavour: str, rng: Rng) -> dict[str, Any]
     return args
 
 
+def fill_each(op: Operator, layout: Layout, flavours: Sequence[str], rng: Rng) -> list[dict[str, Any]]:
+    """Arguments for each flavour. Where elements are independent, the tensors of one flavour are drawn as one."""
+    if len(flavours) <= len(FLAVOURS) or not op.elementwise or any(each.structure for each in op.tensors.values()):
+        return [fill(op, layout, flavour, rng) for flavour in flavours]
+    slots = {name: slot for name, slot in layout.items() if isinstance(slot, Slot)}
+    rows = {}
+    for flavour in dict.fromkeys(flavours):
+        count = flavours.count(flavour)
+        if flavour == "special":  # It places a few values in a tensor, however large.
+            rows[flavour] = [fill(op, layout, flavour, rng) for _ in range(count)]
+            continue
+        taller = {name: replace(slot, shape=(count, *slot.shape)) for name, slot in slots.items()}
+        stacked = fill(op, layout | taller, flavour, rng)
+        rows[flavour] = [
+            layout | {name: Tensor(slot.dtype, stacked[name].data[row, ...]) for name, slot in slots.items()}
+            for row in range(count)
+        ]
+    return [rows[flavour].pop() for flavour in flavours]
+
+
 def differentiable(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ...]:
     """The tensors whose gradients the oracle can judge."""
     if not op.grad or (op.observe and op.accuracy != "exact") or op.distribution:
@@ -107,8 +128,12 @@ def differentiable(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ..
     return tuple(name for name, each in tensors.items() if op.params[name].grad and each.dtype in GRADIENT_DTYPES)
 
 
+def affordable_gradients(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ...]:
+    affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
+    return differentiable(op, tensors) if affordable else ()
+
+
 def make_case(op: Operator, args: Mapping[str, Any], gradients: bool = False) -> Case:
     """A single call; with gradients, if they are asked for, can be judged and are affordable."""
     tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)} if gradients else {}
-    affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
-    return Case.call(op.name, args, differentiable(op, tensors) if affordable else ())
+    return Case.call(op.name, args, affordable_gradients(op, tensors))

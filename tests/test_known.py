@@ -3,7 +3,6 @@ import pytest
 from pytest_craft.cli import main
 from pytest_craft.engine.known import load_known
 from pytest_craft.errors import MappingError
-from pytest_craft.report.folder import write_report
 
 ENTRY = """\
 format: 1
@@ -70,9 +69,9 @@ def test_a_broken_file(write, old, new, cause):
 
 
 @pytest.mark.parametrize("function", ["wrong_value", "wrong_for_nan", "wrong_dtype", "raises", "aborts"])
-def test_accepting_a_report_makes_the_next_run_green(search, write, tmp_path, function):
+def test_accepting_a_report_makes_the_next_run_green(search, write, write_report, tmp_path, function):
     mine = write("# my notes\nformat: 1\nfindings: []\n")
-    write_report(tmp_path, [search(function, phases="random")], 0, 0)
+    write_report(tmp_path, search(function, phases="random"))
     assert main(["accept", str(tmp_path), str(mine)]) == 0
     once = mine.read_text()
     assert main(["accept", str(tmp_path), str(mine)]) == 0

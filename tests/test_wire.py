@@ -59,13 +59,17 @@ def test_half_a_message_is_the_end_of_the_stream():
             wire.receive(ours)
 
 
-def test_a_program_of_several_nodes_returns_every_output():
+def test_a_program_of_several_nodes_survives_strict_json():
     nodes = (Node("scale", {"x": "v0"}, {"by": float("inf")}, "v1"), Node("add", {"x": "v1", "y": "v0"}, {}, "v2"))
     case = Case(Program(nodes), {"v0": dtypes.make([1], "float32")})
-    case = codec.decode_case(json.loads(json.dumps(codec.encode_case(case), allow_nan=False)))
+    again = codec.decode_case(json.loads(json.dumps(codec.encode_case(case), allow_nan=False)))
+    assert (again.program, again.digest) == (case.program, case.digest)
+
+
+def test_the_source_of_a_call_spells_an_infinite_option():
     scope = {}
-    exec(function_source(case, {"scale": "min(x * by, 5)", "add": "x + y"}.get), scope)
-    assert scope["call"](2) == (5, 7)
+    exec(function_source(Case.call("scale", {"x": dtypes.make(1, "float32"), "by": float("inf")}), "x * by"), scope)
+    assert scope["call"](2) == float("inf")
 
 
 def test_large_tensors_cross_between_small_ones():

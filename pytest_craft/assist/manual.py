@@ -80,7 +80,7 @@ class Manual:
             draws = (each for number, each in enumerate(samplers) for _ in range(_FURTHER_CALLS if number else _CALLS))
             cases = [each.case(layout) for each in draws if (layout := each.layout()) is not None]
             cases = [each for each in cases if any(self._broken(op, each))]
-            jobs = [make_job(each, {op.name: op}, self.side.framework) for each in cases]
+            jobs = [make_job(each, op, self.side.framework) for each in cases]
             pairs = zip(cases, self.library.pool[self.side].run(jobs), strict=True)
             self._lax[key] = {e for case, out in pairs if out.outputs is not None for e in self._broken(op, case)}
         return self._lax[key]

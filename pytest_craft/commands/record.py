@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         facts = pool[target].facts
         for op in track(operators, f"recording {target.name}", console=Console(stderr=True), transient=True):
             cases = _cases(op, target, pool, options, known)
-            outcomes = pool[target].run([make_job(case, {op.name: op}, target.framework) for case in cases])
+            outcomes = pool[target].run([make_job(case, op, target.framework) for case in cases])
             packed = recording.pack(op, target, list(zip(cases, outcomes, strict=True)))
             write_atomically(args.folder / recording.file_name(op), packed)
             total += len(cases)

@@ -118,7 +118,7 @@ class Investigation:
         def fails_after(calls: Sequence[Case]) -> bool:
             runner = self.trial.pool[self.side]
             runner.replace()
-            runner.run([make_job(each, {self.op.name: self.op}, self.side.framework) for each in calls])
+            runner.run([make_job(each, self.op, self.side.framework) for each in calls])
             return self.attempt(case) is not None
 
         calls = [each.without_gradients() for each in history if self.trial.offers(self.side, each)]

@@ -14,7 +14,7 @@ from pytest_craft.engine.trial import Memo
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.edges import edge_cases, probes
 from pytest_craft.strategies.outside import outside_cases
-from pytest_craft.strategies.search import draw_batches
+from pytest_craft.strategies.search import BATCH_SIZE, draw_batches
 from pytest_craft.strategies.validity import layout_of, violation
 from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
 
@@ -24,6 +24,9 @@ CHUNK = 40
 _ROUND = 512
 #: Layouts a draw, after the first round.
 _LAYOUTS = 16
+#: After the first round, an elementwise operator has this many times the cases in a layout, a round and a message. Its
+#: calls are cheap, and its faults lie in values more than in shapes.
+_ELEMENTWISE_SCALE = 4
 
 
 class Plan:
@@ -36,6 +39,7 @@ class Plan:
         self.inquiries: dict[tuple[object, ...], Any] = {}
         #: The dtypes of the latest random phase.
         self.searched: Sequence[str] = ()
+        self.scale = _ELEMENTWISE_SCALE if op.elementwise else 1
         self._made: dict[tuple[str, ...], list[Case]] = {}
 
     def probes(self, dtype: str) -> list[Case]:
@@ -60,18 +64,21 @@ class Plan:
 
     def _counts(self) -> Iterator[int]:
         """The size of each round. With a budget and no count, only the clock ends the search."""
+        later = _ROUND * self.scale
         if self.options.examples is None and self.options.budget:
-            return itertools.chain([CHUNK], itertools.repeat(_ROUND))
+            return itertools.chain([CHUNK], itertools.repeat(later))
         total = self.options.examples or DEFAULT_EXAMPLES
         first = min(total, DEFAULT_EXAMPLES)
-        return itertools.chain([first], (min(_ROUND, total - start) for start in range(first, total, _ROUND)))
+        return itertools.chain([first], (min(later, total - start) for start in range(first, total, later)))
 
     def random(self, dtypes: Sequence[str]) -> Iterator[list[Case]]:
         self.searched = dtypes
         for number, count in enumerate(self._counts()):
             key = ("random", *dtypes)
             if number:
-                yield draw_batches(self.op, dtypes, count, f"{self.options.seed}.{number}", _LAYOUTS)
+                yield draw_batches(
+                    self.op, dtypes, count, f"{self.options.seed}.{number}", _LAYOUTS, BATCH_SIZE * self.scale
+                )
                 continue
             if key not in self._made:
                 self._made[key] = draw_batches(self.op, dtypes, count, str(self.options.seed))

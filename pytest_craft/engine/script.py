@@ -66,7 +66,7 @@ def run_lines(job: Job, fault: Fault) -> str:
 
 
 def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
-    job = make_job(case, {op.name: op}, side.framework)
+    job = make_job(case, op, side.framework)
     lines = []
     if case.after:
         lines += ["# The fault needs the state that this earlier call leaves behind."]

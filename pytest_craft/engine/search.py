@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import itertools
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +37,7 @@ _HISTORY = 600
 _SLOW_STEP = 5
 #: Past this share of an item's cases, faults that no fresh runner shows have spoilt the search.
 _SPOILT = 0.1
+_YOUNG_OBJECTS = 10_000
 
 
 def item_id(op: Operator, pair: Pair) -> str:
@@ -80,10 +82,22 @@ class Engine:
         result = ItemResult(item_id(plan.op, pair), plan.op.name, pair.source.name, pair.target.name)
         try:
             result.versions = self.facts(pair)
-            Search(self, plan, pair, result, seconds).run()
+            with _collecting_seldom():
+                Search(self, plan, pair, result, seconds).run()
         except CraftError as error:
             result.outcome, result.message = "error", str(error)
         return result
+
+
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A round of cases outlives the young generations, and so would set off walks of the whole catalogue."""
+    young, *older = before = gc.get_threshold()
+    gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _is_spoilt(result: ItemResult) -> bool:
@@ -133,7 +147,10 @@ class Search:
             models = list({case.structure: case for case in edges[0]}.values()) if self.shapes else []
             for number, cases in enumerate(plan.refilled(models) if self.shapes else plan.random(dtypes)):
                 before = len(self.done)
-                self.examine(cases[::step], None if number else plan.memo)
+                if number:
+                    self.examine(cases[::step], chunk_size=CHUNK * plan.scale)
+                else:
+                    self.examine(cases[::step], plan.memo)
                 if self._is_over() or (number and len(self.done) == before):
                     break
         if "edges" in phases and not self.shapes:
@@ -178,13 +195,15 @@ class Search:
         late = self.deadline is not None and time.monotonic() > self.deadline and self.result.compared > CHUNK
         return late or self.tally.too_many_deaths
 
-    def examine(self, cases: Iterable[Case], memo: Memo | None = None, urgent: bool = False) -> list[Result]:
+    def examine(
+        self, cases: Iterable[Case], memo: Memo | None = None, urgent: bool = False, chunk_size: int = CHUNK
+    ) -> list[Result]:
         todo = [case for case in map(self.ledger.defused, cases) if case and case.digest not in self.done]
         results: list[Result] = []
         waiting: Batch | None = None
         while todo and (urgent or not self._is_over()) and not self.tally.too_many_deaths:
             # After a death, small steps keep the count of further ones near its limit.
-            size = 4 if self.tally.deaths else CHUNK
+            size = 4 if self.tally.deaths else chunk_size
             chunk, todo = todo[:size], todo[size:]
             self.done.update((case.digest, case if len(self.done) < _HISTORY else None) for case in chunk)
             batch = self.trial.submit(chunk, memo=memo)

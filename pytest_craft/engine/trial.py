@@ -114,29 +114,33 @@ class Trial:
             return [self._judge(number, batch, judges, cleared) for number in range(len(batch.cases))]
 
     def _glance(self, batch: Batch, judges: _Judges) -> set[tuple[Target, int]]:
-        """The sides and numbers of the cases whose outputs are plainly right."""
+        """The sides and numbers of the cases whose outputs are plainly right. If all is, the memo says so too."""
         cleared: set[tuple[Target, int]] = set()
         for _, group in itertools.groupby(range(len(batch.cases)), lambda number: batch.cases[number].layout):
             numbers = list(group)
             cases = [batch.cases[number] for number in numbers]
             if not glance.can_glance(self.op, cases) or any(case.outside for case in cases):
                 continue
-            outputs = {}
+            outcomes = {}
             for side in batch.sent:
                 known = [batch.memo.get((side, case.digest), _NOT_RUN) for case in cases]
                 if all(outcome.outputs and faults is None for outcome, faults in known):
-                    outputs[side] = [outcome.outputs or () for outcome, _ in known]
+                    outcomes[side] = [outcome for outcome, _ in known]
             own = _Judges(self.op, cases, judges.thorough)
-            for side, right in glance.plainly_right(own, cases, outputs).items() if outputs else ():
-                cleared.update((side, number) for number in itertools.compress(numbers, right))
+            for side, (outputs, whole) in glance.plainly_right(own, cases, outcomes).items() if outcomes else ():
+                cleared.update((side, number) for number in itertools.compress(numbers, outputs))
+                for case, outcome in itertools.compress(zip(cases, outcomes[side], strict=True), whole):
+                    batch.memo[side, case.digest] = outcome, []
             judges.update((numbers[place], judge) for place, judge in own.items())
         return cleared
 
     def _judge(self, number: int, batch: Batch, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
         case, sides, memo, alone = batch.cases[number], list(batch.sent), batch.memo, batch.alone
-        result = Result(case, {side: memo.get((side, case.digest), _NOT_RUN)[0] for side in sides})
-        if not case.wrt and all((side, number) in cleared for side in sides):
-            memo.update(((side, case.digest), (outcome, [])) for side, outcome in result.outcomes.items())
+        result, settled = Result(case), self.separable
+        for side in sides:
+            outcome, faults = memo.get((side, case.digest), _NOT_RUN)
+            result.outcomes[side], settled = outcome, settled and faults == [] and outcome.outputs is not None
+        if settled:
             return result
         judge = judges[number] if self.op.reference else None
         try:
@@ -200,7 +204,7 @@ class Trial:
         near = case.with_args({name: tensor(name) for name in case.tensors})
         outcome = result.outcomes[source]
         if near.digest != case.digest:
-            job = make_job(near.without_gradients(), {self.op.name: self.op}, source.framework)
+            job = make_job(near.without_gradients(), self.op, source.framework)
             (outcome,) = self.pool[source].run([job])
         if outcome.outputs is None:
             raise NoReferenceError(outcome.error)

@@ -140,7 +140,7 @@ def _movements(
 
 def _pattern(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
     drawn = shape if math.prod(shape) <= _PATTERN else (_PATTERN,)
-    steps = np.asarray(rng.choice([-1, 1], drawn) * rng.uniform(0.5, 1, drawn))
+    steps = np.asarray((2 * rng.integers(0, 2, drawn) - 1) * rng.uniform(0.5, 1, drawn))
     return steps if drawn == shape else np.resize(steps.astype(np.float32), shape)
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import bounds
+from pytest_craft.oracle import bounds, gradients
 from pytest_craft.oracle.judge import Judge
-from pytest_craft.oracle.reference import NoReferenceError, widen
+from pytest_craft.oracle.reference import NoReferenceError, Values, widen
 from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.tensor import Array, Tensor, cotangent
+from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
 #: Past this many elements a case's arithmetic outweighs its overhead.
@@ -24,25 +26,61 @@ def can_glance(op: Operator, cases: Sequence[Case]) -> bool:
     return len(cases) > 2 and not (op.observe or op.distribution) and 0 < cases[0].size <= _MAX_SIZE
 
 
+def _stacked(cases: Sequence[Case]) -> tuple[Values, tuple[int, ...]]:
+    """The operands of all the cases of an elementwise operator as vectors of one length; and one case's shape."""
+    shape = np.broadcast_shapes(*(tensor.shape for tensor in cases[0].tensors.values()))
+    stacked = {}
+    for name, like in cases[0].tensors.items():
+        data = widen(np.array([case.tensors[name].data for case in cases]))
+        if like.shape != shape:
+            data = data.reshape(len(cases), *[1] * (len(shape) - like.ndim), *like.shape)
+            data = np.broadcast_to(data, (len(cases), *shape))
+        stacked[name] = data.reshape(-1)
+    return stacked, shape
+
+
 def _expected(judges: Mapping[int, Judge], first: Judge, cases: Sequence[Case]) -> list[Array]:
     """Each output of the reference, with a leading axis for the cases."""
     if not first.op.elementwise:
         rows = [judges[number].reference.outputs for number in range(len(cases))]
         return [np.array(column, column[0].dtype) for column in zip(*rows, strict=True)]
-    shape = np.broadcast_shapes(*(tensor.shape for tensor in cases[0].tensors.values()))
-    stacked = {}
-    for name, like in cases[0].tensors.items():
-        data = widen(np.array([case.tensors[name].data for case in cases]))
-        data = data.reshape(len(cases), *[1] * (len(shape) - like.ndim), *like.shape)
-        stacked[name] = np.broadcast_to(data, (len(cases), *shape)).reshape(-1)
-    outputs = first.reference.raw(first.reference.values | stacked)
-    return [each.reshape(len(cases), *shape) for each in outputs]
+    stacked, shape = _stacked(cases)
+    return [each.reshape(len(cases), *shape) for each in first.reference.raw(first.reference.values | stacked)]
+
+
+def _overflows_alike(got: Array, wanted: Array, dtype: str) -> Array:
+    if got.dtype.kind == "c":
+        return np.asarray(np.isnan(wanted) & ~np.isfinite(got))
+    return np.asarray(
+        np.isinf(got) & (wanted.dtype.kind == "f") & (wanted.real * np.sign(got) > dtypes.limits(dtype).max)
+    )
 
 
 def plainly_right(
+    judges: Mapping[int, Judge], cases: Sequence[Case], outcomes: Mapping[Target, Sequence[Outcome]]
+) -> dict[Target, tuple[list[bool], list[bool]]]:
+    """For each side and case, True only where the judge would find nothing: in its outputs; in its whole outcome."""
+    right = _plain_outputs(judges, cases, {side: [e.outputs or () for e in rows] for side, rows in outcomes.items()})
+    whole = {
+        side: [
+            fine and not each.error and each.gradients is None for fine, each in zip(row, outcomes[side], strict=True)
+        ]
+        for side, row in right.items()
+    }
+    wrt = next((case.wrt for case in cases if case.wrt), None)
+    chosen = [number for number, case in enumerate(cases) if case.wrt == wrt]
+    given = {side: [outcomes[side][number].gradients or () for number in chosen] for side in right}
+    given = {side: rows for side, rows in given.items() if all(rows)}
+    if chosen and given and judges[0].op.elementwise:
+        for side, row in _plain_gradients(judges[0], [cases[number] for number in chosen], given).items():
+            for number in itertools.compress(chosen, row):
+                whole[side][number] = right[side][number]
+    return {side: (right[side], whole[side]) for side in right}
+
+
+def _plain_outputs(
     judges: Mapping[int, Judge], cases: Sequence[Case], outputs: Mapping[Target, Sequence[Sequence[Tensor]]]
 ) -> dict[Target, list[bool]]:
-    """For each side and case, True only where the judge would find nothing in its outputs."""
     first = judges[0]
     try:
         expected = _expected(judges, first, cases)
@@ -60,9 +98,40 @@ def plainly_right(
             fine = (got == wanted) | ((got != got) & (wanted != wanted) & (got.dtype.kind == "f"))
             if dtypes.is_inexact(dtype) and first.op.accuracy != "exact" and wanted.dtype.kind in "fc":
                 fine |= bounds.plainly_close(got, wanted, first.precision(dtype))
+                if not fine.all():
+                    fine |= _overflows_alike(got, wanted, dtype)
             elif got.dtype.kind != wanted.dtype.kind and "b" not in (got.dtype.kind, wanted.dtype.kind):
                 fine &= np.abs(wanted) < 2**24  # Or the comparison itself has rounded.
             right &= fine.reshape(len(cases), -1).all(axis=1)
             right &= dtype in allowed_dtypes(first.op, cases[0], side, number, wanted)
         found[side] = right.tolist()
     return found
+
+
+def _plain_gradients(
+    first: Judge, cases: Sequence[Case], given: Mapping[Target, Sequence[Sequence[Tensor | None]]]
+) -> dict[Target, list[bool]]:
+    """For cases of an elementwise operator that all want the same gradients."""
+    stacked, shape = _stacked(cases)
+    values, count = first.reference.values | stacked, len(cases)
+    weights = np.tile(cotangent(shape).reshape(-1), count)
+
+    def outputs(values: Values) -> list[Array]:
+        return [each for each in first.reference.raw(values) if each.dtype.kind == "f"]
+
+    finite = np.all([np.isfinite(each).reshape(count, -1).all(axis=1) for each in stacked.values()], axis=0)
+    right = dict.fromkeys(given, finite)
+    for number, name in enumerate(cases[0].wrt):
+        like = cases[0].tensors[name]
+        owner = np.arange(count)[:, None] * like.data.size + gradients.owners(like.shape, shape).reshape(-1)
+        try:
+            low, high, size = gradients.elementwise_intervals(outputs, values, name, owner, weights)
+        except (NoReferenceError, ValueError, IndexError):
+            return {}
+        for side, rows in given.items():
+            alike = [e.data for row in rows if (e := row[number]) and (e.dtype, e.shape) == (like.dtype, like.shape)]
+            got = np.array(alike, np.float64).reshape(-1) if len(alike) == count else np.full(low.shape, np.nan)
+            slack = gradients.ATOL + gradients.RTOL * size
+            inside = np.isfinite(got) & (got >= low - slack) & (got <= high + slack)
+            right[side] = right[side] & inside.reshape(count, -1).all(axis=1)
+    return {side: each.tolist() for side, each in right.items()}

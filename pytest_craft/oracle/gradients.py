@@ -6,8 +6,9 @@ is smooth, and every valid subgradient where it has a kink.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -48,15 +49,35 @@ def _slopes(centre: Array, moved: Sequence[Array], step: Array, weights: Array) 
     bend = np.maximum(np.abs(right - far_right), np.abs(left - far_left))
     noise = _ROUNDING * np.abs(centre) / step
     coarse = bend > 0.05 * np.maximum(np.abs(right), np.abs(left)) + noise + ATOL / 10
-    doubt = np.where(coarse, np.inf, 4 * bend + noise)
-    low = np.minimum(weights * right, weights * left) - np.abs(weights) * doubt
-    high = np.maximum(weights * right, weights * left) + np.abs(weights) * doubt
+    doubt = np.abs(weights) * np.where(coarse, np.inf, 4 * bend + noise)
+    right, left = weights * right, weights * left
+    low, high = np.minimum(right, left) - doubt, np.maximum(right, left) + doubt
     undefined = ~np.isfinite(low) | ~np.isfinite(high)
-    return np.where(undefined, -np.inf, low), np.where(undefined, np.inf, high), magnitude(weights * right)
+    return np.where(undefined, -np.inf, low), np.where(undefined, np.inf, high), magnitude(right)
 
 
 def _step(data: Array) -> Array:
     return np.where(data == 0, STEP / 64, STEP * np.abs(data))
+
+
+def elementwise_intervals(
+    outputs: Callable[[Values], list[Array]], values: Values, name: str, owner: Array, weights: Array
+) -> Array:
+    """Every element's interval at once. `owner` numbers the element of `name` that each output element comes from."""
+    data, step = values[name], _step(values[name])
+    moved = [outputs(values | {name: data + n * step}) for n in _STEPS]
+    owner = owner.reshape(-1)
+    total = np.zeros((3, owner.max() + 1))
+    for number, centre in enumerate(outputs(values)):
+        parts = _slopes(centre, [each[number] for each in moved], step, weights)
+        total += [np.bincount(owner, part.reshape(-1)) for part in parts]
+    return total
+
+
+def owners(shape: tuple[int, ...], broadcast: tuple[int, ...]) -> Array:
+    """For each element of a broadcast tensor, the number of the element that it is a copy of."""
+    numbers = np.arange(math.prod(shape)).reshape(shape)
+    return numbers if shape == broadcast else np.broadcast_to(numbers, broadcast)
 
 
 class Derivatives:
@@ -103,14 +124,10 @@ class Derivatives:
         return known[:, elements]
 
     def _every(self, values: Values, name: str) -> Array:
-        data, step = values[name], _step(values[name])
-        moved = [self._outputs(values | {name: data + n * step}) for n in _STEPS]
-        total = np.zeros((3, np.size(data)))
-        for number, centre in enumerate(self._outputs(values)):
-            owner = np.broadcast_to(np.arange(data.size).reshape(data.shape), centre.shape).reshape(-1)
-            parts = _slopes(centre, [each[number] for each in moved], step, cotangent(centre.shape))
-            total += [np.bincount(owner, np.reshape(part, -1), data.size) for part in parts]
-        return total
+        shape = self._outputs(self.reference.values)[0].shape
+        return elementwise_intervals(
+            self._outputs, values, name, owners(np.shape(values[name]), shape), cotangent(shape)
+        )
 
     def _some(self, values: Values, name: str, elements: Array) -> Array:
         data = np.asarray(values[name])
@@ -145,16 +162,18 @@ def _judged(derivatives: Derivatives, name: str, side: Target) -> Array:
     unfit = inputs.broadcast_classes(case, outputs[0].shape) < inputs.CODES["negzero"]
     for mask in (*(~(np.abs(each) < root) for each in outputs), *excused):
         unfit = unfit | mask
-    owner = np.broadcast_to(np.arange(int(np.prod(shape))).reshape(shape), unfit.shape)
-    return np.asarray(np.bincount(owner.reshape(-1), unfit.reshape(-1)) == 0).reshape(shape)
+    return np.asarray(np.bincount(owners(shape, unfit.shape).reshape(-1), unfit.reshape(-1)) == 0).reshape(shape)
 
 
 def _probed(got: Array, thorough: bool) -> Array:
     """A spread of elements, with any that are not finite or are exactly zero first."""
-    count = 64 if thorough else PROBED_ELEMENTS
-    spread = np.unique(np.linspace(0, got.size - 1, min(count, got.size)).astype(int))
     odd = [*np.flatnonzero(~np.isfinite(got))[:2], *np.flatnonzero(got == 0)[:1], np.abs(got).argmax()]
-    return np.asarray(np.unique([*odd, *spread]))
+    return np.array(sorted({*odd, *_spread(got.size, 64 if thorough else PROBED_ELEMENTS)}))
+
+
+@lru_cache(1024)
+def _spread(size: int, count: int) -> tuple[int, ...]:
+    return tuple(np.linspace(0, size - 1, min(count, size)).astype(int))
 
 
 def _factorisation_error(reference: Reference, name: str) -> float:

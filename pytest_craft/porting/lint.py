@@ -94,7 +94,7 @@ def _rejected_dtypes(op: Operator, target: Target, bound: Bound, library: Librar
         rejected = []
         for dtype in (dtype for dtype in each.dtypes if dtype in op.dtypes):
             cases = [case for case in probes(op, dtype) if trial.offers(target, case)]
-            outcomes = library.pool[target].run([make_job(case, {op.name: op}, target.framework) for case in cases])
+            outcomes = library.pool[target].run([make_job(case, op, target.framework) for case in cases])
             faults = [run_fault(op, case, target, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
             rejected += [dtype] if faults and all(fault and fault.verdict == "unsupported" for fault in faults) else []
         if rejected:

@@ -1,9 +1,8 @@
-"""A program as the source of one Python function. Runners execute this text, and scripts show the same text."""
+"""A call as the source of one Python function. Runners execute this text, and scripts show the same text."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 from pytest_craft.program.case import Case
@@ -20,14 +19,10 @@ def literal(value: Any) -> str:
     return repr(value)
 
 
-def function_source(case: Case, binding_of: Callable[[str], str]) -> str:
-    """`def call(<tensors>)`, which returns the outputs of every node. `binding_of` gives an operator's expression."""
-    nodes = case.program.nodes
-    lines = []
-    for node in nodes:
-        lines += [f"{param} = {name}" for param, name in node.inputs.items() if param != name]
-        lines += [f"{param} = {literal(value)}" for param, value in node.options.items()]
-        lines.append(("return " if len(nodes) == 1 else f"{node.output} = ") + binding_of(node.operator))
-    if len(nodes) > 1:
-        lines.append("return " + ", ".join(node.output for node in nodes))
-    return f"def {FUNCTION}({', '.join(case.tensors)}):\n" + "".join(f"    {line}\n" for line in lines)
+def function_source(case: Case, binding: str) -> str:
+    """`def call(<tensors>)`, which returns the binding's result."""
+    (node,) = case.program.nodes
+    lines = [f"{param} = {name}" for param, name in node.inputs.items() if param != name]
+    lines += [f"{param} = {literal(value)}" for param, value in node.options.items()]
+    body = "".join(f"    {line}\n" for line in (*lines, f"return {binding}"))
+    return f"def {FUNCTION}({', '.join(case.tensors)}):\n{body}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +23,7 @@ def storage(dtype: str) -> str:
 
 def cotangent(shape: tuple[int, ...]) -> Array:
     """The weights of an output in every vector-Jacobian product. Each side derives the same ones from the shape."""
-    return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
+    return _COTANGENT[np.arange(math.prod(shape)) % len(_COTANGENT)].reshape(shape)
 
 
 def thinning(size: int) -> int:

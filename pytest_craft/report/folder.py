@@ -7,7 +7,6 @@ import json
 import math
 import time
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -99,15 +98,6 @@ class Folder:
             parts.append(f'"{key}": [\n' + ",\n".join(line for each in items for line in each[key]) + "\n]")
         self._write(self.path / REPORT, "{\n" + ",\n".join(parts) + "\n}\n")
         self._due = time.monotonic() + _CHECKPOINT_SECONDS
-
-
-def write_report(folder: Path, results: Sequence[ItemResult], seed: int = 0, cpu_seconds: float = 0) -> None:
-    """The whole folder at once, for results that did not come from pytest."""
-    writer = Folder(folder, Report(seed=seed, cpu_seconds=cpu_seconds))
-    for result in results:
-        writer.report.add(result)
-        writer.write_files(result)
-    writer.write()
 
 
 def _decode(data: dict[str, Any]) -> Report:

@@ -87,7 +87,8 @@ def inline(args: Mapping[str, Any]) -> str:
 def headline(finding: Finding) -> str:
     what = f"{finding.verdict} ({finding.severity})"
     if finding.verdict == "disagree" and "reference" not in finding.values:
-        return f"{what} between {' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
+        gradients = "the gradients of " if finding.check == "gradient" else ""
+        return f"{what} between {gradients}{' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
     gradient = "the gradient of " if finding.check == "gradient" else ""
     where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] else ""
     chain = f", in a program of {calls} calls" if (calls := len(finding.case["nodes"])) > 1 else ""

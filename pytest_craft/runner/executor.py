@@ -23,6 +23,7 @@ from pytest_craft.runner.steps import Steps
 MAX_MESSAGE = 3000
 _CACHED_FUNCTIONS = 256
 _CACHED_EXPRESSIONS = 2048
+_PLAIN = bool, int, float, complex, np.ndarray, np.generic
 
 
 class UnresolvedError(Exception):
@@ -74,12 +75,14 @@ class Executor:
         return self.function(job["source"], tuple(job["imports"]), layouts)
 
     def tensors(self, job: dict[str, Any]) -> list[Any]:
-        made = [self.adapter.tensor(each.data.copy(), each.dtype) for each in job["tensors"]]
-        pairs = zip(made, job["tensors"], strict=True)
-        return [self.adapter.strided(value) if each.strided else value for value, each in pairs]
+        made = []
+        for each in job["tensors"]:
+            value = self.adapter.tensor(each.data.copy(), each.dtype)
+            made.append(self.adapter.strided(value) if each.strided else value)
+        return made
 
     def read(self, value: Any) -> Tensor:
-        if isinstance(value, bool | int | float | complex | np.ndarray | np.generic):
+        if isinstance(value, _PLAIN):
             data = np.asarray(value)
             return Tensor(data.dtype.name, data)
         if not self.adapter.is_tensor(value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from pytest_craft.program.tensor import Tensor
 Job = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Outcome:
     #: None unless the forward call returned.
     outputs: Sequence[Tensor] | None = None
@@ -33,26 +33,26 @@ class Outcome:
     answer: Any = None
 
 
-def make_job(case: Case, operators: Mapping[str, Operator], framework: str) -> Job:
-    used = [operators[node.operator] for node in case.program.nodes]
-    calls = {op.name: op.bindings[framework].call for op in used}
-    names = {name for call in calls.values() for name in call.names}
-    differentiable = all(op.bindings[framework].grad for op in used)
+def make_job(case: Case, op: Operator, framework: str) -> Job:
+    binding = op.bindings[framework]
     return {
-        "source": function_source(case, lambda name: calls[name].text),
-        "imports": [module for op in used for module in op.imports if module.partition(".")[0] in names],
+        "source": function_source(case, binding.call.text),
+        "imports": [module for module in op.imports if module.partition(".")[0] in binding.call.names],
         "tensors": list(case.tensors.values()),
-        "wrt": [list(case.tensors).index(name) for name in case.wrt] if differentiable else [],
-        "seeded": int(case.digest[:7], 16) + 1 if any(op.distribution for op in used) else 0,
-    } | ({"after": make_job(case.after, operators, framework)} if case.after else {})
+        "wrt": [list(case.tensors).index(name) for name in case.wrt] if binding.grad else [],
+        "seeded": int(case.digest[:7], 16) + 1 if op.distribution else 0,
+    } | ({"after": make_job(case.after, op, framework)} if case.after else {})
 
 
 def make_jobs(cases: Sequence[Case], op: Operator, framework: str) -> list[Job]:
-    """The jobs of single calls. Those of one structure differ only in their tensors."""
+    """Those of one structure differ only in their tensors."""
     jobs: list[Job] = []
-    for before, case in zip((None, *cases), cases, strict=False):
-        if before and before.structure == case.structure and not (op.distribution or case.after or before.after):
-            jobs.append(jobs[-1] | {"tensors": list(case.tensors.values())})
-        else:
-            jobs.append(make_job(case, {op.name: op}, framework))
+    models: dict[tuple[str, tuple[str, ...]], Job] = {}
+    for case in cases:
+        if op.distribution or case.after:
+            jobs.append(make_job(case, op, framework))
+            continue
+        if (key := (case.layout, case.wrt)) not in models:
+            models[key] = make_job(case, op, framework)
+        jobs.append(models[key] | {"tensors": list(case.tensors.values())})
     return jobs

@@ -85,7 +85,7 @@ class Recording:
             raise RunnerError(f"{path} was recorded with another mapping of {op.name}. Record it again")
         cases = [Case.call(op.name, row["args"], tuple(row["wrt"]), row["outside"]) for row in saved["rows"]]
         for case, row in zip(cases, saved["rows"], strict=True):
-            self._outcomes[_key(make_job(case, {op.name: op}, self.target.framework))] = Outcome(**row["outcome"])
+            self._outcomes[_key(make_job(case, op, self.target.framework))] = Outcome(**row["outcome"])
         return cases
 
     def submit(self, jobs: Sequence[Job]) -> None:

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import itertools
 import json
-import math
 import socket
 import struct
 from typing import Any
 
 import numpy as np
 
-from pytest_craft.program.tensor import Tensor, storage
+from pytest_craft.program.tensor import Array, Tensor, storage
 
 _LENGTHS = struct.Struct("<QQ")
 _TENSOR = "$tensor"
@@ -34,7 +33,7 @@ def _parts(message: Any) -> list[bytes | memoryview]:
         )
         return {_TENSOR: (value.dtype, data.shape, value.strided)}
 
-    header = json.dumps(message, default=describe, separators=(",", ":")).encode()
+    header = json.dumps(message, default=describe, separators=(",", ":"), check_circular=False).encode()
     return [_LENGTHS.pack(len(header), sum(map(len, chunks))), header, *chunks]
 
 
@@ -51,7 +50,7 @@ def decode(header: bytes | bytearray, body: bytes | bytearray) -> Any:
             return value
         dtype, shape, strided = value[_TENSOR]
         # The copy aligns the data and gives it to one owner.
-        data = np.frombuffer(body, storage(dtype), math.prod(shape), offset).reshape(shape).copy()
+        data: Array = np.ndarray(shape, storage(dtype), body, offset).copy()
         offset += data.nbytes
         return Tensor(dtype, data, strided)
 

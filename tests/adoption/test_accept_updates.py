@@ -6,7 +6,6 @@ import pytest
 
 from pytest_craft.cli import main
 from pytest_craft.engine.known import load_known
-from pytest_craft.report.folder import write_report
 
 ENTRY = {"examples": [{"x": {"dtype": "float32", "values": [value]}} for value in (500, "nan")]}
 OTHER = """\
@@ -26,10 +25,10 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def run(search, tmp_path, file):
+def run(search, write_report, tmp_path, file):
     def outcome(function="wrong_value"):
         result = search(function, ENTRY, known=[file] * file.exists(), phases="examples", shrink_time=0.1)
-        write_report(tmp_path / "out", [result])
+        write_report(tmp_path / "out", result)
         return result.outcome
 
     return outcome

@@ -15,7 +15,6 @@ from pytest_craft.porting.drafts.draft import from_doc
 from pytest_craft.porting.drafts.probing import probe
 from pytest_craft.porting.drafts.text import mapping_text
 from pytest_craft.porting.validation.validator import Validator
-from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import is_installed, parse_pairs, parse_target
 
 pytestmark = [
@@ -23,12 +22,6 @@ pytestmark = [
     pytest.mark.skipif(not all(is_installed(parse_target(e).spec) for e in ("pt", "pd")), reason="needs pt and pd"),
 ]
 X = {"tensor": "float32", "rank": [1, 3], "range": [-9, 9]}
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 def mended(pool, entry, propose=rules.propose):

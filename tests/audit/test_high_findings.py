@@ -9,7 +9,6 @@ import pytest
 from exact import FORMULAS, SIGNIFICAND_BITS
 from exact_layers import each
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.known import load_known
 from pytest_craft.program.tensor import Tensor, cotangent
 
@@ -29,11 +28,6 @@ ENTRIES = [
     and entry.check in ("value", "gradient")
     and not NOT_NUMBERS & set(entry.symptoms)
 ]
-
-
-@pytest.fixture(scope="module")
-def operators():
-    return load_catalog().operators
 
 
 @pytest.fixture(autouse=True)

@@ -29,7 +29,6 @@ from pytest_craft.models.fuzz.flow.selector import Selector
 from pytest_craft.models.fuzz.flow.site import Site
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import cotangent
-from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
 
 NODES = 12
@@ -167,12 +166,6 @@ def test_a_restored_campaign_goes_on_exactly_as_it_would_have(flow):
     play(first, range(3))
     second.restore(json.loads(json.dumps(first.state(), allow_nan=False)))
     assert play(second, range(3, 5)) == play(first, range(3, 5))
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as runners:
-        yield runners
 
 
 def campaign(pool, builder, **options):

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
@@ -26,11 +25,6 @@ from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
 RANDOM = Data("random")
-
-
-@pytest.fixture(scope="module")
-def operators():
-    return load_catalog().operators
 
 
 def breeder_for(operators, names=("pt", "pd"), data=RANDOM, nodes=10, supports=lambda node, values: True):

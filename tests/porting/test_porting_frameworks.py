@@ -83,7 +83,7 @@ def test_a_probed_draft_loads_and_its_inputs_are_valid(library, tmp_path, api):
     draft, failure = probe(from_doc(library[api]), library.pool, target)
     (path := tmp_path / "draft.yaml").write_text(mapping_text(draft, "1"))
     (op,) = load_catalog([path]).operators.values()
-    jobs = [make_job(case, {op.name: op}, target.framework) for case in sample(op, op.dtypes[0], 20, "test")]
+    jobs = [make_job(case, op, target.framework) for case in sample(op, op.dtypes[0], 20, "test")]
     assert {failure, *(each.error for each in library.pool[target].run(jobs))} == {""}
     assert len(jobs) == 20
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from toy_traces import features_of, trace_of
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.models import evaluate
 from pytest_craft.models.subgraphs import mining, values
 from pytest_craft.models.subgraphs.cases import draw_recipes, make_case
@@ -16,11 +15,6 @@ from pytest_craft.program import dtypes
 from pytest_craft.runner.adapters.zoo_table import ZOO
 
 RNG = np.random.default_rng
-
-
-@pytest.fixture(scope="module")
-def operators():
-    return load_catalog(["builtin"]).operators
 
 
 @pytest.fixture(scope="module")

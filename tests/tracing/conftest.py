@@ -3,23 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.models.tracing.tracer import trace_model
-from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
 
 _FILES = {"pt": "torch_nets", "tf": "keras_nets", "pd": "paddle_nets", "ms": "mindspore_nets"}
-
-
-@pytest.fixture(scope="session")
-def pool():
-    with Pool() as runners:
-        yield runners
-
-
-@pytest.fixture(scope="session")
-def operators():
-    return load_catalog().operators
 
 
 @pytest.fixture(scope="session")

@@ -96,7 +96,7 @@ class Repairer:
     def _stopped(self, op: Operator, pair: Pair, side: Target, cases: list[Case]) -> Verifier | None:
         """For a side that names something missing, or that takes none of the cases."""
         cases = [each for each in cases if Trial(op, pair, self.engine.pool).offers(side, each)]
-        jobs = [make_job(each.without_gradients(), {op.name: op}, side.framework) for each in cases]
+        jobs = [make_job(each.without_gradients(), op, side.framework) for each in cases]
         outcomes = self.engine.pool[side].run(jobs)
         if not outcomes or any(
             e.outputs is not None or e.problem == "fallback" or e.death == "timeout" for e in outcomes

@@ -51,7 +51,7 @@ class _Prober:
     def _returns(self, op: Operator, cases: Sequence[Case]) -> bool:
         if self.deaths >= _MAX_DEATHS:
             return False
-        outcomes = self.runner.run([make_job(case, {op.name: op}, self.framework) for case in cases])
+        outcomes = self.runner.run([make_job(case, op, self.framework) for case in cases])
         self.deaths += any(each.death for each in outcomes)
         self.first_error = self.first_error or " ".join(next((e.error for e in outcomes if e.error), "").split())
         return all(each.outputs is not None for each in outcomes)

@@ -107,7 +107,7 @@ class Validator:
         if failure:
             raise UsageError(f"{source.api} has no plain call in the catalogue, and no drafted one works: {failure}")
         op = draft.operator
-        jobs = [make_job(case, {op.name: op}, draft.framework) for case in sample(op, op.dtypes[0], 6, "repeat")]
+        jobs = [make_job(case, op, draft.framework) for case in sample(op, op.dtypes[0], 6, "repeat")]
         results = [[t.data.tobytes() for t in each.outputs or ()] for each in self.pool[pair.source].run(jobs * 2)]
         if results[: len(jobs)] != results[len(jobs) :] or "empty" in source.api:
             raise UsageError(f"{source.api} has no plain call in the catalogue, and its results are not repeatable")

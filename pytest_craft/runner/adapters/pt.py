@@ -41,8 +41,10 @@ def seed(number: int) -> None:
 
 def tensor(values: Any, dtype: str) -> Any:
     if dtype == "bfloat16":
-        return torch.from_numpy(bfloat16_bits(values).view(np.int16)).view(torch.bfloat16).to(STATE["device"])
-    return torch.from_numpy(values).to(STATE["device"])
+        x = torch.from_numpy(bfloat16_bits(values).view(np.int16)).view(torch.bfloat16)
+    else:
+        x = torch.from_numpy(values)
+    return x if STATE["device"] == "cpu" else x.to(STATE["device"])
 
 
 def strided(x: Any) -> Any:

@@ -67,7 +67,7 @@ def strided(x: Any) -> Any:
 
 
 def is_tensor(value: Any) -> bool:
-    return bool(tf.is_tensor(value))
+    return isinstance(value, tf.Tensor) or bool(tf.is_tensor(value))
 
 
 def check_placement(x: Any) -> None:
@@ -76,8 +76,8 @@ def check_placement(x: Any) -> None:
 
 
 def to_numpy(x: Any) -> tuple[Any, str]:
-    values = np.asarray(x.numpy())
-    return values.astype("float32") if x.dtype.name == "bfloat16" else values, x.dtype.name
+    values, dtype = np.asarray(x.numpy()), x.dtype.name
+    return values.astype("float32") if dtype == "bfloat16" else values, dtype
 
 
 def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
