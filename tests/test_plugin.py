@@ -79,7 +79,7 @@ def test_last_failed_reruns_the_failure_and_its_saved_input_goes_first(project):
     run(project, MINE, PAIR, "test_own.py")
     again = run(project, MINE, PAIR, "--lf", "--craft-phases=examples", "--junitxml=junit.xml")
     again.assert_outcomes(failed=1, deselected=1)
-    again.stdout.fnmatch_lines(["1 items, 1 cases*"])
+    again.stdout.fnmatch_lines(["1 item, 1 case:*"])
     (case,) = ElementTree.parse(project.path / "junit.xml").iter("testcase")
     assert (case.get("classname"), case.get("name")) == ("craft.toy", "wrong[good-bad]")
     assert "x = float32 [" in case.find("failure").text

@@ -149,7 +149,7 @@ def run(args: argparse.Namespace) -> int:
         if _count(edited) != len(known) + len(entries) - len(removed):
             raise UsageError(f'{path} must end with its "findings", as a block list, to be updated')
         write(path.resolve(), edited.replace("\n", "\r\n") if "\r\n" in text else edited)
-    print(f"{path}: {len(entries)} entries added, {len(removed)} removed, {len(known) - len(removed)} kept")
+    print(f"{path}: {len(entries)} added, {len(removed)} removed, {len(known) - len(removed)} kept")
     if fixed and not removed:
         print(f"{len(fixed)} of them no longer reproduce, and --prune removes those")
     for gap in report.gaps:

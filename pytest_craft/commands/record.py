@@ -18,6 +18,7 @@ from pytest_craft.engine.store import write_atomically
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError
 from pytest_craft.program.case import Case
+from pytest_craft.report.text import counted
 from pytest_craft.runner import recording
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
@@ -75,5 +76,5 @@ def run(args: argparse.Namespace) -> int:
             write_atomically(args.folder / recording.file_name(op), packed)
             total += len(cases)
     write_atomically(args.folder / recording.MANIFEST, recording.manifest(target, facts))
-    print(f"recorded {total:,} cases of {len(operators)} operators on {target.name} in {args.folder}")
+    print(f"recorded {total:,} cases of {counted(len(operators), 'operator')} on {target.name} in {args.folder}")
     return 0

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.report.model import distinct_findings
-from pytest_craft.report.text import headline
+from pytest_craft.report.text import counted, headline
 
 _MAX_LISTED = 10
 _MODELS = ("craft::model::", "craft::subgraphs::", "craft::fuzz::")
@@ -29,7 +29,8 @@ def _some(lines: Sequence[str], verbose: bool) -> Iterator[str]:
 
 def totals(results: Sequence[ItemResult]) -> str:
     cases, valid, compared = (sum(getattr(each, name) for each in results) for name in ("cases", "valid", "compared"))
-    return f"{len(results)} items, {cases:,} cases: {valid / max(cases, 1):.1%} valid, {compared:,} compared"
+    size = f"{counted(len(results), 'item')}, {counted(cases, 'case')}"
+    return f"{size}: {valid / max(cases, 1):.1%} valid, {compared:,} compared"
 
 
 def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Iterator[str]:

@@ -17,6 +17,10 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _count(values: Any) -> int:
     return sum(map(_count, values)) if isinstance(values, list) else 1
 
