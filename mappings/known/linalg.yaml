@@ -781,3 +781,28 @@ findings:
     example: {a: {dtype: float64, values: [[-1.0e+308]]}, p: 2, keepdims: false}
     expected: 1e+308
     observed: '-7.820895018202146e-16'
+  - operator: matmul
+    target: tf
+    versions: ==2.21.*
+    reason: With an inner size of 1, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    inputs: [inf]
+    when: a.shape[-1] == 1
+    unstable: true
+    example: {a: {dtype: bfloat16, values: [[1.0], [.inf]]}, b: {dtype: bfloat16, values: [[1.0, 1.0]]}}
+    expected: '[[1, 1], [inf, inf]]'
+    observed: '[[1, 1], [nan, nan]]'
+  - operator: einsum
+    target: tf
+    versions: ==2.21.*
+    reason: Where one term is summed, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    inputs: [inf]
+    unstable: true
+    example: {a: {dtype: bfloat16, values: [[[0.0]], [[-.inf]]]}, b: {dtype: bfloat16, values: [[[1.0, 1.0]]]}, equation: 'ijk,jkl->il'}
+    expected: '[[0, 0], [-inf, -inf]]'
+    observed: '[[0, 0], [nan, nan]]'
