@@ -90,6 +90,8 @@ class Adviser:
             given = dict(zip(signature, placed, strict=False)) | {e.arg: e.value for e in call.keywords if e.arg}
             for name, tree in given.items():
                 argument, default = expr.parse(ast.unparse(tree)), signature.get(name, binding.defaults.get(name))
+                if str(default).lower() == "valid" and _is_same(node.options.get("padding"), 0):
+                    continue
                 if argument.names <= set(unstated):
                     with contextlib.suppress(TypeError, LookupError):
                         if not _is_same(value := argument.evaluate(node.options), default):

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,8 +47,7 @@ def trace(pool, catalogue, tmp_path_factory):
 
 
 @pytest.fixture
-def spoil(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "fakes")
+def spoil(fakes):
     import spoil
 
     return spoil
@@ -75,6 +73,13 @@ def test_defaults_that_differ_come_with_what_to_write(pool, catalogue, trace):
     assert "alpha=0.2, and the model needs 0.01" in text
     assert "write mindspore.ops.leaky_relu(x, 0.01)" in text
     assert "mindspore.nn.GELU defaults to approximate=True" in text
+    assert "pad_mode='valid', and the model needs 'pad'" in text
+
+
+def test_a_call_that_does_not_pad_needs_no_padding_mode(pool, catalogue, write):
+    path = write("import torch\nbuild = lambda: (torch.nn.Conv2d(1, 1, 2), (torch.randn(1, 1, 3, 3),))", "plain.py")
+    result = checked(pool, catalogue, trace_model(pool, parse_target("pt"), f"{path}:build", catalogue), "pt:ms")
+    assert (result.outcome, [line for line in result.lines if "pad_mode" in line]) == ("passed", [])
 
 
 @pytest.mark.parametrize(
