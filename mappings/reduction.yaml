@@ -19,6 +19,11 @@ templates:
     conventions:
       - *no_freedom
       - {check: gradient, when: "np.ptp(x, axes and tuple(axes)) == 0", fact: The square root has no derivative at a variance of 0.}
+      - check: gradient
+        when: >-
+          (ref.reduction.count(x, axes, keepdims) == 2)
+          & (np.ptp(x, axes and tuple(axes), keepdims=keepdims) < np.abs(x).max(axes and tuple(axes), keepdims=keepdims) * finfo.eps * 2e4)
+        fact: For a pair that nearly coincides, the rounding of the mean sets the gradient's last digits.
   - &quantile
     params:
       x: {tensor: [float32, float64]}
