@@ -1,8 +1,7 @@
-"""A framework-neutral tensor. Runners import this module, so it needs only NumPy."""
+"""A framework-neutral tensor. Runners import this module, and scripts copy from it, so it needs only NumPy."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +22,7 @@ def storage(dtype: str) -> str:
 
 def cotangent(shape: tuple[int, ...]) -> Array:
     """The weights of an output in every vector-Jacobian product. Each side derives the same ones from the shape."""
-    return _COTANGENT[np.arange(math.prod(shape)) % len(_COTANGENT)].reshape(shape)
+    return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
 
 
 def thinning(size: int) -> int:
