@@ -200,3 +200,18 @@ def test_the_wide_reference_has_more_digits_than_float64(name, exact):
     (value,) = Reference(op, Case.call("op", {"x": dtypes.make(0.3, "float64")}), op.reference, "mpmath").outputs
     with mpmath.workprec(200):
         assert abs(to_mpf(value) / exact(mpmath.mpf(0.3)) - 1) < 2 * np.finfo(np.longdouble).eps.astype(float)
+
+
+def test_a_group_that_is_summed_term_by_term_agrees_and_a_one_pass_variance_does_not():
+    x = np.full((1, 8, 16, 16), 1.3, "float32")
+    x.flat[::16] = np.random.default_rng(0).uniform(0, 1.3, 128)
+
+    def mean(values):
+        return np.cumsum(values)[-1] / np.float32(values.size)
+
+    def judged(x, variance):
+        got = (x - mean(x)) / np.sqrt(variance + np.float32(1e-5))
+        return verdicts("ref.normalization.group_norm(x, 1, np.ones(8, x.dtype), np.zeros(8, x.dtype), 1e-5)", got, x=x)
+
+    assert not judged(x, mean(np.square(x - mean(x))))
+    assert "defect" in judged(x + 30, mean(np.square(x + 30)) - np.square(mean(x + 30)))

@@ -158,7 +158,7 @@ class Backward:
             zeros = np.zeros(thinned(case.tensors[name].data).shape)
             sources = (outcome.gradients, exact.gradients, noisy)
             got, right, near = (each.data.astype(float) if (each := e[number]) else zeros for e in sources)
-            if got.shape != right.shape or not np.isfinite(right).all():
+            if got.shape != right.shape or not np.isfinite(right).all() or not np.isfinite(near).all():
                 continue
             allowed = gradients.ATOL + gradients.RTOL * np.abs(right).max(initial=0)
             allowed += _SPREAD * np.abs(near - right).max(initial=0)
