@@ -255,6 +255,9 @@ operators:
     params: *square
     accuracy: normwise
     reference: np.linalg.det(a)
+    conventions:
+      - when: ref.linalg.badly_scaled(a, finfo.eps)
+        fact: Elimination loses entries that are less than a rounding of the largest, so the order of pivots sets the result.
     pt: torch.linalg.det(a)
     tf: tf.linalg.det(a)
     pd: paddle.linalg.det(a)

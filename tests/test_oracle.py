@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pytest_craft.catalog.loader import build_operator
 from pytest_craft.oracle.judge import Judge
-from pytest_craft.oracle.reference import Reference
+from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.wide import to_mpf
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
@@ -215,3 +215,13 @@ def test_a_group_that_is_summed_term_by_term_agrees_and_a_one_pass_variance_does
 
     assert not judged(x, mean(np.square(x - mean(x))))
     assert "defect" in judged(x + 30, mean(np.square(x + 30)) - np.square(mean(x + 30)))
+
+
+def test_lapack_is_not_given_an_infinity_on_which_it_would_hang():
+    op = build_operator(
+        {"params": {"a": {"tensor": "float64"}}, "reference": "np.linalg.svd(a)", "pt": "torch.f()"}, "op"
+    )
+    reference = Reference(op, Case.call("op", {"a": Tensor("float64", np.ones((3, 3)))}), op.reference, "long")
+    reference.values["a"][0, 0] = np.longdouble(np.finfo("float64").max) * 2
+    with pytest.raises(NoReferenceError, match="past float64's range"):
+        reference.raw(reference.values)

@@ -159,6 +159,17 @@ findings:
     example: {a: {dtype: float32, values: [[0.0]]}}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped__MatrixInverse_device_/job:localhost/replica:0/task:0/device:CPU:0}} Inp'
+  - operator: det
+    target: tf
+    versions: ==2.21.*
+    reason: 'Where rounding lets a singular matrix be inverted, the gradient is zero, and the cofactors are right.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: np.linalg.cond(a) * finfo.eps > 0.1
+    example: {a: {dtype: float32, values: [[-2, -1, -1, 0, 1], [-1, 2, -2, 0, 2], [-2, 0, -1, -1, -1], [1, 0, 2, 0, -2], [-1, 2, 2, 2, 2]]}}
+    expected: '20 at [0, 2]'
+    observed: '0'
   - operator: eig
     target: ms
     versions: ==2.10.*
@@ -682,17 +693,6 @@ findings:
     example: {a: {dtype: float32, values: [[[0.0], [0.0]]]}}
     expected: a result
     observed: 'ValueError: (InvalidArgument) In operator matmul, the [1] dimension of Input(X) must be equal to the [1] dimension of In'
-  - operator: det
-    target: tf
-    versions: ==2.21.*
-    reason: tf.linalg.det gives a finite number where the result is not finite for subnormal input.
-    severity: low
-    symptoms: [finite]
-    dtypes: [float64]
-    inputs: [subnormal]
-    example: {a: {dtype: float64, values: [[[5.5, 1.0, -1.2127e-34, 2.5, 6.6096e+239, 9.125, 1.0, 3.125, -3.0994e+210, -32.0], [3162.3, 8.6831e+190, 2.125, 37.0, 1.0002, -3162.3, 1.0e-09, -0.056234, 9.6, 1.5932e-83], [-9.05, 31.0, -17.0, 3162.3, -5623.4, -4.6021e-191, 4.1982e+73, 1.7783e-08, -2.375, 7.0269e+63], [-0.0056234, 31.0, -1.95, -26.0, 1.0, -1.0e-08, -5.349e+112, 5.5511e-17, -154510.0, 1.0], [-3.2951e+34, 1.0, -2.6666e-93, 4.0, -8.8, -5.6, -2.4326e+171, -3.1957e+122, 9.875, 4.3287e-15], [-708.4, -7.875, -10000.0, -1.7783e-07, 1.7783e-06, 8.0, -8.4213e+278, 2.625, 1.0, 1.2127e-34], [1.0025, -6.625, -1.7783e-12, -3.1623e-07, -2.3593e+259, 25.0, 3.2951e+34, -0.0, 1.7783e-06, 1.3294e-298], [8.375, 710.78, 0.1, -2.0112e+154, -38.0, 5.5152e+24, -7.2, -3.1623, -8.8, 2.7495e-181], [3.875, -6.5, 2.158e-220, 3.5, 4.0, 316.23, -5.6234e-05, -2.625, 31623.0, 5.1877e+200], [-3.1623e-07, 1.0, 5.6234e-05, 20.0, 6.0457e-240, 1.6427e-171, 5.0e-324, 1.0, -9.6, 1.0e-07]], [[-1.999, 9.5183e-74, 34.0, -39.0, -5.375, 0.9752, 5.6867e-64, -1.0, -15.0, -7.625], [-2.001, 3.1623, 1.0e-05, 8.8, -4.875, -8.0, -1.0e-05, 2.7495e-181, -1.5, 0.31623], [-3.2, 9.5183e-74, -710.08, -3.125, -0.17783, 0.0056234, 709.4, 9.875, 5.349e+112, -1.5], [0.95, 31623.0, -1.7783e-10, -2.158e-220, 0.0, -3.3975e-54, -0.95, 4.8, -0.00056234, 1.0002], [-0.625, -8.95, 4.25, -4.25, 26.0, -3.0994e+210, -7.375, -0.625, -4.8, -2.835e-269], [1.0248, -1.0e-05, -100000.0, -177.83, -0.056234, 710.78, 3.1623e-11, -1.0, 5.375, 562.34], [0.999, -3.1623e-08, -7.4583e-155, 2.4, -6.0457e-240, -1.5932e-83, -1.0, 8.625, -3.612e-230, -1.0], [-5.6234e-12, 100.0, 0.1, 8.8, -39.0, -0.0031623, 1.0e-08, 16.0, 0.0056234, -1.75], [0.0017783, -3.3975e-54, 2.75, 1.75, 1.0119e-249, -11.0, -100.0, -1.0e-11, 5.349e+112, -5.6867e-64], [-0.9752, -1.0786e+308, 1.125, 31623.0, 3.5031e-142, 1.0, -7.7028e-201, 1.0e-12, -7.9423e-289, 0.017783]], [[4.0, -10.4, 3.0994e+210, -1.5932e-83, 0.00056234, -4.375, 4.875, -0.056234, 31.623, 1.0002], [1.0, 1.0e-12, -0.056234, 0.056234, -4.0717e+161, -3.375, 18.0, 9.5, 8.4, 3.0059e+298], [1.0, 100.0, 31.623, -4.75, -1.0, 100000.0, 4.0717e+161, -8.5, 9.25, -154510.0], [5.6234e-05, 3.0, -1.7783e-10, -5.875, 5.125, 708.88, -2.2251e-308, 1.5, 4.4, -7.0], [-4.0717e+161, 9.375, 1.0, 1.7783e-09, -36.0, -1.5, -1.0e-12, 5.875, 562340.0, -11.2], [4.125, -0.031623, -5.5511e-17, 3.5, 4.1982e+73, 3162.3, -18.0, -2.25, -1.7959e+308, -2.0298e-44], [-0.001, -5.6234, 5.8635e-152, -7.7028e-201, -5.6234e-11, 1.9093e+132, -9.2, -9.75, -7.4583e-155, -5.1877e+200], [2.375, -1.7783e-10, 6.125, 1.7959e+308, 30.0, -33.0, 710.38, 1.6427e-171, 33.0, 23.0], [-1.9093e+132, 5.6234e-12, -0.031623, 3.1623e-05, -1.95, -10.4, 3.1623e-09, -3.3975e-54, 1.9093e+132, 8.8], [-1.0, -316230.0, -1.0e-10, -4.3287e-15, 0.125, -5.6234e-10, -1.0e-06, 16.0, 710.78, -1.0]]]}}
-    expected: '[inf, -inf, -inf]'
-    observed: '[inf, -inf, 0]'
   - operator: eigvals
     target: ms
     versions: ==2.10.*
@@ -737,39 +737,6 @@ findings:
     example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
     expected: '[0.9999999999999999, 1]'
     observed: '[1, 1.1102230246251565e-16]'
-  - operator: det
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.det gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [complex128]
-    inputs: [huge]
-    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
-    expected: -9.000000000000091e+305-9.000000000000091e+305j
-    observed: nan-infj
-  - operator: det
-    target: pd
-    versions: ==3.3.*
-    reason: paddle.linalg.det gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [complex128]
-    inputs: [huge]
-    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
-    expected: -9.000000000000091e+305-9.000000000000091e+305j
-    observed: nan-infj
-  - operator: det
-    target: pt
-    versions: ==2.13.*
-    reason: torch.linalg.det gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [complex128]
-    inputs: [huge]
-    example: {a: {dtype: complex128, values: [[3e+154-3e+154j, 0.0-3e-17j, 10000.0+0.0j], [10.0-2.0j, -0.001-10000.0j, -0.0+0.001j], [-700.0-700.0j, 3e+154+30.0j, -30.0-3e-17j]]}}
-    expected: -9.000000000000091e+305-9.000000000000091e+305j
-    observed: nan+nanj
   - operator: matrix_norm
     target: ms
     versions: ==2.10.*
@@ -782,6 +749,7 @@ findings:
     expected: 1e+308
     observed: '-7.820895018202146e-16'
   - operator: matmul
+    also: [bmm]
     target: tf
     versions: ==2.21.*
     reason: With an inner size of 1, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
@@ -795,6 +763,7 @@ findings:
     expected: '[[1, 1], [inf, inf]]'
     observed: '[[1, 1], [nan, nan]]'
   - operator: einsum
+    also: [tensordot]
     target: tf
     versions: ==2.21.*
     reason: Where one term is summed, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.

@@ -125,7 +125,10 @@ class Wide:
             if exact is None:
                 with contextlib.suppress(TypeError):
                     return value(*args, **kwargs)
-            rough = value(*map(_narrow, args), **kwargs)
+            narrowed = [_narrow(each) for each in args]
+            if not special and any(a is not b and np.isinf(a).any() for a, b in zip(narrowed, args, strict=True)):
+                raise OverflowError("an element is past float64's range, and on an infinity LAPACK may not return")
+            rough = value(*narrowed, **kwargs)
             small = max(np.size(each) for each in args) <= MAX_MPMATH_ELEMENTS
             if exact is None or kwargs or not small or np.iscomplexobj(rough):
                 return rough.astype(np.result_type(rough, np.longdouble)) if isinstance(rough, np.ndarray) else rough

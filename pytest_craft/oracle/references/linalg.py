@@ -15,6 +15,13 @@ def hermitian(a: Array) -> Array:
     return np.asarray(a + (np.conj(np.swapaxes(a, -1, -2)) - a) / 2)
 
 
+def badly_scaled(a: Array, eps: float) -> Array:
+    """The matrices with a huge entry beside which another, that is not zero, is less than one rounding."""
+    size = np.abs(a)
+    largest = size.max((-2, -1), initial=0)
+    return np.asarray((largest > 1e5) & (size.min((-2, -1), where=size > 0, initial=np.inf) < eps * largest))
+
+
 def solve(a: Array, b: Array) -> Array:
     """The x of `a @ x = b`. LAPACK stops at float64, so long double is done here, by elimination with row pivoting."""
     if a.shape[-1] != a.shape[-2] or a.shape[:-1] != b.shape[:-1]:
