@@ -355,6 +355,7 @@ operators:
         fact: eps bounds the product of the two norms, where PyTorch bounds each.
       - {targets: tf, when: *short, reference: "ref.loss.cosine(x, y, axis, 1e-7)", fact: "Keras bounds each norm by its epsilon, 1e-7."}
       - {check: gradient, when: not (x.any(axis) & y.any(axis)).all(), fact: A zero vector has no direction.}
+      - {check: gradient, when: "x.shape[axis] == 1", fact: "Single values give 1 or -1, so the gradient is the rounding left over when terms of size 1 / x cancel."}
     pt: {call: "torch.nn.functional.cosine_similarity(x, y, axis)", defaults: {dim: 1}}
     tf: {call: "-tf.keras.losses.cosine_similarity(x, y, axis)", defaults: {axis: -1}, note: "As a loss, it is negated."}
     pd: {call: "paddle.nn.functional.cosine_similarity(x, y, axis)", defaults: {axis: 1}}

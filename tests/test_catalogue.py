@@ -96,3 +96,7 @@ def test_list_gives_totals_and_a_family(capsys):
     shown = capsys.readouterr().out
     assert "total" in shown
     assert "tf.linalg.solve" in shown
+
+
+def test_a_finding_names_the_api_that_computes_and_not_one_that_rearranges(catalog):
+    assert [catalog.operators[name].api("tf") for name in ("svd", "lu")] == ["tf.linalg.svd", "tf.linalg.lu"]

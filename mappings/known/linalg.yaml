@@ -749,7 +749,7 @@ findings:
     expected: 1e+308
     observed: '-7.820895018202146e-16'
   - operator: matmul
-    also: [bmm]
+    also: [bmm, inner]
     target: tf
     versions: ==2.21.*
     reason: With an inner size of 1, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.

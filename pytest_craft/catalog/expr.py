@@ -43,9 +43,15 @@ class Expr:
 
     @cached_property
     def calls(self) -> tuple[str, ...]:
-        """The dotted name of everything called, outermost first."""
-        called = (_dotted(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call))
-        return tuple(dict.fromkeys(filter(None, called)))
+        """The dotted name of everything called, outermost first. Before those comes one that all outputs share."""
+
+        def called(tree: ast.AST) -> list[str]:
+            return [name for node in ast.walk(tree) if isinstance(node, ast.Call) and (name := _dotted(node.func))]
+
+        names = called(self.tree)
+        outputs = [called(each) for each in self.tree.body.elts] if isinstance(self.tree.body, ast.Tuple) else []
+        shared = [name for name in names if outputs and all(name in each for each in outputs)]
+        return tuple(dict.fromkeys(shared + names))
 
     def evaluate(self, values: Mapping[str, Any], scope: dict[str, Any] = HOST_SCOPE) -> Any:
         return eval(self.code, scope, values)

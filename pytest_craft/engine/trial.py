@@ -12,7 +12,7 @@ from pytest_craft.oracle import glance, gradients, inputs
 from pytest_craft.oracle.fixed import rule_faults
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, values_of, widen
-from pytest_craft.oracle.verdict import Fault, Rule
+from pytest_craft.oracle.verdict import ORDINARY, Fault, Rule
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
@@ -159,7 +159,9 @@ class Trial:
                 _ = judge.reference.outputs
         except NoReferenceError as error:
             # The reference is what says whether an operator has a meaning for empty or 0-d tensors.
-            if not any(each.data.size == 0 or each.ndim == 0 for each in case.tensors.values()):
+            # And on extreme values its own iteration may fail, which leaves no right answer to hold a side to.
+            diverged = "did not converge" in str(error) and inputs.case_classes(case) != {ORDINARY}
+            if not diverged and not any(each.data.size == 0 or each.ndim == 0 for each in case.tensors.values()):
                 shown = str(codec.encode_args(case.args))[:300]
                 raise self.op.error(f"the reference {error}, for {shown}", "reference") from None
             return replace(result, faults=[], void=True)

@@ -187,8 +187,8 @@ def _range_slack(reference: Reference, output: int, dtype: str, got: Array) -> A
             magnitude(each).max(initial=0) for each in (expected, *(reference.values[n] for n in reference.floating))
         ]
         overflows = overflows | (max(sizes) > largest / UNITS)
-        if max(sizes) > largest / UNITS and not np.isfinite(expected).all():
-            return np.full(expected.shape, np.inf)  # The reference has overflowed too, and with it the norm.
+        if reference.op.observe and max(sizes) > largest / UNITS and not np.isfinite(expected).all():
+            return np.full(expected.shape, np.inf)  # Putting the reference's own factors together has overflowed.
     # Once a result holds NaN, it is spoilt, and which of its other elements are infinite or NaN says nothing.
     spoilt = np.isnan(expected).any() & ~np.isfinite(expected)
     return np.where((overflows | spoilt) & ~np.isfinite(got), np.inf, slack)
