@@ -64,6 +64,10 @@ operators:
   average:
     params: {x: {tensor: float}, weights: {tensor: float, dtype: x, shape: x, range: [0.125, 8]}, axis: {axis: x, optional: true}}
     reference: np.average(x, axis, weights)
+    conventions:
+      - check: gradient
+        when: (x.size if axis is None else x.shape[axis]) == 1
+        fact: The weight of a single value cancels, so its gradient is the rounding left over from terms of size x / weight.
     pt: {call: "torch.sum(x * weights, axis) / torch.sum(weights, axis)", composed: true}
     tf: tf.keras.ops.average(x, axis, weights)
     pd: {call: "paddle.sum(x * weights, axis) / paddle.sum(weights, axis)", composed: true}

@@ -123,8 +123,8 @@ findings:
     check: gradient
     symptoms: [wrong, inexact]
     when: np.abs(weight) <= np.abs(bias) * finfo.eps * 1e5
-    example: {x: {dtype: float32, values: [[[[0.0]], [[1.0]]]]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
-    expected: '[-0.99998, -0.49999]'
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0]], [[0.0, 1.0]]]]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
+    expected: '[-0.28866744, 0.14433372]'
     observed: '[0, 0]'
   - operator: group_norm
     target: pd

@@ -67,6 +67,7 @@ findings:
     versions: ==3.3.*
     reason: 'Only one factor of the product is centred, so it overflows early.'
     severity: medium
+    unstable: true
     symptoms: [nan, inf]
     inputs: [huge]
     example: {x: {dtype: float32, values: [[-4.0e+18, -3.0e+19], [0.0, 0.0]]}}
@@ -107,6 +108,7 @@ findings:
     versions: ==3.3.*
     reason: 'Only one factor of the product is centred, so it overflows early.'
     severity: medium
+    unstable: true
     symptoms: [nan, inf]
     inputs: [huge]
     example: {x: {dtype: float32, values: [[2.0e+19, -2.0e+19], [1.0e+19, 2.0e+19]]}, correction: 1}
