@@ -2,7 +2,8 @@
 
     python benchmarks/overhead.py
 
-Times are CPU-seconds of all processes, the least of several runs.
+Times are CPU-seconds of all processes, the least of several runs. Bytecode is cached, as it is by default: without
+that, pytest rewrites Hypothesis at every start.
 """
 
 from __future__ import annotations
@@ -64,6 +65,7 @@ def sized(folder: Path, elements: int) -> str:
 
 
 def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "test_one.py").write_text("def test_one():\n    assert 1 + 1 == 2\n")

@@ -68,7 +68,7 @@ operators:
       - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
       - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(-rank, 0)), eps)"}
       - {<<: *single_value, check: gradient, when: weight.size == 1}
-      - {<<: *single_value, targets: pt, when: "(weight.size == 1 and finfo.eps > 1e-4) & (abs(x) < 1e5)"}
+      - {<<: *single_value, targets: pt, when: "(weight.size == 1 and finfo.eps > 1e-4) & (abs(x) < finfo.max ** 0.5)"}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
       call: tf.keras.ops.layer_normalization(x, weight, bias, list(range(-rank, 0)), eps)

@@ -40,3 +40,13 @@ findings:
       wrt: []
     expected: '[[[[-0.8451598, 0.8451598]], [[0.8451598, -0.8451598]]]]'
     observed: '[[[[-0.8718872, 0.8718859]], [[0.8718859, -0.8718872]]]]'
+  - operator: expm1
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's vector kernel is exp(x) - 1, which cancels for a small x.
+    severity: high
+    symptoms: [inexact, wrong]
+    when: abs(x) < 0.02
+    example: {x: {dtype: float32, shape: [16], values: 1.0e-04}}
+    expected: '1.00005e-04 at [0]'
+    observed: '1.0001659e-04'
