@@ -216,7 +216,8 @@ operators:
     note: The weight is [outputs, inputs] in PyTorch and MindSpore, and [inputs, outputs] in Paddle and Keras.
     reference: x @ weight.T + (0 if bias is None else bias)
     pt: torch.nn.functional.linear(x, weight, bias)
-    tf: {call: "tf.einsum('...i,oi->...o', x, weight) + (0 if bias is None else bias)", composed: true}
+    # The gradient of tf.einsum with an ellipsis holds a copy of the weight for every row of x.
+    tf: {call: "tf.tensordot(x, weight, [[-1], [1]]) + (0 if bias is None else bias)", composed: true}
     pd: paddle.nn.functional.linear(x, permute(weight, [1, 0]), bias)
     ms: mindspore.ops.dense(x, weight, bias)
     forms:

@@ -34,6 +34,8 @@ _JITTER = 2.0**-17
 _JITTERED_POINTS = (12, 80)
 #: Steps to the right and to the left. The ratio is irrational, so that no periodic function looks straight.
 _STEPS = (1, 1.618, -1, -1.618)
+#: Of a larger case, such as a model's layer, only the latest nearby point is kept.
+_KEPT_SIZE = 100_000
 _ROUNDING = 8 * float(np.finfo(np.float64).eps)
 
 Interval = tuple[Array, Array, Array]
@@ -80,6 +82,13 @@ def owners(shape: tuple[int, ...], broadcast: tuple[int, ...]) -> Array:
     return numbers if shape == broadcast else np.broadcast_to(numbers, broadcast)
 
 
+def _or_unbounded(intervals: Callable[[], Array], count: int) -> Array:
+    try:
+        return intervals()
+    except (NoReferenceError, ValueError, IndexError):  # A step left the domain, or changed a shape.
+        return np.repeat([[-np.inf], [np.inf], [0]], count, axis=1)
+
+
 class Derivatives:
     """The reference's vector-Jacobian product for one case. Both sides share what has been computed.
 
@@ -89,7 +98,8 @@ class Derivatives:
     def __init__(self, reference: Reference) -> None:
         self.reference = reference
         self._points: dict[int, Values] = {0: reference.values}
-        self._known: dict[tuple[str, int], Array] = {}
+        self._whole: dict[tuple[str, int], Array] = {}
+        self._known: dict[tuple[str, int], dict[int, Array]] = {}
 
     @cached_property
     def is_plain(self) -> bool:
@@ -103,6 +113,8 @@ class Derivatives:
                 data = values[name]
                 scale = magnitude(data).max() if self.reference.op.accuracy == "normwise" else np.abs(data)
                 values[name] = data + _JITTER * np.where(scale == 0, 1 / 64, scale) * rng.uniform(-1, 1, data.shape)
+            if self.reference.case.size > _KEPT_SIZE:
+                self._points = {0: self.reference.values}
             self._points[number] = values
         return self._points[number]
 
@@ -111,17 +123,16 @@ class Derivatives:
         return [each for each in outputs if each.dtype.kind == "f"]
 
     def intervals(self, name: str, elements: Array, point: int) -> Array:
-        values = self._point(point)
-        known = self._known.setdefault((name, point), np.full((3, np.size(values[name])), np.nan))
-        if (new := elements[np.isnan(known[2, elements])]).size:
-            try:
-                if self.reference.op.elementwise:
-                    known[:] = self._every(values, name)
-                else:
-                    known[:, new] = self._some(values, name, new)
-            except (NoReferenceError, ValueError, IndexError):  # A step left the domain, or changed a shape.
-                known[:, new] = [[-np.inf], [np.inf], [0]]
-        return known[:, elements]
+        if self.reference.op.elementwise:
+            if (name, point) not in self._whole:
+                size = self.reference.case.tensors[name].data.size
+                self._whole[name, point] = _or_unbounded(lambda: self._every(self._point(point), name), size)
+            return self._whole[name, point][:, elements]
+        known = self._known.setdefault((name, point), {})
+        if new := [each for each in elements.tolist() if each not in known]:
+            found = _or_unbounded(lambda: self._some(self._point(point), name, np.array(new)), len(new))
+            known.update(zip(new, found.T, strict=True))
+        return np.array([known[each] for each in elements.tolist()]).T
 
     def _every(self, values: Values, name: str) -> Array:
         shape = self._outputs(self.reference.values)[0].shape
