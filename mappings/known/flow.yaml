@@ -79,7 +79,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [wrong, inexact, nan]
-    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 4'
+    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
     example: {x: {dtype: float32, shape: [1, 1, 1, 6], values: 43.4}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
     expected: '[[[[210.81836, -263.52295, 527.0459, 131.76147, -579.7505, -26.352295]]]]'
     observed: '[[[[34.371067, -42.963837, 85.927666, 21.481916, -94.52044, -4.296385]]]]'

@@ -132,7 +132,7 @@ findings:
     reason: 'The variance is E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.'
     severity: high
     symptoms: [wrong, inexact, nan]
-    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 4'
+    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
     expected: '[[[[0.5011765, -1.2173426, -0.64444464, 1.3606108]]]]'
     observed: '[[[[55.316696, -134.41223, -71.16283, 150.20045]]]]'
     example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
