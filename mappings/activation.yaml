@@ -16,26 +16,26 @@ operators:
   relu:
     accuracy: exact
     reference: np.maximum(x, 0)
-    pt: torch.nn.functional.relu(x)
+    pt: {call: torch.nn.functional.relu(x), subgradient: least}
     tf: tf.nn.relu(x)
     pd: paddle.nn.functional.relu(x)
     ms: mindspore.ops.relu(x)
     forms:
-      layer: {pt: torch.nn.ReLU()(x), pd: paddle.nn.ReLU()(x), ms: mindspore.nn.ReLU()(x)}
+      layer: {pt: {call: torch.nn.ReLU()(x), subgradient: least}, pd: paddle.nn.ReLU()(x), ms: mindspore.nn.ReLU()(x)}
       mint: {ms: mindspore.mint.nn.functional.relu(x)}
   relu6:
     accuracy: exact
     reference: np.clip(x, 0, 6)
-    pt: torch.nn.functional.relu6(x)
+    pt: {call: torch.nn.functional.relu6(x), subgradient: least}
     tf: tf.nn.relu6(x)
     pd: paddle.nn.functional.relu6(x)
     ms: mindspore.ops.relu6(x)
     forms:
-      layer: {pt: torch.nn.ReLU6()(x), pd: paddle.nn.ReLU6()(x), ms: mindspore.nn.ReLU6()(x)}
+      layer: {pt: {call: torch.nn.ReLU6()(x), subgradient: least}, pd: paddle.nn.ReLU6()(x), ms: mindspore.nn.ReLU6()(x)}
   leaky_relu:
     params: {x: *x, slope: [0.1, 0.01, 0.2, 2.0]}
     reference: np.where(x > 0, x, slope * x)
-    pt: {call: "torch.nn.functional.leaky_relu(x, slope)", defaults: {negative_slope: 0.01}}
+    pt: {call: "torch.nn.functional.leaky_relu(x, slope)", defaults: {negative_slope: 0.01}, subgradient: least}
     tf: {call: "tf.nn.leaky_relu(x, slope)", defaults: {alpha: 0.2}}
     pd: {call: "paddle.nn.functional.leaky_relu(x, slope)", defaults: {negative_slope: 0.01}}
     ms: {call: "mindspore.ops.leaky_relu(x, slope)", defaults: {alpha: 0.2}}
@@ -156,7 +156,7 @@ operators:
     params: {x: *x, low: [-1.0, -2.5, 0.0], high: [1.0, 0.5, 6.0]}
     accuracy: exact
     reference: np.clip(x, low, high)
-    pt: torch.nn.functional.hardtanh(x, low, high)
+    pt: {call: "torch.nn.functional.hardtanh(x, low, high)", subgradient: least}
     tf: {call: "tf.clip_by_value(x, low, high)", note: tf.keras.activations.hard_tanh has fixed bounds of -1 and 1.}
     pd: paddle.nn.functional.hardtanh(x, low, high)
     ms: mindspore.ops.hardtanh(x, low, high)
@@ -171,7 +171,7 @@ operators:
       - &nan_shrinks
         targets: tf
         when: np.isnan(x)
-        reference: np.zeros_like(x)
+        behaves_as: np.zeros_like(x)
         fact: The result is documented as 0 wherever x is not beyond the threshold, which takes in NaN.
     pt: torch.nn.functional.hardshrink(x, threshold)
     tf: tf.keras.activations.hard_shrink(x, threshold)
@@ -190,7 +190,7 @@ operators:
     forms:
       layer: {pt: torch.nn.Softshrink(threshold)(x), pd: paddle.nn.Softshrink(threshold)(x), ms: mindspore.nn.SoftShrink(threshold)(x)}
   tanhshrink:
-    reference: np.where(np.abs(x) < 1e-3, x ** 3 / 3 * (1 - 0.4 * x * x + 17 / 105 * x ** 4), x - np.tanh(x))
+    reference: x - np.tanh(x)
     pt: torch.nn.functional.tanhshrink(x)
     tf: tf.keras.activations.tanh_shrink(x)
     pd: paddle.nn.functional.tanhshrink(x)
@@ -199,7 +199,7 @@ operators:
       layer: {pt: torch.nn.Tanhshrink()(x), pd: paddle.nn.Tanhshrink()(x), ms: mindspore.nn.Tanhshrink()(x)}
   softplus:
     params: {x: *x, beta: [1.0, 2.0]}
-    reference: np.maximum(x, 0) + np.log1p(np.exp(-beta * np.abs(x))) / beta
+    reference: np.logaddexp(beta * x, 0) / beta
     note: All but TensorFlow return x itself once beta * x passes a threshold of 20.
     pt: torch.nn.functional.softplus(x, beta)
     tf: {call: tf.math.softplus(x), when: beta == 1}
@@ -222,7 +222,7 @@ operators:
     conventions:
       - targets: [tf, pd, ms]
         when: np.isnan(x)
-        reference: np.where(x > threshold, x, value)
+        behaves_as: np.where(x > threshold, x, value)
         fact: x is documented to be kept only where it is above the threshold, so NaN is replaced.
     pt: torch.nn.functional.threshold(x, threshold, value)
     tf: tf.keras.activations.threshold(x, threshold, value)

@@ -45,7 +45,7 @@ operators:
     reference: np.divide(x, y)
     conventions:
       - when: np.iscomplexobj(x) & np.isfinite(x) & np.isinf(y)
-        reference: np.zeros_like(x * y)
+        behaves_as: np.zeros_like(x * y)
         fact: C99 counts a complex number with one infinite part as infinite, so a finite number over it is 0. NumPy gives NaN.
     pt: torch.div(x, y)
     tf: tf.divide(x, y)
@@ -74,7 +74,7 @@ operators:
     conventions:
       - targets: [tf, pd, ms]
         when: x.dtype.kind == 'f'
-        reference: np.floor(ref.elementwise.rounded(x / y, finfo))
+        behaves_as: np.floor(ref.elementwise.rounded(x / y, finfo))
         fact: It is documented as floor(x / y), and the quotient is rounded first, so 1 // 0.1 is 10 where Python gives 9.
     pt: torch.floor_divide(x, y)
     tf: tf.math.floordiv(x, y)
@@ -85,10 +85,6 @@ operators:
     accuracy: rounded
     grad: false
     reference: np.trunc(x / y) if x.dtype.kind == 'f' else (x - np.fmod(x, y)) // y
-    conventions:
-      - when: x.dtype.kind == 'f'
-        reference: np.trunc(ref.elementwise.rounded(x / y, finfo))
-        fact: It is the result of the division that is truncated, and that may have been rounded up to a whole number.
     pt: torch.div(x, y, rounding_mode='trunc')
     tf: tf.truncatediv(x, y)
     pd: paddle.divide(x, y, rounding_mode='trunc')
@@ -101,7 +97,7 @@ operators:
     conventions:
       - targets: ms
         when: x.dtype.kind == 'f'
-        reference: x - ref.elementwise.rounded(ref.elementwise.rounded(np.floor(x / y), finfo) * y, finfo)
+        behaves_as: x - ref.elementwise.rounded(ref.elementwise.rounded(np.floor(x / y), finfo) * y, finfo)
         fact: mindspore.ops.remainder is documented as x - floor(x / y) * y, with a warning about its accuracy.
     pt: torch.remainder(x, y)
     tf: tf.math.floormod(x, y)
@@ -198,7 +194,7 @@ operators:
     params: *reals
     accuracy: exact
     reference: np.maximum(x, y)
-    pt: torch.maximum(x, y)
+    pt: {call: "torch.maximum(x, y)", subgradient: least}
     tf: tf.maximum(x, y)
     pd: paddle.maximum(x, y)
     ms: mindspore.ops.maximum(x, y)
@@ -206,7 +202,7 @@ operators:
     params: *reals
     accuracy: exact
     reference: np.minimum(x, y)
-    pt: torch.minimum(x, y)
+    pt: {call: "torch.minimum(x, y)", subgradient: least}
     tf: tf.minimum(x, y)
     pd: paddle.minimum(x, y)
     ms: mindspore.ops.minimum(x, y)
@@ -245,7 +241,7 @@ operators:
   copysign:
     accuracy: exact
     reference: np.copysign(x, y)
-    conventions: [{when: np.isnan(y), reference: "np.copysign(x, -y)", fact: The sign of a NaN carries no meaning.}]
+    conventions: [{when: np.isnan(y), behaves_as: "np.copysign(x, -y)", fact: The sign of a NaN carries no meaning.}]
     pt: torch.copysign(x, y)
     tf: tf.keras.ops.copysign(x, y)
     pd: paddle.copysign(x, y)
@@ -270,7 +266,7 @@ operators:
       weight: {tensor: float, dtype: x, shape: y, domain: [0, 1]}
     reference: x + weight * (y - x)
     conventions:
-      - when: ~(np.abs(y - x) * np.maximum(np.abs(weight), 1) <= finfo.max)
+      - when: np.isinf(x) | np.isinf(y) | np.isinf(weight)
         fact: It is documented as x + weight * (y - x), and a term of that is not finite. Equal formulas then differ.
     pt: torch.lerp(x, y, weight)
     tf: {call: x + weight * (y - x), composed: true}
@@ -279,9 +275,6 @@ operators:
   addcmul:
     params: *scaled
     reference: x + value * y * z
-    conventions:
-      - when: ref.elementwise.out_of_range(finfo, value, y, z)
-        fact: A partial result is outside the dtype's range, so the result depends on the order of the steps.
     pt: torch.addcmul(x, y, z, value=value)
     tf: {call: x + value * y * z, composed: true}
     pd: {call: x + value * y * z, composed: true}
@@ -289,9 +282,6 @@ operators:
   addcdiv:
     params: *scaled
     reference: x + value * y / z
-    conventions:
-      - when: ref.elementwise.out_of_range(finfo, value, y, 1 / np.longdouble(z))
-        fact: A partial result is outside the dtype's range, so the result depends on the order of the steps.
     pt: torch.addcdiv(x, y, z, value=value)
     tf: {call: x + value * y / z, composed: true}
     pd: {call: x + value * y / z, composed: true}

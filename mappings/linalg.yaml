@@ -12,10 +12,6 @@ templates:
   - &spd {a: {tensor: *lapack, shape: [..., N, N], structure: spd}}
   - &rhs {b: {tensor: *lapack, dtype: a, shape: [..., N, K], finite: true}}
   - &unread BLAS does not read the addend when beta is 0, so its NaN and infinity are dropped. PyTorch documents this.
-  - &order A product may overflow in one order of its factors and not in another, and no order is prescribed.
-  - &scaled_overflow
-    when: alpha != 1 and 2 * a.size * abs(a[np.isfinite(a)]).max(initial=1) * abs(b[np.isfinite(b)]).max(initial=1) > finfo.max
-    fact: *order
 operators:
   # Products
   matmul:
@@ -94,7 +90,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * (a @ b)
-    conventions: &gemm [*scaled_overflow, {when: beta == 0, reference: alpha * (a @ b), fact: *unread}]
+    conventions: &gemm [{when: beta == 0, behaves_as: alpha * (a @ b), fact: *unread}]
     pt: torch.addmm(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.matmul(a, b)", composed: true}
     pd: paddle.addmm(c, a, b, beta, alpha)
@@ -118,7 +114,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * np.sum(a @ b, 0)
-    conventions: [*scaled_overflow, {when: beta == 0, reference: "alpha * np.sum(a @ b, 0)", fact: *unread}]
+    conventions: [{when: beta == 0, behaves_as: "alpha * np.sum(a @ b, 0)", fact: *unread}]
     pt: torch.addbmm(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.einsum('bmk,bkn->mn', a, b)", composed: true}
     pd: {call: "beta * c + alpha * paddle.bmm(a, b).sum(0)", composed: true}
@@ -142,7 +138,7 @@ operators:
       c: {tensor: float, dtype: a, shape: [M, N]}
       <<: *scales
     reference: beta * c + alpha * np.outer(a, b)
-    conventions: [*scaled_overflow, {when: beta == 0, reference: "alpha * np.outer(a, b)", fact: *unread}]
+    conventions: [{when: beta == 0, behaves_as: "alpha * np.outer(a, b)", fact: *unread}]
     pt: torch.addr(c, a, b, beta=beta, alpha=alpha)
     tf: {call: "beta * c + alpha * tf.tensordot(a, b, 0)", composed: true}
     pd: {call: "beta * c + alpha * paddle.outer(a, b)", composed: true}
@@ -154,7 +150,6 @@ operators:
       c: {tensor: float, dtype: a, shape: [L, N], finite: true}
     note: The order of the products is free, so infinities have no one right result.
     reference: a @ b @ c
-    conventions: [{when: "max((abs(a) @ abs(b)).max(), (abs(b) @ abs(c)).max()) > finfo.max", fact: *order}]
     pt: torch.linalg.multi_dot([a, b, c])
     tf: tf.einsum("mk,kl,ln->mn", a, b, c)
     pd: paddle.linalg.multi_dot([a, b, c])
@@ -194,9 +189,6 @@ operators:
     params: {a: {tensor: *numeric, shape: [..., 3]}, b: {tensor: *numeric, dtype: a, shape: [..., 3]}}
     note: Without an axis, PyTorch, Paddle and MindSpore take the first of size 3. TensorFlow always takes the last.
     reference: np.cross(a, b)
-    conventions:
-      - when: abs(a[np.isfinite(a)]).max(initial=0) * abs(b[np.isfinite(b)]).max(initial=0) > finfo.max / 2
-        fact: Two products that overflow may have a difference that does not.
     pt: torch.cross(a, b, -1)
     tf: tf.linalg.cross(a, b)
     pd: paddle.cross(a, b, -1)
@@ -240,7 +232,6 @@ operators:
       bias: {tensor: float, dtype: x, shape: [O]}
     note: The order of the products is free, so infinite factors have no one right result.
     reference: np.sum((x @ weight) * y, -1).T + bias
-    conventions: [{when: "max((abs(x) @ abs(weight)).max(), (abs(weight) @ abs(y).T).max()) > finfo.max", fact: *order}]
     pt: torch.nn.functional.bilinear(x, y, weight, bias)
     tf: {call: "tf.einsum('ni,oij,nj->no', x, weight, y) + bias", composed: true}
     pd: paddle.nn.functional.bilinear(x, y, weight, bias[None])
@@ -256,9 +247,6 @@ operators:
     params: *square
     accuracy: normwise
     reference: np.linalg.det(a)
-    conventions:
-      - when: ref.linalg.badly_scaled(a, finfo.eps)
-        fact: Elimination loses entries that are less than a rounding of the largest, so the order of pivots sets the result.
     pt: torch.linalg.det(a)
     tf: tf.linalg.det(a)
     pd: paddle.linalg.det(a)
@@ -421,8 +409,6 @@ operators:
       - check: gradient
         when: np.any(-np.diff(np.linalg.svd(a, compute_uv=False), append=0) <= 1e-4 * abs(a).max())
         fact: Singular values have no derivative where two of them meet or one is zero.
-      - when: np.isinf(np.linalg.svd(a, compute_uv=False))
-        fact: A singular value at the edge of the range may be rounded to either side of it.
     pt: torch.linalg.svdvals(a)
     tf: tf.linalg.svd(a, compute_uv=False)
     pd: paddle.linalg.svdvals(a)
@@ -476,7 +462,6 @@ operators:
     note: Judged by the sums of their powers, which fix them as a set and are well conditioned even where they are not.
     reference: np.linalg.eigvals(a + 0j)
     observe: np.sum((out[..., None] / (np.abs(a).max() or 1) / a.shape[-1]) ** np.arange(a.shape[-1] + 1), -2)
-    conventions: [{when: 'np.abs(a).max() > finfo.max / 8', fact: An eigenvalue may then overflow.}]
     pt: torch.linalg.eigvals(a)
     tf: tf.linalg.eigvals(a)
     pd: paddle.linalg.eigvals(a)
@@ -507,9 +492,6 @@ operators:
     grad: false
     reference: np.linalg.matrix_rank(a, tol)
     returns: index
-    conventions:
-      - when: np.any(~(abs(np.linalg.svd(a, compute_uv=False) - tol) > 64 * finfo.eps * np.linalg.norm(a, 2, (-2, -1))[..., None]), -1)
-        fact: A singular value that is within rounding error of the tolerance may fall on either side of it.
     pt: torch.linalg.matrix_rank(a, atol=tol, rtol=0.0)
     tf: {call: "tf.linalg.matrix_rank(a, tol)", dtypes: float}
     pd: paddle.linalg.matrix_rank(a, atol=tol, rtol=0.0)

@@ -74,9 +74,6 @@ operators:
   isclose:
     params: *tolerances
     reference: np.isclose(x, y, rtol, atol, equal_nan)
-    conventions:
-      - when: ref.elementwise.at_tolerance(x, y, rtol, atol, finfo)
-        fact: The difference is within rounding of the tolerance.
     pt: torch.isclose(x, y, rtol, atol, equal_nan)
     tf: tf.keras.ops.isclose(x, y, rtol, atol, equal_nan)
     pd: paddle.isclose(x, y, rtol, atol, equal_nan)
@@ -85,9 +82,6 @@ operators:
     params: *tolerances
     elementwise: false
     reference: np.allclose(x, y, rtol, atol, equal_nan)
-    conventions:
-      - when: np.any(ref.elementwise.at_tolerance(x, y, rtol, atol, finfo))
-        fact: A difference is within rounding of the tolerance.
     pt: torch.tensor(torch.allclose(x, y, rtol, atol, equal_nan), device=x.device)
     tf: tf.keras.ops.allclose(x, y, rtol, atol, equal_nan)
     pd: paddle.allclose(x, y, rtol, atol, equal_nan)
@@ -151,7 +145,7 @@ operators:
     reference: np.signbit(x)
     conventions:
       - {when: np.isnan(x), fact: The sign of a NaN carries no meaning.}
-      - {targets: ms, when: x == 0, reference: x < 0, fact: "mindspore.ops.signbit is documented as x < 0, so it is false for -0.0."}
+      - {targets: ms, when: x == 0, behaves_as: x < 0, fact: "mindspore.ops.signbit is documented as x < 0, so it is false for -0.0."}
     pt: torch.signbit(x)
     tf: tf.keras.ops.signbit(x)
     pd: paddle.signbit(x)

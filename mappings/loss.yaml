@@ -6,7 +6,7 @@ templates:
   rows: &rows {tensor: float, shape: [N, C]}
   probability: &probability {<<: *like_x, range: [0, 1], grad: false}
   count: &count {<<: *like_x, range: [0, .inf], grad: false}
-  class_weight: &class_weight {tensor: float, dtype: x, shape: "x.shape[1:2]", range: [0.125, 8], grad: false, optional: true}
+  class_weight: &class_weight {tensor: float, dtype: x, shape: "x.shape[1:2]", range: [0.001, 1000], grad: false, optional: true}
   sign: &sign {tensor: bool, shape: x}  # true stands for the label 1, and false for -1
   reduction: &reduction [none, mean, sum]
   classes: &classes
@@ -31,8 +31,6 @@ operators:
     conventions:
       - *all_ignored
       - {when: np.isinf(x.max(1)).any(), fact: A sample whose largest logit is infinite has no softmax.}
-      - when: finfo.eps > 1e-4 and weight is not None and np.abs(weight).max() > 2
-        fact: In half precision a probability near 1 is rounded by eps, and a large class weight multiplies that.
     pt: torch.nn.functional.cross_entropy(x, target, weight, ignore_index=ignore_index, reduction=reduction)
     tf:
       call: >-
@@ -92,7 +90,7 @@ operators:
   l1_loss:
     params: *regression
     reference: ref.loss.reduce(np.abs(x - target), reduction)
-    pt: torch.nn.functional.l1_loss(x, target, reduction=reduction)
+    pt: {call: "torch.nn.functional.l1_loss(x, target, reduction=reduction)", subgradient: least}
     tf: tf.keras.losses.MeanAbsoluteError(reduction, dtype=x.dtype.name)(target[..., None], x[..., None])
     pd: paddle.nn.functional.l1_loss(x, target, reduction)
     ms: mindspore.ops.l1_loss(x, target, reduction)
@@ -122,7 +120,7 @@ operators:
       - *no_losses
       - targets: [pt, pd]
         when: np.any(np.minimum(x, 1 - x) < math.exp(-100))
-        reference: ref.loss.reduce(ref.loss.binary_cross_entropy(x, target, -100), reduction)
+        behaves_as: ref.loss.reduce(ref.loss.binary_cross_entropy(x, target, -100), reduction)
         fact: PyTorch documents that it holds each logarithm at -100 or above, to keep the loss finite. Paddle follows it.
       - targets: tf
         when: np.any(np.minimum(x, 1 - x) < 1e-7)
@@ -299,9 +297,6 @@ operators:
   triplet_margin_loss:
     params: {x: *rows, positive: *like_x, negative: *like_x, margin: [1.0, 0.5], p: [2, 1], swap: bool, reduction: *reduction}
     reference: ref.loss.reduce(ref.loss.triplet(x, positive, negative, margin, p, 1e-6, swap), reduction)
-    conventions:
-      - when: np.isfinite(x).all() and (np.abs(positive - negative).max(1) < 1e-3 * np.abs(x).max(1) - 1).any()
-        fact: The margin survives beside two large, nearly equal distances only if they are subtracted first, and no order is promised.
     pt: torch.nn.functional.triplet_margin_loss(x, positive, negative, margin, p, swap=swap, reduction=reduction)
     tf:
       call: >-
@@ -351,11 +346,10 @@ operators:
     conventions:
       - targets: [pd, ms]
         when: &short np.minimum(ref.normalization.norm(x, 2, axis), ref.normalization.norm(y, 2, axis)) < 1e-4
-        reference: np.sum(x * y, axis) / np.maximum(ref.normalization.norm(x, 2, axis) * ref.normalization.norm(y, 2, axis), 1e-8)
+        behaves_as: np.sum(x * y, axis) / np.maximum(ref.normalization.norm(x, 2, axis) * ref.normalization.norm(y, 2, axis), 1e-8)
         fact: eps bounds the product of the two norms, where PyTorch bounds each.
-      - {targets: tf, when: *short, reference: "ref.loss.cosine(x, y, axis, 1e-7)", fact: "Keras bounds each norm by its epsilon, 1e-7."}
+      - {targets: tf, when: *short, behaves_as: "ref.loss.cosine(x, y, axis, 1e-7)", fact: "Keras bounds each norm by its epsilon, 1e-7."}
       - {check: gradient, when: not (x.any(axis) & y.any(axis)).all(), fact: A zero vector has no direction.}
-      - {check: gradient, when: "x.shape[axis] == 1", fact: "Single values give 1 or -1, so the gradient is the rounding left over when terms of size 1 / x cancel."}
     pt: {call: "torch.nn.functional.cosine_similarity(x, y, axis)", defaults: {dim: 1}}
     tf: {call: "-tf.keras.losses.cosine_similarity(x, y, axis)", defaults: {axis: -1}, note: "As a loss, it is negated."}
     pd: {call: "paddle.nn.functional.cosine_similarity(x, y, axis)", defaults: {axis: 1}}

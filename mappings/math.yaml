@@ -18,7 +18,7 @@ operators:
     params: *numbers
     accuracy: rounded
     reference: np.abs(x)
-    pt: torch.abs(x)
+    pt: {call: torch.abs(x), subgradient: least}
     tf: tf.abs(x)
     pd: paddle.abs(x)
     ms: mindspore.ops.abs(x)
@@ -218,7 +218,7 @@ operators:
     params: *floats
     reference: np.where(np.abs(x) > 2**53, 0, np.sinc(x))
     conventions:
-      - {when: np.isinf(x), reference: np.sinc(x), fact: "The limit at infinity is 0, and the documented sin(pi x) / (pi x) is NaN there."}
+      - {when: np.isinf(x), behaves_as: np.sinc(x), fact: "The limit at infinity is 0, and the documented sin(pi x) / (pi x) is NaN there."}
     pt: torch.sinc(x)
     tf: tf.keras.ops.sinc(x)
     pd: paddle.sinc(x)

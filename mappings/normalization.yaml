@@ -4,13 +4,6 @@ templates:
   channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
   eps: &eps [1e-5, 1e-3, 0.5]
   max_norm: &max_norm [1.0, 0.5, 20.0]
-  rounded_mean: &rounded_mean
-    fact: Where one value, or a pair, makes the spread of a group far from zero, the rounding of the mean sets the result's last digits.
-  close_pair: &close_pair
-    fact: A pair normalises to -1 and 1, so its gradient is the rounding left over when terms of size weight / spread cancel.
-    check: gradient
-  single_value: &single_value
-    fact: A single value has no spread, so the result is the rounding left over when x / sqrt(eps) is taken from itself.
 operators:
   batch_norm:
     params:
@@ -33,10 +26,6 @@ operators:
   batch_norm_training:
     params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps}
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
-    conventions:
-      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, (0, *range(2, x.ndim)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, (0, *range(2, x.ndim)), eps)"}
-      - {<<: *single_value, targets: tf, when: "x.size == x.shape[1]"}
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
       and mindspore.nn is the share of the old value.
@@ -64,11 +53,6 @@ operators:
       bias: *trailing
       eps: *eps
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
-    conventions:
-      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(-rank, 0)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(-rank, 0)), eps)"}
-      - {<<: *single_value, check: gradient, when: weight.size == 1}
-      - {<<: *single_value, targets: pt, when: "(weight.size == 1 and finfo.eps > 1e-4) & (abs(x) < finfo.max ** 0.5)"}
     pt: {call: "torch.nn.functional.layer_norm(x, x.shape[-rank:], weight, bias, eps)", defaults: {eps: 1e-5}}
     tf:
       call: tf.keras.ops.layer_normalization(x, weight, bias, list(range(-rank, 0)), eps)
@@ -89,9 +73,6 @@ operators:
       bias: *channel
       eps: *eps
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
-    conventions:
-      - {<<: *rounded_mean, when: "ref.normalization.pinned(x.reshape(len(x), groups, -1), (2,), eps).reshape(x.shape)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x.reshape(len(x), groups, -1), (2,), eps)"}
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
@@ -107,9 +88,6 @@ operators:
   instance_norm:
     params: {x: {tensor: float, rank: [3, 5]}, weight: *channel, bias: *channel, eps: *eps}
     reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
-    conventions:
-      - {<<: *rounded_mean, when: "ref.normalization.pinned(x, tuple(range(2, x.ndim)), eps)"}
-      - {<<: *close_pair, when: "ref.normalization.cancelling(x, tuple(range(2, x.ndim)), eps)"}
     pt:
       call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
       when: &several_positions math.prod(x.shape[2:]) > 1
@@ -182,7 +160,7 @@ operators:
     conventions:
       - targets: [pt, ms]
         when: max_norm - 1e-6 < ref.normalization.norm(x) < 20
-        reference: ref.normalization.clip_by_norm([x], max_norm, 1e-6)[0]
+        behaves_as: ref.normalization.clip_by_norm([x], max_norm, 1e-6)[0]
         fact: torch.nn.utils.clip_grad_norm_ and mindspore.ops.clip_by_norm add 1e-6 to the norm that they divide by.
     pt: {call: "x * (max_norm / torch.linalg.vector_norm(x).clamp(min=max_norm))", composed: true}
     tf: tf.clip_by_norm(x, max_norm)

@@ -11,30 +11,18 @@ templates:
   - &spread
     params: {<<: *floats, correction: [0, 1, 2]}
     conventions:
-      - &no_freedom
-        when: ref.reduction.count(x, axes, keepdims) <= correction
+      - when: ref.reduction.count(x, axes, keepdims) <= correction
         fact: With no degrees of freedom left, a variance is undefined.
-  - &deviation
-    <<: *spread
-    conventions:
-      - *no_freedom
-      - {check: gradient, when: "np.ptp(x, axes and tuple(axes)) == 0", fact: The square root has no derivative at a variance of 0.}
-      - check: gradient
-        when: >-
-          (ref.reduction.count(x, axes, keepdims) == 2)
-          & (np.ptp(x, axes and tuple(axes), keepdims=keepdims) < np.abs(x).max(axes and tuple(axes), keepdims=keepdims) * finfo.eps * 2e4)
-        fact: For a pair that nearly coincides, the rounding of the mean sets the gradient's last digits.
   - &quantile
     params:
       x: {tensor: [float32, float64]}
-      q: [0.5, 0.0, 1.0, 0.25, 0.375, 0.875]  # Exact in binary, so that rounding cannot choose the neighbour.
+      q: [0.5, 0.0, 1.0, 0.25, 0.375, 0.875, 0.3]
       axis: {axis: x, optional: true}
       keepdims: bool
       method: [linear, lower, higher, midpoint, nearest]
     conventions:
       - when: np.isinf(x).any(axis, keepdims=keepdims) & (method in ("linear", "midpoint"))
         fact: Interpolating next to an infinity takes inf - inf or 0 * inf, which is undefined.
-      - {check: gradient, when: "ref.reduction.has_ties(x, axis)", fact: Equal values may take each other's places in the order.}
   - &segments
     x: {tensor: [float, int32, int64], shape: [N, C]}
     ids: {tensor: [int32, int64], shape: [N], range: [0, 4], structure: sorted}
@@ -62,12 +50,8 @@ operators:
     pd: paddle.mean(x, axes, keepdims)
     ms: mindspore.ops.mean(x, axes, keepdims)
   average:
-    params: {x: {tensor: float}, weights: {tensor: float, dtype: x, shape: x, range: [0.125, 8]}, axis: {axis: x, optional: true}}
+    params: {x: {tensor: float}, weights: {tensor: float, dtype: x, shape: x, range: [0.001, 1000]}, axis: {axis: x, optional: true}}
     reference: np.average(x, axis, weights)
-    conventions:
-      - check: gradient
-        when: (x.size if axis is None else x.shape[axis]) == 1
-        fact: The weight of a single value cancels, so its gradient is the rounding left over from terms of size x / weight.
     pt: {call: "torch.sum(x * weights, axis) / torch.sum(weights, axis)", composed: true}
     tf: tf.keras.ops.average(x, axis, weights)
     pd: {call: "paddle.sum(x * weights, axis) / paddle.sum(weights, axis)", composed: true}
@@ -75,9 +59,6 @@ operators:
   prod:
     params: {x: {tensor: [float, int32, int64]}, axis: {axis: x, optional: true}, keepdims: bool}
     reference: np.prod(x, axis, x.dtype, keepdims=keepdims)
-    conventions:
-      - when: ref.reduction.leaves_range(x, axis, keepdims, finfo.tiny, finfo.max)
-        fact: A partial product can overflow or underflow here, so the result depends on the order of the factors.
     pt:
       call: torch.prod(x, dtype=x.dtype) if axis is None else torch.prod(x, axis, keepdims, dtype=x.dtype)
       when: axis is not None or not keepdims
@@ -88,29 +69,29 @@ operators:
     params: *reals
     accuracy: exact
     reference: np.max(x, axes and tuple(axes), keepdims=keepdims)
-    pt: torch.amax(x, axes or (), keepdims)
+    pt: {call: "torch.amax(x, axes or (), keepdims)", subgradient: least}
     tf: tf.reduce_max(x, axes, keepdims)
-    pd: {call: "paddle.amax(x, axes, keepdims)", when: x.ndim <= 4, note: "amax shares the gradient among ties, and max gives all of it to each."}
+    pd: {call: "paddle.amax(x, axes, keepdims)", when: x.ndim <= 4, note: "amax shares the gradient among ties, and max gives all of it to each.", subgradient: least}
     ms: mindspore.ops.amax(x, axes, keepdims)
   amin:
     params: *reals
     accuracy: exact
     reference: np.min(x, axes and tuple(axes), keepdims=keepdims)
-    pt: torch.amin(x, axes or (), keepdims)
+    pt: {call: "torch.amin(x, axes or (), keepdims)", subgradient: least}
     tf: tf.reduce_min(x, axes, keepdims)
-    pd: {call: "paddle.amin(x, axes, keepdims)", when: x.ndim <= 4}
+    pd: {call: "paddle.amin(x, axes, keepdims)", when: x.ndim <= 4, subgradient: least}
     ms: mindspore.ops.amin(x, axes, keepdims)
   max:
     <<: *selection
     reference: (np.max(x, axis, keepdims=keepdims), np.argmax(x, axis, keepdims=keepdims))
-    pt: torch.max(x, axis, keepdims)
+    pt: {call: "torch.max(x, axis, keepdims)", ties: first}
     tf: {call: "(tf.reduce_max(x, axis, keepdims), tf.keras.ops.argmax(x, axis, keepdims))", composed: true}
     pd: {call: "paddle.compat.max(x, axis, keepdims)", dtypes: [float32, float64, int32, int64, uint8], note: paddle.max returns no indices.}
     ms: {call: "mindspore.ops.max(x, axis, keepdims)", when: x.size > 0}
   min:
     <<: *selection
     reference: (np.min(x, axis, keepdims=keepdims), np.argmin(x, axis, keepdims=keepdims))
-    pt: torch.min(x, axis, keepdims)
+    pt: {call: "torch.min(x, axis, keepdims)", ties: first}
     tf: {call: "(tf.reduce_min(x, axis, keepdims), tf.keras.ops.argmin(x, axis, keepdims))", composed: true}
     pd: {call: "paddle.compat.min(x, axis, keepdims)", dtypes: [float32, float64, int32, int64, uint8], note: paddle.min returns no indices.}
     ms: {call: "mindspore.ops.min(x, axis, keepdims)", when: x.size > 0}
@@ -156,7 +137,7 @@ operators:
     returns: index
     grad: false
     pt: torch.count_nonzero(x, axes)
-    tf: tf.math.count_nonzero(x, axes)
+    tf: {call: "tf.math.count_nonzero(x, axes)", returns: int64}
     pd: paddle.count_nonzero(x, axes)
     ms: mindspore.ops.count_nonzero(x, tuple(axes or ()))
 
@@ -211,7 +192,7 @@ operators:
     pd: {call: "paddle.var(x, axes, keepdim=keepdims, correction=correction)", defaults: {correction: 1}}
     ms: {call: "mindspore.ops.var(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   std:
-    <<: *deviation
+    <<: *spread
     reference: np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
     pt: {call: "torch.std(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
     tf:
@@ -230,7 +211,7 @@ operators:
     pd: {call: "(paddle.var(x, axes, keepdim=keepdims, correction=correction), paddle.mean(x, axes, keepdims))", composed: true}
     ms: {call: "mindspore.ops.var_mean(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   std_mean:
-    <<: *deviation
+    <<: *spread
     reference: (np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims), np.mean(x, axes and tuple(axes), keepdims=keepdims))
     pt: {call: "torch.std_mean(x, axes, correction=correction, keepdim=keepdims)", defaults: {correction: 1}}
     tf:
@@ -257,9 +238,6 @@ operators:
     conventions:
       - when: (np.ptp(x, 1) == 0) | (np.ptp(x, 1) == 0)[:, None]
         fact: The correlation with a constant row is 0 / 0.
-      - check: gradient
-        when: x.shape[1] == 2
-        fact: Two observations always correlate by 1 or -1, so the gradient is only the rounding of terms that cancel.
     pt: torch.corrcoef(x)
     tf: tf.keras.ops.corrcoef(x)
     pd: paddle.linalg.corrcoef(x)
@@ -336,12 +314,9 @@ operators:
 
   histc:
     params: {x: {tensor: [float32, float64]}, bins: [4, 1, 2, 16], low: [-2.0, 0.0, -8.0], width: [4.0, 1.0, 16.0]}
-    reference: np.histogram(x[np.isfinite(x)], np.linspace(low, low + width, bins + 1))[0]
+    reference: ref.reduction.histogram(x, bins, low, width)
     accuracy: exact
     grad: false
-    conventions:
-      - when: ref.reduction.near_edge(x, bins, low, low + width, finfo.eps)
-        fact: A value within rounding of the edge between two bins may be counted in either.
     pt: {call: "torch.histc(x, bins, low, low + width)", returns: x}
     tf:
       call: tf.keras.ops.histogram(tf.reshape(x, [-1]), bins, (low, low + width))[0]

@@ -6,7 +6,6 @@ templates:
   - &plane {N: [1, 2], C: [1, 2], H: [1, 6], W: [1, 6]}
   - &volume {N: [1, 2], C: [1, 2], D: [1, 3], H: [1, 4], W: [1, 4]}
   - &size {ints: [1, 8], length: 2}
-  - &tie On an exact tie between two pixels, the rounding of a floating-point coordinate decides.
   - &zeros Whether a weight of zero times an infinity or NaN gives NaN depends on the algorithm.
   - &linear
     accuracy: normwise
@@ -22,7 +21,6 @@ templates:
     accuracy: normwise
     reference: ref.resampling.grid_sample(x, grid, mode, padding_mode, align_corners)
     conventions:
-      - {when: "mode == 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *tie}
       - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
     pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
     tf: {missing: "No batched sampler; tf.keras.ops.image.map_coordinates reads one array at pixel coordinates."}
@@ -93,7 +91,6 @@ operators:
     sizes: *plane
     accuracy: exact
     reference: ref.resampling.nearest(x, size, False)
-    conventions: [{when: "ref.resampling.nearest_ties(x, size, False)", fact: *tie}]
     pt: torch.nn.functional.interpolate(x, size, mode='nearest')
     tf:
       call: channels_first(tf.compat.v1.image.resize_nearest_neighbor(channels_last(x), size))
@@ -107,7 +104,6 @@ operators:
     sizes: *plane
     accuracy: exact
     reference: ref.resampling.nearest(x, size, True)
-    conventions: [{when: "ref.resampling.nearest_ties(x, size, True)", fact: *tie}]
     pt: torch.nn.functional.interpolate(x, size, mode='nearest-exact')
     tf: channels_first(tf.image.resize(channels_last(x), size, 'nearest'))
     pd: {missing: interpolate has no mode that samples at pixel centres.}
@@ -121,7 +117,7 @@ operators:
       - *linear_zeros
       - targets: ms
         when: size == [1]
-        reference: x[..., :1]
+        behaves_as: x[..., :1]
         fact: MindSpore documents that an output of length 1 samples at coordinate 0, with or without align_corners.
       - {targets: ms, when: "size == [1] and ref.resampling.zero_weights(x, size, True, 'linear')", fact: *zeros}
     pt: torch.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
@@ -169,7 +165,7 @@ operators:
       - {when: "ref.resampling.zero_weights(x, size, align_corners, 'cubic')", fact: *zeros}
       - targets: [tf, ms]
         when: not align_corners
-        reference: ref.resampling.cubic(x, size, False, a=-0.5, renormalise=True)
+        behaves_as: ref.resampling.cubic(x, size, False, a=-0.5, renormalise=True)
         fact: >
           A cubic filter has a free parameter, -0.75 in PyTorch and Paddle. tf.image.resize is documented as Catmull-Rom (-0.5),
           and MindSpore's interpolate, which names no value, follows it.

@@ -7,9 +7,6 @@ templates:
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1], axis), (out[1] >= 0) & (out[1] <= np.indices(x.shape)[axis]))
     tf: {missing: There is no running maximum or minimum.}
-  - &out_of_range
-    when: ref.reduction.leaves_range(x, axis, True, finfo.tiny, finfo.max)
-    fact: A partial product can overflow or underflow here, and what follows it depends on the accumulator's range.
 operators:
   cumsum:
     params: {<<: *floats, x: {tensor: number}}
@@ -22,7 +19,6 @@ operators:
   cumprod:
     params: {<<: *floats, x: {tensor: [float, int32, int64]}}
     reference: np.cumprod(x, axis, x.dtype)
-    conventions: [*out_of_range]
     pt: torch.cumprod(x, axis, dtype=x.dtype)
     tf: tf.math.cumprod(x, axis)
     pd: paddle.cumprod(x, axis)

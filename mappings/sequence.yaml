@@ -3,7 +3,7 @@ format: 1
 defaults:
   sizes: {B: [1, 2], T: [1, 3], S: [1, 3], I: [1, 3], D: [1, 3]}
 templates:
-  - &x {tensor: [float32, float64], finite: true}
+  - &x {tensor: float, finite: true}
   - &like {<<: *x, dtype: x}
   - &step {x: {<<: *x, shape: [B, I]}}
   - &steps {x: {<<: *x, shape: [B, T, I]}}
@@ -29,16 +29,11 @@ templates:
     w_hh: {<<: *like, shape: [4 * hidden, hidden]}
     bias: {<<: *like, shape: [2, 4 * hidden]}
   - &heads {heads: {int: [1, 2]}, depth: {int: [1, 2]}, width: {value: heads * depth}}
-  # A whole layer amplifies the rounding of its intermediates, which only float64 and moderate values keep small.
-  - &small {tensor: float64, range: [-2, 2]}
   # A Keras layer takes milliseconds to build, so it is tried in one dtype and without gradients.
   - &keras {dtypes: float32, grad: false, slow: true}
   - &unchecked
     when: w_hh.shape[1] != hidden or bias.shape[1] != len(w_hh)
     fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.
-  - &overflow
-    when: 8 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), abs(bias).max()) > finfo.max
-    fact: The sum inside a gate may overflow in one order of its terms and not in another.
 operators:
   scaled_dot_product_attention:
     params:
@@ -55,8 +50,6 @@ operators:
     conventions:
       - when: mask is not None and ~np.any(np.tril(mask) if causal else mask, -1, keepdims=True)
         fact: A query whose keys are all masked takes a softmax over nothing, which is undefined.
-      - when: q.shape[-1] * abs(q).max() * abs(k).max() > finfo.max
-        fact: A score may overflow before it is scaled or masked, and a softmax of infinities is undefined.
     pt: {call: "torch.nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=scale)", when: &either mask is None or not causal}
     tf: >-
       permute(tf.keras.ops.dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]), permute(v, [0, 2, 1, 3]),
@@ -83,10 +76,6 @@ operators:
       w: {<<: *like, shape: [4, width, width]}
       b: {<<: *like, shape: [4, width]}
     reference: ref.sequence.multi_head(x, memory, w, b, heads)
-    conventions:
-      - check: gradient
-        when: dtypes["x"] == "float32"
-        fact: The backward pass of a softmax cancels between rounded projections, so gradients are judged in float64 only.
     pt: >-
       layer(torch.nn.MultiheadAttention(width, heads, batch_first=True), in_proj_weight=w[:3].flatten(0, 1), in_proj_bias=b[:3].flatten(),
       **{"out_proj.weight": w[3], "out_proj.bias": b[3]})(x, memory, memory)[0]
@@ -108,10 +97,10 @@ operators:
   transformer_encoder_layer:
     params:
       <<: *heads
-      x: {<<: *small, shape: [B, T, width]}
+      x: {<<: *x, shape: [B, T, width]}
       # Four projections for the attention, and two for the feed-forward block.
-      w: {<<: *small, shape: [6, width, width]}
-      b: {<<: *small, shape: [6, width]}
+      w: {<<: *like, shape: [6, width, width]}
+      b: {<<: *like, shape: [6, width]}
       norm_first: bool
     reference: ref.sequence.transformer(x, None, w, b, heads, norm_first)
     pt: >-
@@ -133,11 +122,11 @@ operators:
   transformer_decoder_layer:
     params:
       <<: *heads
-      x: {<<: *small, shape: [B, T, width]}
-      memory: {<<: *small, shape: [B, S, width]}
+      x: {<<: *x, shape: [B, T, width]}
+      memory: {<<: *like, shape: [B, S, width]}
       # Four projections for each attention, and two for the feed-forward block.
-      w: {<<: *small, shape: [10, width, width]}
-      b: {<<: *small, shape: [10, width]}
+      w: {<<: *like, shape: [10, width, width]}
+      b: {<<: *like, shape: [10, width]}
       norm_first: bool
     reference: ref.sequence.transformer(x, memory, w, b, heads, norm_first)
     pt: >-
@@ -165,7 +154,7 @@ operators:
   rnn_cell:
     params: {<<: [*step, *rnn]}
     reference: ref.sequence.rnn_cell(x, h, w_ih, w_hh, bias, activation)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.RNNCell(w_ih.shape[1], hidden, nonlinearity=activation),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)
@@ -183,7 +172,7 @@ operators:
   gru_cell:
     params: {<<: [*step, *gru]}
     reference: ref.sequence.gru_cell(x, h, w_ih, w_hh, bias)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.GRUCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, h)
@@ -201,7 +190,7 @@ operators:
   lstm_cell:
     params: {<<: [*step, *lstm]}
     reference: ref.sequence.lstm_cell(x, h, c, w_ih, w_hh, bias)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.LSTMCell(w_ih.shape[1], hidden),
       weight_ih=w_ih, weight_hh=w_hh, bias_ih=bias[0], bias_hh=bias[1])(x, (h, c))
@@ -219,7 +208,7 @@ operators:
   rnn:
     params: {<<: [*steps, *rnn]}
     reference: ref.sequence.rnn(x, h, w_ih, w_hh, bias, activation)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.RNN(w_ih.shape[1], hidden, nonlinearity=activation, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, h[None])[0]
@@ -237,7 +226,7 @@ operators:
   gru:
     params: {<<: [*steps, *gru]}
     reference: ref.sequence.gru(x, h, w_ih, w_hh, bias)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.GRU(w_ih.shape[1], hidden, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, h[None])[0]
@@ -255,7 +244,7 @@ operators:
   lstm:
     params: {<<: [*steps, *lstm]}
     reference: ref.sequence.lstm(x, h, c, w_ih, w_hh, bias)
-    conventions: [*overflow, *unchecked]
+    conventions: [*unchecked]
     pt: >-
       layer(torch.nn.LSTM(w_ih.shape[1], hidden, batch_first=True),
       weight_ih_l0=w_ih, weight_hh_l0=w_hh, bias_ih_l0=bias[0], bias_hh_l0=bias[1])(x, (h[None], c[None]))[0]

@@ -354,7 +354,7 @@ operators:
     ms: mindspore.ops.pixel_shuffle(x, factor)
     conventions:
       - targets: tf
-        reference: ref.shape.pixel_shuffle(ref.shape.channel_shuffle(x, factor**2), factor)
+        behaves_as: ref.shape.pixel_shuffle(ref.shape.channel_shuffle(x, factor**2), factor)
         fact: tf.nn.depth_to_space takes the position within a block from the high-order part of the channel index.
     forms:
       layer: {pt: torch.nn.PixelShuffle(factor)(x), pd: paddle.nn.PixelShuffle(factor)(x), ms: mindspore.nn.PixelShuffle(factor)(x)}
@@ -368,7 +368,7 @@ operators:
     ms: mindspore.ops.pixel_unshuffle(x, factor)
     conventions:
       - targets: tf
-        reference: ref.shape.channel_shuffle(ref.shape.pixel_unshuffle(x, factor), x.shape[1])
+        behaves_as: ref.shape.channel_shuffle(ref.shape.pixel_unshuffle(x, factor), x.shape[1])
         fact: tf.nn.space_to_depth makes the position within a block the high-order part of the channel index.
   channel_shuffle:
     params: {x: {tensor: *moved, shape: [N, C * groups, H, W]}, groups: {int: [1, 3]}}

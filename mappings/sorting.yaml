@@ -29,7 +29,7 @@ operators:
     observe: (np.take_along_axis(x, out, axis), np.sort(out, axis))
     grad: false
     pt: torch.argsort(x, axis, descending)
-    tf: tf.argsort(x, axis, "DESCENDING" if descending else "ASCENDING")
+    tf: {call: "tf.argsort(x, axis, \"DESCENDING\" if descending else \"ASCENDING\")", returns: int32}
     pd: paddle.argsort(x, axis, descending)
     ms: mindspore.ops.argsort(x, axis, descending)
   topk:
@@ -38,7 +38,7 @@ operators:
     returns: [x, index]
     observe: (out[0], np.take_along_axis(x, out[1], axis), np.diff(np.sort(out[1], axis), axis=axis, prepend=-1) > 0)
     pt: torch.topk(x, k, axis, largest)
-    tf: {call: "tf.math.top_k(x, k)", when: "largest and axis in (-1, x.ndim - 1)"}
+    tf: {call: "tf.math.top_k(x, k)", when: "largest and axis in (-1, x.ndim - 1)", ties: first, returns: [x, int32]}
     pd: paddle.topk(x, k, axis, largest)
     ms: mindspore.ops.topk(x, k, axis, largest)
   kthvalue:
@@ -57,15 +57,15 @@ operators:
   argmax:
     <<: *position
     reference: np.argmax(x, axis, keepdims=keepdims)
-    pt: torch.argmax(x, axis, keepdims)
-    tf: {call: "tf.argmax(x, axis)", when: not keepdims, defaults: {axis: 0}, note: "With no axis it takes the first, where the others flatten."}
+    pt: {call: "torch.argmax(x, axis, keepdims)", ties: first}
+    tf: {call: "tf.argmax(x, axis)", when: not keepdims, defaults: {axis: 0}, note: "With no axis it takes the first, where the others flatten.", returns: int64, ties: first}
     pd: paddle.argmax(x, axis, keepdims)
     ms: mindspore.ops.argmax(x, axis, keepdims)
   argmin:
     <<: *position
     reference: np.argmin(x, axis, keepdims=keepdims)
-    pt: torch.argmin(x, axis, keepdims)
-    tf: {call: "tf.argmin(x, axis)", when: not keepdims, defaults: {axis: 0}}
+    pt: {call: "torch.argmin(x, axis, keepdims)", ties: first}
+    tf: {call: "tf.argmin(x, axis)", when: not keepdims, defaults: {axis: 0}, returns: int64, ties: first}
     pd: paddle.argmin(x, axis, keepdims)
     ms: mindspore.ops.argmin(x, axis, keepdims)
   in_top_k:
@@ -76,7 +76,7 @@ operators:
     conventions:
       - targets: tf
         when: ~np.isfinite(scores[np.arange(len(targets)), targets])
-        reference: np.zeros(len(targets), bool)
+        behaves_as: np.zeros(len(targets), bool)
         fact: tf.math.in_top_k is documented as false where the target's prediction is not finite.
       - {targets: [pt, pd, ms], when: "np.isnan(scores).any(1)", fact: A row that holds NaN has no ranking.}
     pt: {call: "torch.sum(scores > scores.gather(1, targets[:, None]), 1) < k", composed: true}
@@ -92,7 +92,7 @@ operators:
     returns: index
     grad: false
     pt: torch.searchsorted(sequence, values, right=right)
-    tf: tf.searchsorted(sequence, values, "right" if right else "left")
+    tf: {call: "tf.searchsorted(sequence, values, \"right\" if right else \"left\")", returns: int32}
     pd: paddle.searchsorted(sequence, values, right=right)
     ms:
       call: mindspore.ops.searchsorted(sequence, values, right=right, out_int32=True)
@@ -138,7 +138,7 @@ operators:
     returns: index
     grad: false
     pt: torch.nonzero(x)
-    tf: tf.where(x)
+    tf: {call: tf.where(x), returns: int64}
     pd: paddle.nonzero(x)
     ms: {call: mindspore.ops.nonzero(x), dtypes: [float32, float64, float16, int, bool]}
   isin:

@@ -12,7 +12,7 @@ templates:
       - {targets: pd, when: ~(a >= 0) | ~(x >= 0), fact: "Paddle documents non-negative arguments, and raises on others."}
   - &one_shape {when: a.shape == x.shape, note: It does not broadcast. Unequal shapes give garbage instead of an error.}
   - &no_bessel {missing: Paddle has only the modified Bessel functions of the first kind.}
-  - &oscillates {when: np.isinf(x), reference: np.zeros_like(x), fact: The limit at infinity is 0. SciPy gives NaN there.}
+  - &oscillates {when: np.isinf(x), behaves_as: np.zeros_like(x), fact: The limit at infinity is 0. SciPy gives NaN there.}
 
 operators:
   erf:
@@ -74,8 +74,8 @@ operators:
   digamma:
     reference: scipy.special.digamma(x)
     conventions:
-      - {when: x == 0, reference: x * np.nan, fact: The two sides of the pole at 0 have opposite signs.}
-      - {when: x == 0, reference: "np.full_like(x, -np.inf)", fact: The pole at 0 may be approached from the right for either zero.}
+      - {when: x == 0, behaves_as: x * np.nan, fact: The two sides of the pole at 0 have opposite signs.}
+      - {when: x == 0, behaves_as: "np.full_like(x, -np.inf)", fact: The pole at 0 may be approached from the right for either zero.}
     pt: torch.digamma(x)
     tf: tf.math.digamma(x)
     pd: paddle.digamma(x)
@@ -85,7 +85,7 @@ operators:
     params: {x: {tensor: float, range: [-100, .inf], finite: false}, n: {int: [1, 4]}}
     reference: scipy.special.polygamma(n, x)
     conventions:
-      - {when: (n % 2 == 0) & (x <= 0) & (x == np.floor(x)), reference: x * np.nan, fact: The two sides of the pole have opposite signs.}
+      - {when: (n % 2 == 0) & (x <= 0) & (x == np.floor(x)), behaves_as: x * np.nan, fact: The two sides of the pole have opposite signs.}
     pt: torch.polygamma(n, x)
     tf: tf.math.polygamma(tf.constant(n, x.dtype), x)
     pd: paddle.polygamma(x, n)
@@ -121,7 +121,7 @@ operators:
       q: {tensor: float, dtype: s, shape: s, range: [-100, .inf], finite: false}
     reference: np.where((s > 1e4) & (q > 0), q ** -s, scipy.special.zeta(s, q))
     conventions:
-      - {when: (q <= 0) & (q == np.floor(q)), reference: q * np.nan, fact: A term of the sum divides by zero.}
+      - {when: (q <= 0) & (q == np.floor(q)), behaves_as: q * np.nan, fact: A term of the sum divides by zero.}
     note: The Hurwitz zeta function. A negative q that is not whole is valid when s is whole.
     pt: torch.special.zeta(s, q)
     tf: tf.math.zeta(s, q)
@@ -222,7 +222,7 @@ operators:
     params: {x: {tensor: float}, y: {tensor: float, dtype: x, broadcast: x, domain: [0, .inf]}}
     reference: scipy.special.xlogy(x, y)
     conventions:
-      - &zero_wins {targets: tf, when: x == 0, reference: np.zeros_like(x * y), fact: "TensorFlow documents 0 for x = 0, even where y is NaN."}
+      - &zero_wins {targets: tf, when: x == 0, behaves_as: np.zeros_like(x * y), fact: "TensorFlow documents 0 for x = 0, even where y is NaN."}
     pt: torch.xlogy(x, y)
     tf: tf.math.xlogy(x, y)
     pd: {call: "x * paddle.log(paddle.where((x == 0) & (y <= 0), paddle.ones_like(y), y))", composed: true}

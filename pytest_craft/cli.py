@@ -18,6 +18,7 @@ COMMANDS = {
     "list": ("listing", "print the catalogue's coverage, or its known defects"),
     "record": ("record", "save a target's results, to compare them on another machine"),
     "accept": ("accept", "add a report's new findings to a known-findings file"),
+    "tighten": ("tighten", "bound the known findings that cover any wrong value by what a run saw"),
     "docs": ("docs", "show what an API documents: parameters, defaults, dtypes, ranks, ranges and choices"),
     "draft": ("draft", "write a mapping for an API, from its documentation and from calling it"),
     "lint": ("lint", "report where mappings and the installed documentation have drifted apart"),

@@ -38,6 +38,8 @@ class Framework:
     env: Mapping[str, str] = field(default_factory=dict)
     #: Patterns of exceptions by which it says that it has no kernel for a dtype, a rank or an option.
     unsupported: tuple[str, ...] = ()
+    #: The dtype of the indices and counts that its catalogue bindings return, if it documents one for all of them.
+    index_dtype: str = ""
 
     @property
     def root(self) -> str:
@@ -52,6 +54,7 @@ _BUILTIN = (
         module="torch",
         adapter="pytest_craft.runner.adapters.pt",
         extra="torch",
+        index_dtype="int64",
         variants={
             "cuda": _CUDA,
             "compile": Variant(shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}),
@@ -93,6 +96,7 @@ _BUILTIN = (
         module="paddle",
         adapter="pytest_craft.runner.adapters.pd",
         extra="paddle",
+        index_dtype="int64",
         variants={"cuda": _CUDA, "static": Variant(shapes=64)},
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, Choose, InfeasibleError, suits_every_binding
-from pytest_craft.strategies.values import FLAVOURS, ORDINARY, affordable_gradients, fill_each, make_case, seeded
+from pytest_craft.strategies.values import FLAVOURS, ORDINARY, differentiable, fill_each, make_case, seeded
 
 #: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
 BATCH_SIZE = 8
@@ -89,7 +89,7 @@ def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> li
         gradients = number % BATCH_SIZE < _GRADIENT_CASES and flavours[number] in ORDINARY
         if like:
             tensors = {name: args[name] for name in like.tensors}
-            case = like.refilled(tensors, affordable_gradients(op, tensors) if gradients else ())
+            case = like.refilled(tensors, differentiable(op, tensors) if gradients else ())
         else:
             case = make_case(op, args, gradients)
         cases.setdefault(b"".join(each.data.tobytes() for each in case.tensors.values()), case)

@@ -24,10 +24,6 @@ ORDINARY = ("normal", "ties", "wide", "uniform", "offset", "scales", "sparse")
 #: The edge classes, as they are mixed into the random phase.
 EXTREME = ("special", "range")
 FLAVOURS = ORDINARY + EXTREME
-#: Half-precision backward kernels round at every step, and cannot be held to a useful bound.
-GRADIENT_DTYPES = ("float32", "float64")
-#: The reference derivative costs several reference calls an element.
-MAX_GRADIENT_ELEMENTS = 2000
 
 
 def seeded(*key: object) -> Rng:
@@ -125,15 +121,10 @@ def differentiable(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ..
         return ()
     if not all(each.data.size and dtypes.kind(each.dtype) != "complex" for each in tensors.values()):
         return ()
-    return tuple(name for name, each in tensors.items() if op.params[name].grad and each.dtype in GRADIENT_DTYPES)
-
-
-def affordable_gradients(op: Operator, tensors: Mapping[str, Tensor]) -> tuple[str, ...]:
-    affordable = op.elementwise or sum(each.data.size for each in tensors.values()) <= MAX_GRADIENT_ELEMENTS
-    return differentiable(op, tensors) if affordable else ()
+    return tuple(name for name, each in tensors.items() if op.params[name].grad and dtypes.kind(each.dtype) == "float")
 
 
 def make_case(op: Operator, args: Mapping[str, Any], gradients: bool = False) -> Case:
-    """A single call; with gradients, if they are asked for, can be judged and are affordable."""
+    """A single call; with gradients, if they are asked for and can be judged."""
     tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)} if gradients else {}
-    return Case.call(op.name, args, affordable_gradients(op, tensors))
+    return Case.call(op.name, args, differentiable(op, tensors))

@@ -7,7 +7,7 @@ import keyword
 from collections.abc import Collection, Iterator
 
 from pytest_craft.catalog.expr import BUILTINS, Expr
-from pytest_craft.catalog.schema import HELPERS, Operator
+from pytest_craft.catalog.schema import HELPERS, Behaviour, Operator
 from pytest_craft.errors import hint
 from pytest_craft.frameworks import frameworks
 from pytest_craft.program import dtypes
@@ -29,6 +29,18 @@ def problems(op: Operator) -> Iterator[Problem]:
 def unknown_names(expression: Expr | None, allowed: Collection[str], what: str) -> Iterator[str]:
     for name in sorted(expression.names - set(allowed)) if expression else ():
         yield f'{what} uses "{name}", which is not a parameter.{hint(name, allowed)}'
+
+
+def excuse_problems(op: Operator, behaviour: Behaviour, when: Expr | None, what: str) -> Iterator[str]:
+    """The names in a convention or a known finding that the operator does not have."""
+    allowed = [*op.params, *REFERENCE_NAMES, "reference"]
+    for expression in (when, behaviour.behaves_as):
+        yield from unknown_names(expression, allowed, what)
+    for expression in (behaviour.within, behaviour.satisfies):
+        yield from unknown_names(expression, [*allowed, "got", "expected", "cotangent"], what)
+    for name in behaviour.argument:
+        if name not in op.tensors:
+            yield f'{what} names the argument "{name}", which is not a tensor parameter.{hint(name, op.tensors)}'
 
 
 def _params(op: Operator) -> Iterator[Problem]:
@@ -82,8 +94,7 @@ def _oracle(op: Operator) -> Iterator[Problem]:
         yield from (((key,), cause) for cause in unknown_names(getattr(op, key), allowed + extra, f"the {key}"))
     for number, convention in enumerate(op.conventions):
         path = ("conventions", number)
-        for expression in (convention.when, convention.reference):
-            yield from ((path, cause) for cause in unknown_names(expression, allowed, "a convention"))
+        yield from ((path, cause) for cause in excuse_problems(op, convention, convention.when, "a convention"))
         for target in convention.targets:
             if target.partition("@")[0] not in frameworks():
                 yield path, f'a convention names "{target}", which is not a framework.{hint(target, frameworks())}'

@@ -20,6 +20,8 @@ FORMAT = 1
 BATCH = "..."
 #: Functions that every adapter gives to bindings.
 HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of")
+#: For `computes_in`: the dtype of the result itself.
+OWN_DTYPE = "own"
 _KINDS = ("tensor", "int", "ints", "float", "choice", "axis", "axes", "permutation", "reshape", "value")
 _TENSOR_KEYS = {"dtype", "shape", "rank", "broadcast", "range", "domain", "index", "finite", "nonzero", "structure"}
 
@@ -153,6 +155,9 @@ class Binding(Record):
     composed: bool = False
     slow: bool = False
     grad: bool = True
+    #: What the API documents at a kink, and for the indices of equal values. Otherwise every valid answer is right.
+    subgradient: Literal["any", "least"] = "any"
+    ties: Literal["any", "first"] = "any"
     defaults: dict[str, Any] = {}
     note: str = ""
 
@@ -162,14 +167,41 @@ class Binding(Record):
         return value if isinstance(value, dict | Binding) else {"call": value}
 
 
-class Convention(Record):
-    """A difference from the reference that is documented, or a result that is left undefined."""
+class Behaviour(Record):
+    """What to expect in place of the reference. A result is excused only where it is all that is stated."""
+
+    #: Another formula, within its own budget. For a gradient, the formula that is differentiated.
+    behaves_as: Expression | None = None
+    #: The dtype of every step, sums included, with its precision and its range.
+    computes_in: Literal["", "float16", "bfloat16", "float32", "float64", "own"] = ""
+    #: A bound on the absolute error.
+    within: Expression | None = None
+    #: A condition on the result, which is called `got`.
+    satisfies: Expression | None = None
+    #: For a gradient, the arguments whose gradients are meant.
+    argument: Words = ()
+
+    @property
+    def is_stated(self) -> bool:
+        return bool(self.behaves_as or self.computes_in or self.within or self.satisfies)
+
+
+class Convention(Behaviour):
+    """A difference from the reference that is documented or, if no behaviour is stated, a result that is undefined."""
 
     fact: str
     targets: Words = ()
     when: Expression | None = None
-    reference: Expression | None = None
     check: Literal["value", "gradient"] = "value"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _other_spelling(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or "reference" not in value:
+            return value
+        if "behaves_as" in value:
+            raise ValueError('"reference" is another name for "behaves_as". Give only one')
+        return {("behaves_as" if key == "reference" else key): each for key, each in value.items()}
 
     def covers(self, is_a: Callable[[str], bool]) -> bool:
         return not self.targets or any(map(is_a, self.targets))

@@ -64,9 +64,9 @@ def _subject(entry: Known) -> tuple[object, ...]:
 
 def _covers(held: Known, new: Known) -> bool:
     scopes = ((held.dtypes, new.dtypes), (held.symptoms, new.symptoms))
-    return held.versions in (new.versions, "") and all(
-        not ours or {*(theirs or ())} <= {*ours} for ours, theirs in scopes
-    )
+    if held.versions not in (new.versions, "") or (held.is_stated and held.observed not in (None, new.observed)):
+        return False
+    return all(not ours or {*(theirs or ())} <= {*ours} for ours, theirs in scopes)
 
 
 def _additions(args: argparse.Namespace, report: Report, held: Sequence[tuple[Known, Any]]) -> Iterator[dict[str, Any]]:

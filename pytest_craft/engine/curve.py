@@ -11,8 +11,8 @@ import numpy as np
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.errors import CraftError
-from pytest_craft.oracle.bounds import magnitude
-from pytest_craft.oracle.gradients import Derivatives
+from pytest_craft.oracle.arithmetic.run import magnitude
+from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.reference import NoReferenceError, Reference, quiet, widen
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
@@ -27,7 +27,7 @@ _POINTS = 20
 _OCTAVES = 5
 #: A finding that did not shrink below this many elements is too dear to sweep.
 _MAX_SIZE = 4096
-#: The wrong elements that are followed. A gradient costs four reference calls for each.
+#: The wrong elements that are followed.
 _ELEMENTS = 3
 
 
@@ -118,8 +118,8 @@ def _errors(op: Operator, row: Result, fault: Fault) -> dict[str, float | str]:
     positions, errors = fault.positions[:_ELEMENTS], {}
     with contextlib.suppress(NoReferenceError, IndexError):
         if fault.check == "gradient":
-            low, high, _ = Derivatives(reference).intervals(row.case.wrt[fault.output], positions, 0)
-            expected = (low + high) / 2
+            exact = Expectation(reference).gradients(fault.precision or dtype, fault.side).evaluation.exact
+            expected = (exact or [])[fault.output].reshape(-1)[positions]
         else:
             reference = reference.at("long") if dtypes.real_part(dtype) == "float64" else reference
             expected = reference.observed[fault.output].reshape(-1)[positions]

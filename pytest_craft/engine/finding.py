@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.judged import Judged
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.script import script_for
 from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import codec, dtypes
@@ -66,6 +68,12 @@ class Finding:
     curve: dict[str, Any] = field(default_factory=dict)
     #: For a fault in a model, the model in which it was met: see `models.graph`. `case` is what that was reduced to.
     graph: dict[str, Any] = field(default_factory=dict)
+    #: For a gradient, the weights of the first elements of an output.
+    cotangent: list[float] = field(default_factory=list)
+    #: How far the search saw a fault of values reach: see `engine.extent`.
+    extent: dict[str, Any] = field(default_factory=dict)
+    #: Whether the binding calls a module of the user's own, so that the framework's version says little.
+    custom: bool = False
 
 
 @dataclass
@@ -77,6 +85,8 @@ class Note:
     detail: str
     dtypes: list[str] = field(default_factory=list)
     cases: int = 0
+    #: For `imprecise`, the largest error as a share of the right value. `detail` shows that case.
+    error: float = 0.0
 
 
 @dataclass
@@ -94,10 +104,13 @@ class ItemResult:
     compared: int = 0
     #: Cases that break a constraint on purpose. They are not among the attempts.
     outside: int = 0
+    judged: Judged = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     #: Known findings whose example no longer fails.
     stale: list[str] = field(default_factory=list)
+    #: The user's known findings that cover any wrong value, each with the `extent` of what it covered here.
+    unbounded: list[dict[str, Any]] = field(default_factory=list)
     versions: dict[str, dict[str, Any]] = field(default_factory=dict)
     #: Each has at least `operator`, `target`, `by` and `accepted`.
     repairs: list[dict[str, Any]] = field(default_factory=list)
@@ -175,7 +188,13 @@ def new_finding(
         symptoms=[fault.symptom],
         case=codec.encode_case(case),
         reason=known.reason if known else "",
+        custom=_is_custom(op, side.framework),
     )
+
+
+def _is_custom(op: Operator, framework: str) -> bool:
+    modules = {module.partition(".")[0] for module in op.imports} - {frameworks()[framework].root}
+    return not op.shipped and bool(modules & op.bindings[framework].call.names)
 
 
 def is_between(trial: Trial, fault: Fault) -> bool:
@@ -192,8 +211,11 @@ def _compare(finding: Finding, trial: Trial, result: Result, fault: Fault, expec
     outputs = result.outcomes[fault.side].outputs or ()
     if fault.check == "gradient":
         finding.output = f"gradient of {result.case.wrt[fault.output]}"
-    elif trial.op.observe or len(outputs) > 1:
-        finding.output = f"output {fault.output}" + (f" of {trial.op.observe.text}" if trial.op.observe else "")
+        finding.cotangent = fault.side.cotangent((min(sum(e.data.size for e in outputs[:1]), _MAX_WRONG + 1),)).tolist()
+    elif trial.op.observe and fault.symptom != "tie":
+        finding.output = f"output {fault.output} of {trial.op.observe.text}"
+    elif len(outputs) > 1:
+        finding.output = f"output {fault.output}"
     add_values(finding, fault, rows)
 
 
@@ -204,8 +226,8 @@ def add_values(finding: Finding, fault: Fault, rows: dict[str, Array]) -> None:
     assert expected is not None
     finding.at = [[int(each) for each in np.unravel_index(position, got.shape)] for position in positions]
     finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
-    # Differences give a gradient to six digits or so, and no dtype but float64 holds more than float32 shows.
-    double = dtypes.real_part(finding.dtype) == "float64" and fault.check != "gradient"
+    # No dtype but float64 holds more than float32 shows.
+    double = dtypes.real_part(finding.dtype) == "float64"
     with np.errstate(all="ignore"):
         for name, data in rows.items():
             shown = {"f": ("float32", "float64"), "c": ("complex64", "complex128")}.get(data.dtype.kind)
@@ -222,6 +244,8 @@ def _comparable(op: Operator, result: Result, fault: Fault, outcome: Outcome) ->
         gradient = outcome.gradients[fault.output] if outcome.gradients else None
         return gradient.data if gradient else None
     try:
+        if fault.symptom == "tie":
+            return (outcome.outputs or ())[fault.output].data
         viewer = Reference(op, result.case, lambda values: [])
         return viewer.observe([widen(each.data) for each in outcome.outputs or ()], viewer.values)[fault.output]
     except (NoReferenceError, IndexError):

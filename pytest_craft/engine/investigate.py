@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -9,11 +10,11 @@ from typing import Any, TypeVar
 from pytest_craft.engine import reductions
 from pytest_craft.engine.ledger import Ledger
 from pytest_craft.engine.shrink import Shrinker
-from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.engine.trial import Memo, Result, Trial
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program.case import Case
-from pytest_craft.runner.outcome import make_job
+from pytest_craft.runner.outcome import Outcome, make_job
 
 Evidence = tuple[Result, Fault]
 T = TypeVar("T")
@@ -21,6 +22,8 @@ T = TypeVar("T")
 #: Runs that shrinking may spend. Each death costs a new process, and each new shape a compilation.
 _RUNS, _RUNS_AFTER_DEATHS = 400, 80
 _FRESH_RUNNERS = 3
+#: A fault that comes and goes gets at least and at most this many calls in a row to show itself.
+_REPEATS, _REPEATS_AT_ONCE = (200, 4000), 50
 #: Long double has no BLAS, and would take minutes over a layer of a real model.
 _THOROUGH_SIZE = 150_000
 
@@ -43,11 +46,11 @@ class Investigation:
             return fault.inputs in (self.suspect.inputs, {ORDINARY})
         return fault.inputs <= self.suspect.inputs | {ORDINARY}
 
-    def attempt(self, case: Case) -> Evidence | None:
+    def attempt(self, case: Case, outcome: Outcome | None = None) -> Evidence | None:
+        """With an `outcome`, that is judged in place of running the suspect's side again."""
+        memo: Memo = {(self.side, case.digest): (outcome, None)} if outcome else {}
         try:
-            results = self.trial.run(
-                [case], thorough=case.size <= _THOROUGH_SIZE, only=self.side if self.alone else None
-            )
+            results = self.trial.run([case], case.size <= _THOROUGH_SIZE, self.side if self.alone else None, memo)
         except MappingError:
             return None  # The search has run the mapping already. Shrinking reached a case that its reference refuses.
         for result in results:
@@ -129,6 +132,32 @@ class Investigation:
             calls = next(filter(fails_after, halves), [])
         evidence = self.confirm(replace(case, after=calls[0])) if calls else None
         return evidence if evidence and evidence[1].verdict != "flaky" else None
+
+    def intermittent(self, case: Case, calls: int) -> Evidence | None:
+        """For a fault that no single call shows: whether repeating the call brings it about in two fresh runners."""
+        if self.side.recording or self.suspect.verdict == "timeout":
+            return None
+        calls = min(max(calls, _REPEATS[0]), _REPEATS[1])
+        first = self._repeated(case, calls)
+        if first is None or self._repeated(case, calls) is None:
+            return None
+        (result, fault), number = first
+        detail = f"the same call gives this {fault.verdict} only now and then: first at call {number}. {fault.detail}"
+        return self._with_other_side((result, replace(fault, verdict="flaky", detail=detail.strip(), repeats=calls)))
+
+    def _repeated(self, case: Case, calls: int) -> tuple[Evidence, int] | None:
+        runner, job = self.trial.pool[self.side], make_job(case, self.op, self.side.framework)
+        runner.replace()
+        deadline, judged = time.monotonic() + self.seconds, set()
+        for start in range(0, calls, _REPEATS_AT_ONCE):
+            for number, outcome in enumerate(runner.run([job] * _REPEATS_AT_ONCE), start + 1):
+                if outcome.fingerprint not in judged:
+                    judged.add(outcome.fingerprint)
+                    if evidence := self.attempt(case, outcome):
+                        return evidence, number
+            if start >= _REPEATS[0] and time.monotonic() > deadline:
+                break
+        return None
 
     def _with_other_side(self, evidence: Evidence) -> Evidence:
         """What the other side makes of the case, to show beside the wrong values."""

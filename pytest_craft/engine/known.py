@@ -14,12 +14,13 @@ from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, ValidationError, model_validator
 
 from pytest_craft.catalog import yamlio
-from pytest_craft.catalog.checks import REFERENCE_NAMES
+from pytest_craft.catalog.checks import excuse_problems
 from pytest_craft.catalog.loader import BUILTIN, builtin_folder, example_args
 from pytest_craft.catalog.problems import first_problem, keys_of
-from pytest_craft.catalog.schema import Dtypes, Expression, Operator, Record, Words
+from pytest_craft.catalog.schema import Behaviour, Dtypes, Expression, Operator, Words
 from pytest_craft.engine.options import OFF
 from pytest_craft.errors import MappingError, hint
+from pytest_craft.oracle import excuses
 from pytest_craft.oracle.reference import holds, values_of
 from pytest_craft.oracle.verdict import INPUT_CLASSES, Fault
 from pytest_craft.program import codec
@@ -28,6 +29,9 @@ from pytest_craft.runner.target import Target
 from pytest_craft.strategies.values import make_case
 
 FORMAT = 1
+_BY_VALUE = ("defect", "disagree", "imprecise")
+#: These say what the result is, or how near it is to the right one.
+_BOUNDED_SYMPTOMS = {"nan", "inf", "inexact", "flush", "missing", "layout", "position", "tie", "distribution"}
 
 
 def _specifier(text: str) -> str:
@@ -51,12 +55,12 @@ def _program(form: dict[str, Any]) -> dict[str, Any]:
     return form
 
 
-class Known(Record):
+class Known(Behaviour):
     operator: str
     #: Globs of further operators in which the same cause shows.
     also: Words = ()
     target: str
-    versions: Annotated[str, BeforeValidator(str), AfterValidator(_specifier)]
+    versions: Annotated[str, BeforeValidator(str), AfterValidator(_specifier)] = ""
     verdict: Literal["defect", "disagree", "error", "crash", "timeout", "imprecise"] = "defect"
     check: Literal["value", "gradient", "dtype", "shape"] = "value"
     symptoms: Words = ()
@@ -69,6 +73,8 @@ class Known(Record):
     reason: str
     severity: Literal["high", "medium", "low", "imprecise"] = "high"
     example: dict[str, Any] = {}
+    #: For operators under `also`, an example of each.
+    examples: dict[str, dict[str, Any]] = {}
     #: In place of an example, for a fault that takes several calls: their encoded case.
     program: Annotated[dict[str, Any], AfterValidator(_program)] | None = None
     #: For an example that breaks a constraint, which one.
@@ -84,34 +90,63 @@ class Known(Record):
 
     @model_validator(mode="after")
     def _is_scoped(self) -> Self:
-        by_value = self.verdict in ("defect", "disagree") and self.check in ("value", "gradient")
-        if by_value and not (self.symptoms or self.inputs or self.when):
+        if self._is_of_values and not (self.symptoms or self.inputs or self.when or self.is_stated):
             raise ValueError('the entry would hide every wrong value. Narrow it with "symptoms", "inputs" or "when"')
+        if self.is_stated and (self.program or self.verdict not in _BY_VALUE or self.check not in ("value", "gradient")):
+            raise ValueError("only an entry for the wrong values of one call can say what to expect of them")
+        if self.argument and self.check != "gradient":
+            raise ValueError('"argument" names a gradient, so the entry needs "check: gradient"')
         if ("example" in self.model_fields_set) == (self.program is not None):
             raise ValueError('the entry needs an "example", or for a fault that takes several calls a "program"')
         if not self.reason.strip():
             raise ValueError("the entry needs a reason")
         return self
 
+    @property
+    def _is_of_values(self) -> bool:
+        return self.verdict in ("defect", "disagree") and self.check in ("value", "gradient")
+
+    @property
+    def is_unbounded(self) -> bool:
+        """Whether any number at all would be covered where the entry's conditions hold."""
+        if not self._is_of_values or self.program or self.is_stated:
+            return False
+        return not self.symptoms or not _BOUNDED_SYMPTOMS.issuperset(self.symptoms)
+
+    def example_for(self, op: Operator) -> dict[str, Any] | None:
+        examples = {self.operator: self.example} | self.examples
+        return examples.get(op.name, examples.get(op.form_of))
+
     def owns(self, op: Operator) -> bool:
-        """Whether the example is a call of this operator."""
-        return self.operator in (op.name, op.form_of)
+        """Whether an example is a call of this operator."""
+        return self.example_for(op) is not None
 
     def applies(self, op: Operator, side: Target, version: str) -> bool:
+        """Whether the entry is worth replaying. For a shipped one the replay alone decides, on any version."""
         if not side.is_a(self.target) or not (self.owns(op) or any(fnmatchcase(op.name, e) for e in self.also)):
             return False
+        return self.shipped or self.fits(version)
+
+    def fits(self, version: str) -> bool:
         try:
             return SpecifierSet(self.versions).contains(Version(version), prereleases=True)
         except InvalidVersion:
             return not self.versions
 
+    def holds_unseen(self, side: Target, version: str) -> bool:
+        """Whether the entry is in force although its replay passed. A shipped one is so only where it was seen."""
+        return self.unstable and self.fits(version) and (not self.shipped or self.target == side.kind)
+
     def case(self, op: Operator) -> Case:
         """The example. Raises ValueError if it does not fit the operator's parameters."""
-        for name in sorted(self.when.names - {*op.params, *REFERENCE_NAMES}) if self.when else ():
-            raise ValueError(f'"when" uses "{name}", which is not a parameter.{hint(name, op.params)}')
-        case = make_case(op, example_args(op, self.example), gradients=self.check == "gradient")
+        for cause in excuse_problems(op, self, None, "the entry"):
+            raise ValueError(cause)
+        for cause in excuse_problems(op, Behaviour(), self.when, '"when"'):
+            raise ValueError(cause)
+        example = self.example_for(op)
+        args = example_args(op, self.example if example is None else example)
         after = None if self.after is None else make_case(op, example_args(op, self.after))
-        return replace(case, outside=self.outside, after=after)
+        return replace(make_case(op, args, gradients=self.check == "gradient"), outside=self.outside, after=after)
 
     def takes(self, op: Operator, case: Case, classes: frozenset[str]) -> bool:
         """Whether the dtype and the class of input are this entry's. Only an entry for them covers outside cases."""
@@ -120,20 +155,20 @@ class Known(Record):
         return bool(classes & set(self.inputs)) if self.inputs or case.outside else True
 
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
-        """What is left of a fault beside this entry. In an elementwise operator each element stands for itself."""
+        """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
         if (fault.verdict, fault.check) != (self.verdict, self.check) or not self.takes(op, case, fault.inputs):
             return fault
         if (self.symptoms and fault.symptom not in self.symptoms) or self.message not in fault.detail:
             return fault
+        if not excuses.is_about(self, case, fault):
+            return fault
         mask = holds(self.when, values_of(op, case)) if self.when else np.asarray(True)
-        if op.elementwise and fault.observed is not None and fault.positions.size and mask.ndim:
-            shape = np.broadcast_shapes(mask.shape, fault.observed.shape)
-            owner = np.broadcast_to(np.arange(fault.observed.size).reshape(fault.observed.shape), shape)
-            positions = np.setdiff1d(fault.positions, owner[np.broadcast_to(mask, shape)])
-            if positions.size == fault.positions.size:
-                return fault
-            return replace(fault, positions=positions) if positions.size else None
-        return None if mask.any() else fault
+        # An entry that states nothing may be older than masks, and then meant its condition for the whole case.
+        by_element = op.elementwise or self.is_stated or bool(self.argument) or self.shipped
+        covered = excuses.under(mask if by_element else np.asarray(mask.any()), op, fault)
+        if covered.any():
+            covered = covered & excuses.as_stated(self, op, case, fault)
+        return excuses.without(fault, covered)
 
 
 def load_known(sources: Iterable[str]) -> list[Known]:

@@ -61,6 +61,8 @@ def run_lines(job: Job, fault: Fault) -> str:
     """Code that leaves the outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
     alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)\n"
     run = f"vjp(call, arguments, {job['wrt']})" if fault.check == "gradient" else "flatten(call(*arguments))"
+    if fault.check == "gradient" and (fault.symptom == "missing" or fault.verdict == "disagree"):
+        run = f"[np.zeros(arguments[n].shape) if g is None else g for n, g in zip({job['wrt']}, {run})]"
     read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
     return alarm * (fault.verdict == "timeout") + f"results, dtypes = zip(*[{read} for each in {run}])"
 
@@ -81,14 +83,19 @@ def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: s
         body = f"try:\n{textwrap.indent(body, '    ')}\nexcept Exception as error:\n"
         body += '    print("rejected, as it should be:", error)\n    sys.exit(0)'
     lines.append(body)
-    if op.observe and fault.check == "value" and not case.outside:
+    if op.observe and fault.check == "value" and not case.outside and fault.symptom != "tie":
         lines += [f"{name} = {literal(value)}" for name, value in case.program.nodes[0].options.items()]
         lines += [f"{name} = wide({name})" for name in case.tensors]
         lines.append("out = wide(results[0]) if len(results) == 1 else [wide(each) for each in results]")
         lines.append(f"results = flatten({op.observe.text})")
         wide = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
         lines.insert(0, wide)
-    return standalone([*lines, ending], side, job["imports"])
+    lines.append(ending)
+    if fault.repeats:
+        attempt = textwrap.indent("\n".join(lines), " " * 8)
+        again = "    except SystemExit as end:\n        if end.code:\n            raise"
+        lines = ["# The fault comes and goes.", f"for _ in range({fault.repeats}):\n    try:\n{attempt}\n{again}"]
+    return standalone(lines, side, job["imports"])
 
 
 def standalone(lines: list[str], side: Target, modules: list[str]) -> str:

@@ -8,23 +8,25 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.curve import curve
-from pytest_craft.engine.finding import ItemResult, Note, make_finding, signature
+from pytest_craft.engine.extent import Extent, merge
+from pytest_craft.engine.finding import Finding, ItemResult, Note, make_finding, signature
 from pytest_craft.engine.investigate import Evidence, Investigation
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.ledger import Ledger
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.plan import CHUNK, Plan, affordable
 from pytest_craft.engine.store import Store
-from pytest_craft.engine.tally import Tally
+from pytest_craft.engine.tally import Suspects, Tally
 from pytest_craft.engine.trial import Batch, Memo, Result, Trial
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.oracle.verdict import SEVERITIES, Fault
+from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.recording import Recording
@@ -104,6 +106,35 @@ def _is_spoilt(result: ItemResult) -> bool:
     return sum(note.cases for note in result.notes if note.verdict == "unconfirmed") > _SPOILT * result.cases
 
 
+@dataclass
+class Cause:
+    """A confirmed fault, and all that the search saw of it."""
+
+    evidence: Evidence
+    extent: Extent | None
+    #: Each dtype and symptom with which it was met.
+    seen: set[tuple[str, str]] = field(default_factory=set)
+    first: int = 0
+
+    def include(self, suspects: Suspects) -> None:
+        self.seen |= suspects.seen
+        self.first = min(self.first or suspects.first, suspects.first)
+        self.extent = merge(self.extent, suspects.extent)
+
+
+def _is_alike(fault: Fault, other: Fault) -> bool:
+    same_symptom = fault.symptom == other.symptom or {fault.symptom, other.symptom} == {"wrong", "inexact"}
+    return fault.kind[:3] == other.kind[:3] and same_symptom and fault.input_class == other.input_class
+
+
+def _in_dtype(case: Case, old: str, new: str) -> Case:
+    changes = {}
+    for name, tensor in case.tensors.items():
+        if tensor.dtype == old:
+            changes[name] = dtypes.make(tensor.data, new, tensor.strided)
+    return case.with_args(changes)
+
+
 class Search:
     def __init__(self, engine: Engine, plan: Plan, pair: Pair, result: ItemResult, seconds: float | None) -> None:
         self.engine, self.plan, self.pair, self.result = engine, plan, pair, result
@@ -132,12 +163,12 @@ class Search:
         self.examine(plan.examples() if "examples" in phases else ())
         if phases == ("examples",):
             return
-        dtypes = self._dtypes()
-        if not dtypes:
+        usable = self._dtypes()
+        if not usable:
             return
         step = _SLOW_STEP if any(self.op.bindings[side.framework].slow for side in self.pair.sides) else 1
         # A further form reaches the same kernels as its operator, whose item has tried every dtype's edges.
-        swept = dtypes[:1] if self.op.form_of else dtypes
+        swept = usable[:1] if self.op.form_of else usable
         edges = [plan.edges(dtype) for dtype in swept] if "edges" in phases or self.shapes else []
         if self.shapes:
             edges = [affordable(edges, self.shapes, self.op.elementwise)]
@@ -145,7 +176,7 @@ class Search:
             self.examine(itertools.islice(itertools.chain(*edges), 0, None, step), plan.memo)
         if "random" in phases:
             models = list({case.structure: case for case in edges[0]}.values()) if self.shapes else []
-            for number, cases in enumerate(plan.refilled(models) if self.shapes else plan.random(dtypes)):
+            for number, cases in enumerate(plan.refilled(models) if self.shapes else plan.random(usable)):
                 before = len(self.done)
                 if number:
                     self.examine(cases[::step], chunk_size=CHUNK * plan.scale)
@@ -154,7 +185,7 @@ class Search:
                 if self._is_over() or (number and len(self.done) == before):
                     break
         if "edges" in phases and not self.shapes:
-            self._outside(dtypes[0])
+            self._outside(usable[0])
 
     def _dtypes(self) -> list[str]:
         """The dtypes that both sides take, found by trying. A compiler is not asked: its framework's kernels are."""
@@ -223,34 +254,65 @@ class Search:
         return results
 
     def _investigate(self) -> None:
-        found: dict[tuple[str, ...], Evidence] = {}
-        seen: dict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
-        first: dict[tuple[str, ...], int] = {}
-        for suspects in sorted(self.tally.suspects.values(), key=lambda e: SEVERITIES.index(e.evidence[0][1].severity)):
+        causes: dict[tuple[str, ...], Cause] = {}
+        for suspects in sorted(self.tally.suspects.values(), key=self._urgency):
             unconfirmed = None
             for result, suspect in suspects.evidence:
                 inquiry = Investigation(self.trial, self.ledger, suspect, self.options.shrink_time, self.plan.inquiries)
                 shrunk = inquiry.shrink(result.case)
                 if shrunk is None and suspect.positions.size and self._repeats(result, suspect):
                     continue  # A wider reference cleared it.
-                key = signature(self.op, *(shrunk[0] if shrunk else (result, suspect)))
-                cases = {each.case.digest: each.case for each, _ in (*(shrunk or ()), (result, suspect))}.values()
-                if evidence := found.get(key) or self._confirmed(inquiry, list(cases)):
-                    found[key], unconfirmed = evidence, None
-                    seen[key] |= suspects.seen
-                    first[key] = min(first.get(key, suspects.first), suspects.first)
+                smallest = shrunk[0] if shrunk else (result, suspect)
+                key = self._same_cause(causes, inquiry, smallest) or signature(self.op, *smallest)
+                if key not in causes:
+                    candidates = [each.case for each, _ in (*(shrunk or ()), (result, suspect))]
+                    if evidence := self._confirmed(inquiry, list({each.digest: each for each in candidates}.values())):
+                        causes[key] = Cause(evidence, extent=Extent.of(self.op, evidence[0].case, evidence[1]))
+                if key in causes:
+                    causes[key].include(suspects)
+                    unconfirmed = None
                     break
                 unconfirmed = suspect
             if unconfirmed:
                 detail = f"{unconfirmed.verdict} ({unconfirmed.symptom}) that no fresh runner shows"
                 self.tally.notes.add("unconfirmed", unconfirmed.side.name, detail, cases=suspects.cases)
-        for key, evidence in found.items():
-            finding = make_finding(self.result.id, self.trial, *evidence)
-            seen_in, symptoms = map(set, zip(*seen[key], strict=True))
-            finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
-            finding.curve, finding.found_after = curve(self.trial, *evidence), first[key]
-            self.result.findings.append(finding)
-        self.engine.store.save(self.result.id, [result.case for result, _ in found.values()])
+        self.result.findings += map(self._finding, causes.values())
+        self.engine.store.save(self.result.id, [each.evidence[0].case for each in causes.values()])
+
+    def _urgency(self, suspects: Suspects) -> tuple[int, int, bool]:
+        """The plainest show of a cause comes first, and becomes its finding."""
+        result, fault = suspects.evidence[0]
+        dtype = self.op.dtypes.index(self.op.dtype_of(result.case.args))
+        return SEVERITIES.index(fault.severity), dtype, fault.symptom == "inexact"
+
+    def _same_cause(
+        self, causes: dict[tuple[str, ...], Cause], inquiry: Investigation, evidence: Evidence
+    ) -> tuple[str, ...] | None:
+        """The finding of which this fault is a smaller error, or the same error in another dtype."""
+        result, fault = evidence
+        dtype = self.op.dtype_of(result.case.args)
+        for key, cause in causes.items():
+            other_result, other = cause.evidence
+            if other.side == fault.side and other.verdict == "flaky" and other.check == fault.check:
+                return key if other.repeats and inquiry.confirm(result.case) is None else None
+            if not _is_alike(fault, other) or not fault.positions.size:
+                continue
+            other_dtype = self.op.dtype_of(other_result.case.args)
+            if other_dtype == dtype:
+                return key
+            if dtypes.kind(other_dtype) == dtypes.kind(dtype) == "float" and not fault.side.recording:
+                for each in self.trial.run([_in_dtype(result.case, dtype, other_dtype)]):
+                    if any(_is_alike(shown, other) and self.ledger.uncovered(each.case, shown) for shown in each.faults):
+                        return key
+        return None
+
+    def _finding(self, cause: Cause) -> Finding:
+        finding = make_finding(self.result.id, self.trial, *cause.evidence)
+        seen_in, symptoms = map(set, zip(*cause.seen, strict=True))
+        finding.seen_in, finding.symptoms = [each for each in self.op.dtypes if each in seen_in], sorted(symptoms)
+        finding.curve, finding.found_after = curve(self.trial, *cause.evidence), cause.first
+        finding.extent = asdict(cause.extent) if cause.extent else {}
+        return finding
 
     def _confirmed(self, investigation: Investigation, cases: list[Case]) -> Evidence | None:
         evidence = next(filter(None, map(investigation.confirm, cases)), None)
@@ -259,13 +321,12 @@ class Search:
         self.traced.add(investigation.suspect.kind)
         before = itertools.takewhile(lambda digest: digest != cases[-1].digest, self.done)
         history = [case for digest in before if (case := self.done[digest]) and not case.outside]
-        return investigation.earlier_call(cases[-1], history)
+        return investigation.intermittent(cases[-1], 2 * len(self.done)) or investigation.earlier_call(cases[-1], history)
 
     def _repeats(self, result: Result, suspect: Fault) -> bool:
         """Whether the side gives the same bytes again."""
         (again,) = self.trial.run([result.case], only=suspect.side)
-        first, second = (each.outcomes[suspect.side].outputs or () for each in (result, again))
-        return [each.data.tobytes() for each in first] == [each.data.tobytes() for each in second]
+        return result.outcomes[suspect.side].fingerprint == again.outcomes[suspect.side].fingerprint
 
     def _conclude(self) -> None:
         result = self.result
@@ -273,6 +334,7 @@ class Search:
         result.findings.sort(key=lambda each: SEVERITIES.index(each.severity))
         result.findings += [make_finding(result.id, self.trial, *each) for each in self.ledger.reproduced]
         result.notes, result.stale = list(self.tally.notes.values()), self.ledger.stale
+        result.unbounded = self.tally.unbounded()
         excuse = next((each for each in result.notes if each.verdict == "unsupported"), None)
         rejection = next((each for each in result.notes if each.verdict == "invalid"), None)
         if self.tally.too_many_deaths:

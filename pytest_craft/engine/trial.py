@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import glance, gradients, inputs
+from pytest_craft.oracle import budget, glance, inputs
 from pytest_craft.oracle.fixed import rule_faults
-from pytest_craft.oracle.judge import Judge, run_fault
-from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, values_of, widen
+from pytest_craft.oracle.judge import NO_DERIVATIVE, Judge, run_fault
+from pytest_craft.oracle.reference import NoReferenceError, Values, holds, quiet, values_of, widen
+from pytest_craft.oracle.values import SYMPTOMS, symptoms
 from pytest_craft.oracle.verdict import ORDINARY, Fault, Rule
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
@@ -201,7 +204,7 @@ class Trial:
 
         def tensor(name: str) -> Tensor:
             dtype = case.tensors[name].dtype
-            return dtypes.make(values[name], "float64" if widened and dtype == "float32" else dtype)
+            return dtypes.make(values[name], "float64" if widened and dtypes.kind(dtype) == "float" else dtype)
 
         near = case.with_args({name: tensor(name) for name in case.tensors})
         outcome = result.outcomes[source]
@@ -214,23 +217,31 @@ class Trial:
 
     def _gradient_differences(self, result: Result) -> list[Fault]:
         """Gradients that differ are put to the source's own float64 derivative, which knows where the kinks are."""
-        reference = Reference(self.op, result.case, lambda values: self._source_outputs(result, values, widened=True))
         source, target = (result.outcomes[side] for side in self.pair.sides)
-        differences = rule_faults(Rule(gradients.ATOL, gradients.RTOL), reference, self.pair.target, source, target)
-        found: list[Fault] = []
-        for each in differences:
-            if each.check == "gradient" and inputs.case_classes(result.case) == {"ordinary"}:
-                derivatives = gradients.Derivatives(reference)
-                try:
-                    if any(
-                        any(gradients.gradient_faults(derivatives, each.output, gradient, self.pair.target, False))
-                        for outcome in (source, target)
-                        if (gradient := (outcome.gradients or [])[each.output])
-                    ):
-                        found.append(replace(each, detail=""))
-                except NoReferenceError:
-                    continue
-        return found
+        if source.gradients is None or target.gradients is None:
+            return []
+        judge = Judge(self.op, result.case, lambda values: self._source_outputs(result, values, widened=True))
+        differences: dict[int, Fault] = {}
+        for number, name in enumerate(result.case.wrt):
+            tensor = result.case.tensors[name]
+            zeros = Tensor(tensor.dtype, np.zeros_like(tensor.data))
+            expected, got = (widen((each[number] or zeros).data) for each in (source.gradients, target.gradients))
+            if expected.shape != got.shape:
+                continue
+            allowed = budget.unsuspicious(self.op, expected, tensor.dtype, strict=False)
+            positions = np.flatnonzero(budget.distance(got, expected, tensor.dtype) > allowed)
+            if positions.size:
+                symptom = SYMPTOMS[symptoms(got, expected).reshape(-1)[positions[0]]]
+                classes, arrays = inputs.case_classes(result.case), (positions, expected, got, allowed)
+                differences[number] = Fault("disagree", self.pair.target, "gradient", symptom, classes, "", number, *arrays)
+        try:
+            held = [judge.gradients(side, result.outcomes[side]) for side in self.pair.sides if differences]
+        except NoReferenceError:
+            return [Fault("unjudged", self.pair.target, "gradient", detail=NO_DERIVATIVE)]
+        faults = list(itertools.chain(*held))
+        wrong = {each.output for each in faults if each.verdict == "defect"}
+        unjudged = [each for each in faults if each.verdict == "unjudged"]
+        return [fault for number, fault in differences.items() if number in wrong] + unjudged
 
 
 def _unblamed(fault: Fault) -> Fault:

@@ -13,8 +13,8 @@ from pytest_craft.models import evaluate
 from pytest_craft.models.execute import Run, program_job
 from pytest_craft.models.forward import record, values_before
 from pytest_craft.models.suspect import Checked, Suspect, gap
-from pytest_craft.oracle import gradients, inputs
-from pytest_craft.oracle.bounds import magnitude
+from pytest_craft.oracle import inputs
+from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.judge import run_fault
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
@@ -31,9 +31,11 @@ from pytest_craft.strategies.values import differentiable
 _STOP = "detach"
 #: Added to each gradient on its way, relative to its size, to see how much rounding the whole gradient can gather.
 _NOISE, _SPREAD = 1e-4, 4
+#: Whole gradients that are this close between the sides need no judge. The limits are a shortcut, not a verdict.
+_RTOL, _ATOL = 1e-4, 1e-5
 #: A kink that rounding put one side just past is gone when the inputs move by this much.
 _JITTER = 1e-3
-#: Up to this many elements, a suspect node gets the thorough judge, which probes more of them.
+#: Up to this many elements, a suspect node gets the thorough judge.
 _THOROUGH_SIZE = 2000
 
 Gradients = Sequence[Tensor | None]
@@ -51,22 +53,13 @@ def largest_gap(first: Outcome, second: Outcome) -> float | None:
     """The largest difference between two sides' gradients, as a share of each one's size; None if either has none."""
     if first.gradients is None or second.gradients is None:
         return None
-    floor = gradients.ATOL / gradients.RTOL
+    floor = _ATOL / _RTOL
     pairs = _pairs(first.gradients, second.gradients)
     return max((gap(a, b) / (floor + float(magnitude(a.data).max(initial=0))) for a, b in pairs), default=0.0)
 
 
 def _agree(first: Outcome, second: Outcome) -> bool:
-    return (largest := largest_gap(first, second)) is not None and largest <= gradients.RTOL
-
-
-def _plain(tensor: Tensor) -> Tensor:
-    """The oracle judges gradients at ordinary inputs, and a large tensor nearly always holds one tiny element."""
-    if tensor.data.dtype.kind != "f":
-        return tensor
-    least, size = 2 * inputs.ORDINARY_RANGE[0], np.abs(tensor.data)
-    tiny = (size < least) & (size > 0)
-    return replace(tensor, data=np.where(tiny, np.copysign(least, tensor.data), tensor.data)) if tiny.any() else tensor
+    return (largest := largest_gap(first, second)) is not None and largest <= _RTOL
 
 
 class Backward:
@@ -107,7 +100,6 @@ class Backward:
     def _node(self, checked: Checked, node: Node, values: evaluate.Values) -> None:
         """The node alone on both sides, from the same inputs. Only where they differ is the reference asked."""
         op, call = self.operators[node.operator], evaluate.call_of(node, values)
-        call = call.with_args({name: _plain(each) for name, each in call.tensors.items()})
         call = replace(call, wrt=differentiable(op, call.tensors))
         if not call.wrt or op.reference is None:
             return
@@ -160,7 +152,7 @@ class Backward:
             got, right, near = (each.data.astype(float) if (each := e[number]) else zeros for e in sources)
             if got.shape != right.shape or not np.isfinite(right).all() or not np.isfinite(near).all():
                 continue
-            allowed = gradients.ATOL + gradients.RTOL * np.abs(right).max(initial=0)
+            allowed = _ATOL + _RTOL * np.abs(right).max(initial=0)
             allowed += _SPREAD * np.abs(near - right).max(initial=0)
             if (positions := np.flatnonzero(~(np.abs(got - right) <= allowed))).size:
                 symptom = SYMPTOMS[symptoms(got, right)[positions[0]]]

@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
+from pytest_craft.engine import judged
+from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.tally import Notes
 from pytest_craft.engine.task import Context
@@ -47,8 +49,7 @@ class Bench:
             self.result.compared += checked.compared
             if checked.rejection:
                 self.notes.add("invalid", self.pair.source.name, checked.rejection)
-            for verdict, side, text in {(e.fault.verdict, e.fault.side.name, _text(e)) for e in checked.listed}:
-                self.notes.add(verdict, side, text)
+            self._note(checked)
             suspects, checked.faults = checked.faults, []
             for suspect in suspects:
                 rest, known = self.causes.without_known(suspect)
@@ -56,6 +57,26 @@ class Bench:
                 for finding in known:
                     self._add(finding, checked, suspect)
         return batch
+
+    def _note(self, checked: Checked) -> None:
+        listed, reasons = set(), {}
+        for each in checked.listed:
+            fault = each.fault
+            if fault.verdict == "unjudged":
+                reasons[fault.check] = f"{each.operator}: {fault.detail}"
+            elif fault.verdict == "imprecise" and each.call:
+                self.notes.add_imprecise(self.operators[each.operator], each.call, fault, f"{each.operator}: ")
+            else:
+                listed.add((fault.verdict, fault.side.name, _text(each)))
+        for verdict, side, text in sorted(listed):
+            self.notes.add(verdict, side, text)
+        stopped = ""
+        if not checked.compared:
+            stopped = judged.REJECTED if checked.rejection else judged.NO_RESULT if checked.faults else judged.UNSUPPORTED
+        judged.count(self.result.judged, "value", stopped or reasons.get("value", ""))
+        if checked.case.wrt:
+            missing = judged.UNSUPPORTED if checked.gradient_gap is None else ""
+            judged.count(self.result.judged, "gradient", stopped or missing or reasons.get("gradient", ""))
 
     def investigate(self, checked: Checked) -> list[Finding]:
         """The findings of a program's faults, whether or not the item has met them before."""
@@ -67,9 +88,18 @@ class Bench:
             seconds = min(self.options.shrink_time, self.deadline - time.monotonic())
             cause = self.causes.explain(checked, suspect, seconds)
             if isinstance(cause, Finding):
-                yield suspect, self._add(cause, checked, suspect)
+                finding = self._add(cause, checked, suspect)
+                self._widen(finding, suspect)
+                yield suspect, finding
             else:
                 self.notes.add(cause.verdict, suspect.fault.side.name, f"{suspect.operator}: {cause.detail}")
+
+    def _widen(self, finding: Finding, suspect: Suspect) -> None:
+        """An entry for a call must cover it on the model's values too, and not only on the shrunk ones."""
+        if finding.extent and suspect.call and finding.operator == suspect.operator:
+            seen = Extent.of(self.operators[suspect.operator], suspect.call, suspect.fault)
+            finding.extent = asdict(Extent(**finding.extent).merged(seen))
+            finding.symptoms = sorted({*finding.symptoms, suspect.fault.symptom})
 
     def _add(self, finding: Finding, checked: Checked, suspect: Suspect) -> Finding:
         if earlier := next((each for each in self.result.findings if each.id == finding.id), None):

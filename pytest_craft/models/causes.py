@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache, partial
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.curve import curve
+from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding, make_finding, signature
 from pytest_craft.engine.investigate import Investigation
 from pytest_craft.engine.known import Known
@@ -82,11 +83,8 @@ class Causes:
         """What is left of a node's fault beside the known findings, and those of them that took a part."""
         if suspect.call is None:
             return suspect, []
-        ledger, fault = self.ledger(suspect.operator), suspect.fault
-        rest, found = ledger.uncovered(suspect.call, fault), []
-        for side, entry in ledger.active if rest is not fault else ():
-            if side == fault.side and entry.uncovered(ledger.op, suspect.call, fault) is not fault:
-                found += self._known_call(entry, fault)
+        rest, taken = self.ledger(suspect.operator).split(suspect.call, suspect.fault)
+        found = [finding for entry, part in taken for finding in self._known_call(entry, part)]
         return replace(suspect, fault=rest) if rest else None, found
 
     def _known_call(self, entry: Known, fault: Fault) -> list[Finding]:
@@ -148,6 +146,8 @@ class Causes:
             fault = replace(fault, verdict="disagree", detail=detail.strip())
         finding = self._calls[self._key(suspect)] = make_finding("", ledger.trial, result, fault)
         finding.curve = curve(ledger.trial, result, fault)
+        if extent := Extent.of(ledger.op, result.case, fault):
+            finding.extent = asdict(extent)
         return finding
 
     def _same_fault(self, suspect: Suspect, case: Case) -> Evidence | None:
@@ -223,7 +223,7 @@ class Causes:
                     (replay,) = self.checker.check([example])
                     again = (each for each in replay.faults if each.fault.side == side and _is_kind(entry, each.fault))
                     self._replayed[key] = next(((replay, each) for each in again), None)
-                if self._replayed[key] or entry.unstable:
+                if self._replayed[key] or entry.holds_unseen(side, version):
                     yield entry
 
     def _has_chain(self, entry: Known, theirs: Program, ours: Program, suspect: Suspect) -> bool:

@@ -14,7 +14,8 @@ from pytest_craft.engine.trial import offers
 from pytest_craft.models import evaluate
 from pytest_craft.models.execute import Run
 from pytest_craft.models.suspect import Checked, Suspect
-from pytest_craft.oracle import bounds
+from pytest_craft.oracle import budget
+from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.oracle.signature import allowed_dtypes
@@ -53,9 +54,9 @@ def _glance(judge: Judge, side: Target, outputs: Sequence[Tensor], strict: bool)
         if not (worst := float(error.max())):
             continue
         if not math.isfinite(worst):
-            error, size, fine = bounds.distance(got.data, right, got.dtype, False), bounds.magnitude(right), False
+            error, size, fine = budget.distance(got.data, right, got.dtype), magnitude(right), False
         units = max(units, float((error / (limits.eps * (size + size.sum() / size.size) + limits.tiny)).max()))
-        fine &= op.accuracy != "exact" and bool((error <= bounds.unsuspicious(size, got.dtype, op, strict)).all())
+        fine &= op.accuracy != "exact" and bool((error <= budget.unsuspicious(op, size, got.dtype, strict)).all())
     return min(units, MOST_UNITS), fine
 
 

@@ -10,7 +10,8 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.models import evaluate
 from pytest_craft.models.execute import Run
 from pytest_craft.models.suspect import Suspect
-from pytest_craft.oracle import bounds, inputs
+from pytest_craft.oracle import budget, inputs
+from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
 from pytest_craft.oracle.verdict import Fault
@@ -20,10 +21,20 @@ from pytest_craft.program.tensor import Array, Tensor
 
 #: Runs of the reference with every value moved by what a kernel may round. A result may lie _SPREAD times as far out.
 _NOISY_RUNS, _SPREAD = 8, 4
+#: How many `eps` a whole call may lose: in full precision, and in half.
+_ROUNDINGS = (16, 2)
+
+
+def _tolerance(right: Array, dtype: str) -> Array:
+    """The part of a budget that needs no measuring, for a result whose elements all share their inputs."""
+    size = magnitude(right)
+    chosen = budget.constants(dtype)
+    relative = chosen.c * chosen.margin * dtypes.limits(dtype).eps
+    return np.asarray(relative * (size + size.sum() / max(size.size, 1)) + budget.least_error(dtype))
 
 
 def is_close(run: Run, other: Run) -> bool:
-    """Whether the run's outputs are the other's, to the tolerance that is customary for their dtypes."""
+    """Whether the run's outputs are the other's, but for a few roundings."""
     for name, outputs in run.outputs.items():
         theirs = other.outputs.get(name, ())
         if [(each.dtype, each.shape) for each in outputs] != [(each.dtype, each.shape) for each in theirs]:
@@ -32,14 +43,14 @@ def is_close(run: Run, other: Run) -> bool:
             if not dtypes.is_inexact(got.dtype):
                 if (got.data != right.data).any():
                     return False
-            elif (_error(got, widen(right.data)) > bounds.customary(right.data, got.dtype, "normal")).any():
+            elif (_error(got, widen(right.data)) > _tolerance(right.data, got.dtype)).any():
                 return False
     return True
 
 
 def _error(got: Tensor, expected: Array) -> Array:
     if dtypes.is_inexact(got.dtype):
-        return bounds.distance(widen(got.data), expected, got.dtype, False)
+        return budget.distance(widen(got.data), expected, got.dtype)
     return np.asarray(np.abs(got.data.astype(np.longdouble) - expected))
 
 
@@ -51,8 +62,8 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
         if seed is None or not dtypes.is_inexact(tensor.dtype):
             return tensor
         data, limits = widen(tensor.data), dtypes.limits(tensor.dtype)
-        size = bounds.magnitude(data)
-        step = bounds.units_of(tensor.dtype) / _SPREAD * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
+        size = magnitude(data)
+        step = _ROUNDINGS[tensor.dtype in dtypes.HALVES] * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
         data = data + step * (rng.uniform(-1, 1, data.shape) if seed > 1 else 2 * seed - 1)
         return Tensor(tensor.dtype, np.where(size > limits.max, data * np.inf, data))
 
@@ -99,7 +110,7 @@ def fused_faults(
             allowed = _SPREAD * spread
             if dtypes.is_inexact(got.dtype):
                 # Few runs can all miss one element, but hardly all of its neighbours.
-                allowed += bounds.customary(right, got.dtype, "normal") + bounds.magnitude(spread).max(initial=0)
+                allowed += _tolerance(right, got.dtype) + magnitude(spread).max(initial=0)
             positions = np.flatnonzero((_error(got, right) > allowed) & np.isfinite(right))
             if positions.size:
                 symptom = SYMPTOMS[symptoms(got.data, right).reshape(-1)[positions[0]]]

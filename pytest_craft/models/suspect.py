@@ -9,7 +9,7 @@ import numpy as np
 
 from pytest_craft.models.evaluate import Values
 from pytest_craft.models.execute import Run
-from pytest_craft.oracle.bounds import magnitude
+from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pytest_craft.oracle import inputs
-from pytest_craft.oracle.bounds import magnitude
+from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
 from pytest_craft.oracle.verdict import Fault, Rule

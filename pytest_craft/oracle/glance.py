@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import bounds, gradients
+from pytest_craft.oracle import budget, gradients
+from pytest_craft.oracle.arithmetic.run import Rounding
+from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.judge import Judge
-from pytest_craft.oracle.reference import NoReferenceError, Values, widen
+from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, widen
 from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
@@ -70,7 +72,7 @@ def plainly_right(
     wrt = next((case.wrt for case in cases if case.wrt), None)
     chosen = [number for number, case in enumerate(cases) if case.wrt == wrt]
     given = {side: [outcomes[side][number].gradients or () for number in chosen] for side in right}
-    given = {side: rows for side, rows in given.items() if all(rows)}
+    given = {side: rows for side, rows in given.items() if all(rows) and side.cotangent is cotangent}
     if chosen and given and judges[0].op.elementwise:
         for side, row in _plain_gradients(judges[0], [cases[number] for number in chosen], given).items():
             for number in itertools.compress(chosen, row):
@@ -97,7 +99,7 @@ def _plain_outputs(
             got = np.array([row[number].data for row in rows])
             fine = (got == wanted) | ((got != got) & (wanted != wanted) & (got.dtype.kind == "f"))
             if dtypes.is_inexact(dtype) and first.op.accuracy != "exact" and wanted.dtype.kind in "fc":
-                fine |= bounds.plainly_close(got, wanted, first.precision(dtype))
+                fine |= budget.plainly_close(got, wanted, first.precision(dtype))
                 if not fine.all():
                     fine |= _overflows_alike(got, wanted, dtype)
             elif got.dtype.kind != wanted.dtype.kind and "b" not in (got.dtype.kind, wanted.dtype.kind):
@@ -113,25 +115,23 @@ def _plain_gradients(
 ) -> dict[Target, list[bool]]:
     """For cases of an elementwise operator that all want the same gradients."""
     stacked, shape = _stacked(cases)
-    values, count = first.reference.values | stacked, len(cases)
+    count, dtype = len(cases), first.precision()
+    assert first.op.reference is not None
+    reference = Reference(first.op, cases[0], first.op.reference)
+    reference.values |= stacked
     weights = np.tile(cotangent(shape).reshape(-1), count)
-
-    def outputs(values: Values) -> list[Array]:
-        return [each for each in first.reference.raw(values) if each.dtype.kind == "f"]
-
+    exact = Evaluation(reference, Rounding.of(dtype), lambda _: weights).exact
+    if exact is None:
+        return {}
     finite = np.all([np.isfinite(each).reshape(count, -1).all(axis=1) for each in stacked.values()], axis=0)
     right = dict.fromkeys(given, finite)
     for number, name in enumerate(cases[0].wrt):
         like = cases[0].tensors[name]
-        owner = np.arange(count)[:, None] * like.data.size + gradients.owners(like.shape, shape).reshape(-1)
-        try:
-            low, high, size = gradients.elementwise_intervals(outputs, values, name, owner, weights)
-        except (NoReferenceError, ValueError, IndexError):
-            return {}
+        expected = np.zeros((count, like.data.size), exact[number].dtype)
+        owner = gradients.owners(like.shape, shape).reshape(-1)
+        np.add.at(expected, (slice(None), owner), exact[number].reshape(count, -1))
         for side, rows in given.items():
             alike = [e.data for row in rows if (e := row[number]) and (e.dtype, e.shape) == (like.dtype, like.shape)]
-            got = np.array(alike, np.float64).reshape(-1) if len(alike) == count else np.full(low.shape, np.nan)
-            slack = gradients.ATOL + gradients.RTOL * size
-            inside = np.isfinite(got) & (got >= low - slack) & (got <= high + slack)
-            right[side] = right[side] & inside.reshape(count, -1).all(axis=1)
+            got = np.array(alike, np.float64).reshape(count, -1) if len(alike) == count else np.asarray(np.nan)
+            right[side] = right[side] & budget.plainly_close(got, expected, dtype).all(axis=1)
     return {side: each.tolist() for side, each in right.items()}

@@ -5,24 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import Convention, Operator
 from pytest_craft.errors import RunnerError
-from pytest_craft.oracle import inputs, values
+from pytest_craft.oracle import excuses, gradients, inputs, values
+from pytest_craft.oracle.budget import Comparison
 from pytest_craft.oracle.distribution import distribution_faults
-from pytest_craft.oracle.gradients import Derivatives, gradient_faults
+from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, widen
-from pytest_craft.oracle.signature import dtype_faults, shape_faults
-from pytest_craft.oracle.verdict import ORDINARY, Fault
+from pytest_craft.oracle.signature import dtype_faults, shape_faults, tie_faults
+from pytest_craft.oracle.verdict import LISTED, ORDINARY, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
+
+#: Why a result was not judged.
+ILL_CONDITIONED = "rounding or overflow alone could give any result"
+UNDEFINED = "the result is undefined"
+EXTREME = "an input or an output is extreme"
+NO_DERIVATIVE = "the reference has no derivative"
+WRONG_VALUE = "the value is already wrong"
 
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
@@ -60,11 +67,7 @@ class Judge:
     ) -> None:
         self.op, self.case, self.thorough = op, case, thorough
         self.reference = Reference(op, case, compute)
-        self._agreed: object = None
-
-    @cached_property
-    def derivatives(self) -> Derivatives:
-        return Derivatives(self.reference)
+        self.expectation = Expectation(self.reference, thorough)
 
     def faults(self, side: Target, outcome: Outcome, cleared: bool = False) -> list[Fault]:
         """`cleared` outputs are known to be right. Raises NoReferenceError if the reference does not take the case."""
@@ -74,16 +77,25 @@ class Judge:
         if self.case.outside:
             return [stopped] if stopped and outcome.death else list(self._outside(side, outcome))
         if stopped and outcome.outputs is None:
-            undefined = next((each for each, _ in self._conventions(side) if each.reference is None), None)
-            return [_noted(undefined, side) if undefined and stopped.verdict == "error" else stopped]
+            undefined = self._undefined(side)
+            return [_noted(undefined, side)] if undefined and stopped.verdict == "error" else [stopped]
+        outputs = outcome.outputs or ()
         with quiet:
-            found = [] if cleared else self._outputs(side, outcome.outputs or ())
+            found = [] if cleared else self._without_conventions(side, outputs, self._outputs(side, outputs))
             if outcome.gradients is not None:
-                found += self._gradients(side, outcome.gradients, found)
-        found += [stopped] if stopped else []
+                found += self._without_conventions(side, outputs, self.gradients(side, outcome, found))
+        if stopped:
+            found.append(stopped)
         if self.op.bindings[side.framework].composed:
             return [_of_composition(each, self.op.dtype_of(self.case.args)) for each in found]
         return found
+
+    def precision(self, *output_dtypes: str) -> str:
+        """The coarsest of the inputs' dtype and the outputs': nothing finer can be asked of the result."""
+        if self.op.accuracy == "exact" and len(output_dtypes) == 1 and dtypes.is_inexact(output_dtypes[0]):
+            return output_dtypes[0]
+        inexact = [each for each in (*output_dtypes, self.op.dtype_of(self.case.args)) if dtypes.is_inexact(each)]
+        return max(inexact, key=lambda each: dtypes.limits(each).eps, default="float64")
 
     def _outside(self, side: Target, outcome: Outcome) -> Iterator[Fault]:
         """A result is garbage when it has elements although the reference can give the call no meaning."""
@@ -94,42 +106,28 @@ class Judge:
                 return
         except NoReferenceError:
             pass
-        for each in self.op.conventions:
-            applies = each.reference is None and each.covers(side.is_a)
-            if applies and each.check == "value" and holds(each.when, self.reference.values).any():
-                yield _noted(each, side)
-                return
-        if not self.op.bindings[side.framework].composed:
+        if undefined := self._undefined(side):
+            yield _noted(undefined, side)
+        elif not self.op.bindings[side.framework].composed:
             detail = f"{self.case.outside}, and the call returns a result instead of raising"
             yield Fault("defect", side, "shape", "accepted", frozenset(["outside"]), detail)
 
     def _conventions(self, side: Target) -> Iterator[tuple[Convention, Array]]:
         """Those that hold somewhere in this case, and where."""
-        own = (each for each in self.op.conventions if each.check == "value" and each.covers(side.is_a))
-        return ((each, mask) for each in own if (mask := holds(each.when, self.reference.values)).any())
+        for convention in self.op.conventions:
+            if convention.covers(side.is_a):
+                mask = holds(convention.when, self.reference.values)
+                if mask.any():
+                    yield convention, mask
+
+    def _undefined(self, side: Target) -> Convention | None:
+        for convention, _ in self._conventions(side):
+            if convention.check == "value" and not convention.is_stated:
+                return convention
+        return None
 
     def _outputs(self, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
-        # Sides often agree to the bit, and what was right for one is right for the other.
-        key = self.op.bindings[side.framework].returns, [(e.dtype, e.shape, e.data.tobytes()) for e in outputs]
-        if key == self._agreed:
-            return []
-        found = self._against(self.reference, side, outputs)
-        self._agreed = self._agreed if found else key
-        for convention, mask in self._conventions(side) if found else ():
-            if all(each.verdict != "defect" for each in found):
-                break
-            theirs: list[Fault] = []
-            if convention.reference:
-                theirs = self._against(Reference(self.op, self.case, convention.reference), side, outputs)
-            # Where the convention holds, its own reference is the one to meet.
-            ours = [part for each in found if (part := _part(each, mask, inside=False))]
-            theirs = [part for each in theirs if (part := _part(each, mask, inside=True))]
-            if convention.reference:
-                theirs = [part for each in theirs if (part := _also_in(each, found))]
-            found = [*ours, *theirs, _noted(convention, side)]
-        return found
-
-    def _against(self, reference: Reference, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
+        reference = self.reference
         if found := list(shape_faults(self.case, side, outputs, reference.outputs)):
             return found
         found += dtype_faults(self.op, self.case, side, outputs, reference.outputs)
@@ -140,73 +138,128 @@ class Judge:
             return [*found, Fault("defect", side, "value", "property", inputs.case_classes(self.case), str(error))]
         if self.op.distribution:
             return [*found, *distribution_faults(reference, observed[0], outputs[0].dtype, side)]
+        unjudged = 0
         for number, got in enumerate(observed):
             dtype = self.precision(outputs[0 if self.op.observe else number].dtype)
-            judged = reference
-            comparison = values.compare(judged, number, got, dtype)
-            # float64 is no better than the reference's own arithmetic, so a wider one decides.
-            if comparison and got.dtype.kind in "fc" and (self.thorough or dtypes.real_part(dtype) == "float64"):
-                judged = reference.at("mpmath" if self.thorough else "long")
-                comparison = values.compare(judged, number, got, dtype)
-            if comparison:
-                found += values.faults(judged, number, comparison, dtype, side)
+            if comparison := self.expectation.compare(number, got, dtype):
+                found += values.faults(reference, "value", number, comparison, dtype, side)
+                unjudged += int(comparison.unjudged.sum())
+        if not found and self.op.bindings[side.framework].ties == "first":
+            found += tie_faults(self.case, side, outputs, reference.outputs)
+        if 2 * unjudged > sum(each.size for each in observed):
+            found.append(Fault("unjudged", side, detail=ILL_CONDITIONED))
         return found
 
-    def precision(self, output_dtype: str) -> str:
-        """The coarser of the inputs' dtype and the output's: nothing finer can be asked of the result."""
-        if self.op.accuracy == "exact" and dtypes.is_inexact(output_dtype):
-            return output_dtype
-        inexact = [each for each in (output_dtype, self.op.dtype_of(self.case.args)) if dtypes.is_inexact(each)]
-        return max(inexact, key=lambda each: dtypes.limits(each).eps, default="float64")
-
-    def _gradients(self, side: Target, gradients: Sequence[Tensor | None], forward: list[Fault]) -> list[Fault]:
-        """Where the forward result is already wrong or follows a convention, its gradient says nothing new."""
-        differing = [each for each in forward if each.verdict != "imprecise"]
-        if not isinstance(self.reference.compute, Expr):
-            return []
+    def gradients(self, side: Target, outcome: Outcome, forward: Sequence[Fault] = ()) -> list[Fault]:
+        """Where the `forward` result is already wrong, its gradient says nothing new."""
         found: list[Fault] = []
-        for number, (name, gradient) in enumerate(zip(self.case.wrt, gradients, strict=True)):
+        reasons: dict[str, int] = {}
+        for number, (name, given) in enumerate(zip(self.case.wrt, outcome.gradients or (), strict=True)):
             tensor = self.case.tensors[name]
-            if gradient is None:
-                found.append(Fault("unsupported", side, "gradient", detail=f"no gradient for {name}"))
-            elif (gradient.shape, gradient.dtype) != (tensor.shape, tensor.dtype):
+            gradient = given or Tensor(tensor.dtype, np.zeros_like(tensor.data))
+            if (gradient.shape, gradient.dtype) != (tensor.shape, tensor.dtype):
                 detail = f"the gradient of {name} is {gradient.dtype} {list(gradient.shape)}, unlike {name} itself"
                 found.append(Fault("defect", side, "gradient", "layout", detail=detail, output=number))
-            elif not differing:
-                found += gradient_faults(self.derivatives, number, gradient, side, self.thorough)
-            elif self.op.elementwise and tensor.shape == self.reference.outputs[0].shape:
-                taken = np.concatenate([each.positions for each in differing])
-                for each in gradient_faults(self.derivatives, number, gradient, side, self.thorough):
-                    if (rest := np.setdiff1d(each.positions, taken)).size:
-                        found.append(replace(each, positions=rest))
+                continue
+            dtype = self.precision(tensor.dtype, *(each.dtype for each in outcome.outputs or ()))
+            comparison, unjudged = self._compare_gradient(side, number, gradient, dtype, forward)
+            for reason, mask in unjudged.items():
+                reasons[reason] = reasons.get(reason, 0) + int(mask.sum())
+            if WRONG_VALUE not in unjudged:
+                found += gradients.position_faults(self.reference, number, gradient, side)
+            for fault in values.faults(self.reference, "gradient", number, comparison, dtype, side) if comparison else ():
+                if given is None and fault.verdict == "defect":
+                    fault = replace(fault, symptom="missing", detail=f"there is no gradient for {name}")
+                found.append(fault)
+        if 2 * sum(reasons.values()) > sum(self.case.tensors[name].data.size for name in self.case.wrt):
+            found.append(Fault("unjudged", side, "gradient", detail=max(reasons, key=reasons.__getitem__)))
         return found
 
+    def _compare_gradient(
+        self, side: Target, number: int, gradient: Tensor, dtype: str, forward: Sequence[Fault]
+    ) -> tuple[Comparison | None, dict[str, Array]]:
+        """The comparison, and for each reason the elements that it leaves unjudged."""
+        everything = np.ones(gradient.shape, bool)
+        kinds = {each.dtype.kind for each in self.reference.outputs}
+        if "f" not in kinds or "c" in kinds:
+            return None, {NO_DERIVATIVE: everything}
+        unjudged = {EXTREME: gradients.extreme_elements(self.reference, self.case.wrt[number])}
+        skipped = unjudged[EXTREME]
+        if wrong := [each for each in forward if each.verdict not in LISTED and each.check != "dtype"]:
+            unjudged[WRONG_VALUE] = self._reached(wrong, gradient.shape) & ~skipped
+            skipped = skipped | unjudged[WRONG_VALUE]
+        if skipped.all():
+            return None, unjudged
+        budget = self.expectation.gradients(dtype, side)
+        if budget.evaluation.exact is None:
+            return None, {NO_DERIVATIVE: everything}
+        comparison = budget.judge(number, widen(gradient.data), skipped)
+        if comparison:
+            unjudged[ILL_CONDITIONED] = comparison.unjudged
+        return comparison, unjudged
 
-def _noted(convention: Convention, side: Target) -> Fault:
-    return Fault("convention", side, detail=convention.fact)
+    def _reached(self, faults: Sequence[Fault], shape: tuple[int, ...]) -> Array:
+        """The elements of an operand that go into wrong elements of the output."""
+        if not self.op.elementwise or not all(each.positions.size for each in faults):
+            return np.ones(shape, bool)
+        wrong = np.zeros(self.reference.outputs[0].shape, bool)
+        for fault in faults:
+            wrong.reshape(-1)[fault.positions] = True
+        return gradients.reaching(wrong, shape)
+
+    def _without_conventions(self, side: Target, outputs: Sequence[Tensor], found: list[Fault]) -> list[Fault]:
+        if all(each.verdict == "unjudged" for each in found):
+            return found
+        for convention, mask in self._conventions(side):
+            remaining: list[Fault] = []
+            for fault in found:
+                rest = excuses.without(fault, self._covered(convention, mask, outputs, fault))
+                if rest is not None:
+                    remaining.append(rest)
+                if rest is not fault:
+                    remaining.append(_noted(convention, side, fault.check))
+                if rest is not fault and not convention.is_stated and _is_mostly_gone(fault, rest):
+                    check = "gradient" if fault.check == "gradient" else "value"
+                    remaining.append(Fault("unjudged", side, check, detail=UNDEFINED))
+            found = remaining
+        return found
+
+    def _covered(self, convention: Convention, mask: Array, outputs: Sequence[Tensor], fault: Fault) -> Array:
+        """For each wrong element of a fault, whether the convention accounts for it."""
+        is_gradient = fault.check == "gradient"
+        if fault.verdict not in ("defect", "imprecise") or not excuses.is_about(convention, self.case, fault):
+            return np.asarray(False)
+        if fault.symptom == "layout" or (convention.check == "gradient" and not is_gradient):
+            return np.asarray(False)
+        if fault.check == "dtype" and convention.is_stated:
+            return np.asarray(False)
+        if fault.check == "shape" and convention.is_stated:
+            return np.asarray(self._follows(convention, fault.side, outputs))
+        # A mask over the outputs says nothing of the elements of a gradient, unless the operator is elementwise.
+        by_element = self.op.elementwise or not is_gradient or bool(convention.argument)
+        covered = excuses.under(mask if by_element else np.asarray(True), self.op, fault)
+        if not covered.any():
+            return covered
+        if is_gradient and convention.check == "value":
+            convention = convention.model_copy(update={"within": None, "satisfies": None})
+        return np.asarray(covered & excuses.as_stated(convention, self.op, self.case, fault))
+
+    def _follows(self, convention: Convention, side: Target, outputs: Sequence[Tensor]) -> bool:
+        """Whether outputs of another shape than the reference's are right for the convention's formula."""
+        if convention.behaves_as is None:
+            return False
+        other = Judge(self.op, self.case, convention.behaves_as, self.thorough)
+        return all(each.verdict in LISTED for each in other._outputs(side, outputs))
 
 
-def _part(fault: Fault, mask: Array, inside: bool) -> Fault | None:
-    """The part of a fault that lies inside, or outside, a condition's mask over the output."""
-    if fault.verdict == "convention":
-        return None if inside else fault
-    try:
-        covered = np.broadcast_to(mask, fault.observed.shape).reshape(-1) if fault.observed is not None else None
-    except ValueError:
-        covered = None
-    if covered is None or not fault.positions.size:
-        return fault if inside else None
-    positions = fault.positions[covered[fault.positions] == inside]
-    return replace(fault, positions=positions) if positions.size else None
+def _noted(convention: Convention, side: Target, check: str = "value") -> Fault:
+    return Fault("convention", side, check, detail=convention.fact)
 
 
-def _also_in(fault: Fault, others: list[Fault]) -> Fault | None:
-    """A side that follows the main reference where it documents something else is not wrong."""
-    same = [each for each in others if each.verdict != "convention" and each.output == fault.output]
-    if not fault.positions.size or any(not each.positions.size for each in same):
-        return fault if same else None
-    positions = np.intersect1d(fault.positions, np.concatenate([np.zeros(0, int), *(e.positions for e in same)]))
-    return replace(fault, positions=positions) if positions.size else None
+def _is_mostly_gone(fault: Fault, rest: Fault | None) -> bool:
+    if fault.observed is None or not fault.positions.size:
+        return True
+    return 2 * (fault.positions.size - (rest.positions.size if rest else 0)) > fault.observed.size
 
 
 def _of_composition(fault: Fault, dtype: str) -> Fault:
@@ -215,6 +268,6 @@ def _of_composition(fault: Fault, dtype: str) -> Fault:
         return fault
     if fault.input_class == ORDINARY and not (dtype in dtypes.HALVES and fault.positions.size):
         return replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())
-    return Fault(
-        "convention", fault.side, detail="a composed binding may go wrong on extreme inputs or in half precision"
-    )
+    check = "gradient" if fault.check == "gradient" else "value"
+    detail = "a composed binding may go wrong on extreme inputs or in half precision"
+    return Fault("unjudged", fault.side, check, detail=detail)

@@ -22,6 +22,7 @@ from pytest_craft.runner.adapters.common import flatten
 #: float64; long double; long double with mpmath for special functions and linear algebra.
 Precision = Literal["double", "long", "mpmath"]
 Values = dict[str, Any]
+_LONG = (np.longdouble, np.clongdouble)
 
 
 class NoReferenceError(Exception):
@@ -53,6 +54,7 @@ def values_of(op: Operator, case: Case, precision: Precision = "double") -> Valu
     dtype = op.dtype_of(case.args)
     values["dtypes"] = {name: tensor.dtype for name, tensor in case.tensors.items()}
     values["finfo"] = dtypes.limits(dtype if dtypes.is_inexact(dtype) else "float32")
+    values.setdefault("reference", op.reference)
     return values
 
 
@@ -77,10 +79,19 @@ class _Quiet:
 quiet = _Quiet()
 
 
+def evaluate_in(expression: Expr, values: Mapping[str, Any], scope: dict[str, Any]) -> Any:
+    """An excuse may call `reference(x=...)`, which is the operator's own with those arguments replaced."""
+    own = values.get("reference")
+    if isinstance(own, Expr) and "reference" in expression.names:
+        given = dict(values)
+        values = given | {"reference": lambda **changes: own.evaluate(given | changes, scope)}
+    return expression.evaluate(values, scope)
+
+
 def evaluate(expression: Expr, values: Mapping[str, Any], precision: Precision = "double") -> Any:
     try:
         with quiet:
-            return expression.evaluate(values, _scope(precision))
+            return evaluate_in(expression, values, _scope(precision))
     except Exception as error:
         raise NoReferenceError(f"`{expression.text}` raised {type(error).__name__}: {error}") from None
 
@@ -94,7 +105,7 @@ def holds(condition: Expr | None, values: Mapping[str, Any]) -> Array:
 
 
 class Reference:
-    """The right outputs of one case, and of cases near it.
+    """The right outputs of one case.
 
     `compute` is an expression, or a function that stands in for one where the operator has no reference.
     """
@@ -126,12 +137,8 @@ class Reference:
         if self.op.observe is None:
             return outputs
         out = outputs[0] if len(outputs) == 1 else outputs
-        precision: Precision = "double" if self.precision == "double" else "long"
+        precision: Precision = "long" if any(each.dtype in _LONG for each in outputs) else "double"
         return [np.asarray(each) for each in flatten(evaluate(self.op.observe, values | {"out": out}, precision))]
-
-    def near(self, values: Values) -> list[Array]:
-        """What is compared, for other values. Only differences between such results matter, so without mpmath."""
-        return self.observe(self.raw(values, "double" if self.precision == "double" else "long"), values)
 
     @cached_property
     def outputs(self) -> list[Array]:
@@ -140,7 +147,3 @@ class Reference:
     @cached_property
     def observed(self) -> list[Array]:
         return self.observe(self.outputs, self.values)
-
-    def elements(self, mask: Array) -> Values:
-        """For an elementwise operator, the values of the output elements under the mask, as vectors."""
-        return self.values | {name: np.broadcast_to(self.values[name], mask.shape)[mask] for name in self.case.tensors}

@@ -1,8 +1,10 @@
-"""The dtypes and shapes that an operator's outputs must have."""
+"""The dtypes and shapes that an operator's outputs must have, and its choice among equal values."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from pytest_craft.catalog.checks import LOOSE_RETURNS
 from pytest_craft.catalog.schema import Operator
@@ -21,13 +23,16 @@ def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, e
     if word in op.params:
         value = case.args[word]
         return (value.dtype,) if isinstance(value, Tensor) else dtypes.expand(str(value))
+    indices = (side.spec.index_dtype,) if op.shipped and side and side.spec.index_dtype else LOOSE_RETURNS["index"]
+    if word == "index":
+        return indices
     if word != "auto":
         return LOOSE_RETURNS.get(word, (word,))
     dtype, kind = op.dtype_of(case.args), expected.dtype.kind
     if kind == "b":
         return ("bool",)
     if kind in "iu":
-        return (dtype,) if dtype and dtypes.kind(dtype) == "int" else LOOSE_RETURNS["index"]
+        return (dtype,) if dtype and dtypes.kind(dtype) == "int" else indices
     if not dtypes.is_inexact(dtype):
         return dtypes.CLASSES["complex" if kind == "c" else "float"]
     if kind == "c":
@@ -53,3 +58,16 @@ def dtype_faults(
             classes = frozenset(["empty" if "empty" in inputs.case_classes(case) else "ordinary"])
             detail = f"the dtype is {got.dtype} where {' or '.join(allowed)} is right"
             yield Fault("defect", side, "dtype", "dtype", classes, detail, number)
+
+
+def tie_faults(case: Case, side: Target, outputs: Sequence[Tensor], expected: Sequence[Array]) -> Iterator[Fault]:
+    """For indices that point to the right values, and are documented to be the first that do."""
+    classes = inputs.case_classes(case)
+    if classes & {"nan", "subnormal"}:
+        return
+    for number, (got, right) in enumerate(zip(outputs, expected, strict=True)):
+        positions = np.flatnonzero(got.data != right)
+        if right.dtype.kind in "iu" and positions.size:
+            detail = "of equal values, the first is documented to be chosen"
+            arrays = positions, right, got.data, np.zeros(right.shape)
+            yield Fault("defect", side, "value", "tie", classes, detail, number, *arrays)

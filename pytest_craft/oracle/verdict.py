@@ -11,7 +11,7 @@ from pytest_craft.program.tensor import Array
 from pytest_craft.runner.target import Target
 
 #: Verdicts that pass and are listed. `imprecise` fails only when the user asks for that.
-LISTED = ("imprecise", "convention", "unsupported")
+LISTED = ("imprecise", "convention", "unsupported", "unjudged")
 SEVERITIES = ("high", "medium", "low", "imprecise")
 
 ORDINARY = "ordinary"
@@ -39,6 +39,10 @@ class Fault:
     observed: Array | None = None
     #: The error that each element may have; for a distribution, the limits on a share of the values.
     allowed: Array | None = None
+    #: The dtype whose precision was asked of the values.
+    precision: str = ""
+    #: For a fault that comes and goes, how many calls in a row it takes to see it.
+    repeats: int = 0
 
     @property
     def blamed(self) -> bool:

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-# Exact in every floating dtype, and of a period that shares no factor with common sizes.
-_COTANGENT = np.array([1.0, -0.5, 2.0, 0.75, -1.5, 0.25, -1.25, 1.75, -0.75, 0.5, -2.0])
+# Exact in every floating dtype, and of a period that shares no factor with common sizes. None is 1, or a backward
+# pass that ignores the weight of a single output would be right.
+_COTANGENT = np.array([1.5, -0.5, 2.0, 0.75, -1.75, 0.25, -1.25, 2.5, -0.75, 0.5, -2.0])
+_FIRST_COTANGENT = np.array([1.0, -0.5, 2.0, 0.75, -1.5, 0.25, -1.25, 1.75, -0.75, 0.5, -2.0])
 _KEPT = 1 << 14
 
 
@@ -23,6 +25,11 @@ def storage(dtype: str) -> str:
 def cotangent(shape: tuple[int, ...]) -> Array:
     """The weights of an output in every vector-Jacobian product. Each side derives the same ones from the shape."""
     return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
+
+
+def first_cotangent(shape: tuple[int, ...]) -> Array:
+    """The weights with which recordings of format 1 were made."""
+    return np.resize(_FIRST_COTANGENT, shape)
 
 
 def thinning(size: int) -> int:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
+from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding
 from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, SEVERITIES
 from pytest_craft.program import dtypes
@@ -34,6 +36,8 @@ _SYMPTOMS = {
     "accepted": "returns a result instead of raising",
     "shape": "has the wrong shape",
     "dtype": "has the wrong dtype",
+    "missing": "is missing",
+    "tie": "does not choose the first of equal values",
     "position": "depends on the element's position",
 }
 
@@ -88,17 +92,32 @@ def _series(version: str) -> str:
     return f"=={release[0]}.{(*release, 0)[1]}.*"
 
 
+def _bounds(findings: Sequence[Finding], when: str | None) -> dict[str, Any]:
+    """The keys that hold an entry to what was seen. A condition that the user gives may reach other inputs."""
+    if not all(each.extent for each in findings):
+        return {}
+    extent = functools.reduce(Extent.merged, (Extent(**each.extent) for each in findings))
+    within = extent.within()
+    return {
+        "inputs": [name for name in INPUT_CLASSES if name in extent.classes],
+        "when": when or extent.when(),
+        "argument": extent.arguments,
+        "within": within,
+        "satisfies": "" if when and within else extent.satisfies(),
+    }
+
+
 def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str | None = None) -> dict[str, Any]:
     first = min(
         findings, key=lambda e: (SEVERITIES.index(e.severity), dtypes.NAMES.index(e.dtype or "bool"), len(str(e.case)))
     )
     seen = {dtype for each in findings for dtype in each.seen_in}
-    flaky = re.search(r"show this (\w+)", first.detail) if first.verdict == "flaky" else None
+    flaky = re.search(r"(?:show|gives) this (\w+)", first.detail) if first.verdict == "flaky" else None
     right = "an exception" if first.case["outside"] else "a result"
     entry = {
         "operator": first.id.rpartition("-")[0].removesuffix(f"-{first.side}"),
         "target": first.kind,
-        "versions": _series(first.version),
+        "versions": "" if first.custom else _series(first.version),
         "reason": reason or _reason(first),
         "severity": first.severity,
         "verdict": flaky[1] if flaky else first.verdict,
@@ -108,6 +127,7 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
         "dtypes": [name for name in dtypes.NAMES if name in seen],
         "inputs": [] if _class_of(first) == ORDINARY else [_class_of(first)],
         "when": when,
+        **_bounds(findings, when),
         "unstable": any(each.verdict == "flaky" for each in findings),
         "outside": first.case["outside"],
         "after": arguments(first.case["after"]) if "after" in first.case else None,
@@ -122,5 +142,5 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
     elif match := re.search(r"is (.*) where (.*) is right", first.detail):
         entry |= {"expected": f"{first.check} {match[2]}", "observed": f"{first.check} {match[1]}"}
     defaults = {"verdict": "defect", "check": "value"}
-    required = ("example", "versions")
+    required = ("example",)
     return {key: value for key, value in entry.items() if (value or key in required) and value != defaults.get(key)}

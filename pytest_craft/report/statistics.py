@@ -33,7 +33,7 @@ def figures(result: ItemResult) -> dict[str, str | int]:
         "known_findings": len(result.findings) - len(new),
         "severity": min((each.severity for each in result.findings), key=SEVERITIES.index, default=""),
         "blamed": " ".join(sorted({side for each in result.findings for side in each.blamed})),
-        **{f"{verdict}_cases": listed[verdict] for verdict in LISTED},
+        **{f"{verdict}_cases": listed[verdict] for verdict in LISTED if verdict != "unjudged"},
         "findings": " ".join(each.id for each in result.findings),
     }
 

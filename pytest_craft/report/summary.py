@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pytest_craft.engine import judged
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.report.model import distinct_findings
@@ -44,11 +45,25 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
     if stale := sorted({line for each in results for line in each.stale}):
         yield f"known findings that no longer reproduce, and now hide nothing: {len(stale)}"
         yield from _some(stale, verbose)
+    if unbounded := sorted({f"{e['place']}: {e['operator']}" for each in results for e in each.unbounded}):
+        yield f"known findings that cover any wrong value, until `pytest-craft tighten` bounds them: {len(unbounded)}"
+        yield from _some(unbounded, verbose)
+    yield from _judged(results, verbose)
     yield from _listed(results, verbose)
     if any("sort_rule" in each.details for each in results):
         from pytest_craft.models.subgraphs import threshold
 
         yield from threshold.summary_lines(results)
+
+
+def _judged(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
+    checks = judged.totals(each.judged for each in results)
+    shares = [f"{check}s in {count:,} of {count + reasons.total():,}" for check, (count, reasons) in checks.items()]
+    if shares:
+        yield f"judged: {', '.join(shares)} cases"
+    for check, (_, reasons) in checks.items() if verbose else ():
+        for reason, count in reasons.most_common():
+            yield f"  {counted(count, check)} not judged: {reason}"
 
 
 def _listed(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:

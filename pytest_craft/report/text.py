@@ -126,6 +126,8 @@ def remarks(finding: Finding) -> list[str]:
         lines.append(f"{finding.case['outside']}, so an exception would be right")
     if "after" in finding.case:
         lines.append(f"only after an earlier call with {inline(arguments(finding.case['after']))}")
+    if weights := finding.cotangent:
+        lines.append(f"the outputs are weighted by {numbers(weights[:6])[:-1]}{', ...' * (len(weights) > 6)}]")
     if others := [dtype for dtype in finding.seen_in if dtype != finding.dtype]:
         lines.append(f"also seen in {', '.join(others)}")
     nodes = finding.graph.get("nodes", ())

@@ -32,6 +32,12 @@ class Outcome:
     #: The result of a request that is not a case.
     answer: Any = None
 
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """Equal for two outcomes of one case exactly when they say the same."""
+        tensors = [*(self.outputs or ()), *(self.gradients or ())]
+        return self.error, *(each and each.data.tobytes() for each in tensors)
+
 
 def make_job(case: Case, op: Operator, framework: str) -> Job:
     binding = op.bindings[framework]

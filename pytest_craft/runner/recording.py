@@ -18,11 +18,14 @@ from typing import Any
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import cotangent, first_cotangent
 from pytest_craft.runner import wire
 from pytest_craft.runner.outcome import Job, Outcome, make_job
 from pytest_craft.runner.target import Target
 
-FORMAT = 1
+FORMAT = 2
+#: The formats differ only in the weights of their gradients.
+_COTANGENTS = {1: first_cotangent, 2: cotangent}
 MANIFEST = "recording.json"
 
 
@@ -46,16 +49,17 @@ def pack(op: Operator, target: Target, runs: Sequence[tuple[Case, Outcome]]) -> 
 def _manifest(folder: Path) -> dict[str, Any]:
     try:
         found: dict[str, Any] = json.loads((folder / MANIFEST).read_text("utf-8-sig"))
-        if found["format"] != FORMAT:
+        if found["format"] not in _COTANGENTS:
             raise UsageError(f"{folder} is a recording of format {found['format']}. Upgrade pytest-craft to read it")
-        return {key: found[key] for key in ("framework", "variant", "facts")}
+        return {key: found[key] for key in ("format", "framework", "variant", "facts")}
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UsageError(f"{folder} is not a folder that `pytest-craft record` wrote: {error}") from None
 
 
 def recorded_target(name: str, folder: Path) -> Target:
     found = _manifest(folder)
-    return Target(name, found["framework"], found["variant"], recording=str(folder.resolve()))
+    weights = _COTANGENTS[found["format"]]
+    return Target(name, found["framework"], found["variant"], recording=str(folder.resolve()), cotangent=weights)
 
 
 def _key(job: Job) -> bytes:

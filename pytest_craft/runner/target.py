@@ -5,12 +5,14 @@ from __future__ import annotations
 import importlib.util
 import os
 import sys
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.frameworks import Framework, Variant, find_framework, frameworks
+from pytest_craft.program import tensor
+from pytest_craft.program.tensor import Array
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Target:
     env: tuple[tuple[str, str], ...] = ()
     #: The folder of a recording that stands in for the target.
     recording: str = ""
+    #: The weights of the outputs in its gradients. Only an old recording has others than today's.
+    cotangent: Callable[[tuple[int, ...]], Array] = field(default=tensor.cotangent, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)  # It is a key several times a case.

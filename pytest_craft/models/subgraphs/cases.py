@@ -25,7 +25,7 @@ from pytest_craft.program.tensor import Tensor
 from pytest_craft.strategies import domains
 from pytest_craft.strategies.layout import Slot
 from pytest_craft.strategies.search import explicit_settings, integers
-from pytest_craft.strategies.values import GRADIENT_DTYPES, Rng, seeded
+from pytest_craft.strategies.values import Rng, seeded
 
 _LARGEST_DRAWN = 7
 #: In all of a case's values together: with small sizes only, and with some of the model's own.
@@ -103,7 +103,7 @@ def _is_trained(occurrence: Occurrence, value: int, operators: Mapping[str, Oper
     features = occurrence.values[value]
     uses = [(operators[c.operator], name) for c in occurrence.calls for name, v in c.inputs.items() if v == value]
     wanted = all(op.grad and op.params[name].grad for op, name in uses)
-    return wanted and features.dtype in GRADIENT_DTYPES and not values.is_mask(features)
+    return wanted and dtypes.kind(features.dtype) == "float" and not values.is_mask(features)
 
 
 def make_case(recipe: Recipe, operators: Mapping[str, Operator]) -> Case:

@@ -1,7 +1,8 @@
 """Functions for references that do not fit on a line. A mapping calls them as `ref.<module>.<function>`.
 
-Each uses only NumPy and SciPy, keeps the dtype of its inputs (float32, float64 or long double), and raises on
-arguments that are not valid.
+Each uses only NumPy and SciPy, keeps the dtype of its inputs (float64 or long double), and raises on
+arguments that are not valid. The oracle also runs them on its own array, so they do not call `np.asarray` on floats,
+and write only into arrays that are made like one of their inputs.
 """
 
 from __future__ import annotations

@@ -15,23 +15,23 @@ def gated(x: Array, gate: Array) -> Array:
 
 def tanh_gate(x: Array) -> Array:
     """GELU's approximate normal distribution function. `(1 + tanh(u)) / 2` cancels, and equals `expit(2 * u)`."""
-    return np.asarray(expit(np.sqrt(8 / np.pi) * x * (1 + 0.044715 * x * x)))
+    return expit(np.sqrt(8 / np.pi) * x * (1 + 0.044715 * x * x))
 
 
 def softplus(x: Array) -> Array:
-    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
+    return np.logaddexp(x, 0)
 
 
 def softmax(x: Array, axis: int) -> Array:
     powers = np.exp(x - x.max(axis, keepdims=True))
-    return np.asarray(powers / powers.sum(axis, keepdims=True))
+    return powers / powers.sum(axis, keepdims=True)
 
 
 def log_softmax(x: Array, axis: int) -> Array:
     shifted = x - x.max(axis, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis, keepdims=True)))
+    return shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
 
 
 def glu(x: Array, axis: int) -> Array:
     values, gates = np.split(x, 2, axis)
-    return np.asarray(values * expit(gates))
+    return values * expit(gates)

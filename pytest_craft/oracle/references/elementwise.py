@@ -17,11 +17,10 @@ def from_parts(real: Array, imag: Array) -> Array:
 
 def rounded(x: Array, limits: Limits) -> Array:
     """The nearest number of the dtype with these limits, held in the dtype of `x`."""
-    x = np.asarray(x)
     exponent = np.frexp(np.maximum(np.abs(x), limits.tiny))[1]
-    spacing = np.ldexp(np.full_like(x, limits.eps), exponent - 1)
+    spacing = np.ldexp(np.full_like(x * 1.0, limits.eps), exponent - 1)
     nearest = np.rint(x / spacing) * spacing
-    return np.where(np.abs(nearest) > limits.max, np.copysign(np.inf, x), nearest).astype(x.dtype)
+    return np.where(np.abs(nearest) > limits.max, np.copysign(np.inf, x), nearest).astype(spacing.dtype)
 
 
 def times_exp(scaled: Array, exponent: Array) -> Array:
@@ -41,7 +40,7 @@ def out_of_range(limits: Limits, scale: float, x: Array, y: Array) -> Array:
     """Where some order of computing `scale * x * y` overflows the dtype on the way, or is subnormal in it."""
     wide = np.asarray(x, np.longdouble)
     sizes = np.abs(np.broadcast_arrays(scale * wide, wide * y, scale * wide * y))
-    return np.asarray((((sizes > limits.max) & np.isfinite(sizes)) | ((sizes < limits.tiny) & (sizes > 0))).any(0))
+    return (((sizes > limits.max) & np.isfinite(sizes)) | ((sizes < limits.tiny) & (sizes > 0))).any(0)
 
 
 def at_tolerance(x: Array, y: Array, rtol: float, atol: float, limits: Limits) -> Array:
@@ -49,4 +48,4 @@ def at_tolerance(x: Array, y: Array, rtol: float, atol: float, limits: Limits) -
     difference, tolerance = np.abs(x - y), atol + rtol * np.abs(y)
     # A tolerance that is subnormal in the dtype has an absolute error, and that of rtol grows with y.
     doubt = limits.eps * (2 * tolerance + limits.tiny * (1 + (0 < rtol < limits.tiny) * np.abs(y)))
-    return np.asarray((difference > 0) & (tolerance > 0) & (np.abs(difference - tolerance) < doubt))
+    return (difference > 0) & (tolerance > 0) & (np.abs(difference - tolerance) < doubt)

@@ -41,7 +41,7 @@ def hits(x: Array, key: Key) -> Array:
 
 def update(x: Array, key: Key, values: Array | float, reduce: str | None = None, include_self: bool = True) -> Array:
     """A copy of `x` with the values written at the key, or combined with what is there."""
-    out = x.copy()
+    out = np.where(True, x, np.zeros_like(values, x.dtype, shape=()))
     if reduce is None:
         out[key] = values
         return out
@@ -64,7 +64,7 @@ def scatter(
 
 def masked_select(x: Array, mask: Array) -> Array:
     x, mask = np.broadcast_arrays(x, mask)
-    return np.asarray(x[mask])
+    return x[mask]
 
 
 def diagonal_scatter(x: Array, values: Array, offset: int) -> Array:
@@ -77,4 +77,4 @@ def diagonal_scatter(x: Array, values: Array, offset: int) -> Array:
 
 def diag_embed(x: Array, offset: int) -> Array:
     side = x.shape[-1] + abs(offset)
-    return diagonal_scatter(np.zeros((*x.shape[:-1], side, side), x.dtype), x, offset)
+    return diagonal_scatter(np.zeros_like(x, shape=(*x.shape[:-1], side, side)), x, offset)

@@ -12,14 +12,14 @@ _TAYLOR_TERMS = 18
 
 def hermitian(a: Array) -> Array:
     """The Hermitian part. A function of it has the symmetric gradient that the frameworks return."""
-    return np.asarray(a + (np.conj(np.swapaxes(a, -1, -2)) - a) / 2)
+    return a + (np.conj(np.swapaxes(a, -1, -2)) - a) / 2
 
 
 def badly_scaled(a: Array, eps: float) -> Array:
     """The matrices with a huge entry beside which another, that is not zero, is less than one rounding."""
     size = np.abs(a)
     largest = size.max((-2, -1), initial=0)
-    return np.asarray((largest > 1e5) & (size.min((-2, -1), where=size > 0, initial=np.inf) < eps * largest))
+    return (largest > 1e5) & (size.min((-2, -1), where=size > 0, initial=np.inf) < eps * largest)
 
 
 def solve(a: Array, b: Array) -> Array:
@@ -27,7 +27,7 @@ def solve(a: Array, b: Array) -> Array:
     if a.shape[-1] != a.shape[-2] or a.shape[:-1] != b.shape[:-1]:
         raise ValueError("expected square matrices, and a right-hand side with as many rows")
     if a.dtype not in (np.longdouble, np.clongdouble) or not b.size:
-        return np.asarray(np.linalg.solve(a, b))
+        return np.linalg.solve(a, b)
     size = a.shape[-1]
     rows = np.concatenate([a, b], -1).reshape(-1, size, size + b.shape[-1])
     batch = np.arange(len(rows))
@@ -60,11 +60,11 @@ def cdist(x: Array, y: Array, p: float) -> Array:
     """The p-norm of the difference between each row of `x` and each row of `y`."""
     if x.shape[-1] != y.shape[-1]:
         raise ValueError("the rows differ in length")
-    return np.asarray(np.linalg.norm(x[..., :, None, :] - y[..., None, :, :], p, axis=-1))
+    return np.linalg.norm(x[..., :, None, :] - y[..., None, :, :], p, axis=-1)
 
 
 def renorm(x: Array, p: float, axis: int, limit: float) -> Array:
     """Each slice along `axis` whose p-norm is over the limit, scaled down to it."""
     others = tuple(np.delete(np.arange(x.ndim), axis))
     norm = np.sum(np.abs(x) ** p, others, keepdims=True) ** (1 / p)
-    return np.asarray(x * (limit / np.maximum(norm, limit)))
+    return x * (limit / np.maximum(norm, limit))

@@ -14,7 +14,7 @@ def reduce(losses: Array, reduction: str) -> Array:
     if reduction == "none":
         return losses
     count = {"sum": 1, "mean": losses.size, "batchmean": len(np.atleast_1d(losses))}[reduction]
-    return np.asarray(losses.sum() / losses.dtype.type(count))
+    return losses.sum() / losses.dtype.type(count)
 
 
 def times(weight: Array, values: Array) -> Array:
@@ -29,11 +29,11 @@ def nll(x: Array, target: Array, weight: Array | None, ignore_index: int, reduct
     kept = target != ignore_index
     weights = np.where(kept, x.dtype.type(1) if weight is None else weight[target], x.dtype.type(0))
     losses = np.where(kept, -np.take_along_axis(x, target[:, None], 1)[:, 0] * weights, x.dtype.type(0))
-    return np.asarray(losses.sum() / weights.sum()) if reduction == "mean" else reduce(losses, reduction)
+    return losses.sum() / weights.sum() if reduction == "mean" else reduce(losses, reduction)
 
 
 def soft_cross_entropy(x: Array, target: Array, smoothing: float) -> Array:
-    return np.asarray(-times(target * (1 - smoothing) + smoothing / x.shape[1], log_softmax(x, 1)).sum(1))
+    return -times(target * (1 - smoothing) + smoothing / x.shape[1], log_softmax(x, 1)).sum(1)
 
 
 def huber(error: Array, delta: float) -> Array:
@@ -43,18 +43,18 @@ def huber(error: Array, delta: float) -> Array:
 
 def binary_cross_entropy(x: Array, target: Array, floor: float = -np.inf) -> Array:
     """Neither logarithm goes below `floor`."""
-    return np.asarray(-times(target, np.maximum(np.log(x), floor)) - times(1 - target, np.maximum(np.log1p(-x), floor)))
+    return -times(target, np.maximum(np.log(x), floor)) - times(1 - target, np.maximum(np.log1p(-x), floor))
 
 
 def logistic(x: Array, target: Array, pos_weight: Array | None = None) -> Array:
     """Binary cross-entropy of logits."""
     positive = target if pos_weight is None else target * pos_weight
-    return np.asarray(times(positive, softplus(-x)) + times(1 - target, softplus(x)))
+    return times(positive, softplus(-x)) + times(1 - target, softplus(x))
 
 
 def focal(x: Array, target: Array, alpha: float, gamma: float) -> Array:
     missed = target * expit(-x) + (1 - target) * expit(x)
-    return np.asarray((alpha * target + (1 - alpha) * (1 - target)) * missed**gamma * logistic(x, target))
+    return (alpha * target + (1 - alpha) * (1 - target)) * missed**gamma * logistic(x, target)
 
 
 def stirling(counts: Array) -> Array:
@@ -66,7 +66,7 @@ def stirling(counts: Array) -> Array:
 def multi_margin(x: Array, target: Array, p: int, margin: float) -> Array:
     right = x[np.arange(len(x)), target.reshape(len(x))][:, None]
     others = np.arange(x.shape[1]) != target[:, None]
-    return np.asarray(np.where(others, np.maximum(margin - right + x, 0) ** p, 0).mean(1))
+    return np.where(others, np.maximum(margin - right + x, 0) ** p, 0).mean(1)
 
 
 def multilabel_margin(x: Array, target: Array) -> Array:
@@ -75,20 +75,20 @@ def multilabel_margin(x: Array, target: Array) -> Array:
     right = np.take_along_axis(x, np.where(listed, target, 0), 1)
     others = ~(listed[:, :, None] & (target[:, :, None] == np.arange(x.shape[1]))).any(1)
     hinges = np.maximum(1 - right[:, :, None] + x[:, None], 0)
-    return np.asarray(np.where(listed[:, :, None] & others[:, None], hinges, 0).sum(1).mean(1))
+    return np.where(listed[:, :, None] & others[:, None], hinges, 0).sum(1).mean(1)
 
 
 def cosine(x: Array, y: Array, axis: int, eps: float = 0) -> Array:
     """Each norm counts as at least `eps`."""
     first, second = (each / np.maximum(norm(each, 2, axis, True), eps) for each in (x, y))
-    return np.asarray((first * second).sum(axis))
+    return (first * second).sum(axis)
 
 
 def triplet(anchor: Array, positive: Array, negative: Array, margin: float, p: int, eps: float, swap: bool) -> Array:
     far = norm(anchor - negative + eps, p, -1)
     if swap:
         far = np.minimum(far, norm(positive - negative + eps, p, -1))
-    return np.asarray(np.maximum(norm(anchor - positive + eps, p, -1) - far + margin, 0))
+    return np.maximum(norm(anchor - positive + eps, p, -1) - far + margin, 0)
 
 
 def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reduction: str) -> Array:
@@ -100,7 +100,7 @@ def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reductio
     # A path may skip the blank between two labels that differ.
     skips = states != np.roll(states, 2, 1)
     # Two columns in front stand for states before the first, so that every state has three predecessors.
-    paths = np.full((len(batch), states.shape[1] + 2), -np.inf, x.dtype)
+    paths = np.full_like(x, -np.inf, shape=(len(batch), states.shape[1] + 2))
     paths[:, 2] = 0
     running = np.array(frames)[:, None]
     for time in range(max(frames)):

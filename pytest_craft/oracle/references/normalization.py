@@ -12,23 +12,14 @@ def per_channel(values: Array, x: Array) -> Array:
     return values.reshape(x.shape[1], *[1] * (x.ndim - 2))
 
 
-def _mean(x: Array, axes: tuple[int, ...]) -> Array:
-    """The oracle runs a reference in float32 to see what a plain kernel loses, and that adds one term after another."""
-    if x.dtype != np.float32 or not x.size:
-        return np.asarray(x.mean(axes, keepdims=True))
-    rows = np.moveaxis(x, axes, range(-len(axes), 0))
-    rows = rows.reshape(*rows.shape[: x.ndim - len(axes)], -1)
-    return np.expand_dims(np.cumsum(rows, -1)[..., -1] / np.float32(rows.shape[-1]), axes)
-
-
 def _standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
-    centred = x - _mean(x, axes)
-    return np.asarray(centred / np.sqrt(_mean(np.square(centred), axes) + eps))
+    centred = x - x.mean(axes, keepdims=True)
+    return centred / np.sqrt(np.square(centred).mean(axes, keepdims=True) + eps)
 
 
 def offset(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     """The size of the mean, in units of the spread that values are divided by."""
-    return np.asarray(np.abs(x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps))
+    return np.abs(x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps)
 
 
 def pinned(x: Array, axes: tuple[int, ...], eps: float) -> Array:
@@ -38,7 +29,7 @@ def pinned(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     """
     count = np.prod([x.shape[axis] for axis in axes])
     leverage = (1 + np.square(_standardize(x, axes, eps))) / count
-    return np.asarray((count > 1) & (leverage > 0.99) & (offset(x, axes, eps) > 8))
+    return (count > 1) & (leverage > 0.99) & (offset(x, axes, eps) > 8)
 
 
 def cancelling(x: Array, axes: tuple[int, ...], eps: float) -> bool:
@@ -50,7 +41,7 @@ def cancelling(x: Array, axes: tuple[int, ...], eps: float) -> bool:
 
 
 def _affine(x: Array, weight: Array, bias: Array) -> Array:
-    return np.asarray(x * per_channel(weight, x) + per_channel(bias, x))
+    return x * per_channel(weight, x) + per_channel(bias, x)
 
 
 def batch_norm(x: Array, mean: Array, variance: Array, weight: Array, bias: Array, eps: float) -> Array:
@@ -70,20 +61,20 @@ def layer_norm(x: Array, rank: int, weight: Array, bias: Array, eps: float) -> A
     """Over the last `rank` axes."""
     if not weight.shape == bias.shape == x.shape[-rank:]:
         raise ValueError("weight and bias have the shape of the normalised axes")
-    return np.asarray(_standardize(x, tuple(range(-rank, 0)), eps) * weight + bias)
+    return _standardize(x, tuple(range(-rank, 0)), eps) * weight + bias
 
 
 def local_response_norm(x: Array, size: int, alpha: float, beta: float, k: float) -> Array:
     """`alpha` scales the mean square of `size` channels. An even window has its extra channel in front."""
     channels = x.shape[1]
-    squares = np.zeros((len(x), channels + size - 1, *x.shape[2:]), x.dtype)
+    squares = np.zeros_like(x, shape=(len(x), channels + size - 1, *x.shape[2:]))
     squares[:, size // 2 : size // 2 + channels] = x * x
     total = sum(squares[:, start : start + channels] for start in range(size))
-    return np.asarray(x / (k + alpha / size * total) ** beta)
+    return x / (k + alpha / size * total) ** beta
 
 
 def norm(x: Array, p: float = 2, axis: int | None = None, keepdims: bool = False) -> Array:
-    return np.asarray(np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (1 / x.dtype.type(p)), x.dtype)
+    return np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (1 / x.dtype.type(p))
 
 
 def clip_by_norm(tensors: list[Array], max_norm: float, eps: float = 0) -> list[Array]:

@@ -37,14 +37,14 @@ def _pick(rows: Array, index: Array) -> Array:
 
 def count(x: Array, axes: Axes, keepdims: bool) -> Array:
     """How many elements go into each result."""
-    return np.asarray(np.ones(x.shape, int).sum(_axes(axes), keepdims=keepdims))
+    return np.ones(x.shape, int).sum(_axes(axes), keepdims=keepdims)
 
 
 def logsumexp(x: Array, axes: Axes, keepdims: bool) -> Array:
     shift = np.where(np.isfinite(x), x, -np.inf).max(_axes(axes), keepdims=True, initial=-np.inf)
     shift = np.where(np.isfinite(shift), shift, 0)
     result = np.log(np.exp(x - shift).sum(_axes(axes), keepdims=True)) + shift
-    return np.asarray(result if keepdims else result.squeeze(_axes(axes)))
+    return result if keepdims else result.squeeze(_axes(axes))
 
 
 def norm(x: Array, p: float, axis: int | None = None, keepdims: bool = False) -> Array:
@@ -53,10 +53,10 @@ def norm(x: Array, p: float, axis: int | None = None, keepdims: bool = False) ->
     if p == 0:
         return np.asarray((size != 0).sum(axis, keepdims=keepdims), size.dtype)
     if p == np.inf:
-        return np.asarray(size.max(axis, keepdims=keepdims))
+        return size.max(axis, keepdims=keepdims)
     if p == -np.inf:
-        return np.asarray(size.min(axis, keepdims=keepdims))
-    return np.asarray((size**p).sum(axis, keepdims=keepdims) ** (1 / size.dtype.type(p)))
+        return size.min(axis, keepdims=keepdims)
+    return (size**p).sum(axis, keepdims=keepdims) ** (1 / size.dtype.type(p))
 
 
 def leaves_range(x: Array, axes: Axes, keepdims: bool, tiny: float, largest: float) -> Array:
@@ -64,7 +64,7 @@ def leaves_range(x: Array, axes: Axes, keepdims: bool, tiny: float, largest: flo
     size = np.where(np.isfinite(x) & (x != 0), np.abs(x), 1) if x.dtype.kind in "fc" else np.ones(x.shape)
     logs = np.log(size)
     up, down = (clip(logs, 0).sum(_axes(axes), keepdims=keepdims) for clip in (np.maximum, np.minimum))
-    return np.asarray((up > np.log(largest)) | (down < np.log(tiny)))
+    return (up > np.log(largest)) | (down < np.log(tiny))
 
 
 def has_ties(x: Array, axis: int | None) -> bool:
@@ -97,10 +97,10 @@ def quantile(x: Array, q: float, axis: int | None, keepdims: bool, method: str, 
         raise ValueError("q is between 0 and 1")
     rows = np.sort(_rows(x, axis), -1)
     numbers = (rows == rows).sum(-1)
-    rank = q * np.maximum(numbers - 1, 0)
+    rank = (np.zeros_like(x, shape=()) + q) * np.maximum(numbers - 1, 0)
     below, above = np.floor(rank), np.ceil(rank)
     ranks = {"linear": rank, "lower": below, "higher": above, "midpoint": (below + above) / 2, "nearest": np.rint(rank)}
-    weight = np.asarray(ranks[method] - below, x.dtype)
+    weight = ranks[method] - below
     low, high = _pick(rows, below.astype(int)), _pick(rows, above.astype(int))
     result = np.where(weight == 0, low, np.where(weight == 1, high, low * (1 - weight) + high * weight))
     return _kept(np.where(skip_nan | (numbers == rows.shape[-1]), result, np.nan).astype(x.dtype), x, axis, keepdims)
@@ -119,13 +119,20 @@ def mode(x: Array, axis: int, keepdims: bool) -> tuple[Array, Array]:
 def cov(x: Array, correction: int) -> Array:
     """Of the rows of a matrix. One row gives a scalar."""
     centred = x - x.mean(1, keepdims=True)
-    return np.asarray(centred @ centred.T / max(x.shape[1] - correction, 0)).squeeze()
+    return (centred @ centred.T / max(x.shape[1] - correction, 0)).squeeze()
 
 
 def corrcoef(x: Array) -> Array:
     covariance = np.atleast_2d(cov(x, 0))
     deviation = np.sqrt(np.diagonal(covariance))
-    return np.asarray(covariance / deviation / deviation[:, None]).squeeze()
+    return (covariance / deviation / deviation[:, None]).squeeze()
+
+
+def histogram(x: Array, bins: int, low: float, width: float) -> Array:
+    """The counts in equal bins, of which the last includes its upper edge."""
+    inside = x[(x >= low) & (x <= low + width)]
+    place = np.floor((inside - low) * bins / width).astype(int)
+    return np.bincount(np.clip(place, 0, bins - 1), minlength=bins)
 
 
 def near_edge(x: Array, bins: int, low: float, high: float, eps: float) -> bool:
@@ -139,9 +146,11 @@ def segment(x: Array, ids: Array, kind: str) -> Array:
     if ids.shape != x.shape[:1] or ids[0] < 0 or (ids[1:] < ids[:-1]).any():
         raise ValueError("the ids are sorted and not negative, and there is one for each row")
     counts = np.bincount(ids)
-    used = np.flatnonzero(counts)
-    result = np.zeros((len(counts), *x.shape[1:]), x.dtype)
-    result[used] = _SEGMENT_UFUNCS[kind].reduceat(x, np.searchsorted(ids, used), 0, x.dtype)
+    result = np.zeros_like(x, shape=(len(counts), *x.shape[1:]))
+    firsts = np.searchsorted(ids, np.flatnonzero(counts))
+    others = np.setdiff1d(np.arange(len(ids)), firsts)
+    result[ids[firsts]] = x[firsts]
+    _SEGMENT_UFUNCS[kind].at(result, ids[others], x[others])
     if kind == "mean":
         result /= np.maximum(counts, 1).reshape(-1, *[1] * (x.ndim - 1))
     return result

@@ -13,6 +13,8 @@ import numpy as np
 
 from pytest_craft.program.tensor import Array
 
+_TIE_MARGIN = 1e-12
+
 
 def _axes(x: Array, size: Sequence[int]) -> Iterator[tuple[int, int, int]]:
     """Each spatial axis, with its old and new length."""
@@ -36,13 +38,15 @@ def _source(old: int, new: int, align_corners: bool) -> tuple[Array, int]:
 def _blend(x: Array, axis: int, taps: Array, weights: Array) -> Array:
     """For taps and weights of [outputs, taps], the weighted sums along one axis. Taps past an end repeat that end."""
     weights = _along(weights, axis, x.ndim)
-    return np.asarray((np.where(weights == 0, 0, x.take(taps, axis, mode="clip")) * weights).sum(axis + 1))
+    return (np.where(weights == 0, 0, x.take(taps, axis, mode="clip")) * weights).sum(axis + 1)
 
 
 def nearest(x: Array, size: Sequence[int], centres: bool) -> Array:
     """The input under each output's leading edge, or under its centre."""
     for axis, old, new in _axes(x, size):
-        x = x.take((2 * np.arange(new) + centres) * old // (2 * new), axis)
+        # A kernel computes a floating scale, whose rounding decides a tie. The margin keeps that from happening here.
+        scale = np.full_like(x, old, np.result_type(x.dtype, float), shape=()) / new
+        x = x.take(np.floor((np.arange(new) + centres / 2) * scale + _TIE_MARGIN).astype(int).clip(0, old - 1), axis)
     return x
 
 
@@ -104,7 +108,7 @@ def zero_weights(x: Array, size: Sequence[int], align_corners: bool, mode: str, 
         taps = np.tile(np.arange(old), (new, 1))
         covered = _blend(covered, axis, taps, np.abs(taps * unit - source[:, None]) <= roots[-1])
         has_zero |= _along(((source[:, None] + roots) % unit == 0).any(1), axis, x.ndim)
-    return np.asarray((covered > 0) & has_zero)
+    return (covered > 0) & has_zero
 
 
 def is_dyadic(x: Array, size: Sequence[int], align_corners: bool) -> bool:
@@ -122,7 +126,7 @@ def _pixels(x: Array, grid: Array, padding_mode: str, align_corners: bool) -> Ar
     if padding_mode == "reflection":
         grid = np.where(np.abs(grid) <= 1, grid, np.abs((grid - 1) % 4 - 2) - 1)
     pixels = (grid * (last if align_corners else last + 1) + last) / 2
-    return np.asarray(pixels if padding_mode == "zeros" else pixels.clip(0, last))
+    return pixels if padding_mode == "zeros" else pixels.clip(0, last)
 
 
 def _read(x: Array, pixels: Array) -> Array:
@@ -143,7 +147,7 @@ def grid_sample(x: Array, grid: Array, mode: str, padding_mode: str, align_corne
     for corner in itertools.product((False, True), repeat=x.ndim - 2):
         weight = np.where(corner, pixels - first, first + 1 - pixels).prod(-1, keepdims=True)
         terms.append(np.where(weight == 0, 0, _read(x, first + np.array(corner))) * weight)
-    return np.moveaxis(np.sum(terms, 0), -1, 1)
+    return np.moveaxis(np.stack(terms).sum(0), -1, 1)
 
 
 def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners: bool, eps: float) -> Array:
@@ -155,7 +159,7 @@ def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners
     pixels = _pixels(x, grid, padding_mode, align_corners)
     shifted = pixels + 0.5 * (mode == "nearest")
     close = np.abs(shifted - np.rint(shifted)) <= 2 * eps * np.array(x.shape[2:])
-    ties = np.asarray(close.any(-1))[:, None]
+    ties = close.any(-1)[:, None]
     if mode == "nearest":
         return ties
     wild = ~np.isfinite(x)
@@ -163,7 +167,7 @@ def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners
         return np.zeros_like(ties)
     steps = itertools.product((-1, 0, 1), repeat=x.ndim - 2)
     beside = np.any([_read(wild, np.rint(pixels) + np.array(step)) for step in steps], 0)
-    return np.asarray(ties & np.moveaxis(beside, -1, 1))
+    return ties & np.moveaxis(beside, -1, 1)
 
 
 def affine_grid(theta: Array, size: Sequence[int], align_corners: bool) -> Array:
@@ -172,4 +176,4 @@ def affine_grid(theta: Array, size: Sequence[int], align_corners: bool) -> Array
     points = np.stack([*reversed(np.meshgrid(*centres, indexing="ij")), np.ones(size, theta.dtype)], -1)
     if theta.shape[1:] != (len(size), len(size) + 1):
         raise ValueError(f"the matrices must be {len(size)} by {len(size) + 1}")
-    return np.asarray(np.einsum("...k,nck->n...c", points, theta))
+    return np.einsum("...k,nck->n...c", points, theta)

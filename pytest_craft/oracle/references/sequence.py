@@ -21,7 +21,7 @@ def attention(
     if causal:
         scores = np.where(np.tri(scores.shape[-2], scores.shape[-1], dtype=bool), scores, -np.inf)
     weights = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(weights / weights.sum(-1, keepdims=True) @ v)
+    return weights / weights.sum(-1, keepdims=True) @ v
 
 
 def multi_head(x: Array, memory: Array, weight: Array, bias: Array, heads: int) -> Array:
@@ -54,13 +54,13 @@ def transformer(x: Array, memory: Array | None, weight: Array, bias: Array, head
 def rnn_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array, activation: str) -> Array:
     """`bias` stacks that of the input and that of the state, here and below."""
     total = _dense(x, w_ih, bias[0]) + _dense(h, w_hh, bias[1])
-    return np.asarray(np.tanh(total) if activation == "tanh" else np.maximum(total, 0))
+    return np.tanh(total) if activation == "tanh" else np.maximum(total, 0)
 
 
 def gru_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array) -> Array:
     (x_r, x_z, x_n), (h_r, h_z, h_n) = _gates(_dense(x, w_ih, bias[0]), 3), _gates(_dense(h, w_hh, bias[1]), 3)
     new, update = np.tanh(x_n + expit(x_r + h_r) * h_n), x_z + h_z
-    return np.asarray(expit(-update) * new + expit(update) * h)
+    return expit(-update) * new + expit(update) * h
 
 
 def lstm_cell(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array) -> tuple[Array, Array]:
@@ -91,7 +91,7 @@ def lstm(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array) ->
 def _dense(x: Array, weight: Array, bias: Array) -> Array:
     if bias.shape != weight.shape[:1]:
         raise ValueError("the bias does not have one element for each output")
-    return np.asarray(x @ weight.T + bias)
+    return x @ weight.T + bias
 
 
 def _gates(stacked: Array, count: int) -> Array:
@@ -100,4 +100,4 @@ def _gates(stacked: Array, count: int) -> Array:
 
 def _normalised(x: Array) -> Array:
     centred = x - x.mean(-1, keepdims=True)
-    return np.asarray(centred / np.sqrt(np.mean(centred * centred, -1, keepdims=True) + _NORM_EPS))
+    return centred / np.sqrt(np.mean(centred * centred, -1, keepdims=True) + _NORM_EPS)

@@ -8,9 +8,11 @@ from pytest_craft.program.tensor import Array
 
 
 def sort(x: Array, axis: int, descending: bool) -> tuple[Array, Array]:
-    """The sorted values and their indices."""
-    order = np.argsort(x, axis)
-    order = np.flip(order, axis) if descending else order
+    """The sorted values and their indices. Equal values keep their order."""
+    if descending:
+        order = x.shape[axis] - 1 - np.flip(np.argsort(np.flip(x, axis), axis, "stable"), axis)
+    else:
+        order = np.argsort(x, axis, "stable")
     return np.take_along_axis(x, order, axis), order
 
 
@@ -25,7 +27,7 @@ def in_top_k(scores: Array, targets: Array, k: int) -> Array:
     """Whether fewer than k scores of each row are above its target's."""
     if targets.shape != scores.shape[:1]:
         raise ValueError("there is one target for each row")
-    return np.asarray((scores > np.take_along_axis(scores, targets[:, None], 1)).sum(1) < k)
+    return (scores > np.take_along_axis(scores, targets[:, None], 1)).sum(1) < k
 
 
 def searchsorted(sequence: Array, values: Array, right: bool) -> Array:

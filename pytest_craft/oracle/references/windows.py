@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pytest_craft.program.tensor import Array
 
@@ -30,7 +31,7 @@ def _count(length: int, span: int, stride: int, padding: int, ceil_mode: bool = 
 
 def _framed(x: Array, before: Sequence[int], after: Sequence[int], fill: float = 0) -> Array:
     axes = list(zip(before, x.shape[2:], after, strict=True))
-    framed = np.full((*x.shape[:2], *map(sum, axes)), fill, x.dtype)
+    framed = np.full_like(x, fill, shape=(*x.shape[:2], *map(sum, axes)))
     framed[(..., *(slice(start, start + length) for start, length, _ in axes))] = x
     return framed
 
@@ -44,9 +45,10 @@ def _windows(
         _count(n, dilation * (k - 1) + 1, stride, padding, ceil_mode) for n, k in zip(x.shape[2:], kernel, strict=True)
     ]
     framed = _framed(x, _each(padding, x), _each(padding + stride - 1, x), fill)
-    steps = framed.strides[2:]
-    strides = (*framed.strides[:2], *(stride * each for each in steps), *(dilation * each for each in steps))
-    view: Array = np.ndarray((*x.shape[:2], *counts, *kernel), x.dtype, framed, 0, strides)
+    spans = [dilation * (k - 1) + 1 for k in kernel]
+    view = sliding_window_view(framed, spans, tuple(range(2, x.ndim)))  # type: ignore[call-overload]
+    positions = [slice(0, count * stride, stride) for count in counts]
+    view = view[(..., *positions, *[slice(None, None, dilation)] * len(kernel))]
     return view.reshape(*x.shape[:2], *counts, math.prod(kernel))
 
 
@@ -55,7 +57,7 @@ def _overlap_add(blocks: Array, size: Sequence[int], stride: int, padding: int, 
     if min(size) < 1:
         raise ValueError(f"the output would have the size {list(size)}")
     kernel, counts = blocks.shape[2 : 2 + len(size)], blocks.shape[2 + len(size) :]
-    total = np.zeros((*blocks.shape[:2], *(n + 2 * padding for n in size)), blocks.dtype)
+    total = np.zeros_like(blocks, shape=(*blocks.shape[:2], *(n + 2 * padding for n in size)))
     for tap in np.ndindex(*kernel):
         reached = (slice(k * dilation, k * dilation + n * stride, stride) for k, n in zip(tap, counts, strict=True))
         total[(..., *reached)] += blocks[(slice(None), slice(None), *tap)]
@@ -71,9 +73,9 @@ def conv(
 ) -> Array:
     """Cross-correlation with a weight of [outputs, inputs / groups, *kernel]."""
     windows = _windows(x, weight.shape[2:], stride, padding, dilation)
-    columns = windows.reshape(len(x), groups, weight.shape[1], -1, windows.shape[-1])
-    filters = weight.reshape(groups, -1, weight.shape[1], windows.shape[-1])
-    y: Array = np.einsum("ngcpk,gock->ngop", columns, filters).reshape(len(x), len(weight), *windows.shape[2:-1])
+    terms = weight.shape[1] * windows.shape[-1]
+    columns = np.moveaxis(windows, -1, 2).reshape(len(x), groups, terms, math.prod(windows.shape[2:-1]))
+    y = (weight.reshape(groups, -1, terms) @ columns).reshape(len(x), len(weight), *windows.shape[2:-1])
     return y if bias is None else y + _by_channel(bias, y)
 
 
@@ -82,7 +84,7 @@ def conv_transpose(
 ) -> Array:
     """The adjoint of `conv`, with a weight of [inputs, outputs / groups, *kernel] and `extra` more of each axis."""
     filters = weight.reshape(groups, len(weight) // groups, -1)
-    blocks = np.einsum("ngcp,gck->ngkp", x.reshape(len(x), *filters.shape[:2], math.prod(x.shape[2:])), filters)
+    blocks = filters.swapaxes(1, 2) @ x.reshape(len(x), *filters.shape[:2], math.prod(x.shape[2:]))
     axes = zip(x.shape[2:], weight.shape[2:], strict=True)
     size = [(n - 1) * stride + (k - 1) * dilation + 1 + extra - 2 * padding for n, k in axes]
     y = _overlap_add(blocks.reshape(len(x), -1, *weight.shape[2:], *x.shape[2:]), size, stride, padding, dilation)
@@ -108,7 +110,7 @@ def zero_products(x: Array, weight: Array, *options: int, transposed: bool = Fal
         every = wild.reshape(met.shape[1] // wild.shape[1], -1, wild.shape[1], wild[0, 0].size).sum((1, 3))
     else:
         every = wild.reshape(len(wild), -1).sum(1)
-    return np.asarray((met < _by_channel(every, met)) | (pairs(~np.isfinite(x), weight == 0) > 0))
+    return (met < _by_channel(every, met)) | (pairs(~np.isfinite(x), weight == 0) > 0)
 
 
 def unfold(x: Array, kernel: Sequence[int], stride: int, padding: int, dilation: int) -> Array:
@@ -125,7 +127,7 @@ def fold(x: Array, size: Sequence[int], kernel: Sequence[int], stride: int, padd
 
 
 def max_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
-    return np.asarray(_windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf).max(-1))
+    return _windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf).max(-1)
 
 
 def max_pool_indices(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
@@ -145,7 +147,7 @@ def avg_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool
         starts = np.arange(count) * stride - padding
         covered = np.minimum(starts + k, length + margin) - np.maximum(starts, -margin)
         counted = counted[..., None] * covered.astype(x.dtype)
-    return np.asarray(total / counted)
+    return total / counted
 
 
 def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool) -> Array:
@@ -153,7 +155,7 @@ def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool) -> 
     windows = _windows(x, kernel, stride, 0, 1, ceil_mode)
     largest = np.abs(windows).max(-1)
     scale = np.where(np.isfinite(largest) & (largest > 0), largest, 1)
-    return np.asarray(scale * ((windows / scale[..., None]) ** p).sum(-1) ** (1 / x.dtype.type(p)))
+    return scale * ((windows / scale[..., None]) ** p).sum(-1) ** (1 / x.dtype.type(p))
 
 
 def has_partial_window(x: Array, kernel: Sizes, stride: int, padding: int = 0) -> bool:
@@ -189,7 +191,7 @@ def adaptive_avg_pool(x: Array, size: Sizes) -> Array:
     for axis, spans in enumerate(_adaptive_spans(x, size), 2):
         x = _reduce_spans(x, axis, spans, np.sum)
         counted = counted[..., None] * np.array([stop - start for start, stop in spans], x.dtype)
-    return np.asarray(x / counted)
+    return x / counted
 
 
 def fractional_max_pool(x: Array, kernel: int, size: Sequence[int], u: float) -> Array:
@@ -208,7 +210,7 @@ def _unpool_places(indices: Array, kernel: int, stride: int, padding: int) -> tu
     """Indices into the whole flattened output, and its shape."""
     shape = (*indices.shape[:2], *((n - 1) * stride + kernel - 2 * padding for n in indices.shape[2:]))
     planes = np.arange(math.prod(shape[:2])).reshape(*shape[:2], *_each(1, indices))
-    return np.asarray(np.ravel_multi_index((planes, indices), (math.prod(shape[:2]), math.prod(shape[2:])))), shape
+    return np.ravel_multi_index((planes, indices), (math.prod(shape[:2]), math.prod(shape[2:]))), shape
 
 
 def max_unpool(x: Array, indices: Array, kernel: int, stride: int, padding: int) -> Array:
@@ -216,7 +218,7 @@ def max_unpool(x: Array, indices: Array, kernel: int, stride: int, padding: int)
     if x.shape != indices.shape:
         raise ValueError("the values and their indices differ in shape")
     places, shape = _unpool_places(indices, kernel, stride, padding)
-    y = np.zeros(math.prod(shape), x.dtype)
+    y = np.zeros_like(x, shape=math.prod(shape))
     y[places] = x
     return y.reshape(shape)
 

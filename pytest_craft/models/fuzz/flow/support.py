@@ -24,9 +24,9 @@ class Support:
         """The known crashes that depend on what memory held, each with the operand that has gaps in its example."""
         engine = self.bench.engine
         for entry in engine.known:
-            if entry.verdict == "crash" and entry.unstable and (op := self.bench.operators.get(entry.operator)):
+            if entry.verdict == "crash" and entry.unstable and entry.operator in self.bench.operators:
                 sides = self.bench.pair.sides
-                if any(entry.applies(op, side, engine.pool[side].facts["version"]) for side in sides):
+                if any(side.is_a(entry.target) and entry.fits(engine.pool[side].facts["version"]) for side in sides):
                     given = entry.example.items()
                     yield from ((entry, name) for name, each in given if isinstance(each, dict) and each.get("strided"))
 

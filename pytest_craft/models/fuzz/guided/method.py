@@ -21,7 +21,6 @@ from pytest_craft.models.fuzz.guided.data import load_data
 from pytest_craft.models.fuzz.guided.population import CRITERIA, MODES, WARM_UP, Measures, Member, Population
 from pytest_craft.models.fuzz.method import Row, Setting, choose_policy
 from pytest_craft.models.suspect import relative_gap
-from pytest_craft.oracle import bounds
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 
@@ -38,6 +37,9 @@ SPENT = 8
 #: Taken off the weight of an operator at which the source rejects a model, in every mode.
 REJECTED = 0.5
 _SIDES = ("source", "target")
+
+#: An error of more than this many `eps` is a fault or a badly conditioned input, and earns no more.
+_MOST_REWARDED = 64
 
 
 class Guided:
@@ -137,8 +139,8 @@ class Guided:
         return [0.0] * (len(nodes) - 1) + [min(gap / dtypes.limits(DTYPE).eps, MOST_UNITS)]
 
     def _earned(self, checked: Checked, units: Sequence[Sequence[float]]) -> list[float]:
-        """For each side, the bits that its worst node lost, up to the oracle's bound."""
-        operators, bound = [node.operator for node in checked.case.program.nodes], bounds.units_of(DTYPE)
+        """For each side, the bits that its worst node lost, up to what a correct kernel may lose."""
+        operators, bound = [node.operator for node in checked.case.program.nodes], _MOST_REWARDED
         counted = [
             [(name, error) for name, error in zip(operators, errors, strict=True) if self._excesses[name] < SPENT]
             for errors in units
@@ -199,7 +201,7 @@ def _spoilers(setting: Setting) -> set[str]:
         for entry in engine.known
         if (entry.verdict, entry.check, entry.unstable) == ("crash", "gradient", True) and entry.operator in operators
         for side in setting.pair.sides
-        if entry.applies(operators[entry.operator], side, engine.pool[side].facts["version"])
+        if side.is_a(entry.target) and entry.fits(engine.pool[side].facts["version"])
     }
 
 

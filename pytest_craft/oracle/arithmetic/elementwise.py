@@ -1,0 +1,230 @@
+"""Ufuncs and their methods."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from pytest_craft.oracle.arithmetic import opaque
+from pytest_craft.oracle.arithmetic.array import RULES, Traced, UntraceableError, lifted, plain, result, rule, run_of
+from pytest_craft.oracle.arithmetic.derivatives import PARTIALS
+from pytest_craft.oracle.arithmetic.movement import extreme
+from pytest_craft.oracle.arithmetic.run import Mode, Run, magnitude
+from pytest_craft.oracle.arithmetic.sums import (
+    as_rows,
+    axes_of,
+    kept_shape,
+    largest_partial,
+    matmul,
+    running_total,
+    scatter_sum,
+    total,
+    unbroadcast,
+)
+from pytest_craft.program.tensor import Array
+
+_STEPS = {np.floor, np.ceil, np.trunc, np.rint, np.sign, np.floor_divide}
+_CLASSES = {np.isnan, np.isinf, np.isfinite}
+_EXTREMES = {np.maximum, np.minimum, np.fmax, np.fmin}
+_EXACT = {np.negative, np.positive, np.conjugate, np.absolute, np.fabs, np.copysign, np.heaviside, *_EXTREMES}
+_BASIC = {np.add, np.subtract, np.multiply, np.divide, np.square, np.sqrt, np.reciprocal, np.fmod, np.remainder}
+#: The gradient of each operand is that of the result, with this sign.
+_SIGNS = {np.add: (1, 1), np.subtract: (1, -1), np.negative: (-1,), np.positive: (1,), np.conjugate: (1,)}
+#: The error of a library's elementary functions and of its special functions, in ulps.
+_ELEMENTARY_ULPS, _SPECIAL_ULPS = 2, 8
+#: Functions whose textbook formula adds or subtracts a number near 1, and so has an absolute error.
+_ABSOLUTE = {
+    *(np.expm1, np.log1p, np.logaddexp, np.logaddexp2, np.arcsinh, np.arctanh, np.sinh),
+    *(special.ndtr, special.expit, special.gammaln, special.digamma),
+    *(special.j0, special.j1, special.y0, special.y1),
+}
+
+
+def _ulps(ufunc: np.ufunc, data: Array) -> float:
+    if ufunc in _BASIC:
+        return data.dtype.kind == "c"
+    return _ELEMENTARY_ULPS if hasattr(np, ufunc.__name__) else _SPECIAL_ULPS
+
+
+def _operand(run: Run, value: Any) -> Any:
+    return run.operand(value.data) if isinstance(value, Traced) else run.constant(value)
+
+
+@rule("__call__")
+def apply(ufunc: np.ufunc, *inputs: Any, **kwargs: Any) -> Any:
+    if ufunc is np.matmul and not kwargs:
+        return matmul(*inputs)
+    if kwargs or ufunc.nout > 1 or ufunc.signature:
+        return opaque.black_box(ufunc, *inputs, **kwargs)
+    run = run_of(inputs)
+    is_exact = ufunc in _EXACT
+    operands = plain(inputs) if is_exact else [_operand(run, each) for each in inputs]
+    data = np.asarray(opaque.in_wide_dtype(ufunc, *operands))
+    if data.dtype.kind not in "fc":
+        return run.decide(data, threshold=ufunc not in _CLASSES)
+    if ufunc in _STEPS and data.dtype.kind == "f":
+        return Traced(run.decide(data), run)
+    if not is_exact or (ufunc is np.absolute and np.iscomplexobj(operands[0])):
+        data = run.round(data, _ulps(ufunc, data))
+    if ufunc in _ABSOLUTE:
+        data = run.textbook(data, lambda: 1.0)
+    extremes = None
+    if run.mode is Mode.RANGE and ufunc in (np.multiply, np.divide):
+        data, extremes = _in_any_order(run, ufunc, inputs, data)
+    pullbacks = []
+    if run.recording:
+        for number, each in enumerate(inputs):
+            if getattr(each, "step", None):
+                call = _Call(ufunc, inputs, operands, Traced(data, run))
+                pullbacks.append((each, partial(call.pullback, number)))
+    made = result(run, data, *pullbacks)
+    made.extremes = extremes
+    return made
+
+
+class _Call:
+    """One call of a ufunc, kept for the backward pass."""
+
+    def __init__(self, ufunc: np.ufunc, inputs: Any, operands: Any, output: Traced) -> None:
+        self.ufunc, self.output, self.run = ufunc, output, output.run
+        self.varying = [getattr(each, "step", None) is not None for each in inputs]
+        self.operands: list[Any] = []
+        for given, data in zip(inputs, operands, strict=True):
+            self.operands.append(Traced(data, self.run) if isinstance(given, Traced) else np.asarray(given))
+
+    def pullback(self, number: int, g: Any) -> Traced:
+        if self.ufunc in _SIGNS:
+            gradient = g if _SIGNS[self.ufunc][number] > 0 else -g
+        elif self.ufunc in _EXTREMES:
+            gradient = self._of_extreme(number, g)
+        else:
+            gradient = g * self._slope(number)
+            # A branch that was not taken has no say, even if it has no slope.
+            if not np.isfinite(gradient.data).all():
+                gradient = Traced(np.where(g.data == 0, 0, gradient.data), self.run)
+        return unbroadcast(gradient, self.operands[number].shape)
+
+    def _slope(self, number: int) -> Any:
+        formula = PARTIALS.get(self.ufunc, (None,) * self.ufunc.nin)[number]
+        if formula is None:
+            return opaque.elementwise_slope(self.run, self.ufunc, plain(self.operands), number)
+        return formula(*self.operands, self.output)
+
+    def _of_extreme(self, number: int, g: Any) -> Any:
+        """At a tie the gradient is the least: shared with another tensor, and nothing beside a constant."""
+        own, other = plain(self.operands[number]), plain(self.operands[1 - number])
+        at_tie = {"even": 0.5 * self.varying[1 - number], "first": 1 - number, "last": number, "all": 1}[self.run.ties]
+        wins = own > other if self.ufunc in (np.maximum, np.fmax) else own < other
+        share = self.run.decide(np.where(own == other, at_tie, wins | np.isnan(other)))
+        return Traced(np.where(share == 0, 0, g.data * share), self.run)
+
+
+def _in_any_order(run: Run, ufunc: np.ufunc, inputs: Any, data: Array) -> tuple[Array, tuple[Array, Array]]:
+    """A product of three or more factors is undefined if some order of them leaves the range that it ends in."""
+    first, second = (lifted(each, run) for each in inputs)
+    if ufunc is np.divide:
+        second = Traced(1 / second.data.astype(np.result_type(second.dtype, data.dtype)), run)
+    largest = largest_partial(first) * largest_partial(second)
+    least = _least_partial(first) * _least_partial(second)
+    if first.extremes or second.extremes:
+        size = np.abs(data)
+        lost = (run.overflows(largest) & ~run.overflows(size)) | (run.underflows(least) & ~run.underflows(size))
+        data = run.undefined(data, lost | (run.overflows(largest) & np.isinf(size)))
+    return data, (largest, least)
+
+
+def _least_partial(factor: Traced) -> Array:
+    if factor.extremes:
+        return factor.extremes[1]
+    size = magnitude(factor.data)
+    return np.where(size == 0, 1, np.minimum(size, 1))
+
+
+def _scan(ufunc: np.ufunc, rows: Any) -> Any:
+    """Along the last axis, by doubling. The rules of the ufunc itself then give the rounding and the gradient."""
+    given, run, reach = rows, rows.run, 1
+    while reach < rows.shape[-1]:
+        rows = np.concatenate([rows[..., :reach], ufunc(rows[..., :-reach], rows[..., reach:])], -1)
+        reach *= 2
+    if ufunc in _EXTREMES:
+        run.record.has_ranking = True
+        return rows
+    data = rows.data
+    if run.mode is Mode.RANGE and ufunc is np.multiply:
+        size = np.where(magnitude(given.data) == 0, 1, np.abs(given.data))
+        largest, least = np.cumprod(np.maximum(size, 1), -1), np.cumprod(np.minimum(size, 1), -1)
+        rises_and_falls = (largest > 1) & ((least < 1) | (magnitude(data) == 0))
+        data = run.undefined(data, rises_and_falls & (run.overflows(largest) | run.underflows(least)))
+    # A kernel that goes one by one rounds more often.
+    data = run.move(data, run.rounding.accumulator_unit * np.sqrt(np.arange(data.shape[-1])) * magnitude(data))
+    return result(run, data, (rows, Traced.detached))
+
+
+@rule("accumulate")
+def accumulate(ufunc: np.ufunc, x: Any, axis: int = 0, dtype: Any = None) -> Any:
+    if ufunc is np.add:
+        return running_total(x, axis)
+    if ufunc not in (np.multiply, np.logaddexp, np.logaddexp2, *_EXTREMES):
+        return opaque.black_box(ufunc.accumulate, x, axis)
+    return np.moveaxis(_scan(ufunc, np.moveaxis(x, axis, -1)), -1, axis)
+
+
+@rule("reduce")
+def reduce(ufunc: np.ufunc, x: Any, axis: Any = 0, dtype: Any = None, keepdims: bool = False, **kwargs: Any) -> Any:
+    if ufunc in _EXTREMES:
+        return extreme(ufunc, x, axis, keepdims=keepdims, **kwargs)
+    if ufunc is np.add and not kwargs:
+        return total(x, axis, keepdims=keepdims)
+    if ufunc not in (np.multiply, np.logaddexp, np.logaddexp2) or kwargs or not x.size:
+        return opaque.black_box(ufunc.reduce, x, axis, keepdims=keepdims, **kwargs)
+    axes = axes_of(x, axis)
+    last = _scan(ufunc, as_rows(x, axes))[..., -1]
+    return last.reshape(kept_shape(x, axes)) if keepdims else last
+
+
+@rule(np.prod)
+def prod(x: Any, axis: Any = None, dtype: Any = None, out: None = None, keepdims: bool = False) -> Any:
+    return reduce(np.multiply, x, axis, keepdims=keepdims)
+
+
+@rule(np.cumprod)
+def cumprod(x: Any, axis: int | None = None, dtype: Any = None) -> Any:
+    if axis is None or not x.ndim:
+        return accumulate(np.multiply, x.reshape(-1))
+    return accumulate(np.multiply, x, axis)
+
+
+@rule("outer")
+def outer(ufunc: np.ufunc, a: Any, b: Any) -> Any:
+    return ufunc(a[(..., *[None] * np.ndim(b))], b)
+
+
+def _combined(ufunc: np.ufunc, terms: Any, places: Array, size: int) -> Any:
+    """For each place, the reduction of the terms that have it. Each place has at least one."""
+    if ufunc is np.add:
+        return scatter_sum(terms, places, size)
+    neutral = {np.multiply: 1, np.maximum: -math.inf, np.minimum: math.inf}
+    if ufunc not in neutral:
+        raise UntraceableError(f"{ufunc.__name__} at indices")
+    order, counts = np.argsort(places, kind="stable"), np.bincount(places, minlength=size)
+    columns = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
+    rows = np.full_like(terms, neutral[ufunc], shape=(size, counts.max(initial=1)))
+    rows[places[order], columns] = terms[order]
+    return reduce(ufunc, rows, 1)
+
+
+@rule("at")
+def at(ufunc: np.ufunc, x: Any, key: Any, values: Any) -> None:
+    if not isinstance(x, Traced):
+        raise UntraceableError("traced values are written into a plain array")
+    own = np.arange(x.size)
+    places = own.reshape(x.shape)[key]
+    terms = np.concatenate([x.reshape(-1), np.broadcast_to(values, np.shape(places)).reshape(-1)])
+    x.assign(_combined(ufunc, terms, np.concatenate([own, np.ravel(places)]), x.size).reshape(x.shape))
+
+
+RULES[np.round] = RULES[np.around] = lambda x: np.rint(x)

@@ -1,0 +1,225 @@
+"""Calls that have no rule. They get a backward error, and their derivatives are taken by differences."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.oracle.arithmetic.array import Traced, UntraceableError, result, rule, run_of, substituted, traced_in
+from pytest_craft.oracle.arithmetic.run import Mode, Run, magnitude
+from pytest_craft.oracle.arithmetic.sums import unbroadcast
+from pytest_craft.program.tensor import Array
+
+#: Relative to the input. It balances float64's rounding against curvature, and leaves about ten digits.
+_STEP = 2.0**-17
+_MULTIPLES = (-2, -1, 1, 2)
+_FLOAT64_NOISE = 8 * float(np.finfo(np.float64).eps)
+#: Each input element costs four calls, and each has a slope for every output element.
+_MAX_DIFFERENCED, _MAX_SLOPES = 5000, 1 << 22
+#: Their error follows the largest element, and their steps overflow within this factor of the range's end.
+_NORMWISE_MODULES, _HEADROOM = ("linalg", "fft"), 64
+
+
+def in_wide_dtype(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """A function that refuses long double is called in float64."""
+    try:
+        return function(*args, **kwargs)
+    except TypeError:
+        narrowed = [_narrowed(each) for each in args]
+        if all(new is old for new, old in zip(narrowed, args, strict=True)):
+            raise
+    if not isinstance(function, np.ufunc):
+        for new, old in zip(narrowed, args, strict=True):
+            if new is not old and np.isinf(new).any():
+                raise OverflowError("an element is past float64's range, and on an infinity LAPACK may not return")
+    outputs = function(*narrowed, **kwargs)
+    return tuple(map(_widened, outputs)) if isinstance(outputs, tuple) else _widened(outputs)
+
+
+def _narrowed(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic) and value.dtype in (np.longdouble, np.clongdouble):
+        return value.astype(np.complex128 if value.dtype.kind == "c" else np.float64)
+    return value
+
+
+def _widened(value: Any) -> Any:
+    data = np.asarray(value)
+    return data.astype(np.result_type(data, np.longdouble)) if data.dtype.kind in "fc" else value
+
+
+@dataclass(frozen=True)
+class Slopes:
+    slope: Array
+    #: How far the true slope may be: the error of the differences, and half of the jump at a kink.
+    doubt: Array
+    #: How much the slope changes when the input doubles, at the present rate.
+    bend: Array
+
+
+def _steps(data: Array) -> Array:
+    return np.where(data == 0, _STEP, _STEP * np.abs(data))
+
+
+def _slopes(centre: Array, moved: Sequence[Array], step: Array) -> Slopes:
+    far_left, left, right, far_right = moved
+    near, far = (right - left) / (2 * step), (far_right - far_left) / (4 * step)
+    near_bend, far_bend = (right - 2 * centre + left) / step, (far_right - 2 * centre + far_left) / (2 * step)
+    doubt = np.abs(2 * near_bend - far_bend) / 2 + np.abs(near - far) + _FLOAT64_NOISE * np.abs(centre) / step
+    return Slopes((4 * near - far) / 3, doubt, np.abs(far_bend - near_bend) / _STEP)
+
+
+def _remembered(run: Run, take: Callable[[], Slopes]) -> Slopes:
+    run.opaque_calls += 1
+    if run.mode is Mode.EXACT:
+        run.record.has_thresholds = True
+        run.record.differences[run.opaque_calls] = take()
+    slopes: Slopes = run.record.differences[run.opaque_calls]
+    return slopes
+
+
+def _noise(run: Run, slopes: Slopes) -> Array:
+    """The doubt is no rounding error, and must not be multiplied like one. So it only widens the hull."""
+    rounding = run.rounding.unit * (4 * magnitude(slopes.slope) + magnitude(slopes.bend))
+    return rounding + slopes.doubt if run.mode is Mode.BRANCHING else rounding
+
+
+def elementwise_slope(run: Run, function: Callable[..., Any], operands: Sequence[Any], number: int) -> Traced:
+    def take() -> Slopes:
+        data, step = operands[number], _steps(operands[number])
+        results = []
+        for multiple in (0, *_MULTIPLES):
+            changed = [*operands[:number], data + multiple * step, *operands[number + 1 :]]
+            results.append(np.asarray(in_wide_dtype(function, *changed)))
+        return _slopes(results[0], results[1:], step)
+
+    slopes = _remembered(run, take)
+    return Traced(run.move(slopes.slope, _noise(run, slopes)), run)
+
+
+class BlackBox:
+    """One call, as a function of its traced arguments alone."""
+
+    def __init__(self, function: Callable[..., Any], args: Any, kwargs: Any, elementwise: bool = False) -> None:
+        self.function, self.args, self.kwargs, self.elementwise = function, args, kwargs, elementwise
+        self.operands = list(traced_in([args, kwargs]))
+        self.datas = [each.data for each in self.operands]
+        self.run = run_of(self.operands)
+        self.normwise = any(word in str(getattr(function, "__module__", "")) for word in _NORMWISE_MODULES)
+        self.is_many = False
+
+    def outputs(self, *datas: Array) -> list[Any]:
+        def called(*given: Array) -> Any:
+            remaining = iter(given)
+            args, kwargs = substituted([self.args, self.kwargs], lambda _: next(remaining))
+            outputs = self.function(*args, **kwargs)
+            return tuple(outputs) if isinstance(outputs, list) else outputs
+
+        outputs = in_wide_dtype(called, *datas)
+        self.is_many = isinstance(outputs, tuple)
+        return list(outputs) if self.is_many else [outputs]
+
+    def evaluate(self) -> list[Any]:
+        """The outputs as this run takes them."""
+        run = self.run
+        if run.mode in (Mode.EXACT, Mode.RANGE):
+            outputs = self.outputs(*self.datas)
+        else:
+            outputs = self.outputs(*self.datas) if run.mode is Mode.BRANCHING else None
+            if outputs is None or any(map(_is_floating, outputs)):
+                outputs = self.outputs(*map(self._backward_error, self.datas))
+        taken = []
+        for number, output in enumerate(outputs):
+            if not _is_floating(output):
+                run.record.has_ranking |= np.asarray(output).dtype.kind != "b"
+                taken.append(run.decide(output))
+            elif run.mode is Mode.RANGE:
+                taken.append(self._within_range(np.asarray(output), number))
+            else:
+                taken.append(self._forward_error(np.asarray(output)))
+        return taken
+
+    def _size(self, data: Array) -> Array:
+        size = magnitude(data)
+        if not self.normwise:
+            return size
+        axes = (-2, -1) if "linalg" in self.function.__module__ and data.ndim > 1 else None
+        return size.max(axes, keepdims=True, initial=0)
+
+    def _backward_error(self, data: Array) -> Array:
+        if self.normwise:
+            return self.run.move(data, 2 * self.run.rounding.unit * self._size(data), self.run.scatter(data.shape))
+        return self.run.move(data, 2 * self.run.rounding.unit * self._size(data))
+
+    def _forward_error(self, data: Array) -> Array:
+        """It may have summed as many terms as its longest axis has. A zero is taken to be there by construction."""
+        if self.run.amplitude and not self.elementwise:
+            terms = max(max(each.size // max(data.size, 1), *each.shape, 1) for each in self.datas)
+            growth = math.log2(2 * terms) if self.normwise else math.sqrt(terms)
+            data = self.run.move(data, self.run.rounding.accumulator_unit * growth * self._size(data) * (data != 0))
+        return self.run.round(data, 2)
+
+    def _within_range(self, data: Array, number: int) -> Array:
+        run = self.run
+        if self.elementwise:
+            lost = np.zeros(data.shape, bool)
+            for each in self.datas:
+                lost |= np.isnan(run.operand(each))
+            return run.undefined(data, lost)
+        headroom = _HEADROOM if self.normwise else 1
+        for each in (*self.datas, data):
+            if run.overflows(magnitude(each).max(initial=0) * headroom) or np.isnan(each).any():
+                return np.full_like(data, np.nan)
+        if self.normwise:
+            return data
+        gross = np.asarray(self.outputs(*(magnitude(each) for each in self.datas))[number])
+        return run.undefined(data, run.overflows(np.abs(gross))) if gross.shape == data.shape else data
+
+    def pullback(self, operand: int, output: int, g: Any) -> Traced:
+        run, data = self.run, self.datas[operand]
+        if self.elementwise:
+            slope = elementwise_slope(run, lambda *datas: self.outputs(*datas)[output], self.datas, operand)
+            return unbroadcast(g * slope, data.shape)
+        if data.size > _MAX_DIFFERENCED or data.size * g.size > _MAX_SLOPES:
+            raise UntraceableError(f"{self.function.__name__} has no derivative rule, and the tensor is too large")
+        slopes = _remembered(run, partial(self._jacobian, operand, output))
+        gradient = slopes.slope @ g.reshape(-1)
+        doubt = _noise(run, slopes) @ np.abs(g.data).reshape(-1)
+        return Traced(run.move(gradient.data, doubt).reshape(data.shape), run)
+
+    def _jacobian(self, operand: int, output: int) -> Slopes:
+        """A row for each element of the operand."""
+        data = self.datas[operand]
+        steps = _steps(data).reshape(-1)
+
+        def moved(element: int, multiple: int) -> Array:
+            changed = data.copy()
+            changed.reshape(-1)[element] += multiple * steps[element]
+            return np.ravel(self.outputs(*self.datas[:operand], changed, *self.datas[operand + 1 :])[output])
+
+        rows = [np.array([moved(element, multiple) for element in range(data.size)]) for multiple in _MULTIPLES]
+        return _slopes(moved(0, 0), rows, steps[:, None])
+
+    def traced(self) -> Any:
+        if self.run.mode is Mode.RANGE and self.normwise and not all(np.isfinite(e).all() for e in self.datas):
+            raise OverflowError("LAPACK may not return on what is not finite")
+        made = []
+        for output, data in enumerate(self.evaluate()):
+            if _is_floating(data):
+                pullbacks = [(each, partial(self.pullback, n, output)) for n, each in enumerate(self.operands)]
+                data = result(self.run, data, *pullbacks)
+            made.append(data)
+        return tuple(made) if self.is_many else made[0]
+
+
+def _is_floating(value: Any) -> bool:
+    return np.asarray(value).dtype.kind in "fc"
+
+
+@rule("opaque")
+def black_box(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    return BlackBox(function, args, kwargs).traced()

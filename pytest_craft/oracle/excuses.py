@@ -1,0 +1,105 @@
+"""Conventions and known findings say what to expect instead. This is where a fault is held to that."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from pytest_craft.catalog.expr import Expr
+from pytest_craft.catalog.schema import OWN_DTYPE, Behaviour, Operator
+from pytest_craft.oracle.budget import Comparison
+from pytest_craft.oracle.expectation import Expectation
+from pytest_craft.oracle.gradients import reaching
+from pytest_craft.oracle.reference import NoReferenceError, Reference, evaluate, holds, quiet, values_of
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array
+
+
+def under(mask: Array, op: Operator, fault: Fault) -> Array:
+    """For each wrong element, whether a condition holds there. A mask that does not broadcast counts as a whole."""
+    if fault.observed is None or not fault.positions.size:
+        return np.asarray(mask.any())
+    shape = fault.observed.shape
+    try:
+        spread = reaching(mask, shape) if op.elementwise else np.broadcast_to(mask, shape)
+    except ValueError:
+        return np.full(fault.positions.shape, mask.any())
+    return np.asarray(spread.reshape(-1)[fault.positions])
+
+
+def without(fault: Fault, covered: Array) -> Fault | None:
+    """What is left of a fault; the very same object if nothing is covered."""
+    if not covered.any():
+        return fault
+    if covered.all():
+        return None
+    return replace(fault, positions=fault.positions[~covered])
+
+
+def is_about(behaviour: Behaviour, case: Case, fault: Fault) -> bool:
+    """Whether the fault is in the gradient of an argument that is named, if any is."""
+    if not behaviour.argument:
+        return True
+    return fault.check == "gradient" and fault.output < len(case.wrt) and case.wrt[fault.output] in behaviour.argument
+
+
+def as_stated(behaviour: Behaviour, op: Operator, case: Case, fault: Fault) -> Array:
+    """For each wrong element, whether it is wrong in the stated way. Where nothing is stated, every way fits."""
+    if fault.observed is None or fault.expected is None or not fault.positions.size:
+        return np.asarray(True)
+    got, fits = fault.observed, np.ones(fault.observed.shape, bool)
+    with quiet:
+        if behaviour.within or behaviour.satisfies:
+            expected = np.asarray(fault.expected, np.result_type(fault.expected, float))
+            names = values_of(op, case) | {"got": np.asarray(got, np.result_type(got, float)), "expected": expected}
+            if fault.check == "gradient":
+                names["cotangent"] = fault.side.cotangent(got.shape if op.elementwise else ())
+            fits &= _is_within(behaviour.within, names) & _satisfies(behaviour.satisfies, names)
+        if (behaviour.behaves_as or behaviour.computes_in) and fits.reshape(-1)[fault.positions].any():
+            fits &= _follows(behaviour, op, case, fault, got)
+    return np.asarray(fits.reshape(-1)[fault.positions])
+
+
+def _is_within(bound: Expr | None, names: dict[str, Array]) -> Array:
+    """A result that is not finite has no error to bound. The symptom says what it is."""
+    got, expected = names["got"], names["expected"]
+    if bound is None:
+        return np.ones(got.shape, bool)
+    try:
+        limit = np.broadcast_to(evaluate(bound, names), got.shape)
+    except (NoReferenceError, ValueError):
+        return np.zeros(got.shape, bool)
+    return np.asarray((np.abs(got - expected) <= limit) | ~np.isfinite(got) | ~np.isfinite(expected))
+
+
+def _satisfies(condition: Expr | None, names: dict[str, Array]) -> Array:
+    try:
+        return np.broadcast_to(holds(condition, names), names["got"].shape)
+    except ValueError:
+        return np.zeros(names["got"].shape, bool)
+
+
+def _follows(behaviour: Behaviour, op: Operator, case: Case, fault: Fault, got: Array) -> Array:
+    """Where the result is right for the other formula or the coarser dtype, within that one's own budget."""
+    formula, dtype = behaviour.behaves_as or op.reference, fault.precision or "float64"
+    nowhere = np.zeros(got.shape, bool)
+    if formula is None:
+        return nowhere
+    computes_in = dtype if behaviour.computes_in == OWN_DTYPE else behaviour.computes_in
+    expectation = Expectation(Reference(op, case, formula), computes_in=computes_in)
+    comparison: Comparison | None
+    if fault.check == "gradient":
+        budget = expectation.gradients(dtype, fault.side)
+        if budget.evaluation.exact is None:
+            return nowhere
+        comparison = budget.judge(fault.output, got, nowhere)
+    else:
+        try:
+            if expectation.reference.observed[fault.output].shape != got.shape:
+                return nowhere
+            comparison = expectation.compare(fault.output, got, dtype)
+        except (NoReferenceError, IndexError):
+            return nowhere
+    return ~nowhere if comparison is None else ~comparison.wrong
