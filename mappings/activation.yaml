@@ -7,7 +7,7 @@ templates:
     params: {x: *x, axis: {axis: x}}
     elementwise: false
     conventions:
-      - {when: "np.isinf(x.max(axis, keepdims=True))", fact: "A slice whose largest logit is infinite holds inf / inf or 0 / 0."}
+      - &infinite_logit {when: "np.isinf(x.max(axis, keepdims=True))", fact: "A slice whose largest logit is infinite holds inf / inf or 0 / 0."}
   no_width: &no_width
     check: gradient
     when: (x == 0) & (threshold == 0)
@@ -76,6 +76,8 @@ operators:
   celu:
     params: {x: *x, alpha: [1.0, 0.5, 2.0]}
     reference: np.where(x > 0, x, alpha * np.expm1(x / alpha))
+    conventions:
+      - {targets: ms, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt: torch.nn.functional.celu(x, alpha)
     tf: tf.keras.activations.celu(x, alpha)
     pd: paddle.nn.functional.celu(x, alpha)
@@ -200,6 +202,8 @@ operators:
   softplus:
     params: {x: *x, beta: [1.0, 2.0]}
     reference: np.logaddexp(beta * x, 0) / beta
+    conventions:
+      - {targets: [pt, pd, ms], when: beta * x > 20, behaves_as: x, fact: It is documented to be linear past a threshold of 20.}
     note: All but TensorFlow return x itself once beta * x passes a threshold of 20.
     pt: torch.nn.functional.softplus(x, beta)
     tf: {call: tf.math.softplus(x), when: beta == 1}
@@ -278,6 +282,9 @@ operators:
   log_softmax:
     <<: *along_axis
     reference: ref.activation.log_softmax(x, axis)
+    conventions:
+      - *infinite_logit
+      - {targets: ms, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt: torch.nn.functional.log_softmax(x, axis)
     tf: tf.nn.log_softmax(x, axis)
     pd: paddle.nn.functional.log_softmax(x, axis)

@@ -188,6 +188,7 @@ operators:
     params: *window
     accuracy: normwise
     reference: scipy.signal.windows.blackman(length, not periodic)
+    observe: np.append(out, 1)  # Its scale is its peak of 1, which a window of two points does not reach.
     pt: torch.blackman_window(length, periodic, dtype=dtype_of(dtype))
     tf: {call: tf.keras.ops.blackman(length), when: &symmetric_float32 not periodic and dtype == "float32"}
     pd: paddle.blackman_window(length, periodic, dtype=dtype)

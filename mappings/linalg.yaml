@@ -162,6 +162,11 @@ operators:
       axes: [1, 2, 0, [[1], [1]], [[2, 1], [0, 1]], [[-1], [-2]]]
     sizes: {K: [1, 4]}
     reference: np.tensordot(a, b, axes)
+    conventions:
+      - targets: pd
+        when: a.dtype.kind == "i"
+        satisfies: (abs(got - expected) <= 2.0 ** -20 * a.size * abs(a / 1).max() * abs(b / 1).max()) | (got == np.iinfo(a.dtype).min)
+        fact: It is not documented for integers, and multiplies them in float32.
     pt: torch.tensordot(a, b, axes)
     tf: tf.tensordot(a, b, axes)
     pd: paddle.tensordot(a, b, axes)
@@ -405,10 +410,6 @@ operators:
     params: *matrix
     accuracy: normwise
     reference: np.linalg.svd(a, compute_uv=False)
-    conventions:
-      - check: gradient
-        when: np.any(-np.diff(np.linalg.svd(a, compute_uv=False), append=0) <= 1e-4 * abs(a).max())
-        fact: Singular values have no derivative where two of them meet or one is zero.
     pt: torch.linalg.svdvals(a)
     tf: tf.linalg.svd(a, compute_uv=False)
     pd: paddle.linalg.svdvals(a)
@@ -428,9 +429,6 @@ operators:
     accuracy: normwise
     reference: np.linalg.eigvalsh(ref.linalg.hermitian(a))
     conventions:
-      - check: gradient
-        when: np.any(np.diff(np.linalg.eigvalsh(a)) <= 1e-4 * abs(a).max())
-        fact: Sorted eigenvalues have no derivative where two of them meet.
       - check: gradient
         targets: [tf, ms]
         when: a.shape[-1] > 1
@@ -472,6 +470,8 @@ operators:
     params: {<<: *invertible, n: [2, 3, 1, 0, -1, -2, 5]}
     accuracy: normwise
     reference: np.linalg.matrix_power(np.linalg.inv(a) if n < 0 else a, abs(n))
+    conventions:
+      - {targets: ms, when: 'dtypes["a"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt: torch.linalg.matrix_power(a, n)
     tf: tf.keras.ops.matrix_power(a, n)
     pd: paddle.linalg.matrix_power(a, n)

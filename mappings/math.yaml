@@ -216,7 +216,7 @@ operators:
     ms: mindspore.ops.atanh(x)
   sinc:
     params: *floats
-    reference: np.where(np.abs(x) > 2**53, 0, np.sinc(x))
+    reference: np.where(np.isinf(x), 0, np.sinc(x))
     conventions:
       - {when: np.isinf(x), behaves_as: np.sinc(x), fact: "The limit at infinity is 0, and the documented sin(pi x) / (pi x) is NaN there."}
     pt: torch.sinc(x)

@@ -135,6 +135,8 @@ operators:
     params: {x: {tensor: float, rank: 4}, size: [3, 1, 5, 2], alpha: [1.0, 1e-4], beta: [0.75, 0.5, 1.0], k: [1.0, 2.0]}
     reference: ref.normalization.local_response_norm(x, size, alpha, beta, k)
     note: PyTorch and Paddle multiply alpha by the window's mean square; TensorFlow and MindSpore by its sum of squares.
+    conventions:
+      - {targets: pd, check: gradient, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt: {call: "torch.nn.functional.local_response_norm(x, size, alpha, beta, k)", defaults: {alpha: 1e-4, beta: 0.75}}
     tf:
       call: channels_first(tf.nn.local_response_normalization(channels_last(x), size // 2, k, alpha / size, beta))
@@ -159,12 +161,12 @@ operators:
     reference: ref.normalization.clip_by_norm([x], max_norm)[0]
     conventions:
       - targets: [pt, ms]
-        when: max_norm - 1e-6 < ref.normalization.norm(x) < 20
+        when: max_norm - 1e-6 < ref.normalization.norm(x)
         behaves_as: ref.normalization.clip_by_norm([x], max_norm, 1e-6)[0]
         fact: torch.nn.utils.clip_grad_norm_ and mindspore.ops.clip_by_norm add 1e-6 to the norm that they divide by.
     pt: {call: "x * (max_norm / torch.linalg.vector_norm(x).clamp(min=max_norm))", composed: true}
     tf: tf.clip_by_norm(x, max_norm)
-    pd: paddle.nn.clip.clip_by_norm(x, max_norm)
+    pd: {call: "paddle.nn.clip.clip_by_norm(x, max_norm)", grad: false}
     ms: mindspore.ops.clip_by_norm(x, max_norm)
     forms:
       gradient:

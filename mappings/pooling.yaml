@@ -113,7 +113,7 @@ operators:
         channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[1]) // x.shape[1])
       when: not ceil_mode and padding == 0
       note: Its indices run over the channels too.
-    pd: paddle.nn.functional.max_pool2d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
+    pd: {call: "paddle.nn.functional.max_pool2d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)", returns: [x, int32]}
     ms: mindspore.ops.max_pool2d(x, tuple(kernel), stride, padding, return_indices=True, ceil_mode=ceil_mode)
 
   avg_pool1d:
@@ -138,6 +138,9 @@ operators:
     <<: *avg
     params: {<<: *plane, count_include_pad: [true, false]}
     sizes: *fits2
+    conventions:
+      - *empty_window
+      - {targets: tf, when: 'dtypes["x"] == "float16"', computes_in: own, fact: "It is not documented for float16, and keeps its sums in that dtype."}
     pt:
       call: torch.nn.functional.avg_pool2d(x, kernel, stride, padding, ceil_mode, count_include_pad)
       defaults: {count_include_pad: true}
@@ -160,6 +163,9 @@ operators:
     <<: *avg
     params: {<<: *volume, count_include_pad: [true, false]}
     sizes: *fits3
+    conventions:
+      - *empty_window
+      - {targets: ms, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt:
       call: torch.nn.functional.avg_pool3d(x, kernel, stride, padding, ceil_mode, count_include_pad)
       defaults: {count_include_pad: true}

@@ -291,6 +291,8 @@ operators:
   vector_norm:
     params: {x: {tensor: float}, p: [2, 1, .inf, -.inf, 0, 3, 0.5], axis: {axis: x, optional: true}, keepdims: bool}
     reference: ref.reduction.norm(x, p, axis, keepdims)
+    conventions:
+      - {targets: tf, when: 'dtypes["x"] == "float16"', computes_in: own, fact: "It is not documented for float16, and keeps its sums in that dtype."}
     pt: torch.linalg.vector_norm(x, p, axis, keepdims)
     tf: {call: "tf.norm(x, p, axis, keepdims)", when: p > 0}
     pd: paddle.linalg.vector_norm(x, p, axis, keepdims)

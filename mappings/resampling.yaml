@@ -21,6 +21,10 @@ templates:
     accuracy: normwise
     reference: ref.resampling.grid_sample(x, grid, mode, padding_mode, align_corners)
     conventions:
+      - targets: ms
+        when: mode == 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)
+        satisfies: np.isin(got, x) | (got == 0) | np.isnan(got) & np.isnan(x).any()
+        fact: Which of two pixels is nearest at an exact tie is not documented. MindSpore rounds away from zero, and the others to even.
       - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
     pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
     tf: {missing: "No batched sampler; tf.keras.ops.image.map_coordinates reads one array at pixel coordinates."}

@@ -3,7 +3,7 @@ format: 1
 defaults:
   sizes: {B: [1, 2], T: [1, 3], S: [1, 3], I: [1, 3], D: [1, 3]}
 templates:
-  - &x {tensor: float, finite: true}
+  - &x {tensor: [float32, float64], finite: true}
   - &like {<<: *x, dtype: x}
   - &step {x: {<<: *x, shape: [B, I]}}
   - &steps {x: {<<: *x, shape: [B, T, I]}}
@@ -37,9 +37,9 @@ templates:
 operators:
   scaled_dot_product_attention:
     params:
-      q: {<<: *x, shape: [B, I, T, D]}
-      k: {<<: *x, dtype: q, shape: [B, I, S, D]}
-      v: {<<: *x, dtype: q, shape: [B, I, S, D]}
+      q: {<<: *x, tensor: float, shape: [B, I, T, D]}
+      k: {<<: *x, tensor: float, dtype: q, shape: [B, I, S, D]}
+      v: {<<: *x, tensor: float, dtype: q, shape: [B, I, S, D]}
       # One mask for all, or one for each row of the batch, as padding needs.
       per_row: bool
       mask: {tensor: bool, shape: "(q.shape[0], 1) * per_row + (q.shape[2], k.shape[2])", optional: true}

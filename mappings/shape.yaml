@@ -420,7 +420,7 @@ operators:
     ms: mindspore.ops.deepcopy(x)
     forms:
       layer: {pt: torch.nn.Identity()(x), pd: paddle.nn.Identity()(x), ms: mindspore.nn.Identity()(x)}
-      as_tensor: {pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: paddle.as_tensor(x)}
+      as_tensor: {pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: {call: paddle.as_tensor(x), grad: false, note: It stops the gradient by default.}}
   view_as_real:
     params: {x: {tensor: complex}}
     reference: np.stack([x.real, x.imag], -1)

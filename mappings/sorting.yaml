@@ -12,6 +12,8 @@ operators:
   sort:
     params: *ordered
     reference: ref.sorting.sort(x, axis, descending)[0]
+    conventions:
+      - {targets: ms, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
     pt: torch.sort(x, axis, descending)[0]
     tf: tf.sort(x, axis, "DESCENDING" if descending else "ASCENDING")
     pd: paddle.sort(x, axis, descending)

@@ -23,9 +23,10 @@ operators:
     ms: mindspore.ops.erf(x)
   erfc:
     reference: scipy.special.erfc(x)
+    conventions: [{targets: pd, behaves_as: 1 - scipy.special.erf(x), fact: "Paddle has no erfc, and 1 - erf(x) loses the tail."}]
     pt: torch.erfc(x)
     tf: tf.math.erfc(x)
-    pd: {call: 1 - paddle.erf(x), composed: true, note: This loses the tail that erfc exists for.}
+    pd: {call: 1 - paddle.erf(x), composed: true}
     ms: mindspore.ops.erfc(x)
   erfcx:
     reference: scipy.special.erfcx(x)

@@ -1,38 +1,28 @@
 format: 1
 findings:
   - operator: celu
-    target: ms
-    versions: ==2.10.*
-    reason: 'The kernel works in float32, so larger values overflow.'
-    severity: medium
-    symptoms: [inf]
-    dtypes: [float64]
-    when: x > 3.4e38
-    example: {x: {dtype: float64, values: [1.0e+308]}, alpha: 1.0}
-    expected: '[1e+308]'
-    observed: '[inf]'
-  - operator: celu
     target: pd
     versions: ==3.3.*
-    reason: 'The gradient multiplies exp(x / alpha) by a mask, which is inf * 0 for large positive x.'
+    reason: The gradient multiplies exp(x / alpha) by a mask, which is inf * 0 for large positive x.
     severity: high
     check: gradient
     symptoms: [nan]
     when: x / alpha > np.log(finfo.max) - 1
     example: {x: {dtype: float32, values: [89.0]}, alpha: 1.0}
-    expected: '[1]'
+    expected: '[1.5]'
     observed: '[nan]'
   - operator: celu
     target: tf
     versions: ==2.21.*
-    reason: 'Keras adds a maximum and a minimum that both pass the gradient on at 0, so the slope there is 2.'
+    reason: Keras adds a maximum and a minimum that both pass the gradient on at 0, so the slope there is 2.
     severity: high
     check: gradient
     symptoms: [wrong]
     when: x == 0
+    satisfies: got == 2 * cotangent
     example: {x: {dtype: float32, values: [0.0]}, alpha: 1.0}
-    expected: '[1]'
-    observed: '[2]'
+    expected: '[1.5]'
+    observed: '[3]'
   - operator: elu
     also: [celu, celu.*, selu, selu.*]
     target: pt
@@ -43,6 +33,9 @@ findings:
     symptoms: [position]
     when: np.isnan(x)
     example: {x: {dtype: float32, shape: [33], values: nan}, alpha: 1.0}
+    examples:
+      celu: {x: {dtype: float32, shape: [17], values: nan}, alpha: 1.0}
+      selu: {x: {dtype: float32, shape: [17], values: nan}}
     expected: '[nan] at [[32]]'
     observed: '[-2] at [[32]]'
   - operator: gelu
@@ -59,11 +52,14 @@ findings:
     also: [silu, silu.*, mish]
     target: ms
     versions: ==2.10.*
-    reason: 'x times its gate is -inf * 0 at minus infinity, where the limit is 0.'
+    reason: x times its gate is -inf * 0 at minus infinity, where the limit is 0.
     severity: low
     symptoms: [nan]
     when: x == -np.inf
     example: {x: {dtype: float32, values: [-inf]}, approximate: none}
+    examples:
+      silu: {x: {dtype: float32, values: [-inf]}}
+      mish: {x: {dtype: float32, values: [-inf]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: gelu
@@ -80,11 +76,16 @@ findings:
     also: [silu, silu.*, swiglu, mish, hardswish, hardswish.*]
     target: pd
     versions: ==3.3.*
-    reason: 'x times its gate is -inf * 0 at minus infinity, where the limit is 0.'
+    reason: x times its gate is -inf * 0 at minus infinity, where the limit is 0.
     severity: low
     symptoms: [nan]
     when: x == -np.inf
     example: {x: {dtype: float32, values: [-inf]}, approximate: none}
+    examples:
+      silu: {x: {dtype: float32, values: [-inf]}}
+      mish: {x: {dtype: float32, values: [-inf]}}
+      hardswish: {x: {dtype: float32, values: [-inf]}}
+      swiglu: {x: {dtype: float32, values: [-inf]}, y: {dtype: float32, values: [0.0]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: gelu
@@ -101,17 +102,21 @@ findings:
     also: [silu, silu.*, mish, hardswish, hardswish.*]
     target: pt
     versions: ==2.13.*
-    reason: 'x times its gate is -inf * 0 at minus infinity, where the limit is 0.'
+    reason: x times its gate is -inf * 0 at minus infinity, where the limit is 0.
     severity: low
     symptoms: [nan]
     when: x == -np.inf
     example: {x: {dtype: float32, values: [-inf]}, approximate: none}
+    examples:
+      silu: {x: {dtype: float32, values: [-inf]}}
+      mish: {x: {dtype: float32, values: [-inf]}}
+      hardswish: {x: {dtype: float32, values: [-inf]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: gelu
     target: pt
     versions: ==2.13.*
-    reason: 'The oneDNN kernel, which takes contiguous tensors of two or more elements, turns plus infinity into NaN.'
+    reason: The oneDNN kernel, which takes contiguous tensors of two or more elements, turns plus infinity into NaN.
     severity: low
     symptoms: [nan]
     dtypes: [bfloat16, float16, float32]
@@ -123,35 +128,37 @@ findings:
     also: [silu, silu.*, mish, hardswish, hardswish.*]
     target: tf
     versions: ==2.21.*
-    reason: 'x times its gate is -inf * 0 at minus infinity, where the limit is 0.'
+    reason: x times its gate is -inf * 0 at minus infinity, where the limit is 0.
     severity: low
     symptoms: [nan]
     when: x == -np.inf
     example: {x: {dtype: float32, values: [-inf]}, approximate: none}
+    examples:
+      silu: {x: {dtype: float32, values: [-inf]}}
+      mish: {x: {dtype: float32, values: [-inf]}}
+      hardswish: {x: {dtype: float32, values: [-inf]}}
     expected: '[0]'
     observed: '[nan]'
-  - operator: glu
-    target: ms
-    versions: ==2.10.*
-    reason: 'The sigmoid is 0 once exp(-x) overflows float16, below -11.09.'
-    severity: medium
-    symptoms: [wrong]
-    dtypes: [float16]
-    when: 'np.split(x, 2, axis)[1] < -11'
-    example: {x: {dtype: float16, values: [[[10000.0, 0.0]], [[-12.0, 0.0]]]}, axis: 0}
-    expected: '[[[0.061441746, 0]]]'
-    observed: '[[[0, 0]]]'
-  - operator: glu
+  - operator: gelu
     target: tf
     versions: ==2.21.*
-    reason: A subnormal sigmoid is flushed to 0 before a very large value multiplies it.
-    severity: medium
-    symptoms: [wrong]
-    inputs: [huge]
-    when: 'np.split(x, 2, axis)[1] < np.log(finfo.tiny)'
-    example: {x: {dtype: float64, values: [[[1.0e+308, 0.0]], [[-709.0, 0.0]]]}, axis: 0}
-    expected: '[[[1.2167808, 0]]]'
-    observed: '[[[0, 0]]]'
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}, approximate: none}
+    expected: '[0.8413447460685429]'
+    observed: '[0.8413447419273903]'
+  - operator: gelu
+    target: ms
+    versions: ==2.10.*
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [-1.0]}, approximate: tanh}
+    expected: '[-0.1588080093917233]'
+    observed: '[-0.1588080093925231]'
   - operator: hardshrink
     target: ms
     versions: ==2.10.*
@@ -159,6 +166,7 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, nan]}, threshold: 0.5}
     expected: '[0, 0, 0, nan]'
     observed: '[0, 0, 0, 0]'
@@ -169,19 +177,31 @@ findings:
     severity: high
     symptoms: [wrong]
     when: np.abs(x) == threshold
+    satisfies: got == x
     example: {x: {dtype: float32, values: [0.5]}, threshold: 0.5}
     expected: '[0]'
     observed: '[0.5]'
-  - operator: hardswish
+  - operator: hardsigmoid
     target: pd
     versions: ==3.3.*
-    reason: x * 6 overflows before the division by 6.
-    severity: medium
-    symptoms: [inf]
-    when: x > finfo.max / 6.1
-    example: {x: {dtype: float32, values: [1.0e+38]}}
-    expected: '[1e+38]'
-    observed: '[inf]'
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[0.6666666666666666]'
+    observed: '[0.6666666716337204]'
+  - operator: hardsigmoid
+    target: pt
+    versions: ==2.13.*
+    reason: The slope 1 / 6 is rounded to float32, so a float64 gradient has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0]}}
+    expected: '[0.25]'
+    observed: '[0.2500000074505806]'
   - operator: hardswish
     target: pt
     versions: ==2.13.*
@@ -193,16 +213,6 @@ findings:
     example: {x: {dtype: float32, shape: [33], values: nan}}
     expected: '[nan] at [[32]]'
     observed: '[-2] at [[32]]'
-  - operator: hardswish
-    target: pt
-    versions: ==2.13.*
-    reason: x * 6 overflows before the division by 6.
-    severity: medium
-    symptoms: [inf]
-    when: x > finfo.max / 6.1
-    example: {x: {dtype: float32, values: [1.0e+38]}}
-    expected: '[1e+38]'
-    observed: '[inf]'
   - operator: hardtanh
     target: ms
     versions: ==2.10.*
@@ -210,6 +220,7 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: np.abs(got - low) <= finfo.eps * abs(low)
     example: {x: {dtype: float32, values: [nan]}, low: -1.0, high: 1.0}
     expected: '[nan]'
     observed: '[-1]'
@@ -223,49 +234,63 @@ findings:
     symptoms: [position]
     when: np.isnan(x)
     example: {x: {dtype: float32, shape: [17], values: nan}, low: -1.0, high: 1.0}
+    examples:
+      relu6: {x: {dtype: float32, shape: [17], values: nan}}
     expected: '[0, -0.0, 0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, 0, -0.0, 0]'
     observed: '[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.25]'
-  - operator: log_softmax
+  - operator: leaky_relu
+    target: tf
+    versions: ==2.21.*
+    reason: The slope is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [-1.0]}, slope: 0.1}
+    expected: '[-0.1]'
+    observed: '[-0.10000000149011612]'
+  - operator: leaky_relu
     target: ms
     versions: ==2.10.*
-    reason: 'float64 is computed in float32, with its precision and its range.'
+    reason: The slope is rounded to float32, so a float64 result has seven digits.
     severity: high
-    symptoms: [inexact, wrong, inf, nan]
     dtypes: [float64]
-    example: {x: {dtype: float64, values: [0.0, 0.0]}, axis: 0}
-    expected: '[-0.6931471805599453, -0.6931471805599453]'
-    observed: '[-0.693145751953125, -0.693145751953125]'
+    computes_in: float32
+    example: {x: {dtype: float64, values: [-1.0]}, slope: 0.1}
+    expected: '[-0.1]'
+    observed: '[-0.10000000149011612]'
   - operator: log_softmax
     target: pd
     versions: ==3.3.*
     reason: Shifted logits are clipped at -64.
     severity: high
-    symptoms: [wrong, inexact, finite]
-    when: 'x - np.fmax.reduce(x, axis, keepdims=True) < -64'
+    when: np.any(x - np.fmax.reduce(x, axis, keepdims=True) < -64, axis, keepdims=True)
+    behaves_as: reference(x=np.maximum(x - np.fmax.reduce(x, axis, keepdims=True), -64))
     example: {x: {dtype: float32, values: [0.0, 100.0]}, axis: 0}
     expected: '[-100, 0]'
     observed: '[-64, 0]'
   - operator: logsigmoid
     target: ms
     versions: ==2.10.*
-    reason: 'It takes the logarithm of the sigmoid, which underflows.'
+    reason: It takes the logarithm of the sigmoid, which underflows.
     severity: high
     symptoms: [inf, inexact, wrong]
     when: x < np.log(finfo.tiny)
+    within: 1
     example: {x: {dtype: float32, values: [-89.0]}}
     expected: '[-89]'
     observed: '[-inf]'
   - operator: logsigmoid
     target: ms
     versions: ==2.10.*
-    reason: 'The gradient divides by the sigmoid, which underflows.'
+    reason: The gradient divides by the sigmoid, which underflows.
     severity: high
     check: gradient
     symptoms: [inf, nan, inexact, wrong]
     when: x < np.log(finfo.tiny) + 2
+    within: abs(expected)
     example: {x: {dtype: float64, values: [0.0, 0.0, -709.28]}}
-    expected: '[0.5, -0.25, 2]'
-    observed: '[0.5, -0.25, inf]'
+    expected: '[0.75, -0.25, 2]'
+    observed: '[0.75, -0.25, inf]'
   - operator: logsigmoid
     target: pd
     versions: ==3.3.*
@@ -279,10 +304,10 @@ findings:
   - operator: maxout
     target: pd
     versions: ==3.3.*
-    reason: 'The maximum starts from float32''s lowest number, and never goes below it.'
+    reason: The maximum starts from float32's lowest number, and never goes below it.
     severity: medium
-    symptoms: [wrong, finite, inexact]
-    when: x < -3.4e38
+    when: np.any(x < -3.4e38)
+    behaves_as: reference(x=np.maximum(x, -3.4028234663852886e38))
     example: {x: {dtype: float64, values: [[[[-1.0e+154]], [[-1.0e+154]]]]}, groups: 2}
     expected: '[[[[-1e+154]]]]'
     observed: '[[[[-3.4028234663852886e+38]]]]'
@@ -292,14 +317,15 @@ findings:
     reason: NaN is dropped unless it is the last of its group.
     severity: low
     symptoms: [finite]
-    when: np.isnan(x)
+    when: np.any(np.isnan(x))
+    satisfies: np.isin(got, x) | (got < -3.4e38)
     example: {x: {dtype: float32, values: [[[[nan]], [[0.0]]]]}, groups: 2}
     expected: '[[[[nan]]]]'
     observed: '[[[[0]]]]'
   - operator: mish
     target: ms
     versions: ==2.10.*
-    reason: 'The tanh of the softplus is a ratio of exponentials, which overflow from x = 44.'
+    reason: The tanh of the softplus is a ratio of exponentials, which overflow from x = 44.
     severity: high
     symptoms: [nan, inf]
     when: x > 43
@@ -311,23 +337,23 @@ findings:
     versions: ==2.10.*
     reason: float64 is computed in float32.
     severity: high
-    symptoms: [inexact, wrong, nan]
     dtypes: [float64]
-    when: (np.abs(x) < 44) | (x < -3.4e38)
+    computes_in: float32
     example: {x: {dtype: float64, values: [-1.0]}}
     expected: '[-0.3034014613741089]'
     observed: '[-0.30340102314949036]'
   - operator: mish
     target: ms
     versions: ==2.10.*
-    reason: 'The gradient uses MindSpore''s fast tanh, which is cut off at 5.'
+    reason: The gradient uses MindSpore's fast tanh, which is cut off at 5.
     severity: high
     check: gradient
     symptoms: [inexact]
     when: (x > 3) & (x < 8)
+    within: 0.002
     example: {x: {dtype: float32, values: [5.0]}}
-    expected: '[1.0008003]'
-    observed: '[1]'
+    expected: '[1.5012003]'
+    observed: '[1.5]'
   - operator: prelu
     target: ms
     versions: ==2.10.*
@@ -358,10 +384,12 @@ findings:
     reason: 'Keras computes relu(x) - alpha * relu(-x), whose gradient at 0 is 0: not between the two slopes.'
     severity: high
     check: gradient
+    argument: [x]
     symptoms: [wrong]
-    when: (x == 0).any() and (weight > 0).any()
+    when: x == 0
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [1.0]}}
-    expected: '[[1]]'
+    expected: '[[1.5]]'
     observed: '[[0]]'
   - operator: relu
     target: ms
@@ -370,6 +398,7 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[0]'
@@ -380,6 +409,7 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[0]'
@@ -390,30 +420,63 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, nan]}}
     expected: '[0, 0, 0, nan]'
     observed: '[0, 0, 0, 0]'
   - operator: selu
     target: ms
     versions: ==2.10.*
-    reason: 'For negative x the gradient is scale * (y + alpha), where y + scale * alpha is right.'
+    reason: For negative x the gradient is scale * (y + 1), where y + scale * alpha is right.
     severity: high
     check: gradient
-    symptoms: [wrong, inexact]
-    when: x < 0
+    when: x <= 0
+    behaves_as: 1.0507009873554805 * np.where(x > 0, x, reference() - (1.0507009873554805 * 1.6732632423543772 - 1) * x)
+    computes_in: float32
     example: {x: {dtype: float32, values: [-1.0]}}
-    expected: '[0.6467686]'
-    observed: '[-0.11697533]'
+    expected: '[0.9701529]'
+    observed: '[-0.17546299]'
+  - operator: selu
+    target: pd
+    versions: ==3.3.*
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[1.0507009873554805]'
+    observed: '[1.0507010221481323]'
+  - operator: selu
+    target: ms
+    versions: ==2.10.*
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[1.0507009873554805]'
+    observed: '[1.05070098]'
+  - operator: selu
+    target: tf
+    versions: ==2.21.*
+    reason: The branch is chosen by the sign of the output, which is 0 for a small negative x, so the slope there is that of the positive side.
+    severity: high
+    check: gradient
+    when: (x < 0) & (x > -finfo.eps)
+    satisfies: np.isclose(got, 1.0507009873554805 * cotangent, 4 * finfo.eps, 0)
+    example: {x: {dtype: float16, values: [-0.00010001659393310547]}}
+    expected: '[2.6368852]'
+    observed: '[1.5761719]'
   - operator: silu
     target: pd
     versions: ==3.3.*
-    reason: 'The gradient multiplies by exp(-x), which overflows for large negative x.'
+    reason: The gradient multiplies by exp(-x), which overflows for large negative x.
     severity: high
     check: gradient
     symptoms: [nan, inf]
     when: x < 7 - np.log(finfo.max)
     example: {x: {dtype: float32, values: [-100.0]}}
-    expected: '[-3.683e-42]'
+    expected: '[-5.524e-42]'
     observed: '[nan]'
   - operator: silu
     target: pd
@@ -433,8 +496,11 @@ findings:
     reason: A NaN logit leaves the other probabilities of its slice finite.
     severity: low
     symptoms: [finite]
-    when: np.isnan(x)
+    when: np.isnan(x).any(axis, keepdims=True)
+    satisfies: (got >= 0) & (got <= 1)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
+    examples:
+      softmin: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[nan, 0]'
   - operator: softmax
@@ -443,7 +509,8 @@ findings:
     reason: A slice that is masked out entirely can zero the slices after it.
     severity: low
     symptoms: [wrong]
-    when: np.isneginf(x).all(axis)
+    when: np.any(np.isneginf(x).all(axis))
+    satisfies: (got >= 0) & (got <= 1)
     example: {x: {dtype: float32, values: [[-.inf], [1.0]]}, axis: 1}
     expected: '[[nan], [1]]'
     observed: '[[0], [0]]'
@@ -453,7 +520,8 @@ findings:
     reason: A NaN logit leaves the other probabilities of its slice finite.
     severity: low
     symptoms: [finite]
-    when: np.isnan(x)
+    when: np.isnan(x).any(axis, keepdims=True)
+    satisfies: (got >= 0) & (got <= 1)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[nan, 0]'
@@ -461,7 +529,7 @@ findings:
     also: [softmin, softmin.*]
     target: tf
     versions: ==2.21.*
-    reason: 'The oneDNN kernel refuses more than five axes, and there is no fallback.'
+    reason: The oneDNN kernel refuses more than five axes, and there is no fallback.
     severity: high
     verdict: error
     symptoms: [AbortedError]
@@ -470,25 +538,67 @@ findings:
     example: {x: {dtype: float32, values: [[[[[[0.0]]]]]]}, axis: 0}
     expected: a result
     observed: 'AbortedError: {{function_node __wrapped__Softmax_device_/job:localhost/replica:0/task:0/device:CPU:0}} Input dims must b'
+  - operator: softmax
+    target: pd
+    versions: ==3.3.*
+    reason: Shifted logits are clipped at -64, so no probability is below 1.6e-28 of the largest.
+    severity: high
+    dtypes: [float64]
+    behaves_as: reference(x=np.where(x - x.max(axis, keepdims=True) < -64, -64, x - x.max(axis, keepdims=True)))
+    example: {x: {dtype: float64, values: [0.0, 100.0]}, axis: 0}
+    expected: '[3.720075976020836e-44, 1]'
+    observed: '[1.603810890548638e-28, 1]'
+  - operator: softmax
+    target: pd
+    versions: ==3.3.*
+    reason: A probability that was clipped at 1.6e-28 passes a gradient of that size.
+    severity: high
+    check: gradient
+    within: 1e-27 * x.shape[axis]
+    example: {x: {dtype: float64, values: [[0.0, 0.0], [100.0, 0.0]]}, axis: 0}
+    expected: '[[-1.860037988010418e-44, -0.3125], [1.860037988010418e-44, 0.3125]]'
+    observed: '[[-8.01905445274319e-29, -0.3125], [0, 0.3125]]'
   - operator: softmin
     target: ms
     versions: ==2.10.*
     reason: A slice that is masked out entirely can zero the slices after it.
     severity: low
     symptoms: [wrong]
-    when: np.isposinf(x).all(axis)
+    when: np.any(np.isposinf(x).all(axis))
+    satisfies: (got >= 0) & (got <= 1)
     unstable: true
     example: {x: {dtype: float32, values: [[[inf], [-1.5550679]]]}, axis: 2}
     expected: '[[[nan], [1]]]'
     observed: '[[[0], [0]]]'
+  - operator: softmin
+    target: pd
+    versions: ==3.3.*
+    reason: The softmax clips shifted logits at -64, so no probability is below 1.6e-28 of the largest.
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    within: 2.0e-28
+    example: {x: {dtype: float64, values: [0.0, 100.0]}, axis: 0}
+    expected: '[1, 3.720075976020836e-44]'
+    observed: '[1, 1.603810890548638e-28]'
+  - operator: softmin
+    target: pd
+    versions: ==3.3.*
+    reason: A probability that the softmax clipped at 1.6e-28 passes a gradient of that size.
+    severity: high
+    verdict: disagree
+    check: gradient
+    within: 1e-27 * x.shape[axis]
+    example: {x: {dtype: float64, values: [[-22.0, 0.0], [49.0, 0.0]]}, axis: 0}
+    expected: '[[7.312431136256155e-32, 0.3125], [-7.312431136256155e-32, -0.3125]]'
+    observed: '[[0, 0.3125], [-8.01905445274319e-29, -0.3125]]'
   - operator: softplus
     target: ms
     versions: ==2.10.*
     reason: float64 is computed in float32.
     severity: high
-    symptoms: [inexact, wrong]
     dtypes: [float64]
-    when: np.abs(beta * x) <= 20
+    computes_in: float32
     example: {x: {dtype: float64, values: [1.0]}, beta: 1.0}
     expected: '[1.3132616875182228]'
     observed: '[1.3132611513137817]'
@@ -505,7 +615,7 @@ findings:
   - operator: softshrink
     target: pd
     versions: ==3.3.*
-    reason: 'The pieces are multiplied by masks, so an infinity gives NaN.'
+    reason: The pieces are multiplied by masks, so an infinity gives NaN.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -522,12 +632,14 @@ findings:
     symptoms: [position]
     when: np.isnan(x)
     example: {x: {dtype: float32, shape: [17], values: nan}, threshold: 0.5}
+    examples:
+      hardshrink: {x: {dtype: float32, shape: [17], values: nan}, threshold: 0.5}
     expected: '[0, -0.0, 0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, 0, -0.0, 0]'
     observed: '[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.25]'
   - operator: softsign
     target: ms
     versions: ==2.10.*
-    reason: 'An infinity gives inf / inf, where the limit is 1 or -1.'
+    reason: An infinity gives inf / inf, where the limit is 1 or -1.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -537,7 +649,7 @@ findings:
   - operator: softsign
     target: pd
     versions: ==3.3.*
-    reason: 'An infinity gives inf / inf, where the limit is 1 or -1.'
+    reason: An infinity gives inf / inf, where the limit is 1 or -1.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -547,7 +659,7 @@ findings:
   - operator: softsign
     target: pt
     versions: ==2.13.*
-    reason: 'An infinity gives inf / inf, where the limit is 1 or -1.'
+    reason: An infinity gives inf / inf, where the limit is 1 or -1.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -557,7 +669,7 @@ findings:
   - operator: softsign
     target: tf
     versions: ==2.21.*
-    reason: 'An infinity gives inf / inf, where the limit is 1 or -1.'
+    reason: An infinity gives inf / inf, where the limit is 1 or -1.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -577,30 +689,30 @@ findings:
   - operator: tanhshrink
     target: ms
     versions: ==2.10.*
-    reason: 'MindSpore''s fast tanh is off by 1e-4 near 5, where it is cut off.'
+    reason: MindSpore's fast tanh is off by 1e-4 near 5, where it is cut off.
     severity: high
-    symptoms: [inexact]
     dtypes: [float32]
-    when: (np.abs(x) > 3.5) & (np.abs(x) < 6)
+    when: (np.abs(x) > 1) & (np.abs(x) < 7)
+    within: 0.0002
     example: {x: {dtype: float32, values: [-5.0]}}
     expected: '[-4.0000906]'
     observed: '[-3.9999902]'
   - operator: tanhshrink
     target: ms
     versions: ==2.10.*
-    reason: 'MindSpore''s fast tanh is off by 1e-4 near 5, where it is cut off.'
+    reason: MindSpore's fast tanh is off by 1e-4 near 5, where it is cut off.
     severity: high
     check: gradient
-    symptoms: [inexact]
     dtypes: [float32]
-    when: (np.abs(x) > 3.5) & (np.abs(x) < 6)
-    example: {x: {dtype: float32, values: [-5.2]}}
-    expected: '[0.9998783]'
-    observed: '[1]'
+    when: (np.abs(x) > 1) & (np.abs(x) < 7)
+    within: 4e-4 * abs(cotangent)
+    example: {x: {dtype: float32, values: [3.9]}}
+    expected: '[1.4975436]'
+    observed: '[1.4975791]'
   - operator: threshold
     target: pd
     versions: ==3.3.*
-    reason: 'The pieces are multiplied by masks, so minus infinity gives NaN.'
+    reason: The pieces are multiplied by masks, so minus infinity gives NaN.
     severity: low
     symptoms: [nan]
     when: x == -np.inf

@@ -8,120 +8,16 @@ findings:
     check: shape
     symptoms: [accepted]
     inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
     outside: W is below its bound
     example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, weight: {dtype: float32, shape: [1, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
     expected: an exception
-    observed: 'W is below its bound, and the call returns a result instead of raising'
-  - operator: conv2d
-    target: tf
-    versions: ==2.21.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: W is below its bound
-    example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
-    expected: an exception
-    observed: 'W is below its bound, and the call returns a result instead of raising'
-  - operator: conv3d
-    target: tf
-    versions: ==2.21.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: W is below its bound
-    example: {x: {dtype: float32, values: [[[[[0.0], [0.0]], [[0.0], [0.0]]]]]}, weight: {dtype: float32, shape: [2, 1, 2, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 1}
-    expected: an exception
-    observed: 'W is below its bound, and the call returns a result instead of raising'
-  - operator: depthwise_conv2d
-    target: tf
-    versions: ==2.21.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: H is below its bound
-    example: {x: {dtype: float32, shape: [2, 1, 2, 6], values: 0.0}, weight: {dtype: float32, values: [[[[0.0], [0.0], [0.0]]]]}, stride: 1, padding: 1, dilation: 2}
-    expected: an exception
-    observed: 'H is below its bound, and the call returns a result instead of raising'
-  - operator: conv3d
-    target: ms
-    versions: ==2.10.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: W is below its bound
-    example: {x: {dtype: float32, values: [[[[[0.0], [0.0]], [[0.0], [0.0]]]]]}, weight: {dtype: float32, shape: [2, 1, 2, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 1}
-    expected: an exception
-    observed: 'W is below its bound, and the call returns a result instead of raising'
-  - operator: unfold
-    target: ms
-    versions: ==2.10.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(kernel, 1))'
-    outside: H is below its bound
-    example: {x: {dtype: float32, shape: [2, 2, 1, 4], values: 0.0}, kernel: [2, 1], stride: 3, padding: 0, dilation: 1}
-    expected: an exception
-    observed: 'H is below its bound, and the call returns a result instead of raising'
-  - operator: unfold
-    target: pd
-    versions: ==3.3.*
-    reason: A kernel that is larger than the padded input gives a result instead of an error.
-    severity: medium
-    check: shape
-    symptoms: [accepted]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(kernel, 1))'
-    outside: H is below its bound
-    example: {x: {dtype: float32, shape: [2, 2, 1, 4], values: 0.0}, kernel: [2, 1], stride: 3, padding: 0, dilation: 1}
-    expected: an exception
-    observed: 'H is below its bound, and the call returns a result instead of raising'
-  - operator: conv1d.channels_last
-    target: pd
-    versions: ==3.3.*
-    reason: 'With channels last, a kernel that is larger than the padded input kills the process (SIGFPE).'
-    severity: high
-    verdict: crash
-    symptoms: [SIGFPE]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: W is below its bound
-    example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, weight: {dtype: float32, shape: [1, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
-    expected: an exception
-    observed: 'SIGFPE: the process was killed'
-  - operator: conv2d.channels_last
-    target: pd
-    versions: ==3.3.*
-    reason: 'With channels last, a kernel that is larger than the padded input kills the process (SIGFPE).'
-    severity: high
-    verdict: crash
-    symptoms: [SIGFPE]
-    inputs: [outside]
-    when: 'any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))'
-    outside: W is below its bound
-    example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
-    expected: an exception
-    observed: 'SIGFPE: the process was killed'
+    observed: W is below its bound, and the call returns a result instead of raising
   - operator: conv1d
     also: [conv2d*, conv3d*]
     target: pd
     versions: ==3.3.*
-    reason: 'The bias is added by broadcasting, so one that is longer than a single output channel adds channels instead of raising.'
+    reason: The bias is added by broadcasting, so one that is longer than a single output channel adds channels instead of raising.
     severity: medium
     check: shape
     symptoms: [accepted]
@@ -130,7 +26,7 @@ findings:
     outside: the last axis of bias is one too long
     example: {x: {dtype: float32, shape: [1, 1, 9], values: 0.0}, weight: {dtype: float32, values: [[[0.0]]]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, stride: 2, padding: 1, dilation: 1}
     expected: an exception
-    observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'
+    observed: the last axis of bias is one too long, and the call returns a result instead of raising
   - operator: conv1d
     also: [conv_transpose1d]
     target: ms
@@ -145,24 +41,11 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0]]]}, weight: {dtype: float32, values: [[[0.0, 0.0]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
     expected: a result
     observed: 'ValueError: For ''BiasAddGrad'', input tensor''s dimension is 3, when data_format is NCHW the last dimension size should gr'
-  - operator: conv2d_same
-    also: ['conv[123]d*', conv_transpose*, depthwise_conv2d]
-    target: pt
-    versions: ==2.13.*
-    reason: 'The bfloat16 kernel of oneDNN lets an infinity or NaN turn neighbouring outputs, which do not depend on it, into NaN.'
-    severity: low
-    symptoms: [nan]
-    dtypes: [bfloat16]
-    inputs: [nan, inf]
-    unstable: true
-    example: {x: {dtype: bfloat16, values: [[[[0.0, -inf]]]]}, weight: {dtype: bfloat16, values: [[[[1.0, 1.0]]]]}, stride: 1}
-    expected: '[[[[-inf, -inf]]]]'
-    observed: '[[[[nan, -inf]]]]'
   - operator: conv1d
     also: ['conv[123]d*', conv_transpose*, depthwise_conv2d]
     target: tf
     versions: ==2.21.*
-    reason: 'The bfloat16 kernel of oneDNN lets an infinity or NaN turn neighbouring outputs, which do not depend on it, into NaN.'
+    reason: The bfloat16 kernel of oneDNN lets an infinity or NaN turn neighbouring outputs, which do not depend on it, into NaN.
     severity: low
     symptoms: [nan]
     dtypes: [bfloat16]
@@ -171,6 +54,97 @@ findings:
     example: {x: {dtype: bfloat16, values: [[[0.0, inf]]]}, weight: {dtype: bfloat16, values: [[[0.0]]]}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
     expected: '[[[0, nan]]]'
     observed: '[[[nan, nan]]]'
+  - operator: conv1d.channels_last
+    target: pd
+    versions: ==3.3.*
+    reason: With channels last, a kernel that is larger than the padded input kills the process (SIGFPE).
+    severity: high
+    verdict: crash
+    symptoms: [SIGFPE]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, weight: {dtype: float32, shape: [1, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
+    expected: an exception
+    observed: 'SIGFPE: the process was killed'
+  - operator: conv2d
+    target: tf
+    versions: ==2.21.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
+    expected: an exception
+    observed: W is below its bound, and the call returns a result instead of raising
+  - operator: conv2d
+    target: tf
+    versions: ==2.21.*
+    reason: The bfloat16 kernel kills the process on a dilated, strided convolution.
+    severity: high
+    verdict: crash
+    symptoms: [SIGSEGV]
+    dtypes: [bfloat16]
+    when: dilation > 1 and stride > 1
+    unstable: true
+    example: {x: {dtype: bfloat16, values: [[[[0.0], [0.0]]]]}, weight: {dtype: bfloat16, values: [[[[0.0]]]]}, bias: null, groups: 1, stride: 2, padding: 1, dilation: 2}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: conv2d.channels_last
+    target: pd
+    versions: ==3.3.*
+    reason: With channels last, a kernel that is larger than the padded input kills the process (SIGFPE).
+    severity: high
+    verdict: crash
+    symptoms: [SIGFPE]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
+    expected: an exception
+    observed: 'SIGFPE: the process was killed'
+  - operator: conv2d_same
+    also: ['conv[123]d*', conv_transpose*, depthwise_conv2d]
+    target: pt
+    versions: ==2.13.*
+    reason: The bfloat16 kernel of oneDNN lets an infinity or NaN turn neighbouring outputs, which do not depend on it, into NaN.
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    inputs: [nan, inf]
+    unstable: true
+    example: {x: {dtype: bfloat16, values: [[[[0.0, -inf]]]]}, weight: {dtype: bfloat16, values: [[[[1.0, 1.0]]]]}, stride: 1}
+    expected: '[[[[-inf, -inf]]]]'
+    observed: '[[[[nan, -inf]]]]'
+  - operator: conv3d
+    target: tf
+    versions: ==2.21.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, values: [[[[[0.0], [0.0]], [[0.0], [0.0]]]]]}, weight: {dtype: float32, shape: [2, 1, 2, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 1}
+    expected: an exception
+    observed: W is below its bound, and the call returns a result instead of raising
+  - operator: conv3d
+    target: ms
+    versions: ==2.10.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, values: [[[[[0.0], [0.0]], [[0.0], [0.0]]]]]}, weight: {dtype: float32, shape: [2, 1, 2, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 1}
+    expected: an exception
+    observed: W is below its bound, and the call returns a result instead of raising
   - operator: conv3d
     target: pd
     versions: ==3.3.*
@@ -183,7 +157,7 @@ findings:
     outside: H is below its bound
     example: {x: {dtype: float32, shape: [2, 1, 1, 2, 3], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 2], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, padding: 0, groups: 1, stride: 3, dilation: 2}
     expected: an exception
-    observed: 'H is below its bound, and the call returns a result instead of raising'
+    observed: H is below its bound, and the call returns a result instead of raising
   - operator: conv_transpose2d
     target: pd
     versions: ==3.3.*
@@ -196,7 +170,7 @@ findings:
     outside: the last axis of bias is one too long
     example: {x: {dtype: float32, shape: [1, 1, 5, 5], values: 0.0}, weight: {dtype: float32, shape: [1, 1, 3, 3], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, output_padding: 0, groups: 1, stride: 3, padding: 2, dilation: 1}
     expected: an exception
-    observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'
+    observed: the last axis of bias is one too long, and the call returns a result instead of raising
   - operator: conv_transpose3d
     target: pd
     versions: ==3.3.*
@@ -209,17 +183,54 @@ findings:
     outside: the last axis of bias is one too long
     example: {x: {dtype: float32, shape: [2, 2, 3, 2, 2], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 3], values: 0.0}, bias: {dtype: float32, values: [0.0, 0.0]}, stride: 1, padding: 0, output_padding: 0, groups: 1, dilation: 1}
     expected: an exception
-    observed: 'the last axis of bias is one too long, and the call returns a result instead of raising'
-  - operator: conv2d
+    observed: the last axis of bias is one too long, and the call returns a result instead of raising
+  - operator: conv_transpose3d
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient of a float16 weight is float32.
+    severity: high
+    check: gradient
+    symptoms: [layout]
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [[[[[0.0]]]]]}, weight: {dtype: float16, values: [[[[[0.0]]]]]}, stride: 1, padding: 0, output_padding: 0, bias: null, groups: 1, dilation: 1}
+    expected: a result
+    observed: the gradient of weight is float32 [1, 1, 1, 1, 1], unlike weight itself
+  - operator: depthwise_conv2d
     target: tf
     versions: ==2.21.*
-    reason: 'The bfloat16 kernel kills the process on a dilated, strided convolution.'
-    severity: high
-    verdict: crash
-    symptoms: [SIGSEGV]
-    dtypes: [bfloat16]
-    when: dilation > 1 and stride > 1
-    unstable: true
-    example: {x: {dtype: bfloat16, values: [[[[0.0], [0.0]]]]}, weight: {dtype: bfloat16, values: [[[[0.0]]]]}, bias: null, groups: 1, stride: 2, padding: 1, dilation: 2}
-    expected: a result
-    observed: 'SIGSEGV: the process was killed'
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: H is below its bound
+    example: {x: {dtype: float32, shape: [2, 1, 2, 6], values: 0.0}, weight: {dtype: float32, values: [[[[0.0], [0.0], [0.0]]]]}, stride: 1, padding: 1, dilation: 2}
+    expected: an exception
+    observed: H is below its bound, and the call returns a result instead of raising
+  - operator: unfold
+    target: ms
+    versions: ==2.10.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(kernel, 1))
+    outside: H is below its bound
+    example: {x: {dtype: float32, shape: [2, 2, 1, 4], values: 0.0}, kernel: [2, 1], stride: 3, padding: 0, dilation: 1}
+    expected: an exception
+    observed: H is below its bound, and the call returns a result instead of raising
+  - operator: unfold
+    target: pd
+    versions: ==3.3.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(kernel, 1))
+    outside: H is below its bound
+    example: {x: {dtype: float32, shape: [2, 2, 1, 4], values: 0.0}, kernel: [2, 1], stride: 3, padding: 0, dilation: 1}
+    expected: an exception
+    observed: H is below its bound, and the call returns a result instead of raising

@@ -3,7 +3,7 @@ findings:
   - operator: diag
     target: ms
     versions: ==2.10.*
-    reason: 'mindspore.numpy.diag multiplies by an identity matrix, so an infinity or NaN spreads NaN off the diagonal.'
+    reason: mindspore.numpy.diag multiplies by an identity matrix, so an infinity or NaN spreads NaN off the diagonal.
     severity: low
     symptoms: [nan]
     dtypes: [float32]
@@ -11,6 +11,16 @@ findings:
     example: {x: {dtype: float32, values: [inf, 0.0]}, offset: 0}
     expected: '[[inf, 0], [0, 0]]'
     observed: '[[inf, 0], [nan, 0]]'
+  - operator: diag_embed
+    target: pd
+    versions: ==3.3.*
+    reason: It has no gradient.
+    severity: high
+    check: gradient
+    symptoms: [missing]
+    example: {x: {dtype: float32, values: [0.0]}, offset: 0}
+    expected: '[1.5]'
+    observed: '[0]'
   - operator: diagonal
     target: ms
     versions: ==2.10.*
@@ -21,22 +31,45 @@ findings:
     symptoms: [RuntimeError]
     message: Input device address is null
     dtypes: [float32]
-    when: 'np.diagonal(x, offset, *order[:2]).size == 0'
+    when: np.diagonal(x, offset, *order[:2]).size == 0
     example: {x: {dtype: float32, values: [[0.0]]}, offset: 1, order: [0, 1]}
     expected: a result
     observed: 'RuntimeError: Input device address is null for 1_1_ZerosLiketruetruetrue243_0, input index: 0'
+  - operator: diagonal
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of bfloat16 raises.
+    severity: high
+    verdict: error
+    check: gradient
+    message: Input device address is null
+    dtypes: [bfloat16]
+    example: {x: {dtype: bfloat16, values: [[0.0]]}, offset: 1, order: [0, 1]}
+    expected: a result
+    observed: 'RuntimeError: Input device address is null for 1_1_ZerosLiketruetruetrue245_0, input index: 0 --------------------------'
   - operator: diagonal_scatter
     target: ms
     versions: ==2.10.*
-    reason: 'The old diagonal is removed by subtracting it, so a NaN on it stays.'
+    reason: The old diagonal is removed by subtracting it, so a NaN on it stays.
     severity: low
     symptoms: [nan]
     dtypes: [float32]
     inputs: [nan]
-    when: 'np.isnan(np.diagonal(x, offset, -2, -1))'
+    when: np.isnan(np.diagonal(x, offset, -2, -1))
     example: {x: {dtype: float32, values: [[nan]]}, values: {dtype: float32, values: [0.0]}, offset: 0}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: diagonal_scatter
+    target: pd
+    versions: ==3.3.*
+    reason: The values get no gradient.
+    severity: high
+    check: gradient
+    argument: [values]
+    symptoms: [missing]
+    example: {x: {dtype: float32, values: [[0.0]]}, values: {dtype: float32, values: [0.0]}, offset: 0}
+    expected: '[1.5]'
+    observed: '[0]'
   - operator: index_add
     target: ms
     versions: ==2.10.*
@@ -44,7 +77,7 @@ findings:
     severity: medium
     verdict: error
     symptoms: [RuntimeError]
-    message: 'is invalid, which should > 0'
+    message: is invalid, which should > 0
     inputs: [empty]
     example: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, index: {dtype: int32, values: [0]}, axis: -1}
     expected: a result
@@ -84,7 +117,7 @@ findings:
     outside: the last axis of values is one too long
     example: {x: {dtype: float32, values: [-0.3744846, -0.52111536]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [-0.23335573, -0.23335573]}}
     expected: an exception
-    observed: 'the last axis of values is one too long, and the call returns a result instead of raising'
+    observed: the last axis of values is one too long, and the call returns a result instead of raising
   - operator: index_copy
     target: tf
     versions: ==2.21.*
@@ -100,7 +133,7 @@ findings:
   - operator: index_fill
     target: pd
     versions: ==3.3.*
-    reason: 'An index past the end is not checked, and the write corrupts the heap.'
+    reason: An index past the end is not checked, and the write corrupts the heap.
     severity: high
     verdict: crash
     inputs: [outside]
@@ -132,7 +165,7 @@ findings:
     outside: depth is above its bound
     example: {values: {dtype: float32, values: [0.0]}, x: {dtype: float32, shape: [2, 3], values: 0.0}, index: {dtype: int64, values: [[1, 1, 1]]}, depth: 3}
     expected: an exception
-    observed: 'depth is above its bound, and the call returns a result instead of raising'
+    observed: depth is above its bound, and the call returns a result instead of raising
   - operator: index_put
     target: tf
     versions: ==2.21.*
@@ -153,6 +186,7 @@ findings:
     symptoms: [finite, inf]
     dtypes: [float32, float64]
     inputs: [nan]
+    satisfies: np.isin(got, x) | np.isin(got, values)
     example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
     expected: '[nan]'
     observed: '[0]'
@@ -176,6 +210,7 @@ findings:
     symptoms: [finite, inf]
     dtypes: [float32, float64]
     inputs: [nan]
+    satisfies: np.isin(got, x) | np.isin(got, values)
     example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
     expected: '[nan]'
     observed: '[0]'
@@ -187,6 +222,7 @@ findings:
     symptoms: [finite, inf]
     dtypes: [float32, float64]
     inputs: [nan]
+    satisfies: np.isin(got, x) | np.isin(got, values)
     example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, values: {dtype: float32, values: [nan]}, reduce: amax}
     expected: '[nan]'
     observed: '[0]'
@@ -208,11 +244,12 @@ findings:
     reason: The gradient of the fill value is 0 whenever x needs a gradient too.
     severity: high
     check: gradient
+    argument: [fill]
     symptoms: [wrong]
-    dtypes: [float32]
-    when: mask
+    when: mask.any()
+    satisfies: got == 0
     example: {x: {dtype: float32, values: 0.0}, mask: {dtype: bool, values: true}, fill: {dtype: float32, values: 0.0}}
-    expected: '1'
+    expected: '1.5'
     observed: '0'
   - operator: one_hot
     target: ms
@@ -238,6 +275,17 @@ findings:
     example: {values: {dtype: float32, shape: [1, 0], values: []}, x: {dtype: float32, shape: [1, 0], values: []}, index: {dtype: int64, shape: [1, 0], values: []}, axis: 0, k: 1}
     expected: a result
     observed: 'RuntimeError: Failure info [For Scatter, [input] or [src] got empty tensor, which is not allowed.].'
+  - operator: scatter
+    target: ms
+    versions: ==2.10.*
+    reason: The kernel keeps state from an earlier call of higher rank, and then drops updates or writes them to the wrong place.
+    severity: high
+    symptoms: [wrong, inexact, finite, nan, inf]
+    when: x.ndim < 3
+    after: {values: {dtype: float32, values: [[[-1.5163999, -0.25930095, -0.14701723]]]}, x: {dtype: float32, values: [[[-1.7521348, 0.065465055, 0.9598519]]]}, index: {dtype: int64, values: [[[0, 0, 0]]]}, axis: -3, k: 1}
+    example: {values: {dtype: float32, values: [2.0]}, x: {dtype: float32, values: [-1.0, -2.0]}, index: {dtype: int64, values: [1]}, axis: -1, k: 1}
+    expected: '[-1, 2]'
+    observed: '[-1, -2]'
   - operator: scatter_nd_add
     target: ms
     versions: ==2.10.*
@@ -259,8 +307,8 @@ findings:
     symptoms: [shape]
     inputs: [empty]
     example: {x: {dtype: float32, values: [0.0]}, values: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}, depth: 1}
-    expected: 'shape [1]'
-    observed: 'shape [0]'
+    expected: shape [1]
+    observed: shape [0]
   - operator: scatter_nd_add
     target: pd
     versions: ==3.3.*
@@ -288,7 +336,7 @@ findings:
   - operator: scatter_reduce
     target: pd
     versions: ==3.3.*
-    reason: 'The gradient of prod divides the product by each factor, which is NaN for a factor of 0.'
+    reason: The gradient of prod divides the product by each factor, which is NaN for a factor of 0.
     severity: high
     check: gradient
     symptoms: [nan]
@@ -299,25 +347,27 @@ findings:
   - operator: scatter_reduce
     target: pd
     versions: ==3.3.*
-    reason: 'With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.'
+    reason: With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: 'reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()'
+    when: reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()
+    satisfies: abs(got) < abs(expected) + 1e-3
     example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false, axis: 0, k: 1}
-    expected: '[1]'
-    observed: '[0.5]'
+    expected: '[1.5]'
+    observed: '[0.75]'
   - operator: scatter_reduce
     target: pt
     versions: ==2.13.*
-    reason: 'With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.'
+    reason: With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: 'reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()'
+    when: reduce in ("amax", "amin") and not include_self and (np.take_along_axis(x, index, axis) == values).any()
+    satisfies: abs(got) < abs(expected) + 1e-3
     example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false, axis: 0, k: 1}
-    expected: '[1]'
-    observed: '[0.5]'
+    expected: '[1.5]'
+    observed: '[0.75]'
   - operator: select_scatter
     target: pd
     versions: ==3.3.*
@@ -329,7 +379,7 @@ findings:
     outside: at is below its bound
     example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, values: [0.0, 0.0, 0.0]}, axis: 0, at: -3}
     expected: an exception
-    observed: 'at is below its bound, and the call returns a result instead of raising'
+    observed: at is below its bound, and the call returns a result instead of raising
   - operator: select_scatter
     target: tf
     versions: ==2.21.*
@@ -345,13 +395,26 @@ findings:
   - operator: slice_scatter
     target: pd
     versions: ==3.3.*
-    reason: 'A negative axis is used as an array index unchanged, which corrupts memory. The call crashes, raises or writes nothing.'
+    reason: A negative axis is used as an array index unchanged, which corrupts memory. The call crashes, raises or writes nothing.
     severity: high
     verdict: crash
     when: axis < 0
     unstable: true
     example: {x: {dtype: bfloat16, values: [[0.0]]}, values: {dtype: bfloat16, values: [[0.0]]}, axis: -1, start: 0, stop: 1, step: 1}
     expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: slice_scatter
+    target: pd
+    versions: ==3.3.*
+    reason: An axis below -ndim is not checked, and corrupts memory as every negative axis does.
+    severity: high
+    verdict: crash
+    inputs: [outside]
+    when: axis < 0
+    unstable: true
+    outside: axis is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, axis: -3, start: 0, stop: 1, step: 1}
+    expected: an exception
     observed: 'SIGSEGV: the process was killed'
   - operator: sparse_to_dense
     target: pd
@@ -364,7 +427,7 @@ findings:
     outside: columns holds an index past the end
     example: {rows: {dtype: int64, values: [0]}, columns: {dtype: int64, values: [2]}, values: {dtype: float32, values: [0.5]}, shape: [5, 2]}
     expected: an exception
-    observed: 'columns holds an index past the end, and the call returns a result instead of raising'
+    observed: columns holds an index past the end, and the call returns a result instead of raising
   - operator: tril
     target: ms
     versions: ==2.10.*
@@ -380,7 +443,7 @@ findings:
   - operator: tril
     target: tf
     versions: ==2.21.*
-    reason: 'The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.'
+    reason: The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.
     severity: high
     verdict: error
     symptoms: [TypeError]
@@ -392,7 +455,7 @@ findings:
   - operator: triu
     target: tf
     versions: ==2.21.*
-    reason: 'The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.'
+    reason: The zero that fills the other triangle is made from the integer 0, which cannot be converted to bool.
     severity: high
     verdict: error
     symptoms: [TypeError]
@@ -412,28 +475,4 @@ findings:
     outside: flat holds an index past the end
     example: {flat: {dtype: int32, values: [32]}, shape: [2, 4, 4]}
     expected: an exception
-    observed: 'flat holds an index past the end, and the call returns a result instead of raising'
-  - operator: scatter
-    target: ms
-    versions: ==2.10.*
-    reason: 'The kernel keeps state from an earlier call of higher rank, and then drops updates or writes them to the wrong place.'
-    severity: high
-    symptoms: [wrong, inexact, finite, nan, inf]
-    when: x.ndim < 3
-    after: {values: {dtype: float32, values: [[[-1.5163999, -0.25930095, -0.14701723]]]}, x: {dtype: float32, values: [[[-1.7521348, 0.065465055, 0.9598519]]]}, index: {dtype: int64, values: [[[0, 0, 0]]]}, axis: -3, k: 1}
-    example: {values: {dtype: float32, values: [2.0]}, x: {dtype: float32, values: [-1.0, -2.0]}, index: {dtype: int64, values: [1]}, axis: -1, k: 1}
-    expected: '[-1, 2]'
-    observed: '[-1, -2]'
-  - operator: slice_scatter
-    target: pd
-    versions: ==3.3.*
-    reason: 'An axis below -ndim is not checked, and corrupts memory as every negative axis does.'
-    severity: high
-    verdict: crash
-    inputs: [outside]
-    when: axis < 0
-    unstable: true
-    outside: axis is below its bound
-    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, axis: -3, start: 0, stop: 1, step: 1}
-    expected: an exception
-    observed: 'SIGSEGV: the process was killed'
+    observed: flat holds an index past the end, and the call returns a result instead of raising

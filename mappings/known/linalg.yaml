@@ -3,61 +3,94 @@ findings:
   - operator: addbmm
     target: pt
     versions: ==2.13.*
-    reason: 'The sum over the batch is rounded to the half dtype after each matrix, and so stalls.'
+    reason: The sum over the batch is rounded to the half dtype after each matrix, and so stalls.
     severity: high
-    symptoms: [inexact, wrong]
     dtypes: [float16, bfloat16]
-    when: len(a) > 16
+    computes_in: own
     example: {a: {dtype: float16, values: 1, shape: [4099, 1, 1]}, b: {dtype: float16, values: 1, shape: [4099, 1, 1]}, c: {dtype: float16, values: [[0]]}}
     expected: '[[4099]]'
     observed: '[[2048]]'
+  - operator: addr
+    also: [multi_dot, multi_dot.*, bilinear, bilinear.*]
+    target: pt
+    versions: ==2.13.*
+    reason: A partial product is held in float16, where it overflows although the result fits.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {a: {dtype: float16, values: [40000.0]}, b: {dtype: float16, values: [0.0]}, c: {dtype: float16, values: [[0.0]]}, beta: 1.0, alpha: 2.0}
+    examples:
+      multi_dot: {a: {dtype: float16, values: [[0.0]]}, b: {dtype: float16, values: [[0.0, 49984.0]]}, c: {dtype: float16, values: [[2.0], [2.0]]}}
+      bilinear: {x: {dtype: float16, values: [[100.0]]}, y: {dtype: float16, values: [[0.0]]}, weight: {dtype: float16, values: [[[1000.0]]]}, bias: {dtype: float16, values: [0.0]}}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: baddbmm
+    also: [addbmm, multi_dot, bilinear, bilinear.*]
+    target: ms
+    versions: ==2.10.*
+    reason: A partial product is held in float16, where it overflows although the result fits.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {a: {dtype: float16, values: [[[1000.0]]]}, b: {dtype: float16, values: [[[100.0]]]}, c: {dtype: float16, values: [[[0.0]]]}, beta: 1.0, alpha: -0.5}
+    examples:
+      addbmm: {a: {dtype: float16, values: [[[100.0, 97.0, 98.0]], [[99.0, 100.0, 100.0]], [[100.0, 99.0, 100.0]]]}, b: {dtype: float16, values: [[[100.0], [98.0], [100.0]], [[100.0], [100.0], [100.0]], [[100.0], [100.0], [100.0]]]}, c: {dtype: float16, values: [[101.625]]}, beta: 1.0, alpha: -0.5}
+      multi_dot: {a: {dtype: float16, values: [[0.0]]}, b: {dtype: float16, values: [[49984.0]]}, c: {dtype: float16, values: [[2.0]]}}
+      bilinear: {x: {dtype: float16, values: [[100.0]]}, y: {dtype: float16, values: [[0.0]]}, weight: {dtype: float16, values: [[[1000.0]]]}, bias: {dtype: float16, values: [0.0]}}
+    expected: '[[[-50000]]]'
+    observed: '[[[-inf]]]'
   - operator: cdist
     target: ms
     versions: ==2.10.*
     reason: float64 is computed in float32.
     severity: high
-    symptoms: [inexact, inf, wrong]
     dtypes: [float64]
+    computes_in: float32
     example: {x: {dtype: float64, values: [[-23.3]]}, y: {dtype: float64, values: [[-22.0]]}, p: 2.0}
     expected: '[[1.3000000000000007]]'
     observed: '[[1.2999992370605469]]'
   - operator: cdist
     target: ms
     versions: ==2.10.*
-    reason: mindspore.ops.cdist gives a finite number where the result is not finite for NaN.
+    reason: The infinity norm passes over NaN.
     severity: low
     symptoms: [finite]
-    dtypes: [float64]
-    inputs: [nan]
+    inputs: [nan, inf]
+    when: p == np.inf
+    satisfies: got >= 0
     example: {x: {dtype: float64, values: [[0.0, 0.0]]}, y: {dtype: float64, values: [[nan, 1.1]]}, p: {float: inf}}
     expected: '[[nan]]'
     observed: '[[1.100000023841858]]'
   - operator: cdist
     target: pd
     versions: ==3.3.*
-    reason: paddle.cdist gives a finite number where the result is not finite for NaN.
+    reason: The infinity norm passes over NaN.
     severity: low
     symptoms: [finite]
-    dtypes: [float64]
-    inputs: [nan]
+    inputs: [nan, inf]
+    when: p == np.inf
+    satisfies: got >= 0
     example: {x: {dtype: float64, values: [[0.0, 0.0]]}, y: {dtype: float64, values: [[nan, 0.0]]}, p: {float: inf}}
     expected: '[[nan]]'
     observed: '[[0]]'
   - operator: cdist
     target: pt
     versions: ==2.13.*
-    reason: torch.cdist gives a finite number where the result is not finite for NaN.
+    reason: The infinity norm passes over NaN.
     severity: low
     symptoms: [finite]
-    dtypes: [float64]
-    inputs: [nan]
+    inputs: [nan, inf]
+    when: p == np.inf
+    satisfies: got >= 0
     example: {x: {dtype: float64, values: [[0.0]]}, y: {dtype: float64, values: [[nan]]}, p: {float: inf}}
     expected: '[[nan]]'
     observed: '[[0]]'
   - operator: cond
     target: ms
     versions: ==2.10.*
-    reason: 'The results of a batch, and those from singular values, are cast to float32.'
+    reason: The results of a batch, and those from singular values, are cast to float32.
     severity: high
     check: dtype
     symptoms: [dtype]
@@ -72,7 +105,7 @@ findings:
     severity: medium
     verdict: error
     symptoms: [ValueError]
-    message: 'For hstack, the input must have at least'
+    message: For hstack, the input must have at least
     dtypes: [float32]
     inputs: [empty]
     example: {a: {dtype: float32, shape: [0, 2, 2], values: []}, p: fro}
@@ -81,7 +114,7 @@ findings:
   - operator: cond
     target: pt
     versions: ==2.13.*
-    reason: 'It changes the inverse in place, so the backward pass raises.'
+    reason: It changes the inverse in place, so the backward pass raises.
     severity: high
     verdict: error
     check: gradient
@@ -91,38 +124,52 @@ findings:
     example: {a: {dtype: float32, values: [[1.0]]}, p: fro}
     expected: a result
     observed: 'RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.Flo'
+  - operator: cond
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient of the least singular value has only three or four digits when the matrix is ill-conditioned.
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    when: np.any(np.linalg.cond(a) > 100)
+    example: {a: {dtype: float32, values: [[4.01, 3.0], [8.0, 6.01]]}, p: -2}
+    expected: '[[0.071927994, -0.09590415], [-0.03609577, 0.047928005]]'
+    observed: '[[0.07193068, -0.09590709], [-0.036097117, 0.047929488]]'
   - operator: det
     target: ms
     versions: ==2.10.*
-    reason: 'The gradient is zero for a singular matrix, where the cofactors are right.'
+    reason: The gradient is zero for a singular matrix, where the cofactors are right.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: np.linalg.cond(a) * finfo.eps > 0.1
+    when: np.any(np.linalg.cond(a) * finfo.eps > 0.1)
+    within: 1.01 * abs(expected).max()
     example: {a: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
-    expected: '[[1, -1], [-1, 1]]'
+    expected: '[[1.5, -1.5], [-1.5, 1.5]]'
     observed: '[[0, 0], [0, 0]]'
   - operator: det
     target: pd
     versions: ==3.3.*
-    reason: 'The gradient is zero for a singular matrix, where the cofactors are right.'
+    reason: The gradient is zero for a singular matrix, where the cofactors are right.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: np.linalg.cond(a) * finfo.eps > 0.1
+    when: np.any(np.linalg.cond(a) * finfo.eps > 0.1)
+    within: 1.01 * abs(expected).max()
     example: {a: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
-    expected: '[[1, -1], [-1, 1]]'
+    expected: '[[1.5, -1.5], [-1.5, 1.5]]'
     observed: '[[0, 0], [0, 0]]'
   - operator: det
     target: pt
     versions: ==2.13.*
-    reason: 'The gradient is zero for a singular matrix, where the cofactors are right.'
+    reason: The gradient is zero for a singular matrix, where the cofactors are right.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: np.linalg.cond(a) * finfo.eps > 0.1
+    when: np.any(np.linalg.cond(a) * finfo.eps > 0.1)
+    within: 1.01 * abs(expected).max()
     example: {a: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
-    expected: '[[1, -1], [-1, 1]]'
+    expected: '[[1.5, -1.5], [-1.5, 1.5]]'
     observed: '[[0, 0], [0, 0]]'
   - operator: det
     target: pt
@@ -149,7 +196,7 @@ findings:
   - operator: det
     target: tf
     versions: ==2.21.*
-    reason: 'The gradient inverts the matrix, and so raises for a singular one, whose cofactors are right.'
+    reason: The gradient inverts the matrix, and so raises for a singular one, whose cofactors are right.
     severity: high
     verdict: error
     check: gradient
@@ -162,18 +209,19 @@ findings:
   - operator: det
     target: tf
     versions: ==2.21.*
-    reason: 'Where rounding lets a singular matrix be inverted, the gradient is zero, and the cofactors are right.'
+    reason: Where rounding lets a singular matrix be inverted, the gradient is zero, and the cofactors are right.
     severity: high
     check: gradient
     symptoms: [wrong]
-    when: np.linalg.cond(a) * finfo.eps > 0.1
+    when: np.any(np.linalg.cond(a) * finfo.eps > 0.1)
+    within: 1.01 * abs(expected).max()
     example: {a: {dtype: float32, values: [[-2, -1, -1, 0, 1], [-1, 2, -2, 0, 2], [-2, 0, -1, -1, -1], [1, 0, 2, 0, -2], [-1, 2, 2, 2, 2]]}}
-    expected: '20 at [0, 2]'
-    observed: '0'
+    expected: '[30, -60, 30, 24, -48, 24] at [[0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [1, 4]]'
+    observed: '[-0.0, 0, -0.0, -0.0, 0, -0.0] at [[0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [1, 4]]'
   - operator: eig
     target: ms
     versions: ==2.10.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    reason: The matrix is not scaled first, so squares of its entries overflow or vanish.
     severity: medium
     symptoms: [finite, inexact, inf, nan, wrong]
     inputs: [huge, tiny, subnormal]
@@ -183,7 +231,7 @@ findings:
   - operator: eig
     target: pd
     versions: ==3.3.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    reason: The matrix is not scaled first, so squares of its entries overflow or vanish.
     severity: medium
     symptoms: [wrong]
     inputs: [tiny, subnormal]
@@ -194,26 +242,41 @@ findings:
     also: [eigvals]
     target: tf
     versions: ==2.21.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    reason: The matrix is not scaled first, so squares of its entries overflow or vanish.
     severity: medium
     verdict: error
     symptoms: [InvalidArgumentError]
     message: Eigen decomposition was not successful
     inputs: [huge, tiny, subnormal]
     example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+0.0j], [0.0-1e+20j, 0.0+0.0j]]}}
+    examples:
+      eigvals: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+0.0j], [0.0-1e+20j, 0.0+0.0j]]}}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped__Eig_device_/job:localhost/replica:0/task:0/device:CPU:0}} Eigen decompo'
   - operator: eig
     also: [eigvals]
     target: tf
     versions: ==2.21.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    reason: The matrix is not scaled first, so squares of its entries overflow or vanish.
     severity: medium
     symptoms: [finite, inexact, inf, nan, wrong]
     inputs: [huge, tiny, subnormal]
     example: {a: {dtype: float32, values: [[0.0, 0.0, -1.0e+20], [0.0, 0.0, -1.0e+19], [1.0e+20, 0.0, 0.0]]}}
+    examples:
+      eigvals: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0-1e-19j], [0.0-1e-19j, 0.0+0.0j]]}}
     expected: '[[1.0+0.0j, 1.0+0.0j, 1.0+5.551115e-17j], [1.0+0.0j, 1.0+0.0j, 1.0+3.469447e-18j], [1.0+0.0j, 1.0-1.2072e-16j, 1.0+9.164e-17j]]'
     observed: '[[1.0-1.8125215e-07j, 1.0+1.8125215e-07j, nan+nanj], [1.0-7.755356e-09j, 1.0+7.755356e-09j, nan+nanj], [1.0+0.0j, 1.0+0.0j, nan+nanj]]'
+  - operator: eig
+    target: pd
+    versions: ==3.3.*
+    reason: Two eigenvalues that are nearly a complex pair are taken as real, and the second eigenvector comes out as zero.
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float64]
+    when: (np.abs(np.diff(np.sort_complex(np.linalg.eigvals(a)))) < 1e-3 * np.abs(a).max()).any()
+    example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
+    expected: '[0.9999999999999999, 1]'
+    observed: '[1, 1.1102230246251565e-16]'
   - operator: eigh
     target: ms
     versions: ==2.10.*
@@ -221,9 +284,21 @@ findings:
     severity: high
     symptoms: [inexact, wrong]
     dtypes: [complex64, complex128]
+    within: 2 * a.shape[-1] * abs(expected).max()
     example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0-2.0j], [0.0+2.0j, 0.0+0.0j]]}}
     expected: '[-2, 2]'
     observed: '[1.9999999+0.0j, -1.9999999+0.0j]'
+  - operator: eigvals
+    target: ms
+    versions: ==2.10.*
+    reason: The matrix is not scaled first, so squares of its entries overflow or vanish.
+    severity: medium
+    symptoms: [inexact, inf, nan, wrong]
+    inputs: [huge, tiny, subnormal]
+    unstable: true
+    example: {a: {dtype: float32, values: [[[10.0, -10.0, 1.0e-06, -0.001], [1.0, 1.0e+17, 10.0, -1.0e-05], [-10.0, 1.0e-10, -1.0, 1.0], [10.0, 1.0e-06, 10.0, 10.0]], [[-10.0, 1.0e+21, -10.0, 10000000.0], [-1.0, 1.0, -10.0, 1.0e+34], [-1.0e+19, 10000000000000.0, 100.0, -10.0], [10.0, -1.0, -10.0, 1.0e+38]]]}}
+    expected: '[[4.0+0.0j, 2.5e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 0.25+0.0j, 0.0625+0.0j, 0.015625+0.0j, 0.00390625+0.0j]]'
+    observed: '[[4.0+0.0j, 2.4999997e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 1.4629863e-16+0.0j, 2.1403216e-32+0.0j, 0.0+0.0j, 0.0+0.0j]]'
   - operator: eigvalsh
     target: ms
     versions: ==2.10.*
@@ -231,48 +306,63 @@ findings:
     severity: high
     symptoms: [inexact, wrong]
     dtypes: [complex64, complex128]
+    satisfies: (got.imag != 0) | (abs(got - expected) <= 2 * abs(expected).max())
     example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+1.0j], [0.0-1.0j, 0.0+0.0j]]}}
     expected: '[-1, 1]'
     observed: '[0.99999994+0.0j, -0.99999994+0.0j]'
   - operator: eigvalsh
     target: pd
     versions: ==3.3.*
-    reason: 'For a batch, the rows of the gradients are interleaved between the matrices.'
+    reason: For a batch, the rows of the gradients are interleaved between the matrices.
     severity: high
     check: gradient
     symptoms: [inexact, wrong]
-    when: 'a.size > a.shape[-1] ** 2'
+    when: a.size > a.shape[-1] ** 2
+    satisfies: abs(got) <= 2.5 * a.shape[-1]
     example: {a: {dtype: float32, shape: [2, 2, 2], values: 1.0}}
-    expected: '[[[0.25, -0.75], [-0.75, 0.25]], [[1.375, -0.625], [-0.625, 1.375]]]'
-    observed: '[[[0.24999999, -0.74999994], [-0.625, 1.3749999]], [[0.24999999, -0.74999994], [-0.625, 1.3749999]]]'
+    expected: '[[[0.5, -1], [-1, 0.5]], [[1.375, -0.625], [-0.625, 1.375]]]'
+    observed: '[[[0.49999994, -0.99999994], [-0.625, 1.3749999]], [[0.49999994, -0.99999994], [-0.625, 1.3749999]]]'
+  - operator: einsum
+    also: [tensordot]
+    target: tf
+    versions: ==2.21.*
+    reason: Where one term is summed, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    inputs: [inf]
+    unstable: true
+    example: {a: {dtype: bfloat16, values: [[[0.0]], [[-.inf]]]}, b: {dtype: bfloat16, values: [[[1.0, 1.0]]]}, equation: 'ijk,jkl->il'}
+    expected: '[[0, 0], [-inf, -inf]]'
+    observed: '[[0, 0], [nan, nan]]'
   - operator: inner
     target: pd
     versions: ==3.3.*
-    reason: 'When an operand has one element it multiplies elementwise, and keeps the axis that it should sum over.'
+    reason: When an operand has one element it multiplies elementwise, and keeps the axis that it should sum over.
     severity: high
     check: shape
     symptoms: [shape]
     when: a.size == 1 or b.size == 1
     example: {a: {dtype: float32, values: [0.0]}, b: {dtype: float32, values: [[0.0]]}}
-    expected: 'shape [1]'
-    observed: 'shape [1, 1]'
+    expected: shape [1]
+    observed: shape [1, 1]
   - operator: logdet
     target: ms
     versions: ==2.10.*
-    reason: 'It takes the logarithm of the determinant, which overflows or underflows where the logarithm is moderate.'
+    reason: It takes the logarithm of the determinant, which overflows or underflows where the logarithm is moderate.
     severity: medium
-    symptoms: [inexact, inf, nan]
-    when: 'abs(np.linalg.slogdet(a)[1]) > 0.9 * np.log(finfo.max)'
+    behaves_as: np.log(np.linalg.det(a))
+    computes_in: own
     example: {a: {dtype: float32, values: [[1000000000000000.0, 10000000000000.0, -10.0], [10000000000000.0, 1000000000000000.0, 10.0], [-10.0, 10.0, 1000000000000000.0]]}}
     expected: '103.61623'
     observed: inf
   - operator: lstsq
     target: pd
     versions: ==3.3.*
-    reason: 'The default driver, gelsy, is given a pivot array that is not cleared, so it may skip pivoting and take too low a rank.'
+    reason: The default driver, gelsy, is given a pivot array that is not cleared, so it may skip pivoting and take too low a rank.
     severity: high
     symptoms: [inexact, wrong]
-    when: 'a.shape[-2] < a.shape[-1]'
+    when: a.shape[-2] < a.shape[-1]
     unstable: true
     example: {a: {dtype: float64, values: [[[0.0, 1.0]], [[0.0, -1.0]]]}, b: {dtype: float64, values: [[[0.0]], [[1.0]]]}}
     expected: '[[[0], [0]], [[0], [-1]]]'
@@ -280,14 +370,35 @@ findings:
   - operator: lstsq
     target: pt
     versions: ==2.13.*
-    reason: 'The default driver, gelsy, is given a pivot array that is not cleared, so it may skip pivoting and take too low a rank.'
+    reason: The default driver, gelsy, is given a pivot array that is not cleared, so it may skip pivoting and take too low a rank.
     severity: high
     symptoms: [inexact, wrong]
-    when: 'a.shape[-2] < a.shape[-1]'
+    when: a.shape[-2] < a.shape[-1]
     unstable: true
     example: {a: {dtype: float64, values: [[0.0, 1.0]]}, b: {dtype: float64, values: [[1.0]]}}
     expected: '[[0], [1]]'
     observed: '[[0], [0]]'
+  - operator: lstsq
+    target: pd
+    versions: ==3.3.*
+    reason: A batch axis of size 1 is dropped from the result.
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: a.ndim > 2 and 1 in a.shape[:-2]
+    example: {a: {dtype: float64, values: [[[1.0]]]}, b: {dtype: float64, values: [[[0.0]]]}}
+    expected: shape [1, 1, 1]
+    observed: shape [1, 1]
+  - operator: lstsq
+    target: pd
+    versions: ==3.3.*
+    reason: It has no gradient.
+    severity: high
+    check: gradient
+    symptoms: [missing]
+    example: {a: {dtype: float32, values: [[1.0]]}, b: {dtype: float32, values: [[0.0]]}}
+    expected: '[[1.5]]'
+    observed: '[[0]]'
   - operator: lu_solve
     target: pd
     versions: ==3.3.*
@@ -302,21 +413,37 @@ findings:
     expected: a result
     observed: 'ValueError: (InvalidArgument) The dims of Input(X) should be greater than 0. [Hint: Expected 0 < x_dim[i], but received '
   - operator: matmul
-    also: [inner, tensordot]
+    also: [inner]
     target: pd
     versions: ==3.3.*
     reason: Integer matrices are multiplied in float32.
     severity: medium
     symptoms: [wrong]
     dtypes: [int32, int64]
-    inputs: [huge]
+    satisfies: (abs(got - expected) <= 2.0 ** -20 * a.size * abs(a / 1).max() * abs(b / 1).max()) | (got == np.iinfo(a.dtype).min)
     example: {a: {dtype: int32, values: [[1]]}, b: {dtype: int32, values: [[1073741825]]}}
+    examples:
+      inner: {a: {dtype: int32, values: [1, 1]}, b: {dtype: int32, values: [[1, 16777216]]}}
     expected: '[[1073741825]]'
     observed: '[[1073741824]]'
+  - operator: matmul
+    also: [bmm, inner]
+    target: tf
+    versions: ==2.21.*
+    reason: With an inner size of 1, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
+    severity: low
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    inputs: [inf]
+    when: a.shape[-1] == 1
+    unstable: true
+    example: {a: {dtype: bfloat16, values: [[1.0], [.inf]]}, b: {dtype: bfloat16, values: [[1.0, 1.0]]}}
+    expected: '[[1, 1], [inf, inf]]'
+    observed: '[[1, 1], [nan, nan]]'
   - operator: matmul.mm
     target: ms
     versions: ==2.10.*
-    reason: 'With an inner size of 0 the result is memory that was never written, not zeros.'
+    reason: With an inner size of 0 the result is memory that was never written, not zeros.
     severity: medium
     inputs: [empty]
     unstable: true
@@ -327,7 +454,7 @@ findings:
   - operator: matrix_exp
     target: pd
     versions: ==3.3.*
-    reason: 'The squaring loop changes its result in place, so the backward pass raises.'
+    reason: The squaring loop changes its result in place, so the backward pass raises.
     severity: high
     verdict: error
     check: gradient
@@ -340,10 +467,11 @@ findings:
   - operator: matrix_exp
     target: pd
     versions: ==3.3.*
-    reason: 'The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.'
+    reason: The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.
     severity: high
     symptoms: [inexact, wrong]
-    when: abs(a).sum(-2) > 3.9
+    when: np.any(abs(a).sum(-2) > 3.9)
+    within: 0.1 * abs(expected).max()
     example: {a: {dtype: float32, values: [[3.0, 3.0], [3.0, 3.0]]}}
     expected: '[[202.2144, 201.2144], [201.2144, 202.2144]]'
     observed: '[[202.2528, 201.2528], [201.2528, 202.2528]]'
@@ -363,13 +491,25 @@ findings:
   - operator: matrix_exp
     target: tf
     versions: ==2.21.*
-    reason: 'The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.'
+    reason: The number of squarings is rounded down, so the Pade approximant is used up to twice beyond its range.
     severity: high
     symptoms: [inexact, wrong]
-    when: abs(a).sum(-2) > 3.9
+    when: np.any(abs(a).sum(-2) > 3.9)
+    within: 0.1 * abs(expected).max()
     example: {a: {dtype: float32, values: [[15.0]]}}
     expected: '[[3269017.2]]'
     observed: '[[3318618.8]]'
+  - operator: matrix_exp
+    target: tf
+    versions: ==2.21.*
+    reason: The gradient is that of the Pade approximant, which is used up to twice beyond its range.
+    severity: high
+    check: gradient
+    when: np.any(abs(a).sum(-2) > 2)
+    within: 0.1 * abs(expected).max()
+    example: {a: {dtype: float32, values: [[[[-11.798934, 12.81622], [15.157687, -13.876415]]], [[[7.5313716, -14.982319], [-10.35991, 8.57117]]]]}}
+    expected: '[[[[3.4035032, 3.2380173], [3.0085218, 2.8682535]]], [[[256850860, -261829950], [-431422820, 423115000]]]]'
+    observed: '[[[[3.4035277, 3.238039], [3.0085442, 2.8682742]]], [[[256885250, -261862910], [-431473920, 423163650]]]]'
   - operator: matrix_norm
     target: ms
     versions: ==2.10.*
@@ -378,44 +518,91 @@ findings:
     check: dtype
     symptoms: [dtype]
     dtypes: [float64]
-    when: 'p in (2, -2, "nuc")'
+    when: p in (2, -2, "nuc")
     example: {a: {dtype: float64, values: [[0.0]]}, p: 2, keepdims: false}
     expected: dtype float64
     observed: dtype float32
   - operator: matrix_norm
     target: tf
     versions: ==2.21.*
-    reason: 'With keepdims and an order that needs singular values, negative axes are put back in the wrong places.'
+    reason: With keepdims and an order that needs singular values, negative axes are put back in the wrong places.
     severity: high
     verdict: error
     symptoms: [InvalidArgumentError]
     message: Tried to expand dim index
     dtypes: [float32, float64]
-    when: 'keepdims and p in (2, -2, "nuc")'
+    when: keepdims and p in (2, -2, "nuc")
     example: {a: {dtype: float32, values: [[0.0]]}, p: -2, keepdims: true}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped__ExpandDims_device_/job:localhost/replica:0/task:0/device:CPU:0}} Tried '
   - operator: matrix_norm
     target: tf
     versions: ==2.21.*
-    reason: 'With keepdims and an order that needs singular values, negative axes are put back in the wrong places.'
+    reason: With keepdims and an order that needs singular values, negative axes are put back in the wrong places.
     severity: high
     check: shape
     symptoms: [shape]
-    when: 'keepdims and p in (2, -2, "nuc")'
+    when: keepdims and p in (2, -2, "nuc")
     example: {a: {dtype: float32, values: [[[0.0]], [[0.0]]]}, p: -2, keepdims: true}
-    expected: 'shape [2, 1, 1]'
-    observed: 'shape [1, 2, 1]'
-  - operator: matrix_power
+    expected: shape [2, 1, 1]
+    observed: shape [1, 2, 1]
+  - operator: matrix_norm
+    target: tf
+    versions: ==2.21.*
+    reason: At a zero matrix the gradient of the Frobenius norm is 0 / 0, although 0 is a subgradient.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: ~a.any((-2, -1), keepdims=True)
+    example: {a: {dtype: float64, values: [[0.0]]}, p: fro, keepdims: false}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: matrix_norm
     target: ms
     versions: ==2.10.*
-    reason: float64 is computed in float32.
+    reason: At a zero matrix the gradient of the Frobenius norm is 0 / 0, although 0 is a subgradient.
     severity: high
-    symptoms: [inexact]
+    check: gradient
+    symptoms: [nan]
+    when: ~a.any((-2, -1), keepdims=True)
+    example: {a: {dtype: float64, values: [[0.0]]}, p: fro, keepdims: false}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: matrix_norm
+    also: [cdist]
+    target: pd
+    versions: ==3.3.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
     dtypes: [float64]
-    example: {a: {dtype: float64, values: [[[1.5486585728177036]]]}, n: 3}
-    expected: '[[[3.7142150285048157]]]'
-    observed: '[[[3.7142155170440674]]]'
+    computes_in: float32
+    example: {a: {dtype: float64, values: [[0.4]]}, p: fro, keepdims: false}
+    examples:
+      cdist: {x: {dtype: float64, values: [[1.0]]}, y: {dtype: float64, values: [[1.4]]}, p: 2.0}
+    expected: '[[1.5]]'
+    observed: '[[1.49999999999625]]'
+  - operator: multi_dot
+    target: tf
+    versions: ==2.21.*
+    reason: The bfloat16 product of three matrices keeps its sums in bfloat16, where they stall.
+    severity: high
+    dtypes: [bfloat16]
+    computes_in: own
+    example: {a: {dtype: bfloat16, shape: [1, 268], values: 1.0}, b: {dtype: bfloat16, shape: [268, 1], values: 1.0}, c: {dtype: bfloat16, values: [[1.0]]}}
+    expected: '[[268]]'
+    observed: '[[256]]'
+  - operator: multi_dot
+    target: tf
+    versions: ==2.21.*
+    reason: A partial product is held in float16, where it overflows although the result fits.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {a: {dtype: float16, values: [[0.0]]}, b: {dtype: float16, values: [[0.0, 49984.0]]}, c: {dtype: float16, values: [[0.0], [2.0]]}}
+    expected: '[[0]]'
+    observed: '[[nan]]'
   - operator: pdist
     target: ms
     versions: ==2.10.*
@@ -425,28 +612,19 @@ findings:
     symptoms: [wrong]
     dtypes: [float64]
     when: p == np.inf
+    satisfies: abs(got) <= len(x) * 2.5
     example: {x: {dtype: float64, values: [[1.0], [8.1]]}, p: {float: inf}}
-    expected: '[[-1], [1]]'
+    expected: '[[-1.5], [1.5]]'
     observed: '[[0], [0]]'
   - operator: pdist
     target: ms
     versions: ==2.10.*
-    reason: mindspore.ops.pdist gives a finite number where the result is not finite for an infinity.
+    reason: The infinity norm passes over NaN.
     severity: low
     symptoms: [finite]
-    dtypes: [float32]
-    inputs: [inf]
-    example: {x: {dtype: float32, values: [[-inf], [-inf]]}, p: {float: inf}}
-    expected: '[nan]'
-    observed: '[0]'
-  - operator: pdist
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.pdist gives a finite number where the result is not finite for NaN.
-    severity: low
-    symptoms: [finite]
-    dtypes: [float32]
-    inputs: [nan]
+    inputs: [nan, inf]
+    when: p == np.inf
+    satisfies: got >= 0
     example: {x: {dtype: float32, values: [[nan], [0.0]]}, p: {float: inf}}
     expected: '[nan]'
     observed: '[0]'
@@ -456,40 +634,75 @@ findings:
     versions: ==3.3.*
     reason: The exponent 1 / p is rounded to float32.
     severity: high
-    symptoms: [inexact]
     dtypes: [float64]
     when: p == 3
+    computes_in: float32
     example: {x: {dtype: float64, values: [[38.0], [0.0]]}, p: 3.0}
     expected: '[38]'
     observed: '[38.00000411952381]'
   - operator: pdist
     target: pd
     versions: ==3.3.*
-    reason: paddle.pdist gives a finite number where the result is not finite for NaN.
+    reason: The infinity norm passes over NaN.
     severity: low
     symptoms: [finite]
-    dtypes: [float32]
-    inputs: [nan]
+    inputs: [nan, inf]
+    when: p == np.inf
+    satisfies: got >= 0
     example: {x: {dtype: float32, values: [[nan, 0.0], [0.0, 0.0]]}, p: {float: inf}}
     expected: '[nan]'
     observed: '[0]'
+  - operator: pdist
+    target: tf
+    versions: ==2.21.*
+    reason: Where two rows are equal, the gradient of tf.norm is 0 / 0, although 0 is a subgradient.
+    severity: high
+    verdict: disagree
+    check: gradient
+    symptoms: [nan]
+    when: np.any(reference() == 0)
+    example: {x: {dtype: float32, values: [[0.0], [0.0]]}, p: 2.0}
+    expected: '[[0], [0]]'
+    observed: '[[nan], [nan]]'
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[-0.97], [1.0]]}, p: 2.0}
+    expected: '[[-1.5], [1.5]]'
+    observed: '[[-1.4999998807907104], [1.4999998807907104]]'
+  - operator: pinv
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {a: {dtype: float64, values: [[0.0], [3.0]]}, rtol: 0.0013}
+    expected: '[[0.16666666666666666], [0.055555555555555546]]'
+    observed: '[[0.1666666679084301], [0.05555555555555555]]'
   - operator: qr
     target: ms
     versions: ==2.10.*
-    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    reason: The Householder step squares the entries without scaling them, so they overflow or vanish.
     severity: medium
-    symptoms: [nan]
-    inputs: [huge]
+    inputs: [huge, tiny, subnormal]
+    satisfies: np.isnan(got) | (abs(got - expected) <= 2 * abs(expected).max())
     example: {a: {dtype: float32, values: [[0.0], [2.0e+19]]}, mode: reduced}
     expected: '[[0], [2e+19]]'
     observed: '[[nan], [nan]]'
   - operator: qr
     target: pd
     versions: ==3.3.*
-    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    reason: The Householder step squares the entries without scaling them, so they overflow or vanish.
     severity: medium
-    symptoms: [nan]
-    inputs: [huge]
+    inputs: [huge, tiny, subnormal]
+    satisfies: np.isnan(got) | (abs(got - expected) <= 2 * abs(expected).max())
     example: {a: {dtype: float32, values: [[0.0], [-3.0e+19]]}, mode: reduced}
     expected: '[[0], [-3e+19]]'
     observed: '[[nan], [nan]]'
@@ -507,32 +720,53 @@ findings:
   - operator: qr
     target: tf
     versions: ==2.21.*
-    reason: 'The Householder step squares the entries without scaling them, which overflows.'
+    reason: The Householder step squares the entries without scaling them, so they overflow or vanish.
     severity: medium
-    symptoms: [nan]
-    inputs: [huge]
+    inputs: [huge, tiny, subnormal]
+    satisfies: np.isnan(got) | (abs(got - expected) <= 2 * abs(expected).max())
     example: {a: {dtype: float32, values: [[0.0], [-3.0e+19]]}, mode: reduced}
     expected: '[[0], [-3e+19]]'
     observed: '[[nan], [nan]]'
   - operator: renorm
     target: tf
     versions: ==2.21.*
-    reason: 'The sum of squares is taken in the dtype itself and overflows, in float16 from a norm of 256.'
+    reason: The sum of squares is taken in the dtype itself and overflows, in float16 from a norm of 256.
     severity: high
-    symptoms: [inf, nan, wrong]
-    when: np.sum(x * x) > finfo.max
+    computes_in: own
     example: {x: {dtype: float16, values: [[1000.0]]}, p: 2, axis: 0, limit: 1.0}
     expected: '[[1]]'
     observed: '[[0]]'
+  - operator: renorm
+    target: ms
+    versions: ==2.10.*
+    reason: The sum of squares is held in float16, where it overflows.
+    severity: medium
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [[-40000.0, -40000.0, -40000.0]]}, p: 2, axis: 0, limit: 1.0}
+    expected: '[[-0.57735026, -0.57735026, -0.57735026]]'
+    observed: '[[-0.0, -0.0, -0.0]]'
+  - operator: renorm
+    target: pt
+    versions: ==2.13.*
+    reason: It adds 1e-7 to the norm that it divides by, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    behaves_as: np.where(reference() == x, x, reference() / (1 + 1e-7 * reference() / np.where(x == 0, 1, x) / limit))
+    example: {x: {dtype: float64, values: [[2.0]]}, p: 2, axis: 0, limit: 1.0}
+    expected: '[[1]]'
+    observed: '[[0.9999999500000026]]'
   - operator: slogdet
     also: [logdet]
     target: pd
     versions: ==3.3.*
-    reason: 'It takes the logarithm of the determinant, which overflows or underflows where the logarithm is moderate.'
+    reason: It takes the logarithm of the determinant, which overflows or underflows where the logarithm is moderate.
     severity: medium
     symptoms: [inexact, inf, nan, wrong]
-    when: 'abs(np.linalg.slogdet(a)[1]) > 0.9 * np.log(finfo.max)'
+    when: abs(np.linalg.slogdet(a)[1]) > 0.9 * np.log(finfo.max)
     example: {a: {dtype: float32, values: [[1000000000000000.0, 0, 0], [0, 1000000000000000.0, 0], [0, 0, 1000000000000000.0]]}}
+    examples:
+      logdet: {a: {dtype: float32, values: [[1000.0, -1.0, 1.0, -0.01, -1.0, 1.0, -0.1, -1.0, -1.0, -1.0, -1.0, -0.01, 1.0], [-1.0, 1000.0, 1.0, -0.1, -1.0, 1.0, 0.1, -1.0, -0.1, 0.1, -0.1, 1.0, 1.0], [1.0, 1.0, 1000.0, -1.0, -1.0, 1.0, -1.0, -1.0, -1.0, -0.01, -0.1, 0.1, 1.0], [-0.01, -0.1, -1.0, 1000.0, -1.0, 1.0, -0.1, -1.0, -1.0, 1.0, -1.0, -1.0, 1.0], [-1.0, -1.0, -1.0, -1.0, 1000.0, 1.0, 0.1, -1.0, -0.1, 0.001, -1.0, 1.0, -1.0], [1.0, 1.0, 1.0, 1.0, 1.0, 1000.0, -1.0, -0.1, 0.01, 0.1, -1.0, -1.0, 1.0], [-0.1, 0.1, -1.0, -0.1, 0.1, -1.0, 1000.0, -0.1, -1.0, -1.0, 0.1, -0.1, -0.01], [-1.0, -1.0, -1.0, -1.0, -1.0, -0.1, -0.1, 1000.0, -0.1, -1.0, 1.0, -0.01, -1.0], [-1.0, -0.1, -1.0, -1.0, -0.1, 0.01, -1.0, -0.1, 1000.0, -0.1, -1.0, -0.01, -1.0], [-1.0, 0.1, -0.01, 1.0, 0.001, 0.1, -1.0, -1.0, -0.1, 1000.0, 1.0, -0.1, -0.1], [-1.0, -0.1, -0.1, -1.0, -1.0, -1.0, 0.1, 1.0, -1.0, 1.0, 1000.0, -1.0, -1.0], [-0.01, 1.0, 0.1, -1.0, 1.0, -1.0, -0.1, -0.01, -0.01, -0.1, -1.0, 1000.0, 0.1], [1.0, 1.0, 1.0, 1.0, -1.0, 1.0, -0.01, -1.0, -1.0, -0.1, -1.0, 0.1, 1000.0]]}}
     expected: '103.61633'
     observed: inf
   - operator: solve
@@ -545,7 +779,7 @@ findings:
     dtypes: [float64]
     example: {a: {dtype: float64, values: [[1.0]]}, b: {dtype: float64, values: [[0.0]]}}
     expected: a result
-    observed: 'the gradient of a is float32 [1, 1], unlike a itself'
+    observed: the gradient of a is float32 [1, 1], unlike a itself
   - operator: svd
     also: [svdvals]
     target: tf
@@ -555,9 +789,22 @@ findings:
     symptoms: [inexact, wrong]
     dtypes: [complex64, complex128]
     inputs: [huge]
+    within: abs(expected).max()
     example: {a: {dtype: complex128, values: [[10.0-1.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+1e+154j, 0.0+0.0j]]}, full: true}
     expected: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.0000000000000002+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
     observed: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.01+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
+  - operator: svd
+    target: tf
+    versions: ==2.21.*
+    reason: tf.linalg.adjoint is inexact for very large values.
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    inputs: [huge]
+    within: 0.2 * abs(expected).max()
+    example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e+19], [2.0, 0.1, 0.0]]}, full: false}
+    expected: '[[1, 0], [0, 1]]'
+    observed: '[[1, 0], [0, 1.0025003]]'
   - operator: svdvals
     target: ms
     versions: ==2.10.*
@@ -566,6 +813,7 @@ findings:
     symptoms: [inexact, wrong]
     dtypes: [complex64, complex128]
     inputs: [huge]
+    within: 0.2 * abs(expected).max()
     example: {a: {dtype: complex64, values: [[10000.0+1.0j, -88.52284+30.0j, -0.0+0.001j, 10000.0+0.001j, -0.0+1.0j], [-0.001+0.001j, 1.0+0.001j, -0.001+1.4901161e-08j, 1.4901161e-08+1.4901161e-08j, 10000.0+10000.0j], [10000.0-3.6893486e+19j, 2.5+1.0j, -0.3+2.5j, 0.0-4.0j, 0.001-0.0j], [-1.0+30.0j, -10000.0-3.6893486e+19j, 88.52284-0.0j, 0.0-0.001j, -0.0+10.0j], [-10000.0+3.6893486e+19j, 1.4901161e-08-3.6893486e+19j, -3.6893486e+19-1.4901161e-08j, -30.0+10000.0j, -1.0-1.0j]]}}
     expected: '[7.127274e+19, 3.6893486e+19, 1.9097475e+19]'
     observed: '[7.1277143e+19+0.0j, 3.690467e+19+0.0j, 1.910188e+19+0.0j]'
@@ -592,7 +840,7 @@ findings:
     when: a.ndim > 3
     example: {a: {dtype: float64, values: [[[[0.0]]], [[[0.0]]]]}}
     expected: a result
-    observed: 'the gradient of a is float64 [2, 2, 1, 1], unlike a itself'
+    observed: the gradient of a is float64 [2, 2, 1, 1], unlike a itself
   - operator: svdvals
     target: pd
     versions: ==3.3.*
@@ -602,85 +850,8 @@ findings:
     symptoms: [shape]
     when: a.ndim > 3
     example: {a: {dtype: float32, values: [[[[0.0]]]]}}
-    expected: 'shape [1, 1, 1]'
-    observed: 'shape [1, 1]'
-  - operator: svdvals
-    target: tf
-    versions: ==2.21.*
-    reason: Complex entries of very different sizes give inexact values.
-    severity: medium
-    symptoms: [inexact, wrong]
-    dtypes: [complex64, complex128]
-    inputs: [huge]
-    example: {a: {dtype: complex64, values: [[30.0+30.0j, 4e+19-10000.0j, 1e-08+30.0j], [-4e+19-90.0j, 10.0+0.0j, 2.0-0.0j], [4e+19+1.0j, -0.0+0.0j, 10.0-2.0j]]}}
-    expected: '[5.656854e+19, 4e+19, 493.6891]'
-    observed: '[5.878775e+19, 4e+19, 8.939799]'
-  - operator: vecdot
-    target: ms
-    versions: ==2.10.*
-    reason: 'The sum of no products is memory that was never written, not zero.'
-    severity: medium
-    inputs: [empty]
-    unstable: true
-    after: {a: {dtype: float32, values: [[[[[[1.1591079, -1.4424537], [1.4558519, -0.67305636], [-1.3884158, -0.44440326]]], [[[-1.4097886, 0.95803845], [0.637496, 0.8010387], [-0.014129414, 1.5520567]]]]], [[[[[1.7495232, 0.040453658], [-0.29692957, -0.20538956], [-0.5943572, 1.3873092]]], [[[-0.87177306, 0.087982886], [-1.1643025, -0.34781504], [-1.2447236, -0.1420589]]]]]]}, b: {dtype: float32, values: [[[[[[0.91055477, 1.6586825], [-0.5623893, 0.68472654], [0.83325374, -0.08370154]]], [[[-2.390853, -0.17295289], [0.5175692, -1.8927917], [-0.9237555, -1.5072621]]]]], [[[[[-0.52890766, 0.6647049], [-0.43562332, 0.24001779], [-0.38358277, 0.0970028]]], [[[-0.31627756, 0.7582582], [-0.9597262, -0.25951454], [-0.24273914, 0.5989081]]]]]]}, axis: 1}
-    example: {a: {dtype: float32, shape: [0], values: []}, b: {dtype: float32, shape: [0], values: []}, axis: 0}
-    expected: '0'
-    observed: '1.0554312'
-  - operator: matrix_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.matrix_norm gives a finite number where the result is not finite for very large values.
-    severity: medium
-    symptoms: [finite]
-    dtypes: [float64]
-    inputs: [huge]
-    example: {a: {dtype: float64, values: [[1.0e+308, 1.7959e+308]]}, p: 2, keepdims: false}
-    expected: inf
-    observed: '8.723151410656154e-20'
-  - operator: pdist
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.pdist gives a finite number where the result is not finite for NaN.
-    severity: low
-    symptoms: [finite]
-    dtypes: [float64]
-    inputs: [nan]
-    example: {x: {dtype: float64, values: [[nan], [0.0]]}, p: {float: inf}}
-    expected: '[nan]'
-    observed: '[0]'
-  - operator: pdist
-    target: pd
-    versions: ==3.3.*
-    reason: paddle.pdist gives a finite number where the result is not finite for NaN.
-    severity: low
-    symptoms: [finite]
-    dtypes: [float64]
-    inputs: [nan]
-    example: {x: {dtype: float64, values: [[nan, 0.0], [0.0, 0.0]]}, p: {float: inf}}
-    expected: '[nan]'
-    observed: '[0]'
-  - operator: svd
-    target: tf
-    versions: ==2.21.*
-    reason: tf.linalg.adjoint is inexact for very large values.
-    severity: medium
-    symptoms: [inexact, wrong]
-    dtypes: [float32]
-    inputs: [huge]
-    example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e+19], [2.0, 0.1, 0.0]]}, full: false}
-    expected: '[[1, 0], [0, 1]]'
-    observed: '[[1, 0], [0, 1.0025003]]'
-  - operator: lstsq
-    target: pd
-    versions: ==3.3.*
-    reason: A batch axis of size 1 is dropped from the result.
-    severity: high
-    check: shape
-    symptoms: [shape]
-    when: 'a.ndim > 2 and 1 in a.shape[:-2]'
-    example: {a: {dtype: float64, values: [[[1.0]]]}, b: {dtype: float64, values: [[[0.0]]]}}
-    expected: 'shape [1, 1, 1]'
-    observed: 'shape [1, 1]'
+    expected: shape [1, 1, 1]
+    observed: shape [1, 1]
   - operator: svdvals
     target: pd
     versions: ==3.3.*
@@ -689,89 +860,18 @@ findings:
     verdict: error
     check: gradient
     symptoms: [ValueError]
-    when: 'a.ndim > 2 and 1 in a.shape[:-2]'
+    when: a.ndim > 2 and 1 in a.shape[:-2]
     example: {a: {dtype: float32, values: [[[0.0], [0.0]]]}}
     expected: a result
     observed: 'ValueError: (InvalidArgument) In operator matmul, the [1] dimension of Input(X) must be equal to the [1] dimension of In'
-  - operator: eigvals
+  - operator: vecdot
     target: ms
     versions: ==2.10.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    reason: The sum of no products is memory that was never written, not zero.
     severity: medium
-    symptoms: [inexact, inf, nan, wrong]
-    inputs: [huge, tiny, subnormal]
+    inputs: [empty]
     unstable: true
-    example: {a: {dtype: float32, values: [[[10.0, -10.0, 1.0e-06, -0.001], [1.0, 1.0e+17, 10.0, -1.0e-05], [-10.0, 1.0e-10, -1.0, 1.0], [10.0, 1.0e-06, 10.0, 10.0]], [[-10.0, 1.0e+21, -10.0, 10000000.0], [-1.0, 1.0, -10.0, 1.0e+34], [-1.0e+19, 10000000000000.0, 100.0, -10.0], [10.0, -1.0, -10.0, 1.0e+38]]]}}
-    expected: '[[4.0+0.0j, 2.5e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 0.25+0.0j, 0.0625+0.0j, 0.015625+0.0j, 0.00390625+0.0j]]'
-    observed: '[[4.0+0.0j, 2.4999997e-22+0.0j, 6.3e-44+0.0j, 0.0+0.0j, 0.0+0.0j], [4.0+0.0j, 1.4629863e-16+0.0j, 2.1403216e-32+0.0j, 0.0+0.0j, 0.0+0.0j]]'
-  - operator: inner
-    target: pd
-    versions: ==3.3.*
-    reason: 'Integers are multiplied in float32, which rounds sums past 2^24.'
-    severity: high
-    symptoms: [wrong]
-    dtypes: [int32, int64]
-    when: 'np.abs(a / 1).max() * np.abs(b / 1).max() * a.shape[-1] > 2 ** 24'
-    example: {a: {dtype: int32, values: [1, 1]}, b: {dtype: int32, values: [[1, 16777216]]}}
-    expected: '[16777217]'
-    observed: '[16777216]'
-  - operator: matrix_power
-    target: ms
-    versions: ==2.10.*
-    reason: 'float64 is computed in float32, and overflows there.'
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float64]
-    inputs: [huge]
-    example: {a: {dtype: float64, values: [[[100.0, 0.0], [0.0, 1000000000000000.0]]]}, n: 5}
-    expected: '[[[10000000000, 0], [0, 1e+75]]]'
-    observed: '[[[10000000000, nan], [0, inf]]]'
-  - operator: eig
-    target: pd
-    versions: ==3.3.*
-    reason: 'Two eigenvalues that are nearly a complex pair are taken as real, and the second eigenvector comes out as zero.'
-    severity: high
-    symptoms: [wrong]
-    dtypes: [float64]
-    when: (np.abs(np.diff(np.sort_complex(np.linalg.eigvals(a)))) < 1e-3 * np.abs(a).max()).any()
-    example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
-    expected: '[0.9999999999999999, 1]'
-    observed: '[1, 1.1102230246251565e-16]'
-  - operator: matrix_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.matrix_norm is wrong for very large values.
-    severity: medium
-    symptoms: [wrong]
-    dtypes: [float64]
-    inputs: [huge]
-    example: {a: {dtype: float64, values: [[-1.0e+308]]}, p: 2, keepdims: false}
-    expected: 1e+308
-    observed: '-7.820895018202146e-16'
-  - operator: matmul
-    also: [bmm, inner]
-    target: tf
-    versions: ==2.21.*
-    reason: With an inner size of 1, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
-    severity: low
-    symptoms: [nan]
-    dtypes: [bfloat16]
-    inputs: [inf]
-    when: a.shape[-1] == 1
-    unstable: true
-    example: {a: {dtype: bfloat16, values: [[1.0], [.inf]]}, b: {dtype: bfloat16, values: [[1.0, 1.0]]}}
-    expected: '[[1, 1], [inf, inf]]'
-    observed: '[[1, 1], [nan, nan]]'
-  - operator: einsum
-    also: [tensordot]
-    target: tf
-    versions: ==2.21.*
-    reason: Where one term is summed, oneDNN's bfloat16 product turns an infinity into NaN. Seen on an Intel CPU without bfloat16 instructions.
-    severity: low
-    symptoms: [nan]
-    dtypes: [bfloat16]
-    inputs: [inf]
-    unstable: true
-    example: {a: {dtype: bfloat16, values: [[[0.0]], [[-.inf]]]}, b: {dtype: bfloat16, values: [[[1.0, 1.0]]]}, equation: 'ijk,jkl->il'}
-    expected: '[[0, 0], [-inf, -inf]]'
-    observed: '[[0, 0], [nan, nan]]'
+    after: {a: {dtype: float32, values: [[[[[[1.1591079, -1.4424537], [1.4558519, -0.67305636], [-1.3884158, -0.44440326]]], [[[-1.4097886, 0.95803845], [0.637496, 0.8010387], [-0.014129414, 1.5520567]]]]], [[[[[1.7495232, 0.040453658], [-0.29692957, -0.20538956], [-0.5943572, 1.3873092]]], [[[-0.87177306, 0.087982886], [-1.1643025, -0.34781504], [-1.2447236, -0.1420589]]]]]]}, b: {dtype: float32, values: [[[[[[0.91055477, 1.6586825], [-0.5623893, 0.68472654], [0.83325374, -0.08370154]]], [[[-2.390853, -0.17295289], [0.5175692, -1.8927917], [-0.9237555, -1.5072621]]]]], [[[[[-0.52890766, 0.6647049], [-0.43562332, 0.24001779], [-0.38358277, 0.0970028]]], [[[-0.31627756, 0.7582582], [-0.9597262, -0.25951454], [-0.24273914, 0.5989081]]]]]]}, axis: 1}
+    example: {a: {dtype: float32, shape: [0], values: []}, b: {dtype: float32, shape: [0], values: []}, axis: 0}
+    expected: '0'
+    observed: '1.0554312'

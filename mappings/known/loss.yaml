@@ -5,8 +5,8 @@ findings:
     versions: ==2.10.*
     reason: A reduction counts a single element twice.
     severity: high
-    symptoms: [wrong]
     when: x.size == 1 and reduction != 'none'
+    behaves_as: 2 * reference()
     example: {x: {dtype: float32, values: [0.5]}, target: {dtype: float32, values: [0.0]}, reduction: mean}
     expected: '0.6931472'
     observed: '1.3862944'
@@ -15,30 +15,56 @@ findings:
     versions: ==2.10.*
     reason: It adds an undocumented 1e-12 inside each logarithm.
     severity: medium
-    symptoms: [wrong, inexact, finite, flush]
     dtypes: [float32, bfloat16]
-    when: 'np.minimum(x, 1 - x) < 1e-7'
+    when: np.minimum(x, 1 - x) < 1e-7
+    behaves_as: ref.loss.reduce(-target * np.log(x + 1e-12) - (1 - target) * np.log(1 - x + 1e-12), reduction) * (2 if x.size == 1 and reduction != "none" else 1)
     example: {x: {dtype: float32, values: [1.0e-21]}, target: {dtype: float32, values: [1.0]}, reduction: none}
     expected: '[48.354286]'
     observed: '[27.631021]'
   - operator: binary_cross_entropy
     target: ms
     versions: ==2.10.*
-    reason: 'The 1e-12 that guards the logarithms is 0 in float16, so a certain prediction gives 0 * inf.'
+    reason: The 1e-12 that guards the logarithms is 0 in float16, so a certain prediction gives 0 * inf.
     severity: high
     symptoms: [nan]
     dtypes: [float16]
-    when: 'np.minimum(x, 1 - x) == 0'
+    when: np.minimum(x, 1 - x) == 0
     example: {x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [0.0]}, reduction: none}
     expected: '[0]'
     observed: '[nan]'
+  - operator: binary_cross_entropy_with_logits
+    also: [sigmoid_focal_loss]
+    target: pd
+    versions: ==3.3.*
+    reason: The loss is max(x, 0) + log(1 + exp(-|x|)), and at 0 the slopes of the two kinks do not cancel.
+    severity: high
+    check: gradient
+    argument: [x]
+    when: x == 0
+    within: 3
+    example: {x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, pos_weight: null, reduction: none}
+    examples:
+      sigmoid_focal_loss: {x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, alpha: 0.25, gamma: 2.0, reduction: none}
+    expected: '[0.75]'
+    observed: '[-0.75]'
+  - operator: binary_cross_entropy_with_logits
+    target: tf
+    versions: ==2.21.*
+    reason: The loss is relu(-x) + log(1 + exp(-|x|)), and at 0 the slopes of the two kinks do not cancel.
+    severity: high
+    check: gradient
+    argument: [x]
+    when: x == 0
+    within: 1.3 * max(np.max(pos_weight), 1)
+    example: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [0.0]}, pos_weight: {dtype: float64, values: [1.0]}, reduction: none}
+    expected: '[0.75]'
+    observed: '[1.5]'
   - operator: cosine_embedding_loss
     target: ms
     versions: ==2.10.*
-    reason: 'The squared norms are held in the inputs'' dtype, where they overflow or underflow.'
+    reason: The squared norms are held in the inputs' dtype, where they overflow or underflow.
     severity: high
-    symptoms: [wrong, inexact, nan, inf, flush]
-    when: '(np.maximum(np.square(x).sum(1), np.square(y).sum(1)) > finfo.max) | (np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < finfo.tiny)'
+    computes_in: own
     example: {x: {dtype: float16, values: [[1.0]]}, y: {dtype: float16, values: [[-1000.0]]}, similar: {dtype: bool, values: [true]}, margin: 0.0, reduction: none}
     expected: '[2]'
     observed: '[1]'
@@ -47,18 +73,19 @@ findings:
     versions: ==2.10.*
     reason: A cosine that is NaN gives a dissimilar pair the loss 0.
     severity: low
-    symptoms: [finite]
     when: ~np.isfinite(x * y)
+    behaves_as: ref.loss.reduce(np.where(similar, 1 - ref.loss.cosine(x, y, 1), np.fmax(ref.loss.cosine(x, y, 1) - margin, 0)), reduction)
+    computes_in: float32
     example: {x: {dtype: float32, values: [[nan]]}, y: {dtype: float32, values: [[1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[nan]'
     observed: '[0]'
   - operator: cosine_embedding_loss
     target: pd
     versions: ==3.3.*
-    reason: 'It adds an undocumented 1e-11 to each squared norm, which shortens the cosine of small vectors.'
+    reason: It adds an undocumented 1e-11 to each squared norm, which shortens the cosine of small vectors.
     severity: high
-    symptoms: [wrong, inexact]
-    when: 'np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < 1e-3'
+    behaves_as: ref.loss.reduce(np.where(similar, 1 - np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-11) * (np.sum(y * y, 1) + 1e-11)), np.maximum(np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-11) * (np.sum(y * y, 1) + 1e-11)) - margin, 0)), reduction)
+    computes_in: float32
     example: {x: {dtype: float64, values: [[-0.001]]}, y: {dtype: float64, values: [[-1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[1]'
     observed: '[0.9999950000324996]'
@@ -66,146 +93,143 @@ findings:
     target: pd
     versions: ==3.3.*
     reason: The product of the squared norms overflows.
-    severity: medium
-    symptoms: [nan, wrong]
-    when: 'np.maximum(np.square(x).sum(1), 1) * np.maximum(np.square(y).sum(1), 1) > finfo.max'
-    example: {x: {dtype: float32, values: [[2.0e+38]]}, y: {dtype: float32, values: [[2.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    severity: high
+    behaves_as: ref.loss.reduce(np.where(similar, 1 - np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-11) * (np.sum(y * y, 1) + 1e-11)), np.maximum(np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-11) * (np.sum(y * y, 1) + 1e-11)) - margin, 0)), reduction)
+    computes_in: own
+    example: {x: {dtype: float64, values: [[1.0]]}, y: {dtype: float64, values: [[1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[1]'
-    observed: '[nan]'
+    observed: '[0.99999999999]'
   - operator: cosine_embedding_loss
     target: pt
     versions: ==2.13.*
-    reason: 'The product of the squared norms is held in the inputs'' dtype, where it overflows or underflows.'
+    reason: The product of the squared norms is held in the inputs' dtype, where it overflows or underflows.
     severity: high
-    symptoms: [wrong, inexact, nan, inf, flush]
-    when: '(np.maximum(np.square(x).sum(1), 1) * np.maximum(np.square(y).sum(1), 1) > finfo.max) | (np.minimum(np.square(x).sum(1), 1) * np.minimum(np.square(y).sum(1), 1) < finfo.tiny)'
+    behaves_as: ref.loss.reduce(np.where(similar, 1 - np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-12) * (np.sum(y * y, 1) + 1e-12)), np.maximum(np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-12) * (np.sum(y * y, 1) + 1e-12)) - margin, 0)), reduction)
+    computes_in: own
     example: {x: {dtype: float16, values: [[3.0]]}, y: {dtype: float16, values: [[100.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[1]'
     observed: '[0]'
   - operator: cosine_embedding_loss
     target: pt
     versions: ==2.13.*
-    reason: 'It adds an undocumented 1e-12 to each squared norm, which shortens the cosine of small vectors.'
+    reason: It adds an undocumented 1e-12 to each squared norm, which shortens the cosine of small vectors.
     severity: high
-    symptoms: [wrong, inexact]
-    when: 'np.minimum(np.square(x).sum(1), np.square(y).sum(1)) < 1e-4'
+    behaves_as: ref.loss.reduce(np.where(similar, 1 - np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-12) * (np.sum(y * y, 1) + 1e-12)), np.maximum(np.sum(x * y, 1) / np.sqrt((np.sum(x * x, 1) + 1e-12) * (np.sum(y * y, 1) + 1e-12)) - margin, 0)), reduction)
+    computes_in: float32
     example: {x: {dtype: float64, values: [[-0.001]]}, y: {dtype: float64, values: [[-1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[1]'
     observed: '[0.999999499999877]'
+  - operator: cosine_embedding_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass multiplies the squared norms in float16, where they overflow.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    dtypes: [float16]
+    when: np.any(np.sum(x * x, 1) * np.sum(y * y, 1) > finfo.max)
+    example: {x: {dtype: float16, values: [[1.0]]}, y: {dtype: float16, values: [[-1000.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[[0]]'
+    observed: '[[nan]]'
   - operator: cosine_similarity
     target: ms
     versions: ==2.10.*
-    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    reason: eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.
     severity: high
-    symptoms: [nan, inf, wrong, inexact, flush]
     dtypes: [float16]
-    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny'
+    behaves_as: ref.loss.cosine(x, y, axis)
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
     expected: '0'
     observed: nan
   - operator: cosine_similarity
     target: ms
     versions: ==2.10.*
-    reason: 'The squared norms are held in the inputs'' dtype, where they overflow.'
+    reason: The squared norms are held in the inputs' dtype, where they overflow.
     severity: high
-    symptoms: [wrong, nan]
-    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max'
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0, 1000.0]}, y: {dtype: float16, values: [-100.0, 1.0]}, axis: 0}
     expected: '0.0099995'
     observed: '0'
   - operator: cosine_similarity
     target: pd
     versions: ==3.3.*
-    reason: 'The product of the squared norms overflows and is clipped to the largest number, so the result can be far above 1.'
+    reason: The product of the squared norms overflows and is clipped to the largest number, so the result can be far above 1.
     severity: medium
-    symptoms: [wrong, inexact, inf, nan]
-    when: 'np.maximum(np.square(x).sum(axis), 1) * np.maximum(np.square(y).sum(axis), 1) > finfo.max'
-    example: {x: {dtype: float32, values: [1.0e+20]}, y: {dtype: float32, values: [1.0]}, axis: 0}
+    behaves_as: np.sum(x * y, axis) / np.sqrt(np.maximum(np.sum(x * x, axis) * np.sum(y * y, axis), 1e-16))
+    computes_in: own
+    example: {x: {dtype: float32, values: [1.0e+19]}, y: {dtype: float32, values: [2.0]}, axis: 0}
     expected: '1'
-    observed: '5.4210114'
+    observed: '1.0842023'
   - operator: cosine_similarity
     target: pt
     versions: ==2.13.*
-    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    reason: eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.
     severity: high
-    symptoms: [nan, wrong, inexact, flush]
     dtypes: [float16]
-    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny ** 2'
+    behaves_as: ref.loss.cosine(x, y, axis)
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
     expected: '0'
     observed: nan
   - operator: cosine_similarity
     target: pt
     versions: ==2.13.*
-    reason: 'The norm is held in float16, where it overflows.'
+    reason: The norm is held in float16, where it overflows.
     severity: medium
-    symptoms: [wrong]
     dtypes: [float16]
-    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max ** 2'
+    computes_in: own
     example: {x: {dtype: float16, values: [40000.0, 40000.0, 40000.0]}, y: {dtype: float16, values: [0.0, 0.0, 1.0]}, axis: 0}
     expected: '0.57735026'
     observed: '0'
   - operator: cosine_similarity
     target: tf
     versions: ==2.21.*
-    reason: 'eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.'
+    reason: eps is 0 in float16, so a vector whose norm is 0, or underflows, is divided by 0.
     severity: high
-    symptoms: [nan, inf, wrong, inexact, flush]
     dtypes: [float16]
-    when: 'np.minimum(np.square(x).sum(axis), np.square(y).sum(axis)) < finfo.tiny'
+    behaves_as: ref.loss.cosine(x, y, axis)
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
     expected: '0'
     observed: nan
   - operator: cosine_similarity
     target: tf
     versions: ==2.21.*
-    reason: 'The squared norms are held in the inputs'' dtype, where they overflow.'
+    reason: The squared norms are held in the inputs' dtype, where they overflow.
     severity: high
-    symptoms: [wrong, nan]
-    when: 'np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > finfo.max'
+    computes_in: own
     example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float16, values: [1000.0]}, axis: 0}
     expected: '1'
     observed: '0'
   - operator: cross_entropy
-    also: [soft_cross_entropy]
     target: ms
     versions: ==2.10.*
-    reason: 'The log-softmax is x - logsumexp(x), which rounds at the size of the largest logit.'
-    severity: high
-    symptoms: [wrong, inexact]
-    dtypes: [float16, bfloat16, float32]
-    when: np.abs(x.max(1)) * finfo.eps > 1e-6
-    example: {x: {dtype: float16, values: [[4.0, 8.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
-    expected: '[0.018149927]'
-    observed: '[0.015625]'
-  - operator: cross_entropy
-    target: ms
-    versions: ==2.10.*
-    reason: 'The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.'
+    reason: The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.
     severity: low
     symptoms: [nan]
-    when: 'not np.sum(np.abs(x - x.max(1, keepdims=True)) + 8) * 8 < finfo.max'
+    when: not np.sum(np.abs(x - x.max(1, keepdims=True)) + 8) * (1 if weight is None else max(weight.max(), 8)) < finfo.max
     example: {x: {dtype: float32, values: [[0.0, -inf]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
     expected: '[-0.0]'
     observed: '[nan]'
   - operator: cross_entropy
     target: pd
     versions: ==3.3.*
-    reason: 'Shifted logits are clipped at -64, which caps the loss.'
+    reason: Shifted logits are clipped at -64, which caps the loss.
     severity: high
-    symptoms: [wrong, inexact, finite]
-    when: 'x - np.fmax.reduce(x, 1, keepdims=True) < -64'
+    when: np.any(x - np.fmax.reduce(x, 1, keepdims=True) < -64)
+    behaves_as: reference(x=np.maximum(x - np.fmax.reduce(x, 1, keepdims=True), -64))
     example: {x: {dtype: float32, values: [[0.0, -100.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
     expected: '[100]'
     observed: '[64]'
   - operator: cross_entropy
     target: tf
     versions: ==2.21.*
-    reason: 'With a single class, Keras squeezes the class axis away and then rejects the shapes.'
+    reason: With a single class, Keras squeezes the class axis away and then rejects the shapes.
     severity: high
     verdict: error
     symptoms: [ValueError]
-    when: 'x.shape[1] == 1'
+    when: x.shape[1] == 1
     example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: null, ignore_index: -100, reduction: none}
     expected: a result
     observed: 'ValueError: Argument `output` must have rank (ndim) `target.ndim - 1`. Received: target.shape=(1, 2), output.shape=(1, 2'
@@ -213,34 +237,56 @@ findings:
     also: [soft_cross_entropy]
     target: tf
     versions: ==2.21.*
-    reason: 'The kernel sums the exponentials in half precision, which loses most of many classes.'
+    reason: The kernel sums the exponentials in half precision, which loses most of many classes.
     severity: high
-    symptoms: [wrong, inexact]
     dtypes: [float16, bfloat16]
-    when: 'x.shape[1] * finfo.eps > 0.25'
-    example: {x: {dtype: bfloat16, values: [[1.0, -1.0, 0.100097656, 0.100097656, 1.0, -1.0, 1.0, -1.0, -1.0, -1.0, 0.100097656, 1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, 0.100097656, -1.0, -1.0, -1.0, 1.0, 0.100097656, -0.100097656, 0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0, -1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, 0.100097656, 1.0, -0.100097656, -0.100097656, 1.0, 1.0, -1.0, 0.100097656, -1.0, 0.100097656, 1.0, -1.0, -1.0, -1.0, 1.0, -0.100097656, -0.100097656, 0.100097656, 0.100097656, 1.0, -1.0, -1.0, -1.0, 0.100097656, 1.0, 1.0, -1.0, 1.0, -1.0, -0.100097656, 1.0, 0.100097656, 1.0, 0.100097656, -0.100097656, -1.0, 1.0, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -0.100097656, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, 1.0, -1.0, -1.0, -1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -0.100097656, 1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, -0.100097656, 1.0, 0.100097656, -1.0, -0.100097656, -1.0, -0.010009766, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, 1.0, 0.100097656, -1.0, -1.0, -1.0, -0.100097656, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 0.100097656, 1.0, -1.0, -0.100097656, -1.0, -1.0, 1.0, 0.100097656, -0.100097656, -0.100097656, -1.0, 0.100097656, 1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, -1.0, 1.0, -0.100097656, -0.100097656, -0.100097656, 1.0, 1.0, 1.0, 0.100097656, 1.0, -1.0, 1.0, -1.0, -1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, 0.100097656, -1.0, 1.0, 0.100097656, -0.100097656, -1.0, 0.100097656, -1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, 0.100097656, -1.0, -1.0, 1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0, 1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, 1.0, 1.0, 0.100097656, -0.100097656, 0.100097656, -0.100097656, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -0.100097656, 1.0, -0.100097656, -0.100097656, -1.0, -1.0, -0.100097656, 1.0, 0.100097656, -1.0, 0.100097656, 1.0, -0.100097656, 0.010009766, -1.0, 1.0, 1.0, -0.010009766, 0.100097656, 0.100097656, -1.0, -1.0, -0.010009766, -1.0, 0.100097656, 0.100097656, 1.0, -0.100097656, 1.0, -1.0, -0.100097656, 1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.100097656, 1.0, -0.100097656, -1.0, -0.100097656, -0.100097656, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 0.100097656, 1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -0.100097656, -1.0, 1.0, -1.0, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -1.0, 0.100097656, 1.0, 1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -0.100097656, 1.0, 1.0, 0.100097656, 0.100097656, -1.0, 1.0, 1.0, 0.100097656, -1.0, 1.0, -0.010009766, -1.0, -0.100097656, 1.0, 0.100097656, 1.0, 1.0, -0.100097656, -0.100097656, -1.0, -0.010009766, 1.0, 1.0, 1.0, 0.100097656, -0.100097656, -1.0, -0.100097656, 1.0, 1.0, -1.0, -0.100097656, -1.0, -1.0, 1.0, -1.0, -0.100097656, -0.100097656, -1.0, 1.0, -1.0, -1.0, -1.0, 1.0, 1.0, -0.100097656, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -0.100097656, 1.0, 1.0, -1.0, 1.0, 0.100097656, -1.0]]}, target: {dtype: int64, values: [389]}, weight: null, ignore_index: -100, reduction: none}
-    expected: '[7.339403]'
-    observed: '[6.25]'
+    computes_in: own
+    example: {x: {dtype: float16, values: [[0.0, 69.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [1000.0, 1.0]}, ignore_index: -100, reduction: mean}
+    expected: '69'
+    observed: inf
   - operator: ctc_loss
     target: pd
     versions: ==3.3.*
-    reason: 'The kernel takes the softmax before its logarithm, and holds probabilities that underflow at the least normal number.'
+    reason: The kernel takes the softmax before its logarithm, and holds probabilities that underflow at the least normal number.
     severity: high
     symptoms: [wrong, inexact]
-    when: 'x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2'
+    when: x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2
+    satisfies: got < expected
     example: {x: {dtype: float32, values: [[[-0.01, 0.1, 1.0]], [[0.1, -1.0, 10.0]], [[-100.0, -0.01, -0.01]], [[1.0, 1.0, 1.0]], [[10.0, 100.0, -10.0]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
     expected: '[91.670105]'
     observed: '[88.48659]'
   - operator: ctc_loss
     target: tf
     versions: ==2.21.*
-    reason: 'The kernel takes the softmax before its logarithm, so probabilities underflow to 0.'
+    reason: The kernel takes the softmax before its logarithm, so probabilities underflow to 0.
     severity: high
     symptoms: [inf, wrong, inexact]
-    when: 'x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2'
+    when: x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2
+    satisfies: got >= expected - 1
     example: {x: {dtype: float32, values: [[[-0.01, 0.1, 1.0]], [[0.1, -1.0, 10.0]], [[-100.0, -0.01, -0.01]], [[1.0, 1.0, 1.0]], [[10.0, 100.0, -10.0]]]}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
     expected: '[91.670105]'
     observed: '[inf]'
+  - operator: ctc_loss
+    target: tf
+    versions: ==2.21.*
+    reason: float64 is computed in float32.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[0.7576857016975165]'
+    observed: '[0.7576857113972912]'
+  - operator: ctc_loss
+    target: ms
+    versions: ==2.10.*
+    reason: float64 is computed in float32.
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: mean}
+    expected: '0.7576857016975165'
+    observed: '0.7576857209205627'
   - operator: gaussian_nll_loss
     target: ms
     versions: ==2.10.*
@@ -248,7 +294,7 @@ findings:
     severity: high
     symptoms: [inf]
     dtypes: [float16]
-    when: 'np.square(x - target) / np.clip(variance, 1e-6, 1) > finfo.max / 2'
+    computes_in: own
     example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
     expected: '[4501.1514]'
     observed: '[inf]'
@@ -259,14 +305,35 @@ findings:
     severity: high
     symptoms: [inf]
     dtypes: [float16]
-    when: 'np.square(x - target) / np.clip(variance, 1e-6, 1) > finfo.max / 2'
+    computes_in: own
     example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
     expected: '[4501.1514]'
     observed: '[inf]'
+  - operator: gaussian_nll_loss
+    target: ms
+    versions: ==2.10.*
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {variance: {dtype: float64, values: [0.0]}, x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [0.0]}, full: false, reduction: none}
+    expected: '[-6.907755278982137]'
+    observed: '[-6.9077552802445155]'
+  - operator: gaussian_nll_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The variance gets no gradient.
+    severity: high
+    check: gradient
+    argument: [variance]
+    symptoms: [missing]
+    example: {variance: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, full: false, reduction: none}
+    expected: '[0.75]'
+    observed: '[0]'
   - operator: hinge_embedding_loss
     target: ms
     versions: ==2.10.*
-    reason: 'The two branches are multiplied by masks, so an infinity gives NaN.'
+    reason: The two branches are multiplied by masks, so an infinity gives NaN.
     severity: low
     symptoms: [nan]
     when: np.isinf(x)
@@ -278,8 +345,8 @@ findings:
     versions: ==3.3.*
     reason: The hinge turns NaN into 0.
     severity: low
-    symptoms: [finite]
     when: np.isnan(x)
+    behaves_as: reference(x=np.where(np.isnan(x) & ~similar, margin, x))
     example: {x: {dtype: float32, values: [nan]}, similar: {dtype: bool, values: [false]}, margin: 1.0, reduction: none}
     expected: '[nan]'
     observed: '[0]'
@@ -301,8 +368,8 @@ findings:
     versions: ==2.10.*
     reason: A term that is NaN becomes 0.
     severity: low
-    symptoms: [finite]
     when: np.isnan(x)
+    behaves_as: reference(x=np.where(np.isnan(x), 0, x), target=np.where(np.isnan(x), 0, target))
     example: {x: {dtype: float32, values: [nan]}, target: {dtype: float32, values: [1.0]}, reduction: none}
     expected: '[nan]'
     observed: '[0]'
@@ -312,9 +379,17 @@ findings:
     versions: ==2.10.*
     reason: float64 losses pass through float32 on their way to the reduction.
     severity: medium
-    symptoms: [inf, nan, inexact]
     dtypes: [float64]
+    computes_in: float32
     example: {x: {dtype: float64, values: [-1.0e+153]}, target: {dtype: float64, values: [0.0]}, reduction: none}
+    examples:
+      mse_loss: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [1.6]}, reduction: none}
+      huber_loss: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [-0.4]}, delta: 1.0, reduction: none}
+      poisson_nll_loss: {x: {dtype: float64, values: [1.0]}, target: {dtype: float64, values: [0.0]}, full: false, reduction: none}
+      poisson_loss: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [1.0]}, reduction: none}
+      margin_ranking_loss: {x: {dtype: float64, values: [0.0]}, y: {dtype: float64, values: [0.1]}, higher: {dtype: bool, values: [true]}, margin: 0.0, reduction: none}
+      multilabel_soft_margin_loss: {x: {dtype: float64, values: [[0.0]]}, target: {dtype: float64, values: [[0.0]]}, reduction: none}
+      cosine_embedding_loss: {x: {dtype: float64, values: [[0.0, 1.0]]}, y: {dtype: float64, values: [[1.0, 1.0]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[1e+153]'
     observed: '[inf]'
   - operator: l1_loss
@@ -327,18 +402,27 @@ findings:
     symptoms: [shape]
     inputs: [empty]
     example: {x: {dtype: float32, shape: [0], values: []}, target: {dtype: float32, shape: [0], values: []}, reduction: sum}
-    expected: 'shape []'
-    observed: 'shape [0]'
+    examples:
+      sigmoid_focal_loss: {x: {dtype: float32, shape: [0], values: []}, target: {dtype: float32, shape: [0], values: []}, alpha: 0.25, gamma: 2.0, reduction: sum}
+      poisson_loss: {x: {dtype: float32, shape: [0], values: []}, target: {dtype: float32, shape: [0], values: []}, reduction: sum}
+    expected: shape []
+    observed: shape [0]
   - operator: l1_loss
     also: [binary_cross_entropy*, huber_loss*, mse_loss*, poisson_loss*, sigmoid_focal_loss*, smooth_l1_loss*, soft_margin_loss*, cross_entropy*, soft_cross_entropy*, multilabel_soft_margin_loss*]
     target: tf
     versions: ==2.21.*
-    reason: 'Keras sums the losses in float16, which overflows before the division by their number.'
+    reason: Keras sums the losses in float16, which overflows before the division by their number.
     severity: medium
     symptoms: [inf, nan]
     dtypes: [float16]
-    when: reduction == 'mean'
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0, 0.0]}, target: {dtype: float16, values: [40000.0, 40000.0]}, reduction: mean}
+    examples:
+      cross_entropy: {x: {dtype: float16, values: [[[9.140625, -74.1875], [69.0625, 36.4375]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: {dtype: float16, values: [404.25, 404.25]}, ignore_index: -100, reduction: mean}
+      mse_loss: {x: {dtype: float16, values: [[-30.03125, 36.96875, 15.890625, 74.625], [-62.96875, 4.3046875, 35.09375, -38.71875], [-43.90625, -77.875, 25.0, -46.15625]]}, target: {dtype: float16, values: [[100.0, 30.0, 60.0, 80.0], [-40.0, -0.60009765625, 50.0, 100.0], [60.0, 60.0, -50.0, -30.0]]}, reduction: mean}
+      huber_loss: {x: {dtype: float16, values: [40000.0, 40000.0]}, target: {dtype: float16, values: [0.0, 0.0]}, delta: 1.0, reduction: mean}
+      poisson_loss: {x: {dtype: float16, values: [[[0.8701171875, 0.04400634765625], [0.56982421875, 0.1300048828125]], [[0.4599609375, 0.449951171875], [0.389892578125, 0.0880126953125]]]}, target: {dtype: float16, values: [[[1.0, 0.5], [40.0, 30000.0]], [[4000.0, 20000.0], [30.0, 0.04998779296875]]]}, reduction: mean}
+      soft_margin_loss: {x: {dtype: float16, values: [40000.0, 40000.0]}, positive: {dtype: bool, values: [false, false]}, reduction: mean}
     expected: '40000'
     observed: inf
   - operator: margin_ranking_loss
@@ -346,8 +430,9 @@ findings:
     versions: ==2.10.*
     reason: The hinge turns NaN into 0.
     severity: low
-    symptoms: [finite]
     when: np.isnan(x - y)
+    behaves_as: ref.loss.reduce(np.fmax(np.where(higher, y - x, x - y) + margin, 0), reduction)
+    computes_in: float32
     example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}, higher: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[nan]'
     observed: '[0]'
@@ -356,8 +441,8 @@ findings:
     versions: ==3.3.*
     reason: The hinge turns NaN into 0.
     severity: low
-    symptoms: [finite]
     when: np.isnan(x - y)
+    behaves_as: ref.loss.reduce(np.fmax(np.where(higher, y - x, x - y) + margin, 0), reduction)
     example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}, higher: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
     expected: '[nan]'
     observed: '[0]'
@@ -365,24 +450,35 @@ findings:
     also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
     target: ms
     versions: ==2.10.*
-    reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'
+    reason: A loss, or the sum of the losses, overflows float16 although their mean fits.
     severity: medium
     symptoms: [inf, nan]
     dtypes: [float16]
-    when: 'reduction in (''mean'', ''batchmean'')'
+    computes_in: own
     example: {x: {dtype: float16, values: [[0.0, 0.0], [0.0, -400.0]]}, target: {dtype: float16, values: [[0.0, 0.0], [0.0, 0.0]]}, reduction: mean}
+    examples:
+      cross_entropy: {x: {dtype: float16, values: [[[9.140625, -74.1875], [69.125, 36.5]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: {dtype: float16, values: [404.25, 718.5]}, ignore_index: -100, reduction: mean}
+      nll_loss: {x: {dtype: float16, values: [[99.0, 0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [1000.0, 1.0, 1.0]}, ignore_index: -100, reduction: mean}
+      kl_div: {x: {dtype: float16, values: [[40000.0, 40000.0], [0.0, 0.0]]}, target: {dtype: float16, values: [[1.0, 1.0], [0.0, 0.0]]}, reduction: mean}
+      gaussian_nll_loss: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
     expected: '40000'
     observed: inf
   - operator: mse_loss
     also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, l1_loss*, huber_loss*, smooth_l1_loss*, margin_ranking_loss*, binary_cross_entropy_with_logits*]
     target: pt
     versions: ==2.13.*
-    reason: 'A loss, or the sum of the losses, overflows float16 although their mean fits.'
+    reason: A loss, or the sum of the losses, overflows float16 although their mean fits.
     severity: medium
     symptoms: [inf, nan]
     dtypes: [float16]
-    when: 'reduction in (''mean'', ''batchmean'')'
+    computes_in: own
     example: {x: {dtype: float16, values: [[0.0, 0.0], [0.0, -400.0]]}, target: {dtype: float16, values: [[0.0, 0.0], [0.0, 0.0]]}, reduction: mean}
+    examples:
+      cross_entropy: {x: {dtype: float16, values: [[[9.140625, -74.1875], [69.0625, 36.4375]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: {dtype: float16, values: [404.25, 404.25]}, ignore_index: -100, reduction: mean}
+      nll_loss: {x: {dtype: float16, values: [[99.0, 0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [1000.0, 1.0, 1.0]}, ignore_index: -100, reduction: mean}
+      binary_cross_entropy_with_logits: {x: {dtype: float16, values: [[0.0], [-800.0]]}, target: {dtype: float16, values: [[0.0], [0.7998046875]]}, pos_weight: {dtype: float16, values: [180.0]}, reduction: mean}
+      kl_div: {x: {dtype: float16, values: [[0.0, 40000.0], [40000.0, 0.0]]}, target: {dtype: float16, values: [[0.0, 1.0], [1.0, 0.0]]}, reduction: batchmean}
+      gaussian_nll_loss: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
     expected: '40000'
     observed: inf
   - operator: multi_margin_loss
@@ -392,17 +488,17 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got >= 0
     example: {x: {dtype: float32, values: [[nan, 0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
     expected: '[nan]'
     observed: '[0]'
   - operator: multi_margin_loss
     target: pd
     versions: ==3.3.*
-    reason: 'The target''s own term is added and taken away again, which fails once the margin is lost beside x.'
+    reason: The target's own term is added and taken away again, which leaves its rounding, and fails once the margin is lost beside x.
     severity: medium
     symptoms: [wrong, inexact]
-    inputs: [huge]
-    when: np.abs(x) * finfo.eps > 1e-7
+    within: 4 * max(finfo.eps, 1.2e-7) * x.size * (abs(x[np.isfinite(x)]).max(initial=0) + margin) ** p
     example: {x: {dtype: float32, values: [[1.0e+18]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
     expected: '[0]'
     observed: '[-1]'
@@ -413,9 +509,32 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got >= 0
     example: {x: {dtype: float32, values: [[nan, 0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
     expected: '[nan]'
     observed: '[0]'
+  - operator: multi_margin_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The float16 kernel reads the class weights even when there are none.
+    severity: high
+    verdict: error
+    symptoms: [RuntimeError]
+    message: unexpected error. Please create an issue at https://gitee.co
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [[0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: a result
+    observed: 'RuntimeError: The pointer[weight_addr] is null. ---------------------------------------------------- - Framework Unexpec'
+  - operator: multi_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The target's own term is added and taken away again, so its NaN stays although no other class uses it.
+    severity: low
+    symptoms: [nan]
+    inputs: [nan]
+    example: {x: {dtype: float32, values: [[nan]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
+    expected: '[0]'
+    observed: '[nan]'
   - operator: multilabel_margin_loss
     target: pd
     versions: ==3.3.*
@@ -423,8 +542,8 @@ findings:
     severity: high
     verdict: error
     symptoms: [ValueError]
-    message: 'The pointer p_index is nullptr, please check whether the ind'
-    when: 'not labels[:, 0].any()'
+    message: The pointer p_index is nullptr, please check whether the ind
+    when: not labels[:, 0].any()
     example: {x: {dtype: float32, values: [[0.0]]}, labels: {dtype: int64, values: [[0]]}, reduction: none}
     expected: a result
     observed: 'ValueError: (InvalidArgument) The pointer p_index is nullptr, please check whether the index tensor is valid and its dat'
@@ -439,7 +558,7 @@ findings:
     outside: the last axis of x is one too long
     example: {x: {dtype: float32, shape: [4, 29], values: 0.0}, labels: {dtype: int64, values: [[7, 3, 7, 3, 26, 8, 28, 28, 4, 3, 19, 21, 3, 1, 3, 24, 24, 24, 18, 17, 11, 18, 15, 4, 12, 23, 2, 18], [9, 21, 11, 1, 18, 26, 22, 19, 2, 19, 18, 20, 20, 19, 18, 19, 26, 24, 5, 19, 18, 24, 16, 1, 19, 10, 2, 11], [9, 24, 4, 21, 23, 7, 5, 9, 10, 0, 12, 3, 28, 12, 1, 24, 27, 2, 16, 10, 0, 5, 8, 2, 11, 9, 18, 21], [26, 1, 26, 27, 16, 16, 14, 12, 16, 27, 18, 17, 9, 11, 19, 22, 20, 17, 12, 24, 6, 22, 10, 1, 19, 15, 12, 13]]}, reduction: none}
     expected: an exception
-    observed: 'the last axis of x is one too long, and the call returns a result instead of raising'
+    observed: the last axis of x is one too long, and the call returns a result instead of raising
   - operator: multilabel_margin_loss
     target: pt
     versions: ==2.13.*
@@ -447,13 +566,14 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(x)
+    satisfies: got >= 0
     example: {x: {dtype: float32, values: [[nan, 0.0]]}, labels: {dtype: int64, values: [[1, 0]]}, reduction: none}
     expected: '[nan]'
     observed: '[0]'
   - operator: multilabel_soft_margin_loss
     target: ms
     versions: ==2.10.*
-    reason: 'It computes log(1 + exp(x)) as written, which overflows.'
+    reason: It computes log(1 + exp(x)) as written, which overflows.
     severity: high
     symptoms: [inf, nan]
     when: np.abs(x) > np.log(finfo.max) - 0.1
@@ -467,28 +587,28 @@ findings:
     severity: medium
     symptoms: [inf]
     dtypes: [float16]
-    when: np.abs(x).sum(1) > finfo.max / 2
+    computes_in: own
     example: {x: {dtype: float16, values: [[40000.0, 40000.0]]}, target: {dtype: float16, values: [[0.0, 0.0]]}, reduction: none}
     expected: '[40000]'
     observed: '[inf]'
   - operator: nll_loss
     target: ms
     versions: ==2.10.*
-    reason: 'The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.'
+    reason: The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.
     severity: medium
     symptoms: [nan]
-    when: not np.abs(x).sum() * 8 < finfo.max
+    when: not np.abs(x).sum() * (1 if weight is None else max(weight.max(), 1)) * 8 < finfo.max or weight is not None and weight.sum() * x.size > finfo.max
     example: {x: {dtype: float32, values: [[2.0e+38, 2.0e+38]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
     expected: '[-2e+38]'
     observed: '[nan]'
   - operator: nll_loss
     target: pd
     versions: ==3.3.*
-    reason: 'With a reduction, the kernel writes a 0 at each ignored target''s position in its one-element output, and so corrupts the heap.'
+    reason: With a reduction, the kernel writes a 0 at each ignored target's position in its one-element output, and so corrupts the heap.
     severity: high
     verdict: crash
     symptoms: [SIGABRT, SIGSEGV]
-    when: 'reduction != ''none'' and np.any(target.reshape(-1)[1:] == ignore_index)'
+    when: reduction != 'none' and np.any(target.reshape(-1)[1:] == ignore_index)
     unstable: true
     example: {x: {dtype: float32, shape: [7, 1], values: 0.0}, target: {dtype: int64, shape: [7], values: 0}, weight: null, ignore_index: 0, reduction: mean}
     expected: a result
@@ -498,39 +618,62 @@ findings:
     versions: ==3.3.*
     reason: The exponent 1 / p is rounded to float32.
     severity: high
-    symptoms: [inexact]
     dtypes: [float64]
     when: p == 3
+    computes_in: float32
     example: {x: {dtype: float64, values: [60.0]}, y: {dtype: float64, values: [0.0]}, p: 3.0, keepdim: false}
     expected: '60.000001'
     observed: '60.000008321259195'
+  - operator: poisson_loss
+    target: tf
+    versions: ==2.21.*
+    reason: At a rate of 0 the gradient divides by 1e-7, which overflows float16 even for a count of 0.
+    severity: high
+    check: gradient
+    symptoms: [nan, inf]
+    dtypes: [float16]
+    when: x < 1e-4
+    example: {x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [0.0]}, reduction: none}
+    expected: '[1.5]'
+    observed: '[nan]'
   - operator: soft_cross_entropy
     target: pd
     versions: ==3.3.*
-    reason: 'Shifted logits are clipped at -64, which caps the loss.'
+    reason: Shifted logits are clipped at -64, which caps the loss.
     severity: high
-    symptoms: [wrong, inexact, finite]
-    when: 'x - np.fmax.reduce(x, 1, keepdims=True) < -64'
-    example: {x: {dtype: float32, values: [[-100.0, 0.0]]}, target: {dtype: float32, values: [[0.9631246, 0.03687545]]}, smoothing: 0.0, reduction: none}
-    expected: '[96.312454]'
-    observed: '[61.639973]'
+    behaves_as: reference(x=np.maximum(x - np.fmax.reduce(x, 1, keepdims=True), -64))
+    computes_in: float32
+    example: {x: {dtype: float32, values: [[0.0, -100.0]]}, target: {dtype: float32, values: [[0.027858535, 0.97214144]]}, smoothing: 0.0, reduction: none}
+    expected: '[97.21414]'
+    observed: '[62.217052]'
+  - operator: soft_cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: The smoothing is rounded to float32, so a float64 loss has seven digits.
+    severity: high
+    dtypes: [float64]
+    when: smoothing > 0
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0, 0.0]]}, target: {dtype: float64, values: [[0.5, 0.5]]}, smoothing: 0.1, reduction: none}
+    expected: '[0.6931471805599453]'
+    observed: '[0.6931471650668984]'
   - operator: soft_margin_loss
     target: pd
     versions: ==3.3.*
-    reason: 'It computes log(1 + exp(-y * x)) as written, which overflows.'
+    reason: It computes log(1 + exp(-y * x)) as written, which overflows.
     severity: high
     symptoms: [inf]
-    when: 'np.where(positive, -x, x) > np.log(finfo.max) - 0.1'
+    when: np.where(positive, -x, x) > np.log(finfo.max) - 0.1
     example: {x: {dtype: float32, values: [100.0]}, positive: {dtype: bool, values: [false]}, reduction: none}
     expected: '[100]'
     observed: '[inf]'
   - operator: soft_margin_loss
     target: pt
     versions: ==2.13.*
-    reason: 'It computes log(1 + exp(-y * x)) as written, which overflows.'
+    reason: It computes log(1 + exp(-y * x)) as written, which overflows.
     severity: high
     symptoms: [inf]
-    when: 'np.where(positive, -x, x) > np.log(finfo.max) - 0.1'
+    when: np.where(positive, -x, x) > np.log(finfo.max) - 0.1
     example: {x: {dtype: float32, values: [100.0]}, positive: {dtype: bool, values: [false]}, reduction: none}
     expected: '[100]'
     observed: '[inf]'
@@ -541,29 +684,7 @@ findings:
     severity: low
     symptoms: [finite]
     inputs: [inf, huge]
+    satisfies: got >= finfo.max / x.size
     example: {x: {dtype: float32, values: [[inf]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: true, reduction: none}
     expected: '[inf]'
     observed: '[3.4028235e+38]'
-  - operator: multi_margin_loss
-    target: ms
-    versions: ==2.10.*
-    reason: The float16 kernel reads the class weights even when there are none.
-    severity: high
-    verdict: error
-    symptoms: [RuntimeError]
-    message: 'unexpected error. Please create an issue at https://gitee.co'
-    dtypes: [float16]
-    example: {x: {dtype: float16, values: [[0.0]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
-    expected: a result
-    observed: 'RuntimeError: The pointer[weight_addr] is null. ---------------------------------------------------- - Framework Unexpec'
-  - operator: multi_margin_loss
-    target: pd
-    versions: ==3.3.*
-    reason: paddle.nn.functional.multi_margin_loss gives NaN for NaN.
-    severity: low
-    symptoms: [nan]
-    dtypes: [float32]
-    inputs: [nan]
-    example: {x: {dtype: float32, values: [[nan]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
-    expected: '[0]'
-    observed: '[nan]'

@@ -3,20 +3,20 @@ findings:
   - operator: batch_norm
     target: pd
     versions: ==3.3.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
   - operator: batch_norm
     target: pt
     versions: ==2.13.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -35,17 +35,45 @@ findings:
   - operator: batch_norm
     target: tf
     versions: ==2.21.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2'
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
+  - operator: batch_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Memcpy_s error.
+    dtypes: [float32]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, mean: {dtype: float32, shape: [0], values: []}, variance: {dtype: float32, shape: [0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
+    expected: a result
+    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: batch_norm
+    also: [batch_norm_training, layer_norm, instance_norm]
+    target: pd
+    versions: ==3.3.*
+    reason: eps is rounded to float32, so a float64 result is off by up to 3e-8.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0]]}, mean: {dtype: float64, values: [1.0]}, variance: {dtype: float64, values: [0.0]}, weight: {dtype: float64, values: [1.0]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
+    examples:
+      batch_norm_training: {x: {dtype: float64, values: [[1.0], [0.0]]}, weight: {dtype: float64, values: [1.0]}, bias: {dtype: float64, values: [0.0]}, eps: 0.001}
+      layer_norm: {x: {dtype: float64, values: [[1.0, 0.0]]}, weight: {dtype: float64, values: [0.0, 1.0]}, bias: {dtype: float64, values: [0.0, 0.0]}, rank: 1, eps: 0.001}
+      instance_norm: {x: {dtype: float64, values: [[[0.0, 1.0]]]}, weight: {dtype: float64, values: [1.0]}, bias: {dtype: float64, values: [0.0]}, eps: 0.001}
+    expected: '[[-316.2277660168379]]'
+    observed: '[[-316.2277700111307]]'
   - operator: batch_norm_training
     target: pd
     versions: ==3.3.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
     when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
@@ -55,52 +83,93 @@ findings:
   - operator: batch_norm_training
     target: pd
     versions: ==3.3.*
-    reason: 'With one value a channel, x is returned unchanged, where the result is the bias.'
+    reason: With one value a channel, x is returned unchanged, where the result is the bias.
     severity: high
-    symptoms: [wrong, inexact, finite, inf, nan, flush]
-    when: 'x.size == x.shape[1]'
+    when: x.size == x.shape[1]
+    behaves_as: x
     example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [1.0]}, eps: 1.0e-05}
     expected: '[[1]]'
     observed: '[[0]]'
+  - operator: batch_norm_training
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Memcpy_s error.
+    dtypes: [float32]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
+    expected: a result
+    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: mindspore.ops.clip_by_global_norm is wrong for very large values.
+    severity: medium
+    symptoms: [wrong]
+    dtypes: [float64]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [9.999999999999999e+53]}, y: {dtype: float64, values: [0.0]}, max_norm: 1.0}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The squares are summed in the inputs' dtype, where they overflow long before the norm does.
+    severity: high
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [-1000.0]}, max_norm: 1.0}
+    expected: '[-1]'
+    observed: '[-0.0]'
+  - operator: clip_by_global_norm
+    target: tf
+    versions: ==2.21.*
+    reason: The squares are summed in the inputs' dtype, where they overflow long before the norm does.
+    severity: high
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [100.0, 98.0]}, y: {dtype: float16, values: [100.0, 99.0, 99.0, 100.0, 99.0]}, max_norm: 1.0}
+    expected: '[0.38067418, 0.3730607]'
+    observed: '[nan, nan]'
   - operator: clip_by_norm
     target: ms
     versions: ==2.10.*
-    reason: 'The sum of squares overflows float16, so everything is scaled to 0.'
+    reason: The sum of squares overflows float16, so everything is scaled to 0.
     severity: high
-    symptoms: [wrong]
     dtypes: [float16]
-    when: np.square(x).sum() > finfo.max
+    computes_in: own
     example: {x: {dtype: float16, values: [300.0]}, max_norm: 1.0}
     expected: '[1]'
     observed: '[0]'
   - operator: clip_by_norm
     target: ms
     versions: ==2.10.*
-    reason: 'With a norm that is NaN, x is returned unclipped.'
+    reason: With a norm that is NaN, x is returned unclipped.
     severity: low
-    symptoms: [finite]
-    when: np.isnan(x)
+    when: np.any(np.isnan(x))
+    behaves_as: x
     example: {x: {dtype: float32, values: [nan, 0.0]}, max_norm: 1.0}
     expected: '[nan, nan]'
     observed: '[nan, 0]'
   - operator: clip_by_norm
     target: tf
     versions: ==2.21.*
-    reason: 'The sum of squares, or x * max_norm, overflows the inputs'' dtype.'
+    reason: The sum of squares, or x * max_norm, overflows the inputs' dtype.
     severity: high
-    symptoms: [wrong, nan]
-    when: np.square(x).sum() > finfo.max
+    computes_in: own
     example: {x: {dtype: float16, values: [300.0]}, max_norm: 1.0}
     expected: '[1]'
     observed: '[0]'
   - operator: clip_by_norm.gradient
     target: pt
     versions: ==2.13.*
-    reason: 'The norm overflows float16, so everything is scaled to 0.'
+    reason: The norm overflows float16, so everything is scaled to 0.
     severity: medium
-    symptoms: [wrong]
     dtypes: [float16]
-    when: ref.normalization.norm(x) > finfo.max
+    computes_in: own
     example: {x: {dtype: float16, values: [[0.0, 60000.0], [-49984.0, 0.0]]}, max_norm: 1.0}
     expected: '[[0, 0.76832205], [-0.64006346, 0]]'
     observed: '[[0, 0], [-0.0, 0]]'
@@ -108,34 +177,36 @@ findings:
     also: [instance_norm*]
     target: ms
     versions: ==2.10.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
     when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
     example: {x: {dtype: float64, values: [[[[1.0], [2.0]]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, groups: 1, eps: 0.5}
+    examples:
+      instance_norm: {x: {dtype: float64, values: [[[0.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[[[-5.773502691896257e+307], [5.773502691896257e+307]]]]'
     observed: '[[[[-5.773502691896259e+307], [inf]]]]'
   - operator: group_norm
     target: pd
     versions: ==3.3.*
-    reason: 'The weight''s gradient recovers the normalised input as (y - bias) / weight, and is 0 for a weight of 0.'
+    reason: The backward pass recovers the normalised input as (y - bias) / weight, which is lost for a weight that is 0 or small beside the bias.
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
-    when: np.abs(weight) <= np.abs(bias) * finfo.eps * 1e5
+    when: np.any(np.abs(weight) <= np.abs(bias) * finfo.eps * 1e5)
     example: {x: {dtype: float32, values: [[[[0.0, 0.0]], [[0.0, 1.0]]]]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
-    expected: '[-0.28866744, 0.14433372]'
+    expected: '[-0.5773349, 0.14433372]'
     observed: '[0, 0]'
   - operator: group_norm
     target: pd
     versions: ==3.3.*
-    reason: 'The variance is E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.'
+    reason: The variance is E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.
     severity: high
     symptoms: [wrong, inexact, nan]
-    when: 'ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8'
+    when: ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8
+    example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
     expected: '[[[[0.5011765, -1.2173426, -0.64444464, 1.3606108]]]]'
     observed: '[[[[55.316696, -134.41223, -71.16283, 150.20045]]]]'
-    example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
   - operator: group_norm
     target: pd
     versions: ==3.3.*
@@ -146,11 +217,24 @@ findings:
     example: {x: {dtype: float32, values: [[[[-1.0e+38]]]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
+  - operator: group_norm
+    also: [instance_norm]
+    target: ms
+    versions: ==2.10.*
+    reason: float64 is computed in float32.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[[[0.0]], [[-0.1]]]]}, weight: {dtype: float64, values: [0.0, 1.0]}, bias: {dtype: float64, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
+    examples:
+      instance_norm: {x: {dtype: float64, values: [[[0.0, 1.0]]]}, weight: {dtype: float64, values: [1.0]}, bias: {dtype: float64, values: [0.0]}, eps: 0.001}
+    expected: '[[[[0]], [[-0.9980059800697489]]]]'
+    observed: '[[[[0]], [[-0.9980059801199714]]]]'
   - operator: instance_norm
     also: [batch_norm_training*, group_norm*]
     target: pt
     versions: ==2.13.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
     when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
@@ -162,8 +246,8 @@ findings:
     versions: ==2.10.*
     reason: The mean and variance of float64 input are held in float32.
     severity: high
-    symptoms: [wrong, inexact, nan]
     dtypes: [float64]
+    computes_in: float32
     example: {x: {dtype: float64, values: [[100.23606277968454, 99.28982266411535, 100.10633274806106]]}, weight: {dtype: float64, values: [100.0, 100.0, 100.0]}, bias: {dtype: float64, values: [100.0, 100.0, 100.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[185.62726079332217, -40.28221084122214, 154.6549500479]]'
     observed: '[[185.62726420055492, -40.2822164232486, 154.65495222270044]]'
@@ -183,7 +267,7 @@ findings:
     also: [group_norm*]
     target: pt
     versions: ==2.13.*
-    reason: 'The running variance squares very large values, which overflows even if they are all equal.'
+    reason: The running variance squares very large values, which overflows even if they are all equal.
     severity: medium
     symptoms: [nan]
     dtypes: [bfloat16, float32, float64]
@@ -191,17 +275,6 @@ findings:
     example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
-  - operator: layer_norm
-    also: [batch_norm_training*, group_norm*, instance_norm*]
-    target: tf
-    versions: ==2.21.*
-    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
-    severity: medium
-    symptoms: [inf, nan]
-    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
-    example: {x: {dtype: float32, values: [[0.0, -0.1]]}, weight: {dtype: float32, values: [1.0e+38, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, rank: 1, eps: 1.0e-05}
-    expected: '[[9.980059e+37, 0]]'
-    observed: '[[inf, 0]]'
   - operator: local_response_norm
     target: ms
     versions: ==2.10.*
@@ -216,23 +289,34 @@ findings:
   - operator: local_response_norm
     target: ms
     versions: ==2.10.*
-    reason: 'For beta = 0.75 the kernel cubes the divisor, which overflows.'
+    reason: For beta = 0.75 the kernel cubes the divisor, which overflows.
     severity: medium
     symptoms: [wrong]
     when: (beta == 0.75) & (np.abs(x) > 1e5)
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [[[[0.0, 1000000000000000.0]], [[0.0, 0.0]]]]}, size: 3, alpha: 0.0001, beta: 0.75, k: 1.0}
     expected: '[[[[0, 7.2084345e-05]], [[0, 0]]]]'
     observed: '[[[[0, 0]], [[0, 0]]]]'
   - operator: local_response_norm
     target: tf
     versions: ==2.21.*
-    reason: 'The sums of squares are a product with a band matrix, so a square that is not finite spoils channels outside its window.'
+    reason: The sums of squares are a product with a band matrix, so a square that is not finite spoils channels outside its window.
     severity: low
     symptoms: [nan]
-    when: '~(x * x * max(alpha, 1) < 3.4e38)'
+    when: np.any(~(x * x * max(alpha, 1) < finfo.max), 1, keepdims=True)
     example: {x: {dtype: float32, values: [[[[0.0]], [[nan]]]]}, size: 1, alpha: 1.0, beta: 0.75, k: 1.0}
     expected: '[[[[0]], [[nan]]]]'
     observed: '[[[[nan]], [[nan]]]]'
+  - operator: local_response_norm
+    target: tf
+    versions: ==2.21.*
+    reason: The squares are summed in float16, where they overflow long before the result does.
+    severity: high
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [[[[-1000.0]]]]}, size: 3, alpha: 1.0, beta: 0.75, k: 1.0}
+    expected: '[[[[-0.07208418]]]]'
+    observed: '[[[[-0.0]]]]'
   - operator: normalize
     target: ms
     versions: ==2.10.*
@@ -240,18 +324,17 @@ findings:
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
-    when: 'x.shape[axis] == 1'
+    when: x.shape[axis] == 1
     example: {x: {dtype: float32, values: [1.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0]'
-    observed: '[-0.70710677]'
+    observed: '[-1.0606602]'
   - operator: normalize
     target: ms
     versions: ==2.10.*
-    reason: 'The sum of powers overflows float16, so the result is 0.'
+    reason: The sum of powers overflows float16, so the result is 0.
     severity: high
-    symptoms: [wrong]
     dtypes: [float16]
-    when: 'np.sum(np.abs(x) ** p, axis) > finfo.max'
+    computes_in: own
     example: {x: {dtype: float16, values: [1000.0]}, axis: 0, p: 2, eps: 0.5}
     expected: '[1]'
     observed: '[0]'
@@ -261,58 +344,58 @@ findings:
     reason: A NaN leaves the rest of its slice finite.
     severity: low
     symptoms: [finite]
-    when: np.isnan(x)
+    when: np.any(np.isnan(x))
+    satisfies: np.isfinite(got)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[nan, nan]'
     observed: '[nan, 0]'
   - operator: normalize
     target: ms
     versions: ==2.10.*
-    reason: 'Where the norm is below the bound, the gradient divides by epsilon instead of by its root.'
+    reason: Where the norm is below the bound, the gradient divides by epsilon instead of by its root.
     severity: high
     check: gradient
-    symptoms: [wrong, inexact]
-    when: 'ref.normalization.norm(x, 2, axis) <= eps'
+    when: ref.normalization.norm(x, 2, axis, True) <= eps
+    within: 3 / eps ** 2
     example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, p: 2, eps: 0.5}
-    expected: '[2, -1]'
-    observed: '[4, -2]'
+    expected: '[3, -1]'
+    observed: '[6, -2]'
   - operator: normalize
     target: ms
     versions: ==2.10.*
-    reason: 'The sum of squares is kept in float16, where it stops growing.'
+    reason: The sum of squares is kept in float16, where it stops growing.
     severity: high
-    symptoms: [wrong, inexact]
     dtypes: [float16]
-    when: 'x.shape[axis] * finfo.eps > 0.25'
+    computes_in: own
     example: {x: {dtype: float16, shape: [2470], values: 1.0}, axis: 0, p: 2, eps: 0.5}
     expected: '[0.02012109, 0.02012109, 0.02012109, 0.02012109, 0.02012109, 0.02012109] at [[0], [1], [2], [3], [4], [5]]'
     observed: '[0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727] at [[0], [1], [2], [3], [4], [5]]'
   - operator: normalize
     target: pd
     versions: ==3.3.*
-    reason: 'The norm''s gradient adds epsilon to its divisor, although the norm itself does not.'
+    reason: The norm's gradient adds epsilon to its divisor, although the norm itself does not.
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
     when: eps > 1e-6
     example: {x: {dtype: float32, values: [1.0]}, axis: 0, p: 2, eps: 0.5}
     expected: '[0]'
-    observed: '[0.3333333]'
+    observed: '[0.5]'
   - operator: normalize
     target: pd
     versions: ==3.3.*
     reason: The exponent 1 / p is rounded to float32.
     severity: high
-    symptoms: [inexact]
     dtypes: [float64]
     when: p == 3
+    computes_in: float32
     example: {x: {dtype: float64, values: [1000.0]}, axis: 0, p: 3, eps: 1.0e-12}
     expected: '[1]'
     observed: '[0.9999997941328714]'
   - operator: normalize
     target: pt
     versions: ==2.13.*
-    reason: 'The default eps is 0 in float16, so a zero vector gives 0 / 0.'
+    reason: The default eps is 0 in float16, so a zero vector gives 0 / 0.
     severity: high
     symptoms: [nan]
     dtypes: [float16]
@@ -323,33 +406,32 @@ findings:
   - operator: normalize
     target: pt
     versions: ==2.13.*
-    reason: 'The norm overflows float16, so the result is 0.'
+    reason: The norm overflows float16, so the result is 0.
     severity: medium
-    symptoms: [wrong]
     dtypes: [float16]
-    when: 'ref.normalization.norm(x, p, axis) > finfo.max'
+    computes_in: own
     example: {x: {dtype: float16, values: [40000.0, 40000.0, 40000.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0.57735026, 0.57735026, 0.57735026]'
     observed: '[0, 0, 0]'
   - operator: normalize
     target: tf
     versions: ==2.21.*
-    reason: 'The sum of powers overflows float16, so the result is 0.'
+    reason: The sum of powers overflows float16, so the result is 0.
     severity: high
-    symptoms: [wrong]
     dtypes: [float16]
-    when: 'np.sum(np.abs(x) ** p, axis) > finfo.max'
+    computes_in: own
     example: {x: {dtype: float16, values: [1000.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[1]'
     observed: '[0]'
   - operator: normalize
     target: tf
     versions: ==2.21.*
-    reason: 'The default epsilon is 0 in float16, so a vector whose sum of powers is 0, or underflows, is divided by 0.'
+    reason: The default epsilon is 0 in float16, so a vector whose sum of powers is 0, or underflows, is divided by 0.
     severity: high
-    symptoms: [nan, inf, wrong, inexact, flush]
     dtypes: [float16]
-    when: '(eps < 1e-8) & (np.sum(np.abs(x) ** p, axis) < finfo.tiny)'
+    when: eps < 1e-8
+    behaves_as: x / ref.normalization.norm(x, p, axis, True)
+    computes_in: own
     example: {x: {dtype: float16, values: [0.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0]'
     observed: '[nan]'
@@ -357,147 +439,61 @@ findings:
     also: [cosine_similarity, cosine_similarity.*]
     target: tf
     versions: ==2.21.*
-    reason: 'The sum of powers is kept in half precision, where it stops growing.'
+    reason: The sum of powers is kept in half precision, where it stops growing.
     severity: high
-    symptoms: [wrong, inexact]
     dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] * finfo.eps > 0.25'
+    computes_in: own
     example: {x: {dtype: float16, shape: [3062, 2], values: 1.0}, axis: 0, p: 2, eps: 1.0e-12}
+    examples:
+      cosine_similarity: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, axis: 0}
     expected: '[0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633, 0.018071633] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
     observed: '[0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727, 0.022094727] at [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]'
-  - operator: batch_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.batch_norm gives an infinity for very large values.
-    severity: medium
-    symptoms: [inf]
-    dtypes: [float32]
-    inputs: [huge]
-    example: {x: {dtype: float32, values: [[0.0]]}, mean: {dtype: float32, values: [0.1]}, variance: {dtype: float32, values: [0.4]}, weight: {dtype: float32, values: [3.0e+38]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
-    expected: '[[-4.7433574e+37]]'
-    observed: '[[-inf]]'
-  - operator: clip_by_global_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.clip_by_global_norm is wrong for very large values.
-    severity: medium
-    symptoms: [wrong]
-    dtypes: [float64]
-    inputs: [huge]
-    example: {x: {dtype: float64, values: [9.999999999999999e+53]}, y: {dtype: float64, values: [0.0]}, max_norm: 1.0}
-    expected: '[1]'
-    observed: '[0]'
-  - operator: instance_norm
-    target: pd
-    versions: ==3.3.*
-    reason: paddle.nn.functional.instance_norm gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float32]
-    inputs: [huge]
-    example: {x: {dtype: float32, values: [[[-10.0, 0.1], [10.0, -10.0], [-1.0, -1.0]], [[-100.0, 100.0], [1.0, 10.0], [10000.0, -10.0]], [[-100.0, 1.0], [-1.0e+23, -10.0], [-1.0e-12, -1.0e-12]]]}, weight: {dtype: float32, values: [0.0, 0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0, 0.0]}, eps: 1.0e-05}
-    expected: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]]]'
-    observed: '[[[0, 0], [0, 0], [0, 0]], [[0, 0], [0, 0], [0, 0]], [[0, 0], [nan, nan], [0, 0]]]'
-  - operator: batch_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
-    severity: medium
-    verdict: error
-    symptoms: [RuntimeError]
-    message: Memcpy_s error.
-    dtypes: [float32]
-    inputs: [empty]
-    example: {x: {dtype: float32, shape: [1, 0], values: []}, mean: {dtype: float32, shape: [0], values: []}, variance: {dtype: float32, shape: [0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
-    expected: a result
-    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
-  - operator: batch_norm_training
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.batch_norm raises RuntimeError for an empty tensor.
-    severity: medium
-    verdict: error
-    symptoms: [RuntimeError]
-    message: Memcpy_s error.
-    dtypes: [float32]
-    inputs: [empty]
-    example: {x: {dtype: float32, shape: [1, 0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
-    expected: a result
-    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
-  - operator: clip_by_global_norm
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.clip_by_global_norm gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float32]
-    inputs: [huge]
-    example: {x: {dtype: float32, values: [1.0e+38]}, y: {dtype: float32, values: [0.0]}, max_norm: 20.0}
-    expected: '[20]'
-    observed: '[nan]'
-  - operator: clip_by_global_norm
-    target: tf
-    versions: ==2.21.*
-    reason: tf.clip_by_global_norm gives NaN for very large values.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float32, float64]
-    inputs: [huge]
-    example: {x: {dtype: float32, values: [-2.0e+19]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0}
-    expected: '[-1]'
-    observed: '[nan]'
-  - operator: clip_by_global_norm
-    target: ms
-    versions: ==2.10.*
-    reason: 'The squares are summed in the inputs'' dtype, where they overflow long before the norm does.'
-    severity: high
-    symptoms: [wrong, nan, inexact]
-    dtypes: [float16]
-    when: np.sum(x * x) + np.sum(y * y) > finfo.max
-    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [-1000.0]}, max_norm: 1.0}
-    expected: '[-1]'
-    observed: '[-0.0]'
-  - operator: clip_by_global_norm
-    target: tf
-    versions: ==2.21.*
-    reason: 'The squares are summed in the inputs'' dtype, where they overflow long before the norm does.'
-    severity: high
-    symptoms: [wrong, nan, inexact]
-    dtypes: [float16]
-    when: np.sum(x * x) + np.sum(y * y) > finfo.max
-    example: {x: {dtype: float16, values: [100.0, 98.0]}, y: {dtype: float16, values: [100.0, 99.0, 99.0, 100.0, 99.0]}, max_norm: 1.0}
-    expected: '[0.38067418, 0.3730607]'
-    observed: '[nan, nan]'
-  - operator: local_response_norm
-    target: tf
-    versions: ==2.21.*
-    reason: 'The squares are summed in float16, where they overflow long before the result does.'
-    severity: high
-    symptoms: [wrong, nan, inexact]
-    dtypes: [float16]
-    when: 'np.square(x).sum(1) * max(alpha, 1) > finfo.max'
-    example: {x: {dtype: float16, values: [[[[-1000.0]]]]}, size: 3, alpha: 1.0, beta: 0.75, k: 1.0}
-    expected: '[[[[-0.07208418]]]]'
-    observed: '[[[[-0.0]]]]'
   - operator: normalize
     target: tf
     versions: ==2.21.*
-    reason: 'At a zero vector eps is the divisor, but the NaN slope of the unused norm still reaches the gradient.'
+    reason: At a zero vector eps is the divisor, but the NaN slope of the unused norm still reaches the gradient.
     severity: high
     check: gradient
     symptoms: [nan]
     when: ~x.any(axis)
     example: {x: {dtype: float64, values: [0.0]}, axis: 0, p: 3, eps: 0.5}
-    expected: '[2]'
+    expected: '[3]'
     observed: '[nan]'
-  - operator: clip_by_global_norm
+  - operator: normalize
+    also: [vector_norm]
+    target: pd
+    versions: ==3.3.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [-0.1]}, axis: 0, p: 2, eps: 1.0e-12}
+    examples:
+      vector_norm: {x: {dtype: float64, values: [1.0, 1.0]}, p: 0.5, axis: null, keepdims: false}
+    expected: '[0]'
+    observed: '[1.4999912423263595e-10]'
+  - operator: normalize
+    also: [clip_by_norm, clip_by_global_norm]
     target: ms
     versions: ==2.10.*
-    reason: mindspore.ops.clip_by_global_norm gives NaN for very large values.
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
     severity: medium
-    symptoms: [nan]
     dtypes: [float64]
-    inputs: [huge]
-    example: {x: {dtype: float64, values: [1.0e+308]}, y: {dtype: float64, values: [0.0]}, max_norm: 20.0}
-    expected: '[20]'
-    observed: '[nan]'
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0e-156]}, axis: 0, p: 2, eps: 1.0e-12}
+    examples:
+      clip_by_global_norm: {x: {dtype: float64, values: [1.0]}, y: {dtype: float64, values: [1.0]}, max_norm: 1.0}
+    expected: '[1.0000000000000001e-144]'
+    observed: '[9.999999902292595e-145]'
+  - operator: rms_norm
+    target: ms
+    versions: ==2.10.*
+    reason: eps is rounded to float32, so a float64 result is off by up to 3e-8.
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.01]}, weight: {dtype: float64, values: [1.0]}, eps: 1.0e-05}
+    expected: '[0.9534625892455924]'
+    observed: '[0.9534625903404329]'

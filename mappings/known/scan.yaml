@@ -3,34 +3,59 @@ findings:
   - operator: cumprod
     target: ms
     versions: ==2.10.*
-    reason: 'The gradient divides by the input, and so is NaN where that is 0.'
+    reason: The gradient divides by the input, and so is NaN where that is 0.
     severity: high
     check: gradient
     symptoms: [nan, inf]
     when: x == 0
     example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0}
-    expected: '[1, 0]'
+    expected: '[1.5, 0]'
     observed: '[nan, nan]'
   - operator: cumprod
     target: tf
     versions: ==2.21.*
-    reason: 'The gradient divides by the input and takes 0 for 0 / 0, so a zero factor gets no gradient.'
+    reason: The gradient divides by the input and takes 0 for 0 / 0, so a zero factor gets no gradient.
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
     when: x == 0
+    satisfies: got == 0
     example: {x: {dtype: float32, values: [0.0]}, axis: 0}
-    expected: '[1]'
+    expected: '[1.5]'
     observed: '[0]'
-  - operator: cumsum
+  - operator: cumprod
+    target: tf
+    versions: ==2.21.*
+    reason: The running product is kept in float16, where it overflows before smaller factors bring it back.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [-100.0, 1000.0, 0.0]}, axis: 0}
+    expected: '[-100, -100000, -0.0]'
+    observed: '[-100, -inf, nan]'
+  - operator: cumprod
     target: ms
     versions: ==2.10.*
-    reason: 'The running total is kept in the half dtype, and stalls once a term is below half of its spacing.'
+    reason: The running product is kept in float16, where it overflows before smaller factors bring it back.
     severity: high
-    symptoms: [wrong, inexact]
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [-100.0, 1000.0, 0.0]}, axis: 0}
+    expected: '[-100, -100000, -0.0]'
+    observed: '[-100, -inf, nan]'
+  - operator: cumsum
+    also: [nancumsum]
+    target: ms
+    versions: ==2.10.*
+    reason: The running total is kept in the half dtype, and stalls once a term is below half of its spacing.
+    severity: high
     dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] > 32'
+    computes_in: own
     example: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
+    examples:
+      nancumsum: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
     expected: '[2082] at [[2081]]'
     observed: '[2048] at [[2081]]'
   - operator: cumsum
@@ -40,20 +65,22 @@ findings:
     severity: medium
     verdict: error
     symptoms: [RuntimeError]
-    message: 'Launch kernel failed,'
+    message: Launch kernel failed,
     inputs: [empty]
     example: {x: {dtype: float32, shape: [0], values: []}, axis: 0}
     expected: a result
     observed: 'RuntimeError: Launch kernel failed, name:Default/CumSum-op0 ---------------------------------------------------- - C++ C'
   - operator: cumsum
+    also: [nancumsum]
     target: tf
     versions: ==2.21.*
-    reason: 'The running total is kept in the half dtype, and stalls once a term is below half of its spacing.'
+    reason: The running total is kept in the half dtype, and stalls once a term is below half of its spacing.
     severity: high
-    symptoms: [wrong, inexact]
     dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] > 32'
+    computes_in: own
     example: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
+    examples:
+      nancumsum: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
     expected: '[2082] at [[2081]]'
     observed: '[2048] at [[2081]]'
   - operator: diff
@@ -67,7 +94,7 @@ findings:
     outside: axis is below its bound
     example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, axis: -3, n: 1}
     expected: an exception
-    observed: 'axis is below its bound, and the call returns a result instead of raising'
+    observed: axis is below its bound, and the call returns a result instead of raising
   - operator: gradient
     target: ms
     versions: ==2.10.*
@@ -82,7 +109,7 @@ findings:
   - operator: logcumsumexp
     target: ms
     versions: ==2.10.*
-    reason: 'Two equal infinities are subtracted, which gives NaN.'
+    reason: Two equal infinities are subtracted, which gives NaN.
     severity: low
     symptoms: [nan]
     inputs: [inf]
@@ -96,16 +123,18 @@ findings:
     severity: low
     symptoms: [finite, inf]
     inputs: [nan]
+    satisfies: ~np.isnan(got)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[nan, 0.6931472]'
   - operator: logcumsumexp
     target: pd
     versions: ==3.3.*
-    reason: 'Two infinities give NaN, and a leading -inf gives the lowest finite number.'
+    reason: Two infinities give NaN, and a leading -inf gives the lowest finite number.
     severity: low
     symptoms: [nan, finite]
     inputs: [inf]
+    satisfies: np.isnan(got) | (got == -finfo.max)
     example: {x: {dtype: float32, values: [inf, inf]}, axis: 0}
     expected: '[inf, inf]'
     observed: '[inf, nan]'
@@ -116,24 +145,24 @@ findings:
     severity: low
     symptoms: [finite, inf]
     inputs: [nan]
+    satisfies: ~np.isnan(got)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[-3.4028235e+38, 0]'
   - operator: logcumsumexp
     target: tf
     versions: ==2.21.*
-    reason: 'The running total is kept in the half dtype, and stalls once a term is below half of its spacing.'
+    reason: The running total is kept in the half dtype, and stalls once a term is below half of its spacing.
     severity: high
-    symptoms: [wrong, inexact]
     dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] > 32'
-    example: {x: {dtype: float16, shape: [240], values: 0.0}, axis: 0}
-    expected: '[5.480639] at [[239]]'
-    observed: '[5.4257812] at [[239]]'
+    computes_in: own
+    example: {x: {dtype: float16, shape: [419], values: 0.0}, axis: 0}
+    expected: '[6.037871] at [[418]]'
+    observed: '[6.125] at [[418]]'
   - operator: logcumsumexp
     target: tf
     versions: ==2.21.*
-    reason: 'Two equal infinities are subtracted, which gives NaN.'
+    reason: Two equal infinities are subtracted, which gives NaN.
     severity: low
     symptoms: [nan]
     inputs: [inf]
@@ -147,43 +176,10 @@ findings:
     severity: low
     symptoms: [finite, inf]
     inputs: [nan]
+    satisfies: ~np.isnan(got)
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[-inf, 0]'
-  - operator: nancumsum
-    target: ms
-    versions: ==2.10.*
-    reason: 'The running total is kept in the half dtype, and stalls once a term is below half of its spacing.'
-    severity: high
-    symptoms: [wrong, inexact]
-    dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] > 32'
-    example: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
-    expected: '[2082] at [[2081]]'
-    observed: '[2048] at [[2081]]'
-  - operator: nancumsum
-    target: ms
-    versions: ==2.10.*
-    reason: The kernel fails to launch for an empty tensor.
-    severity: medium
-    verdict: error
-    symptoms: [RuntimeError]
-    message: 'Launch kernel failed,'
-    inputs: [empty]
-    example: {x: {dtype: float32, shape: [0], values: []}, axis: 0}
-    expected: a result
-    observed: 'RuntimeError: Launch kernel failed, name:Default/CumSum-op0 ---------------------------------------------------- - C++ C'
-  - operator: nancumsum
-    target: tf
-    versions: ==2.21.*
-    reason: 'The running total is kept in the half dtype, and stalls once a term is below half of its spacing.'
-    severity: high
-    symptoms: [wrong, inexact]
-    dtypes: [float16, bfloat16]
-    when: 'x.shape[axis] > 32'
-    example: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
-    expected: '[2082] at [[2081]]'
-    observed: '[2048] at [[2081]]'
   - operator: logcumsumexp
     target: ms
     versions: ==2.10.*
@@ -195,3 +191,26 @@ findings:
     example: {x: {dtype: float32, values: [inf, inf, 0.0]}, axis: 0}
     expected: '[inf, inf, inf]'
     observed: '[inf, nan, 0.6931472]'
+  - operator: logcumsumexp
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass takes exp(-y) as written, which overflows or vanishes.
+    severity: high
+    check: gradient
+    when: np.any(np.abs(x) > 0.8 * np.log(finfo.max))
+    satisfies: ~np.isfinite(got) | (abs(got) <= 2.5 * x.shape[axis])
+    example: {x: {dtype: float16, values: [[100.0, 0.0], [0.0, 0.0]]}, axis: 0}
+    expected: '[[3.5, -0.125], [7.4e-44, 0.375]]'
+    observed: '[[nan, -0.125], [0, 0.375]]'
+  - operator: nancumsum
+    target: ms
+    versions: ==2.10.*
+    reason: The kernel fails to launch for an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Launch kernel failed,
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, axis: 0}
+    expected: a result
+    observed: 'RuntimeError: Launch kernel failed, name:Default/CumSum-op0 ---------------------------------------------------- - C++ C'

@@ -1,47 +1,72 @@
 format: 1
 findings:
   - operator: bessel_j0
+    also: [bessel_j1, bessel_y0, bessel_y1]
     target: pt
     versions: ==2.13.*
-    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    reason: The approximations have an absolute error of up to 1e-6 in float64.
     severity: high
-    symptoms: [inexact, wrong]
     dtypes: [float64]
-    when: (np.abs(x) > 5) & (np.abs(x) < 25)
+    when: np.abs(x) < 25
+    within: 2.0e-06
     example: {x: {dtype: float64, values: [-5.2]}}
+    examples:
+      bessel_j1: {x: {dtype: float64, values: [-5.2]}}
+      bessel_y0: {x: {dtype: float64, values: [5.1]}}
+      bessel_y1: {x: {dtype: float64, values: [6.0]}}
     expected: '[-0.11029043979098647]'
     observed: '[-0.11029071742105757]'
-  - operator: bessel_j1
+  - operator: bessel_j0
+    also: [bessel_j1, bessel_y0, bessel_y1, bessel_k0, bessel_k0e, bessel_k1, bessel_k1e]
     target: pt
     versions: ==2.13.*
-    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
+    reason: The result does not require a gradient, and nothing says so.
     severity: high
-    symptoms: [inexact, wrong]
-    dtypes: [float64]
-    when: (np.abs(x) > 5) & (np.abs(x) < 25)
-    example: {x: {dtype: float64, values: [-5.2]}}
-    expected: '[0.3432230058719219]'
-    observed: '[0.3432232006498047]'
+    check: gradient
+    symptoms: [missing]
+    example: {x: {dtype: float32, values: [1.0]}}
+    examples:
+      bessel_j1: {x: {dtype: float32, values: [0.0]}}
+      bessel_y0: {x: {dtype: float32, values: [1.0]}}
+      bessel_y1: {x: {dtype: float32, values: [1.0]}}
+      bessel_k0: {x: {dtype: float32, values: [1.0]}}
+      bessel_k0e: {x: {dtype: float32, values: [1.0]}}
+      bessel_k1: {x: {dtype: float32, values: [1.0]}}
+      bessel_k1e: {x: {dtype: float32, values: [1.0]}}
+    expected: '[-0.6600759]'
+    observed: '[0]'
   - operator: bessel_k0
     also: [bessel_k*, bessel_y*]
     target: ms
     versions: ==2.10.*
-    reason: 'A negative x, where the function is not real, gives an infinity instead of NaN.'
+    reason: A negative x, where the function is not real, gives an infinity instead of NaN.
     severity: medium
     symptoms: [inf, flush]
     when: x < 0
     example: {x: {dtype: float32, values: [-1.0]}}
+    examples:
+      bessel_y0: {x: {dtype: float32, values: [-1.0]}}
+      bessel_y1: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k0e: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k1: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k1e: {x: {dtype: float32, values: [-1.0]}}
     expected: '[nan]'
     observed: '[inf]'
   - operator: bessel_k0
     also: [bessel_k*, bessel_y*]
     target: tf
     versions: ==2.21.*
-    reason: 'A negative x, where the function is not real, gives an infinity instead of NaN.'
+    reason: A negative x, where the function is not real, gives an infinity instead of NaN.
     severity: medium
     symptoms: [inf, flush]
     when: x < 0
     example: {x: {dtype: float32, values: [-1.0]}}
+    examples:
+      bessel_y0: {x: {dtype: float32, values: [-1.0]}}
+      bessel_y1: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k0e: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k1: {x: {dtype: float32, values: [-1.0]}}
+      bessel_k1e: {x: {dtype: float32, values: [-1.0]}}
     expected: '[nan]'
     observed: '[inf]'
   - operator: bessel_k0
@@ -53,6 +78,10 @@ findings:
     symptoms: [inf, nan, wrong]
     when: (x > 0) & (x < 2 * finfo.tiny)
     example: {x: {dtype: float32, values: [2.0e-38]}}
+    examples:
+      bessel_k0e: {x: {dtype: float32, values: [2.0e-38]}}
+      bessel_k1: {x: {dtype: float32, values: [2.0e-38]}}
+      bessel_k1e: {x: {dtype: float32, values: [2.0e-38]}}
     expected: '[86.92102]'
     observed: '[inf]'
   - operator: bessel_k1
@@ -64,6 +93,10 @@ findings:
     symptoms: [inf, nan, flush]
     when: x == finfo.tiny * finfo.eps
     example: {x: {dtype: float32, values: [1.0e-45]}}
+    examples:
+      bessel_k0: {x: {dtype: float32, values: [1.0e-45]}}
+      bessel_k0e: {x: {dtype: float32, values: [1.0e-45]}}
+      bessel_k1e: {x: {dtype: float32, values: [1.0e-45]}}
     expected: '[inf]'
     observed: '[nan]'
   - operator: bessel_k1
@@ -75,59 +108,84 @@ findings:
     symptoms: [inf, nan, flush]
     when: x == finfo.tiny * finfo.eps
     example: {x: {dtype: float32, values: [1.0e-45]}}
+    examples:
+      bessel_k0: {x: {dtype: float64, values: [5.0e-324]}}
+      bessel_k0e: {x: {dtype: float32, values: [1.0e-45]}}
+      bessel_k1e: {x: {dtype: float32, values: [1.0e-45]}}
     expected: '[inf]'
     observed: '[nan]'
-  - operator: bessel_y0
-    target: pt
-    versions: ==2.13.*
-    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
-    severity: high
-    symptoms: [inexact, wrong]
-    dtypes: [float64]
-    when: (np.abs(x) > 5) & (np.abs(x) < 25)
-    example: {x: {dtype: float64, values: [5.1]}}
-    expected: '[-0.3216024491248594]'
-    observed: '[-0.3216023122791303]'
   - operator: bessel_y1
     target: ms
     versions: ==2.10.*
-    reason: The pole at zero gives NaN in float32.
+    reason: The pole at zero gives NaN.
     severity: medium
     symptoms: [nan, flush]
-    dtypes: [float32]
+    dtypes: [float32, float16]
     when: np.abs(x) < finfo.tiny
     example: {x: {dtype: float32, values: [0.0]}}
     expected: '[-inf]'
     observed: '[nan]'
-  - operator: bessel_y1
-    target: pt
-    versions: ==2.13.*
-    reason: The approximation for |x| > 5 has an absolute error of up to 1e-6 in float64.
-    severity: high
-    symptoms: [inexact, wrong]
-    dtypes: [float64]
-    when: (np.abs(x) > 5) & (np.abs(x) < 25)
-    example: {x: {dtype: float64, values: [6.0]}}
-    expected: '[-0.17501034430039825]'
-    observed: '[-0.1750104733135312]'
   - operator: bessel_y1
     target: tf
     versions: ==2.21.*
-    reason: The pole at zero gives NaN in float32.
+    reason: The pole at zero gives NaN.
     severity: medium
     symptoms: [nan, flush]
-    dtypes: [float32]
+    dtypes: [float32, float16]
     when: np.abs(x) < finfo.tiny
     example: {x: {dtype: float32, values: [0.0]}}
     expected: '[-inf]'
     observed: '[nan]'
+  - operator: betainc
+    target: ms
+    versions: ==2.10.*
+    reason: Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.68]}, a: {dtype: float32, values: [782.28]}, b: {dtype: float32, values: [350.94226]}}
+    expected: '[0.22527376]'
+    observed: '[0.22508982]'
+  - operator: betainc
+    target: tf
+    versions: ==2.21.*
+    reason: Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.
+    severity: high
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: a + b > 100
+    example: {x: {dtype: float32, values: [0.68]}, a: {dtype: float32, values: [782.28]}, b: {dtype: float32, values: [350.94226]}}
+    expected: '[0.22527376]'
+    observed: '[0.22508982]'
+  - operator: betainc
+    target: ms
+    versions: ==2.10.*
+    reason: At 0 and 1 the gradient takes (a - 1) * log(0), which is NaN for a parameter of 1.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (a == 1) | (x == 1) & (b == 1)
+    example: {x: {dtype: float32, values: [0.0]}, a: {dtype: float32, values: [1.0]}, b: {dtype: float32, values: [1.0]}}
+    expected: '[1.5]'
+    observed: '[nan]'
+  - operator: betainc
+    target: ms
+    versions: ==2.10.*
+    reason: A subnormal x loses its digits before its logarithm is taken.
+    severity: low
+    when: (x > 0) & (x < finfo.tiny)
+    within: abs(expected)
+    example: {x: {dtype: float64, shape: [257], values: 1.0e-323}, a: {dtype: float64, shape: [257], values: 0.5}, b: {dtype: float64, shape: [257], values: 2.0}}
+    expected: '[5.003770079370883e-162, 5.003770079370883e-162, 5.003770079370883e-162, 5.003770079370883e-162, 5.003770079370883e-162, 5.003770079370883e-162] at [[0], [1], [2], [3], [4], [5]]'
+    observed: '[4.715183354107841e-162, 4.715183354107841e-162, 4.715183354107841e-162, 4.715183354107841e-162, 4.715183354107841e-162, 4.715183354107841e-162] at [[0], [1], [2], [3], [4], [5]]'
   - operator: digamma
     target: ms
     versions: ==2.10.*
-    reason: 'A float64 input is computed in float32, with its precision and its range.'
+    reason: A float64 input is computed in float32, with its precision and its range.
     severity: high
-    symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float64]
+    computes_in: float32
     example: {x: {dtype: float64, values: [1.0]}}
     expected: '[-0.5772156649015329]'
     observed: '[-0.5772159099578857]'
@@ -159,15 +217,15 @@ findings:
   - operator: digamma
     target: pd
     versions: ==3.3.*
-    reason: 'The derivative is a zeta function, which is wrong below about -5 in float32.'
+    reason: The derivative is a zeta function, which is wrong below about -5 in float32.
     severity: high
     check: gradient
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
     when: x < -4
     example: {x: {dtype: float32, values: [-184.13]}}
-    expected: '[62.564342]'
-    observed: '[-0.0054162242]'
+    expected: '[93.846504]'
+    observed: '[-0.008124337]'
   - operator: digamma
     target: pd
     versions: ==3.3.*
@@ -184,15 +242,15 @@ findings:
   - operator: digamma
     target: tf
     versions: ==2.21.*
-    reason: 'The derivative is a zeta function, which is wrong below about -5 in float32.'
+    reason: The derivative is a zeta function, which is wrong below about -5 in float32.
     severity: high
     check: gradient
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
     when: x < -4
     example: {x: {dtype: float32, values: [-184.13]}}
-    expected: '[62.564342]'
-    observed: '[-0.0054162242]'
+    expected: '[93.846504]'
+    observed: '[-0.008124337]'
   - operator: digamma
     target: tf
     versions: ==2.21.*
@@ -215,8 +273,21 @@ findings:
     symptoms: [nan]
     when: (x != 0) & (np.abs(x) < finfo.tiny)
     example: {x: {dtype: float32, values: [1.0e-40]}}
+    examples:
+      polygamma: {x: {dtype: float64, values: [-1.0e-323]}, n: 2}
     expected: '[-inf]'
     observed: '[nan]'
+  - operator: digamma
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient is a trigamma function whose series is cut off early, so in float64 it has nine digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    within: 2e-9 * abs(expected)
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[2.46740110027234]'
+    observed: '[2.467401101457506]'
   - operator: erf
     target: tf
     versions: ==2.21.*
@@ -228,30 +299,44 @@ findings:
     example: {x: {dtype: float64, values: [1.0e+308]}}
     expected: '[1]'
     observed: '[nan]'
+  - operator: erf
+    also: ['*']
+    target: pd
+    versions: ==3.3.*
+    reason: In every operator, some gradients far below the range of float16 become small numbers instead of 0.
+    severity: high
+    check: gradient
+    dtypes: [float16]
+    satisfies: (abs(expected) < 1e-7) & (abs(got) < 1e-3)
+    example: {x: {dtype: float16, values: [-7.6015625]}}
+    expected: '[1.3595071e-25]'
+    observed: '[2.503395e-06]'
   - operator: erfinv
     target: ms
     versions: ==2.10.*
-    reason: 'It is a series that is cut off too early for the tails, where it levels off at 2.44.'
+    reason: It is a series that is cut off too early for the tails, where it levels off at 2.44.
     severity: high
     symptoms: [inexact, wrong]
     when: (np.abs(x) > 0.9) & (np.abs(x) < 1)
+    satisfies: (abs(got) < abs(expected)) & (got / expected > 0.4)
     example: {x: {dtype: float64, values: [-0.999]}}
     expected: '[-2.3267537655135246]'
     observed: '[-2.277742838279725]'
   - operator: erfinv
     target: pd
     versions: ==3.3.*
-    reason: 'It is computed from (1 + x) / 2, which loses the digits of a small x.'
+    reason: It is computed from (1 + x) / 2, which loses the digits of a small x.
     severity: high
     symptoms: [inexact, wrong, flush]
     when: np.abs(x) < 0.02
+    within: 4 * finfo.eps
     example: {x: {dtype: float32, values: [-0.0001]}}
     expected: '[-8.862269e-05]'
     observed: '[-8.86374e-05]'
   - operator: erfinv
     target: pd
     versions: ==3.3.*
-    reason: 'Outside [-1, 1] it gives an infinity instead of NaN.'
+    reason: Outside [-1, 1] it gives an infinity instead of NaN.
     severity: medium
     symptoms: [inf]
     when: np.abs(x) > 1
@@ -261,10 +346,11 @@ findings:
   - operator: erfinv
     target: tf
     versions: ==2.21.*
-    reason: 'It is computed from (1 + x) / 2, which loses the digits of a small x.'
+    reason: It is computed from (1 + x) / 2, which loses the digits of a small x.
     severity: high
     symptoms: [inexact, wrong, flush]
     when: np.abs(x) < 0.02
+    within: 4 * finfo.eps
     example: {x: {dtype: float32, values: [-0.0001]}}
     expected: '[-8.862269e-05]'
     observed: '[-8.86374e-05]'
@@ -278,50 +364,72 @@ findings:
     example: {x: {dtype: float32, values: [1.0000001]}}
     expected: '[nan]'
     observed: '[inf]'
+  - operator: erfinv
+    also: [mvlgamma]
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0, 0.95588]}}
+    examples:
+      mvlgamma: {x: {dtype: float64, values: [2.0]}, p: 1}
+    expected: '[1.329340388179137, -3.360374153015774]'
+    observed: '[1.329340388179137, -3.3603741529815983]'
   - operator: i0
     also: [i1]
     target: ms
     versions: ==2.10.*
-    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
-    severity: medium
+    reason: exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.
+    severity: low
     symptoms: [inf, nan]
     when: np.abs(x) > np.log(finfo.max) - 0.01
-    example: {x: {dtype: float32, values: [89.0]}}
-    expected: '[1.9012419e+37]'
-    observed: '[inf]'
+    example: {x: {dtype: float32, values: [inf]}}
+    examples:
+      i1: {x: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
   - operator: i0
     also: [i1]
     target: pd
     versions: ==3.3.*
-    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
-    severity: medium
+    reason: exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.
+    severity: low
     symptoms: [inf, nan]
     when: np.abs(x) > np.log(finfo.max) - 0.01
-    example: {x: {dtype: float32, values: [89.0]}}
-    expected: '[1.9012419e+37]'
-    observed: '[inf]'
+    example: {x: {dtype: float32, values: [inf]}}
+    examples:
+      i1: {x: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
   - operator: i0
     also: [i1]
     target: pt
     versions: ==2.13.*
-    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
-    severity: medium
+    reason: exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.
+    severity: low
     symptoms: [inf, nan]
     when: np.abs(x) > np.log(finfo.max) - 0.01
-    example: {x: {dtype: float32, values: [89.0]}}
-    expected: '[1.9012419e+37]'
-    observed: '[inf]'
+    example: {x: {dtype: float32, values: [inf]}}
+    examples:
+      i1: {x: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
   - operator: i0
     also: [i1]
     target: tf
     versions: ==2.21.*
-    reason: 'exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.'
-    severity: medium
+    reason: exp(|x|) is a factor, so it overflows before the result does, and an infinite x gives NaN.
+    severity: low
     symptoms: [inf, nan]
     when: np.abs(x) > np.log(finfo.max) - 0.01
-    example: {x: {dtype: float32, values: [89.0]}}
-    expected: '[1.9012419e+37]'
-    observed: '[inf]'
+    example: {x: {dtype: float32, values: [inf]}}
+    examples:
+      i1: {x: {dtype: float32, values: [inf]}}
+    expected: '[inf]'
+    observed: '[nan]'
   - operator: i1
     target: ms
     versions: ==2.10.*
@@ -330,9 +438,10 @@ findings:
     check: gradient
     symptoms: [wrong]
     when: x == 0
+    satisfies: got == cotangent
     example: {x: {dtype: float32, values: [0.0]}}
-    expected: '[0.5]'
-    observed: '[1]'
+    expected: '[0.75]'
+    observed: '[1.5]'
   - operator: i1
     target: tf
     versions: ==2.21.*
@@ -341,14 +450,15 @@ findings:
     check: gradient
     symptoms: [wrong]
     when: x == 0
+    satisfies: got == cotangent
     example: {x: {dtype: float32, values: [0.0]}}
-    expected: '[0.5]'
-    observed: '[1]'
+    expected: '[0.75]'
+    observed: '[1.5]'
   - operator: igamma
     also: [igammac]
     target: ms
     versions: ==2.10.*
-    reason: 'The series has no limit on its steps, and does not end when a and x are large and close.'
+    reason: The series has no limit on its steps, and does not end when a and x are large and close.
     severity: high
     verdict: timeout
     symptoms: [hang]
@@ -361,11 +471,13 @@ findings:
     also: [igammac]
     target: ms
     versions: ==2.10.*
-    reason: 'The log of x ** a * exp(-x) / Gamma(a) is a float32 difference of large terms, which cancel or overflow.'
+    reason: The log of x ** a * exp(-x) / Gamma(a) is a float32 difference of large terms, which cancel or overflow.
     severity: high
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 1e30) | (a > 1) & (np.abs(x - a) < 8 * np.sqrt(a) + 30)
     example: {a: {dtype: float64, values: [100.0]}, x: {dtype: float64, values: [102.0]}}
+    examples:
+      igammac: {a: {dtype: float64, values: [2.0]}, x: {dtype: float64, values: [1.0]}}
     expected: '[0.5917186345188439]'
     observed: '[0.5917149044170871]'
   - operator: igamma
@@ -376,6 +488,7 @@ findings:
     severity: medium
     symptoms: [finite]
     when: (np.abs(x) < finfo.tiny) & ~(a >= 0)
+    satisfies: (got == 0) | (got == 1)
     example: {a: {dtype: float32, values: [-1.0]}, x: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[0]'
@@ -383,45 +496,53 @@ findings:
     also: [igammac]
     target: ms
     versions: ==2.10.*
-    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    reason: A factor of the size of a underflows, and the result is lost with it.
     severity: low
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 0) & (a < 1e4 * finfo.tiny)
     example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
+    examples:
+      igammac: {a: {dtype: float64, values: [3.0e-308]}, x: {dtype: float64, values: [0.5]}}
     expected: '[1]'
     observed: '[0.36788487]'
   - operator: igamma
     also: [igammac]
     target: pd
     versions: ==3.3.*
-    reason: 'The derivative is x ** (a - 1) * exp(-x) / Gamma(a) as written, and its factors overflow.'
+    reason: The derivative is x ** (a - 1) * exp(-x) / Gamma(a) as written, and its factors overflow.
     severity: high
     check: gradient
     symptoms: [nan, inf, wrong, inexact]
-    when: 'np.maximum(np.abs((a - 1) * np.log(x)), np.maximum(scipy.special.gammaln(a), x)) > np.log(finfo.max) - 2'
+    when: np.maximum(np.abs((a - 1) * np.log(x)), np.maximum(scipy.special.gammaln(a), x)) > np.log(finfo.max) - 2
     example: {a: {dtype: float32, values: [99.0]}, x: {dtype: float32, values: [3.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [100.0]}, x: {dtype: float32, values: [3.0]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: igamma
     also: [igammac]
     target: pt
     versions: ==2.13.*
-    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    reason: A factor of the size of a underflows, and the result is lost with it.
     severity: low
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 0) & (a < 1e4 * finfo.tiny)
     example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
+    examples:
+      igammac: {a: {dtype: float64, values: [2.2251e-308]}, x: {dtype: float64, values: [2.2250738585072014e-308]}}
     expected: '[1]'
     observed: '[0]'
   - operator: igamma
     also: [igammac]
     target: pt
     versions: ==2.13.*
-    reason: 'The log of Gamma(a) overflows, and the result is NaN.'
+    reason: The log of Gamma(a) overflows, and the result is NaN.
     severity: medium
     symptoms: [nan]
     when: a > finfo.max / 1000
     example: {a: {dtype: float32, values: [3.4e+38]}, x: {dtype: float32, values: [3.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [2.0e+38]}, x: {dtype: float32, values: [10.0]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: igamma
@@ -432,32 +553,39 @@ findings:
     severity: low
     symptoms: [finite]
     when: np.isnan(a) & ((x == 0) | np.isinf(x))
+    satisfies: (got == 0) | (got == 1)
     example: {a: {dtype: float32, values: [nan]}, x: {dtype: float32, values: [inf]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [nan]}, x: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[1]'
   - operator: igamma
     also: [igammac]
     target: tf
     versions: ==2.21.*
-    reason: 'There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.'
+    reason: There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.
     severity: high
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 300) & (np.abs(x - a) < 8 * np.sqrt(a) + 64 * finfo.eps * a)
     example: {a: {dtype: float32, values: [56000.0]}, x: {dtype: float32, values: [56000.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [100000.0]}, x: {dtype: float32, values: [100000.0]}}
     expected: '[0.50056195]'
     observed: '[0.4772865]'
   - operator: igamma
     also: [igammac]
     target: tf
     versions: ==2.21.*
-    reason: 'There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.'
+    reason: There is no asymptotic expansion for large a near x. Large logs cancel, and the series is cut off.
     severity: high
     check: gradient
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 100) & (np.abs(x - a) < 8 * np.sqrt(a))
     example: {a: {dtype: float32, values: [5620.0]}, x: {dtype: float32, values: [5620.0]}}
-    expected: '[-0.005321675]'
-    observed: '[-0.005171306]'
+    examples:
+      igammac: {a: {dtype: float32, values: [10000.0]}, x: {dtype: float32, values: [10000.0]}}
+    expected: '[-0.007982513]'
+    observed: '[-0.0077569587]'
   - operator: igamma
     also: [igammac]
     target: tf
@@ -466,6 +594,7 @@ findings:
     severity: medium
     symptoms: [finite]
     when: (np.abs(x) < finfo.tiny) & ~(a >= 0)
+    satisfies: (got == 0) | (got == 1)
     example: {a: {dtype: float32, values: [-1.0]}, x: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[0]'
@@ -473,13 +602,93 @@ findings:
     also: [igammac]
     target: tf
     versions: ==2.21.*
-    reason: 'A factor of the size of a underflows, and the result is lost with it.'
+    reason: A factor of the size of a underflows, and the result is lost with it.
     severity: medium
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 0) & (a < 1e4 * finfo.tiny)
     example: {a: {dtype: float32, values: [2.0e-38]}, x: {dtype: float32, values: [1.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [1.2e-38]}, x: {dtype: float32, values: [0.5]}}
     expected: '[1]'
     observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: tf
+    versions: ==2.21.*
+    reason: At x = 0 the gradient takes (a - 1) * log(0), which is NaN for a = 1.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (a == 1)
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[1.5]'
+    observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: At x = 0 the gradient takes (a - 1) * log(0), which is NaN for a = 1.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (a == 1)
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[1.5]'
+    observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: pd
+    versions: ==3.3.*
+    reason: The parameter a gets no gradient.
+    severity: high
+    check: gradient
+    argument: [a]
+    symptoms: [missing]
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [1.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [1.0]}}
+    expected: '[-0.6475946]'
+    observed: '[0]'
+  - operator: igamma
+    target: pd
+    versions: ==3.3.*
+    reason: It is 1 less the upper function, so a small result loses its digits.
+    severity: high
+    within: 64 * finfo.eps
+    example: {a: {dtype: float32, values: [200.0]}, x: {dtype: float32, values: [70.0]}}
+    expected: '[8.080252e-37]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: float64 is computed in float32.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {a: {dtype: float64, values: [0.1]}, x: {dtype: float64, values: [1.0]}}
+    examples:
+      igammac: {a: {dtype: float64, values: [0.1]}, x: {dtype: float64, values: [1.0]}}
+    expected: '[0.9758726562736723]'
+    observed: '[0.9758726560319254]'
+  - operator: igamma
+    also: [igammac]
+    target: pt
+    versions: ==2.13.*
+    reason: For a large a near x, the asymptotic series leaves a float64 result ten digits.
+    severity: high
+    dtypes: [float64]
+    when: (a > 20) & (np.abs(x - a) < 0.4 * a)
+    within: 1e-8 * abs(expected)
+    example: {a: {dtype: float64, values: [100.0]}, x: {dtype: float64, values: [100.0]}}
+    examples:
+      igammac: {a: {dtype: float64, values: [100.0]}, x: {dtype: float64, values: [100.0]}}
+    expected: '[0.5132987982791487]'
+    observed: '[0.5132987980941123]'
   - operator: igammac
     also: [igamma]
     target: ms
@@ -500,29 +709,54 @@ findings:
     symptoms: [nan]
     when: np.isposinf(x)
     example: {a: {dtype: float64, values: [1.0]}, x: {dtype: float64, values: [inf]}}
+    examples:
+      igamma: {a: {dtype: float64, values: [1.0]}, x: {dtype: float64, values: [inf]}}
     expected: '[0]'
     observed: '[nan]'
   - operator: igammac
     also: [igamma]
     target: pd
     versions: ==3.3.*
-    reason: 'The log of Gamma(a) overflows, and the result is NaN.'
+    reason: The log of Gamma(a) overflows, and the result is NaN.
     severity: medium
     symptoms: [nan]
     when: a > finfo.max / 1000
     example: {a: {dtype: float64, values: [1.7976931348623157e+308]}, x: {dtype: float64, values: [1.7976931348623157e+308]}}
     expected: '[0.5]'
     observed: '[nan]'
+  - operator: igammac
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient of a takes a difference of large logarithms, which cancel.
+    severity: high
+    check: gradient
+    argument: [a]
+    when: a > 300
+    within: 0.1 * abs(expected)
+    example: {a: {dtype: float32, values: [10000.0]}, x: {dtype: float32, values: [10000.0]}}
+    expected: '[0.005984184]'
+    observed: '[0.005992221]'
   - operator: lgamma
     target: tf
     versions: ==2.21.*
     reason: The log inside the kernel reads every subnormal as half of the smallest one.
     severity: low
-    symptoms: [wrong, inexact]
     when: (x != 0) & (np.abs(x) < finfo.tiny)
+    behaves_as: -np.log(x * 0 + np.longdouble(finfo.tiny) * finfo.eps / 2)
     example: {x: {dtype: float32, values: [1.0e-40]}}
     expected: '[92.10341]'
     observed: '[103.97208]'
+  - operator: lgamma
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    severity: high
+    check: gradient
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[-0.8658234973522994]'
+    observed: '[-0.8658238649368286]'
   - operator: logit
     target: pd
     versions: ==3.3.*
@@ -530,9 +764,21 @@ findings:
     severity: low
     symptoms: [wrong, inexact]
     when: (x > 0) & (x < finfo.tiny)
+    satisfies: abs(got - np.log(finfo.tiny)) < 1
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0e-40]}, eps: null}
     expected: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -92.10341]'
     observed: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -87.33655]'
+  - operator: ndtr
+    target: ms
+    versions: ==2.10.*
+    reason: A constant is rounded to float32, so a float64 result has seven digits.
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    expected: '[0.8413447460685429]'
+    observed: '[0.8413447419273903]'
   - operator: polygamma
     target: ms
     versions: ==2.10.*
@@ -566,17 +812,18 @@ findings:
   - operator: polygamma
     target: pt
     versions: ==2.13.*
-    reason: 'For n = 1 a pole gives a large finite number, because sin(pi * x) is not exactly 0.'
+    reason: For n = 1 a pole gives a large finite number, because sin(pi * x) is not exactly 0.
     severity: medium
     symptoms: [finite]
     when: (n == 1) & (x < 0) & (x == np.floor(x))
+    satisfies: got > 1 / finfo.eps
     example: {x: {dtype: float32, values: [-1.0]}, n: 1}
     expected: '[inf]'
     observed: '[1291369700000000]'
   - operator: polygamma
     target: tf
     versions: ==2.21.*
-    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    reason: In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.
     severity: high
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
@@ -584,10 +831,73 @@ findings:
     example: {x: {dtype: float32, values: [-7.2]}, n: 1}
     expected: '[28.43721]'
     observed: '[28.40785]'
+  - operator: polygamma
+    target: tf
+    versions: ==2.21.*
+    reason: The gradient is the next polygamma, whose asymptotic series takes over while the argument is still negative.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong, nan, inf]
+    dtypes: [float32]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-92.5]}, n: 2}
+    expected: '[292.22726]'
+    observed: '[-3.7294715e-06]'
+  - operator: polygamma
+    target: tf
+    versions: ==2.21.*
+    reason: The power x ** -(n + 1) is subnormal or vanishes before it is scaled by x.
+    severity: high
+    when: x ** -(n + 1.0) < finfo.tiny
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {x: {dtype: float32, values: [-99.9]}, n: 2}
+    expected: '[-1998.7513]'
+    observed: '[-9.920231e-05]'
+  - operator: polygamma
+    target: pd
+    versions: ==3.3.*
+    reason: The power x ** -(n + 1) is subnormal or vanishes before it is scaled by x.
+    severity: medium
+    when: x ** -(n + 1.0) < finfo.tiny
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {x: {dtype: float32, values: [1.0e+23]}, n: 1}
+    expected: '[1e-23]'
+    observed: '[0]'
+  - operator: polygamma
+    target: ms
+    versions: ==2.10.*
+    reason: The power x ** -(n + 1) is subnormal or vanishes before it is scaled by x.
+    severity: medium
+    when: x ** -(n + 1.0) < finfo.tiny
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {x: {dtype: float32, values: [1.0e+23]}, n: 1}
+    expected: '[1e-23]'
+    observed: '[0]'
+  - operator: polygamma
+    target: pt
+    versions: ==2.13.*
+    reason: For n = 1 the series is cut off at float32's precision, so a float64 result has nine digits.
+    severity: high
+    dtypes: [float64]
+    when: n == 1
+    within: 2e-9 * abs(expected)
+    example: {x: {dtype: float64, values: [1.0]}, n: 1}
+    expected: '[1.6449340668482264]'
+    observed: '[1.6449340676383375]'
+  - operator: polygamma
+    target: pt
+    versions: ==2.13.*
+    reason: The power x ** -(n + 1) is subnormal or vanishes before it is scaled by x.
+    severity: medium
+    when: x ** -(n + 1.0) < finfo.tiny
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {x: {dtype: float64, values: [1.0e+74]}, n: 4}
+    expected: '[-6.000000000000001e-296]'
+    observed: '[-0.0]'
   - operator: xlog1py
     target: pt
     versions: ==2.13.*
-    reason: 'For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.'
+    reason: For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.
     severity: high
     check: gradient
     symptoms: [nan]
@@ -598,7 +908,7 @@ findings:
   - operator: xlogy
     target: ms
     versions: ==2.10.*
-    reason: 'x = 0 is not a special case, so 0 * log(0) is NaN.'
+    reason: x = 0 is not a special case, so 0 * log(0) is NaN.
     severity: high
     symptoms: [nan]
     when: (x == 0) & ((y <= 0) | np.isinf(y))
@@ -608,7 +918,7 @@ findings:
   - operator: xlogy
     target: pt
     versions: ==2.13.*
-    reason: 'For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.'
+    reason: For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0.
     severity: high
     check: gradient
     symptoms: [nan]
@@ -620,11 +930,14 @@ findings:
     also: [xlog1py]
     target: tf
     versions: ==2.21.*
-    reason: 'A subnormal x is read as zero, so it hides a NaN or an infinity of the log.'
+    reason: A subnormal x is read as zero, so it hides a NaN or an infinity of the log.
     severity: low
     symptoms: [finite, nan]
     when: (x != 0) & (np.abs(x) < finfo.tiny)
+    satisfies: (abs(got) < finfo.tiny) | np.isnan(got)
     example: {x: {dtype: float32, values: [1.0e-40]}, y: {dtype: float32, values: [nan]}}
+    examples:
+      xlog1py: {x: {dtype: float32, values: [1.0e-40]}, y: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[0]'
   - operator: xlogy
@@ -632,8 +945,8 @@ findings:
     versions: ==2.21.*
     reason: The log inside the kernel reads every subnormal as half of the smallest one.
     severity: low
-    symptoms: [wrong, inexact, finite, inf]
     when: (y != 0) & (np.abs(y) < finfo.tiny)
+    behaves_as: x * np.log(y * 0 + np.longdouble(finfo.tiny) * finfo.eps / 2)
     example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [1.0e-40]}}
     expected: '[-92.10341]'
     observed: '[-103.97208]'
@@ -652,9 +965,8 @@ findings:
   - operator: zeta
     target: ms
     versions: ==2.10.*
-    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    reason: In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.
     severity: high
-    symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
     when: q < -4
     example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-11.6]}}
@@ -663,17 +975,18 @@ findings:
   - operator: zeta
     target: ms
     versions: ==2.10.*
-    reason: 'The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).'
+    reason: The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).
     severity: medium
     symptoms: [inexact, wrong]
     when: (s < 1.1) & (q > 0) & (q < 1e-5)
+    within: 1.1 / (s - 1)
     example: {s: {dtype: float32, values: [1.0000153]}, q: {dtype: float32, values: [1.0e-08]}}
     expected: '[100093650]'
     observed: '[100028110]'
   - operator: zeta
     target: pt
     versions: ==2.13.*
-    reason: 'Where q is infinite or s is huge, the terms of the expansion are NaN, and so is the result instead of 0.'
+    reason: Where q is infinite or s is huge, the terms of the expansion are NaN, and so is the result instead of 0.
     severity: low
     symptoms: [nan]
     when: np.isposinf(q) | (s > 1e4) & (q > 1)
@@ -683,9 +996,8 @@ findings:
   - operator: zeta
     target: tf
     versions: ==2.21.*
-    reason: 'In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.'
+    reason: In the zeta function an asymptotic series takes over after nine terms, even if the argument is still near or below zero.
     severity: high
-    symptoms: [nan, inf, finite, inexact, wrong, flush]
     dtypes: [float32]
     when: q < -4
     example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-11.6]}}
@@ -694,10 +1006,11 @@ findings:
   - operator: zeta
     target: tf
     versions: ==2.21.*
-    reason: 'The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).'
+    reason: The sum stops once a term is negligible, and drops the tail of about 1 / (s - 1).
     severity: medium
     symptoms: [inexact, wrong]
     when: (s < 1.1) & (q > 0) & (q < 1e-5)
+    within: 1.1 / (s - 1)
     example: {s: {dtype: float32, values: [1.0000153]}, q: {dtype: float32, values: [1.0e-08]}}
     expected: '[100093650]'
     observed: '[100028110]'
@@ -716,110 +1029,63 @@ findings:
     versions: ==2.21.*
     reason: The term q ** -s is subnormal and is flushed to zero before it is scaled by q / (s - 1).
     severity: medium
-    symptoms: [wrong]
-    when: (q > 1) & (q ** -s < finfo.tiny)
+    when: (q > 1) & (q ** -s < finfo.tiny / finfo.eps)
+    satisfies: abs(got) <= 1.01 * abs(expected)
     example: {s: {dtype: float64, values: [1.01]}, q: {dtype: float64, values: [1.0e+308]}}
     expected: '[0.08317637711026651]'
     observed: '[0]'
-  - operator: bessel_y1
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.bessel_y1 gives NaN for a pole or a value outside the domain.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float16]
-    inputs: [domain]
-    example: {x: {dtype: float16, values: [0.0]}}
-    expected: '[-inf]'
-    observed: '[nan]'
-  - operator: bessel_y1
-    target: ms
-    versions: ==2.10.*
-    reason: mindspore.ops.bessel_y1 gives NaN for a negative zero.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float16]
-    inputs: [negzero]
-    example: {x: {dtype: float16, values: [-0.0]}}
-    expected: '[-inf]'
-    observed: '[nan]'
-  - operator: bessel_y1
+  - operator: zeta
     target: tf
     versions: ==2.21.*
-    reason: tf.math.special.bessel_y1 gives NaN for a pole or a value outside the domain.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float16]
-    inputs: [domain]
-    example: {x: {dtype: float16, values: [0.0]}}
-    expected: '[-inf]'
-    observed: '[nan]'
-  - operator: bessel_y1
-    target: tf
-    versions: ==2.21.*
-    reason: tf.math.special.bessel_y1 gives NaN for a negative zero.
-    severity: medium
-    symptoms: [nan]
-    dtypes: [float16]
-    inputs: [negzero]
-    example: {x: {dtype: float16, values: [-0.0]}}
-    expected: '[-inf]'
-    observed: '[nan]'
-  - operator: betainc
-    target: ms
-    versions: ==2.10.*
-    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    reason: The gradient is the next zeta function, whose asymptotic series takes over while the argument is still negative.
     severity: high
     check: gradient
-    symptoms: [inexact]
     dtypes: [float32]
-    when: a + b > 100
-    example: {x: {dtype: float32, values: [0.75]}, a: {dtype: float32, values: [751.0]}, b: {dtype: float32, values: [251.0]}}
-    expected: '[29.15323]'
-    observed: '[29.161947]'
-  - operator: betainc
+    when: q < -4
+    within: 2 * abs(expected) + 1e3
+    example: {s: {dtype: float32, values: [3.0]}, q: {dtype: float32, values: [-94.5]}}
+    expected: '[-146.11363]'
+    observed: '[1.7494293e-06]'
+  - operator: zeta
     target: ms
     versions: ==2.10.*
-    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
-    severity: high
-    symptoms: [inexact]
-    dtypes: [float32]
-    when: a + b > 100
-    example: {x: {dtype: float32, values: [0.7]}, a: {dtype: float32, values: [782.2751]}, b: {dtype: float32, values: [350.94226]}}
-    expected: '[0.7583816]'
-    observed: '[0.7585726]'
-  - operator: betainc
-    target: tf
-    versions: ==2.21.*
-    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
+    reason: The gradient is the next zeta function, whose asymptotic series takes over while the argument is still negative.
     severity: high
     check: gradient
-    symptoms: [inexact]
     dtypes: [float32]
-    when: a + b > 100
-    example: {x: {dtype: float32, values: [0.75]}, a: {dtype: float32, values: [751.0]}, b: {dtype: float32, values: [251.0]}}
-    expected: '[29.15323]'
-    observed: '[29.16192]'
-  - operator: betainc
+    when: q < -4
+    within: 2 * abs(expected) + 1e3
+    example: {s: {dtype: float32, values: [3.0]}, q: {dtype: float32, values: [-94.5]}}
+    expected: '[-146.11363]'
+    observed: '[1.7494293e-06]'
+  - operator: zeta
+    target: ms
+    versions: ==2.10.*
+    reason: The term q ** -s vanishes before it is scaled by q / (s - 1).
+    severity: medium
+    when: (q > 1) & (q ** -s < finfo.tiny)
+    satisfies: abs(got) <= abs(expected)
+    example: {s: {dtype: float32, values: [2.8]}, q: {dtype: float32, values: [1.0e+19]}}
+    expected: '[3.505326e-35]'
+    observed: '[0]'
+  - operator: zeta
+    target: pt
+    versions: ==2.13.*
+    reason: The term q ** -s vanishes before it is scaled by q / (s - 1).
+    severity: medium
+    when: (q > 1) & (q ** -s < finfo.tiny)
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {s: {dtype: float64, values: [2.0]}, q: {dtype: float64, values: [1.0e+162]}}
+    expected: '[1.0000000000000001e-162]'
+    observed: '[0]'
+  - operator: zeta
     target: tf
     versions: ==2.21.*
-    reason: 'Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.'
-    severity: high
-    symptoms: [inexact]
-    dtypes: [float32]
-    when: a + b > 100
-    example: {x: {dtype: float32, values: [0.7]}, a: {dtype: float32, values: [782.2751]}, b: {dtype: float32, values: [350.94226]}}
-    expected: '[0.7583816]'
-    observed: '[0.7585726]'
-  - operator: polygamma
-    target: tf
-    versions: ==2.21.*
-    reason: 'The gradient is the next polygamma, whose asymptotic series takes over while the argument is still negative.'
+    reason: Terms that are subnormal are flushed to zero, and are missing from the sum.
     severity: high
     check: gradient
-    symptoms: [inexact, wrong, nan, inf]
-    dtypes: [float32]
-    when: x < -4
-    example: {x: {dtype: float32, values: [-92.5]}, n: 2}
-    expected: '[194.81818]'
-    observed: '[-2.4863143e-06]'
+    when: (q > 1) & (q ** -(s + 1) < finfo.tiny / finfo.eps)
+    within: abs(expected)
+    example: {s: {dtype: float32, values: [25.0]}, q: {dtype: float32, values: [25.0]}}
+    expected: '[-2.6767852e-35]'
+    observed: '[-2.615035e-35]'

@@ -118,7 +118,7 @@ def _errors(op: Operator, row: Result, fault: Fault) -> dict[str, float | str]:
     positions, errors = fault.positions[:_ELEMENTS], {}
     with contextlib.suppress(NoReferenceError, IndexError):
         if fault.check == "gradient":
-            exact = Expectation(reference).gradients(fault.precision or dtype, fault.side).evaluation.exact
+            exact = Expectation(reference).gradients(fault.precision or dtype, fault.side)
             expected = (exact or [])[fault.output].reshape(-1)[positions]
         else:
             reference = reference.at("long") if dtypes.real_part(dtype) == "float64" else reference

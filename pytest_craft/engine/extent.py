@@ -44,7 +44,9 @@ class Extent:
         with quiet:
             error = np.abs(got - expected)
             relative, absolute = error / np.abs(expected), error[expected == 0]
-        extent = cls(_largest(relative), _largest(absolute), _range(got[np.isfinite(got)]), classes=sorted(fault.inputs))
+        extent = cls(
+            _largest(relative), _largest(absolute), _range(got[np.isfinite(got)]), classes=sorted(fault.inputs)
+        )
         if fault.check == "gradient" and fault.output < len(case.wrt):
             extent.arguments = [case.wrt[fault.output]]
         for name, param in op.params.items():
@@ -87,7 +89,9 @@ class Extent:
     def when(self) -> str:
         conditions = [_between(name, bounds) for name, bounds in self.tensors.items() if bounds]
         for name, values in self.unseen.items():
-            if values and all(each is None or isinstance(each, bool | int | str) or _is_number(each) for each in values):
+            if values and all(
+                each is None or isinstance(each, bool | int | str) or _is_number(each) for each in values
+            ):
                 conditions.append(f"({name} not in {values!r})")
         return " & ".join(conditions)
 

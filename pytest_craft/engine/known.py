@@ -92,7 +92,9 @@ class Known(Behaviour):
     def _is_scoped(self) -> Self:
         if self._is_of_values and not (self.symptoms or self.inputs or self.when or self.is_stated):
             raise ValueError('the entry would hide every wrong value. Narrow it with "symptoms", "inputs" or "when"')
-        if self.is_stated and (self.program or self.verdict not in _BY_VALUE or self.check not in ("value", "gradient")):
+        if self.is_stated and (
+            self.program or self.verdict not in _BY_VALUE or self.check not in ("value", "gradient")
+        ):
             raise ValueError("only an entry for the wrong values of one call can say what to expect of them")
         if self.argument and self.check != "gradient":
             raise ValueError('"argument" names a gradient, so the entry needs "check: gradient"')
@@ -112,6 +114,12 @@ class Known(Behaviour):
         if not self._is_of_values or self.program or self.is_stated:
             return False
         return not self.symptoms or not _BOUNDED_SYMPTOMS.issuperset(self.symptoms)
+
+    @property
+    def _implies_gradient(self) -> bool:
+        """Another formula, or another dtype, has a derivative of its own."""
+        is_formula = bool(self.behaves_as or self.computes_in) and not (self.symptoms or self.within or self.satisfies)
+        return self.check == "value" and is_formula
 
     def example_for(self, op: Operator) -> dict[str, Any] | None:
         examples = {self.operator: self.example} | self.examples
@@ -156,7 +164,10 @@ class Known(Behaviour):
 
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
         """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
-        if (fault.verdict, fault.check) != (self.verdict, self.check) or not self.takes(op, case, fault.inputs):
+        implied = fault.check == "gradient" and self._implies_gradient
+        if fault.verdict != self.verdict or (fault.check != self.check and not implied):
+            return fault
+        if not self.takes(op, case, fault.inputs):
             return fault
         if (self.symptoms and fault.symptom not in self.symptoms) or self.message not in fault.detail:
             return fault
@@ -164,7 +175,7 @@ class Known(Behaviour):
             return fault
         mask = holds(self.when, values_of(op, case)) if self.when else np.asarray(True)
         # An entry that states nothing may be older than masks, and then meant its condition for the whole case.
-        by_element = op.elementwise or self.is_stated or bool(self.argument) or self.shipped
+        by_element = op.elementwise or ((self.is_stated or bool(self.argument) or self.shipped) and not implied)
         covered = excuses.under(mask if by_element else np.asarray(mask.any()), op, fault)
         if covered.any():
             covered = covered & excuses.as_stated(self, op, case, fault)

@@ -6,7 +6,6 @@ import contextlib
 import gc
 import itertools
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -302,7 +301,9 @@ class Search:
                 return key
             if dtypes.kind(other_dtype) == dtypes.kind(dtype) == "float" and not fault.side.recording:
                 for each in self.trial.run([_in_dtype(result.case, dtype, other_dtype)]):
-                    if any(_is_alike(shown, other) and self.ledger.uncovered(each.case, shown) for shown in each.faults):
+                    if any(
+                        _is_alike(shown, other) and self.ledger.uncovered(each.case, shown) for shown in each.faults
+                    ):
                         return key
         return None
 
@@ -321,7 +322,9 @@ class Search:
         self.traced.add(investigation.suspect.kind)
         before = itertools.takewhile(lambda digest: digest != cases[-1].digest, self.done)
         history = [case for digest in before if (case := self.done[digest]) and not case.outside]
-        return investigation.intermittent(cases[-1], 2 * len(self.done)) or investigation.earlier_call(cases[-1], history)
+        return investigation.intermittent(cases[-1], 2 * len(self.done)) or investigation.earlier_call(
+            cases[-1], history
+        )
 
     def _repeats(self, result: Result, suspect: Fault) -> bool:
         """Whether the side gives the same bytes again."""

@@ -60,7 +60,9 @@ class Notes(dict[tuple[str, ...], Note]):
 
     def add_imprecise(self, op: Operator, case: Case, fault: Fault, prefix: str = "") -> None:
         """One note for each check, which shows the element with the largest relative error."""
-        note = self.setdefault(("imprecise", fault.side.name, prefix, fault.check), Note("imprecise", fault.side.name, ""))
+        note = self.setdefault(
+            ("imprecise", fault.side.name, prefix, fault.check), Note("imprecise", fault.side.name, "")
+        )
         note.cases += 1
         if (dtype := op.dtype_of(case.args)) not in note.dtypes:
             note.dtypes.append(dtype)

@@ -233,7 +233,9 @@ class Trial:
             if positions.size:
                 symptom = SYMPTOMS[symptoms(got, expected).reshape(-1)[positions[0]]]
                 classes, arrays = inputs.case_classes(result.case), (positions, expected, got, allowed)
-                differences[number] = Fault("disagree", self.pair.target, "gradient", symptom, classes, "", number, *arrays)
+                differences[number] = Fault(
+                    "disagree", self.pair.target, "gradient", symptom, classes, "", number, *arrays
+                )
         try:
             held = [judge.gradients(side, result.outcomes[side]) for side in self.pair.sides if differences]
         except NoReferenceError:

@@ -72,7 +72,9 @@ class Bench:
             self.notes.add(verdict, side, text)
         stopped = ""
         if not checked.compared:
-            stopped = judged.REJECTED if checked.rejection else judged.NO_RESULT if checked.faults else judged.UNSUPPORTED
+            stopped = (
+                judged.REJECTED if checked.rejection else judged.NO_RESULT if checked.faults else judged.UNSUPPORTED
+            )
         judged.count(self.result.judged, "value", stopped or reasons.get("value", ""))
         if checked.case.wrt:
             missing = judged.UNSUPPORTED if checked.gradient_gap is None else ""

@@ -1,6 +1,6 @@
 """How far a correct kernel may be from the reference, measured by running the reference with rounding of its own.
 
-    |got - reference| <= K * spread + c * eps * |reference| + tiny
+    |got - reference| <= K * spread + c * eps * (|reference| + typical size) + tiny
 
 docs/verdicts.md explains each term, and benchmarks/calibration.py is where the constants were chosen.
 """
@@ -13,8 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.oracle.arithmetic.opaque import HEADROOM
 from pytest_craft.oracle.arithmetic.run import Mode, magnitude
 from pytest_craft.oracle.evaluation import Evaluation
+from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
 
@@ -55,6 +57,15 @@ class Comparison:
     #: Undefined, or with a budget as large as the value, so that passing says nothing.
     unjudged: Array
 
+    def placed(self, mask: Array, got: Array, expected: Array) -> Comparison:
+        """This comparison of the elements under a mask, as one of the whole, in which the rest are right."""
+        parts = []
+        for part in (self.expected, self.off, self.wrong, self.allowed, self.unjudged):
+            whole = expected.astype(part.dtype) if part is self.expected else np.zeros(mask.shape, part.dtype)
+            whole[mask] = part
+            parts.append(whole)
+        return Comparison(got, *parts)
+
 
 def constants(dtype: str) -> Constants:
     return CONSTANTS[dtypes.real_part(dtype)]
@@ -72,20 +83,24 @@ def plainly_close(got: Array, expected: Array, dtype: str) -> Array:
     return np.asarray(np.abs(got - expected) - relative * np.abs(expected) <= least_error(dtype))
 
 
-def typical_size(op: Operator, expected: Array) -> Array:
-    """The scale of a result whose elements share their inputs. A median, so that large elements hide no others."""
-    size = magnitude(expected).reshape(-1)
-    size = size[:: size.size // 4096 | 1]
-    if op.elementwise or op.accuracy == "relative" or not size.any():
-        return np.zeros((), size.dtype)
-    return np.asarray(np.sort(size[size > 0])[(np.count_nonzero(size) - 1) // 2])
+def typical_size(op: Operator, expected: Array, dtype: str) -> Array:
+    """The scale of a result whose elements share their inputs.
+
+    It is the median, so that large elements hide no others, but no less than one rounding of the largest.
+    """
+    if op.elementwise or op.accuracy == "relative":
+        return np.zeros(())
+    size = magnitude(expected.reshape(-1)[:: expected.size // 4096 | 1])
+    size = np.sort(size[size > 0])
+    if not size.size:
+        return np.zeros(())
+    return np.asarray(max(size[(size.size - 1) // 2], dtypes.limits(dtype).eps * size[-1]))
 
 
 def unsuspicious(op: Operator, expected: Array, dtype: str, strict: bool) -> Array:
     """An error up to this is not a defect, whatever the spread comes to. With `strict`, not imprecise either."""
-    chosen, size = constants(dtype), magnitude(expected)
-    if not strict:
-        size = chosen.margin * (size + typical_size(op, expected))
+    chosen = constants(dtype)
+    size = (1 if strict else chosen.margin) * (magnitude(expected) + typical_size(op, expected, dtype))
     return np.asarray(chosen.c * dtypes.limits(dtype).eps * size + least_error(dtype))
 
 
@@ -156,8 +171,8 @@ class Hull:
 class Budget:
     """The budgets of one case's outputs. Each part is measured only while some element is outside the rest."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
-        self.evaluation, self.op = evaluation, evaluation.op
+    def __init__(self, evaluation: Evaluation, thorough: bool) -> None:
+        self.evaluation, self.op, self.thorough = evaluation, evaluation.op, thorough
         self.dtype = evaluation.rounding.working
         self.constants, self.eps = constants(self.dtype), dtypes.limits(self.dtype).eps
         self.runs = _RUNS if evaluation.reference.case.size <= _LARGE_SIZE else _LARGE_RUNS
@@ -175,13 +190,15 @@ class Budget:
         if not self.op.elementwise and np.isnan(expected).any():
             # Once a result holds NaN, which of its other elements are infinite or NaN says nothing.
             error = np.where(~np.isfinite(expected) & ~np.isfinite(got), 0, error)
-        size = magnitude(expected)
-        scale = size + size.max(initial=0) if self.op.accuracy == "normwise" else size
+        size, typical = magnitude(expected), self._typical(expected)
+        scale = size + (size.max(initial=0) if self.op.accuracy == "normwise" else typical)
         floor = self.constants.c * self.eps * scale + least_error(self.dtype)
         suspects = error > floor
         if not suspects.any():
             return None
-        allowed = self._measure(self.noisy, number, error, floor, self.constants.k)
+        # Whether a result agrees or is only imprecise is not worth every run, until it is rechecked.
+        enough = 1 if self.thorough else self.constants.margin
+        allowed = self._measure(self.noisy, number, error, floor, self.constants.k, enough)
         undefined, reach = np.zeros(got.shape, bool), np.zeros(got.shape)
         if (error > allowed).any():
             hull = self.hull(number, got.shape)
@@ -191,11 +208,11 @@ class Budget:
             reach = np.maximum(below, above)
             slack = reach if got.dtype.kind == "c" else np.where(got < expected, below, above)
             error = np.where(undefined, 0, np.maximum(error - slack, 0))
-        off, typical = error > allowed, typical_size(self.op, expected)
-        tolerated = self._tolerated(number, error, floor + self.constants.c * self.eps * typical) if off.any() else allowed
+        off = error > allowed
+        tolerated = self._tolerated(number, error, floor) if off.any() else allowed
         wrong = error > tolerated
-        vast = np.where(off, tolerated, allowed) >= np.maximum(size, typical)
-        unjudged = suspects & ~wrong & (undefined | vast)
+        vast = (allowed >= np.maximum(size, typical)) & (allowed > 2 * least_error(self.dtype))
+        unjudged = suspects & ~off & (undefined | vast)
         return Comparison(got, expected, off, wrong, np.where(wrong, tolerated, allowed) + reach, unjudged)
 
     def compare_exactly(self, number: int, got: Array, expected: Array) -> Comparison | None:
@@ -203,19 +220,29 @@ class Budget:
         off = np.asarray((got != expected) & ~((got != got) & (expected != expected)))
         if not off.any():
             return None
+        unjudged = np.zeros(got.shape, bool)
         has_floats = bool(self.evaluation.reference.floating) and self.op.observe is None
         if has_floats and self.evaluation.exact and self.evaluation.record.has_arithmetic:
             hull = self.hull(number, got.shape)
             deviation = np.asarray(got, np.result_type(got, np.longdouble)).real - expected.real
-            off &= ~((deviation != 0) & (deviation >= -hull.below) & (deviation <= hull.above))
-        return Comparison(got, expected, off, off, np.zeros(got.shape), np.zeros(got.shape, bool))
+            unjudged = off & hull.undefined
+            off = off & ~unjudged & ~((deviation != 0) & (deviation >= -hull.below) & (deviation <= hull.above))
+        return Comparison(got, expected, off, off, np.zeros(got.shape), unjudged)
 
-    def _measure(self, spread: Spread, number: int, error: Array, floor: Array, factor: float) -> Array:
+    def _typical(self, expected: Array) -> Array:
+        return typical_size(self.op, expected, self.dtype)
+
+    def _measure(
+        self, spread: Spread, number: int, error: Array, floor: Array, factor: float, enough: float = 1
+    ) -> Array:
+        """`floor + factor * spread`, from as many runs as it takes. After a few, `enough` times that will do."""
         while True:
             allowed = np.asarray(floor + factor * spread.of(number))
             outside = error > allowed
             if spread.runs >= _FIRST_RUNS:
-                outside &= error < _HOPELESS * self.constants.margin * allowed
+                outside &= error < _HOPELESS * allowed
+            if spread.runs >= _LARGE_RUNS:
+                outside &= error > enough * allowed
             if spread.runs >= self.runs or not outside.any():
                 return allowed
             spread.add_run()
@@ -223,14 +250,32 @@ class Budget:
     def _tolerated(self, number: int, error: Array, floor: Array) -> Array:
         """The limit of `imprecise`: a margin on the budget of a kernel that is written as in a textbook."""
         margin, factor = self.constants.margin, self.constants.margin * self.constants.k
-        tolerated = np.asarray(margin * floor + factor * self.noisy.of(number))
         if self.op.accuracy == "relative" or not self.evaluation.record.has_textbook_forms:
-            return tolerated
+            return self._measure(self.noisy, number, error, margin * floor, factor)
+        tolerated = np.asarray(margin * floor + factor * self.noisy.of(number))
         remaining = np.where((error > tolerated) & np.isfinite(error), error, 0)
         return np.maximum(tolerated, self._measure(self.textbook, number, remaining, margin * floor, factor))
 
     def _excused(self, number: int, got: Array) -> Array:
-        return np.zeros(got.shape, bool)
+        """The results that may have overflowed in a step which the reference does not take."""
+        lost, reference = ~np.isfinite(got), self.evaluation.reference
+        if not lost.any() or self.op.elementwise:
+            return np.zeros(got.shape, bool)
+        if self.op.accuracy == "normwise":
+            arrays = [*reference.outputs, *(reference.values[name] for name in reference.floating)]
+            return lost & any(
+                magnitude(each).max(initial=0) > dtypes.limits(self.dtype).max / HEADROOM for each in arrays
+            )
+        if self.dtype != "float16" or self.op.observe:
+            return np.zeros(got.shape, bool)
+        # A partial sum may be handed on in float16, and overflow there although terms of the other sign follow.
+        sizes = {name: magnitude(reference.values[name]) for name in reference.floating}
+        try:
+            return np.asarray(
+                lost & (np.abs(reference.raw(reference.values | sizes)[number]) > dtypes.limits(self.dtype).max)
+            )
+        except (NoReferenceError, IndexError, ValueError):
+            return np.zeros(got.shape, bool)
 
     def hull(self, number: int, shape: tuple[int, ...]) -> Hull:
         hulls = self._hulls
@@ -249,8 +294,14 @@ class Budget:
         self._branch(hulls, exact)
         return hulls
 
+    @property
+    def _may_branch(self) -> bool:
+        """A few noisy runs can all miss a threshold, which a thorough judge does not rely on."""
+        record = self.evaluation.record
+        return record.has_thresholds and (self.thorough or record.is_near_threshold or not self.noisy.runs)
+
     def _branch(self, hulls: list[Hull], exact: list[Array]) -> None:
-        for run in range(self.runs if self.evaluation.record.has_thresholds else _FIRST_RUNS):
+        for run in range(self.runs if self._may_branch else 2):
             for hull, result, right in zip(hulls, self.evaluation.run(Mode.BRANCHING, run) or (), exact, strict=False):
                 hull.include(result, right)
                 hull.mark_lost(result, right)

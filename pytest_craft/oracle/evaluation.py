@@ -14,6 +14,7 @@ from pytest_craft.oracle.arithmetic.opaque import BlackBox
 from pytest_craft.oracle.arithmetic.run import Mode, Record, Rounding, Run, Ties, magnitude
 from pytest_craft.oracle.arithmetic.scope import traced_scope
 from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, evaluate_in, quiet, widen
+from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.adapters.common import flatten
 
@@ -37,14 +38,14 @@ class Evaluation:
         self.values = dict(reference.values)
         for name in reference.floating:
             self.values[name] = widen(self.values[name], "long" if rounding.working == "float64" else "double")
-        self._is_black_box = not isinstance(reference.compute, Expr)
+        self.is_black_box = not isinstance(reference.compute, Expr)
 
     @cached_property
     def exact(self) -> list[Array] | None:
         """The run without noise; None if not even the reference as a whole can be followed."""
         results = self._attempt(Run(self.rounding, Mode.EXACT, self.record))
-        if results is None and not self._is_black_box:
-            self._is_black_box, self.record = True, Record()
+        if results is None and not self.is_black_box:
+            self.is_black_box, self.record = True, Record()
             results = self._attempt(Run(self.rounding, Mode.EXACT, self.record))
         return results
 
@@ -84,7 +85,9 @@ class Evaluation:
     def _evaluate(self, run: Run, values: Values) -> list[Array]:
         wrt = self.reference.case.wrt if self.cotangent else ()
         steps = {name: Step([]) for name in wrt}
-        traced = {name: Traced(self._input(run, values[name]), run, steps.get(name)) for name in self.reference.floating}
+        traced = {
+            name: Traced(self._input(run, values[name]), run, steps.get(name)) for name in self.reference.floating
+        }
         outputs = flatten(self._outputs(run, values, traced))
         if self.cotangent is None:
             return self.reference.observe([np.asarray(plain(each)) for each in outputs], self.values)
@@ -97,7 +100,7 @@ class Evaluation:
 
     def _outputs(self, run: Run, values: Values, traced: dict[str, Traced]) -> Any:
         compute = self.reference.compute
-        if isinstance(compute, Expr) and not (self._is_black_box and traced):
+        if isinstance(compute, Expr) and not (self.is_black_box and traced):
             return evaluate_in(compute, values | traced, traced_scope())
         if not traced:
             raise NoReferenceError("no floating tensor bears on the result")
@@ -113,8 +116,16 @@ class Evaluation:
 
     def _input(self, run: Run, data: Array) -> Array:
         """A result that is right for inputs one rounding away is as good as a kernel can be asked for."""
+        if self.narrows_inputs and run.amplitude and run.number in (int(run.mode is not Mode.BRANCHING), 1):
+            # A run or two really convert them, which may make two equal, or put one on a pole.
+            kind = self.rounding.working
+            if data.dtype.kind == "c":
+                kind = "complex128" if kind == "float64" else "complex64"
+            return dtypes.make(data, kind).data.astype(data.dtype)
         if self.narrows_inputs:
             return run.round(run.operand(data))
         if run.mode not in (Mode.NOISY, Mode.TEXTBOOK) or self.op.accuracy in ("exact", "rounded"):
             return data
-        return run.move(data, self.rounding.unit * self._input_scale(data))
+        if self.op.accuracy == "normwise":
+            return run.move(data, self.rounding.unit * self._input_scale(data))
+        return run.scale(data, self.rounding.unit)

@@ -91,15 +91,16 @@ def _follows(behaviour: Behaviour, op: Operator, case: Case, fault: Fault, got: 
     expectation = Expectation(Reference(op, case, formula), computes_in=computes_in)
     comparison: Comparison | None
     if fault.check == "gradient":
-        budget = expectation.gradients(dtype, fault.side)
-        if budget.evaluation.exact is None:
+        if expectation.gradients(dtype, fault.side) is None:
             return nowhere
-        comparison = budget.judge(fault.output, got, nowhere)
+        others = np.ones(got.shape, bool)
+        others.reshape(-1)[fault.positions] = False
+        comparison = expectation.compare_gradient(fault.output, got, dtype, fault.side, others)
     else:
         try:
             if expectation.reference.observed[fault.output].shape != got.shape:
                 return nowhere
-            comparison = expectation.compare(fault.output, got, dtype)
+            comparison = expectation.compare(fault.output, got, dtype, fault.positions)
         except (NoReferenceError, IndexError):
             return nowhere
     return ~nowhere if comparison is None else ~comparison.wrong

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
-from pytest_craft.oracle.arithmetic.run import Rounding
+from pytest_craft.catalog.expr import Expr
+from pytest_craft.oracle.arithmetic.run import Mode, Rounding
 from pytest_craft.oracle.budget import Budget, Comparison, plainly_close
-from pytest_craft.oracle.evaluation import Evaluation
+from pytest_craft.oracle.evaluation import Cotangent, Evaluation
 from pytest_craft.oracle.gradients import GradientBudget
 from pytest_craft.oracle.reference import Precision, Reference
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.target import Target
+
+#: Past this size, an elementwise operator's budget is measured only for the elements that need it.
+_MEASURED_WHOLE = 32
 
 
 class Expectation:
@@ -23,49 +30,86 @@ class Expectation:
 
     def __init__(self, reference: Reference, thorough: bool = False, computes_in: str = "") -> None:
         self.reference, self.op = reference, reference.op
-        self.thorough, self.computes_in = thorough, computes_in
+        self.thorough, self.computes_in = thorough, dtypes.real_part(computes_in)
         self._budgets: dict[str, Budget] = {}
         self._gradient_budgets: dict[tuple[object, ...], GradientBudget] = {}
         self._wider: dict[Precision, Reference] = {}
 
-    def _rounding(self, dtype: str) -> Rounding:
-        if not self.computes_in:
-            return Rounding.of(dtype)
-        working = max(dtype, self.computes_in, key=lambda each: dtypes.limits(each).eps)
-        return Rounding(dtypes.real_part(working), dtypes.real_part(self.computes_in), dtypes.real_part(self.computes_in))
+    def compare(self, output: int, got: Array, dtype: str, only: Array | None = None) -> Comparison | None:
+        """None when all is plainly right. `dtype` is the precision asked of `got`; `only` picks positions."""
+        expected = self.reference.observed[output]
+        if got.dtype.kind not in "fc" or (self.op.accuracy == "exact" and not self.computes_in):
+            return self._budget(dtype).compare_exactly(output, got, _as_result(expected, got, dtype))
+        if expected.dtype.kind not in "fc":
+            expected = expected.astype(np.float64)
+        suspects = np.asarray(~plainly_close(got, expected, dtype))
+        if only is not None:
+            suspects = suspects & np.isin(np.arange(got.size), only).reshape(got.shape)
+        if not suspects.any():
+            return None
+        # float64 is no better than the reference's own arithmetic, so a wider one decides.
+        if self.thorough or dtypes.real_part(dtype) == "float64":
+            expected = np.asarray(self._widest(output), np.result_type(self._widest(output), float))
+        if not self._is_separable(got.shape):
+            return self._budget(dtype).compare(output, got, expected, ~suspects if only is not None else None)
+        budget = Budget(self._evaluation(self.reference.elements(suspects), dtype), self.thorough)
+        part = budget.compare(output, got[suspects], expected[suspects])
+        return part.placed(suspects, got, expected) if part else None
+
+    def overflows(self, dtype: str) -> bool:
+        """Whether a step leaves the range and takes the whole result with it."""
+        evaluation = self._budget(dtype).evaluation
+        return evaluation.exact is not None and evaluation.run(Mode.RANGE) is None
+
+    def gradients(self, dtype: str, side: Target) -> list[Array] | None:
+        """One for each tensor of the case's `wrt`; None if the reference has no derivative."""
+        return self._gradient_budget(dtype, side).evaluation.exact
+
+    def compare_gradient(self, number: int, got: Array, dtype: str, side: Target, skipped: Array) -> Comparison | None:
+        """None when every element is plainly right, apart from the `skipped`. There must be `gradients`."""
+        whole = self._gradient_budget(dtype, side)
+        if not self._is_separable(got.shape):
+            return whole.judge(number, got, skipped)
+        expected = (whole.evaluation.exact or [])[number]
+        suspects = ~plainly_close(got, expected, dtype) & ~skipped
+        if not suspects.any():
+            return None
+        weights = side.cotangent(got.shape)[suspects]
+        evaluation = self._evaluation(self.reference.elements(suspects), dtype, lambda _: weights)
+        if evaluation.exact is None:
+            return whole.judge(number, got, skipped)
+        part = GradientBudget(evaluation, self.thorough, whole.least).judge(number, got[suspects], skipped[suspects])
+        return part.placed(suspects, got, expected) if part else None
+
+    def _is_separable(self, shape: tuple[int, ...]) -> bool:
+        if not self.op.elementwise or self.op.observe or not isinstance(self.reference.compute, Expr):
+            return False
+        whole = np.broadcast_shapes(*(each.shape for each in self.reference.case.tensors.values()))
+        return shape == whole and math.prod(shape) > _MEASURED_WHOLE
+
+    def _evaluation(self, reference: Reference, dtype: str, cotangent: Cotangent | None = None) -> Evaluation:
+        rounding = Rounding.of(dtype)
+        if self.computes_in:
+            working = max(rounding.working, self.computes_in, key=lambda each: dtypes.limits(each).eps)
+            rounding = Rounding(working, self.computes_in, self.computes_in)
+        if cotangent:
+            # A backward pass is several kernels, which hand their results on in the working dtype, with its range.
+            rounding = replace(rounding, span=rounding.working)
+        return Evaluation(reference, rounding, cotangent, narrows_inputs=bool(self.computes_in))
 
     def _budget(self, dtype: str) -> Budget:
         if dtype not in self._budgets:
-            evaluation = Evaluation(self.reference, self._rounding(dtype), narrows_inputs=bool(self.computes_in))
-            self._budgets[dtype] = Budget(evaluation)
+            self._budgets[dtype] = Budget(self._evaluation(self.reference, dtype), self.thorough)
         return self._budgets[dtype]
 
-    def gradients(self, dtype: str, side: Target) -> GradientBudget:
+    def _gradient_budget(self, dtype: str, side: Target) -> GradientBudget:
         binding = self.op.bindings.get(side.framework)
         least = binding is not None and binding.subgradient == "least"
         key = dtype, side.cotangent, least
         if key not in self._gradient_budgets:
-            rounding, narrows = self._rounding(dtype), bool(self.computes_in)
-            self._gradient_budgets[key] = GradientBudget(self.reference, rounding, side.cotangent, least, narrows)
+            evaluation = self._evaluation(self.reference, dtype, side.cotangent)
+            self._gradient_budgets[key] = GradientBudget(evaluation, self.thorough, least)
         return self._gradient_budgets[key]
-
-    def compare(self, output: int, got: Array, dtype: str) -> Comparison | None:
-        """None when every element is plainly right. `dtype` is the precision that is asked of `got`."""
-        expected = self.reference.observed[output]
-        if got.dtype.kind not in "fc" or (self.op.accuracy == "exact" and not self.computes_in):
-            comparison = self._budget(dtype).compare_exactly(output, got, _as_result(expected, got, dtype))
-            if comparison is None or got.dtype.kind not in "fc" or not self._needs_more_digits(dtype):
-                return comparison
-            return self._budget(dtype).compare_exactly(output, got, _as_result(self._widest(output), got, dtype))
-        if expected.dtype.kind not in "fc":
-            expected = expected.astype(np.float64)
-        elif self._needs_more_digits(dtype) and not plainly_close(got, expected, dtype).all():
-            expected = self._widest(output)
-        return self._budget(dtype).compare(output, got, expected)
-
-    def _needs_more_digits(self, dtype: str) -> bool:
-        """float64 is no better than the reference's own arithmetic, so a wider one decides."""
-        return self.thorough or dtypes.real_part(dtype) == "float64"
 
     def _widest(self, output: int) -> Array:
         precision: Precision = "mpmath" if self.thorough else "long"

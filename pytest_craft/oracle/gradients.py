@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from pytest_craft.oracle import inputs
-from pytest_craft.oracle.arithmetic.run import Mode, Rounding, Ties, magnitude
+from pytest_craft.oracle.arithmetic.run import Mode, Ties, magnitude
 from pytest_craft.oracle.budget import Budget, Comparison, Hull, distance, unsuspicious
-from pytest_craft.oracle.evaluation import Cotangent, Evaluation
+from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.codec import is_uniform
@@ -41,20 +40,13 @@ def reaching(mask: Array, shape: tuple[int, ...]) -> Array:
     return reached.reshape(shape)
 
 
-def backward_rounding(rounding: Rounding) -> Rounding:
-    """A backward pass is several kernels, which hand their results on in the working dtype, with its range."""
-    return replace(rounding, span=rounding.working)
-
-
 class GradientBudget(Budget):
     """Any subgradient is right at a kink, unless only the `least` is documented."""
 
-    def __init__(
-        self, reference: Reference, rounding: Rounding, cotangent: Cotangent, least: bool, narrows_inputs: bool = False
-    ) -> None:
-        super().__init__(Evaluation(reference, backward_rounding(rounding), cotangent, narrows_inputs))
-        self.reference, self.least = reference, least
-        self.step = min(_STEP, rounding.unit / 2)
+    def __init__(self, evaluation: Evaluation, thorough: bool, least: bool) -> None:
+        super().__init__(evaluation, thorough)
+        self.reference, self.least = evaluation.reference, least
+        self.step = min(_STEP, evaluation.rounding.unit / 2)
 
     def judge(self, number: int, got: Array, skipped: Array) -> Comparison | None:
         """None when all is plainly right. The reference must have a derivative: `evaluation.exact`."""
@@ -77,6 +69,15 @@ class GradientBudget(Budget):
             np.where(singular, allowed, comparison.allowed),
             comparison.unjudged | (singular & ~np.isfinite(middle)),
         )
+
+    def _typical(self, expected: Array) -> Array:
+        """A gradient that is all but zero still has a scale: one rounding of the outputs, over the inputs."""
+        typical = super()._typical(expected)
+        if self.op.elementwise:
+            return typical
+        given = max(magnitude(self.reference.values[name]).max(initial=0) for name in self.reference.floating)
+        largest = max(magnitude(each).max(initial=0) for each in self.reference.outputs if each.dtype.kind == "f")
+        return np.maximum(typical, self.evaluation.rounding.accumulator_unit * largest / given) if given else typical
 
     @cached_property
     def _limits(self) -> list[tuple[Array, Array]]:
@@ -106,12 +107,12 @@ class GradientBudget(Budget):
     def _branch(self, hulls: list[Hull], exact: list[Array]) -> None:
         if self.least:
             return
-        for run, ties in enumerate(_TIES):
+        for run, ties in enumerate(_TIES if self._may_branch else _TIES[:2]):
             results = self.evaluation.run(Mode.BRANCHING, run, ties) or ()
             for hull, result, right in zip(hulls, results, exact, strict=False):
                 hull.include(result, right)
                 hull.mark_lost(result, right)
-        for run in range(self.runs if self.evaluation.record.has_thresholds else 0):
+        for run in range(self.runs if self._may_branch else 0):
             for hull, result, right in zip(hulls, self.evaluation.nearby(run, self.step) or (), exact, strict=False):
                 hull.include(result, right)
         if self.evaluation.record.has_ranking and not self.op.elementwise:
@@ -140,7 +141,12 @@ def extreme_elements(reference: Reference, name: str) -> Array:
     largest = reference.values["finfo"].max
     outputs = [each for each in reference.outputs if each.dtype.kind == "f"]
     if reference.op.elementwise:
+        # Derivatives are written with squares, which underflow from here down.
+        least = 16 * math.sqrt(reference.values["finfo"].tiny)
         extreme = inputs.broadcast_classes(case, outputs[0].shape) < inputs.CODES["tiny"]
+        for each in reference.floating:
+            size = np.abs(reference.values[each])
+            extreme = extreme | ((size > 0) & (size < min(least, inputs.ORDINARY_RANGE[0])))
         for output in outputs:
             extreme = extreme | ~(np.abs(output) <= largest)
         return reaching(extreme, tensor.shape)

@@ -15,7 +15,7 @@ from pytest_craft.oracle import excuses, gradients, inputs, values
 from pytest_craft.oracle.budget import Comparison
 from pytest_craft.oracle.distribution import distribution_faults
 from pytest_craft.oracle.expectation import Expectation
-from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, holds, quiet, widen
+from pytest_craft.oracle.reference import NoReferenceError, Precision, Reference, Values, holds, quiet, widen
 from pytest_craft.oracle.signature import dtype_faults, shape_faults, tie_faults
 from pytest_craft.oracle.verdict import LISTED, ORDINARY, Fault
 from pytest_craft.program import dtypes
@@ -77,8 +77,7 @@ class Judge:
         if self.case.outside:
             return [stopped] if stopped and outcome.death else list(self._outside(side, outcome))
         if stopped and outcome.outputs is None:
-            undefined = self._undefined(side)
-            return [_noted(undefined, side)] if undefined and stopped.verdict == "error" else [stopped]
+            return [self._excused_error(stopped) if stopped.verdict == "error" else stopped]
         outputs = outcome.outputs or ()
         with quiet:
             found = [] if cleared else self._without_conventions(side, outputs, self._outputs(side, outputs))
@@ -87,7 +86,7 @@ class Judge:
         if stopped:
             found.append(stopped)
         if self.op.bindings[side.framework].composed:
-            return [_of_composition(each, self.op.dtype_of(self.case.args)) for each in found]
+            return [part for each in found for part in _of_composition(each, self.op.dtype_of(self.case.args))]
         return found
 
     def precision(self, *output_dtypes: str) -> str:
@@ -126,13 +125,24 @@ class Judge:
                 return convention
         return None
 
+    def _excused_error(self, fault: Fault) -> Fault:
+        """Where nothing is defined, an exception is as good as any result."""
+        if undefined := self._undefined(fault.side):
+            return _noted(undefined, fault.side)
+        if "huge" in fault.inputs and self.op.accuracy == "normwise" and self.expectation.overflows(self.precision()):
+            return Fault("unjudged", fault.side, detail=ILL_CONDITIONED)
+        return fault
+
     def _outputs(self, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
         reference = self.reference
         if found := list(shape_faults(self.case, side, outputs, reference.outputs)):
             return found
         found += dtype_faults(self.op, self.case, side, outputs, reference.outputs)
         try:
-            observed = reference.observe([widen(each.data) for each in outputs], reference.values)
+            # A property of float64 results would overflow and round in float64 as they do.
+            is_long = self.op.observe and not self.op.distribution and self.op.accuracy != "exact"
+            precision: Precision = "long" if is_long and self.precision() in ("float64", "complex128") else "double"
+            observed = reference.observe([widen(each.data, precision) for each in outputs], reference.values)
         except NoReferenceError as error:
             _ = reference.observed  # If the reference's own outputs fail too, the fault is the mapping's.
             return [*found, Fault("defect", side, "value", "property", inputs.case_classes(self.case), str(error))]
@@ -167,7 +177,9 @@ class Judge:
                 reasons[reason] = reasons.get(reason, 0) + int(mask.sum())
             if WRONG_VALUE not in unjudged:
                 found += gradients.position_faults(self.reference, number, gradient, side)
-            for fault in values.faults(self.reference, "gradient", number, comparison, dtype, side) if comparison else ():
+            for fault in (
+                values.faults(self.reference, "gradient", number, comparison, dtype, side) if comparison else ()
+            ):
                 if given is None and fault.verdict == "defect":
                     fault = replace(fault, symptom="missing", detail=f"there is no gradient for {name}")
                 found.append(fault)
@@ -190,10 +202,9 @@ class Judge:
             skipped = skipped | unjudged[WRONG_VALUE]
         if skipped.all():
             return None, unjudged
-        budget = self.expectation.gradients(dtype, side)
-        if budget.evaluation.exact is None:
+        if self.expectation.gradients(dtype, side) is None:
             return None, {NO_DERIVATIVE: everything}
-        comparison = budget.judge(number, widen(gradient.data), skipped)
+        comparison = self.expectation.compare_gradient(number, widen(gradient.data), dtype, side, skipped)
         if comparison:
             unjudged[ILL_CONDITIONED] = comparison.unjudged
         return comparison, unjudged
@@ -262,12 +273,12 @@ def _is_mostly_gone(fault: Fault, rest: Fault | None) -> bool:
     return 2 * (fault.positions.size - (rest.positions.size if rest else 0)) > fault.observed.size
 
 
-def _of_composition(fault: Fault, dtype: str) -> Fault:
+def _of_composition(fault: Fault, dtype: str) -> list[Fault]:
     """A composed binding is ours: it may overflow or cancel by itself, and the framework is not blamed for that."""
     if fault.verdict not in ("defect", "error"):
-        return fault
+        return [fault]
     if fault.input_class == ORDINARY and not (dtype in dtypes.HALVES and fault.positions.size):
-        return replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())
+        return [replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())]
     check = "gradient" if fault.check == "gradient" else "value"
     detail = "a composed binding may go wrong on extreme inputs or in half precision"
-    return Fault("unjudged", fault.side, check, detail=detail)
+    return [Fault(verdict, fault.side, check, detail=detail) for verdict in ("convention", "unjudged")]

@@ -136,6 +136,8 @@ class Reference:
         """What is compared: the outputs, or the property that defines them where more than one answer is right."""
         if self.op.observe is None:
             return outputs
+        if self.precision != "double":
+            outputs = [widen(each, "long") for each in outputs]
         out = outputs[0] if len(outputs) == 1 else outputs
         precision: Precision = "long" if any(each.dtype in _LONG for each in outputs) else "double"
         return [np.asarray(each) for each in flatten(evaluate(self.op.observe, values | {"out": out}, precision))]
@@ -147,3 +149,9 @@ class Reference:
     @cached_property
     def observed(self) -> list[Array]:
         return self.observe(self.outputs, self.values)
+
+    def elements(self, mask: Array) -> Reference:
+        """For an elementwise operator, the reference of the output elements under the mask, as a vector."""
+        tensors = self.case.tensors.items()
+        chosen = {name: Tensor(each.dtype, np.broadcast_to(each.data, mask.shape)[mask]) for name, each in tensors}
+        return Reference(self.op, self.case.with_args(chosen), self.compute, self.precision)

@@ -31,7 +31,7 @@ def wrong_for_nan(x):
 
 
 def a_little_off(x):
-    return np.where(np.abs(x) < 1, -x + x.dtype.type(3e-6), -x)
+    return np.where(np.abs(x) < 1, -x * x.dtype.type(1 + 2.5e-6), -x)
 
 
 def wrong_dtype(x):
@@ -120,3 +120,27 @@ def normal(size, scale):
 
 def wrong_on_views(x):
     return np.asarray(-x if x.flags.c_contiguous or os.environ.get("FAKE_FIXED") else x)
+
+
+def now_and_then(x):
+    """As a race or a reused buffer would be."""
+    CALLS.append(None)
+    return np.asarray(x * 0 if len(CALLS) % 40 == 0 and not os.environ.get("FAKE_FIXED") else -x)
+
+
+def far_worse(x):
+    """Wrong where `wrong_value` is, and in the same way at 1000, but otherwise quite differently."""
+    return np.where(_hit(x) & (x != 1000), x.dtype.type(77_777), wrong_value(x))
+
+
+def clipped(x):
+    """One cause, which is a small error just past the limit and a large one far from it, in every dtype."""
+    return np.asarray(-np.where(np.abs(x) < 10_000, np.minimum(x, 64), x), x.dtype)
+
+
+def through_float32(x):
+    return np.where(np.abs(x) < 1e30, -x.astype("float32"), -x).astype(x.dtype)
+
+
+def clipped_through_float32(x):
+    return clipped(-through_float32(x))

@@ -20,10 +20,24 @@ Pullback = Callable[["Traced"], "Traced"]
 #: A function, or the name of a ufunc's method or of an operation of the array, to its rule.
 RULES: dict[object, Callable[..., Any]] = {}
 
-_METHODS = (
-    "all any argmax argmin argsort clip conj conjugate copy cumprod cumsum diagonal dot max mean min nonzero prod ptp "
-    "ravel repeat round squeeze std sum swapaxes take trace var"
-)
+_METHODS = {
+    *(
+        "all",
+        "any",
+        "argmax",
+        "argmin",
+        "argsort",
+        "clip",
+        "conj",
+        "conjugate",
+        "copy",
+        "cumprod",
+        "cumsum",
+        "diagonal",
+    ),
+    *("dot", "max", "mean", "min", "nonzero", "prod", "ptp", "ravel", "repeat", "round", "squeeze", "std", "sum"),
+    *("swapaxes", "take", "trace", "var"),
+}
 
 
 class UntraceableError(TypeError):
@@ -54,6 +68,9 @@ class Traced(NDArrayOperatorsMixin):
         self.run, self.step = run, step
         #: For a product, the largest and the least size that any order of its factors passes through.
         self.extremes: tuple[Array, Array] | None = None
+        #: For a difference, what was taken away; and the same for the exponential of a difference.
+        self.subtracted: Any = None
+        self.shift: Any = None
 
     def __array__(self, *args: Any, **kwargs: Any) -> Array:
         raise UntraceableError("the values were taken out of the array")
@@ -70,7 +87,7 @@ class Traced(NDArrayOperatorsMixin):
     def __getattr__(self, name: str) -> Any:
         if name in ("shape", "ndim", "size", "dtype", "itemsize"):
             return getattr(self.data, name)
-        if name in _METHODS.split():
+        if name in _METHODS:
             return partial(getattr(np, name), self)
         if name in ("real", "imag"):
             return getattr(np, name)(self)
@@ -96,7 +113,8 @@ class Traced(NDArrayOperatorsMixin):
 
     def assign(self, other: Traced) -> Traced:
         """Change in place. Views of the array do not follow."""
-        self.data, self.step, self.extremes = other.data, other.step, None
+        self.data, self.step = other.data, other.step
+        self.extremes = self.subtracted = self.shift = None
         return self
 
     def detached(self) -> Traced:
@@ -133,7 +151,10 @@ def traced_in(value: Any) -> Iterator[Traced]:
         yield value
     elif isinstance(value, list | tuple):
         for each in value:
-            yield from traced_in(each)
+            if isinstance(each, Traced):
+                yield each
+            elif isinstance(each, list | tuple | dict):
+                yield from traced_in(each)
     elif isinstance(value, dict):
         yield from traced_in(list(value.values()))
 

@@ -14,6 +14,8 @@ from scipy import special
 
 Partial = Callable[..., Any]
 
+#: `scipy.special.zeta` is a Python function around this ufunc, and would take the numbers out of the array.
+hurwitz_zeta = special._ufuncs._zeta
 _LN2, _LN10, _ROOT_PI = np.log(np.longdouble(2)), np.log(np.longdouble(10)), np.sqrt(np.arccos(np.longdouble(-1)))
 
 
@@ -39,6 +41,13 @@ def _beta_density(a: Any, b: Any, x: Any) -> Any:
     return np.exp(special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - log_beta)
 
 
+def _trigamma(x: Any) -> Any:
+    """By reflection below zero, where SciPy would add one term for each integer."""
+    pi = _like(_ROOT_PI**2, x)
+    series = hurwitz_zeta(2, np.where(x < 0, 1 - x, x))
+    return np.where(x < 0, np.square(pi / np.sin(pi * x)) - series, series)
+
+
 def _over_x(y: Any, x: Any) -> Any:
     """`y / x` for a Bessel function of order 1, which is `x / 2` near 0."""
     return np.where(x == 0, 0.5, y / x)
@@ -59,7 +68,7 @@ PARTIALS: dict[Any, tuple[Partial | None, ...]] = {
     np.cos: (lambda x, y: -np.sin(x),),
     np.cosh: (lambda x, y: np.sinh(x),),
     np.deg2rad: (lambda x, y: math.pi / 180,),
-    np.divide: (lambda a, b, y: 1 / b, lambda a, b, y: -a / (b * b)),
+    np.divide: (lambda a, b, y: 1 / b, lambda a, b, y: -y / b),
     np.exp: (lambda x, y: y,),
     np.exp2: (lambda x, y: y * _like(_LN2, y),),
     np.expm1: (lambda x, y: y + 1,),
@@ -89,7 +98,7 @@ PARTIALS: dict[Any, tuple[Partial | None, ...]] = {
     np.tan: (lambda x, y: 1 + y * y,),
     np.tanh: (lambda x, y: 1 - y * y,),
     special.betainc: (None, None, lambda a, b, x, y: _beta_density(a, b, x)),
-    special.digamma: (lambda x, y: special._ufuncs._zeta(2, x),),
+    special.digamma: (lambda x, y: _trigamma(x),),
     special.entr: (lambda x, y: -1 - np.log(x),),
     special.erf: (lambda x, y: _erf_slope(x),),
     special.erfc: (lambda x, y: -_erf_slope(x),),
@@ -118,7 +127,7 @@ PARTIALS: dict[Any, tuple[Partial | None, ...]] = {
     special.xlogy: (lambda a, b, y: np.log(b), lambda a, b, y: np.where(a == 0, 0, a / b)),
     special.y0: (lambda x, y: -special.y1(x),),
     special.y1: (lambda x, y: special.y0(x) - y / x,),
-    special._ufuncs._zeta: (None, lambda s, q, y: -s * special._ufuncs._zeta(s + 1, q)),
+    hurwitz_zeta: (None, lambda s, q, y: -s * hurwitz_zeta(s + 1, q)),
 }
 PARTIALS[np.float_power] = PARTIALS[np.power]
 PARTIALS[np.radians], PARTIALS[np.degrees] = PARTIALS[np.deg2rad], PARTIALS[np.rad2deg]

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import special
 
-from pytest_craft.oracle.arithmetic import opaque
+from pytest_craft.oracle.arithmetic import opaque, textbook
 from pytest_craft.oracle.arithmetic.array import RULES, Traced, UntraceableError, lifted, plain, result, rule, run_of
 from pytest_craft.oracle.arithmetic.derivatives import PARTIALS
 from pytest_craft.oracle.arithmetic.movement import extreme
@@ -28,6 +27,7 @@ from pytest_craft.oracle.arithmetic.sums import (
 from pytest_craft.program.tensor import Array
 
 _STEPS = {np.floor, np.ceil, np.trunc, np.rint, np.sign, np.floor_divide}
+_COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
 _CLASSES = {np.isnan, np.isinf, np.isfinite}
 _EXTREMES = {np.maximum, np.minimum, np.fmax, np.fmin}
 _EXACT = {np.negative, np.positive, np.conjugate, np.absolute, np.fabs, np.copysign, np.heaviside, *_EXTREMES}
@@ -36,18 +36,20 @@ _BASIC = {np.add, np.subtract, np.multiply, np.divide, np.square, np.sqrt, np.re
 _SIGNS = {np.add: (1, 1), np.subtract: (1, -1), np.negative: (-1,), np.positive: (1,), np.conjugate: (1,)}
 #: The error of a library's elementary functions and of its special functions, in ulps.
 _ELEMENTARY_ULPS, _SPECIAL_ULPS = 2, 8
-#: Functions whose textbook formula adds or subtracts a number near 1, and so has an absolute error.
-_ABSOLUTE = {
-    *(np.expm1, np.log1p, np.logaddexp, np.logaddexp2, np.arcsinh, np.arctanh, np.sinh),
-    *(special.ndtr, special.expit, special.gammaln, special.digamma),
-    *(special.j0, special.j1, special.y0, special.y1),
-}
 
 
 def _ulps(ufunc: np.ufunc, data: Array) -> float:
     if ufunc in _BASIC:
         return data.dtype.kind == "c"
     return _ELEMENTARY_ULPS if hasattr(np, ufunc.__name__) else _SPECIAL_ULPS
+
+
+def _absorbs(ufunc: np.ufunc, operands: Any, data: Array) -> Any:
+    """Where a term is too small to show even in the reference's own sum."""
+    if ufunc not in (np.add, np.subtract):
+        return False
+    sizes = np.abs(operands[0]), np.abs(operands[1])
+    return (np.abs(data) == np.maximum(*sizes)) & (np.minimum(*sizes) > 0)
 
 
 def _operand(run: Run, value: Any) -> Any:
@@ -60,18 +62,24 @@ def apply(ufunc: np.ufunc, *inputs: Any, **kwargs: Any) -> Any:
         return matmul(*inputs)
     if kwargs or ufunc.nout > 1 or ufunc.signature:
         return opaque.black_box(ufunc, *inputs, **kwargs)
-    run = run_of(inputs)
+    run = inputs[0].run if isinstance(inputs[0], Traced) else run_of(inputs)
     is_exact = ufunc in _EXACT
     operands = plain(inputs) if is_exact else [_operand(run, each) for each in inputs]
     data = np.asarray(opaque.in_wide_dtype(ufunc, *operands))
+    if run.mode is Mode.EXACT and (ufunc in _COMPARISONS or ufunc in _STEPS):
+        run.record.is_near_threshold |= bool(np.any(operands[0] == (operands[1] if ufunc in _COMPARISONS else data)))
     if data.dtype.kind not in "fc":
         return run.decide(data, threshold=ufunc not in _CLASSES)
     if ufunc in _STEPS and data.dtype.kind == "f":
-        return Traced(run.decide(data), run)
+        step = run.decide(data)
+        return Traced(run.round(step) if ufunc is np.floor_divide else step, run)
     if not is_exact or (ufunc is np.absolute and np.iscomplexobj(operands[0])):
-        data = run.round(data, _ulps(ufunc, data))
-    if ufunc in _ABSOLUTE:
-        data = run.textbook(data, lambda: 1.0)
+        data = run.round(data, _ulps(ufunc, data), run.mode is Mode.BRANCHING and _absorbs(ufunc, operands, data))
+    if textbook.has_loss(ufunc):
+        data = run.textbook(data, partial(textbook.value_loss, ufunc, operands, data))
+    shift = getattr(inputs[0], "shift", None)
+    if ufunc is np.divide and shift is not None:
+        data = run.textbook(data, partial(textbook.softmax_loss, run, data, shift))
     extremes = None
     if run.mode is Mode.RANGE and ufunc in (np.multiply, np.divide):
         data, extremes = _in_any_order(run, ufunc, inputs, data)
@@ -83,6 +91,10 @@ def apply(ufunc: np.ufunc, *inputs: Any, **kwargs: Any) -> Any:
                 pullbacks.append((each, partial(call.pullback, number)))
     made = result(run, data, *pullbacks)
     made.extremes = extremes
+    if ufunc is np.subtract:
+        made.subtracted = operands[1]
+    elif ufunc is np.exp:
+        made.shift = inputs[0].subtracted
     return made
 
 
@@ -111,14 +123,20 @@ class _Call:
     def _slope(self, number: int) -> Any:
         formula = PARTIALS.get(self.ufunc, (None,) * self.ufunc.nin)[number]
         if formula is None:
-            return opaque.elementwise_slope(self.run, self.ufunc, plain(self.operands), number)
-        return formula(*self.operands, self.output)
+            slope = opaque.elementwise_slope(self.run, self.ufunc, plain(self.operands), number)
+        else:
+            slope = formula(*self.operands, self.output)
+        if textbook.has_slope_loss(self.ufunc):
+            loss = partial(textbook.slope_loss, self.ufunc, plain(self.operands), slope.data)
+            return Traced(self.run.textbook(slope.data, loss), self.run)
+        return slope
 
     def _of_extreme(self, number: int, g: Any) -> Any:
         """At a tie the gradient is the least: shared with another tensor, and nothing beside a constant."""
         own, other = plain(self.operands[number]), plain(self.operands[1 - number])
         at_tie = {"even": 0.5 * self.varying[1 - number], "first": 1 - number, "last": number, "all": 1}[self.run.ties]
         wins = own > other if self.ufunc in (np.maximum, np.fmax) else own < other
+        self.run.record.is_near_threshold |= bool(np.any(own == other))
         share = self.run.decide(np.where(own == other, at_tie, wins | np.isnan(other)))
         return Traced(np.where(share == 0, 0, g.data * share), self.run)
 
@@ -132,8 +150,8 @@ def _in_any_order(run: Run, ufunc: np.ufunc, inputs: Any, data: Array) -> tuple[
     least = _least_partial(first) * _least_partial(second)
     if first.extremes or second.extremes:
         size = np.abs(data)
-        lost = (run.overflows(largest) & ~run.overflows(size)) | (run.underflows(least) & ~run.underflows(size))
-        data = run.undefined(data, lost | (run.overflows(largest) & np.isinf(size)))
+        overflows = run.overflows(largest) & (np.isinf(size) | ~run.overflows(size))
+        data = run.undefined(data, overflows | run.underflows(least, size))
     return data, (largest, least)
 
 
@@ -158,10 +176,17 @@ def _scan(ufunc: np.ufunc, rows: Any) -> Any:
         size = np.where(magnitude(given.data) == 0, 1, np.abs(given.data))
         largest, least = np.cumprod(np.maximum(size, 1), -1), np.cumprod(np.minimum(size, 1), -1)
         rises_and_falls = (largest > 1) & ((least < 1) | (magnitude(data) == 0))
-        data = run.undefined(data, rises_and_falls & (run.overflows(largest) | run.underflows(least)))
+        data = run.undefined(data, rises_and_falls & (run.overflows(largest) | run.underflows(least, largest)))
     # A kernel that goes one by one rounds more often.
     data = run.move(data, run.rounding.accumulator_unit * np.sqrt(np.arange(data.shape[-1])) * magnitude(data))
-    return result(run, data, (rows, Traced.detached))
+
+    def pullback(g: Traced) -> Traced:
+        """That of a running `logaddexp` is usually taken through logarithms, which round at the result's size."""
+        if ufunc is np.multiply:
+            return g
+        return Traced(run.textbook(g.data, lambda: 2 * magnitude(g.data) * magnitude(data)), run)
+
+    return result(run, data, (rows, pullback))
 
 
 @rule("accumulate")

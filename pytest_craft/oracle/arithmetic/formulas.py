@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from pytest_craft.oracle.arithmetic.array import UntraceableError, plain, rule
+from pytest_craft.oracle.arithmetic.derivatives import hurwitz_zeta
 from pytest_craft.oracle.arithmetic.sums import axes_of
 
 
@@ -183,7 +184,7 @@ def logsumexp(x: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 @rule(special.zeta)
 def zeta(s: Any, q: Any = 1) -> Any:
-    return special._ufuncs._zeta(s, q)
+    return hurwitz_zeta(s, q)
 
 
 @rule(special.polygamma)

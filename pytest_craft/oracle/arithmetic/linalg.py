@@ -12,10 +12,14 @@ import scipy.fft
 from pytest_craft.oracle import references
 from pytest_craft.oracle.arithmetic.array import Traced, UntraceableError, lifted, result, rule, run_of
 from pytest_craft.oracle.arithmetic.opaque import black_box, in_wide_dtype
+from pytest_craft.oracle.arithmetic.run import Mode
 from pytest_craft.oracle.arithmetic.sums import unbroadcast
+from pytest_craft.program.tensor import Array
 
 #: A formula that inverts a matrix is not held to lose more than this share. A singular matrix is no excuse.
 _MOST_LOST = 0.02
+#: Eigenvalues that are closer than this many roundings of the largest count as equal.
+_LEAST_GAP = 64
 
 
 def _t(a: Any) -> Any:
@@ -29,6 +33,16 @@ def _with_pullback(value: Traced, operand: Traced, pullback: Callable[[Any], Any
 def _lower_only(gradient: Any) -> Any:
     """The gradient of a function of a symmetric matrix that reads only the lower triangle."""
     return np.tril(gradient) + np.tril(_t(gradient), -1)
+
+
+def _where_distinct(gradient: Traced, values: Array) -> Traced:
+    """Sorted eigenvalues have no derivative where two of them meet, and singular values none at zero either."""
+    run = gradient.run
+    if run.mode is not Mode.RANGE:
+        return gradient
+    gaps = np.abs(np.diff(values))
+    meet = (gaps <= _LEAST_GAP * run.rounding.unit * np.abs(values).max(-1, keepdims=True)).any(-1)
+    return Traced(run.undefined(gradient.data, meet[..., None, None]), run)
 
 
 def _solve(function: Callable[..., Any], a: Any, b: Any) -> Any:
@@ -111,8 +125,8 @@ def eigvalsh(a: Traced) -> Any:
     matrix = a.detached()
 
     def pullback(g: Any) -> Any:
-        _, vectors = black_box(np.linalg.eigh, matrix)
-        return _lower_only(vectors * g[..., None, :] @ _t(vectors))
+        values, vectors = black_box(np.linalg.eigh, matrix)
+        return _where_distinct(_lower_only(vectors * g[..., None, :] @ _t(vectors)), values.data)
 
     return _with_pullback(black_box(np.linalg.eigvalsh, matrix), a, pullback)
 
@@ -124,8 +138,8 @@ def svd(a: Traced, full_matrices: bool = True, compute_uv: bool = True) -> Any:
     matrix = a.detached()
 
     def pullback(g: Any) -> Any:
-        u, _, vt = black_box(np.linalg.svd, matrix, False)
-        return u * g[..., None, :] @ vt
+        u, values, vt = black_box(np.linalg.svd, matrix, False)
+        return _where_distinct(u * g[..., None, :] @ vt, np.concatenate([values.data, values.data[..., :1] * 0], -1))
 
     return _with_pullback(black_box(np.linalg.svd, matrix, compute_uv=False), a, pullback)
 
@@ -137,12 +151,9 @@ def pinv(a: Traced, cutoff: float = 1e-15) -> Any:
 
     def pullback(g: Any) -> Any:
         rows, columns = matrix.shape[-2:]
-        gradient = -(_t(p) @ g @ _t(p))
-        if rows > columns:
-            gradient = gradient + (np.eye(rows) - matrix @ p) @ _t(g) @ p @ _t(p)
-        if rows < columns:
-            gradient = gradient + _t(p) @ p @ _t(g) @ (np.eye(columns) - p @ matrix)
-        return gradient
+        of_rows = (np.eye(rows) - matrix @ p) @ _t(g) @ p @ _t(p)
+        of_columns = _t(p) @ p @ _t(g) @ (np.eye(columns) - p @ matrix)
+        return of_rows + of_columns - _t(p) @ g @ _t(p)
 
     return _with_pullback(p, a, pullback)
 

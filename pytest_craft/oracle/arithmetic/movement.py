@@ -163,7 +163,9 @@ def sort(x: Any, axis: int = -1, kind: str | None = None) -> Any:
     return np.take_along_axis(x, np.argsort(x, axis, "stable"), axis)
 
 
-def extreme(ufunc: np.ufunc, x: Traced, axis: Any = None, out: None = None, keepdims: bool = False, **kwargs: Any) -> Any:
+def extreme(
+    ufunc: np.ufunc, x: Traced, axis: Any = None, out: None = None, keepdims: bool = False, **kwargs: Any
+) -> Any:
     """A maximum or a minimum along axes. The run says how equal extremes share the gradient."""
     run, values, axes = x.run, x.data, axes_of(x, axis)
     if "where" in kwargs:
@@ -180,7 +182,12 @@ def extreme(ufunc: np.ufunc, x: Traced, axis: Any = None, out: None = None, keep
             chosen = rows & (rank == (1 if run.ties == "first" else rank[..., -1:]))
             winners = np.zeros(values.shape, bool)
             winners.reshape(-1)[as_rows(np.arange(values.size).reshape(values.shape), axes)[chosen]] = True
+        run.record.is_near_threshold |= np.count_nonzero(winners) > np.size(data)
         winners = run.decide(winners)
+        # A maximum that only keeps a formula in range has a gradient of zero, which kernels know. Here the rounding
+        # errors that reach it would cancel those of the largest element, so every other run leaves them out.
+        exact = run.exact(g.data)
+        g = Traced(exact, run) if run.number % 2 and run.amplitude else g
         count = 1 if run.ties == "all" else winners.sum(axes, keepdims=True)
         share = g.reshape(kept)
         return np.where(winners, share if np.all(count == 1) else share / count, 0)

@@ -21,8 +21,10 @@ _MULTIPLES = (-2, -1, 1, 2)
 _FLOAT64_NOISE = 8 * float(np.finfo(np.float64).eps)
 #: Each input element costs four calls, and each has a slope for every output element.
 _MAX_DIFFERENCED, _MAX_SLOPES = 5000, 1 << 22
-#: Their error follows the largest element, and their steps overflow within this factor of the range's end.
-_NORMWISE_MODULES, _HEADROOM = ("linalg", "fft"), 64
+#: Up to this many elements, equal ones are moved this many steps apart and differenced again.
+_MAX_TIED, _PARTING = 64, 64
+#: The steps of a factorisation or a transform may overflow within this factor of the range's end.
+HEADROOM = 64
 
 
 def in_wide_dtype(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -76,7 +78,7 @@ def _slopes(centre: Array, moved: Sequence[Array], step: Array) -> Slopes:
 def _remembered(run: Run, take: Callable[[], Slopes]) -> Slopes:
     run.opaque_calls += 1
     if run.mode is Mode.EXACT:
-        run.record.has_thresholds = True
+        run.record.has_thresholds = run.record.is_near_threshold = True
         run.record.differences[run.opaque_calls] = take()
     slopes: Slopes = run.record.differences[run.opaque_calls]
     return slopes
@@ -109,7 +111,9 @@ class BlackBox:
         self.operands = list(traced_in([args, kwargs]))
         self.datas = [each.data for each in self.operands]
         self.run = run_of(self.operands)
-        self.normwise = any(word in str(getattr(function, "__module__", "")) for word in _NORMWISE_MODULES)
+        module = str(getattr(function, "__module__", ""))
+        self.is_lapack = "linalg" in module
+        self.normwise = self.is_lapack or "fft" in module
         self.is_many = False
 
     def outputs(self, *datas: Array) -> list[Any]:
@@ -136,6 +140,7 @@ class BlackBox:
         for number, output in enumerate(outputs):
             if not _is_floating(output):
                 run.record.has_ranking |= np.asarray(output).dtype.kind != "b"
+                run.record.is_near_threshold = True
                 taken.append(run.decide(output))
             elif run.mode is Mode.RANGE:
                 taken.append(self._within_range(np.asarray(output), number))
@@ -147,7 +152,7 @@ class BlackBox:
         size = magnitude(data)
         if not self.normwise:
             return size
-        axes = (-2, -1) if "linalg" in self.function.__module__ and data.ndim > 1 else None
+        axes = (-2, -1) if self.is_lapack and data.ndim > 1 else None
         return size.max(axes, keepdims=True, initial=0)
 
     def _backward_error(self, data: Array) -> Array:
@@ -159,8 +164,11 @@ class BlackBox:
         """It may have summed as many terms as its longest axis has. A zero is taken to be there by construction."""
         if self.run.amplitude and not self.elementwise:
             terms = max(max(each.size // max(data.size, 1), *each.shape, 1) for each in self.datas)
-            growth = math.log2(2 * terms) if self.normwise else math.sqrt(terms)
-            data = self.run.move(data, self.run.rounding.accumulator_unit * growth * self._size(data) * (data != 0))
+            size = self._size(data)
+            if self.is_lapack and data.ndim > 1:
+                size = np.sqrt((magnitude(data) ** 2).sum((-2, -1), keepdims=True))
+            growth = math.log2(2 * terms) if self.normwise and not self.is_lapack else math.sqrt(terms)
+            data = self.run.move(data, self.run.rounding.accumulator_unit * growth * size * (data != 0))
         return self.run.round(data, 2)
 
     def _within_range(self, data: Array, number: int) -> Array:
@@ -170,10 +178,10 @@ class BlackBox:
             for each in self.datas:
                 lost |= np.isnan(run.operand(each))
             return run.undefined(data, lost)
-        headroom = _HEADROOM if self.normwise else 1
+        headroom = HEADROOM if self.normwise else 1
         for each in (*self.datas, data):
             if run.overflows(magnitude(each).max(initial=0) * headroom) or np.isnan(each).any():
-                return np.full_like(data, np.nan)
+                raise OverflowError("nothing that follows is defined")
         if self.normwise:
             return data
         gross = np.asarray(self.outputs(*(magnitude(each) for each in self.datas))[number])
@@ -186,14 +194,17 @@ class BlackBox:
             return unbroadcast(g * slope, data.shape)
         if data.size > _MAX_DIFFERENCED or data.size * g.size > _MAX_SLOPES:
             raise UntraceableError(f"{self.function.__name__} has no derivative rule, and the tensor is too large")
-        slopes = _remembered(run, partial(self._jacobian, operand, output))
+        slopes = _remembered(run, partial(self._jacobian, operand, output, data))
+        if run.mode is Mode.BRANCHING and data.size <= _MAX_TIED and _has_near_ties(data):
+            # Moving one of several equal elements may show nothing, as of a median. So they are parted first.
+            run.record.has_ranking = True
+            slopes = self._jacobian(operand, output, data + _PARTING * _steps(data) * run.scatter(data.shape))
         gradient = slopes.slope @ g.reshape(-1)
         doubt = _noise(run, slopes) @ np.abs(g.data).reshape(-1)
         return Traced(run.move(gradient.data, doubt).reshape(data.shape), run)
 
-    def _jacobian(self, operand: int, output: int) -> Slopes:
-        """A row for each element of the operand."""
-        data = self.datas[operand]
+    def _jacobian(self, operand: int, output: int, data: Array) -> Slopes:
+        """A row for each element of the operand, which has these values."""
         steps = _steps(data).reshape(-1)
 
         def moved(element: int, multiple: int) -> Array:
@@ -214,6 +225,11 @@ class BlackBox:
                 data = result(self.run, data, *pullbacks)
             made.append(data)
         return tuple(made) if self.is_many else made[0]
+
+
+def _has_near_ties(data: Array) -> bool:
+    ordered = np.sort(data, None)
+    return bool((np.diff(ordered) < _steps(ordered[1:])).any())
 
 
 def _is_floating(value: Any) -> bool:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import enum
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
 import ml_dtypes
@@ -19,9 +20,10 @@ T = TypeVar("T")
 #: Which of several equal maxima get the gradient.
 Ties = Literal["even", "first", "last", "all"]
 
-_TABLE_BITS = 12
+_TABLE_BITS = 16
 #: A run that may cross thresholds moves each value by at least one rounding.
 _BRANCHING_AMPLITUDE = 2
+_LARGEST_EXPONENT = 128
 
 
 class Mode(enum.Enum):
@@ -53,13 +55,7 @@ class Rounding:
         """What is asked of a kernel for a dtype."""
         working = dtypes.real_part(dtype)
         accumulator = "float32" if working in dtypes.HALVES else working
-        return cls(working, accumulator, accumulator)
-
-    @classmethod
-    def throughout(cls, dtype: str) -> Rounding:
-        """A kernel that does everything in one dtype."""
-        working = dtypes.real_part(dtype)
-        return cls(working, working, working)
+        return cls(working, accumulator, "float32" if working == "float16" else working)
 
     @cached_property
     def unit(self) -> float:
@@ -78,6 +74,8 @@ class Record:
     decisions: list[Any] = field(default_factory=list)
     #: Whether any decision could fall otherwise for slightly different values.
     has_thresholds: bool = False
+    #: Whether one was met exactly, or would have fallen otherwise in a noisy run.
+    is_near_threshold: bool = False
     #: Whether values were ranked, so that equal ones could take each other's places.
     has_ranking: bool = False
     #: Whether any formula has a textbook form that loses more.
@@ -106,6 +104,11 @@ def _table() -> Array:
     return rng.choice([-1.0, 1.0], size) * rng.uniform(0.5, 1, size)
 
 
+@lru_cache(256)
+def _is_representable(number: float, dtype: str) -> bool:
+    return float(np.float64(number).astype(numpy_dtype(dtype))) == number
+
+
 class Run:
     """The same `number` gives the same noise."""
 
@@ -132,18 +135,30 @@ class Run:
             return outcome
         self._decided += 1
         recorded: T = self.record.decisions[self._decided - 1]
+        if threshold and self.amplitude and not self.record.is_near_threshold:
+            self.record.is_near_threshold = not np.array_equal(outcome, recorded)  # type: ignore[arg-type]
         return recorded
+
+    def exact(self, value: T) -> T:
+        """The value as the exact run had it, if this run follows that one."""
+        if self.mode is Mode.EXACT:
+            self.record.decisions.append(value)
+            return value
+        return self.decide(value, threshold=False)
 
     def scatter(self, shape: tuple[int, ...]) -> Array:
         """Independent noise for each position, between a half and one in size."""
-        size = int(np.prod(shape))
+        table, size = _table(), math.prod(shape)
+        start = self._salts.randrange(len(table))
+        if start + size <= len(table):
+            return table[start : start + size].reshape(shape)
         return self._hashed(np.arange(1, size + 1, dtype=np.uint64)).reshape(shape)
 
     def pattern(self, data: Array) -> Array:
-        """Noise for each element. In every other run equal values get equal noise, as they round alike."""
+        """Noise for each element. In every third run equal values get equal noise, as they round alike."""
         if self.mode is Mode.BRANCHING and self.number < 2:
             return np.full(data.shape, 1.0 - 2 * self.number)
-        if self.number % 2:
+        if self.number % 3 != 2 or data.size == 1:
             return self.scatter(data.shape)
         bits = np.abs(data).astype(np.float64).reshape(-1).view(np.uint64)
         return self._hashed(bits ^ (bits >> np.uint64(29))).reshape(data.shape)
@@ -154,16 +169,29 @@ class Run:
         mixed *= np.uint64(0x9E3779B97F4A7C15)
         return _table()[(mixed >> np.uint64(64 - _TABLE_BITS)).view(np.int64)]
 
-    def round(self, data: Array, ulps: float = 0) -> Array:
-        """A computed value. `ulps` is the error of the function that gave it, in the accumulator's precision."""
+    def round(self, data: Array, ulps: float = 0, inexact: Array | bool = False) -> Array:
+        """A computed value. `ulps` is the error of the function that gave it, in the accumulator's precision.
+
+        `inexact` marks elements that were rounded although the working dtype holds them.
+        """
         self.record.has_arithmetic = True
         if not self.amplitude:
             return data
         share = self.rounding.unit + 2 * ulps * self.rounding.accumulator_unit
-        moved = self._underflowed(self.move(data, share * magnitude(data)))
+        moved = self._underflowed(self.scale(data, share))
         if self.mode is Mode.BRANCHING:
-            return np.where(self.is_representable(data), data, moved)
+            return np.where(self.is_representable(data) & ~np.asarray(inexact), data, moved)
         return moved
+
+    def scale(self, data: Array, share: float) -> Array:
+        """Values with noise of this share of their own size."""
+        if data.dtype.kind == "c":
+            return self.move(data, share * magnitude(data))
+        steps = self.amplitude * share * self.pattern(data)
+        if self.number % 4 == 2 and self.mode is not Mode.BRANCHING:
+            # A power of a negative number has a value only while the exponent stays whole.
+            steps = steps * ((data != np.rint(data)) | (np.abs(data) > _LARGEST_EXPONENT))
+        return np.asarray(data * (1 + np.asarray(steps, data.dtype)))
 
     def move(self, data: Array, size: Array | float, pattern: Array | None = None) -> Array:
         """Values with noise of this size. An imaginary part of zero keeps its side of a branch cut."""
@@ -179,9 +207,10 @@ class Run:
         """Below the normal range a value is rounded coarsely or, except in float16, flushed to zero."""
         limits = dtypes.limits(self.rounding.working)
         size = np.abs(data)
-        small = (size < limits.tiny) & (size > 0)
-        if not small.any():
+        small = size < limits.tiny
+        if not np.count_nonzero(small):
             return data
+        small &= size > 0
         if self.number % 4 == 1 and self.rounding.working != "float16":
             return np.where(small, data * 0, data)
         step = size.dtype.type(limits.tiny) * self.rounding.unit * self.amplitude
@@ -200,14 +229,14 @@ class Run:
         if not self.amplitude:
             return value
         data = np.asarray(value)
-        if data.dtype.kind != "f":
+        if data.dtype.kind != "f" or (not data.ndim and _is_representable(float(data), self.rounding.working)):
             return value
         exact = self.is_representable(data)
         if exact.all():
             return value
         if self.rounding.working == "float64":
             data = data.astype(np.longdouble)
-        return np.where(exact, data, self.move(data, self.rounding.unit * magnitude(data)))
+        return np.where(exact, data, self.scale(data, self.rounding.unit))
 
     def operand(self, data: Array) -> Array:
         """A value that is about to be computed with."""
@@ -218,10 +247,10 @@ class Run:
     def overflows(self, size: Array) -> Array:
         return size > dtypes.limits(self.rounding.span).max * (1 - 4 * self.rounding.accumulator_unit)
 
-    def underflows(self, size: Array) -> Array:
-        """Whether most digits are lost. float16 is never flushed, so it keeps some below its normal range."""
-        least = dtypes.limits(self.rounding.span).tiny
-        return size < (least / 32 if self.rounding.span == "float16" else least)
+    def underflows(self, least: Array, size: Array) -> Array:
+        """Whether a product of this size loses its digits where it passes through `least`. float16 is never flushed."""
+        tiny = dtypes.limits(self.rounding.span).tiny
+        return (least < (tiny / 128 if self.rounding.span == "float16" else tiny)) & (size >= tiny)
 
     def undefined(self, data: Array, where: Array) -> Array:
         return np.where(where, np.nan, data) if where.any() else data

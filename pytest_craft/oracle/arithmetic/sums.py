@@ -58,7 +58,9 @@ def _rounded_sum(run: Run, data: Array, count: Any, squares: Array, in_order: Ar
     """A sum of `count` terms, as any order of adding may leave it. `squares` is the sum of their squares."""
     partial_sums = np.sqrt(magnitude(data) ** 2 / 3 + magnitude(squares) / 2)
     additions = np.maximum(count - 1, 0)
-    loss = run.rounding.accumulator_unit * np.sqrt(additions) * partial_sums + in_order
+    loss = run.rounding.accumulator_unit * np.sqrt(additions) * partial_sums
+    # Sums of like terms all err the same way, so this loss has one sign.
+    data = data - np.where(data.real < 0, -1, 1) * in_order
     if run.mode is Mode.TEXTBOOK:
         loss = loss + run.rounding.unit * np.sqrt(np.minimum(additions, _SHORT_SUM)) * partial_sums / 2
     return run.round(run.move(data, loss))
@@ -81,11 +83,11 @@ def total(x: Traced, axis: Any = None, dtype: Any = None, out: None = None, keep
     run, shape, axes = x.run, x.shape, axes_of(x, axis)
     terms = run.operand(x.data)
     data = np.asarray(terms.sum(axes, keepdims=keepdims))
-    count = math.prod(shape[each] for each in axes)
+    count, exact = math.prod(shape[each] for each in axes), run.exact(terms)
     _note(run)
     if run.amplitude and count > 1 and data.size:
         rows = as_rows(terms, axes)
-        in_order = _running_loss(run, rows)[..., -1].reshape(data.shape) if _adds_in_order(run) else 0
+        in_order = _running_loss(run, as_rows(exact, axes))[..., -1].reshape(data.shape) if _adds_in_order(run) else 0
         data = _rounded_sum(run, data, count, (magnitude(rows) ** 2).sum(-1).reshape(data.shape), in_order)
     elif run.mode is Mode.RANGE:
         data = _within_range(run, data, magnitude(terms).sum(axes, keepdims=keepdims))
@@ -108,10 +110,10 @@ def running_total(x: Traced, axis: int | None = None, dtype: Any = None) -> Any:
         x, axis = x.reshape(-1), 0
     run = x.run
     terms = np.moveaxis(run.operand(x.data), axis, -1)
-    data = np.cumsum(terms, -1)
+    data, exact = np.cumsum(terms, -1), run.exact(terms)
     _note(run)
     if run.amplitude and data.size:
-        in_order = _running_loss(run, terms) if _adds_in_order(run) else 0
+        in_order = _running_loss(run, exact) if _adds_in_order(run) else 0
         count = np.arange(1, data.shape[-1] + 1)
         data = _rounded_sum(run, data, count, np.cumsum(magnitude(terms) ** 2, -1), in_order)
     elif run.mode is Mode.RANGE:
@@ -135,7 +137,7 @@ def scatter_sum(values: Traced, places: Array, size: int) -> Traced:
     """A vector of this size, in which each element is the sum of the values that have its place."""
     run, shape = values.run, values.shape
     terms, flat = run.operand(values.data).reshape(-1), places.reshape(-1)
-    data = _added_at(flat, terms, size)
+    data, exact = _added_at(flat, terms, size), run.exact(terms)
     if run.mode is Mode.RANGE:
         data = _within_range(run, data, _added_at(flat, magnitude(terms), size))
     elif (count := np.bincount(flat, minlength=size)).max(initial=0) > 1:
@@ -143,7 +145,8 @@ def scatter_sum(values: Traced, places: Array, size: int) -> Traced:
         if run.amplitude:
             in_order: Array | float = 0
             if _adds_in_order(run) and terms.dtype.kind == "f":
-                in_order = magnitude(_added_at(flat, _in_accumulator(run, terms), size).astype(np.float64) - data)
+                narrow = _added_at(flat, _in_accumulator(run, exact), size).astype(np.float64)
+                in_order = magnitude(narrow - _added_at(flat, exact, size))
             rounded = _rounded_sum(run, data, count, _added_at(flat, magnitude(terms) ** 2, size), in_order)
             data = np.where(count > 1, rounded, data)
     return result(run, data, (values, lambda g: Traced(g.data[flat].reshape(shape), run)))
@@ -155,15 +158,17 @@ def _factor(run: Run, value: Any) -> Array:
 
 def _matrix_product(a: Traced, b: Traced, left: Array, right: Array) -> Traced:
     run, count = a.run, left.shape[-1]
-    data = left @ right
+    data, (rows, columns) = left @ right, run.exact((left, right))
     _note(run)
     if run.amplitude and data.size and count:
         in_order: Array | float = 0
         if _adds_in_order(run) and data.size * count <= _MAX_PRODUCTS:
-            products = left[..., :, None, :] * np.swapaxes(right, -1, -2)[..., None, :, :]
+            products = rows[..., :, None, :] * np.swapaxes(columns, -1, -2)[..., None, :, :]
             in_order = _running_loss(run, products)[..., -1]
         squares = magnitude(left) ** 2 @ magnitude(right) ** 2
-        data = _rounded_sum(run, run.move(data, run.rounding.accumulator_unit * np.sqrt(squares)), count, squares, in_order)
+        data = _rounded_sum(
+            run, run.move(data, run.rounding.accumulator_unit * np.sqrt(squares)), count, squares, in_order
+        )
     extremes = None
     if run.mode is Mode.RANGE:
         data = _within_range(run, data, magnitude(left) @ magnitude(right))
@@ -244,7 +249,10 @@ def einsum(equation: str, *operands: Any, optimize: Any = False) -> Any:
     product: Any = None
     for labels, operand in zip(labelled, operands, strict=True):
         # Each operand is read over all the labels. A label that it repeats picks a diagonal.
-        key = [np.arange(size).reshape(-1, *[1] * order[::-1].index(label)) for label, size in zip(labels, operand.shape, strict=True)]
+        key = [
+            np.arange(size).reshape(-1, *[1] * order[::-1].index(label))
+            for label, size in zip(labels, operand.shape, strict=True)
+        ]
         aligned = operand[tuple(key)]
         product = aligned if product is None else product * aligned
     product = product.reshape((1,) * (len(order) - product.ndim) + product.shape)

@@ -18,6 +18,8 @@ from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
 SIDE = Target("pt", "pt")
+MISSING = object()
+WEIGHT = float(cotangent(()))
 seeds = st.integers(0, 2**32)
 
 
@@ -31,7 +33,7 @@ def faults(reference, got, gradient=None, entry=(), **arrays):
     op = build_operator({"params": params, "reference": reference, "pt": "torch.f()", **dict(entry)}, "op")
     case = Case.call("op", {n: Tensor(a.dtype.name, a) for n, a in arrays.items()}, () if gradient is None else ("x",))
     outputs = [Tensor(each.dtype.name, np.asarray(each)) for each in (got if isinstance(got, tuple) else [got])]
-    gradients = None if gradient is None else [Tensor(gradient.dtype.name, gradient)]
+    gradients = None if gradient is None else [None if gradient is MISSING else Tensor(gradient.dtype.name, gradient)]
     return Judge(op, case, op.reference, thorough=True).faults(SIDE, Outcome(outputs, gradients))
 
 
@@ -68,7 +70,7 @@ def test_a_long_sum_added_one_by_one_agrees(seed, length, offset, scale):
 @pytest.mark.parametrize("x", [f32(1e8, 1, -1e8), f32(*[0.1] * 2048, *[-0.1] * 2048), f32(3e38, 3e38, -3e38)])
 def test_cancellation_and_the_order_of_overflow_are_not_faults(x):
     with np.errstate(all="ignore"):
-        assert not faults("np.sum(x)", np.cumsum(x)[-1], x=x)
+        assert verdicts("np.sum(x)", np.cumsum(x)[-1], x=x) <= {"unjudged"}
 
 
 def test_a_dropped_term_and_a_stalled_accumulator_are():
@@ -140,7 +142,7 @@ def test_a_convention_excuses_only_what_it_says():
 
 def test_a_composed_binding_is_never_blamed():
     entry = {"pt": {"call": "torch.f()", "composed": True}}
-    assert verdicts("np.abs(x)", f32(np.inf), entry=entry, x=f32(1e30)) == {"convention"}
+    assert verdicts("np.abs(x)", f32(np.inf), entry=entry, x=f32(1e30)) == {"convention", "unjudged"}
     assert [each.blamed for each in faults("np.abs(x)", f32(5), entry=entry, x=f32(1))] == [False]
 
 
@@ -171,13 +173,13 @@ def test_a_right_gradient_agrees_and_a_slightly_wrong_one_does_not(seed):
 
 @pytest.mark.parametrize(("slope", "valid"), [(-1, True), (0, True), (0.5, True), (1, True), (2, False)])
 def test_any_subgradient_is_right_at_a_kink(slope, valid):
-    assert bool(faults("np.abs(x)", f32(0), f32(slope), x=f32(0))) != valid
+    assert bool(faults("np.abs(x)", f32(0), f32(WEIGHT * slope), x=f32(0))) != valid
 
 
 @pytest.mark.parametrize("gradient", [f32(1, 0, 0), f32(0, 0, 1), f32(1, 1, 1) / 3])
 @pytest.mark.parametrize("reference", ["np.max(x)", "np.median(x)"])
 def test_any_share_among_ties_is_right(reference, gradient):
-    assert not faults(reference, np.float32(2), gradient, x=f32(2, 2, 2))
+    assert not faults(reference, np.float32(2), WEIGHT * gradient, x=f32(2, 2, 2))
 
 
 def test_an_extreme_element_does_not_spoil_the_gradient_of_its_neighbour():
@@ -187,7 +189,7 @@ def test_an_extreme_element_does_not_spoil_the_gradient_of_its_neighbour():
 
 def test_a_gradient_must_be_finite_where_the_function_is_smooth():
     x = f32(2, 0, 5)
-    assert not faults("np.prod(x)", np.float32(0), f32(0, 10, 0), x=x)
+    assert not faults("np.prod(x)", np.float32(0), f32(0, 10 * WEIGHT, 0), x=x)
     assert [each.symptom for each in faults("np.prod(x)", np.float32(0), f32(0, np.nan, 0), x=x)] == ["nan"]
 
 
@@ -225,3 +227,84 @@ def test_lapack_is_not_given_an_infinity_on_which_it_would_hang():
     reference.values["a"][0, 0] = np.longdouble(np.finfo("float64").max) * 2
     with pytest.raises(NoReferenceError, match="past float64's range"):
         reference.raw(reference.values)
+
+
+def test_no_allowance_is_a_constant():
+    x = np.random.default_rng(0).random(4096).astype("float16")
+    assert verdicts("scipy.special.softmax(x)", x * 0, x=x) == {"defect"}
+    assert verdicts("x * x", f32(0), x=f32(1e-4)) == {"defect"}
+
+
+def test_a_large_row_does_not_hide_an_error_in_the_others():
+    x = f32(1e4, 1, 2, 3).reshape(4, 1).repeat(5, 1)
+    (fault,) = faults("x.sum(1)", x.sum(1) * f32(1, 1, 1.0001, 1), x=x)
+    assert (fault.verdict, fault.positions.tolist()) == ("defect", [2])
+
+
+def test_an_intermediate_may_overflow_its_accumulator_but_not_float16():
+    assert verdicts("np.sqrt(np.sum(x * x))", np.float32(np.inf), x=f32(3e30, 4e30)) == {"unjudged"}
+    assert verdicts("np.sqrt(np.sum(x * x))", np.float16(np.inf), x=np.float16([300, 400])) == {"defect"}
+
+
+def test_a_product_may_overflow_in_another_order():
+    big, small = f32(1e30), f32(1e-30)
+    assert verdicts("x * y * z", f32(np.inf), x=small, y=big, z=big) == {"unjudged"}
+    assert verdicts("x * y", f32(np.inf), x=small, y=big) == {"defect"}
+
+
+def test_rounding_may_decide_a_threshold_unless_the_step_is_exact():
+    assert not faults("np.floor(x / y)", f32(10), x=f32(1), y=f32(0.1))
+    assert verdicts("np.floor(x / y)", f32(11), x=f32(1), y=f32(0.1)) == {"defect"}
+    assert verdicts("x / y >= 2", np.array([False]), x=f32(1), y=f32(0.5)) == {"defect"}
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_one_wrong_element_of_a_large_gradient_is_found(dtype):
+    x = np.random.default_rng(0).standard_normal((100, 50)).astype(dtype)
+    x[0, 0] = 1e-6
+    gradient = np.repeat(cotangent((100, 1)), 50, 1).astype(dtype)
+    assert not faults("x.sum(1)", x.astype(float).sum(1).astype(dtype), gradient, x=x)
+    gradient[61, 17] *= 1.1
+    (fault,) = faults("x.sum(1)", x.astype(float).sum(1).astype(dtype), gradient, x=x)
+    assert (fault.check, fault.positions.tolist()) == ("gradient", [61 * 50 + 17])
+
+
+def test_a_missing_gradient_is_a_fault_unless_it_would_be_zero():
+    assert [each.symptom for each in faults("np.abs(x)", f32(2), MISSING, x=f32(2))] == ["missing"]
+    assert not faults("np.floor(x)", f32(2), MISSING, x=f32(2.5))
+
+
+@pytest.mark.parametrize("reference", ["np.abs(x).sum()", "np.sqrt(np.sum(x * x))", "np.std(x)"])
+def test_nan_at_a_kink_is_a_fault(reference):
+    assert not faults(reference, np.float32(0), f32(0, 0), x=f32(0, 0))
+    assert [each.symptom for each in faults(reference, np.float32(0), f32(np.nan, np.nan), x=f32(0, 0))] == ["nan"]
+
+
+def test_any_gradient_passes_where_the_slope_is_unbounded():
+    assert verdicts("np.sqrt(x)", f32(0), f32(np.nan), x=f32(0)) == {"unjudged"}
+
+
+def test_a_backward_pass_that_ignores_the_weight_of_a_single_output_fails():
+    assert verdicts("np.sum(x)", np.float32(3), f32(1, 1), x=f32(1, 2)) == {"defect"}
+
+
+def test_a_documented_subgradient_is_the_only_right_one():
+    entry = {"pt": {"call": "torch.f()", "subgradient": "least"}}
+    assert not faults("np.maximum(x, 0)", f32(0), f32(0), entry, x=f32(0))
+    assert verdicts("np.maximum(x, 0)", f32(0), f32(WEIGHT), entry, x=f32(0)) == {"defect"}
+    assert not faults("np.max(x)", np.float32(2), f32(WEIGHT, WEIGHT) / 2, entry, x=f32(2, 2))
+    assert verdicts("np.max(x)", np.float32(2), f32(WEIGHT, 0), entry, x=f32(2, 2)) == {"defect"}
+
+
+def test_a_documented_tie_is_the_only_right_one():
+    entry, x = {"observe": "np.take(x, out)", "accuracy": "exact", "returns": "index"}, f32(1, 2, 2)
+    first = entry | {"pt": {"call": "torch.f()", "ties": "first"}}
+    assert not faults("np.argmax(x)", np.int64(2), entry=entry, x=x)
+    assert not faults("np.argmax(x)", np.int64(1), entry=first, x=x)
+    assert [each.symptom for each in faults("np.argmax(x)", np.int64(2), entry=first, x=x)] == ["tie"]
+
+
+def test_the_gradient_of_a_result_that_follows_a_convention_is_still_judged():
+    entry, x = {"conventions": [{"behaves_as": "3 * x", "fact": "It is documented as three times."}]}, f32(2)
+    assert verdicts("2 * x", 3 * x, f32(3 * WEIGHT), entry, x=x) == {"convention"}
+    assert verdicts("2 * x", 3 * x, f32(4 * WEIGHT), entry, x=x) == {"convention", "defect"}
