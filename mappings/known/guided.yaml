@@ -1,0 +1,37 @@
+# Findings of --craft-fuzz=guided.
+format: 1
+findings:
+  - operator: logit
+    target: ms
+    versions: ==2.10.*
+    reason: 'Repeated backward passes run past their buffers, the sooner the larger the tensor: the second pass of 5,000 elements kills the process, and the eighth of 8. Until then they may spoil other tensors.'
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGSEGV]
+    unstable: true
+    program: {nodes: [{operator: logit, inputs: {x: x}, options: {eps: null}, output: v0}, {operator: logit, inputs: {x: v0}, options: {eps: null}, output: v1}], tensors: {x: {dtype: float32, shape: [50000], values: 0.625}}, wrt: [x]}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: group_norm
+    # Most operators hand the layout on.
+    also: ['*']
+    target: pt
+    versions: ==2.13.*
+    reason: For an input that is channels last, the variance loses its digits when the mean is large beside the spread.
+    severity: high
+    symptoms: [inexact, wrong]
+    when: x.reshape(len(x), groups, -1).mean(2) ** 2 > 10 * (x.reshape(len(x), groups, -1).var(2) + eps)
+    program: {nodes: [{operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}, {operator: group_norm, inputs: {x: v0, weight: weight, bias: bias}, options: {groups: 1, eps: 1.0e-05}, output: v1}], tensors: {x: {dtype: float32, values: [[[[10.0, 10.01]], [[10.01, 10.0]]]]}, weight: {dtype: float32, values: [1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}}, wrt: []}
+    expected: '[[[[-0.8451598, 0.8451598]], [[0.8451598, -0.8451598]]]]'
+    observed: '[[[[-0.8718872, 0.8718859]], [[0.8718859, -0.8718872]]]]'
+  - operator: expm1
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's vector kernel is exp(x) - 1, which cancels for a small x.
+    severity: high
+    when: abs(x) < 0.02
+    within: 2 * finfo.eps
+    example: {x: {dtype: float32, shape: [16], values: 0.0001}}
+    expected: 1.00005e-04 at [0]
+    observed: '1.0001659e-04'

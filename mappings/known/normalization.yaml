@@ -203,10 +203,11 @@ findings:
     reason: The variance is E[x**2] - E[x]**2, which cancels when the mean is large beside the spread.
     severity: high
     symptoms: [wrong, inexact, nan]
-    when: ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 8
-    example: {x: {dtype: float32, values: [[[[999.6, 999.0, 999.2, 999.9]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
-    expected: '[[[[0.5011765, -1.2173426, -0.64444464, 1.3606108]]]]'
-    observed: '[[[[55.316696, -134.41223, -71.16283, 150.20045]]]]'
+    when: np.any(ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 2)
+    within: 16 * finfo.eps * (1 + ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps).max() ** 2) * (abs(weight).max() * np.sqrt(x[0].size / groups))
+    example: {x: {dtype: float32, values: [[[[84000.0, 83900.0]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
+    expected: '[[[[1, -1]]]]'
+    observed: '[[[[0.98821175, -0.98821175]]]]'
   - operator: group_norm
     target: pd
     versions: ==3.3.*

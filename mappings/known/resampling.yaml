@@ -13,6 +13,20 @@ findings:
     expected: an exception
     observed: the last axis of theta is one too long, and the call returns a result instead of raising
   - operator: grid_sample
+    also: [grid_sample_3d]
+    target: pd
+    versions: ==3.3.*
+    reason: A reflected coordinate that is then clipped to the border keeps a gradient, although the sample no longer depends on it.
+    severity: high
+    check: gradient
+    argument: [grid]
+    symptoms: [inexact, wrong]
+    when: mode == 'bilinear' and padding_mode == 'reflection' and not align_corners
+    satisfies: expected == 0
+    example: {x: {dtype: float32, values: [[[[-1.0]], [[-2.0]]]]}, grid: {dtype: float32, values: [[[[1.0, 1.0], [0.0, 2.0]]]]}, mode: bilinear, padding_mode: reflection, align_corners: false}
+    expected: '[[[[0, 0], [0, 0]]]]'
+    observed: '[[[[0, 0], [0.5, -0.5]]]]'
+  - operator: grid_sample
     target: ms
     versions: ==2.10.*
     reason: float64 input is sampled in float32, so the result has seven digits.

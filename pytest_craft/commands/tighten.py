@@ -67,7 +67,9 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{path} is not a file. Name the known-findings file to change")
     known, original = load_known([str(path)]), yamlio.read_text(path)
     text = original.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-    nodes = next(value for key, value in yaml.compose(text).value if key.value == "findings").value or []
+    root = yaml.compose(text)
+    assert root is not None
+    nodes = next(value for key, value in root.value if key.value == "findings").value or []
     edits: list[Edit] = []
     left = []
     for entry, node in zip(known, nodes, strict=True):

@@ -30,8 +30,8 @@ from pytest_craft.strategies.values import make_case
 
 FORMAT = 1
 _BY_VALUE = ("defect", "disagree", "imprecise")
-#: These say what the result is, or how near it is to the right one.
-_BOUNDED_SYMPTOMS = {"nan", "inf", "inexact", "flush", "missing", "layout", "position", "tie", "distribution"}
+#: These do not say what the result is, nor how near it is to the right one.
+_UNBOUNDED_SYMPTOMS = {"wrong", "finite", "support"}
 
 
 def _specifier(text: str) -> str:
@@ -113,7 +113,7 @@ class Known(Behaviour):
         """Whether any number at all would be covered where the entry's conditions hold."""
         if not self._is_of_values or self.program or self.is_stated:
             return False
-        return not self.symptoms or not _BOUNDED_SYMPTOMS.issuperset(self.symptoms)
+        return not self.symptoms or not _UNBOUNDED_SYMPTOMS.isdisjoint(self.symptoms)
 
     @property
     def _implies_gradient(self) -> bool:

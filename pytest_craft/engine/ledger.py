@@ -74,7 +74,8 @@ class Ledger:
 
     def split(self, case: Case, fault: Fault) -> tuple[Fault | None, list[tuple[Known, Fault]]]:
         """What is left of a fault, and each entry that took a part of it, with that part."""
-        rest, taken = fault, []
+        rest = fault
+        taken: list[tuple[Known, Fault]] = []
         for side, entry in self.active:
             left = entry.uncovered(self.op, case, rest) if side == fault.side else rest
             if left is None:

@@ -254,7 +254,9 @@ class Budget:
             return self._measure(self.noisy, number, error, margin * floor, factor)
         tolerated = np.asarray(margin * floor + factor * self.noisy.of(number))
         remaining = np.where((error > tolerated) & np.isfinite(error), error, 0)
-        return np.maximum(tolerated, self._measure(self.textbook, number, remaining, margin * floor, factor))
+        return np.asarray(
+            np.maximum(tolerated, self._measure(self.textbook, number, remaining, margin * floor, factor))
+        )
 
     def _excused(self, number: int, got: Array) -> Array:
         """The results that may have overflowed in a step which the reference does not take."""

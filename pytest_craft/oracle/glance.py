@@ -129,7 +129,7 @@ def _plain_gradients(
         like = cases[0].tensors[name]
         expected = np.zeros((count, like.data.size), exact[number].dtype)
         owner = gradients.owners(like.shape, shape).reshape(-1)
-        np.add.at(expected, (slice(None), owner), exact[number].reshape(count, -1))
+        np.add.at(expected.T, owner, exact[number].reshape(count, -1).T)
         for side, rows in given.items():
             alike = [e.data for row in rows if (e := row[number]) and (e.dtype, e.shape) == (like.dtype, like.shape)]
             got = np.array(alike, np.float64).reshape(count, -1) if len(alike) == count else np.asarray(np.nan)

@@ -58,9 +58,11 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
 
 def _judged(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
     checks = judged.totals(each.judged for each in results)
-    shares = [f"{check}s in {count:,} of {count + reasons.total():,}" for check, (count, reasons) in checks.items()]
+    shares = [
+        f"{check}s in {count:,} of {count + reasons.total():,} cases" for check, (count, reasons) in checks.items()
+    ]
     if shares:
-        yield f"judged: {', '.join(shares)} cases"
+        yield f"judged: {', '.join(shares)}"
     for check, (_, reasons) in checks.items() if verbose else ():
         for reason, count in reasons.most_common():
             yield f"  {counted(count, check)} not judged: {reason}"

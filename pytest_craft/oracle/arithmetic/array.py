@@ -75,7 +75,7 @@ class Traced(NDArrayOperatorsMixin):
     def __array__(self, *args: Any, **kwargs: Any) -> Array:
         raise UntraceableError("the values were taken out of the array")
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, out: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, out: Any = None, **kwargs: Any) -> Any:
         if method not in RULES or (out is not None and not isinstance(out[0], Traced)):
             raise UntraceableError(f"{ufunc.__name__}.{method}")
         result = RULES[method](ufunc, *inputs, **kwargs)

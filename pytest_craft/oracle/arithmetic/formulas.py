@@ -92,8 +92,12 @@ def gradient(x: Any, spacing: float = 1, *, axis: int) -> Any:
 
 @rule(np.clip)
 def clip(x: Any, low: Any, high: Any) -> Any:
-    x = x if low is None else np.maximum(x, low)
-    return x if high is None else np.minimum(x, high)
+    raised = x if low is None else np.maximum(x, low)
+    clipped = raised if high is None else np.minimum(raised, high)
+    if low is None or high is None or not np.any(plain(low) == plain(high)):
+        return clipped
+    # Between equal bounds the result is constant, although each of the two steps has a kink there.
+    return np.where((low == high) & ~np.isnan(x), high, clipped)
 
 
 @rule(np.nan_to_num)

@@ -132,7 +132,7 @@ def eigvalsh(a: Traced) -> Any:
 
 
 @rule(np.linalg.svd)
-def svd(a: Traced, full_matrices: bool = True, compute_uv: bool = True) -> Any:
+def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
     if compute_uv:
         return black_box(np.linalg.svd, a, full_matrices)
     matrix = a.detached()

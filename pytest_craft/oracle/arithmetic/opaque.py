@@ -87,7 +87,7 @@ def _remembered(run: Run, take: Callable[[], Slopes]) -> Slopes:
 def _noise(run: Run, slopes: Slopes) -> Array:
     """The doubt is no rounding error, and must not be multiplied like one. So it only widens the hull."""
     rounding = run.rounding.unit * (4 * magnitude(slopes.slope) + magnitude(slopes.bend))
-    return rounding + slopes.doubt if run.mode is Mode.BRANCHING else rounding
+    return np.asarray(rounding + slopes.doubt if run.mode is Mode.BRANCHING else rounding)
 
 
 def elementwise_slope(run: Run, function: Callable[..., Any], operands: Sequence[Any], number: int) -> Traced:
@@ -130,12 +130,11 @@ class BlackBox:
     def evaluate(self) -> list[Any]:
         """The outputs as this run takes them."""
         run = self.run
-        if run.mode in (Mode.EXACT, Mode.RANGE):
-            outputs = self.outputs(*self.datas)
-        else:
-            outputs = self.outputs(*self.datas) if run.mode is Mode.BRANCHING else None
-            if outputs is None or any(map(_is_floating, outputs)):
-                outputs = self.outputs(*map(self._backward_error, self.datas))
+        is_noisy = run.mode in (Mode.NOISY, Mode.TEXTBOOK)
+        outputs = [] if is_noisy else self.outputs(*self.datas)
+        # A function that only ranks or counts rounds nothing, so a run that may branch gives it the values as they are.
+        if is_noisy or (run.mode is Mode.BRANCHING and any(map(_is_floating, outputs))):
+            outputs = self.outputs(*map(self._backward_error, self.datas))
         taken = []
         for number, output in enumerate(outputs):
             if not _is_floating(output):
@@ -153,7 +152,7 @@ class BlackBox:
         if not self.normwise:
             return size
         axes = (-2, -1) if self.is_lapack and data.ndim > 1 else None
-        return size.max(axes, keepdims=True, initial=0)
+        return np.asarray(size.max(axes, keepdims=True, initial=0))
 
     def _backward_error(self, data: Array) -> Array:
         if self.normwise:

@@ -101,7 +101,7 @@ def _table() -> Array:
     """Numbers of either sign whose size is between a half and one."""
     rng = np.random.default_rng(0)
     size = 1 << _TABLE_BITS
-    return rng.choice([-1.0, 1.0], size) * rng.uniform(0.5, 1, size)
+    return np.asarray(rng.choice([-1.0, 1.0], size) * rng.uniform(0.5, 1, size))
 
 
 @lru_cache(256)

@@ -105,7 +105,7 @@ def unbroadcast(gradient: Traced, shape: tuple[int, ...]) -> Traced:
 
 
 @rule(np.cumsum)
-def running_total(x: Traced, axis: int | None = None, dtype: Any = None) -> Any:
+def running_total(x: Any, axis: int | None = None, dtype: Any = None) -> Any:
     if axis is None or not x.ndim:
         x, axis = x.reshape(-1), 0
     run = x.run
