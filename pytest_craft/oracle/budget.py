@@ -265,9 +265,8 @@ class Budget:
             return np.zeros(got.shape, bool)
         if self.op.accuracy == "normwise":
             arrays = [*reference.outputs, *(reference.values[name] for name in reference.floating)]
-            return lost & any(
-                magnitude(each).max(initial=0) > dtypes.limits(self.dtype).max / HEADROOM for each in arrays
-            )
+            largest = np.fmax.reduce([magnitude(each).max(initial=0) for each in arrays])
+            return np.asarray(lost & (largest > dtypes.limits(self.dtype).max / HEADROOM))
         if self.dtype != "float16" or self.op.observe:
             return np.zeros(got.shape, bool)
         # A partial sum may be handed on in float16, and overflow there although terms of the other sign follow.

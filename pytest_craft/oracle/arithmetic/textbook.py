@@ -49,11 +49,15 @@ def value_loss(ufunc: np.ufunc, operands: Sequence[Any], value: Array) -> Array:
     loss = np.full(value.shape, float(ufunc in _ABSOLUTE))
     if ufunc is special.gammaincc:
         # It may be 1 less the lower function, with all of that one's error.
-        loss, value = loss * _SPECIAL_ROUNDINGS, np.where(operands[1] < operands[0], 1, value)
+        loss, value = loss * _SPECIAL_ROUNDINGS, np.where(operands[1] < np.maximum(operands[0], 1), 1, value)
     return loss + _cancelled(ufunc, operands) * magnitude(value) if ufunc in _BY_LOGARITHMS else loss
 
 
 def slope_loss(ufunc: np.ufunc, operands: Sequence[Any], slope: Array) -> Array | float:
+    if ufunc is np.logaddexp:
+        # It may be `exp(operand - result)`, which has the result's rounding in its exponent.
+        size = magnitude(np.asarray(np.maximum(*operands)))
+        return np.asarray(1 + np.minimum(size, _MOST_CANCELLED) * magnitude(slope))
     return 1.0 if ufunc in _SATURATING else _cancelled(ufunc, operands) * magnitude(slope)
 
 

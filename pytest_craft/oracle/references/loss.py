@@ -96,7 +96,10 @@ def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reductio
     batch = np.arange(x.shape[1])
     states = np.full((len(batch), 2 * labels.shape[1] + 1), x.shape[2] - 1)
     states[:, 1::2] = labels
-    emitted = log_softmax(x, 2)[:, batch[:, None], states]
+    # Paths are summed first and normalised last, so that the gradient is the softmax less the posterior, as in kernels.
+    shifted = x - x.max(2, keepdims=True)
+    normalisers = np.log(np.exp(shifted).sum(2))
+    emitted = shifted[:, batch[:, None], states]
     # A path may skip the blank between two labels that differ.
     skips = states != np.roll(states, 2, 1)
     # Two columns in front stand for states before the first, so that every state has three predecessors.
@@ -107,5 +110,6 @@ def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reductio
         arriving = np.logaddexp(np.logaddexp(paths[:, 2:], paths[:, 1:-1]), np.where(skips, paths[:, :-2], -np.inf))
         paths[:, 2:] = np.where(time < running, arriving + emitted[time], paths[:, 2:])
     last = 2 * np.array(lengths) + 2
-    losses = -np.logaddexp(paths[batch, last], paths[batch, last - 1])
+    total = np.where(np.arange(len(x)) < running, normalisers.T, 0).sum(1)
+    losses = total - np.logaddexp(paths[batch, last], paths[batch, last - 1])
     return reduce(losses / np.array(lengths, x.dtype) if reduction == "mean" else losses, reduction)
