@@ -350,7 +350,7 @@ findings:
     check: gradient
     symptoms: [inexact]
     when: (x > 3) & (x < 8)
-    within: 0.002
+    within: 0.001 * abs(expected)
     example: {x: {dtype: float32, values: [5.0]}}
     expected: '[1.5012003]'
     observed: '[1.5]'

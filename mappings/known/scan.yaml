@@ -155,7 +155,7 @@ findings:
     reason: The running total is kept in the half dtype, and stalls once a term is below half of its spacing.
     severity: high
     dtypes: [float16, bfloat16]
-    computes_in: own
+    within: np.minimum(np.log(x.shape[axis]), x.shape[axis] * finfo.eps * (abs(expected) + 1))
     example: {x: {dtype: float16, shape: [419], values: 0.0}, axis: 0}
     expected: '[6.037871] at [[418]]'
     observed: '[6.125] at [[418]]'
@@ -183,11 +183,11 @@ findings:
   - operator: logcumsumexp
     target: ms
     versions: ==2.10.*
-    reason: mindspore.ops.logcumsumexp gives a finite number where the result is not finite for an infinity.
+    reason: The NaN of two equal infinities is dropped, and the total starts again.
     severity: low
     symptoms: [finite]
-    dtypes: [float32]
     inputs: [inf]
+    satisfies: got <= np.max(np.where(np.isfinite(x), x, 0)) + np.log(x.shape[axis]) + 1
     example: {x: {dtype: float32, values: [inf, inf, 0.0]}, axis: 0}
     expected: '[inf, inf, inf]'
     observed: '[inf, nan, 0.6931472]'
