@@ -18,7 +18,7 @@ from pytest_craft.engine.investigate import Evidence
 from pytest_craft.engine.ledger import Ledger
 from pytest_craft.engine.trial import Result
 from pytest_craft.oracle.reference import quiet
-from pytest_craft.oracle.verdict import LISTED, Fault
+from pytest_craft.oracle.verdict import LISTED, Check, Fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Target
@@ -150,7 +150,7 @@ class Tally:
             self._suspect(result, rest, dtype)
         return bool(unbounded) and not rest
 
-    def _count(self, result: Result, reasons: dict[str, str]) -> None:
+    def _count(self, result: Result, reasons: dict[Check, str]) -> None:
         stopped = ""
         if result.rejection:
             stopped = judged.REJECTED

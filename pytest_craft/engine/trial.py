@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import budget, glance, inputs
+from pytest_craft.oracle import budget, fast_path, inputs
 from pytest_craft.oracle.fixed import rule_faults
 from pytest_craft.oracle.judge import NO_DERIVATIVE, Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, Values, holds, quiet, values_of, widen
@@ -113,28 +113,28 @@ class Trial:
         """For a separable operator this needs no runner, so they can be at work on the next batch meanwhile."""
         with quiet:
             judges = _Judges(self.op, batch.cases, thorough)
-            cleared = self._glance(batch, judges) if self.separable else set()
+            cleared = self._fast_path(batch, judges) if self.separable else set()
             return [self._judge(number, batch, judges, cleared) for number in range(len(batch.cases))]
 
-    def _glance(self, batch: Batch, judges: _Judges) -> set[tuple[Target, int]]:
+    def _fast_path(self, batch: Batch, judges: _Judges) -> set[tuple[Target, int]]:
         """The sides and numbers of the cases whose outputs are plainly right. If all is, the memo says so too."""
         cleared: set[tuple[Target, int]] = set()
         for _, group in itertools.groupby(range(len(batch.cases)), lambda number: batch.cases[number].layout):
             numbers = list(group)
             cases = [batch.cases[number] for number in numbers]
-            if not glance.can_glance(self.op, cases) or any(case.outside for case in cases):
+            if not fast_path.applies(self.op, cases):
                 continue
-            outcomes = {}
-            for side in batch.sent:
-                known = [batch.memo.get((side, case.digest), _NOT_RUN) for case in cases]
-                if all(outcome.outputs and faults is None for outcome, faults in known):
-                    outcomes[side] = [outcome for outcome, _ in known]
+            outcomes = _not_yet_judged(batch, cases)
+            if not outcomes:
+                continue
             own = _Judges(self.op, cases, judges.thorough)
-            for side, (outputs, whole) in glance.plainly_right(own, cases, outcomes).items() if outcomes else ():
-                cleared.update((side, number) for number in itertools.compress(numbers, outputs))
-                for case, outcome in itertools.compress(zip(cases, outcomes[side], strict=True), whole):
+            for side, passed in fast_path.plainly_right(own, cases, outcomes).items():
+                for number in itertools.compress(numbers, passed.outputs):
+                    cleared.add((side, number))
+                for case, outcome in itertools.compress(zip(cases, outcomes[side], strict=True), passed.whole):
                     batch.memo[side, case.digest] = outcome, []
-            judges.update((numbers[place], judge) for place, judge in own.items())
+            for place, judge in own.items():
+                judges[numbers[place]] = judge
         return cleared
 
     def _judge(self, number: int, batch: Batch, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
@@ -244,6 +244,20 @@ class Trial:
         wrong = {each.output for each in faults if each.verdict == "defect"}
         unjudged = [each for each in faults if each.verdict == "unjudged"]
         return [fault for number, fault in differences.items() if number in wrong] + unjudged
+
+
+def _not_yet_judged(batch: Batch, cases: Sequence[Case]) -> dict[Target, list[Outcome]]:
+    """The outcomes of each side that has outputs for all of the cases, and a verdict on none."""
+    found = {}
+    for side in batch.sent:
+        outcomes = []
+        for case in cases:
+            outcome, faults = batch.memo.get((side, case.digest), _NOT_RUN)
+            if outcome.outputs and faults is None and not case.outside:
+                outcomes.append(outcome)
+        if len(outcomes) == len(cases):
+            found[side] = outcomes
+    return found
 
 
 def _unblamed(fault: Fault) -> Fault:

@@ -37,7 +37,7 @@ def _same(first: Sequence[Tensor], second: Sequence[Tensor]) -> bool:
     )
 
 
-def _glance(judge: Judge, side: Target, outputs: Sequence[Tensor], strict: bool) -> tuple[float, bool]:
+def _fast_path(judge: Judge, side: Target, outputs: Sequence[Tensor], strict: bool) -> tuple[float, bool]:
     """The outputs' error, and whether it is so small that the oracle could find nothing worse than `imprecise`."""
     op, expected = judge.op, judge.reference.outputs
     if len(outputs) != len(expected) or op.observe or op.distribution:
@@ -106,7 +106,7 @@ def judge_nodes(checked: Checked, runs: Sequence[Run], operators: Mapping[str, O
             if judge is None or not _same(list(judge.case.tensors.values()), list(call.tensors.values())):
                 judge = Judge(op, call, op.reference)
             try:
-                checked.errors[run.side][number], fine = _glance(judge, run.side, outputs, strict)
+                checked.errors[run.side][number], fine = _fast_path(judge, run.side, outputs, strict)
                 faults = [] if fine else judge.faults(run.side, Outcome(outputs))
             except NoReferenceError as error:
                 faults = [

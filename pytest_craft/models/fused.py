@@ -14,7 +14,7 @@ from pytest_craft.oracle import budget, inputs
 from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
-from pytest_craft.oracle.verdict import Fault
+from pytest_craft.oracle.verdict import Check, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
@@ -101,7 +101,7 @@ def fused_faults(
         for number, (name, got) in enumerate(evaluate.named(node, fused.outputs.get(node.output, ())).items()):
             right, seen = centre[name].data, exposed.values[name]
             if (got.dtype, got.shape) != (seen.dtype, seen.shape):
-                check = "dtype" if got.shape == seen.shape else "shape"
+                check: Check = "dtype" if got.shape == seen.shape else "shape"
                 detail = f"it is {got.dtype} {list(got.shape)} where {seen.dtype} {list(seen.shape)} is right"
                 yield Suspect(Fault("defect", fused.side, check, check, classes, detail, number), node)
                 continue

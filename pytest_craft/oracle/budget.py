@@ -7,6 +7,7 @@ docs/verdicts.md explains each term, and benchmarks/calibration.py is where the 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,7 +62,9 @@ class Comparison:
         """This comparison of the elements under a mask, as one of the whole, in which the rest are right."""
         parts = []
         for part in (self.expected, self.off, self.wrong, self.allowed, self.unjudged):
-            whole = expected.astype(part.dtype) if part is self.expected else np.zeros(mask.shape, part.dtype)
+            whole = np.zeros(mask.shape, part.dtype)
+            if part is self.expected:
+                whole = expected.astype(part.dtype)
             whole[mask] = part
             parts.append(whole)
         return Comparison(got, *parts)
@@ -71,10 +74,16 @@ def constants(dtype: str) -> Constants:
     return CONSTANTS[dtypes.real_part(dtype)]
 
 
+def coarsest(names: Iterable[str]) -> str:
+    return max(names, key=lambda each: dtypes.limits(each).eps, default="float64")
+
+
 def least_error(dtype: str) -> float:
     """A result below the normal range may be flushed to zero, except in float16, where ordinary values get there."""
     limits = dtypes.limits(dtype)
-    return limits.tiny * limits.eps if dtype == "float16" else limits.tiny
+    if dtype == "float16":
+        return limits.tiny * limits.eps
+    return limits.tiny
 
 
 def plainly_close(got: Array, expected: Array, dtype: str) -> Array:
@@ -100,7 +109,9 @@ def typical_size(op: Operator, expected: Array, dtype: str) -> Array:
 def unsuspicious(op: Operator, expected: Array, dtype: str, strict: bool) -> Array:
     """An error up to this is not a defect, whatever the spread comes to. With `strict`, not imprecise either."""
     chosen = constants(dtype)
-    size = (1 if strict else chosen.margin) * (magnitude(expected) + typical_size(op, expected, dtype))
+    size = magnitude(expected) + typical_size(op, expected, dtype)
+    if not strict:
+        size = chosen.margin * size
     return np.asarray(chosen.c * dtypes.limits(dtype).eps * size + least_error(dtype))
 
 
@@ -115,8 +126,9 @@ def distance(got: Array, expected: Array, dtype: str, strict_complex: bool = Fal
         # C99 fixes both parts only for a function of one argument whose result has no NaN.
         strict = ~np.isnan(expected) & strict_complex
         relative = constants(dtype).c * constants(dtype).margin * limits.eps
-        parts = [np.isclose(part(got), part(expected), relative, limits.tiny) for part in (np.real, np.imag)]
-        same = np.where(strict, parts[0] & parts[1], overflowed & ~np.isfinite(got))
+        same_real = np.isclose(got.real, expected.real, relative, limits.tiny)
+        same_imaginary = np.isclose(got.imag, expected.imag, relative, limits.tiny)
+        same: Array = np.where(strict, same_real & same_imaginary, overflowed & ~np.isfinite(got))
         same |= np.isfinite(expected) & overflowed & ~np.isfinite(got)
         return np.where(same, 0, np.where(np.isfinite(error), error, np.inf))
     short_of_overflow = np.maximum(limits.max - expected * np.sign(got), 0)
@@ -181,7 +193,9 @@ class Budget:
     def compare(self, number: int, got: Array, expected: Array, skipped: Array | None = None) -> Comparison | None:
         """None when every element is plainly right, apart from the `skipped`."""
         plain = plainly_close(got, expected, self.dtype)
-        if (plain if skipped is None else plain | skipped).all():
+        if skipped is not None:
+            plain = plain | skipped
+        if plain.all():
             return None
         strict_complex = self.op.elementwise and len(self.evaluation.reference.floating) == 1
         error = distance(got, expected, self.dtype, strict_complex)
@@ -191,7 +205,9 @@ class Budget:
             # Once a result holds NaN, which of its other elements are infinite or NaN says nothing.
             error = np.where(~np.isfinite(expected) & ~np.isfinite(got), 0, error)
         size, typical = magnitude(expected), self._typical(expected)
-        scale = size + (size.max(initial=0) if self.op.accuracy == "normwise" else typical)
+        scale = size + typical
+        if self.op.accuracy == "normwise":
+            scale = size + size.max(initial=0)
         floor = self.constants.c * self.eps * scale + least_error(self.dtype)
         suspects = error > floor
         if not suspects.any():
@@ -204,12 +220,16 @@ class Budget:
             hull = self.hull(number, got.shape)
             undefined = hull.undefined | self._excused(number, got)
             # Smaller deviations are rounding, which has been counted.
-            below, above = (np.where(each > allowed, each, 0) for each in (hull.below, hull.above))
-            reach = np.maximum(below, above)
-            slack = reach if got.dtype.kind == "c" else np.where(got < expected, below, above)
+            below = np.where(hull.below > allowed, hull.below, 0)
+            above = np.where(hull.above > allowed, hull.above, 0)
+            reach = slack = np.maximum(below, above)
+            if got.dtype.kind != "c":
+                slack = np.where(got < expected, below, above)
             error = np.where(undefined, 0, np.maximum(error - slack, 0))
         off = error > allowed
-        tolerated = self._tolerated(number, error, floor) if off.any() else allowed
+        tolerated = allowed
+        if off.any():
+            tolerated = self._tolerated(number, error, floor)
         wrong = error > tolerated
         vast = (allowed >= np.maximum(size, typical)) & (allowed > 2 * least_error(self.dtype))
         unjudged = suspects & ~off & (undefined | vast)
@@ -280,7 +300,9 @@ class Budget:
 
     def hull(self, number: int, shape: tuple[int, ...]) -> Hull:
         hulls = self._hulls
-        return hulls[number] if number < len(hulls) and hulls[number].below.shape == shape else Hull.empty(shape)
+        if number < len(hulls) and hulls[number].below.shape == shape:
+            return hulls[number]
+        return Hull.empty(shape)
 
     @cached_property
     def _hulls(self) -> list[Hull]:

@@ -13,7 +13,7 @@ from pytest_craft.oracle.arithmetic.array import Step, Traced, backward, plain
 from pytest_craft.oracle.arithmetic.opaque import BlackBox
 from pytest_craft.oracle.arithmetic.run import Mode, Record, Rounding, Run, Ties, magnitude
 from pytest_craft.oracle.arithmetic.scope import traced_scope
-from pytest_craft.oracle.reference import NoReferenceError, Reference, Values, evaluate_in, quiet, widen
+from pytest_craft.oracle.reference import NoReferenceError, Precision, Reference, Values, evaluate_in, quiet, widen
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.adapters.common import flatten
@@ -36,8 +36,9 @@ class Evaluation:
         self.op, self.narrows_inputs = reference.op, narrows_inputs
         self.record = Record()
         self.values = dict(reference.values)
+        self.precision: Precision = "long" if rounding.working == "float64" else "double"
         for name in reference.floating:
-            self.values[name] = widen(self.values[name], "long" if rounding.working == "float64" else "double")
+            self.values[name] = widen(self.values[name], self.precision)
         self.is_black_box = not isinstance(reference.compute, Expr)
 
     @cached_property
@@ -62,8 +63,10 @@ class Evaluation:
         for name in self.reference.floating:
             data = values[name]
             # The first two order equal elements by their positions, as most kernels break ties.
-            ramp = np.linspace(0.5, 1, data.size).reshape(data.shape)
-            direction = (ramp if number < 2 else directions.scatter(data.shape)) * (-1) ** number
+            if number < 2:
+                direction = np.linspace(0.5, 1, data.size).reshape(data.shape) * (-1) ** number
+            else:
+                direction = directions.scatter(data.shape) * (-1) ** number
             values[name] = data + step * direction * np.where(data == 0, 1, self._input_scale(data))
         return self._like_exact(run, values)
 
@@ -71,7 +74,7 @@ class Evaluation:
         if self.exact is None:
             return None
         results = self._attempt(run, values)
-        if results is None or [each.shape for each in results] != [each.shape for each in self.exact]:
+        if results is None or list(map(np.shape, results)) != list(map(np.shape, self.exact)):
             return None
         return results
 
@@ -83,11 +86,11 @@ class Evaluation:
             return None  # A reference is the user's code, and has already given its result on plain arrays.
 
     def _evaluate(self, run: Run, values: Values) -> list[Array]:
-        wrt = self.reference.case.wrt if self.cotangent else ()
-        steps = {name: Step([]) for name in wrt}
-        traced = {
-            name: Traced(self._input(run, values[name]), run, steps.get(name)) for name in self.reference.floating
-        }
+        steps, traced = {}, {}
+        if self.cotangent:
+            steps = {name: Step([]) for name in self.reference.case.wrt}
+        for name in self.reference.floating:
+            traced[name] = Traced(self._input(run, values[name]), run, steps.get(name))
         outputs = flatten(self._outputs(run, values, traced))
         if self.cotangent is None:
             return self.reference.observe([np.asarray(plain(each)) for each in outputs], self.values)
@@ -95,7 +98,10 @@ class Evaluation:
         backward(run, weighted, [self.cotangent(each.shape) for each in weighted])
         gradients = []
         for name, step in steps.items():
-            gradients.append(np.zeros_like(values[name]) if step.gradient is None else step.gradient.data)
+            if step.gradient is None:
+                gradients.append(np.zeros_like(values[name]))
+            else:
+                gradients.append(step.gradient.data)
         return gradients
 
     def _outputs(self, run: Run, values: Values, traced: dict[str, Traced]) -> Any:
@@ -106,13 +112,14 @@ class Evaluation:
             raise NoReferenceError("no floating tensor bears on the result")
 
         def reference(*datas: Array) -> list[Array]:
-            precision = "long" if self.rounding.working == "float64" else "double"
-            return self.reference.raw(values | dict(zip(traced, datas, strict=True)), precision)  # type: ignore[arg-type]
+            return self.reference.raw(values | dict(zip(traced, datas, strict=True)), self.precision)
 
         return BlackBox(reference, list(traced.values()), {}, self.op.elementwise).traced()
 
     def _input_scale(self, data: Array) -> Array:
-        return magnitude(data).max(initial=0) if self.op.accuracy == "normwise" else magnitude(data)
+        if self.op.accuracy == "normwise":
+            return np.asarray(magnitude(data).max(initial=0))
+        return magnitude(data)
 
     def _input(self, run: Run, data: Array) -> Array:
         """A result that is right for inputs one rounding away is as good as a kernel can be asked for."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.oracle.arithmetic.run import Mode, Rounding
-from pytest_craft.oracle.budget import Budget, Comparison, plainly_close
+from pytest_craft.oracle.budget import Budget, Comparison, coarsest, plainly_close
 from pytest_craft.oracle.evaluation import Cotangent, Evaluation
 from pytest_craft.oracle.gradients import GradientBudget
 from pytest_craft.oracle.reference import Precision, Reference
@@ -54,7 +54,7 @@ class Expectation:
             return self._budget(dtype).compare(output, got, expected, ~suspects if only is not None else None)
         budget = Budget(self._evaluation(self.reference.elements(suspects), dtype), self.thorough)
         part = budget.compare(output, got[suspects], expected[suspects])
-        return part.placed(suspects, got, expected) if part else None
+        return part and part.placed(suspects, got, expected)
 
     def overflows(self, dtype: str) -> bool:
         """Whether a step leaves the range and takes the whole result with it."""
@@ -79,7 +79,7 @@ class Expectation:
         if evaluation.exact is None:
             return whole.judge(number, got, skipped)
         part = GradientBudget(evaluation, self.thorough, whole.least).judge(number, got[suspects], skipped[suspects])
-        return part.placed(suspects, got, expected) if part else None
+        return part and part.placed(suspects, got, expected)
 
     def _is_separable(self, shape: tuple[int, ...]) -> bool:
         if not self.op.elementwise or self.op.observe or not isinstance(self.reference.compute, Expr):
@@ -90,7 +90,7 @@ class Expectation:
     def _evaluation(self, reference: Reference, dtype: str, cotangent: Cotangent | None = None) -> Evaluation:
         rounding = Rounding.of(dtype)
         if self.computes_in:
-            working = max(rounding.working, self.computes_in, key=lambda each: dtypes.limits(each).eps)
+            working = coarsest([rounding.working, self.computes_in])
             rounding = Rounding(working, self.computes_in, self.computes_in)
         if cotangent:
             # A backward pass is several kernels, which hand their results on in the working dtype, with its range.

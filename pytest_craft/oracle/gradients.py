@@ -77,18 +77,15 @@ class GradientBudget(Budget):
             return typical
         given = max(magnitude(self.reference.values[name]).max(initial=0) for name in self.reference.floating)
         largest = max(magnitude(each).max(initial=0) for each in self.reference.outputs if each.dtype.kind == "f")
-        return np.maximum(typical, self.evaluation.rounding.accumulator_unit * largest / given) if given else typical
+        if not given:
+            return typical
+        return np.asarray(np.maximum(typical, self.evaluation.rounding.accumulator_unit * largest / given))
 
     @cached_property
     def _limits(self) -> list[tuple[Array, Array]]:
         """Where the chain rule gives no number: the middle and the radius of the gradients nearby; NaN if unbounded."""
-        exact = self.evaluation.exact or []
-        unknown = [np.full(each.shape, np.nan) for each in exact]
-        near = [self.evaluation.nearby(n, self.step, noisy=False) or unknown for n in range(_CONE_POINTS)]
-        far = [self.evaluation.nearby(n, self.step * _CLOSER, noisy=False) or unknown for n in range(_CONE_POINTS)]
         limits = []
-        for number in range(len(exact)):
-            close, distant = np.array([each[number] for each in near]), np.array([each[number] for each in far])
+        for close, distant in zip(self._around(self.step), self._around(self.step * _CLOSER), strict=True):
             bounded = np.abs(close).max(0) <= _GROWTH * np.abs(distant).max(0)
             middle, radius = (close.max(0) + close.min(0)) / 2, (close.max(0) - close.min(0)) / 2
             if not self.op.elementwise:
@@ -96,13 +93,23 @@ class GradientBudget(Budget):
             limits.append((np.where(bounded & np.isfinite(middle), middle, np.nan), radius))
         return limits
 
+    def _around(self, step: float) -> list[Array]:
+        """Each gradient at a few points that are `step` away, along a leading axis."""
+        unknown = [np.full(each.shape, np.nan) for each in self.evaluation.exact or ()]
+        points = []
+        for number in range(_CONE_POINTS):
+            points.append(self.evaluation.nearby(number, step, noisy=False) or unknown)
+        return list(map(np.array, zip(*points, strict=True)))
+
     def _excused(self, number: int, got: Array) -> Array:
         """An infinite slope in one place may reach any other, as zero times infinity."""
         exact = self.evaluation.exact or []
         if self.op.elementwise or all(np.isfinite(each).all() for each in exact):
             return np.zeros(got.shape, bool)
-        poles = [~np.isfinite(each) & np.isnan(middle) for each, (middle, _) in zip(exact, self._limits, strict=True)]
-        return np.asarray(~np.isfinite(got) & any(each.any() for each in poles))
+        for gradient, (middle, _) in zip(exact, self._limits, strict=True):
+            if (~np.isfinite(gradient) & np.isnan(middle)).any():
+                return np.asarray(~np.isfinite(got))
+        return np.zeros(got.shape, bool)
 
     def _branch(self, hulls: list[Hull], exact: list[Array]) -> None:
         if self.least:
@@ -150,9 +157,12 @@ def extreme_elements(reference: Reference, name: str) -> Array:
         for output in outputs:
             extreme = extreme | ~(np.abs(output) <= largest)
         return reaching(extreme, tensor.shape)
-    has_nan = any(np.isnan(reference.values[each]).any() for each in reference.floating)
-    if has_nan or not all((np.abs(each) <= largest).all() for each in outputs):
-        return np.ones(tensor.shape, bool)
+    for each in reference.floating:
+        if np.isnan(reference.values[each]).any():
+            return np.ones(tensor.shape, bool)
+    for output in outputs:
+        if not (np.abs(output) <= largest).all():
+            return np.ones(tensor.shape, bool)
     return np.isinf(tensor.data)
 
 
@@ -161,8 +171,9 @@ def position_faults(reference: Reference, number: int, gradient: Tensor, side: T
     own = reference.values[reference.case.wrt[number]]
     if not reference.op.elementwise or gradient.data.size < 2 or np.isfinite(own.flat[0]):
         return
-    if not all(each.shape == gradient.shape and is_uniform(each.data) for each in reference.case.tensors.values()):
-        return
+    for tensor in reference.case.tensors.values():
+        if tensor.shape != gradient.shape or not is_uniform(tensor.data):
+            return
     weights = side.cotangent(gradient.shape)
     expected = gradient.data.flat[0] / weights.flat[0] * weights
     allowed = unsuspicious(reference.op, expected, gradient.dtype, strict=False)

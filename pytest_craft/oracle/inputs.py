@@ -65,9 +65,11 @@ def case_classes(case: Case) -> frozenset[str]:
     """Every class but the ordinary one that occurs in the case, or else that one."""
     if case.outside:
         return frozenset(["outside"])
-    found = {
-        INPUT_CLASSES[code] for t in case.tensors.values() if not _is_plain(t) for code in np.unique(element_classes(t))
-    }
-    if any(tensor.data.size == 0 for tensor in case.tensors.values()):
-        found.add("empty")
+    found = set()
+    for tensor in case.tensors.values():
+        if tensor.data.size == 0:
+            found.add("empty")
+        elif not _is_plain(tensor):
+            for code in np.unique(element_classes(tensor)):
+                found.add(INPUT_CLASSES[code])
     return frozenset(found - {ORDINARY} or [ORDINARY])

@@ -12,12 +12,12 @@ from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import Convention, Operator
 from pytest_craft.errors import RunnerError
 from pytest_craft.oracle import excuses, gradients, inputs, values
-from pytest_craft.oracle.budget import Comparison
+from pytest_craft.oracle.budget import Comparison, coarsest
 from pytest_craft.oracle.distribution import distribution_faults
 from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.reference import NoReferenceError, Precision, Reference, Values, holds, quiet, widen
 from pytest_craft.oracle.signature import dtype_faults, shape_faults, tie_faults
-from pytest_craft.oracle.verdict import LISTED, ORDINARY, Fault
+from pytest_craft.oracle.verdict import LISTED, ORDINARY, Check, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
@@ -49,11 +49,17 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         return None
     if side.mode.device and _OUT_OF_MEMORY.search(outcome.error):
         raise RunnerError(f"{side.name} ran out of memory, which is not a finding. Use fewer workers. {outcome.error}")
-    check = "value" if outcome.outputs is None and not outcome.died_backward else "gradient"
     detail = " ".join(outcome.error.split())
-    symptom = "hang" if outcome.death == "timeout" else detail.partition(":")[0]
-    verdict = outcome.death or ("unsupported" if is_unsupported(side, detail) else "error")
-    return Fault(verdict, side, check, symptom, inputs.case_classes(case), detail)
+    fault = Fault("error", side, "value", detail.partition(":")[0], inputs.case_classes(case), detail)
+    if outcome.outputs is not None or outcome.died_backward:
+        fault = replace(fault, check="gradient")
+    if outcome.death == "timeout":
+        return replace(fault, verdict="timeout", symptom="hang")
+    if outcome.death:
+        return replace(fault, verdict="crash")
+    if is_unsupported(side, detail):
+        return replace(fault, verdict="unsupported")
+    return fault
 
 
 class Judge:
@@ -74,27 +80,31 @@ class Judge:
         stopped = run_fault(self.op, self.case, side, outcome)
         if outcome.outputs is None and not stopped:
             return [Fault("unsupported", side, detail="the case is not in the recording")]
-        if self.case.outside:
-            return [stopped] if stopped and outcome.death else list(self._outside(side, outcome))
-        if stopped and outcome.outputs is None:
-            return [self._excused_error(stopped) if stopped.verdict == "error" else stopped]
+        if self.case.outside and not (stopped and outcome.death):
+            return list(self._outside(side, outcome))
+        if stopped and (outcome.outputs is None or self.case.outside):
+            return [self._excused_error(stopped)]
         outputs = outcome.outputs or ()
+        found: list[Fault] = []
         with quiet:
-            found = [] if cleared else self._without_conventions(side, outputs, self._outputs(side, outputs))
+            if not cleared:
+                found += self._without_conventions(side, outputs, self._outputs(side, outputs))
             if outcome.gradients is not None:
                 found += self._without_conventions(side, outputs, self.gradients(side, outcome, found))
         if stopped:
             found.append(stopped)
-        if self.op.bindings[side.framework].composed:
-            return [part for each in found for part in _of_composition(each, self.op.dtype_of(self.case.args))]
-        return found
+        if not self.op.bindings[side.framework].composed:
+            return found
+        unblamed: list[Fault] = []
+        for fault in found:
+            unblamed += _of_composition(fault, self.op.dtype_of(self.case.args))
+        return unblamed
 
     def precision(self, *output_dtypes: str) -> str:
         """The coarsest of the inputs' dtype and the outputs': nothing finer can be asked of the result."""
         if self.op.accuracy == "exact" and len(output_dtypes) == 1 and dtypes.is_inexact(output_dtypes[0]):
             return output_dtypes[0]
-        inexact = [each for each in (*output_dtypes, self.op.dtype_of(self.case.args)) if dtypes.is_inexact(each)]
-        return max(inexact, key=lambda each: dtypes.limits(each).eps, default="float64")
+        return coarsest(filter(dtypes.is_inexact, (*output_dtypes, self.op.dtype_of(self.case.args))))
 
     def _outside(self, side: Target, outcome: Outcome) -> Iterator[Fault]:
         """A result is garbage when it has elements although the reference can give the call no meaning."""
@@ -105,7 +115,8 @@ class Judge:
                 return
         except NoReferenceError:
             pass
-        if undefined := self._undefined(side):
+        undefined = self._undefined(side)
+        if undefined:
             yield _noted(undefined, side)
         elif not self.op.bindings[side.framework].composed:
             detail = f"{self.case.outside}, and the call returns a result instead of raising"
@@ -127,7 +138,10 @@ class Judge:
 
     def _excused_error(self, fault: Fault) -> Fault:
         """Where nothing is defined, an exception is as good as any result."""
-        if undefined := self._undefined(fault.side):
+        if fault.verdict != "error":
+            return fault
+        undefined = self._undefined(fault.side)
+        if undefined:
             return _noted(undefined, fault.side)
         if "huge" in fault.inputs and self.op.accuracy == "normwise" and self.expectation.overflows(self.precision()):
             return Fault("unjudged", fault.side, detail=ILL_CONDITIONED)
@@ -135,13 +149,16 @@ class Judge:
 
     def _outputs(self, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
         reference = self.reference
-        if found := list(shape_faults(self.case, side, outputs, reference.outputs)):
+        found = list(shape_faults(self.case, side, outputs, reference.outputs))
+        if found:
             return found
         found += dtype_faults(self.op, self.case, side, outputs, reference.outputs)
         try:
             # A property of float64 results would overflow and round in float64 as they do.
-            is_long = self.op.observe and not self.op.distribution and self.op.accuracy != "exact"
-            precision: Precision = "long" if is_long and self.precision() in ("float64", "complex128") else "double"
+            precision: Precision = "double"
+            is_computed = self.op.observe and not self.op.distribution and self.op.accuracy != "exact"
+            if is_computed and dtypes.real_part(self.precision()) == "float64":
+                precision = "long"
             observed = reference.observe([widen(each.data, precision) for each in outputs], reference.values)
         except NoReferenceError as error:
             _ = reference.observed  # If the reference's own outputs fail too, the fault is the mapping's.
@@ -151,7 +168,8 @@ class Judge:
         unjudged = 0
         for number, got in enumerate(observed):
             dtype = self.precision(outputs[0 if self.op.observe else number].dtype)
-            if comparison := self.expectation.compare(number, got, dtype):
+            comparison = self.expectation.compare(number, got, dtype)
+            if comparison:
                 found += values.faults(reference, "value", number, comparison, dtype, side)
                 unjudged += int(comparison.unjudged.sum())
         if not found and self.op.bindings[side.framework].ties == "first":
@@ -177,9 +195,9 @@ class Judge:
                 reasons[reason] = reasons.get(reason, 0) + int(mask.sum())
             if WRONG_VALUE not in unjudged:
                 found += gradients.position_faults(self.reference, number, gradient, side)
-            for fault in (
-                values.faults(self.reference, "gradient", number, comparison, dtype, side) if comparison else ()
-            ):
+            if comparison is None:
+                continue
+            for fault in values.faults(self.reference, "gradient", number, comparison, dtype, side):
                 if given is None and fault.verdict == "defect":
                     fault = replace(fault, symptom="missing", detail=f"there is no gradient for {name}")
                 found.append(fault)
@@ -197,7 +215,8 @@ class Judge:
             return None, {NO_DERIVATIVE: everything}
         unjudged = {EXTREME: gradients.extreme_elements(self.reference, self.case.wrt[number])}
         skipped = unjudged[EXTREME]
-        if wrong := [each for each in forward if each.verdict not in LISTED and each.check != "dtype"]:
+        wrong = [each for each in forward if each.verdict not in LISTED and each.check != "dtype"]
+        if wrong:
             unjudged[WRONG_VALUE] = self._reached(wrong, gradient.shape) & ~skipped
             skipped = skipped | unjudged[WRONG_VALUE]
         if skipped.all():
@@ -211,10 +230,10 @@ class Judge:
 
     def _reached(self, faults: Sequence[Fault], shape: tuple[int, ...]) -> Array:
         """The elements of an operand that go into wrong elements of the output."""
-        if not self.op.elementwise or not all(each.positions.size for each in faults):
-            return np.ones(shape, bool)
         wrong = np.zeros(self.reference.outputs[0].shape, bool)
         for fault in faults:
+            if not self.op.elementwise or not fault.positions.size:
+                return np.ones(shape, bool)
             wrong.reshape(-1)[fault.positions] = True
         return gradients.reaching(wrong, shape)
 
@@ -230,8 +249,7 @@ class Judge:
                 if rest is not fault:
                     remaining.append(_noted(convention, side, fault.check))
                 if rest is not fault and not convention.is_stated and _is_mostly_gone(fault, rest):
-                    check = "gradient" if fault.check == "gradient" else "value"
-                    remaining.append(Fault("unjudged", side, check, detail=UNDEFINED))
+                    remaining.append(Fault("unjudged", side, fault.counted_as, detail=UNDEFINED))
             found = remaining
         return found
 
@@ -248,7 +266,9 @@ class Judge:
             return np.asarray(self._follows(convention, fault.side, outputs))
         # A mask over the outputs says nothing of the elements of a gradient, unless the operator is elementwise.
         by_element = self.op.elementwise or not is_gradient or bool(convention.argument)
-        covered = excuses.under(mask if by_element else np.asarray(True), self.op, fault)
+        if not by_element:
+            mask = np.asarray(True)
+        covered = excuses.under(mask, self.op, fault)
         if not covered.any():
             return covered
         if is_gradient and convention.check == "value":
@@ -263,14 +283,17 @@ class Judge:
         return all(each.verdict in LISTED for each in other._outputs(side, outputs))
 
 
-def _noted(convention: Convention, side: Target, check: str = "value") -> Fault:
+def _noted(convention: Convention, side: Target, check: Check = "value") -> Fault:
     return Fault("convention", side, check, detail=convention.fact)
 
 
 def _is_mostly_gone(fault: Fault, rest: Fault | None) -> bool:
     if fault.observed is None or not fault.positions.size:
         return True
-    return 2 * (fault.positions.size - (rest.positions.size if rest else 0)) > fault.observed.size
+    gone = fault.positions.size
+    if rest:
+        gone -= rest.positions.size
+    return 2 * gone > fault.observed.size
 
 
 def _of_composition(fault: Fault, dtype: str) -> list[Fault]:
@@ -279,6 +302,6 @@ def _of_composition(fault: Fault, dtype: str) -> list[Fault]:
         return [fault]
     if fault.input_class == ORDINARY and not (dtype in dtypes.HALVES and fault.positions.size):
         return [replace(fault, verdict="disagree", detail=f"{fault.detail} (the binding is composed)".strip())]
-    check = "gradient" if fault.check == "gradient" else "value"
     detail = "a composed binding may go wrong on extreme inputs or in half precision"
-    return [Fault(verdict, fault.side, check, detail=detail) for verdict in ("convention", "unjudged")]
+    note = Fault("convention", fault.side, fault.counted_as, detail=detail)
+    return [note, replace(note, verdict="unjudged")]

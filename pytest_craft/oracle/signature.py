@@ -9,7 +9,7 @@ import numpy as np
 from pytest_craft.catalog.checks import LOOSE_RETURNS
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.oracle import inputs
-from pytest_craft.oracle.verdict import Fault
+from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
@@ -22,8 +22,12 @@ def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, e
     word = words[min(output, len(words) - 1)]
     if word in op.params:
         value = case.args[word]
-        return (value.dtype,) if isinstance(value, Tensor) else dtypes.expand(str(value))
-    indices = (side.spec.index_dtype,) if op.shipped and side and side.spec.index_dtype else LOOSE_RETURNS["index"]
+        if isinstance(value, Tensor):
+            return (value.dtype,)
+        return dtypes.expand(str(value))
+    indices = LOOSE_RETURNS["index"]
+    if op.shipped and side and side.spec.index_dtype:
+        indices = (side.spec.index_dtype,)
     if word == "index":
         return indices
     if word != "auto":
@@ -31,8 +35,10 @@ def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, e
     dtype, kind = op.dtype_of(case.args), expected.dtype.kind
     if kind == "b":
         return ("bool",)
+    if kind in "iu" and dtype and dtypes.kind(dtype) == "int":
+        return (dtype,)
     if kind in "iu":
-        return (dtype,) if dtype and dtypes.kind(dtype) == "int" else indices
+        return indices
     if not dtypes.is_inexact(dtype):
         return dtypes.CLASSES["complex" if kind == "c" else "float"]
     if kind == "c":
@@ -40,11 +46,14 @@ def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, e
     return (dtypes.real_part(dtype),)
 
 
+def _shapes(tensors: Sequence[Tensor | Array]) -> str:
+    return ", ".join(str(list(each.shape)) for each in tensors)
+
+
 def shape_faults(case: Case, side: Target, outputs: Sequence[Tensor], expected: Sequence[Array]) -> Iterator[Fault]:
-    got, right = [list(each.shape) for each in outputs], [list(each.shape) for each in expected]
+    got, right = _shapes(outputs), _shapes(expected)
     if got != right:
-        got_text, right_text = (", ".join(map(str, shapes)) for shapes in (got, right))
-        detail = f"the shape is {got_text} where {right_text} is right"
+        detail = f"the shape is {got} where {right} is right"
         yield Fault("defect", side, "shape", "shape", inputs.case_classes(case), detail)
 
 
@@ -55,7 +64,7 @@ def dtype_faults(
         allowed = allowed_dtypes(op, case, side, number, right)
         if got.dtype not in allowed:
             # A dtype follows from the layout, whatever the values are.
-            classes = frozenset(["empty" if "empty" in inputs.case_classes(case) else "ordinary"])
+            classes = inputs.case_classes(case) & {"empty"} or frozenset([ORDINARY])
             detail = f"the dtype is {got.dtype} where {' or '.join(allowed)} is right"
             yield Fault("defect", side, "dtype", "dtype", classes, detail, number)
 

@@ -11,7 +11,7 @@ from pytest_craft.oracle.budget import Comparison
 from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.gradients import reaching
 from pytest_craft.oracle.reference import NoReferenceError, Reference
-from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, Fault
+from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, Check, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
@@ -70,7 +70,7 @@ def _element_classes(reference: Reference, shape: tuple[int, ...]) -> Array:
 
 
 def faults(
-    reference: Reference, check: str, number: int, comparison: Comparison, dtype: str, side: Target
+    reference: Reference, check: Check, number: int, comparison: Comparison, dtype: str, side: Target
 ) -> Iterator[Fault]:
     """The elements that are off, parted by verdict, symptom and (for an elementwise operator) class of input."""
     op, got, expected = reference.op, comparison.got, comparison.expected

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.target import Target
 
+Verdict = Literal[
+    "imprecise", "convention", "unsupported", "unjudged", "defect", "disagree", "error", "crash", "timeout", "flaky"
+]
+Check = Literal["value", "gradient", "dtype", "shape"]
+
+#: The runner did not survive the case.
+DEATHS = ("crash", "timeout")
 #: Verdicts that pass and are listed. `imprecise` fails only when the user asks for that.
 LISTED = ("imprecise", "convention", "unsupported", "unjudged")
 SEVERITIES = ("high", "medium", "low", "imprecise")
@@ -20,13 +28,24 @@ INPUT_CLASSES = ("outside", "nan", "inf", "subnormal", "empty", "huge", "tiny", 
 _LOW = {"nan", "inf", "subnormal"}
 
 
+class Kind(NamedTuple):
+    """What must stay the same while a case is shrunk."""
+
+    side: str
+    verdict: Verdict
+    check: Check
+    symptom: str
+    #: The first words of an exception. Its numbers change with the case.
+    words: str
+
+
 @dataclass(frozen=True, eq=False)
 class Fault:
     """One way in which one side's outcome is not plain agreement."""
 
-    verdict: str
+    verdict: Verdict
     side: Target
-    check: str = "value"
+    check: Check = "value"
     #: How it is wrong: nan, inf, finite, inexact, wrong, flush; or an exception's class, or a signal.
     symptom: str = ""
     inputs: frozenset[str] = frozenset([ORDINARY])
@@ -56,15 +75,33 @@ class Fault:
     def severity(self) -> str:
         if self.verdict == "imprecise":
             return "imprecise"
-        if self.verdict in ("crash", "timeout") or self.input_class == ORDINARY:
+        if self.verdict in DEATHS or self.input_class == ORDINARY:
             return "high"
         return "low" if self.input_class in _LOW else "medium"
 
     @property
-    def kind(self) -> tuple[str, ...]:
-        """What must stay the same while a case is shrunk. Exceptions differ by their words, not by their numbers."""
-        words = " ".join(re.findall(r"\b[A-Za-z]+\b", self.detail)[:10]) if self.verdict == "error" else ""
-        return self.side.name, self.verdict, self.check, self.symptom, words
+    def counted_as(self) -> Check:
+        """Dtypes and shapes are judged together with the values."""
+        if self.check == "gradient":
+            return "gradient"
+        return "value"
+
+    @property
+    def kind(self) -> Kind:
+        words = ""
+        if self.verdict == "error":
+            words = " ".join(re.findall(r"\b[A-Za-z]+\b", self.detail)[:10])
+        return Kind(self.side.name, self.verdict, self.check, self.symptom, words)
+
+    def is_same_check(self, other: Fault) -> bool:
+        """Whether both have the same side, verdict and check."""
+        return (self.side.name, self.verdict, self.check) == (other.side.name, other.verdict, other.check)
+
+    def is_like(self, other: Fault) -> bool:
+        """Whether both are of one kind, taking a small error and a large one as the same symptom."""
+        if self.is_same_check(other) and {self.symptom, other.symptom} <= {"wrong", "inexact"}:
+            return True
+        return self.kind == other.kind
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,9 @@ _ELEMENTARY_ULPS, _SPECIAL_ULPS = 2, 8
 def _ulps(ufunc: np.ufunc, data: Array) -> float:
     if ufunc in _BASIC:
         return data.dtype.kind == "c"
-    return _ELEMENTARY_ULPS if hasattr(np, ufunc.__name__) else _SPECIAL_ULPS
+    if hasattr(np, ufunc.__name__):
+        return _ELEMENTARY_ULPS
+    return _SPECIAL_ULPS
 
 
 def _absorbs(ufunc: np.ufunc, operands: Any, data: Array) -> Any:
@@ -53,7 +55,9 @@ def _absorbs(ufunc: np.ufunc, operands: Any, data: Array) -> Any:
 
 
 def _operand(run: Run, value: Any) -> Any:
-    return run.operand(value.data) if isinstance(value, Traced) else run.constant(value)
+    if isinstance(value, Traced):
+        return run.operand(value.data)
+    return run.constant(value)
 
 
 @rule("__call__")
@@ -67,12 +71,17 @@ def apply(ufunc: np.ufunc, *inputs: Any, **kwargs: Any) -> Any:
     operands = plain(inputs) if is_exact else [_operand(run, each) for each in inputs]
     data = np.asarray(opaque.in_wide_dtype(ufunc, *operands))
     if run.mode is Mode.EXACT and (ufunc in _COMPARISONS or ufunc in _STEPS):
-        run.record.is_near_threshold |= bool(np.any(operands[0] == (operands[1] if ufunc in _COMPARISONS else data)))
+        threshold = data
+        if ufunc in _COMPARISONS:
+            threshold = operands[1]
+        run.record.is_near_threshold |= bool(np.any(operands[0] == threshold))
     if data.dtype.kind not in "fc":
         return run.decide(data, threshold=ufunc not in _CLASSES)
     if ufunc in _STEPS and data.dtype.kind == "f":
         step = run.decide(data)
-        return Traced(run.round(step) if ufunc is np.floor_divide else step, run)
+        if ufunc is np.floor_divide:
+            step = run.round(step)
+        return Traced(step, run)
     if not is_exact or (ufunc is np.absolute and np.iscomplexobj(operands[0])):
         data = run.round(data, _ulps(ufunc, data), run.mode is Mode.BRANCHING and _absorbs(ufunc, operands, data))
     if textbook.has_loss(ufunc):
@@ -106,7 +115,10 @@ class _Call:
         self.varying = [getattr(each, "step", None) is not None for each in inputs]
         self.operands: list[Any] = []
         for given, data in zip(inputs, operands, strict=True):
-            self.operands.append(Traced(data, self.run) if isinstance(given, Traced) else np.asarray(given))
+            if isinstance(given, Traced):
+                self.operands.append(Traced(data, self.run))
+            else:
+                self.operands.append(np.asarray(given))
 
     def pullback(self, number: int, g: Any) -> Traced:
         if self.ufunc in _SIGNS:
@@ -143,7 +155,7 @@ class _Call:
 
 def _in_any_order(run: Run, ufunc: np.ufunc, inputs: Any, data: Array) -> tuple[Array, tuple[Array, Array]]:
     """A product of three or more factors is undefined if some order of them leaves the range that it ends in."""
-    first, second = (lifted(each, run) for each in inputs)
+    first, second = lifted(inputs[0], run), lifted(inputs[1], run)
     if ufunc is np.divide:
         second = Traced(1 / second.data.astype(np.result_type(second.dtype, data.dtype)), run)
     largest = largest_partial(first) * largest_partial(second)
@@ -208,7 +220,9 @@ def reduce(ufunc: np.ufunc, x: Any, axis: Any = 0, dtype: Any = None, keepdims: 
         return opaque.black_box(ufunc.reduce, x, axis, keepdims=keepdims, **kwargs)
     axes = axes_of(x, axis)
     last = _scan(ufunc, as_rows(x, axes))[..., -1]
-    return last.reshape(kept_shape(x, axes)) if keepdims else last
+    if keepdims:
+        return last.reshape(kept_shape(x, axes))
+    return last
 
 
 @rule(np.prod)

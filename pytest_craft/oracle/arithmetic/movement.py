@@ -30,24 +30,30 @@ _OF_THE_LAYOUT = "iscomplexobj isrealobj ndim result_type shape size"
 def moved(function: Callable[..., Any], sources: Sequence[Any]) -> Any:
     """`function(*sources)`, whose every element is one of a source's, or zero."""
     run = run_of(sources)
-    datas = [plain(each) for each in sources]
+    datas = list(map(plain, sources))
     outputs = function(*datas)
     is_many = isinstance(outputs, list | tuple)
+    if not is_many:
+        outputs = [outputs]
 
     def pullback(source: int, output: int, g: Traced) -> Traced:
         shape = datas[source].shape
         numbered = [np.zeros(np.shape(each), np.int64) for each in datas]
         numbered[source] = np.arange(1, math.prod(shape) + 1).reshape(shape)
         places = function(*numbered)
-        places = np.asarray(places[output] if is_many else places, np.int64)
+        if is_many:
+            places = places[output]
+        places = np.asarray(places, np.int64)
         taken = places > 0
         sums = scatter_sum(Traced(g.data[taken], run), places[taken] - 1, math.prod(shape))
         return Traced(sums.data.reshape(shape), run)
 
     made = []
-    for output, data in enumerate(outputs if is_many else [outputs]):
-        pullbacks = [(each, partial(pullback, source, output)) for source, each in enumerate(sources)]
-        made.append(result(run, data, *pullbacks) if np.asarray(data).dtype.kind in "fc" else data)
+    for output, data in enumerate(outputs):
+        if np.asarray(data).dtype.kind in "fc":
+            pullbacks = [(each, partial(pullback, source, output)) for source, each in enumerate(sources)]
+            data = result(run, data, *pullbacks)
+        made.append(data)
     return made if is_many else made[0]
 
 
@@ -77,11 +83,16 @@ def _of_the_layout(function: Callable[..., Any], *args: Any) -> Any:
 def _filled(function: Callable[..., Any], like: Traced, *args: Any, **kwargs: Any) -> Any:
     """Floats stay traced, so that what is written into them or computed from them is followed."""
     data = function(like.data, *args, **kwargs)
-    return Traced(data, like.run) if data.dtype.kind in "fc" else data
+    if data.dtype.kind in "fc":
+        return Traced(data, like.run)
+    return data
 
 
 def _register(implementation: Callable[..., Any], names: str, *others: Callable[..., Any]) -> None:
-    for function in (*(getattr(np, name) for name in names.split()), *others):
+    for name in names.split():
+        function = getattr(np, name)
+        RULES[function] = partial(implementation, function)
+    for function in others:
         RULES[function] = partial(implementation, function)
 
 
@@ -109,8 +120,11 @@ def setitem(x: Traced, key: Any, values: Any) -> Any:
 
 @rule(np.array, np.asarray, np.asanyarray)
 def as_array(value: Any, dtype: Any = None) -> Any:
-    array = moved(np.array, [value]) if isinstance(value, Traced) else np.stack([as_array(each) for each in value])
-    return array if dtype is None else array.astype(dtype)
+    if dtype is not None:
+        return as_array(value).astype(dtype)
+    if isinstance(value, Traced):
+        return moved(np.array, [value])
+    return np.stack(list(map(as_array, value)))
 
 
 @rule("astype")
@@ -124,7 +138,7 @@ def astype(x: Traced, dtype: Any) -> Any:
 @rule(np.where)
 def where(condition: Any, a: Any, b: Any) -> Any:
     condition = decided(condition)
-    if not any(True for _ in traced_in([a, b])):
+    if not list(traced_in([a, b])):
         return np.where(condition, a, b)
     return moved(partial(np.where, condition), [a, b])
 
@@ -187,10 +201,13 @@ def extreme(
         # A maximum that only keeps a formula in range has a gradient of zero, which kernels know. Here the rounding
         # errors that reach it would cancel those of the largest element, so every other run leaves them out.
         exact = run.exact(g.data)
-        g = Traced(exact, run) if run.number % 2 and run.amplitude else g
-        count = 1 if run.ties == "all" else winners.sum(axes, keepdims=True)
+        if run.number % 2 and run.amplitude:
+            g = Traced(exact, run)
         share = g.reshape(kept)
-        return np.where(winners, share if np.all(count == 1) else share / count, 0)
+        count = winners.sum(axes, keepdims=True)
+        if run.ties != "all" and not np.all(count == 1):
+            share = share / count
+        return np.where(winners, share, 0)
 
     return result(run, data, (x, pullback))
 

@@ -32,26 +32,36 @@ def in_wide_dtype(function: Callable[..., Any], *args: Any, **kwargs: Any) -> An
     try:
         return function(*args, **kwargs)
     except TypeError:
-        narrowed = [_narrowed(each) for each in args]
-        if all(new is old for new, old in zip(narrowed, args, strict=True)):
+        if not any(map(_is_long, args)):
             raise
-    if not isinstance(function, np.ufunc):
-        for new, old in zip(narrowed, args, strict=True):
-            if new is not old and np.isinf(new).any():
+    outputs = function(*narrowed(function, args), **kwargs)
+    if isinstance(outputs, tuple):
+        return getattr(type(outputs), "_make", tuple)(map(_widened, outputs))
+    return _widened(outputs)
+
+
+def _is_long(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.generic) and value.dtype in (np.longdouble, np.clongdouble)
+
+
+def narrowed(function: Callable[..., Any], args: Sequence[Any]) -> list[Any]:
+    """The arguments of a function, in float64 where they are in long double."""
+    is_elementwise = isinstance(function, np.ufunc) or "special" in str(getattr(function, "__module__", ""))
+    found = []
+    for value in args:
+        if _is_long(value):
+            value = value.astype(np.complex128 if value.dtype.kind == "c" else np.float64)
+            if not is_elementwise and np.isinf(value).any():
                 raise OverflowError("an element is past float64's range, and on an infinity LAPACK may not return")
-    outputs = function(*narrowed, **kwargs)
-    return tuple(map(_widened, outputs)) if isinstance(outputs, tuple) else _widened(outputs)
-
-
-def _narrowed(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic) and value.dtype in (np.longdouble, np.clongdouble):
-        return value.astype(np.complex128 if value.dtype.kind == "c" else np.float64)
-    return value
+        found.append(value)
+    return found
 
 
 def _widened(value: Any) -> Any:
     data = np.asarray(value)
-    return data.astype(np.result_type(data, np.longdouble)) if data.dtype.kind in "fc" else value
+    if data.dtype.kind not in "fc":
+        return value
+    return data.astype(np.result_type(data, np.longdouble))
 
 
 @dataclass(frozen=True)
@@ -87,7 +97,9 @@ def _remembered(run: Run, take: Callable[[], Slopes]) -> Slopes:
 def _noise(run: Run, slopes: Slopes) -> Array:
     """The doubt is no rounding error, and must not be multiplied like one. So it only widens the hull."""
     rounding = run.rounding.unit * (4 * magnitude(slopes.slope) + magnitude(slopes.bend))
-    return np.asarray(rounding + slopes.doubt if run.mode is Mode.BRANCHING else rounding)
+    if run.mode is Mode.BRANCHING:
+        return np.asarray(rounding + slopes.doubt)
+    return np.asarray(rounding)
 
 
 def elementwise_slope(run: Run, function: Callable[..., Any], operands: Sequence[Any], number: int) -> Traced:
@@ -121,17 +133,23 @@ class BlackBox:
             remaining = iter(given)
             args, kwargs = substituted([self.args, self.kwargs], lambda _: next(remaining))
             outputs = self.function(*args, **kwargs)
-            return tuple(outputs) if isinstance(outputs, list) else outputs
+            if isinstance(outputs, list):
+                return tuple(outputs)
+            return outputs
 
         outputs = in_wide_dtype(called, *datas)
         self.is_many = isinstance(outputs, tuple)
-        return list(outputs) if self.is_many else [outputs]
+        if self.is_many:
+            return list(outputs)
+        return [outputs]
 
     def evaluate(self) -> list[Any]:
         """The outputs as this run takes them."""
         run = self.run
         is_noisy = run.mode in (Mode.NOISY, Mode.TEXTBOOK)
-        outputs = [] if is_noisy else self.outputs(*self.datas)
+        outputs = []
+        if not is_noisy:
+            outputs = self.outputs(*self.datas)
         # A function that only ranks or counts rounds nothing, so a run that may branch gives it the values as they are.
         if is_noisy or (run.mode is Mode.BRANCHING and any(map(_is_floating, outputs))):
             outputs = self.outputs(*map(self._backward_error, self.datas))
@@ -151,8 +169,9 @@ class BlackBox:
         size = magnitude(data)
         if not self.normwise:
             return size
-        axes = (-2, -1) if self.is_lapack and data.ndim > 1 else None
-        return np.asarray(size.max(axes, keepdims=True, initial=0))
+        if self.is_lapack and data.ndim > 1:
+            return np.asarray(size.max((-2, -1), keepdims=True, initial=0))
+        return np.asarray(size.max(keepdims=True, initial=0))
 
     def _backward_error(self, data: Array) -> Array:
         if self.normwise:
@@ -166,7 +185,9 @@ class BlackBox:
             size = self._size(data)
             if self.is_lapack and data.ndim > 1:
                 size = np.sqrt((magnitude(data) ** 2).sum((-2, -1), keepdims=True))
-            growth = math.log2(2 * terms) if self.normwise and not self.is_lapack else math.sqrt(terms)
+            growth = math.sqrt(terms)
+            if self.normwise and not self.is_lapack:
+                growth = math.log2(2 * terms)
             data = self.run.move(data, self.run.rounding.accumulator_unit * growth * size * (data != 0))
         return self.run.round(data, 2)
 
@@ -183,8 +204,10 @@ class BlackBox:
                 raise OverflowError("nothing that follows is defined")
         if self.normwise:
             return data
-        gross = np.asarray(self.outputs(*(magnitude(each) for each in self.datas))[number])
-        return run.undefined(data, run.overflows(np.abs(gross))) if gross.shape == data.shape else data
+        gross = np.asarray(self.outputs(*map(magnitude, self.datas))[number])
+        if gross.shape != data.shape:
+            return data
+        return run.undefined(data, run.overflows(np.abs(gross)))
 
     def pullback(self, operand: int, output: int, g: Any) -> Traced:
         run, data = self.run, self.datas[operand]
@@ -211,7 +234,9 @@ class BlackBox:
             changed.reshape(-1)[element] += multiple * steps[element]
             return np.ravel(self.outputs(*self.datas[:operand], changed, *self.datas[operand + 1 :])[output])
 
-        rows = [np.array([moved(element, multiple) for element in range(data.size)]) for multiple in _MULTIPLES]
+        rows = []
+        for multiple in _MULTIPLES:
+            rows.append(np.array([moved(element, multiple) for element in range(data.size)]))
         return _slopes(moved(0, 0), rows, steps[:, None])
 
     def traced(self) -> Any:
@@ -223,7 +248,9 @@ class BlackBox:
                 pullbacks = [(each, partial(self.pullback, n, output)) for n, each in enumerate(self.operands)]
                 data = result(self.run, data, *pullbacks)
             made.append(data)
-        return tuple(made) if self.is_many else made[0]
+        if self.is_many:
+            return tuple(made)
+        return made[0]
 
 
 def _has_near_ties(data: Array) -> bool:

@@ -22,18 +22,21 @@ def axes_of(x: Any, axis: Any) -> tuple[int, ...]:
         return tuple(range(x.ndim))
     if not x.ndim:
         return ()
-    return tuple(range(x.ndim)[each] for each in np.ravel(axis).astype(int))
+    return tuple(np.arange(x.ndim)[np.ravel(axis).astype(int)].tolist())
 
 
 def as_rows(x: Any, axes: tuple[int, ...]) -> Any:
     """With the axes merged into a last one."""
     kept = [axis for axis in range(x.ndim) if axis not in axes]
-    length = math.prod(x.shape[axis] for axis in axes)
-    return x.transpose([*kept, *axes]).reshape([*(x.shape[axis] for axis in kept), length])
+    moved = x.transpose([*kept, *axes])
+    return moved.reshape([*moved.shape[: len(kept)], math.prod(moved.shape[len(kept) :])])
 
 
 def kept_shape(x: Any, axes: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(1 if axis in axes else size for axis, size in enumerate(x.shape))
+    shape = list(x.shape)
+    for axis in axes:
+        shape[axis] = 1
+    return tuple(shape)
 
 
 def _in_accumulator(run: Run, terms: Array) -> Array:
@@ -87,7 +90,9 @@ def total(x: Traced, axis: Any = None, dtype: Any = None, out: None = None, keep
     _note(run)
     if run.amplitude and count > 1 and data.size:
         rows = as_rows(terms, axes)
-        in_order = _running_loss(run, as_rows(exact, axes))[..., -1].reshape(data.shape) if _adds_in_order(run) else 0
+        in_order: Array | float = 0
+        if _adds_in_order(run):
+            in_order = _running_loss(run, as_rows(exact, axes))[..., -1].reshape(data.shape)
         data = _rounded_sum(run, data, count, (magnitude(rows) ** 2).sum(-1).reshape(data.shape), in_order)
     elif run.mode is Mode.RANGE:
         data = _within_range(run, data, magnitude(terms).sum(axes, keepdims=keepdims))
@@ -113,7 +118,9 @@ def running_total(x: Any, axis: int | None = None, dtype: Any = None) -> Any:
     data, exact = np.cumsum(terms, -1), run.exact(terms)
     _note(run)
     if run.amplitude and data.size:
-        in_order = _running_loss(run, exact) if _adds_in_order(run) else 0
+        in_order: Array | float = 0
+        if _adds_in_order(run):
+            in_order = _running_loss(run, exact)
         count = np.arange(1, data.shape[-1] + 1)
         data = _rounded_sum(run, data, count, np.cumsum(magnitude(terms) ** 2, -1), in_order)
     elif run.mode is Mode.RANGE:
@@ -138,9 +145,10 @@ def scatter_sum(values: Traced, places: Array, size: int) -> Traced:
     run, shape = values.run, values.shape
     terms, flat = run.operand(values.data).reshape(-1), places.reshape(-1)
     data, exact = _added_at(flat, terms, size), run.exact(terms)
+    count = np.bincount(flat, minlength=size)
     if run.mode is Mode.RANGE:
         data = _within_range(run, data, _added_at(flat, magnitude(terms), size))
-    elif (count := np.bincount(flat, minlength=size)).max(initial=0) > 1:
+    elif count.max(initial=0) > 1:
         _note(run)
         if run.amplitude:
             in_order: Array | float = 0
@@ -153,7 +161,9 @@ def scatter_sum(values: Traced, places: Array, size: int) -> Traced:
 
 
 def _factor(run: Run, value: Any) -> Array:
-    return run.operand(value.data) if isinstance(value, Traced) else np.asarray(run.constant(value))
+    if isinstance(value, Traced):
+        return run.operand(value.data)
+    return np.asarray(run.constant(value))
 
 
 def _matrix_product(a: Traced, b: Traced, left: Array, right: Array) -> Traced:
@@ -177,12 +187,14 @@ def _matrix_product(a: Traced, b: Traced, left: Array, right: Array) -> Traced:
             data = run.undefined(data, run.overflows(largest))
         extremes = largest, np.ones(())
     first, second = Traced(left, run), Traced(right, run)
-    made = result(
-        run,
-        data,
-        (a, lambda g: unbroadcast(matmul(g, second.swapaxes(-1, -2)), left.shape)),
-        (b, lambda g: unbroadcast(matmul(first.swapaxes(-1, -2), g), right.shape)),
-    )
+
+    def left_pullback(g: Traced) -> Traced:
+        return unbroadcast(matmul(g, second.swapaxes(-1, -2)), left.shape)
+
+    def right_pullback(g: Traced) -> Traced:
+        return unbroadcast(matmul(first.swapaxes(-1, -2), g), right.shape)
+
+    made = result(run, data, (a, left_pullback), (b, right_pullback))
     made.extremes = extremes
     return made
 
@@ -239,8 +251,11 @@ def einsum(equation: str, *operands: Any, optimize: Any = False) -> Any:
     if not isinstance(equation, str):
         raise UntraceableError("einsum with lists of axes")
     given, arrow, wanted = equation.replace(" ", "").partition("->")
-    labelled = [_labels(text, each.ndim) for text, each in zip(given.split(","), operands, strict=True)]
-    used = [label for labels in labelled for label in labels]
+    labelled: list[list[str]] = []
+    used: list[str] = []
+    for text, operand in zip(given.split(","), operands, strict=True):
+        labelled.append(_labels(text, operand.ndim))
+        used += labelled[-1]
     batch = len({label for label in used if not label.isalpha()})
     if not arrow:
         wanted = "..." + "".join(sorted(label for label in used if label.isalpha() and used.count(label) == 1))
@@ -249,10 +264,9 @@ def einsum(equation: str, *operands: Any, optimize: Any = False) -> Any:
     product: Any = None
     for labels, operand in zip(labelled, operands, strict=True):
         # Each operand is read over all the labels. A label that it repeats picks a diagonal.
-        key = [
-            np.arange(size).reshape(-1, *[1] * order[::-1].index(label))
-            for label, size in zip(labels, operand.shape, strict=True)
-        ]
+        key = []
+        for label, size in zip(labels, operand.shape, strict=True):
+            key.append(np.arange(size).reshape(-1, *[1] * order[::-1].index(label)))
         aligned = operand[tuple(key)]
         product = aligned if product is None else product * aligned
     product = product.reshape((1,) * (len(order) - product.ndim) + product.shape)

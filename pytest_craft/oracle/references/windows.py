@@ -41,13 +41,13 @@ def _windows(
 ) -> Array:
     """Every window, as [N, C, *positions, elements of a window]."""
     kernel = _each(kernel, x)
-    counts = [
-        _count(n, dilation * (k - 1) + 1, stride, padding, ceil_mode) for n, k in zip(x.shape[2:], kernel, strict=True)
-    ]
+    spans, counts, positions = [], [], []
+    for length, taps in zip(x.shape[2:], kernel, strict=True):
+        spans.append(dilation * (taps - 1) + 1)
+        counts.append(_count(length, spans[-1], stride, padding, ceil_mode))
+        positions.append(slice(0, counts[-1] * stride, stride))
     framed = _framed(x, _each(padding, x), _each(padding + stride - 1, x), fill)
-    spans = [dilation * (k - 1) + 1 for k in kernel]
     view = sliding_window_view(framed, spans, tuple(range(2, x.ndim)))  # type: ignore[call-overload]
-    positions = [slice(0, count * stride, stride) for count in counts]
     view = view[(..., *positions, *[slice(None, None, dilation)] * len(kernel))]
     return view.reshape(*x.shape[:2], *counts, math.prod(kernel))
 
@@ -68,6 +68,12 @@ def _by_channel(values: Array, y: Array) -> Array:
     return values.reshape(y.shape[1], *_each(1, y))
 
 
+def _with_bias(y: Array, bias: Array | None) -> Array:
+    if bias is None:
+        return y
+    return y + _by_channel(bias, y)
+
+
 def conv(
     x: Array, weight: Array, bias: Array | None, stride: int = 1, padding: int = 0, dilation: int = 1, groups: int = 1
 ) -> Array:
@@ -76,7 +82,7 @@ def conv(
     terms = weight.shape[1] * windows.shape[-1]
     columns = np.moveaxis(windows, -1, 2).reshape(len(x), groups, terms, math.prod(windows.shape[2:-1]))
     y = (weight.reshape(groups, -1, terms) @ columns).reshape(len(x), len(weight), *windows.shape[2:-1])
-    return y if bias is None else y + _by_channel(bias, y)
+    return _with_bias(y, bias)
 
 
 def conv_transpose(
@@ -88,13 +94,17 @@ def conv_transpose(
     axes = zip(x.shape[2:], weight.shape[2:], strict=True)
     size = [(n - 1) * stride + (k - 1) * dilation + 1 + extra - 2 * padding for n, k in axes]
     y = _overlap_add(blocks.reshape(len(x), -1, *weight.shape[2:], *x.shape[2:]), size, stride, padding, dilation)
-    return y if bias is None else y + _by_channel(bias, y)
+    return _with_bias(y, bias)
 
 
 def pad_same(x: Array, kernel: Sequence[int], stride: int) -> Array:
     """Zeros around the input so that it has ceil(size / stride) windows. An odd one goes at the end."""
-    totals = [max(0, (n - 1) // stride * stride + k - n) for n, k in zip(x.shape[2:], kernel, strict=True)]
-    return _framed(x, [each // 2 for each in totals], [each - each // 2 for each in totals])
+    before, after = [], []
+    for length, taps in zip(x.shape[2:], kernel, strict=True):
+        total = max(0, (length - 1) // stride * stride + taps - length)
+        before.append(total // 2)
+        after.append(total - total // 2)
+    return _framed(x, before, after)
 
 
 def zero_products(x: Array, weight: Array, *options: int, transposed: bool = False) -> Array:
@@ -176,8 +186,10 @@ def _reduce_spans(x: Array, axis: int, spans: Sequence[tuple[int, int]], reduce:
 
 def _adaptive_spans(x: Array, size: Sizes) -> list[list[tuple[int, int]]]:
     """On each axis, output i of n covers the inputs from floor(i * length / n) up to ceil((i + 1) * length / n)."""
-    axes = zip(x.shape[2:], _each(size, x), strict=True)
-    return [[(i * length // n, -(-(i + 1) * length // n)) for i in range(n)] for length, n in axes]
+    spans = []
+    for length, n in zip(x.shape[2:], _each(size, x), strict=True):
+        spans.append([(i * length // n, -(-(i + 1) * length // n)) for i in range(n)])
+    return spans
 
 
 def adaptive_max_pool(x: Array, size: Sizes) -> Array:
@@ -201,8 +213,11 @@ def fractional_max_pool(x: Array, kernel: int, size: Sequence[int], u: float) ->
         if length < kernel:
             raise ValueError(f"a window of {kernel} does not fit in {length} elements")
         step = Fraction(length - kernel, n - 1)
-        starts = [int((i + offset) * step) - int(offset * step) for i in range(n)]
-        x = _reduce_spans(x, axis, [(start, start + kernel) for start in starts], np.max)
+        spans = []
+        for number in range(n):
+            start = int((number + offset) * step) - int(offset * step)
+            spans.append((start, start + kernel))
+        x = _reduce_spans(x, axis, spans, np.max)
     return x
 
 

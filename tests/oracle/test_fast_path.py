@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog.loader import build_operator
-from pytest_craft.oracle import glance
+from pytest_craft.oracle import fast_path
 from pytest_craft.oracle.judge import Judge
 from pytest_craft.oracle.reference import quiet, widen
 from pytest_craft.program import dtypes
@@ -48,7 +48,7 @@ def spoilt(outcome, rng):
 @pytest.fixture(scope="module")
 def layouts():
     groups = {}
-    for case in draw_batches(OP, OP.dtypes, 1024, "glance", layouts=16, size=32):
+    for case in draw_batches(OP, OP.dtypes, 1024, "fast path", layouts=16, size=32):
         groups.setdefault(case.layout, []).append(case)
     return list(groups.values())
 
@@ -65,9 +65,9 @@ def test_it_clears_most_right_results_and_no_wrong_one(layouts):
         for cases in layouts:
             judges = {number: Judge(OP, case, OP.reference) for number, case in enumerate(cases)}
             right = [right_outcome(case) for case in cases]
-            cleared += zip(cases, glance.plainly_right(judges, cases, {SIDE: right})[SIDE][1], strict=True)
+            cleared += zip(cases, fast_path.plainly_right(judges, cases, {SIDE: right})[SIDE].whole, strict=True)
             wrong = [spoilt(each, rng) for each in right]
-            _, whole = glance.plainly_right(judges, cases, {SIDE: wrong})[SIDE]
+            whole = fast_path.plainly_right(judges, cases, {SIDE: wrong})[SIDE].whole
             for number, outcome in enumerate(wrong):
                 if found := judges[number].faults(SIDE, outcome):
                     assert not whole[number], cases[number].args
