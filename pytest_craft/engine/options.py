@@ -6,8 +6,7 @@ import os
 import re
 import shutil
 import sys
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -20,10 +19,10 @@ from pytest_craft.catalog.schema import Record, Words, as_list
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.frameworks import find_framework
 from pytest_craft.oracle.verdict import NAMED_RULES, SEVERITIES, Rule
+from pytest_craft.pyproject import TABLE, Pyproject, find_pyproject, read_pyproject
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.target import Target, parse_target
 
-TABLE = "pytest-craft"
 OFF = "off"
 PHASES = ("examples", "edges", "random")
 DEFAULT_EXAMPLES = 100
@@ -33,6 +32,22 @@ _BYTES = {"m": 1 << 20, "g": 1 << 30}
 
 def _split(value: Any) -> Any:
     return [word.strip() for text in as_list(value) for word in str(text).split(",") if word.strip()]
+
+
+def _is_blank(value: Any) -> bool:
+    return isinstance(value, str) and not value.replace(",", "").strip()
+
+
+def _no_blanks(value: Any) -> Any:
+    if any(map(_is_blank, as_list(value))):
+        raise ValueError("the value is empty")
+    return as_list(value)
+
+
+def _models(value: Any) -> Any:
+    if value == "":
+        return ()
+    return _no_blanks(value)
 
 
 def _quantity(units: Mapping[str, int], example: str) -> BeforeValidator:
@@ -68,7 +83,7 @@ def _count_or_all(value: Any) -> int | str:
 
 
 Count = Annotated[int, Field(ge=1)]
-Commas = Annotated[tuple[str, ...], BeforeValidator(_split)]
+Commas = Annotated[tuple[str, ...], BeforeValidator(_split), BeforeValidator(_no_blanks)]
 Seconds = Annotated[float, _quantity(_SECONDS, "a duration, such as 90s or 10m")]
 Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -112,7 +127,7 @@ class Options(Record):
     mutate: Annotated[int, Field(ge=0)] = 0
     repairs: str = ""
 
-    model: str = ""
+    model: Annotated[tuple[str, ...], BeforeValidator(_models)] = ()
     subgraphs: str = ""
     subgraph_count: Annotated[int | Literal["all"], PlainValidator(_count_or_all)] | None = None
     ablation: bool = False
@@ -124,6 +139,8 @@ class Options(Record):
     state: str = ""
     #: The `craft::` ids on the command line.
     ids: tuple[str, ...] = ()
+    #: The folders of pytest's `pythonpath`.
+    pythonpath: tuple[str, ...] = ()
 
     @cached_property
     def rule(self) -> Rule | None:
@@ -136,11 +153,21 @@ class Options(Record):
         return SEVERITIES.index(severity) <= SEVERITIES.index(self.fail_on)
 
     def runner_options(self, env: Mapping[str, str] | None = None) -> RunnerOptions:
-        """A mapping's `imports` are looked for beside it, in the current folder, and on PYTHONPATH."""
-        places = [Path(each).resolve() for each in self.mappings if each != BUILTIN]
-        folders = [str(each if each.is_dir() else each.parent) for each in (*places, Path.cwd())]
-        extra = [os.path.abspath(each) for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each]
-        return RunnerOptions(self.timeout, int(self.memory), tuple(dict.fromkeys(folders + extra)), env or {})
+        """A mapping's `imports` come from beside it or from pytest's `pythonpath`, before any installed package."""
+        preferred = []
+        for mapping in self.mappings:
+            if mapping == BUILTIN:
+                continue
+            place = Path(mapping).resolve()
+            if not place.is_dir():
+                place = place.parent
+            preferred.append(str(place))
+        preferred += self.pythonpath
+        paths = [*preferred, str(Path.cwd())]
+        for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep):
+            if entry:
+                paths.append(os.path.abspath(entry))
+        return RunnerOptions(self.timeout, int(self.memory), tuple(dict.fromkeys(paths)), env or {}, tuple(preferred))
 
     @cached_property
     def named_targets(self) -> dict[str, Target]:
@@ -168,45 +195,69 @@ def _named(name: str, spec: NamedTarget) -> Target:
     )
 
 
-def find_pyproject(start: Path) -> Path | None:
-    return next((path for folder in (start, *start.parents) if (path := folder / "pyproject.toml").is_file()), None)
-
-
-def _project_table(path: Path | None) -> dict[str, Any]:
+def _project_table(project: Pyproject) -> dict[str, Any]:
     """The settings of a pyproject.toml, with its relative paths taken from its own folder."""
-    if path is None:
-        return {}
-    try:
-        table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get(TABLE, {})
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}") from None
-    table = {key.replace("_", "-"): value for key, value in table.items()}
+    path, known_keys = project.path, keys_of(Options, NamedTarget)
+    table = project.settings(known_keys)
+    if "pythonpath" in table:
+        raise UsageError(f'{path}: [{TABLE}] unknown key "pythonpath". Set it among pytest\'s own options')
     try:
         options = Options.model_validate(table)
     except ValidationError as error:
-        _, cause = first_problem(error, keys_of(Options, NamedTarget))
-        raise UsageError(f"{path}: [tool.{TABLE}] {cause}") from None
+        _, cause = first_problem(error, known_keys)
+        raise UsageError(f"{path}: [{TABLE}] {cause}") from None
+    stated = set(table)
 
     def located(text: str) -> str:
         return text if text in (BUILTIN, OFF, "") else str(path.parent / os.path.expanduser(text))
 
+    def located_if_there(text: str) -> str:
+        """For a setting that may also be a name, such as a module's."""
+        if os.path.exists(located(text.rpartition(":")[0] or text)):
+            return located(text)
+        return text
+
     table |= {key: [located(each) for each in getattr(options, key)] for key in ("mappings", "known")}
     table["recording"] = [f"{e.partition('=')[0]}={located(e.partition('=')[2])}" for e in options.recording]
     table |= {key: located(getattr(options, key)) for key in ("report", "repairs", "subgraphs", "state")}
-    # These may also be a name, such as a module's.
-    for key in ("data", "model"):
-        if (text := getattr(options, key)) and os.path.exists(located(text.rpartition(":")[0] or text)):
-            table[key] = located(text)
+    table["data"] = located_if_there(options.data)
+    table["model"] = [located_if_there(each) for each in options.model]
     for spec in table.get("targets", {}).values():
         python = spec.get("python", "")
         spec["python"] = located(python) if os.sep in python else shutil.which(python) or python
-    return dict(table)
+    return {key: table[key] for key in stated}
 
 
-def load_options(start: Path, given: Mapping[str, Any] | None = None) -> Options:
-    """The nearest pyproject.toml's settings, under those `given` on a command line."""
-    overrides = {key.replace("_", "-"): value for key, value in (given or {}).items() if value is not None}
+def load_options(
+    start: Path, given: Mapping[str, Any] | None = None, pythonpath: Sequence[Path] | None = None
+) -> Options:
+    """The nearest pyproject.toml's settings, under those `given` on a command line.
+
+    `pythonpath` is that of the pytest that is running. Without one, it is read from the same file.
+    """
+    settings: dict[str, Any] = {}
+    path = find_pyproject(start)
+    if path:
+        project = read_pyproject(path)
+        settings = _project_table(project)
+        settings["pythonpath"] = project.pythonpath()
+    if pythonpath is not None:
+        settings["pythonpath"] = [str(folder) for folder in pythonpath]
+    for name, value in (given or {}).items():
+        if value is not None:
+            _override(settings, name.replace("_", "-"), value)
     try:
-        return Options.model_validate(_project_table(find_pyproject(start)) | overrides)
+        return Options.model_validate(settings)
     except ValidationError as error:
         raise UsageError(f"--craft-{first_problem(error, keys_of(Options))[1]}") from None
+
+
+def _override(settings: dict[str, Any], name: str, value: Any) -> None:
+    """An empty value takes back what pyproject.toml sets. Otherwise it is a slip, such as a variable that is unset."""
+    values = as_list(value)
+    if not any(map(_is_blank, values)):
+        settings[name] = value
+    elif len(values) == 1 and name in settings:
+        del settings[name]
+    else:
+        raise UsageError(f"--craft-{name} is empty. Give it a value, or leave it out")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from pathlib import Path
+from functools import partial
 
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.options import Options
@@ -15,6 +14,7 @@ from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.models.advice import Adviser, advice_lines
 from pytest_craft.models.bench import Bench
 from pytest_craft.models.graph import graph_of
+from pytest_craft.models.names import model_names
 from pytest_craft.models.reduce import keeping
 from pytest_craft.models.suspect import Checked, relative_gap
 from pytest_craft.models.tracing.notes import notes
@@ -35,22 +35,26 @@ _MAX_DETAIL = 200
 
 
 def tasks(options: Options, workers: int) -> list[Task]:
-    name = Path(options.model).stem if is_file(options.model) else options.model.rpartition(":")[2]
-    return [Task("model", re.sub(r"[^\w.\-]", "_", name) or "model", _run)]
+    found = []
+    for name, model in model_names(options.model).items():
+        found.append(Task("model", name, partial(_run, model)))
+    return found
 
 
-def _run(context: Context, pair: Pair, result: ItemResult) -> None:
-    options, learnt = context.engine.options, context.engine.learnt
+def _run(model: str, context: Context, pair: Pair, result: ItemResult) -> None:
+    options = context.engine.options
+    traces: dict[str, Trace] = context.engine.learnt.setdefault(Trace, {})
     # Among all directions, only those from the model's own framework are its porter's.
-    chosen = is_file(options.model) or (options.pair and "all" not in options.pair) or options.ids
+    chosen = is_file(model) or (options.pair and "all" not in options.pair) or options.ids
     try:
-        if Trace not in learnt:
-            learnt[Trace] = trace_model(context.engine.pool, pair.source, options.model, context.operators)
+        if model not in traces:
+            traces.clear()  # A trace holds its model's weights.
+            traces[model] = trace_model(context.engine.pool, pair.source, model, context.operators)
     except UsageError as error:
         if chosen or "is a model of" not in str(error):
             raise
-    if Trace in learnt and (chosen or learnt[Trace].framework == pair.source.framework):
-        check_model(context, pair, learnt[Trace], result)
+    if model in traces and (chosen or traces[model].framework == pair.source.framework):
+        check_model(context, pair, traces[model], result)
     else:
         result.outcome, result.message = "skipped", f"the model is not written in {pair.source.framework}"
 

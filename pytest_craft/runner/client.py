@@ -39,6 +39,8 @@ class RunnerOptions:
     #: Folders in which a mapping's `imports` are looked for.
     paths: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    #: Those of `paths` that go before the installed packages, for a mapping's `imports` alone.
+    preferred_paths: tuple[str, ...] = ()
 
 
 class _DeathError(Exception):
@@ -52,7 +54,7 @@ class Runner:
     def __init__(self, target: Target, options: RunnerOptions) -> None:
         self.target, self.options = target, options
         self.timeout = options.timeout * (_COMPILE_PATIENCE if target.mode.shapes else 1)
-        self._template = Template(target, options.paths, options.env)
+        self._template = Template(target, options.paths, options.preferred_paths, options.env)
         self._channel: socket.socket | None = None
         self._pid = 0
         self._cpu_limit = math.inf
@@ -168,7 +170,8 @@ class Runner:
                 return self._template.spawn()
             except (EOFError, OSError, SilentExitError):  # It was killed from outside.
                 self._template.close()
-                self._template = Template(self.target, self.options.paths, self.options.env)
+                options = self.options
+                self._template = Template(self.target, options.paths, options.preferred_paths, options.env)
         return self._template.spawn()
 
     def _end(self) -> int:

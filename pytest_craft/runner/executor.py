@@ -17,6 +17,7 @@ import numpy as np
 
 from pytest_craft.program.tensor import Tensor, storage
 from pytest_craft.runner.adapters.common import FallbackError, flatten
+from pytest_craft.runner.imports import import_preferring
 from pytest_craft.runner.steps import Steps
 
 #: A framework's message can hold a whole C++ stack.
@@ -31,7 +32,8 @@ class UnresolvedError(Exception):
 
 
 class Executor:
-    def __init__(self, adapter: ModuleType, variant: str, compiles: bool, folder: str) -> None:
+    def __init__(self, adapter: ModuleType, variant: str, compiles: bool, folder: str, preferred: list[str]) -> None:
+        self.preferred_paths = preferred
         self.adapter, self.variant, self.compiles, self.folder = adapter, variant, compiles, folder
         self.facts = {"python": platform.python_version(), "numpy": np.__version__, **adapter.setup(variant)}
         self.function = lru_cache(_CACHED_FUNCTIONS)(self._function)
@@ -95,7 +97,10 @@ class Executor:
         scope = {name: value for name, value in vars(self.adapter).items() if not name.startswith("_")}
         for name in imports:
             try:
-                importlib.import_module(name)
+                if name.partition(".")[0] in scope:
+                    importlib.import_module(name)  # A part of the framework, even beside a checkout of its source.
+                else:
+                    import_preferring(name, self.preferred_paths)
             except Exception as error:
                 raise UnresolvedError(f'needs "{name}", which failed to import: {error}') from None
             scope[name.partition(".")[0]] = sys.modules[name.partition(".")[0]]

@@ -11,6 +11,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -49,9 +50,11 @@ def target_env(target: Target) -> dict[str, str]:
 class Template:
     """A process that has imported a target's framework. It has at most one runner at a time."""
 
-    def __init__(self, target: Target, paths: Sequence[str], env: Mapping[str, str]) -> None:
+    def __init__(self, target: Target, paths: Sequence[str], preferred: Sequence[str], env: Mapping[str, str]) -> None:
         self.target = target
         self.ready = False
+        if target.python == sys.executable:
+            paths = [*paths, *map(os.path.abspath, sys.path)]  # What a test can import, its runner can.
         # Frameworks drop files into their working folder, and write to both standard streams.
         self.folder = Path(tempfile.mkdtemp(prefix="craft-"))
         self.control, theirs = socket.socketpair()
@@ -67,6 +70,7 @@ class Template:
                 "compiles": target.mode.shapes is not None,
                 "folder": str(self.folder),
                 "paths": list(paths),
+                "preferred_paths": list(preferred),
             }
             inherited = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
             try:

@@ -39,7 +39,7 @@ def main(argument: str) -> None:
     control.set_inheritable(False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
-    sys.path += config["paths"]
+    sys.path += config["paths"]  # Last, so that no file of the user's hides a module that the framework needs.
     gc.disable()
     try:
         adapter = _load(config["adapter"])
@@ -112,7 +112,7 @@ def _fork(control: socket.socket, descriptor: int, adapter: ModuleType, config: 
 def _serve(channel: socket.socket, adapter: ModuleType, config: dict[str, Any]) -> None:
     progress = mmap.mmap(config["progress"], PROGRESS.size)
     try:
-        executor = Executor(adapter, config["variant"], config["compiles"], config["folder"])
+        executor = Executor(adapter, config["variant"], config["compiles"], config["folder"], config["preferred_paths"])
     except Exception as error:
         wire.send(channel, {"failed": f"{type(error).__name__}: {error}"})
         raise EOFError from error

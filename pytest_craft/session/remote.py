@@ -31,24 +31,36 @@ def _paths(options: Options) -> Iterator[tuple[str, int | None, str, str, str]]:
     for place, entry in enumerate(options.recording):
         target, _, path = entry.partition("=")
         yield "recording", place, f"{target}=", path, ""
-    for name in ("subgraphs", "data", "model", "repairs"):
+    for place, text in enumerate(options.model):
+        path = _path_in(text)
+        if os.path.isfile(path):  # Or else it names a module.
+            yield "model", place, "", path, text[len(path) :]
+    for name in ("subgraphs", "data", "repairs"):
         text = getattr(options, name)
-        path = text if os.path.exists(text) else text.rpartition(":")[0]
-        if name != "model" or os.path.isfile(path):  # Or else it names a module.
-            yield name, None, "", path, text[len(path) :]
+        path = _path_in(text)
+        yield name, None, "", path, text[len(path) :]
+
+
+def _path_in(text: str) -> str:
+    """A setting may have a name after its path, as in net.py:build."""
+    if os.path.exists(text):
+        return text
+    return text.rpartition(":")[0]
 
 
 def _modules(selection: Selection) -> Iterator[Path]:
     """Modules of one file that bindings or a model come from. A package has to be installed on the other machine."""
     names = {name for op in selection.catalog.operators.values() for name in op.imports}
-    for name in sorted({*names, selection.options.model.rpartition(":")[0]}):
+    for model in selection.options.model:
+        names.add(model.rpartition(":")[0])
+    for name in sorted(names):
         found = (Path(folder, f"{name}.py") for folder in selection.options.runner_options().paths)
         yield from [path for path in found if name.isidentifier() and path.is_file()][:1]
 
 
 def pack(selection: Selection) -> dict[str, Any]:
     options = selection.options
-    settings = options.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"ids"})
+    settings = options.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"ids", "pythonpath"})
     settings["memory"] = f"{options.memory / (1 << 20):f}M"
     modules = list(_modules(selection))
     files, moved = set(modules), []

@@ -40,9 +40,11 @@ class Entry:
 
 
 class Selection:
-    def __init__(self, root: Path, given: Mapping[str, Any], ids: Sequence[str], workers: int = 1) -> None:
+    def __init__(
+        self, root: Path, given: Mapping[str, Any], ids: Sequence[str], workers: int, pythonpath: Sequence[Path]
+    ) -> None:
         self.given, self.ids, self.workers = given, ids, workers
-        self.options = options = load_options(root, {**given, "ids": ids})
+        self.options = options = load_options(root, {**given, "ids": ids}, pythonpath)
         if not options.subgraphs and any(each.startswith("craft::subgraphs") for each in ids):
             self.options = options = options.model_copy(update={"subgraphs": BUILTIN})
         # Beside a campaign, the model is only its seed.

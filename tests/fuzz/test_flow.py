@@ -213,3 +213,11 @@ def test_a_campaign_on_a_users_model(pool, builder, write):
     assert (measured["seeds"], measured["attempted"], measured["compared"], measured["legal_rate"]) == (1, 32, 32, 1)
     assert measured["lsc"] > 20
     assert len(result.files["campaigns/flow-pt-pt@scalar-mutations.csv"].splitlines()) == 1 + len(load_pool())
+
+
+@pytest.mark.frameworks
+def test_each_of_a_users_models_is_a_seed(pool, builder, write):
+    source = "import torch\ndef build(): return torch.nn.{}(), (torch.randn(2, 3),)"
+    models = [f"{write(source.format(layer), f'{layer}.py')}:build" for layer in ("Tanh", "Sigmoid")]
+    (measured,) = campaign(pool, builder, model=models).campaigns
+    assert measured["seeds"] == 2

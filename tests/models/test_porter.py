@@ -145,3 +145,12 @@ def test_a_compiler_may_skip_a_rounding_to_half_but_no_more(pool, catalogue, fac
     (found,) = bench.check([case])
     assert found.compared
     assert bool(found.faults) == is_fault
+
+
+def test_each_of_several_models_is_traced_and_checked(pytester):
+    source = "import torch\ndef build(): return torch.nn.{}(), (torch.randn(2, 3),)"
+    pytester.makepyfile(one=source.format("Tanh"), two=source.format("Sigmoid"))
+    models = "--craft-model=one:build", "--craft-model=two.py:build"
+    pytester.runpytest("--craft-pair=pt:pt@scalar", *models, "--craft-report=out").assert_outcomes(passed=2)
+    items = json.loads((pytester.path / "out" / "report.json").read_text())["items"]
+    assert [each["graph"]["nodes"][0]["operator"] for each in items] == ["tanh", "sigmoid"]

@@ -22,6 +22,7 @@ from pytest_craft.models.fuzz.flow.recipe import stable_hash
 from pytest_craft.models.fuzz.flow.selector import POLICIES, Choice, Selector
 from pytest_craft.models.fuzz.flow.support import Support
 from pytest_craft.models.fuzz.method import Row, Setting, choose_policy
+from pytest_craft.models.names import model_names
 from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.program.case import Case
 
@@ -38,15 +39,23 @@ def create(setting: Setting) -> Flow:
     if options.data:
         raise UsageError("--craft-data is for --craft-fuzz=guided. The inputs of flow come with its seed models")
 
-    if options.model:
-        trace = trace_model(context.engine.pool, setting.pair.source, options.model, context.operators)
-        models = [seeds.Model(trace.name, trace.case, trace.inputs)]
-    else:
+    models = []
+    for name, spec in model_names(options.model).items():
+        trace = trace_model(context.engine.pool, setting.pair.source, spec, context.operators)
+        if len(options.model) == 1:
+            name = trace.name  # A saved campaign knows its seeds by this name.
+        models.append(seeds.Model(name, trace.case, trace.inputs))
+    if not models:
         models = seeds.shipped_models()
     builder = Builder(context.operators, Support(setting.bench))
-    found = [seed for model in models for seed in seeds.seeds_of(model, builder, max_nodes // 2)]
+    found: list[seeds.Seed] = []
+    for model in models:
+        own = list(seeds.seeds_of(model, builder, max_nodes // 2))
+        if options.model and not own:
+            raise UsageError(f"{model.name} has no floating call that both sides of {setting.pair.name} can make")
+        found += own
     if not found:
-        raise UsageError(f"{models[0].name} has no floating call that both sides of {setting.pair.name} can make")
+        raise UsageError(f"no seed model has a floating call that both sides of {setting.pair.name} can make")
     corpus = Corpus(found, builder, max_nodes, partial(influences, context, setting.pair.source))
     return Flow(policy, corpus, {"nodes": max_nodes, "models": stable_hash([each.case.digest for each in models])})
 
