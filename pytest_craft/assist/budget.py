@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from filelock import FileLock
 
 
 @dataclass
@@ -14,16 +15,15 @@ class Budget:
     calls: int
     tokens: int
     #: A file in which the workers of one run keep their common count.
-    ledger: Path | None = None
+    shared_file: Path | None = None
     _spent: list[int] = field(default_factory=lambda: [0, 0])
 
     @contextlib.contextmanager
     def _account(self) -> Iterator[list[int]]:
-        if self.ledger is None:
+        if self.shared_file is None:
             yield self._spent
             return
-        with open(self.ledger, "a+", encoding="ascii") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
+        with FileLock(f"{self.shared_file}.lock"), open(self.shared_file, "a+", encoding="ascii") as file:
             file.seek(0)
             spent = [int(word) for word in file.read().split()] or [0, 0]
             yield spent
@@ -43,3 +43,7 @@ class Budget:
     def settle(self, reserved: int, used: int) -> None:
         with self._account() as spent:
             spent[1] += used - reserved
+
+    def refund_call(self) -> None:
+        with self._account() as spent:
+            spent[0] -= 1

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import logging
 import os
 import re
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_craft.assist.budget import Budget
+from pytest_craft.assist.parameters import Parameters
 from pytest_craft.errors import CraftError, UsageError
 
 #: A preset's name -> its address, and the variable that holds its key.
@@ -29,8 +31,6 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MAX_REPLY_BYTES = 1 << 20
 #: After this many failed requests in a row the endpoint is left alone, so that an outage costs seconds and not hours.
 _PATIENCE = 3
-#: OpenAI's reasoning models count their hidden reasoning against the limit on a reply.
-_REASONING_TOKENS = 2000
 #: For a server that reports no usage. Code takes more tokens than prose, so this errs on the high side.
 _CHARACTERS_A_TOKEN = 3
 _MESSAGE_LENGTH = 200
@@ -42,9 +42,13 @@ class LlmError(CraftError):
     """The LLM gave no usable answer. That says nothing of the case, so no verdict changes."""
 
     def __init__(self, kind: str, detail: str) -> None:
-        #: outage, timeout, rate limit, rejected request, refusal, malformed reply or budget.
+        #: outage, timeout, rate limit, rejected request, refusal, truncated reply, malformed reply or budget.
         self.kind = kind
         super().__init__(f"{kind}: {detail}")
+
+
+class _ParameterError(Exception):
+    """The server refused a parameter, and the next request will do without it."""
 
 
 @dataclass
@@ -110,6 +114,10 @@ class Endpoint:
             raise UsageError(f"{variable} holds a space or a character that no key has")
         self.usage = Usage()
         self._failures: list[LlmError] = []
+        self._is_openai = variable == "OPENAI_API_KEY"
+        self._parameters = Parameters()
+        #: The last reply, if the limit on its length cut it off.
+        self._truncated: str | None = None
 
     def take_usage(self) -> Usage:
         """What was spent since the last time that this was asked."""
@@ -124,25 +132,36 @@ class Endpoint:
     def ask(self, messages: Sequence[Message], reply_tokens: int, temperature: float = 0) -> str:
         if len(self._failures) >= _PATIENCE:
             raise self.problem(self._failures[-1].kind, f"not asked again after {_PATIENCE} failed requests in a row")
-        settings: dict[str, Any] = {"max_tokens": reply_tokens, "temperature": temperature}
-        if self.url == PRESETS["openai"][0]:
-            reply_tokens += _REASONING_TOKENS
-            settings = {"max_completion_tokens": reply_tokens}
+        while True:  # Each further round follows a change of the parameters, and none changes twice.
+            try:
+                body = self._request(messages, reply_tokens, temperature)
+            except _ParameterError:
+                continue
+            if self._parameters.reasons or not (_is_truncated(body) and _shows_reasoning(body)):
+                return self._text(body)
+            self._parameters.reasons = True
+
+    def _request(self, messages: Sequence[Message], reply_tokens: int, temperature: float) -> Any:
+        limit = self._parameters.limit(reply_tokens)
         prompt_tokens = sum(len(each["content"]) for each in messages) // _CHARACTERS_A_TOKEN
-        if cause := self.budget.reserve(prompt_tokens + reply_tokens):
+        if cause := self.budget.reserve(prompt_tokens + limit):
             raise self.problem("budget", cause)
         self.usage.calls += 1
         used = 0
         try:
-            body = self._post(messages, settings)
-            used = self._count(body, prompt_tokens, reply_tokens)
+            body = self._post(messages, self._parameters.request(reply_tokens, temperature))
+            used = self._count(body, prompt_tokens, limit)
+        except _ParameterError:
+            self.usage.calls -= 1  # No model ran.
+            self.budget.refund_call()
+            raise
         except LlmError as error:
             self._failures.append(error)
             raise
         finally:
-            self.budget.settle(prompt_tokens + reply_tokens, used)
+            self.budget.settle(prompt_tokens + limit, used)
         self._failures.clear()
-        return self._text(body)
+        return body
 
     def _clean(self, text: str) -> str:
         """A server may echo the key, and its text goes to terminals."""
@@ -159,7 +178,10 @@ class Endpoint:
         is_remote = urlsplit(self.url).hostname not in _LOOPBACK
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=is_remote)
         key = self._key or "none"  # The client insists on one.
-        return openai.OpenAI(base_url=self.url, api_key=key, timeout=self.timeout, max_retries=0, http_client=http)
+        with contextlib.ExitStack() as stack:
+            if not self._is_openai:
+                stack.enter_context(_without_openai_variables())
+            return openai.OpenAI(base_url=self.url, api_key=key, timeout=self.timeout, max_retries=0, http_client=http)
 
     def _post(self, messages: Sequence[Message], settings: Mapping[str, Any]) -> Any:
         """The body is read here: the client's timeout is for one read, and its parsing lets much through."""
@@ -177,6 +199,8 @@ class Endpoint:
                         break
         except openai.APIStatusError as error:
             status = error.status_code
+            if status in (400, 422) and self._parameters.adapt(str(error.body or error.message)):
+                raise _ParameterError from None
             kind = "rate limit" if status == 429 else "outage" if status >= 500 else "rejected request"
             raise self.problem(kind, f"HTTP {status}: {error.body or error.message}") from None
         except Exception as error:  # While the body is read, the transport's own exceptions come through.
@@ -205,9 +229,18 @@ class Endpoint:
         if (refusal := _dig(choice, "message", "refusal")) or _dig(choice, "finish_reason") == "content_filter":
             raise self.problem("refusal", str(refusal or "the provider's content filter stopped the reply"))
         content = _dig(choice, "message", "content")
-        if not isinstance(content, str) or not content.strip():
+        text = ""
+        if isinstance(content, str):
+            text = self._clean(content)
+        self._truncated = None
+        if _is_truncated(body):
+            answer = text.rpartition("</think>")[2]
+            if "<think>" in answer or not answer.strip():
+                raise self.problem("truncated reply", "the limit on its tokens was reached before the answer began")
+            self._truncated = text  # A small model may answer in full and then ramble on.
+        if not text.strip():
             raise self.problem("malformed reply", f"the body holds no message: {json.dumps(body)}")
-        return self._clean(content)
+        return text
 
     def parse(self, reply: str) -> dict[str, Any]:
         """The first JSON object of a reply, whatever fence or prose stands around it."""
@@ -218,6 +251,8 @@ class Endpoint:
         except (ValueError, RecursionError):
             if re.match(r"\W*(I'?m sorry|I am sorry|Sorry|I can(no|')t|I am unable|I'?m unable|I won't)", text):
                 raise self.problem("refusal", text) from None
+            if reply == self._truncated:
+                raise self.problem("truncated reply", f"the limit on its tokens was reached: {text}") from None
             raise self.problem("malformed reply", f"it is not in the form that was asked for: {text}") from None
 
     def _cleaned(self, value: Any) -> Any:
@@ -227,6 +262,34 @@ class Endpoint:
         if isinstance(value, list):
             return [self._cleaned(each) for each in value]
         return self._clean(value) if isinstance(value, str) else value
+
+
+@contextlib.contextmanager
+def _without_openai_variables() -> Iterator[None]:
+    """The client takes headers, an organisation and a project from these, and sends them to whatever server it has."""
+    hidden = {}
+    for name in list(os.environ):
+        if name.startswith("OPENAI_"):
+            hidden[name] = os.environ.pop(name)
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _is_truncated(body: Any) -> bool:
+    return bool(_dig(body, "choices", 0, "finish_reason") == "length")
+
+
+def _shows_reasoning(body: Any) -> bool:
+    """Servers count it, give it in a field of its own, leave it in the text, or hide it and leave no text."""
+    message = _dig(body, "choices", 0, "message")
+    if _dig(body, "usage", "completion_tokens_details", "reasoning_tokens"):
+        return True
+    if _dig(message, "reasoning_content") or _dig(message, "reasoning"):
+        return True
+    content = str(_dig(message, "content") or "")
+    return "think>" in content or not content.strip()
 
 
 def _dig(value: Any, *path: str | int) -> Any:

@@ -26,7 +26,7 @@ _LOG_TAIL = 1500
 
 def command(model: str, dtype: str) -> list[str]:
     if importlib.util.find_spec("transformers") is None:
-        raise UsageError('serving a model needs `pip install torch "transformers[serving]"`')
+        raise UsageError('serving a model needs `pip install torch "transformers[serving]>=5.5"`')
     return [sys.executable, "-m", "transformers.cli.transformers", "serve", model, "--dtype", dtype]
 
 

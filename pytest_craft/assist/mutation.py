@@ -132,7 +132,7 @@ def propose(op: Operator, pair: Pair, endpoint: Endpoint, count: int) -> Propose
                 raise endpoint.problem("malformed reply", 'expected a list under "cases"')
         except LlmError as error:
             proposed.problems.append(str(error))
-            if error.kind != "malformed reply":
+            if error.kind not in ("malformed reply", "truncated reply"):
                 break
             continue
         for case in cases[:wanted]:

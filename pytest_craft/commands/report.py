@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from pytest_craft.errors import UsageError
-from pytest_craft.report.folder import Folder, read_report
+from pytest_craft.report.folder import Folder, claim, read_report
 from pytest_craft.report.merge import conflicts, merge
 from pytest_craft.report.summary import summary_lines
 from pytest_craft.report.text import printable
@@ -30,10 +30,14 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"these are not parts of one run (--force merges them all the same):{listed}")
     in_place = args.output.resolve() in places
     report = parts[str(args.reports[0])] if in_place else merge(parts)
-    folder = Folder(args.output, report)
-    for result in report.items:
-        folder.write_files(result)
-    folder.write()
+    lock = claim(args.output)
+    try:
+        folder = Folder(args.output, report)
+        for result in report.items:
+            folder.write_files(result)
+        folder.write()
+    finally:
+        lock.release()
     for line in (*summary_lines(report.items), *(f"incomplete: {gap}" for gap in report.gaps)):
         print(printable(line))
     print(f"report: {args.output / 'report.html'}")

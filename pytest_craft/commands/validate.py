@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from collections import Counter
 from dataclasses import asdict
 from fnmatch import fnmatchcase
@@ -14,8 +15,9 @@ from pytest_craft.commands import importing
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.porting.documentation.library import Library
+from pytest_craft.porting.importers.model import Candidate, Imported
 from pytest_craft.porting.progress import progress
-from pytest_craft.porting.validation.experiment import CONFIDENCES, EQUIVALENT, PARTLY, Verdict
+from pytest_craft.porting.validation.experiment import CONFIDENCES, EQUIVALENT, ERROR, PARTLY, Verdict
 from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.pool import Pool
 
@@ -60,21 +62,48 @@ def run(args: argparse.Namespace) -> int:
     if not candidates:
         importing.print_rejected(imported)
         raise UsageError("there is no candidate to validate" + (" that matches --api" if args.api else ""))
+    results = []
+    status = 0
     with Pool(options.runner_options()) as pool:
         library = Library(pool)
-        _ = [pool[library.target(api)] for each in candidates for api in (each.source, each.target)]
+        _start_runners(library, candidates)
         validator = Validator(catalog, library, imported.examples)
-        results = [(each, validator.validate(each)) for each in progress(candidates, "validating")]
+        try:
+            for candidate in progress(candidates, "validating"):
+                results.append((candidate, validator.validate(candidate)))
+        except KeyboardInterrupt:
+            print(f"pytest-craft: interrupted after {len(results):,} of {len(candidates):,}", file=sys.stderr)
+            status = 130
+    _print_results(results, imported, shown, args.json)
+    errors = sum(verdict.basis == ERROR for _, verdict in results)
+    if errors:
+        print(f"pytest-craft: {errors:,} left untested by an error", file=sys.stderr)
+    return status or int(errors > 0)
+
+
+def _start_runners(library: Library, candidates: list[Candidate]) -> None:
+    """A framework that cannot start is no fault of one row."""
+    roots = set()
+    for candidate in candidates:
+        roots.add(candidate.source.partition(".")[0])
+        roots.add(candidate.target.partition(".")[0])
+    runners = [library.pool[library.target(root)] for root in sorted(roots)]
+    for runner in runners:
+        _ = runner.facts
+
+
+def _print_results(
+    results: list[tuple[Candidate, Verdict]], imported: Imported, shown: list[str], as_json: bool
+) -> None:
     counts = Counter(verdict.confidence for _, verdict in results)
     totals = {word: counts[word] for word in CONFIDENCES}
     results = [(each, verdict) for each, verdict in results if verdict.confidence in shown]
-    if args.json:
+    if as_json:
         rows = [each.model_dump(exclude={"renames"}) | asdict(verdict) for each, verdict in results]
         rejected = [each.model_dump() for each in imported.rejected]
         print(json.dumps({"format": 1, "totals": totals, "results": rows, "rejected": rejected}, indent=1))
-        return 0
+        return
     for each, verdict in results:
         print(f"{verdict.confidence:<14}  {each.source} -> {each.target}: {verdict_text(verdict)}")
     importing.print_rejected(imported)
-    print(f"candidates: {len(candidates):,}; " + "; ".join(f"{word}: {count:,}" for word, count in totals.items()))
-    return 0
+    print(f"candidates: {counts.total():,}; " + "; ".join(f"{word}: {count:,}" for word, count in totals.items()))

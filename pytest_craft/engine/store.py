@@ -31,6 +31,8 @@ class Store:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
+        #: Why a case could not be saved; empty if all were.
+        self.problem = ""
 
     def _path(self, item: str) -> Path | None:
         return self.folder and self.folder / f"{hashlib.blake2b(item.encode(), digest_size=10).hexdigest()}.json"
@@ -43,8 +45,14 @@ class Store:
         return []
 
     def save(self, item: str, cases: Sequence[Case]) -> None:
-        if (path := self._path(item)) and cases:
-            saved = {"format": FORMAT, "item": item, "cases": [codec.encode_case(each) for each in cases]}
-            write_atomically(path, json.dumps(saved))
-        elif path:
-            path.unlink(missing_ok=True)
+        path = self._path(item)
+        if path is None:
+            return
+        try:
+            if cases:
+                saved = {"format": FORMAT, "item": item, "cases": [codec.encode_case(each) for each in cases]}
+                write_atomically(path, json.dumps(saved))
+            elif path.exists():
+                path.unlink()
+        except OSError as error:
+            self.problem = str(error.strerror)  # The item's findings matter more than the next run's head start.

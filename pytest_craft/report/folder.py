@@ -10,6 +10,7 @@ from collections import defaultdict
 from pathlib import Path, PurePath
 from typing import Any
 
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_craft.engine.finding import Finding, ItemResult
@@ -27,6 +28,19 @@ _PAGES = {"report.html": html.page, "statistics.csv": statistics.table, "summary
 _LISTS = ("findings", "repairs", "campaigns")
 #: Results that hold no new finding are saved this often.
 _CHECKPOINT_SECONDS = 30.0
+
+
+def claim(folder: Path) -> BaseFileLock:
+    """Make the folder, and keep other runs out of it until the lock is released or this process ends."""
+    lock = FileLock(folder / ".lock")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"another run is writing its report to {folder}. Wait for it, or use another folder") from None
+    except OSError as error:
+        raise UsageError(f"cannot use {folder} for the report: {error.strerror}") from None
+    return lock
 
 
 def _inside(folder: Path, name: str) -> Path:

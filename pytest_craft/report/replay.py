@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import json
 import os
@@ -30,6 +31,8 @@ _POLL_SECONDS = 0.05
 _FLAKY_RUNS = 5
 _TRACEBACK = "Traceback (most recent call last):"
 _TAIL_BYTES = 20_000
+#: How a script ends: with its check, or, if the fault is an exception or a crash, by saying that the call returned.
+_ENDINGS = ("sys.exit(", "raise SystemExit", "print('returned'")
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,22 @@ class Replayer:
         for _ in range(_FLAKY_RUNS if finding.verdict == "flaky" else 1):
             if (ending := self.run(script)).status:
                 return judge(finding, ending)
+        if not has_verdict(script):
+            return NOT_RUN, f"{script.name} is empty or cut short: it ends before its check"
         corrupts = finding.verdict == "crash" and finding.symptom in ("SIGABRT", "SIGSEGV", "SIGBUS")
         return PASSES, "a write out of bounds need not crash every time" if corrupts else ""
+
+
+def has_verdict(script: Path) -> bool:
+    """Whether the script gets as far as a whole one does. What is left of a damaged script exits with 0 too."""
+    statements = ast.parse(script.read_bytes()).body
+    while statements:
+        statement = statements.pop()
+        if ast.unparse(statement).startswith(_ENDINGS):
+            return True
+        if isinstance(statement, ast.For | ast.Try):  # A flaky finding's script makes several attempts.
+            statements += statement.body
+    return False
 
 
 def judge(finding: Finding, ending: Ending) -> tuple[str, str]:

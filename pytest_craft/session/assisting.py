@@ -29,6 +29,7 @@ from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import CraftError, UsageError
 from pytest_craft.report.text import printable
 from pytest_craft.runner.target import Pair
+from pytest_craft.session.cache import CacheFolders
 
 #: The plugins that ship, in the order in which they are asked, and their names in a report.
 _SHIPPED = {"craft-rules": "rule", "craft-llm": "llm"}
@@ -50,8 +51,8 @@ class Llm:
 
 
 class Assistant:
-    def __init__(self, config: pytest.Config, options: Options) -> None:
-        self.config, self.options = config, options
+    def __init__(self, config: pytest.Config, options: Options, folders: CacheFolders) -> None:
+        self.config, self.options, self.folders = config, options, folders
         self.worker: dict[str, Any] = getattr(config, "workerinput", {})
         if not options.llm and (options.mutate or config.getoption("--craft-llm-url")):
             raise UsageError(f"--craft-{'mutate' if options.mutate else 'llm-url'} needs a model in --craft-llm")
@@ -68,29 +69,27 @@ class Assistant:
     def _budget(self) -> Budget:
         """Workers on one machine draw on one count. Where some are remote, each gets an equal share."""
         calls, tokens = self.options.llm_calls, self.options.llm_tokens
-        if not self.worker or "craft_ledger" in self.worker:
-            return Budget(calls, tokens, Path(self.worker["craft_ledger"]) if self.worker else None)
+        if not self.worker or "craft_budget" in self.worker:
+            return Budget(calls, tokens, Path(self.worker["craft_budget"]) if self.worker else None)
         # A worker that replaces a dead one has a higher number, and gets no second share.
         number, count = int(re.sub(r"\D", "", self.worker["workerid"]) or 0), self.worker["workercount"]
         return Budget(len(range(number, calls, count)) if number < count else 0, tokens // count)
 
     @cached_property
-    def _ledger(self) -> str:
-        descriptor, name = tempfile.mkstemp(prefix="craft-llm-")
-        os.close(descriptor)
-        self.config.add_cleanup(lambda: Path(name).unlink(missing_ok=True))
-        return name
+    def _budget_file(self) -> str:
+        folder = tempfile.TemporaryDirectory(prefix="craft-llm-")
+        self.config.add_cleanup(folder.cleanup)
+        return os.path.join(folder.name, "spent")
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         if self.endpoint and all("popen" in spec for spec in self.config.getoption("tx", None) or ()):
-            node.workerinput["craft_ledger"] = self._ledger
+            node.workerinput["craft_budget"] = self._budget_file
 
     def _cache(self) -> Cache:
         if self.options.repairs:
             return Cache(None if self.options.repairs == OFF else Path(self.options.repairs))
-        cache = getattr(self.config, "cache", None)
-        return Cache(cache.mkdir("craft-repairs") if cache else None)
+        return Cache(self.folders.writable("craft-repairs"))
 
     def _proposals(self, failure: Failure) -> Iterator[tuple[str, Repair | LlmError]]:
         """One implementation at a time, so that its name is known and a later one costs nothing unless it is needed."""

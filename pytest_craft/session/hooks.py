@@ -21,11 +21,12 @@ from pytest_craft.engine.known import load_known
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.store import Store
 from pytest_craft.engine.task import Context, Task
-from pytest_craft.errors import UsageError
+from pytest_craft.report.folder import claim
 from pytest_craft.report.text import describe
 from pytest_craft.runner import devices
 from pytest_craft.runner.pool import Pool
 from pytest_craft.session.assisting import Assistant
+from pytest_craft.session.cache import CacheFolders
 from pytest_craft.session.items import CraftItem, Group
 from pytest_craft.session.reporting import Reporting
 from pytest_craft.session.scheduling import Scheduling
@@ -43,26 +44,22 @@ class CraftSession:
         # With remote workers, the device may be on their machines alone.
         if not self.worker and all("popen" in spec for spec in config.getoption("tx", None) or ()):
             self.missing = selection.missing_devices()
-        self.assistant = Assistant(config, self.options)
+        self.cache = CacheFolders(config)
+        self.warned_of_cache = False
+        self.assistant = Assistant(config, self.options, self.cache)
         self.share: float | None = None
-        if self.options.report and not self.worker:
-            try:
-                Path(self.options.report).mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise UsageError(f"--craft-report: cannot use {self.options.report}: {error.strerror}") from None
+        if self.options.report and not self.worker and not config.option.collectonly:
+            config.add_cleanup(claim(Path(self.options.report)).release)
+        reporting = Reporting(config, selection, self.folder, self.missing)
         config.pluginmanager.register(self.assistant, "craft-assistant")
-        config.pluginmanager.register(Reporting(config, selection, self.folder, self.missing), "craft-reporting")
-        config.pluginmanager.register(Scheduling(config, selection), "craft-scheduling")
-
-    def _cache(self, name: str) -> Path | None:
-        cache = getattr(self.config, "cache", None)
-        return cache.mkdir(name) if cache else None
+        config.pluginmanager.register(reporting, "craft-reporting")
+        config.pluginmanager.register(Scheduling(config, selection, reporting.report), "craft-scheduling")
 
     @cached_property
     def folder(self) -> Path:
-        """Where scripts go: the report folder, or else pytest's cache."""
-        chosen = self.worker.get("craft_folder") or self.options.report
-        return Path(chosen or self._cache("craft") or Path(tempfile.gettempdir(), f"craft-{time.time_ns()}")).absolute()
+        """Where scripts go: the report folder, or else pytest's cache, or else a temporary folder."""
+        chosen = self.worker.get("craft_folder") or self.options.report or self.cache.writable("craft")
+        return Path(chosen or Path(tempfile.gettempdir(), f"craft-{time.time_ns()}")).absolute()
 
     @cached_property
     def engine(self) -> Engine:
@@ -70,7 +67,7 @@ class CraftSession:
         number = int(re.sub(r"\D", "", self.worker.get("workerid", "")) or 0)
         pool = Pool(self.options.runner_options(devices.worker_env(number, devices.visible_gpus() if on_gpu else [])))
         self.config.add_cleanup(pool.close)
-        return Engine(pool, self.options, self.known, Store(self._cache("craft-failures")))
+        return Engine(pool, self.options, self.known, Store(self.cache.readable("craft-failures")))
 
     def run(self, entry: Entry) -> tuple[ItemResult, str]:
         subject, pair = entry.subject, entry.pair
@@ -81,15 +78,23 @@ class CraftSession:
             return ItemResult(entry.id, subject.name, pair.source.name, pair.target.name, "skipped", causes[0]), ""
         if isinstance(subject, Task):
             operators = self.selection.catalog.operators
-            result = subject.result(
-                Context(self.engine, operators, self.share, self._cache("craft-state"), self._show), pair
-            )
+            context = Context(self.engine, operators, self.share, self.cache.writable("craft-state"), self._show)
+            result = subject.result(context, pair)
         else:
             result = self.assistant.run(self.engine, subject, pair, self.share)
+        self._warn_of_cache(result)
         rerun = ("rerun", f'pytest "{entry.id}"{self.selection.rerun_options}')
         failing = [each for each in result.findings if not each.known and self.options.fails(each.severity)]
         texts = [describe(each, [("script", display_path(self.folder / each.repro)), rerun]) for each in failing]
-        return result, result.message if result.outcome == "error" else f"{entry.id}\n" + "\n\n".join(texts)
+        if result.outcome == "error":
+            return result, "\n\n".join([result.message, *texts])
+        return result, f"{entry.id}\n" + "\n\n".join(texts)
+
+    def _warn_of_cache(self, result: ItemResult) -> None:
+        problem = self.cache.problem or self.engine.store.problem
+        if problem and not self.warned_of_cache:
+            self.warned_of_cache = True
+            result.lines.append(f"warning: cannot write to pytest's cache ({problem}), so the next run starts anew")
 
     def _show(self, text: str) -> None:
         """A worker has no terminal of its own, but shares the controller's standard error."""

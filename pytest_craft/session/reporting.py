@@ -102,7 +102,7 @@ class Reporting:
             self.report.add(result)
             self.cpu |= getattr(report, "craft_cpu", {})
             try:
-                if self.options.report or result.outcome == "failed":
+                if self.options.report or result.outcome in ("failed", "error"):
                     self.folder.write_files(result)
                 if self.options.report:
                     self.folder.checkpoint(result)

@@ -11,6 +11,7 @@ from typing import Any
 
 import pytest
 
+from pytest_craft.report.model import Report
 from pytest_craft.session.remote import Remote
 from pytest_craft.session.selection import Selection
 from pytest_craft.session.shards import is_generated, is_long, shards
@@ -22,8 +23,10 @@ def _scratch(worker: dict[str, Any]) -> Path:
 
 
 class Scheduling:
-    def __init__(self, config: pytest.Config, selection: Selection) -> None:
-        self.config, self.shard = config, selection.options.shard
+    def __init__(self, config: pytest.Config, selection: Selection, report: Report) -> None:
+        self.config, self.shard, self.report = config, selection.options.shard, report
+        #: Whether all the shards together have any item.
+        self.has_items = False
         self.reported: set[str] = set()
         worker = getattr(config, "workerinput", None)
         self.scratch = _scratch(worker) if worker else None
@@ -31,6 +34,9 @@ class Scheduling:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        self.has_items = bool(items)
+        if hasattr(self.config, "workeroutput"):
+            self.config.workeroutput["craft_has_items"] = self.has_items
         if self.shard:
             index, count = self.shard
             owners = shards((item.nodeid for item in items), count)
@@ -61,6 +67,8 @@ class Scheduling:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
+        if getattr(node, "workeroutput", {}).get("craft_has_items"):
+            self.has_items = True
         if error:
             shutil.rmtree(_scratch(node.workerinput), ignore_errors=True)
 
@@ -68,9 +76,13 @@ class Scheduling:
         if report.when == "call":
             self.reported.add(report.nodeid)
 
+    @pytest.hookimpl(tryfirst=True)  # Before the report is written.
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.scratch:  # Not left to pytest's clean-up, which a worker that has lost its controller never reaches.
             shutil.rmtree(self.scratch, ignore_errors=True)
-        # A job's matrix may have more shards than a small selection has items. The first is never empty.
-        if self.shard and self.shard[0] > 1 and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-            session.exitstatus = pytest.ExitCode.OK
+        if not self.shard or session.exitstatus != pytest.ExitCode.NO_TESTS_COLLECTED:
+            return
+        if self.has_items:
+            session.exitstatus = pytest.ExitCode.OK  # A job's matrix may have more shards than there are items.
+        else:
+            self.report.flag("no shard has an item, since all were deselected")

@@ -1,11 +1,15 @@
 """The real openai client against a loopback server. The presets are checked by their configuration alone."""
 
 import logging
+import os
 import socket
 import sys
+import tomllib
+from pathlib import Path
 
 import psutil
 import pytest
+from packaging.requirements import Requirement
 
 from pytest_craft.assist import local
 from pytest_craft.assist.budget import Budget
@@ -91,6 +95,76 @@ def test_a_local_server_needs_no_key_and_gets_no_providers(chat, monkeypatch):
     assert KEY not in str(chat.headers[0])
     assert (chat.requests[0]["model"], chat.requests[0]["max_tokens"]) == ("tiny", 10)
     assert str(endpoint.usage) == "1 call, 70 prompt and 5 reply tokens"
+
+
+@pytest.fixture
+def openai_account(monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Token: private-1\nAuthorization: Bearer private-2")
+    monkeypatch.setenv("OPENAI_ORG_ID", "private-3")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "private-4")
+
+
+def test_another_server_gets_nothing_of_the_openai_account(chat, openai_account):
+    chat.endpoint("fine").ask(HELLO, 10)
+    assert "private" not in str(chat.headers[0])
+    assert os.environ["OPENAI_ORG_ID"] == "private-3"
+
+
+def test_the_server_of_the_openai_account_gets_its_headers(chat, openai_account, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", chat.url)
+    chat.replies = ["fine"]
+    Endpoint("tiny", "", 60, Budget(1, 1000)).ask(HELLO, 10)
+    assert (chat.headers[0]["X-Gateway-Token"], chat.headers[0]["OpenAI-Project"]) == ("private-1", "private-4")
+
+
+def reasoning_model(handler):
+    for name in ("max_tokens", "temperature"):
+        if name in handler.server.requests[-1]:
+            handler.answer({"error": {"message": f"Unsupported parameter: '{name}'", "param": name}}, 400)
+            return
+    handler.answer({"choices": [{"message": {"content": "fine"}}]})
+
+
+def test_a_reasoning_model_is_asked_in_its_own_way_at_any_address(chat):
+    endpoint = chat.endpoint(reasoning_model, calls=2)
+    assert [endpoint.ask(HELLO, 10), endpoint.ask(HELLO, 10)] == ["fine", "fine"]
+    assert [each.get("max_completion_tokens") for each in chat.requests] == [None, 2010, 2010, 2010]
+    assert (endpoint.usage.calls, endpoint.usage.problems) == (2, {})
+
+
+def test_thinking_is_turned_off_for_a_server_that_demands_it(chat):
+    refusal = body({"error": {"message": "parameter.enable_thinking must be set to false"}}, 400)
+    assert chat.endpoint(refusal, "fine").ask(HELLO, 10) == "fine"
+    assert [each.get("enable_thinking") for each in chat.requests] == [None, False]
+
+
+def test_a_server_that_refuses_whatever_is_changed_is_a_rejection(chat):
+    endpoint = chat.endpoint(body({"error": "max_tokens, temperature and enable_thinking are unsupported"}, 400))
+    with pytest.raises(LlmError, match="rejected request"):
+        endpoint.ask(HELLO, 10)
+    assert len(chat.requests) == 4
+
+
+@pytest.mark.parametrize("message", [{"content": "<think>Let me"}, {"content": None, "reasoning_content": "Let me"}])
+def test_a_model_that_spends_its_reply_on_reasoning_gets_room_once(chat, message):
+    endpoint = chat.endpoint(choice(message=message, finish_reason="length"))
+    with pytest.raises(LlmError, match="truncated reply"):
+        endpoint.ask(HELLO, 10)
+    assert [each["max_tokens"] for each in chat.requests] == [10, 2010]
+
+
+def test_a_truncated_reply_is_named_unless_its_answer_is_whole(chat):
+    cut, whole = (choice(message={"content": text}, finish_reason="length") for text in ('{"a": ', '{"a": 1} So'))
+    endpoint = chat.endpoint(cut, whole)
+    with pytest.raises(LlmError, match="truncated reply"):
+        endpoint.parse(endpoint.ask(HELLO, 10))
+    assert endpoint.parse(endpoint.ask(HELLO, 10)) == {"a": 1}
+
+
+def test_the_local_extra_admits_no_transformers_whose_serve_takes_the_model_as_an_option():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    requirements = {each.name: each for each in map(Requirement, project["optional-dependencies"]["llm-local"])}
+    assert list(requirements["transformers"].specifier.filter(["5.0.0", "5.4.0", "5.5.0"])) == ["5.5.0"]
 
 
 def test_missing_usage_is_estimated(chat):

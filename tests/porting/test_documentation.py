@@ -40,6 +40,8 @@ SPHINX = """<dl class="py function"><dt>torch.blend(<em>input</em>, <em>mode='me
 <li><p><strong>input</strong> (<em>Tensor</em>) &ndash; a 2-D tensor of float32.</p></li>
 <li><p><strong>mode</strong> (<em>str</em>) &ndash; &lsquo;mean&rsquo; or &lsquo;sum&rsquo;.</p></li>
 </ul></dd></dl></dd></dl>"""
+SECOND_FUNCTION = """<dl class="py function"><dt>torch.special.blend_all(<em>input</em>)</dt><dd><p>Blends all.</p>
+<dl class="field-list"><dt>Parameters</dt><dd><p><strong>input</strong> &ndash; a 3-D tensor.</p></dd></dl></dd></dl>"""
 TABLES = """<pre class="tfo-signature-link"><code>tf.blend(\n x, axis=0\n)</code></pre><table><tr><th>Args</th></tr>
 <tr><td><code>x</code></td><td>A Tensor of <code>half</code>, <code>int32</code>.</td></tr></table>"""
 
@@ -140,6 +142,7 @@ def site(monkeypatch):
                 released.wait(5)
                 return
             pages = {"robots": "User-agent: *\nDisallow: /docs/0.1/", "blend": SPHINX, "moved": "<p>Redirecting</p>"}
+            pages["/special.html"] = SPHINX.replace("torch.", "torch.special.") + SECOND_FUNCTION
             body = next((text for word, text in pages.items() if word in self.path), None)
             self.send_response(200 if body else 404)
             self.end_headers()
@@ -193,3 +196,10 @@ def test_docs_and_draft_read_a_page_without_the_framework(site, tmp_path, capsys
 def test_the_address_holds_the_release():
     url = page_url("mindspore.ops.topk", "2.10.0")
     assert url.endswith("/docs/en/r2.10.0/api_python/ops/mindspore.ops.topk.html")
+
+
+def test_the_functions_of_torch_special_share_one_page(site, tmp_path):
+    crawler = Crawler(tmp_path, site.url, delay=0)
+    docs = [crawler.doc(f"torch.special.{name}", "2.13.0") for name in ("blend", "blend_all")]
+    assert [each.parameter("input").rank for each in docs] == [(2, 2), (3, 3)]
+    assert [path for path, _ in site.requests] == ["/robots.txt", "/docs/2.13/special.html"]

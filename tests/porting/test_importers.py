@@ -1,13 +1,16 @@
+import itertools
 import json
 import shutil
 import socket
 import struct
 import subprocess
+import types
 
 import pytest
 
 from pytest_craft.cli import main
 from pytest_craft.errors import UsageError
+from pytest_craft.porting import progress
 from pytest_craft.porting.importers.model import TensorSpec
 from pytest_craft.porting.importers.mongo import dumped_documents, shown_address
 from pytest_craft.porting.importers.sources import read
@@ -209,3 +212,20 @@ def test_a_server_gives_what_its_dump_gives(tmp_path, imported):
             server.terminate()
     with pytest.raises(UsageError, match=f"cannot read {address}"):
         read(f"{address}/?serverSelectionTimeoutMS=100")
+
+
+@pytest.fixture
+def slow_clock(monkeypatch):
+    """A second passes at each look."""
+    monkeypatch.setattr(progress, "time", types.SimpleNamespace(monotonic=itertools.count().__next__))
+
+
+def test_progress_comes_by_the_clock_however_long_the_table(slow_clock, capsys):
+    assert len(list(itertools.islice(progress.progress(range(500_000), "validating"), 6))) == 6
+    assert capsys.readouterr().err == "validating: 5 of 500,000\n"
+
+
+def test_reading_a_table_shows_progress(slow_clock, write, capsys):
+    table = write("pt,tf\n" + "".join(f"torch.f{number},tf.f{number}\n" for number in range(7)), "t.csv")
+    assert main(["import", str(table)]) == 0
+    assert capsys.readouterr().err == "reading rows: 5 of 7\n"

@@ -11,6 +11,7 @@ from pytest_craft.porting.drafts.text import mapping_text
 from pytest_craft.porting.importers.model import Candidate
 from pytest_craft.porting.lint import MISMATCH, lint
 from pytest_craft.porting.suggest import rank
+from pytest_craft.porting.validation import experiment
 from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
@@ -117,3 +118,29 @@ def test_the_command_filters_by_confidence(mappings, tmp_path, capsys):
     report = json.loads(capsys.readouterr().out)
     assert report["totals"] == {"equivalent": 1, "partly": 0, "not-equivalent": 1, "untested": 0}
     assert [each["calls"] for each in report["results"]] == [["torch.log2(x)", "paddle.log(x)"]]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "confidences"),
+    [
+        (TypeError("planted"), 1, ["equivalent", "untested", "not-equivalent"]),
+        (KeyboardInterrupt(), 130, ["equivalent"]),
+    ],
+)
+def test_a_fault_in_one_row_loses_no_other(mappings, tmp_path, capsys, monkeypatch, fault, status, confidences):
+    real_run = experiment.run
+
+    def run(op, *arguments):
+        if "log10" in op.bindings["pd"].call.text:
+            raise fault
+        return real_run(op, *arguments)
+
+    monkeypatch.setattr(experiment, "run", run)
+    table = tmp_path / "t.csv"
+    table.write_text("pt,pd\ntorch.log2,paddle.log2\ntorch.log2,paddle.log10\ntorch.log2,paddle.log\n")
+    assert main(["validate", str(table), "--mappings", str(mappings), "--json"]) == status
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [each["confidence"] for each in results] == confidences
+    if status == 1:
+        assert results[1]["basis"] == "error"
+        assert "TypeError: planted" in results[1]["reason"]

@@ -71,3 +71,21 @@ def test_a_hanging_script_does_not_outlive_the_command(saved, item, finding, fak
         os.killpg(process.pid, signal.SIGTERM)
     _, alive = psutil.wait_procs(family, timeout=20)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize("function", ["wrong_value", "raises"])
+def test_a_script_that_was_emptied_or_cut_short_does_not_pass(search, saved, run, monkeypatch, function):
+    entry = {"examples": [{"x": {"dtype": "float32", "values": [500]}}]}
+    result = search(function, entry, phases="examples", shrink_time=0.1)
+    folder = saved("out", result)
+    script = folder / result.findings[0].repro
+    lines = script.read_text().rstrip().splitlines(keepends=True)
+    monkeypatch.setenv("FAKE_FIXED", "1")
+    for length in (0, 1, len(lines) - 1):
+        script.write_text("".join(lines[:length]))
+        assert run(folder) == (2, ["not run"])
+
+
+def test_a_script_of_several_attempts_passes(saved, item, finding, run):
+    script = "import sys\nfor _ in range(3):\n    try:\n        sys.exit(0)\n    except SystemExit:\n        pass"
+    assert run(saved("out", item("negate", finding(script=script, verdict="flaky")))) == (0, ["passes"])

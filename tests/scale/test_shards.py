@@ -55,3 +55,12 @@ def test_the_merged_shards_equal_the_whole_run(pytester, toys):
     properties = {each.get("name"): each.get("value") for each in case.iter("property")}
     wanted = {"craft_blamed": "bad", "craft_compared": "1", "craft_findings": whole.findings[0].id}
     assert (wanted | {"craft_bad_version": "1.2.0"}).items() <= properties.items()
+
+
+@pytest.mark.parametrize("workers", [[], ["-n", "1"]], ids=["alone", "xdist"])
+def test_a_shard_may_be_empty_only_if_another_is_not(pytester, toys, workers):
+    options = [*toys(a="fake.negate"), "--craft-shard=2/2", *workers]
+    assert pytester.runpytest_subprocess(*options).ret == pytest.ExitCode.OK
+    assert read_report(pytester.path / "out").status == "passed"
+    assert pytester.runpytest_subprocess(*options, "-k", "misspelt").ret == pytest.ExitCode.NO_TESTS_COLLECTED
+    assert read_report(pytester.path / "out").status == "incomplete"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import fcntl
 import hashlib
 import io
 import json
@@ -11,6 +10,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
@@ -32,15 +33,18 @@ class Journal:
         self.path, self.table = (folder / f"{name}-{digest}.{suffix}" for suffix in ("json", "csv"))
         self.name = name
         folder.mkdir(parents=True, exist_ok=True)
-        self._rows = self.table.open("a+b")
+        self._lock = FileLock(self.path.with_suffix(".lock"))
         try:
-            fcntl.flock(self._rows, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._rows.close()
+            self._lock.acquire(blocking=False)
+        except Timeout:
             raise BusyError(f"another run is using {self.path}. Wait for it, or give another --craft-state") from None
+        self._rows = self.table.open("a+b")
 
     def close(self) -> None:
-        self._rows.close()
+        try:
+            self._rows.close()
+        finally:
+            self._lock.release()
 
     @property
     def size(self) -> int:

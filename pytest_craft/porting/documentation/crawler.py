@@ -32,6 +32,8 @@ _SITES = {
     "pd": ("https://www.paddlepaddle.org.cn", "/documentation/docs/en/api/{slashed}_en.html"),
     "ms": ("https://www.mindspore.cn", "/docs/en/r{release}/api_python/{section}/{api}.html"),
 }
+#: Modules whose functions are all on one page.
+_MODULE_PAGES = {"torch.special": "/docs/{minor}/special.html", "torch.nn.init": "/docs/{minor}/nn.init.html"}
 
 
 class _StatusError(UsageError):
@@ -50,10 +52,18 @@ def page_url(api: str, version: str, base: str = "") -> str:
     if not (match := re.match(r"(\d+\.\d+)(\.\d+)?", version)):
         raise UsageError(f'"{version}" is not a version, such as 2.13.0')
     site, path = _SITES[owner(api).name]
+    path = _MODULE_PAGES.get(api.rpartition(".")[0], path)
     parts = api.split(".")
     section = "mindspore/Tensor" if parts[1] == "Tensor" else parts[1] if len(parts) > 2 else "mindspore"
     fields = {"api": api, "slashed": "/".join(parts), "section": section, "minor": match[1]}
     return (base or site).rstrip("/") + path.format(release=match[1] + (match[2] or ".0"), **fields)
+
+
+def _page_name(api: str) -> str:
+    module = api.rpartition(".")[0]
+    if module in _MODULE_PAGES:
+        return module
+    return api
 
 
 class Crawler:
@@ -67,7 +77,7 @@ class Crawler:
     def doc(self, api: str, version: str) -> Doc:
         url = page_url(api, version, self.base)
         key = hashlib.blake2b(url.encode(), digest_size=4).hexdigest()
-        path = self.cache / owner(api).name / re.sub(r"[^\w.]", "_", version) / f"{api}-{key}.html"
+        path = self.cache / owner(api).name / re.sub(r"[^\w.]", "_", version) / f"{_page_name(api)}-{key}.html"
         if path.is_file():
             return from_page(api, path.read_text("utf-8", "replace"), url)
         html = self._get(url, self._permission(url))

@@ -34,6 +34,16 @@ def _entries(soup: BeautifulSoup) -> Iterator[tuple[str, tuple[str, str]]]:
                     yield _words(cells[0]).lstrip("*"), ("", _words(cells[1]))
 
 
+def _drop_other_functions(soup: BeautifulSoup, heads: list[Tag]) -> None:
+    """A page may document a whole module, whose functions give the same names to other parameters."""
+    own: set[int] = set()
+    for head in heads:
+        own.update(map(id, head.parents))
+    for definition in soup.select("dl.function"):
+        if id(definition) not in own:
+            definition.extract()
+
+
 def from_page(api: str, html: str, origin: str) -> Doc:
     soup = BeautifulSoup(html, "html.parser")
     leaf = re.escape(api.rpartition(".")[2])
@@ -44,6 +54,7 @@ def from_page(api: str, html: str, origin: str) -> Doc:
     ]
     if not heads:
         raise UsageError(f"{origin} holds no signature of {api}. Without --online, the installed docstring is read")
+    _drop_other_functions(soup, heads)
     entries = dict(reversed(list(_entries(soup))))
     doc = Doc(api, (), origin=origin, is_class=_words(heads[0]).startswith("class"), identity=api)
     signatures = [[replace(each, constructor=doc.is_class) for each in parse_signature(_words(h))] for h in heads]

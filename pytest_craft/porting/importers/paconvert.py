@@ -7,6 +7,7 @@ from typing import Any
 
 from pytest_craft.porting.importers.model import Candidate, Imported, Skipped
 from pytest_craft.porting.names import checked_name, is_word, owner
+from pytest_craft.porting.progress import progress
 
 #: These change only names. Any other matcher is code of PaConvert's own, which may rewrite the arguments.
 _PLAIN_MATCHERS = ("ChangePrefixMatcher", "ChangeAPIMatcher", "GenericMatcher")
@@ -39,7 +40,7 @@ def _candidate(key: str, entry: Any, place: str) -> Candidate | None:
 
 def read_paconvert(document: Mapping[str, Any], place_of: Callable[[str], str]) -> Imported:
     imported = Imported()
-    for key, entry in document.items():
+    for key, entry in progress(list(document.items()), "reading APIs"):
         try:
             if candidate := _candidate(key, entry, place_of(key)):
                 imported.candidates.append(candidate)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from pytest_craft.porting.importers.model import Imported, Recorded, TensorSpec, Value
 from pytest_craft.porting.names import checked_name, is_word
+from pytest_craft.porting.progress import progress
 
 _MAX_DEPTH = 8
 
@@ -57,7 +58,7 @@ class _Calls:
 
 def read_craft_cases(apis: Mapping[str, Any], place_of: Callable[[str], str]) -> Imported:
     calls = _Calls()
-    for key, entry in apis.items():
+    for key, entry in progress(list(apis.items()), "reading APIs"):
         cases = entry.get("test_cases") if isinstance(entry, dict) else None
         try:
             api = checked_name(key)

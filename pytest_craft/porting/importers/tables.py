@@ -13,6 +13,7 @@ from pytest_craft.errors import UsageError
 from pytest_craft.frameworks import find_framework
 from pytest_craft.porting.importers.model import Candidate, Imported, Skipped
 from pytest_craft.porting.names import Spelling, checked_name, owner, restore_case
+from pytest_craft.porting.progress import progress_of
 
 _DELIMITERS = ",;\t|"
 #: How far down the header may stand.
@@ -95,7 +96,8 @@ def read_table(text: str, name: str, spelling: Spelling, source: str = "") -> Im
     if first is None:
         raise UsageError(f"{name} has no column for {source}. It has {', '.join(header.frameworks.values())}")
     seen: dict[tuple[str, str], int] = {}
-    for line, row in _rows(lines, header.delimiter, header.line):
+    rows = _rows(lines, header.delimiter, header.line)
+    for line, row in progress_of(rows, len(lines) - header.line, "reading rows"):
         place = f"{name}:{line}"
         if isinstance(row, csv.Error):
             imported.reject(place, f"the row is not valid CSV ({row}). Check its quotes")

@@ -22,6 +22,8 @@ from pytest_craft.strategies.sampler import Sampler, operands, options
 from pytest_craft.strategies.values import make_case
 
 CONFIDENCES = EQUIVALENT, PARTLY, NOT_EQUIVALENT, UNTESTED = "equivalent", "partly", "not-equivalent", "untested"
+#: The basis of a verdict that is none, because validation itself failed.
+ERROR = "error"
 #: Rounding in the other dtypes says little about what an API means, and is the test run's business.
 _DTYPES = ("float32", "int64", "bool", "complex64", "float64", "int32")
 _FLAVOURS = ("normal", "uniform", "ties")
@@ -35,7 +37,7 @@ _ONLY_DTYPE = "the result's dtype does not matter"
 @dataclass
 class Verdict:
     confidence: str
-    #: execution, documentation, lookup or safety: what the confidence rests on.
+    #: execution, documentation, lookup, safety or error: what the confidence rests on.
     basis: str
     reason: str = ""
     conditions: list[str] = field(default_factory=list)

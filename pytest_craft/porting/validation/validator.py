@@ -24,6 +24,7 @@ from pytest_craft.porting.validation import experiment
 from pytest_craft.porting.validation.experiment import (
     CONFIDENCES,
     EQUIVALENT,
+    ERROR,
     NOT_EQUIVALENT,
     PARTLY,
     UNTESTED,
@@ -37,6 +38,7 @@ from pytest_craft.runner.target import Pair
 #: An API such as `pad` serves several operators. This many are tried.
 _MAX_OPERATORS = 4
 _MAX_EXAMPLES = 8
+_MESSAGE_LENGTH = 300
 #: Conditions that rest on few cases are partly chance, so they are inferred again from this many times as many.
 _CLOSER_LOOK = 3
 #: Gives the cases for an effort.
@@ -64,6 +66,14 @@ class Validator:
             operators.sort(key=lambda op: len(_sites(op, owner(api).name)) > 1)
 
     def validate(self, candidate: Candidate) -> Verdict:
+        """Whatever goes wrong with one candidate is its result, and the others still get theirs."""
+        try:
+            return self._validate(candidate)
+        except Exception as error:
+            cause = " ".join(f"{type(error).__name__}: {error}".split())
+            return Verdict(UNTESTED, ERROR, f"pytest-craft failed on this candidate: {cause:.{_MESSAGE_LENGTH}}")
+
+    def _validate(self, candidate: Candidate) -> Verdict:
         if owner(candidate.source) == owner(candidate.target):
             return Verdict(UNTESTED, "lookup", "both APIs are of one framework")
         for api in (candidate.source, candidate.target):
