@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_craft.errors import CraftError, MappingError, RunnerError, UsageError
 
 if TYPE_CHECKING:
+    from pytest_craft.arguments import cases
     from pytest_craft.assist.repair.proposal import Repair
     from pytest_craft.equivalence import assert_equivalent
     from pytest_craft.frameworks import Framework, Variant
@@ -23,10 +24,12 @@ __all__ = [
     "UsageError",
     "Variant",
     "assert_equivalent",
+    "cases",
 ]
 
 _LAZY = {
     "assert_equivalent": "equivalence",
+    "cases": "arguments",
     "Framework": "frameworks",
     "Repair": "assist.repair.proposal",
     "Variant": "frameworks",

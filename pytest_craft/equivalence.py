@@ -13,6 +13,7 @@ import numpy as np
 from pytest_craft.catalog.loader import Catalog, build_operator, load_catalog
 from pytest_craft.catalog.schema import Operator, Param
 from pytest_craft.engine.finding import make_finding
+from pytest_craft.engine.mistakes import guarded
 from pytest_craft.engine.options import Options, load_options
 from pytest_craft.engine.search import item_id
 from pytest_craft.engine.trial import Trial
@@ -20,7 +21,7 @@ from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Tensor
-from pytest_craft.report.text import describe
+from pytest_craft.report.text import describe, printable
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, parse_pairs
 from pytest_craft.strategies.validity import layout_of
@@ -59,16 +60,12 @@ class Checker:
                 name: {"tensor": v.dtype} if isinstance(v, Tensor) else {"choice": [v]} for name, v in args.items()
             }
             return build_operator({"params": params, **operator}, "custom")
-        for broken in self._catalog.broken:
-            if broken.name == operator or (broken.whole_file and operator not in self._catalog.operators):
-                raise broken.error
-        if operator not in self._catalog.operators:
-            raise UsageError(f'there is no operator "{operator}".{hint(operator, self._catalog.operators)}')
-        return self._catalog.operators[operator]
+        return self._catalog.named(operator)
 
     def _failures(self, op: Operator, pair: Pair, args: dict[str, Any]) -> list[str]:
         trial = Trial(op, pair, self._pool, self._options.rule)
-        results = trial.run([make_case(op, args, gradients=True)], thorough=True)
+        with guarded([op], self._pool.options, patient=op.shipped):
+            results = trial.run([make_case(op, args, gradients=True)], thorough=True)
         if not results or results[0].void:
             return [f"nothing was compared: {op.name} is not defined for these arguments on {pair.source.name}"]
         (result,) = results
@@ -79,7 +76,7 @@ class Checker:
         if not texts and not result.compared:
             cause = f"{pair.source.name} rejects the call: {result.rejection}" if result.rejection else ""
             causes = [cause, *(f"{each.side.name}: {each.detail}" for each in result.faults)]
-            return [f"nothing was compared. {next(filter(None, causes))}"]
+            return [printable(f"nothing was compared. {next(filter(None, causes))}")]
         return texts
 
 

@@ -8,6 +8,9 @@ from collections.abc import Iterable
 class CraftError(Exception):
     """The base of every error that pytest-craft raises on purpose. Its text is meant for the user."""
 
+    def __str__(self) -> str:
+        return printable(super().__str__())
+
 
 class UsageError(CraftError):
     """An option, a setting or the environment does not allow what was asked."""
@@ -24,6 +27,11 @@ class MappingError(CraftError):
 
 class RunnerError(CraftError):
     """A runner could not start, ran out of a resource, or did not run in the mode that was asked for."""
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a framework's or a report's text could steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def hint(word: str, candidates: Iterable[str]) -> str:

@@ -78,3 +78,14 @@ def test_accepting_a_report_makes_the_next_run_green(search, write, write_report
     assert mine.read_text() == once
     assert once.startswith("# my notes\n")
     assert search(function, known=[mine], phases="random").outcome == "xfailed"
+
+
+@pytest.mark.parametrize("word", ["1e5", "08", "1_0", "None", "inf", "NULL", "no"])
+def test_accept_writes_a_string_so_that_it_reads_back_as_one(search, write_report, tmp_path, word):
+    example = {"x": {"dtype": "float32", "values": [1000]}}
+    entry = {"params": {"x": {"tensor": "float32"}, "mode": [word]}, "examples": [example]}
+    write_report(tmp_path, search("wrong_value", entry, phases="examples"))
+    assert main(["accept", str(tmp_path), str(tmp_path / "known.yaml")]) == 0
+    (known,) = load_known([str(tmp_path / "known.yaml")])
+    assert known.example["mode"] == word
+    assert search("wrong_value", entry, known=[tmp_path / "known.yaml"], phases="examples").outcome == "xfailed"

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from pytest_craft.cli import main
+from pytest_craft.report.folder import read_report
 
 MAPPING = """
 format: 1
@@ -115,6 +116,43 @@ def test_a_broken_mapping_is_an_error_of_its_own_item(project):
     result.assert_outcomes(passed=1, errors=1)
     result.stdout.fnmatch_lines(['toy.yaml:6: operator "wrong": the bad binding uses "y"*'])
     assert result.ret == pytest.ExitCode.TESTS_FAILED
+
+
+def test_a_run_whose_every_item_is_skipped_does_not_pass(project):
+    project.makefile(".yaml", toy=MAPPING.replace("wrong_value", "refuses"))
+    result = run(project, MINE, WRONG, "--craft-report=out")
+    result.assert_outcomes(skipped=1)
+    result.stdout.fnmatch_lines(["incomplete: every item was skipped*bad does not support it*"])
+    assert (result.ret, read_report(project.path / "out").status) == (pytest.ExitCode.TESTS_FAILED, "incomplete")
+    assert run(project, MINE, PAIR).ret == pytest.ExitCode.OK
+
+
+@pytest.mark.parametrize(
+    ("binding", "outcome"),
+    [("good: fake.shouts(x, 'no way')", "errors"), ("bad: fake.shouts(x, 'no kernel')", "skipped")],
+)
+def test_escape_characters_of_an_exception_do_not_reach_the_terminal(project, binding, outcome):
+    project.makefile(
+        ".yaml", toy=MAPPING.replace("{bad: fake.wrong_value(x)}", f"\n    <<: {{bad: -x}}\n    {binding}")
+    )
+    result = run(project, MINE, WRONG, "-rA", "-v")
+    result.assert_outcomes(**{outcome: 1})
+    assert "[2J" in result.stdout.str()
+    assert "\x1b" not in result.stdout.str()
+
+
+def test_an_accepted_finding_of_a_long_name_is_an_xfail_with_a_plain_report(project):
+    project.makefile(".yaml", toy=MAPPING.replace("wrong:", "w" * 250 + ":"))
+    options = MINE, PAIR, "--craft-op=w*", "--craft-phases=random"
+    run(project, *options, "--craft-report=out")
+    assert all(each.script for each in read_report(project.path / "out").findings)
+    assert main(["accept", "out", "known.yaml", "--reason", "1e5"]) == 0
+    with open("known.yaml", "a") as file:
+        file.write("  - {operator: rihgt, target: bad, reason: Odd., symptoms: nan, example: {}}\n")
+    result = run(project, *options, "--craft-known=known.yaml")
+    result.assert_outcomes(xfailed=1)
+    assert result.reprec.getreports("pytest_runtest_logreport")[1].longrepr == "known: 1e5"
+    result.stdout.fnmatch_lines(['warning: known.yaml:*: no mapping defines "rihgt". Did you mean "right"?'])
 
 
 def test_settings_and_named_targets_in_pyproject(project):

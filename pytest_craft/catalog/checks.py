@@ -74,8 +74,6 @@ def _params(op: Operator) -> Iterator[Problem]:
 
 
 def _bindings(op: Operator) -> Iterator[Problem]:
-    if not op.bindings:
-        yield (), f"there is no binding. Add one under any of {', '.join(frameworks())}"
     modules = [module.partition(".")[0] for module in op.imports]
     for name, binding in op.bindings.items():
         root = frameworks()[name].root

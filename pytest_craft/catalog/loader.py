@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from importlib import import_module
@@ -15,8 +15,9 @@ import numpy as np
 from pydantic import ValidationError
 
 from pytest_craft.catalog import checks, yamlio
+from pytest_craft.catalog.literals import as_chosen, with_python_literals
 from pytest_craft.catalog.problems import first_problem, keys_of
-from pytest_craft.catalog.schema import FORMAT, Binding, Convention, Operator, Param
+from pytest_craft.catalog.schema import FORMAT, NARROWING_KEYS, Binding, Convention, Operator, Param, as_list
 from pytest_craft.catalog.yamlio import Table
 from pytest_craft.errors import MappingError, UsageError, hint
 from pytest_craft.frameworks import find_framework, frameworks
@@ -47,6 +48,15 @@ class Catalog:
     def matching(self, pattern: str) -> list[Operator]:
         """The operators whose name, `family::name` or any API matches a glob."""
         return [op for op in self.operators.values() if any(fnmatchcase(name, pattern) for name in names_of(op))]
+
+    def named(self, name: str) -> Operator:
+        """Raises the operator's own error if it is broken."""
+        for broken in self.broken:
+            if broken.name == name or (broken.whole_file and name not in self.operators):
+                raise broken.error
+        if name not in self.operators:
+            raise UsageError(f'there is no operator "{name}".{hint(name, self.operators)}')
+        return self.operators[name]
 
 
 def names_of(op: Operator) -> list[str]:
@@ -96,6 +106,8 @@ def _load_file(path: Path, catalog: Catalog, in_folder: bool) -> None:
     for key, line in yamlio.duplicates(defaults):
         raise MappingError(f'the key "{key}" appears twice', where, line)
     family = _plain(str(document.get("family") or path.stem))
+    for cause, line in _unclear_keys(defaults):
+        raise MappingError(cause, where, line)
     shared = _overlay(_table({"imports": document.get("imports") or []}), defaults)
     shipped = path.resolve().parent == builtin_folder().resolve()
     for name, entry in operators.items():
@@ -128,6 +140,25 @@ def _overlay(base: Table, over: Table) -> Table:
     return merged
 
 
+def _unclear_keys(entry: Table) -> Iterator[tuple[str, int]]:
+    """Keys of an operator, a form or the defaults that would change its meaning in silence, with their lines."""
+    spellings: dict[str, str] = {}
+    narrowed = list(as_list(entry.get("conventions")))
+    for key, value in entry.items():
+        framework = find_framework(key)
+        if framework is None:
+            continue
+        if framework.name in spellings:
+            yield f'"{spellings[framework.name]}" and "{key}" are one framework. Keep one binding', entry.lines[key]
+        if key in entry.empty:
+            yield f"the {key} binding is empty. Write a call, or {{missing: why}}", entry.lines[key]
+        spellings[framework.name] = key
+        narrowed.append(value)
+    for table in narrowed:
+        for key, line in yamlio.empty_keys(table, NARROWING_KEYS):
+            yield f'"{key}" is empty. Fill it in, or remove the key', line
+
+
 def _with_forms(origin: dict[str, Any], entry: Any, shared: Table) -> list[Operator]:
     def error(cause: str, line: int = 0) -> MappingError:
         return MappingError(cause, origin["path"], line or origin["line"], origin["name"])
@@ -136,12 +167,16 @@ def _with_forms(origin: dict[str, Any], entry: Any, shared: Table) -> list[Opera
         raise error("expected params, a reference and bindings under it")
     for key, line in yamlio.duplicates(entry):
         raise error(f'the key "{key}" appears twice', line)
+    for cause, line in _unclear_keys(entry):
+        raise error(cause, line)
     entry = _overlay(shared, entry)
     forms = entry.pop("forms", None) or Table()
     if not isinstance(forms, Table) or not all(isinstance(form, Table) for form in forms.values()):
         raise error('"forms" holds a name for each form, with its bindings under it', entry.lines.get("forms", 0))
     found = [build_operator(entry, **origin)]
     for name, form in forms.items():
+        for cause, line in _unclear_keys(form):
+            raise error(cause, line)
         own = {framework.name for key in form if (framework := find_framework(key))}
         inherited = frozenset(found[0].bindings.keys() - own)
         place: dict[str, Any] = origin | {"name": f"{origin['name']}.{name}", "line": forms.lines[name]}
@@ -150,7 +185,14 @@ def _with_forms(origin: dict[str, Any], entry: Any, shared: Table) -> list[Opera
 
 
 def build_operator(
-    entry: Mapping[str, Any], name: str, family: str = "custom", path: str = "", line: int = 0, **derived: Any
+    entry: Mapping[str, Any],
+    name: str,
+    family: str = "custom",
+    path: str = "",
+    line: int = 0,
+    *,
+    needs_binding: bool = True,
+    **derived: Any,
 ) -> Operator:
     """One operator from its entry in a mapping file. Raises MappingError."""
 
@@ -172,12 +214,17 @@ def build_operator(
             fields["missing"][framework.name] = str(value["missing"]) if value else ""
         else:
             fields["bindings"][framework.name] = value
+            if key in fields["lines"]:
+                fields["lines"][framework.name] = fields["lines"][key]
     try:
         op = Operator(name=name, family=family, path=path, line=line, **derived, **fields)
     except ValidationError as invalid:
         raise error(*first_problem(invalid, keys_of(Param, Binding, Convention))) from None
+    op = with_python_literals(op)
     for keys, cause in checks.problems(op):
         raise error(keys, cause)
+    if needs_binding and not op.bindings:
+        raise error((), f"there is no binding. Add one under any of {', '.join(frameworks())}")
     if "elementwise" not in fields and _is_ufunc_call(op):
         op = op.model_copy(update={"elementwise": True})
     for number, example in enumerate(op.examples):
@@ -204,7 +251,7 @@ def example_args(op: Operator, example: Mapping[str, Any]) -> dict[str, Any]:
             raise ValueError(f'"{name}" is not a parameter.{hint(name, op.params)}')
         if name in op.tensors and not isinstance(value, Mapping) and not (value is None and op.params[name].optional):
             raise ValueError(f'"{name}" is a tensor: write it as {{dtype: float32, values: [1, 2]}}')
-    args = codec.decode_args(example)
+    args = codec.decode_args({name: as_chosen(op.params[name], value) for name, value in example.items()})
     for name, param in op.params.items():
         if name not in args and not (param.choice or param.optional):
             raise ValueError(f'"{name}" is missing')

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -22,6 +22,8 @@ BATCH = "..."
 HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of")
 #: For `computes_in`: the dtype of the result itself.
 OWN_DTYPE = "own"
+#: Keys of a binding, a convention or a known finding that narrow it. One that is left empty would widen it in silence.
+NARROWING_KEYS = ("when", "dtypes", "behaves_as", "reference", "within", "satisfies")
 _KINDS = ("tensor", "int", "ints", "float", "choice", "axis", "axes", "permutation", "reshape", "value")
 _TENSOR_KEYS = {"dtype", "shape", "rank", "broadcast", "range", "domain", "index", "finite", "nonzero", "structure"}
 
@@ -182,6 +184,10 @@ class Behaviour(Record):
     argument: Words = ()
 
     @property
+    def formulas(self) -> tuple[Expr | None, ...]:
+        return self.behaves_as, self.within, self.satisfies
+
+    @property
     def is_stated(self) -> bool:
         return bool(self.behaves_as or self.computes_in or self.within or self.satisfies)
 
@@ -267,6 +273,23 @@ class Operator(Record):
         """The names whose axes or sizes a constraint refers to. Merely sharing a tensor's shape does not count."""
         params = (each for each in self.params.values() if each.expressions != (each.shape,))
         return frozenset(name for each in params for expression in each.expressions for name in expression.names)
+
+    def expressions(self) -> Iterator[tuple[str, Expr]]:
+        """Every expression, with the key that it stands under."""
+        groups: list[tuple[str, tuple[Expr | None, ...]]] = []
+        for key in ("reference", "observe", "distribution"):
+            groups.append((key, (getattr(self, key),)))
+        for framework, binding in self.bindings.items():
+            groups.append((framework, (binding.when, binding.call)))
+        for convention in self.conventions:
+            groups.append(("conventions", (convention.when, *convention.formulas)))
+        for param in self.params.values():
+            groups.append(("params", param.expressions))
+        for bounds in self.sizes.values():
+            groups.append(("sizes", bounds))
+        for key, group in groups:
+            for expression in filter(None, group):
+                yield key, expression
 
     def dtype_of(self, args: dict[str, Any]) -> str:
         return str(args[self.lead].dtype) if self.lead else ""

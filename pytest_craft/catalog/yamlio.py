@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,16 +25,33 @@ _WORDS_OF_FLOATS = {".inf": "inf", "+.inf": "inf", "-.inf": "-inf", ".nan": "nan
 _INT = re.compile(r"[-+]?[0-9][0-9_]{0,40}")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _PLAIN_SCALAR_HELP = '. An expression that holds ": " or " #", or that stands inside [] or {}, needs quotes'
+#: Words that are strings to YAML, and values to someone who writes Python.
+PYTHON_LITERALS = {
+    "None": None,
+    "nan": math.nan,
+    "inf": math.inf,
+    "+inf": math.inf,
+    "-inf": -math.inf,
+    "np.inf": math.inf,
+    "-np.inf": -math.inf,
+    "math.inf": math.inf,
+    "-math.inf": -math.inf,
+}
+
+
+class Unquoted(str):
+    """One of PYTHON_LITERALS, written without quotes. Where it stands decides what it means."""
 
 
 class Table(dict[str, Any]):
-    """A YAML mapping that knows the line of each key, and which keys it held twice."""
+    """A YAML mapping that knows the line of each key, which keys it held twice, and which had nothing after them."""
 
     def __init__(self, line: int = 0) -> None:
         super().__init__()
         self.line = line
         self.lines: dict[str, int] = {}
         self.duplicates: dict[str, int] = {}
+        self.empty: set[str] = set()
 
 
 def line_of(value: Any, keys: Sequence[str | int], default: int = 0) -> int:
@@ -55,6 +73,14 @@ def duplicates(value: Any) -> Iterator[tuple[str, int]]:
     if isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
             yield from duplicates(child)
+
+
+def empty_keys(value: Any, keys: Collection[str]) -> Iterator[tuple[str, int]]:
+    """Those of the keys that have nothing after them, not even `null`, with their lines."""
+    if isinstance(value, Table):
+        for key in value:
+            if key in value.empty and key in keys:
+                yield key, value.lines[key]
 
 
 def display_path(path: Path) -> str:
@@ -180,7 +206,8 @@ class _Builder:
         for event in self.children():
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error("a key must be a name", event)
-            key, value = event.value, self.value(next(self.events), depth + 1)
+            value_event = next(self.events)
+            key, value = event.value, self.value(value_event, depth + 1)
             line = event.start_mark.line + 1 if event.start_mark else 0
             if key == "<<":
                 merged += value if isinstance(value, list) else [value]
@@ -188,12 +215,15 @@ class _Builder:
                 table.duplicates[key] = line
             else:
                 table[key], table.lines[key] = value, line
+                if value is None and isinstance(value_event, yaml.ScalarEvent) and not value_event.value:
+                    table.empty.add(key)
         for base in merged:
             if not isinstance(base, Table):
                 raise self.error('"<<" merges only mappings', start)
             for key in base:
                 if key not in table:
                     table[key], table.lines[key] = base[key], base.lines[key]
+                    table.empty |= base.empty & {key}
         return table
 
 
@@ -205,4 +235,21 @@ def _scalar(text: str) -> Any:
         return int(text.replace("_", ""))
     if lower in _WORDS_OF_FLOATS or _FLOAT.fullmatch(text):
         return float(_WORDS_OF_FLOATS.get(lower, text))
+    if text in PYTHON_LITERALS:
+        return Unquoted(text)
     return text
+
+
+class _Dumper(yaml.SafeDumper):
+    """PyYAML quotes what YAML 1.1 would not read as a string, which leaves out `1e5` and `08`."""
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if not isinstance(data, str):
+            return super().represent_data(data)
+        style = None if isinstance(_scalar(data), str) else "'"
+        return self.represent_scalar("tag:yaml.org,2002:str", str(data), style)
+
+
+def flow_text(value: Any) -> str:
+    """A list or a mapping on one line, which `parse` reads back as it is."""
+    return yaml.dump(value, Dumper=_Dumper, default_flow_style=True, width=1 << 30, sort_keys=False).strip()

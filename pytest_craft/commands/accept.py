@@ -11,7 +11,6 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
 from pytest_craft.catalog import yamlio
@@ -23,7 +22,7 @@ from pytest_craft.errors import MappingError, UsageError
 from pytest_craft.report.entries import entry_for, entry_key
 from pytest_craft.report.folder import read_report
 from pytest_craft.report.model import Report
-from pytest_craft.report.text import arguments, is_call
+from pytest_craft.report.text import arguments, is_call, printable
 
 _EMPTY = f"format: {FORMAT}\nfindings: []\n"
 #: What a person writes into an entry. It is carried over to the entry for a later version.
@@ -108,11 +107,10 @@ def _without(text: str, starts: Sequence[int]) -> str:
 
 def _dump(entry: dict[str, Any]) -> str:
     """One line a key, and the example on one line too."""
-    lines = (
-        yaml.safe_dump({key: _plain(value)}, default_flow_style=True, width=1 << 30, sort_keys=False)
-        for key, value in entry.items()
-    )
-    return "- " + textwrap.indent("".join(line.strip()[1:-1] + "\n" for line in lines), "  ").lstrip()
+    text = ""
+    for key, value in entry.items():
+        text += yamlio.flow_text({key: _plain(value)})[1:-1] + "\n"
+    return "- " + textwrap.indent(text, "  ").lstrip()
 
 
 def _plain(value: Any) -> Any:
@@ -153,5 +151,5 @@ def run(args: argparse.Namespace) -> int:
     if fixed and not removed:
         print(f"{len(fixed)} of them no longer reproduce, and --prune removes those")
     for gap in report.gaps:
-        print(f"the report is incomplete: {gap}")
+        print(printable(f"the report is incomplete: {gap}"))
     return 0

@@ -24,6 +24,8 @@ from pytest_craft.runner.outcome import Outcome
 #: A larger output is reported by its first wrong elements.
 _MAX_WHOLE = 24
 _MAX_WRONG = 6
+#: File systems allow a name 255 bytes, and the draft of a file has a longer one than the file.
+_MAX_NAME_BYTES = 200
 
 
 @dataclass
@@ -176,7 +178,7 @@ def new_finding(
         dtype=dtype,
         severity=fault.severity,
         known=known is not None,
-        repro=f"repro/{label}.py",
+        repro=_script_path(label),
         side=side.name,
         kind=side.kind,
         package=side.spec.module,
@@ -190,6 +192,14 @@ def new_finding(
         reason=known.reason if known else "",
         custom=_is_custom(op, side.framework),
     )
+
+
+def _script_path(label: str) -> str:
+    name = label.encode()
+    if len(name) > _MAX_NAME_BYTES:
+        start = name[: _MAX_NAME_BYTES // 2].decode(errors="ignore")
+        label = f"{start}-{hashlib.blake2b(name, digest_size=6).hexdigest()}"
+    return f"repro/{label}.py"
 
 
 def _is_custom(op: Operator, framework: str) -> bool:

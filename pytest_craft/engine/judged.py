@@ -31,3 +31,13 @@ def totals(items: Iterable[Judged]) -> dict[str, tuple[int, Counter[str]]]:
             judged, reasons = found.get(check, (0, Counter()))
             found[check] = judged + counts["judged"], reasons + Counter(counts["reasons"])
     return found
+
+
+def any_judged(judged: Judged) -> bool:
+    return any(counts["judged"] for counts in judged.values())
+
+
+def main_reason(judged: Judged) -> str:
+    """Why most of the values that were not judged were not."""
+    ((reason, _),) = Counter(judged["value"]["reasons"]).most_common(1)
+    return str(reason)

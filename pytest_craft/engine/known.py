@@ -17,7 +17,7 @@ from pytest_craft.catalog import yamlio
 from pytest_craft.catalog.checks import excuse_problems
 from pytest_craft.catalog.loader import BUILTIN, builtin_folder, example_args
 from pytest_craft.catalog.problems import first_problem, keys_of
-from pytest_craft.catalog.schema import Behaviour, Dtypes, Expression, Operator, Words
+from pytest_craft.catalog.schema import NARROWING_KEYS, Behaviour, Dtypes, Expression, Operator, Words
 from pytest_craft.engine.options import OFF
 from pytest_craft.errors import MappingError, hint
 from pytest_craft.oracle import excuses
@@ -133,6 +133,8 @@ class Known(Behaviour):
         """Whether the entry is worth replaying. For a shipped one the replay alone decides, on any version."""
         if not side.is_a(self.target) or not (self.owns(op) or any(fnmatchcase(op.name, e) for e in self.also)):
             return False
+        if not self.owns(op) and any(excuse_problems(op, self.model_copy(update={"argument": ()}), self.when, "")):
+            return False  # A glob under `also` may reach an operator with other parameters.
         return self.shipped or self.fits(version)
 
     def fits(self, version: str) -> bool:
@@ -201,6 +203,9 @@ def _entries(path: Path, shipped: bool) -> Iterator[Known]:
         raise MappingError(f'the key "{key}" appears twice', name, line)
     for entry in findings:
         line = yamlio.line_of(entry, [], document.lines["findings"])
+        for key, key_line in yamlio.empty_keys(entry, NARROWING_KEYS):
+            cause = f'"{key}" is empty. Fill it in, or remove the key'
+            raise MappingError(cause, name, key_line, str(entry.get("operator", "")))
         extra = {"place": f"{name}:{line}", "shipped": shipped}
         try:
             yield Known.model_validate(entry | extra if isinstance(entry, dict) else entry)

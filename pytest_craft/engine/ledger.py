@@ -14,7 +14,7 @@ from pytest_craft.engine.known import Known
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.inputs import case_classes
-from pytest_craft.oracle.reference import holds, values_of
+from pytest_craft.oracle.reference import NoReferenceError, evaluate, holds, values_of
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Pair, Target
@@ -54,6 +54,11 @@ class Ledger:
             if own:
                 raise MappingError(f"the example does not fit: {error}", entry.place, operator=self.op.name) from None
             return
+        if own and entry.when and not entry.shipped:
+            try:
+                evaluate(entry.when, values_of(self.op, case))
+            except NoReferenceError as error:
+                raise MappingError(f"on its own example, {error}", entry.place, operator=self.op.name) from None
         found = _replay(self.trial, entry, side, case)
         self.reproduced += found[:1]
         if found or unseen:

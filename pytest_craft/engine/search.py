@@ -11,12 +11,14 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine import judged
 from pytest_craft.engine.curve import curve
 from pytest_craft.engine.extent import Extent, merge
 from pytest_craft.engine.finding import Finding, ItemResult, Note, make_finding, signature
 from pytest_craft.engine.investigate import Evidence, Investigation
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.ledger import Ledger
+from pytest_craft.engine.mistakes import check_conditions, guarded
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.plan import CHUNK, Plan, affordable
 from pytest_craft.engine.store import Store
@@ -39,6 +41,7 @@ _SLOW_STEP = 5
 #: Past this share of an item's cases, faults that no fresh runner shows have spoilt the search.
 _SPOILT = 0.1
 _YOUNG_OBJECTS = 10_000
+_MAX_MESSAGE = 300
 
 
 def item_id(op: Operator, pair: Pair) -> str:
@@ -83,7 +86,7 @@ class Engine:
         result = ItemResult(item_id(plan.op, pair), plan.op.name, pair.source.name, pair.target.name)
         try:
             result.versions = self.facts(pair)
-            with _collecting_seldom():
+            with _collecting_seldom(), guarded([plan.op], self.pool.options, self.known, patient=plan.op.shipped):
                 Search(self, plan, pair, result, seconds).run()
         except CraftError as error:
             result.outcome, result.message = "error", str(error)
@@ -153,8 +156,10 @@ class Search:
             self.examine(self.recorded[0])
         else:
             self._phases()
+        self._check_conditions()
         self._investigate()
         self._conclude()
+        self._check_choices()
 
     def _phases(self) -> None:
         phases, plan = self.options.phases, self.plan
@@ -252,6 +257,27 @@ class Search:
             self.tally.add(result)
         return results
 
+    def _check_conditions(self) -> None:
+        """Written examples and saved failures are too few to tell that a condition always raises."""
+        if not self.op.shipped and not self.recorded and self.options.phases != ("examples",):
+            check_conditions(self.op, self.pair, [case for case in self.done.values() if case and not case.outside])
+
+    def _check_choices(self) -> None:
+        """A value of an option that was never compared is an error, unless the source lacks only a kernel.
+
+        The catalogue's choices are those of all frameworks and releases, so there it is a warning too.
+        """
+        if self.recorded:
+            return
+        for rejected in self.tally.choices.never_accepted():
+            error = self.op.error(
+                f"{rejected.describe(self.result.source)}. {rejected.message[:_MAX_MESSAGE]}", "params"
+            )
+            lacks_kernel = is_unsupported(self.pair.source, rejected.message)
+            if self.result.outcome != "failed" and not self.op.shipped and not lacks_kernel:
+                raise error
+            self.result.lines.append(f"warning: {error}")
+
     def _investigate(self) -> None:
         causes: dict[tuple[str, ...], Cause] = {}
         for suspects in sorted(self.tally.suspects.values(), key=self._urgency):
@@ -347,8 +373,12 @@ class Search:
         elif self.ledger.reproduced:
             reasons = dict.fromkeys(known.reason for *_, known in self.ledger.reproduced)
             result.outcome, result.message = "xfailed", f"known: {' '.join(reasons)}"
-        elif result.compared:
+        elif result.compared and judged.any_judged(result.judged):
             result.outcome = "passed"
+        elif result.compared:
+            result.outcome, result.message = "skipped", f"nothing was judged: {judged.main_reason(result.judged)}"
+        elif self.tally.void and not result.cases:
+            raise self.op.error(f"the reference takes no case, so nothing was compared. {self.tally.void}", "reference")
         elif rejection and not result.valid and is_unsupported(self.pair.source, rejection.detail):
             result.outcome = "skipped"
             result.message = f"nothing was compared: {result.source} does not support it: {rejection.detail}"

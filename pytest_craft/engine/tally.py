@@ -12,6 +12,7 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import judged
+from pytest_craft.engine.choices import Choices
 from pytest_craft.engine.extent import Extent, merge
 from pytest_craft.engine.finding import ItemResult, Note, signature
 from pytest_craft.engine.investigate import Evidence
@@ -104,6 +105,9 @@ class Tally:
         self.notes = Notes()
         #: What each unbounded known finding has covered, by its place.
         self.covered: dict[str, Extent | None] = {}
+        self.choices = Choices(ledger.trial)
+        #: What the reference raised on the first case that it did not take.
+        self.void = ""
         self.deaths: Counter[str] = Counter()
         self.hung: set[Target] = {side for side, entry in ledger.active if entry.verdict == "timeout"}
 
@@ -115,7 +119,10 @@ class Tally:
         dtype = self.op.dtype_of(result.case.args)
         if result.case.outside:
             self.result.outside += 1
-        elif not result.void:
+        elif result.void:
+            self.void = self.void or result.void
+        else:
+            self.choices.add(result)
             self.result.cases += 1
             self.result.valid += not result.rejection
             self.result.compared += result.compared

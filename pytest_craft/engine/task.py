@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.finding import ItemResult
+from pytest_craft.engine.mistakes import guarded
 from pytest_craft.engine.search import Engine
 from pytest_craft.errors import CraftError
 from pytest_craft.runner.target import Pair
@@ -39,7 +40,8 @@ class Task:
         result = ItemResult(self.item_id(pair), self.name, pair.source.name, pair.target.name)
         try:
             result.versions = context.engine.facts(pair)
-            self.run(context, pair, result)
+            with guarded(context.operators.values(), context.engine.pool.options, context.engine.known, patient=True):
+                self.run(context, pair, result)
         except CraftError as error:
             result.outcome, result.message = "error", str(error)
         return result

@@ -34,8 +34,8 @@ class Result:
     faults: list[Fault] = field(default_factory=list)
     #: Why the source did not take the case; empty if it did.
     rejection: str = ""
-    #: The case has no right answer, as the maximum of nothing has none. It is not counted.
-    void: bool = False
+    #: Why the case has no right answer, as the maximum of nothing has none. Such a case is not counted.
+    void: str = ""
 
     @property
     def compared(self) -> bool:
@@ -167,7 +167,7 @@ class Trial:
             if not diverged and not any(each.data.size == 0 or each.ndim == 0 for each in case.tensors.values()):
                 shown = str(codec.encode_args(case.args))[:300]
                 raise self.op.error(f"the reference {error}, for {shown}", "reference") from None
-            return replace(result, faults=[], void=True)
+            return replace(result, faults=[], void=str(error))
         if first.outputs is None and not first.death and not case.outside and not alone:
             deaths = [each for each in result.faults if each.verdict in ("crash", "timeout")]
             return replace(result, faults=deaths, rejection=" ".join(first.error.split()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -69,6 +70,7 @@ def check_model(context: Context, pair: Pair, trace: Trace, result: ItemResult) 
         checked, culprits, skipped = _check(bench, trace)
         advice = Adviser(pool, context.operators, pair.target).advice(trace, checked)
     bench.conclude()
+    _require_every_node(result, skipped, len(trace.nodes))
     order = {node.output: number for number, node in enumerate(trace.nodes, 1)}
     culprits.sort(key=lambda node: order[node.output])
     result.findings.sort(key=lambda each: (each.known, min(order[name] for name in each.graph["faults"])))
@@ -85,6 +87,16 @@ def check_model(context: Context, pair: Pair, trace: Trace, result: ItemResult) 
     lines = [*notes(trace), *_verdict(checked, culprits, skipped, order), *_growth(checked, order)]
     lines += [f"calls to write differently on {pair.target.name}:", *advice_lines(advice)] if advice else []
     result.lines = ["", f"{result.id}:", *(f"  {line}" for line in lines)]
+
+
+def _require_every_node(result: ItemResult, skipped: Sequence[Node], total: int) -> None:
+    """A model that the target ran only in part has not passed. A known exception or crash accounts for its nodes."""
+    stops = {each.operator for each in result.findings if each.verdict in ("error", "crash", "timeout")}
+    counts = Counter(node.operator for node in skipped if node.operator not in stops)
+    if counts and result.outcome in ("passed", "xfailed"):
+        listed = ", ".join(f"{count} x {operator}" for operator, count in counts.most_common())
+        result.outcome = "skipped"
+        result.message = f"{result.target} did not run {counts.total()} of the model's {total} nodes: {listed}"
 
 
 def _check(bench: Bench, trace: Trace) -> tuple[Checked, list[Node], list[Node]]:

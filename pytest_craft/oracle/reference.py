@@ -6,6 +6,7 @@ import contextlib
 import warnings
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from types import ModuleType
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ import scipy
 
 from pytest_craft.catalog.expr import HOST_SCOPE, Expr
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.errors import MappingError, hint
 from pytest_craft.oracle import references
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
@@ -27,6 +29,14 @@ _LONG = (np.longdouble, np.clongdouble)
 
 class NoReferenceError(Exception):
     """The reference raised: it does not take these arguments."""
+
+
+class ExpressionError(MappingError):
+    """An expression is wrong whatever its arguments. Whoever knows the file that holds it adds the place."""
+
+    def __init__(self, expression: Expr, cause: str) -> None:
+        super().__init__(f"`{expression.text}` {cause}")
+        self.expression, self.cause = expression, cause
 
 
 @cache
@@ -88,16 +98,33 @@ def evaluate_in(expression: Expr, values: Mapping[str, Any], scope: dict[str, An
     return expression.evaluate(values, scope)
 
 
+def _is_mistake(error: Exception) -> bool:
+    """An option or an optional tensor may lack an attribute in one case only. A module or an array does in all."""
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, ModuleType | np.ndarray | np.ufunc | dtypes.Limits)
+    return isinstance(error, NameError) or "truth value of an array with more than one element" in str(error)
+
+
+def _advice(error: Exception) -> str:
+    if isinstance(error, AttributeError) and error.name and "Did you mean" not in str(error):
+        return hint(error.name, dir(error.obj))
+    return ""
+
+
 def evaluate(expression: Expr, values: Mapping[str, Any], precision: Precision = "double") -> Any:
+    """Raises NoReferenceError if the expression does not take these values, and ExpressionError if it is mistaken."""
     try:
         with quiet:
             return evaluate_in(expression, values, _scope(precision))
     except Exception as error:
-        raise NoReferenceError(f"`{expression.text}` raised {type(error).__name__}: {error}") from None
+        cause = f"raised {type(error).__name__}: {error}"
+        if precision == "double" and _is_mistake(error):
+            raise ExpressionError(expression, f"{cause.removesuffix('.')}.{_advice(error)}") from None
+        raise NoReferenceError(f"`{expression.text}` {cause}") from None
 
 
 def holds(condition: Expr | None, values: Mapping[str, Any]) -> Array:
-    """A condition as a boolean, or as one an element. One that cannot be evaluated on these inputs does not hold."""
+    """A condition as a boolean, or as one an element. One that does not take these values does not hold."""
     try:
         return np.asarray(True if condition is None else evaluate(condition, values), bool)
     except (NoReferenceError, ValueError):

@@ -91,11 +91,19 @@ class Report:
         return [name for name in self.planned if name not in self.results]
 
     @property
+    def all_skipped(self) -> bool:
+        """A shard may hold only such items. The report of all shards may not."""
+        outcomes = {each.outcome for each in self.results.values()}
+        return outcomes == {"skipped"} and not self.shard
+
+    @property
     def gaps(self) -> list[str]:
         """Why the report does not stand for the whole of what was asked."""
         gaps = [*self.problems, *([] if self.finished else ["the run did not finish"])]
         if missing := self.missing:
             gaps.append(f"no result for {len(missing):,} of {len(self.planned):,} items: {some(missing)}")
+        if self.all_skipped:
+            gaps.append(f"every item was skipped, so nothing has passed: {self.items[0].message}")
         return gaps or ([] if self.results or self.shard else ["no item ran"])
 
     @property

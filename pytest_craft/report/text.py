@@ -6,15 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pytest_craft.engine.finding import Finding
+from pytest_craft.errors import printable as printable
 
 _MAX_NUMBERS = 24
 _MAX_DETAIL = 400
 _MAX_STEPS = 20
-
-
-def printable(text: str) -> str:
-    """Without the control characters by which a framework's or a report's text could steer a terminal."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from pytest_craft.engine.finding import ItemResult
+from pytest_craft.report.text import printable
 from pytest_craft.session.selection import Entry
 
 #: Runs an entry. Gives its result, and the text of its failure if it has one.
@@ -47,14 +48,14 @@ class CraftItem(pytest.Item):
     def runtest(self) -> None:
         self.result, text = self.run(self.entry)
         if self.result.outcome in ("failed", "error"):
-            raise ItemFailedError(text)
+            raise ItemFailedError(printable(text))
         if self.result.outcome == "xfailed":
-            pytest.xfail(self.result.message)
+            pytest.xfail(printable(self.result.message))
         if self.result.outcome == "skipped":
-            pytest.skip(self.result.message)
+            pytest.skip(printable(self.result.message))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, ItemFailedError):
+        if isinstance(excinfo.value, ItemFailedError | pytest.xfail.Exception):
             return str(excinfo.value)
         return super().repr_failure(excinfo, "short")
 

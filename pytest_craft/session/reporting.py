@@ -15,6 +15,7 @@ import pytest
 
 from pytest_craft.catalog.yamlio import display_path
 from pytest_craft.engine.finding import ItemResult
+from pytest_craft.engine.spelling import unmatched_names
 from pytest_craft.errors import UsageError
 from pytest_craft.report.folder import Folder
 from pytest_craft.report.model import Report, settings_of
@@ -131,7 +132,8 @@ class Reporting:
                 self.folder.write()
             except UsageError as error:
                 self.report.flag(str(error))
-        if session.exitstatus == pytest.ExitCode.OK and (self.report.missing or self.report.problems):
+        is_incomplete = self.report.missing or self.report.problems or self.report.all_skipped
+        if session.exitstatus == pytest.ExitCode.OK and is_incomplete:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -140,6 +142,7 @@ class Reporting:
         results = self.report.items
         lines = [*summary_lines(results, self.config.get_verbosity() > 0), *(e for each in results for e in each.lines)]
         lines += [f"skipped {name}: {cause}" for name, cause in self.missing.items()]
+        lines += [f"warning: {line}" for line in unmatched_names(self.options, self.selection.catalog)]
         lines += [f"incomplete: {gap}" for gap in self.report.gaps]
         if self.options.report and (page := self.folder.path / "report.html").exists():
             lines.append(f"report: {display_path(page)}")

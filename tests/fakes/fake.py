@@ -144,3 +144,7 @@ def through_float32(x):
 
 def clipped_through_float32(x):
     return clipped(-through_float32(x))
+
+
+def shouts(x, message):
+    raise RuntimeError(f"\x1b[2J{message}")

@@ -100,6 +100,16 @@ def test_a_node_without_a_binding_is_bridged_and_named(pool, catalogue, trace):
     result = checked(pool, catalogue | {"gelu": lacking}, trace, "pt:pd")
     assert result.details["model"]["compared"] == len(trace.nodes) - 1
     assert any("not run on the target" in line and "gelu" in line for line in result.lines)
+    assert result.outcome == "skipped"
+
+
+def test_a_model_does_not_pass_if_the_target_lacks_a_kernel_for_it(pool, catalogue, trace):
+    linear = catalogue["linear"]
+    call = expr.parse("paddle.lgamma(paddle.cast(x, 'bool'))")
+    bindings = linear.bindings | {"pd": linear.bindings["pd"].model_copy(update={"call": call})}
+    result = checked(pool, catalogue | {"linear": linear.model_copy(update={"bindings": bindings})}, trace, "pt:pd")
+    assert (result.outcome, result.findings) == ("skipped", [])
+    assert result.message == f"pd did not run 1 of the model's {len(trace.nodes)} nodes: 1 x linear"
 
 
 @pytest.mark.parametrize("everywhere", [True, False])
