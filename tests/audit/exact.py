@@ -8,12 +8,15 @@ import itertools
 import math
 import operator
 
+import exact_images as images
 import exact_layers as layers
 import mpmath as mp
 import numpy as np
 from exact_layers import each, exp, log, log_softmax, norm, sigmoid, softplus, sqrt
 
 SIGNIFICAND_BITS = {"bfloat16": 8, "float16": 11, "float32": 24, "float64": 53, "complex64": 24, "complex128": 53}
+#: The least normal number of each dtype is 2 to this power.
+LEAST_EXPONENT = {"bfloat16": -126, "float16": -14, "float32": -126, "float64": -1022, "complex64": -126, "complex128": -1022}
 
 
 def pointwise(function, names="x"):
@@ -27,6 +30,22 @@ def selu(x):
     alpha = mp.sqrt(2 / mp.pi) / (1 - once)
     scale = mp.sqrt(2 / (1 + alpha**2 * (twice - 2 * once + 1)))
     return scale * (x if x > 0 else alpha * mp.expm1(x))
+
+
+def gelu(x, approximate):
+    if approximate == "tanh":
+        return x * (1 + mp.tanh(mp.sqrt(2 / mp.pi) * (x + mp.mpf("0.044715") * x**3))) / 2
+    return x * mp.ncdf(x)
+
+
+def logit(x, eps):
+    if eps is not None:
+        x = min(max(x, eps), 1 - eps)
+    return mp.log(x) - mp.log1p(-x)
+
+
+def mvlgamma(x, p):
+    return p * (p - 1) * mp.log(mp.pi) / 4 + mp.fsum(mp.loggamma(x - mp.mpf(k) / 2) for k in range(p))
 
 
 def fmod(x, y):
@@ -45,6 +64,13 @@ def igamma(a, x):
     return mp.exp(a * mp.log(x) - x - mp.loggamma(a + 1)) * mp.hyp1f1(1, a + 1, x, maxterms=10**5)
 
 
+def igammac(a, x):
+    """Where the lower function is near 1, taking it from 1 would leave no digits."""
+    if x > 2 * a:
+        return mp.gammainc(a, x, regularized=True)
+    return 1 - igamma(a, x)
+
+
 def betainc(a, b, x):
     """By a series of positive terms, which do not cancel for large a and b."""
     return x**a * (1 - x) ** b / (a * mp.beta(a, b)) * mp.hyp2f1(a + b, 1, a + 1, x, maxterms=10**5)
@@ -58,6 +84,11 @@ def zeta(s, q):
 
 def cosine_window(level, length, periodic):
     return [level - (1 - level) * mp.cospi(mp.mpf(2 * k) / (length - 1 + periodic)) for k in range(length)]
+
+
+def kaiser_window(length, periodic, beta):
+    half = mp.mpf(length - 1 + periodic) / 2
+    return [mp.besseli(0, beta * mp.sqrt(1 - (k / half - 1) ** 2)) / mp.besseli(0, beta) for k in range(length)]
 
 
 def logspace(start, stop, steps, base):
@@ -89,6 +120,47 @@ def ihfftn(x, s, axes, norm):
         roots = [[mp.expjpi(mp.mpf(2 * j * k) / n) * (j < n) for j in range(x.shape[axis])] for k in range(kept)]
         x = layers.along(x, axis, roots) / {"backward": n, "ortho": mp.sqrt(n), "forward": 1}[norm]
     return x
+
+
+def hfft(x, n, axis, norm):
+    """The transform of the signal of length n whose second half is the conjugate mirror image of its first."""
+    weights = np.zeros((n, x.shape[axis]), object)
+    for j in range(min(n // 2 + 1, x.shape[axis])):
+        copies = 1 if 2 * j in (0, n) else 2
+        weights[:, j] = [copies * mp.expjpi(mp.mpf(-2 * j * k) / n) for k in range(n)]
+    return each(mp.re)(layers.along(x, axis, weights)) / {"backward": 1, "ortho": mp.sqrt(n), "forward": n}[norm]
+
+
+def fftfreq(n, d):
+    return [k / (n * d) for k in [*range((n + 1) // 2), *range(-(n // 2), 0)]]
+
+
+def shift_by_half(x, axes, direction):
+    for axis in range(x.ndim) if axes is None else axes:
+        x = np.roll(x, direction * (x.shape[axis] // 2), axis)
+    return x
+
+
+def diagonal_scatter(x, values, offset):
+    out = x.copy()
+    for k in range(values.shape[-1]):
+        out[..., k + max(-offset, 0), k + max(offset, 0)] = values[..., k]
+    return out
+
+
+def diag_embed(x, offset):
+    side = x.shape[-1] + abs(offset)
+    return diagonal_scatter(np.zeros((*x.shape[:-1], side, side), object), x, offset)
+
+
+def combinations(x, r, with_replacement):
+    choose = itertools.combinations_with_replacement if with_replacement else itertools.combinations
+    return np.array(list(choose(x, r)), object).reshape(-1, r)
+
+
+def cast(x, dtype):
+    """Only the step to an integer changes a value by more than rounding."""
+    return each(mp.mpf if dtype in SIGNIFICAND_BITS else int)(x)
 
 
 def scatter(x, axis, index, values, reduce="replace", include_self=True):
@@ -128,6 +200,21 @@ def eigvalsh(a):
     return matrixwise(lambda m: sorted(mp.eigh((m + m.H) / 2, eigvals_only=True)), a)
 
 
+def svdvals(a):
+    return matrixwise(lambda m: sorted(mp.svd(m, compute_uv=False), reverse=True), a)
+
+
+def matrix_norm(a, p, keepdims):
+    if p == "fro":
+        result = norm(a, 2, (-2, -1))
+    elif p == "nuc":
+        result = svdvals(a).sum(-1)
+    else:
+        sizes = svdvals(a) if abs(p) == 2 else abs(a).sum(-2 if abs(p) == 1 else -1)
+        result = sizes.max(-1) if p > 0 else sizes.min(-1)
+    return np.expand_dims(result, (-2, -1)) if keepdims else result
+
+
 def cond(a, p):
     """For the orders 2 and -2, which are ratios of the extreme singular values."""
     squares = eigvalsh(a @ a.conj().swapaxes(-1, -2))
@@ -156,13 +243,33 @@ def var(x, axes, correction, keepdims):
     return total / (x.size // np.size(total) - correction)
 
 
-def nanvar(x, axis, keepdims):
+def std(x, axes, correction, keepdims):
+    return sqrt(var(x, axes, correction, keepdims))
+
+
+def nansum(x, axes, keepdims):
+    return each(lambda value: 0 if mp.isnan(value) else value)(x).sum(_axes(axes), keepdims=keepdims)
+
+
+def nanmean(x, axes, keepdims):
     present = each(lambda value: int(not mp.isnan(value)))(x)
+    return nansum(x, axes, keepdims) / present.sum(_axes(axes), keepdims=keepdims)
 
-    def average(terms, keep):
-        return layers.weighted(present, terms).sum(axis, keepdims=keep) / present.sum(axis, keepdims=keep)
 
-    return average((x - average(x, True)) ** 2, keepdims)
+def nanvar(x, axis, keepdims):
+    axes = None if axis is None else [axis]
+    return nanmean((x - nanmean(x, axes, True)) ** 2, axes, keepdims)
+
+
+def quantile(x, q, axis, keepdims, method):
+    ordered = np.sort(x, axis)
+    place = q * (ordered.shape[axis or 0] - 1)
+    below, above = (ordered.take(int(rank), axis) for rank in (mp.floor(place), mp.ceil(place)))
+    share = {"linear": mp.frac(place), "lower": 0, "higher": 1, "midpoint": 0.5}[method]
+    result = below + (above - below) * share
+    if keepdims:
+        return np.expand_dims(result, tuple(range(x.ndim)) if axis is None else axis)
+    return result
 
 
 def cov(x, correction=1):
@@ -185,21 +292,39 @@ def sort(x, axis, descending):
 
 
 FORMULAS = {
+    "adaptive_avg_pool1d": images.adaptive_avg_pool,
+    "adaptive_avg_pool2d": images.adaptive_avg_pool,
+    "adaptive_avg_pool3d": images.adaptive_avg_pool,
+    "adaptive_max_pool1d": images.adaptive_max_pool,
+    "adaptive_max_pool2d": images.adaptive_max_pool,
+    "adaptive_max_pool3d": images.adaptive_max_pool,
     "addbmm": lambda a, b, c, alpha, beta: c * beta + sum(itertools.starmap(np.dot, zip(a, b, strict=True))) * alpha,
-    "avg_pool3d": layers.avg_pool,
+    "addcdiv": lambda x, y, z, value: x + y / z * value,
+    "addcmul": lambda x, y, z, value: x + y * z * value,
+    "as_strided": lambda x, shape, strides, offset: x.ravel()[offset + np.tensordot(strides, np.indices(shape), 1)],
+    "avg_pool1d": images.avg_pool,
+    "avg_pool2d": images.avg_pool,
+    "avg_pool3d": images.avg_pool,
+    "batch_norm": layers.batch_norm,
     "batch_norm_training": layers.batch_norm_training,
     "bessel_j0": pointwise(lambda x: mp.besselj(0, x)),
     "bessel_j1": pointwise(lambda x: mp.besselj(1, x)),
+    "bessel_k0": pointwise(lambda x: mp.besselk(0, x)),
+    "bessel_k0e": pointwise(lambda x: mp.besselk(0, x) * mp.exp(x)),
+    "bessel_k1": pointwise(lambda x: mp.besselk(1, x)),
+    "bessel_k1e": pointwise(lambda x: mp.besselk(1, x) * mp.exp(x)),
     "bessel_y0": pointwise(lambda x: mp.bessely(0, x)),
     "bessel_y1": pointwise(lambda x: mp.bessely(1, x)),
     "betainc": pointwise(betainc, "a b x"),
     "binary_cross_entropy": layers.binary_cross_entropy,
+    "binary_cross_entropy_with_logits": layers.binary_cross_entropy_with_logits,
+    "cast": cast,
     "cbrt": pointwise(lambda x: mp.sign(x) * mp.cbrt(abs(x))),
     "cdist": cdist,
     "celu": pointwise(lambda x, alpha: x if x > 0 else alpha * mp.expm1(x / alpha), "x alpha"),
     "clip_by_global_norm": clip_by_global_norm,
-    "local_response_norm": local_response_norm,
     "clip_by_norm": lambda x, max_norm: x * min(1, max_norm / norm(x, 2)),
+    "combinations": combinations,
     "cond": cond,
     "corrcoef": corrcoef,
     "cosine_embedding_loss": layers.cosine_embedding_loss,
@@ -209,94 +334,143 @@ FORMULAS = {
     "ctc_loss": layers.ctc_loss,
     "cumprod": lambda x, axis: np.cumprod(x, axis),
     "cumsum": lambda x, axis: np.cumsum(x, axis),
+    "deg2rad": pointwise(mp.radians),
     "det": det,
+    "diag_embed": diag_embed,
+    "diagonal_scatter": diagonal_scatter,
     "digamma": pointwise(mp.digamma),
     "dist": lambda x, y, p: norm(x - y, p),
     "eig": lambda a: np.full(len(a), mp.mpf(1)),  # What is observed: each eigenvector has length 1, by definition.
     "eigh": eigvalsh,
     "eigvalsh": eigvalsh,
     "eq": pointwise(operator.eq, "x y"),
+    "erf": pointwise(mp.erf),
     "erfinv": pointwise(mp.erfinv),
     "exp": pointwise(mp.exp),
-    "as_strided": lambda x, shape, strides, offset: x.ravel()[offset + np.tensordot(strides, np.indices(shape), 1)],
     "expm1": pointwise(mp.expm1),
+    "fftfreq": fftfreq,
+    "fftshift": lambda x, axes: shift_by_half(x, axes, 1),
     "float_power": pointwise(operator.pow, "x y"),
+    "fmax": pointwise(lambda x, y: y if mp.isnan(x) or y > x else x, "x y"),
+    "fmin": pointwise(lambda x, y: y if mp.isnan(x) or y < x else x, "x y"),
     "fmod": pointwise(fmod, "x y"),
     "full_like": lambda x, fill: np.full(x.shape, fill, object),
     "gaussian_nll_loss": layers.gaussian_nll_loss,
+    "gelu": pointwise(gelu, "x approximate"),
     "glu": lambda x, axis: np.split(x, 2, axis)[0] * sigmoid(np.split(x, 2, axis)[1]),
-    "grid_sample": layers.grid_sample,
+    "grid_sample": images.grid_sample,
     "group_norm": layers.group_norm,
     "gru": layers.gru,
     "gru_cell": layers.gru_cell,
     "hamming_window": lambda length, periodic: cosine_window(mp.mpf("0.54"), length, periodic),
     "hann_window": lambda length, periodic: cosine_window(0.5, length, periodic),
     "hardshrink": pointwise(lambda x, threshold: x if abs(x) > threshold else 0, "x threshold"),
+    "hardsigmoid": pointwise(lambda x: min(max(x + 3, 0), 6) / mp.mpf(6)),
+    "hfft": hfft,
+    "hypot": pointwise(mp.hypot, "x y"),
     "i1": pointwise(lambda x: mp.besseli(1, x)),
+    "ifftshift": lambda x, axes: shift_by_half(x, axes, -1),
     "igamma": pointwise(igamma, "a x"),
+    "igammac": pointwise(igammac, "a x"),
     "ihfft2": ihfftn,
     "ihfftn": ihfftn,
-    "interpolate_bicubic": layers.resize_cubic,
-    "interpolate_bilinear": layers.resize_linear,
-    "interpolate_bilinear_antialias": layers.resize_antialiased,
     "inner": lambda a, b: np.inner(a, b),
-    "interpolate_linear": layers.resize_linear,
+    "instance_norm": lambda x, weight, bias, eps: layers.group_norm(x, x.shape[1], weight, bias, eps),
+    "interpolate_area": images.adaptive_avg_pool,
+    "interpolate_bicubic": images.resize_cubic,
+    "interpolate_bicubic_antialias": images.resize_cubic_antialiased,
+    "interpolate_bilinear": images.resize_linear,
+    "interpolate_bilinear_antialias": images.resize_linear_antialiased,
+    "interpolate_linear": images.resize_linear,
+    "interpolate_trilinear": images.resize_linear,
     "is_nonzero": lambda x: x.item() != 0,
+    "kaiser_window": kaiser_window,
     "l1_loss": lambda x, target, reduction: layers.reduced(abs(x - target), reduction),
     "layer_norm": layers.layer_norm,
     "lcm": pointwise(math.lcm, "x y"),
     "ldexp": pointwise(mp.ldexp, "x exponent"),
+    "leaky_relu": pointwise(lambda x, slope: x if x > 0 else x * slope, "x slope"),
+    "lerp": lambda x, y, weight: x + (y - x) * weight,
+    "lgamma": pointwise(lambda x: mp.re(mp.loggamma(x))),
+    "local_response_norm": local_response_norm,
     "log1p": pointwise(mp.log1p),
     "log_softmax": log_softmax,
     "logaddexp": lambda x, y: log(exp(x) + exp(y)),
+    "logaddexp2": pointwise(lambda x, y: mp.log(2**x + 2**y, 2), "x y"),
     "logcumsumexp": lambda x, axis: log(np.cumsum(exp(x), axis)),
     "logdet": lambda a: mp.log(det(a)),
+    "logit": pointwise(logit, "x eps"),
     "logsigmoid": lambda x: -softplus(-x),
     "logspace": logspace,
-    "lp_pool1d": layers.lp_pool,
-    "lp_pool2d": layers.lp_pool,
+    "logsumexp": lambda x, axes, keepdims: log(exp(x).sum(_axes(axes), keepdims=keepdims)),
+    "lp_pool1d": images.lp_pool,
+    "lp_pool2d": images.lp_pool,
     "lstm_cell": layers.lstm_cell,
     "lstsq": lambda a, b: pinv(a) @ b,
     "masked_fill": lambda x, mask, fill: np.where(mask.astype(bool), fill, x),
     "matrix_exp": lambda a: matrixwise(mp.expm, a),
+    "matrix_norm": matrix_norm,
     "matrix_power": lambda a, n: matrixwise(lambda m: m**n, a),
+    "mean": mean,
     "mish": lambda x: x * layers.tanh(softplus(x)),
+    "multi_dot": lambda a, b, c: a @ b @ c,
+    "multi_head_attention": layers.multi_head_attention,
     "multilabel_soft_margin_loss": layers.multilabel_soft_margin_loss,
+    "mvlgamma": pointwise(mvlgamma, "x p"),
     "nancumsum": lambda x, axis: np.cumsum(each(lambda value: 0 if mp.isnan(value) else value)(x), axis),
+    "nanmean": nanmean,
+    "nansum": nansum,
     "nanvar": nanvar,
+    "narrow": lambda x, axis, start, length: x.take(range(start, start + length), axis),
+    "ndtr": pointwise(mp.ncdf),
     "ne": pointwise(operator.ne, "x y"),
     "nextafter": pointwise(nextafter, "x y dtype"),
     "normalize": lambda x, p, axis, eps: x / np.maximum(norm(x, p, axis, True), eps),
     "pairwise_distance": lambda x, y, p, keepdim: norm(x - y + mp.mpf("1e-6"), p, -1, keepdim),
     "pdist": lambda x, p: [norm(first - second, p) for first, second in itertools.combinations(x, 2)],
     "pinv": pinv,
+    "poisson_loss": layers.poisson_loss,
     "polygamma": pointwise(lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x), "n x"),
     "pow": pointwise(operator.pow, "x y"),
     "prelu": lambda x, weight: np.where(x > 0, x, x * layers.per_channel(weight, x)),
     "prod": lambda x, axis, keepdims: x.prod(axis, keepdims=keepdims),
+    "quantile": quantile,
+    "rad2deg": pointwise(mp.degrees),
     "renorm": renorm,
+    "rfftfreq": lambda n, d: [k / (n * d) for k in range(n // 2 + 1)],
+    "rms_norm": layers.rms_norm,
+    "rnn": layers.rnn,
     "rnn_cell": layers.rnn_cell,
     "rrelu.eval": pointwise(lambda x, lower, upper: x if x > 0 else x * (lower + upper) / 2, "x lower upper"),
     "scaled_dot_product_attention": layers.attention,
     "scatter": scatter,
     "scatter_reduce": scatter,
+    "segment_mean": lambda x, ids: [mean(x[ids == k], [0], False) for k in range(max(ids) + 1)],
     "segment_sum": lambda x, ids: [x[ids == k].sum(0) for k in range(max(ids) + 1)],
+    "select": lambda x, axis, at: x.take(at, axis),
     "selu": pointwise(selu),
+    "sigmoid_focal_loss": layers.sigmoid_focal_loss,
     "silu": lambda x: x * sigmoid(x),
     "sinc": pointwise(mp.sincpi),
     "slogdet": lambda a: (mp.sign(det(a)), mp.log(abs(det(a)))),
     "soft_cross_entropy": layers.soft_cross_entropy,
     "soft_margin_loss": layers.soft_margin_loss,
+    "softmax": lambda x, axis: exp(log_softmax(x, axis)),
+    "softmin": lambda x, axis: exp(log_softmax(-x, axis)),
     "softplus": lambda x, beta: softplus(x * beta) / beta,
     "sort": sort,
-    "std": lambda x, axes, correction, keepdims: sqrt(var(x, axes, correction, keepdims)),
+    "std": std,
+    "std_mean": lambda x, axes, correction, keepdims: (std(x, axes, correction, keepdims), mean(x, axes, keepdims)),
     "strided_slice": lambda x, start, stop, step: x[:, start:stop:step],
     "sum": lambda x, axes, keepdims: x.sum(_axes(axes), keepdims=keepdims),
+    "svdvals": svdvals,
     "tanh": pointwise(mp.tanh),
     "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
+    "to_channels_last": lambda x: x,
     "topk": lambda x, k, axis, largest: sort(x, axis, largest).take(range(k), axis),
     "transformer_decoder_layer": layers.transformer_layer,
     "transformer_encoder_layer": layers.transformer_layer,
+    "transpose": lambda x, axis0, axis1: x.swapaxes(axis0, axis1),
     "trapezoid": trapezoid,
     "vander": vander,
     "var": var,

@@ -1,4 +1,4 @@
-"""The losses, normalisations, windows and cells among the formulas of exact.py."""
+"""The losses, normalisations and cells among the formulas of exact.py."""
 
 import itertools
 import math
@@ -45,6 +45,21 @@ def binary_cross_entropy(x, target, reduction):
     return reduced(-weighted(target, log(x)) - weighted(1 - target, log(1 - x)), reduction)
 
 
+def binary_cross_entropy_with_logits(x, target, pos_weight, reduction):
+    positive = target if pos_weight is None else target * pos_weight
+    return reduced(positive * softplus(-x) + (1 - target) * softplus(x), reduction)
+
+
+def sigmoid_focal_loss(x, target, alpha, gamma, reduction):
+    miss = target * sigmoid(-x) + (1 - target) * sigmoid(x)
+    balance = target * alpha + (1 - target) * (1 - alpha)
+    return reduced(balance * miss**gamma * binary_cross_entropy_with_logits(x, target, None, "none"), reduction)
+
+
+def poisson_loss(x, target, reduction):
+    return reduced(x - target * log(x + mp.mpf("1e-7")), reduction)
+
+
 def cosine_embedding_loss(x, y, similar, margin, reduction):
     cosines = cosine(x, y, 1)
     return reduced(np.where(similar.astype(bool), 1 - cosines, np.maximum(cosines - margin, 0)), reduction)
@@ -74,6 +89,7 @@ def ctc_loss(x, labels, frames, lengths, reduction):
 
 
 def gaussian_nll_loss(x, target, variance, full, reduction):
+    variance = np.maximum(variance, mp.mpf("1e-6"))  # The documented default of eps.
     return reduced((log(variance) + (x - target) ** 2 / variance + full * mp.log(2 * mp.pi)) / 2, reduction)
 
 
@@ -96,6 +112,11 @@ def _standardised(x, groups, eps):
     return (centred / sqrt((centred**2).sum(1, keepdims=True) / rows.shape[1] + eps)).reshape(x.shape)
 
 
+def batch_norm(x, mean, variance, weight, bias, eps):
+    standard = (x - per_channel(mean, x)) / sqrt(per_channel(variance, x) + eps)
+    return standard * per_channel(weight, x) + per_channel(bias, x)
+
+
 def batch_norm_training(x, weight, bias, eps):
     standard = _standardised(x.swapaxes(0, 1), x.shape[1], eps).swapaxes(0, 1)
     return standard * per_channel(weight, x) + per_channel(bias, x)
@@ -109,89 +130,8 @@ def layer_norm(x, rank, weight, bias, eps):
     return _standardised(x, math.prod(x.shape[:-rank]), eps) * weight + bias
 
 
-def _window_sums(x, kernel, stride, padding, ceil_mode):
-    for axis, width in enumerate(np.broadcast_to(kernel, x.ndim - 2).tolist(), 2):
-        n = x.shape[axis]
-        last = n + padding - width + (stride - 1) * ceil_mode
-        starts = range(-padding, min(last + 1, n), stride)
-        x = along(x, axis, [[int(start <= j < start + width) for j in range(n)] for start in starts])
-    return x
-
-
-def avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad):
-    sums = _window_sums(x, kernel, stride, padding, ceil_mode)
-    counted = np.pad(np.ones(x.shape, int), [(0, 0)] * 2 + [(padding, padding)] * (x.ndim - 2), "constant")
-    counts = _window_sums(counted | count_include_pad, kernel, stride, 0, ceil_mode)
-    return sums / counts[tuple(map(slice, sums.shape))]
-
-
-def lp_pool(x, p, kernel, stride, ceil_mode):
-    return _window_sums(x**p, kernel, stride, 0, ceil_mode) ** (1 / mp.mpf(p))
-
-
-def _triangle(t):
-    return max(1 - abs(t), 0)
-
-
-def _cubic(t, a=-0.75):
-    """The convolution kernel of Keys."""
-    t = abs(t)
-    return (a + 2) * t**3 - (a + 3) * t**2 + 1 if t <= 1 else a * (t**3 - 5 * t**2 + 8 * t - 4) if t < 2 else 0
-
-
-def _centres(old, new, align_corners):
-    """Where each output pixel lies, counted in input pixels."""
-    if align_corners:
-        return [mp.mpf(k) * (old - 1) / max(new - 1, 1) for k in range(new)]
-    return [(k + mp.mpf(0.5)) * old / new - 0.5 for k in range(new)]
-
-
-def _resize(x, size, align_corners, kernel):
-    """The image goes on past each edge with the value at that edge."""
-    for axis, new in enumerate(size, 2):
-        old = x.shape[axis]
-        matrix = np.zeros((new, old), object)
-        for k, centre in enumerate(_centres(old, new, align_corners)):
-            for j in range(-2, old + 2):
-                matrix[k, min(max(j, 0), old - 1)] += kernel(j - centre)
-        x = along(x, axis, matrix)
-    return x
-
-
-def resize_linear(x, size, align_corners):
-    return _resize(x, size, align_corners, _triangle)
-
-
-def resize_cubic(x, size, align_corners):
-    return _resize(x, size, align_corners, _cubic)
-
-
-def resize_antialiased(x, size):
-    for axis, new in enumerate(size, 2):
-        old = x.shape[axis]
-        width = max(mp.mpf(old) / new, 1)
-        rows = [[_triangle((j - centre) / width) for j in range(old)] for centre in _centres(old, new, False)]
-        x = along(x, axis, [[weight / sum(row) for weight in row] for row in rows])
-    return x
-
-
-def _pixel(coordinate, n, padding_mode, align_corners):
-    if padding_mode == "reflection":
-        coordinate = 1 - abs((coordinate + 1) % 4 - 2)
-    place = (coordinate + 1) * (n - 1) / 2 if align_corners else ((coordinate + 1) * n - 1) / 2
-    return place if padding_mode == "zeros" else min(max(place, 0), n - 1)
-
-
-def grid_sample(x, grid, mode, padding_mode, align_corners):
-    kernel = {"bilinear": _triangle}[mode]
-    out = np.zeros((*x.shape[:2], *grid.shape[1:3]), object)
-    for n, i, j in np.ndindex(grid.shape[:3]):
-        sample = x[n]
-        for coordinate in grid[n, i, j]:
-            place = _pixel(coordinate, sample.shape[-1], padding_mode, align_corners)
-            sample = sample.dot([kernel(k - place) for k in range(sample.shape[-1])])
-        out[n, :, i, j] = sample
-    return out
+def rms_norm(x, weight, eps):
+    return x / sqrt((x * x).sum(-1, keepdims=True) / x.shape[-1] + eps) * weight
 
 
 def _sums(x, h, w_ih, w_hh, bias):
@@ -225,15 +165,23 @@ def gru(x, h, w_ih, w_hh, bias):
     return np.stack([h := gru_cell(x[:, time], h, w_ih, w_hh, bias) for time in range(x.shape[1])], 1)
 
 
-def _multi_head(x, memory, w, b, heads):
+def rnn(x, h, w_ih, w_hh, bias, activation):
+    states = []
+    for time in range(x.shape[1]):
+        h = rnn_cell(x[:, time], h, w_ih, w_hh, bias, activation)
+        states.append(h)
+    return np.stack(states, 1)
+
+
+def multi_head_attention(x, memory, w, b, heads):
     q, k, v = (np.split(source.dot(w[n].T) + b[n], heads, -1) for n, source in enumerate([x, memory, memory]))
     mixed = [attention(*head, None, False, None) for head in zip(q, k, v, strict=True)]
     return np.concatenate(mixed, -1).dot(w[3].T) + b[3]
 
 
 def transformer_layer(x, w, b, heads, norm_first, memory=None):
-    blocks = [lambda y: _multi_head(y, y, w, b, heads)]
-    blocks += [] if memory is None else [lambda y: _multi_head(y, memory, w[4:], b[4:], heads)]
+    blocks = [lambda y: multi_head_attention(y, y, w, b, heads)]
+    blocks += [] if memory is None else [lambda y: multi_head_attention(y, memory, w[4:], b[4:], heads)]
     blocks += [lambda y: np.maximum(y.dot(w[-2].T) + b[-2], 0).dot(w[-1].T) + b[-1]]
     for block in blocks:
         x = x + block(layer_norm(x, 1, 1, 0, 1e-5)) if norm_first else layer_norm(x + block(x), 1, 1, 0, 1e-5)

@@ -1,33 +1,27 @@
-"""Recomputes the example of each shipped wrong value or gradient of high severity, without the references."""
+"""Recomputes the example of each shipped finding of high severity, without the references."""
 
-import inspect
 import re
 
 import mpmath as mp
 import numpy as np
 import pytest
-from exact import FORMULAS, SIGNIFICAND_BITS
-from exact_layers import each
+from calculation import DIGITS, SLOPE_NOISE, Calculation, Quantity, agree, exactly
 
 from pytest_craft.engine.known import load_known
-from pytest_craft.program.tensor import Tensor, cotangent
+from pytest_craft.program import codec
+from pytest_craft.runner.outcome import make_job
+from pytest_craft.runner.target import parse_target
 
-DIGITS = 50
-#: With these symptoms the right result is no number: it is a distribution, or a gradient's dtype and shape.
-NOT_NUMBERS = {"distribution", "layout"}
-#: The recorded gradients come from finite differences in float64, which hold about this share of their size.
-DIFFERENCING_ERROR = 1e-6
-#: A smaller difference counts as none. It is below the least normal float32.
-NEGLIGIBLE = 1e-38
+#: With these symptoms the right result is no number: it is a distribution, a gradient's dtype and shape, or any result.
+NOT_NUMBERS = {"distribution", "layout", "RuntimeError"}
+#: The share by which `expected` may be off: it is computed in float64, and has a float32's digits in narrower dtypes.
+RECORDING_ERROR = {"double": 16 * 2.0**-52, "single": 2 * 2.0**-23}
 
-ENTRIES = [
-    entry
-    for entry in load_known(["builtin"])
-    if (entry.severity, entry.verdict) == ("high", "defect")
-    and entry.program is None
-    and entry.check in ("value", "gradient")
-    and not NOT_NUMBERS & set(entry.symptoms)
-]
+HIGH = [each for each in load_known(["builtin"]) if each.severity == "high" and each.verdict in ("defect", "disagree")]
+OF_NUMBERS = [each for each in HIGH if each.check in ("value", "gradient") and NOT_NUMBERS.isdisjoint(each.symptoms)]
+OF_SHAPES = [each for each in HIGH if each.check == "shape"]
+OF_DTYPES = [each for each in HIGH if each.check == "dtype"]
+FURTHER_EXAMPLES = [(each, name) for each in OF_NUMBERS if not each.unstable for name in each.examples]
 
 
 @pytest.fixture(autouse=True)
@@ -36,35 +30,13 @@ def _precision():
         yield
 
 
-def formula_of(op):
-    return FORMULAS.get(op.name) or FORMULAS.get(op.form_of)
+def label(value):
+    return value if isinstance(value, str) else f"{value.operator}-{value.target}-{value.check}"
 
 
-def exactly(value):
-    """Floating numbers become mpmath's, with the same value. Integers and options stay as they are."""
-    if isinstance(value, Tensor):
-        return each(exactly)(value.data.astype(object))
-    return mp.mpmathify(value) if isinstance(value, float | complex) else value
-
-
-def outputs(formula, args):
-    names = inspect.signature(formula).parameters
-    result = formula(**{name: value for name, value in args.items() if name in names or "args" in names})
-    return [np.asarray(part, object) for part in (result if isinstance(result, tuple) else [result])]
-
-
-def gradient(formula, args, name, side=0):
-    """The vector-Jacobian product. A `side` of -1 or 1 gives the one-sided slopes, and 0 their mean."""
-
-    def slope(place):
-        def total(value):
-            moved = args[name].copy()
-            moved[place] = value
-            return sum(np.sum(out * cotangent(out.shape)) for out in outputs(formula, args | {name: moved}))
-
-        return mp.diff(total, args[name][place], direction=side)
-
-    return np.array([slope(place) for place in np.ndindex(args[name].shape)], object).reshape(args[name].shape)
+def calculation_of(entry, operators):
+    case = codec.decode_case(entry.program) if entry.program else entry.case(operators[entry.operator])
+    return Calculation(case, operators)
 
 
 def parse(text):
@@ -82,47 +54,82 @@ def parse(text):
     return values, tuple(zip(*rows, strict=True)) or ...
 
 
-def agree(exact, recorded, share):
-    """Whether each recorded number is within that share of the exact one. NaN agrees with nothing."""
-    return all(abs(got - right) <= share * abs(right) + NEGLIGIBLE for right, got in zip(exact, recorded, strict=True))
+def quantities(entry, calculation, index=...):
+    """The outputs, or the gradients, that the entry can be about."""
+    if entry.check == "gradient":
+        return [Quantity(name, index) for name in calculation.case.wrt if name in entry.argument or not entry.argument]
+    return [Quantity(number, index) for number in range(len(calculation.outputs(calculation.tensors)))]
 
 
-def test_each_entry_has_a_formula(operators):
-    assert ENTRIES
-    assert sorted({entry.operator for entry in ENTRIES if not formula_of(operators[entry.operator])}) == []
+def is_recorded_as(calculation, quantity, expected):
+    share = RECORDING_ERROR["double" if calculation.eps < 2.0**-23 else "single"] if calculation.eps else 0
+    floor = calculation.underflow()
+    if quantity.is_gradient:
+        share, floor = max(share, calculation.eps), max(floor, SLOPE_NOISE)
+    exact = calculation.nearest_right(quantity, expected)
+    return agree(exact, expected, abs(exact) * share + floor)
 
 
-@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry.operator}-{entry.target}-{entry.check}")
+@pytest.mark.parametrize("entries", [OF_NUMBERS, OF_SHAPES, OF_DTYPES, FURTHER_EXAMPLES])
+def test_there_is_something_to_audit(entries):
+    assert entries
+
+
+@pytest.mark.parametrize("entry", OF_NUMBERS, ids=label)
 def test_the_expected_value_is_right_and_the_observed_one_is_not(entry, operators):
-    op = operators[entry.operator]
-    case, formula = entry.case(op), formula_of(op)
-    assert formula, f"{entry.place}: add {op.name} to FORMULAS"
     assert None not in (entry.expected, entry.observed), f"{entry.place}: it needs expected and observed"
-    dtype = case.args.get("dtype") or op.dtype_of(case.args)
-    args = {name: exactly(value) for name, value in case.args.items()} | {"dtype": dtype}
+    calculation = calculation_of(entry, operators)
     (expected, index), (observed, _) = parse(entry.expected), parse(entry.observed)
-    eps = 2.0 ** (1 - SIGNIFICAND_BITS[dtype]) if dtype in SIGNIFICAND_BITS else 0
 
     # The text does not say which output or which tensor's gradient it shows.
-    if entry.check == "value":
-        results, slack = enumerate(outputs(formula, args)), 4 * min(eps, 2.0**-23)
-    else:
-        names = [name for name in case.wrt if index is not ... or args[name].size == expected.size]
-        results, slack = ((name, gradient(formula, args, name)) for name in names), DIFFERENCING_ERROR
     tried = []
-    for source, result in results:  # noqa: B007
-        exact = np.ravel(result[index])
-        if exact.size == expected.size and agree(exact, expected, slack):
+    for quantity in quantities(entry, calculation, index):
+        if quantity.is_gradient and index is ... and calculation.tensors[quantity.source].size != expected.size:
+            continue
+        exact = calculation.exact(quantity)
+        if exact.size == expected.size and is_recorded_as(calculation, quantity, expected):
             break
         tried.append([mp.nstr(value, 17) for value in exact])
     else:
         pytest.fail(f"{entry.place}: expected is {entry.expected}, but the definition gives {tried}")
 
-    # The oracle's own bound, before its allowance for conditioning.
-    rounding = 0 if op.accuracy == "exact" else eps * (8 if dtype.endswith("float16") else 64)
-    assert not agree(exact, observed, rounding), f"{entry.place}: {entry.observed} is right but for rounding"
-    if entry.check == "gradient" and all(map(mp.isfinite, observed)):
-        # At a kink, any slope between the two sides would do.
-        sides = [np.ravel(gradient(formula, args, source, side)[index]) for side in (-1, 1)]
-        nearest = np.clip(observed, np.minimum(*sides), np.maximum(*sides))
-        assert not agree(nearest, observed, rounding), f"{entry.place}: {entry.observed} is a subgradient"
+    observed = np.broadcast_to(observed, expected.shape)
+    assert calculation.is_wrong(quantity, observed), f"{entry.place}: {entry.observed} is rounding or a subgradient"
+    if "missing" in entry.symptoms:
+        assert not observed.any(), f"{entry.place}: a missing gradient counts as zeros"
+
+
+@pytest.mark.parametrize("entry", OF_SHAPES, ids=label)
+def test_the_expected_shape_is_that_of_the_definition(entry, operators):
+    calculation = calculation_of(entry, operators)
+    (output,) = calculation.outputs(calculation.tensors)
+    assert entry.expected == f"shape {list(output.shape)}" != entry.observed, entry.place
+
+
+@pytest.mark.parametrize("entry", OF_DTYPES, ids=label)
+def test_the_expected_dtype_is_the_one_asked_for_or_the_inputs(entry, operators):
+    dtype = calculation_of(entry, operators).dtype
+    if entry.operator == "abs":
+        dtype = {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
+    assert entry.expected == f"dtype {dtype}" != entry.observed, entry.place
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize(("entry", "name"), FURTHER_EXAMPLES, ids=label)
+def test_the_framework_is_wrong_on_each_further_example(entry, name, operators, pool):
+    op, target = operators[name], parse_target(entry.target)
+    case = entry.case(op)
+    (outcome,) = pool[target].run([make_job(case, op, target.framework)])
+    assert not outcome.error, entry.place
+
+    calculation = Calculation(case, operators)
+    for quantity in quantities(entry, calculation):
+        if not quantity.is_gradient:
+            got = exactly(outcome.outputs[quantity.source])
+        elif gradient := outcome.gradients[case.wrt.index(quantity.source)]:
+            got = exactly(gradient)
+        else:
+            got = np.zeros(case.tensors[quantity.source].shape, object)
+        if calculation.is_wrong(quantity, np.ravel(got)):
+            return
+    pytest.fail(f"{entry.place}: {name} is right but for rounding: {outcome}")
