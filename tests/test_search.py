@@ -121,7 +121,8 @@ def test_imprecision_is_listed_and_fails_only_on_request(search):
         ({"atol": 1e-7}, "failed"),
         ({"atol": 1e-5}, "passed"),
         ({"tolerance": "sort"}, "passed"),
-        ({"rtol": 0.5}, "failed"),
+        ({"rtol": 1e-7}, "failed"),
+        ({"rtol": 1e-4}, "passed"),
     ],
 )
 def test_a_fixed_tolerance_replaces_the_oracle(search, settings, outcome):

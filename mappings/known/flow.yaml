@@ -34,8 +34,8 @@ findings:
     check: gradient
     symptoms: [wrong, inexact]
     program: {nodes: [{operator: transpose, inputs: {x: x}, options: {axis0: 0, axis1: 1}, output: v0}, {operator: narrow, inputs: {x: v0}, options: {axis: 1, start: 0, length: 1}, output: v1}], tensors: {x: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}, wrt: [x]}
-    expected: '[1, -0.5, 0, 0]'
-    observed: '[1, 0, -0.5, 0]'
+    expected: '[1.5, -0.5, 0, 0]'
+    observed: '[1.5, 0, -0.5, 0]'
   - operator: cast
     also: [a view]
     target: pd

@@ -10,7 +10,8 @@ from pytest_craft.oracle import inputs
 from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
-from pytest_craft.oracle.verdict import Fault, Rule
+from pytest_craft.oracle.verdict import Check, Fault, Rule
+from pytest_craft.program.tensor import Array
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
@@ -18,41 +19,48 @@ from pytest_craft.runner.target import Target
 def rule_faults(rule: Rule, reference: Reference, side: Target, source: Outcome, target: Outcome) -> Iterator[Fault]:
     """Where |source - target| > atol + rtol * |target|. NaN equals NaN."""
     try:
-        outputs = [
-            reference.observe([widen(t.data) for t in each.outputs or ()], reference.values)
-            for each in (source, target)
-        ]
+        pairs = list(_pairs(reference, source, target))
     except NoReferenceError:
         return
-    pairs = [("value", number, one, other) for number, (one, other) in enumerate(zip(*outputs, strict=False))]
-    for number, (first, second) in enumerate(zip(source.gradients or (), target.gradients or (), strict=False)):
-        if first is not None and second is not None:
-            pairs.append(("gradient", number, widen(first.data), widen(second.data)))
     for check, number, expected, got in pairs:
         if expected.shape != got.shape:
             continue
-        with np.errstate(all="ignore"):
-            if got.dtype.kind in "fc":
-                close, allowed = (
-                    np.isclose(expected, got, rule.rtol, rule.atol, True),
-                    rule.atol + rule.rtol * magnitude(got),
-                )
-            else:
-                close, allowed = expected == got, np.zeros(got.shape)
-            if (positions := np.flatnonzero(~close)).size:
-                symptom = SYMPTOMS[symptoms(got, expected).reshape(-1)[positions[0]]]
-                detail = f"the sides differ by more than atol={rule.atol:g}, rtol={rule.rtol:g}"
-                classes = inputs.case_classes(reference.case)
-                yield Fault(
-                    "disagree",
-                    side,
-                    check,
-                    symptom,
-                    classes,
-                    detail,
-                    number,
-                    positions,
-                    expected,
-                    got,
-                    np.asarray(allowed),
-                )
+        close, allowed = _closeness(rule, expected, got)
+        positions = np.flatnonzero(~close)
+        if not positions.size:
+            continue
+        yield Fault(
+            "disagree",
+            side,
+            check,
+            symptom=SYMPTOMS[symptoms(got, expected).reshape(-1)[positions[0]]],
+            inputs=inputs.case_classes(reference.case),
+            detail=f"the sides differ by more than atol={rule.atol:g}, rtol={rule.rtol:g}",
+            output=number,
+            positions=positions,
+            expected=expected,
+            observed=got,
+            allowed=allowed,
+        )
+
+
+def _pairs(reference: Reference, source: Outcome, target: Outcome) -> Iterator[tuple[Check, int, Array, Array]]:
+    """Each output and gradient that both sides have, with its number."""
+    outputs = []
+    for outcome in (source, target):
+        wide = [widen(tensor.data) for tensor in outcome.outputs or ()]
+        outputs.append(reference.observe(wide, reference.values))
+    for number, (expected, got) in enumerate(zip(*outputs, strict=False)):
+        yield "value", number, expected, got
+    for number, (first, second) in enumerate(zip(source.gradients or (), target.gradients or (), strict=False)):
+        if first is not None and second is not None:
+            yield "gradient", number, widen(first.data), widen(second.data)
+
+
+@np.errstate(all="ignore")
+def _closeness(rule: Rule, expected: Array, got: Array) -> tuple[Array, Array]:
+    """Which elements meet the rule, and the difference that it allows each."""
+    if got.dtype.kind not in "fc":
+        return np.asarray(expected == got), np.zeros(got.shape)
+    close = np.isclose(expected, got, rule.rtol, rule.atol, equal_nan=True)
+    return np.asarray(close), np.asarray(rule.atol + rule.rtol * magnitude(got))

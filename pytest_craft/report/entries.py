@@ -94,7 +94,7 @@ def _series(version: str) -> str:
 
 def _bounds(findings: Sequence[Finding], when: str | None) -> dict[str, Any]:
     """The keys that hold an entry to what was seen. A condition that the user gives may reach other inputs."""
-    if not all(each.extent for each in findings):
+    if not all(each.extent and is_call(each.case) for each in findings):
         return {}
     extent = functools.reduce(Extent.merged, (Extent(**each.extent) for each in findings))
     within = extent.within()

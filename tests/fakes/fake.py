@@ -8,6 +8,7 @@ import numpy as np
 VERSION = "1.2.0"
 RANDOM = np.random.RandomState(0)
 CALLS = []
+SEEN = set()
 
 
 def _hit(x):
@@ -90,13 +91,14 @@ def in_some_processes(x):
 
 
 def only_when_worn(x):
-    CALLS.append(None)
-    return wrong_value(x) if len(CALLS) > 2 and x.size > 500 else negate(x)
+    """It takes several different calls, so neither one earlier call nor repeating the last brings it about."""
+    SEEN.add(x.tobytes())
+    return wrong_value(x) if len(SEEN) > 2 and x.size > 500 else negate(x)
 
 
 def only_after_many(x):
-    CALLS.append(None)
-    return np.asarray(x + 1 if len(CALLS) > 30 else -x)
+    SEEN.add(x.tobytes())
+    return np.asarray(x + 1 if len(SEEN) > 30 else -x)
 
 
 def remembers_its_shape(x):

@@ -53,8 +53,8 @@ def layouts():
     return list(groups.values())
 
 
-def test_tensors_drawn_as_one_are_valid_and_a_fifth_want_gradients(layouts):
-    cases = [case for group in layouts for case in group]
+def test_tensors_drawn_as_one_are_valid_and_a_fifth_want_gradients():
+    cases = draw_batches(OP, OP.dtypes, 8192, "gradients", layouts=16, size=32)
     assert not any(violation(OP, case.args) for case in cases)
     assert np.mean([bool(case.wrt) for case in cases if case.tensors["x"].dtype == "float32"]) > 0.17
 

@@ -74,7 +74,7 @@ def local_response_norm(x: Array, size: int, alpha: float, beta: float, k: float
 
 
 def norm(x: Array, p: float = 2, axis: int | None = None, keepdims: bool = False) -> Array:
-    return np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (1 / x.dtype.type(p))
+    return np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (x.dtype.type(1) / x.dtype.type(p))
 
 
 def clip_by_norm(tensors: list[Array], max_norm: float, eps: float = 0) -> list[Array]:
