@@ -20,11 +20,11 @@ from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
-from pytest_craft.models.porter import check_model
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.model import check_model
+from pytest_craft.tracing.tracer import trace_model
 
 FAKES = Path(__file__).parents[1] / "tests" / "fakes"
 MODELS = ("resnet50", "bert", "vit", "gpt2")
@@ -41,7 +41,7 @@ def main() -> None:
     operators, known, (pair,) = load_catalog([BUILTIN]).operators, load_known([BUILTIN]), parse_pairs(["pt:pd"])
     rng, tried, right, alone = np.random.default_rng(args.seed), Counter[str](), Counter[str](), 0
     with Pool(RunnerOptions(paths=(str(FAKES),))) as pool:
-        build = "pytest_craft.runner.adapters.zoo:build"
+        build = "pytest_craft.tracing.capture.zoo:build"
         traces = [trace_model(pool, pair.source, build, operators, arguments=(e, "small"), name=e) for e in MODELS]
         for trial in range(args.trials):
             trace = traces[trial % len(traces)]

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-ZOO = "pytest_craft.runner.adapters.zoo"
+ZOO = "pytest_craft.tracing.capture.zoo"
 
 
 def resident(process: psutil.Process) -> int:

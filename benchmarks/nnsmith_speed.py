@@ -21,12 +21,12 @@ from pytest_craft.catalog.loader import BUILTIN, load_catalog
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
+from pytest_craft.engine.programs.bench import Checked
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
-from pytest_craft.models.bench import Checked
-from pytest_craft.models.fuzz.campaign import Campaign
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair, parse_pairs
+from pytest_craft.sources.fuzz.campaign import Campaign
 
 NNSMITH = "nnsmith==0.1.0"
 #: NNSmith takes only a limit on a tensor's size. This one gives about the campaign's mean.

@@ -18,13 +18,13 @@ from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
+from pytest_craft.engine.programs.execute import program_job
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
-from pytest_craft.models.execute import program_job
-from pytest_craft.models.fuzz.campaign import BATCH, Campaign
-from pytest_craft.models.fuzz.variety import motifs
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool, cpu_seconds
+from pytest_craft.sources.fuzz.campaign import BATCH, Campaign
+from pytest_craft.sources.fuzz.variety import motifs
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "fakes"))
 import planted

@@ -14,11 +14,11 @@ import tempfile
 from pathlib import Path
 
 from pytest_craft.catalog.loader import load_catalog
-from pytest_craft.models.tracing.port import Port
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import parse_target
+from pytest_craft.tracing.port import Port
+from pytest_craft.tracing.tracer import trace_model
 
 MODELS = ("resnet50", "bert", "vit", "gpt2")
 TARGETS = ("tf", "pd", "ms")
@@ -46,7 +46,7 @@ def main() -> int:
     for name in parser.parse_args().models:
         start = cpu_seconds()
         with Pool() as pool:
-            trace = trace_model(pool, parse_target("pt"), f"pytest_craft.runner.adapters.zoo:{name}", operators)
+            trace = trace_model(pool, parse_target("pt"), f"pytest_craft.tracing.capture.zoo:{name}", operators)
         cells = [name, trace.calls, f"{trace.coverage:.1%}", len(trace.nodes), f"{cpu_seconds() - start:.0f}"]
         for target in TARGETS:
             matches, text = run_script(Port(trace, operators, parse_target(target)))

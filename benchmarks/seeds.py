@@ -5,13 +5,13 @@ python benchmarks/seeds.py
 
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.store import write_atomically
-from pytest_craft.models.fuzz.flow import seeds
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
+from pytest_craft.sources.fuzz.flow import seeds
+from pytest_craft.tracing.tracer import trace_model
 
-BUILDER = "pytest_craft.runner.adapters.zoo:build"
+BUILDER = "pytest_craft.tracing.capture.zoo:build"
 MODELS = (
     *("resnet18", "regnet", "convnextv2", "poolformer", "bit", "segformer", "vit", "swin"),
     *("bert", "gpt2", "llama", "wav2vec2"),

@@ -8,6 +8,8 @@ from functools import cache
 from importlib.metadata import entry_points
 
 ENTRY_POINT_GROUP = "pytest_craft.frameworks"
+#: For a compiler that does not say how many shapes an item may compile.
+DEFAULT_SHAPES = 24
 
 
 @dataclass(frozen=True)
@@ -15,9 +17,15 @@ class Variant:
     """A device or an execution mode: the part of a target after `@`."""
 
     device: bool = False
-    #: For a compiler, how many distinct programs and shapes one item may compile. None where shapes cost nothing.
+    #: For a compiler, how many distinct programs and shapes one item may compile. Giving it implies `compiles`.
     shapes: int | None = None
     env: Mapping[str, str] = field(default_factory=dict)
+    #: Whether it compiles a whole function, which hides the values inside and makes every new shape costly.
+    compiles: bool = False
+
+    def __post_init__(self) -> None:
+        if self.shapes:
+            object.__setattr__(self, "compiles", True)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ _BUILTIN = (
         index_dtype="int64",
         variants={
             "cuda": _CUDA,
-            "compile": Variant(shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}),
+            "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}),
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
         },
         unsupported=(
@@ -78,7 +86,12 @@ _BUILTIN = (
         alias="tf",
         adapter="pytest_craft.runner.adapters.tf",
         extra="tensorflow",
-        variants={"cuda": _CUDA, "cpu1": Variant(device=True), "xla": Variant(shapes=24), "graph": Variant(shapes=64)},
+        variants={
+            "cuda": _CUDA,
+            "cpu1": Variant(device=True),
+            "xla": Variant(compiles=True, shapes=24),
+            "graph": Variant(compiles=True, shapes=64),
+        },
         env={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"},
         unsupported=(
             r"Could not find device for node",
@@ -97,7 +110,7 @@ _BUILTIN = (
         adapter="pytest_craft.runner.adapters.pd",
         extra="paddle",
         index_dtype="int64",
-        variants={"cuda": _CUDA, "static": Variant(shapes=64)},
+        variants={"cuda": _CUDA, "static": Variant(compiles=True, shapes=64)},
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
@@ -111,7 +124,7 @@ _BUILTIN = (
         module="mindspore",
         adapter="pytest_craft.runner.adapters.ms",
         extra="mindspore",
-        variants={"cuda": _CUDA, "graph": Variant(shapes=24)},
+        variants={"cuda": _CUDA, "graph": Variant(compiles=True, shapes=24)},
         env={"GLOG_v": "3"},
         unsupported=(
             r"Unsupported op \[",

@@ -5,7 +5,7 @@ import pytest
 from pytest_craft.cli import main
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
-from pytest_craft.models.names import model_names
+from pytest_craft.sources.model_names import model_names
 
 MAPPING = """
 format: 1

@@ -14,16 +14,16 @@ from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import CraftError, UsageError, hint
-from pytest_craft.models.subgraphs import mining
-from pytest_craft.models.subgraphs.ranking import has_residual
-from pytest_craft.models.tracing.trace import SUFFIX, Trace
-from pytest_craft.models.tracing.tracer import trace_model
-from pytest_craft.runner.adapters.zoo_table import SIZES, ZOO
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target, parse_target, require_installed
+from pytest_craft.sources.subgraphs import mining
+from pytest_craft.sources.subgraphs.ranking import has_residual
+from pytest_craft.tracing.capture.zoo_table import SIZES, ZOO
+from pytest_craft.tracing.trace import SUFFIX, Trace
+from pytest_craft.tracing.tracer import trace_model
 
 _ZOO = "zoo"
-_ZOO_BUILDER = "pytest_craft.runner.adapters.zoo:described"
+_ZOO_BUILDER = "pytest_craft.tracing.capture.zoo:described"
 _REPORT_EVERY = 2000
 
 

@@ -13,10 +13,10 @@ from pytest_craft.commands.trace import add_model_arguments, settings, traced
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
-from pytest_craft.models.tracing.port import Port
-from pytest_craft.models.tracing.tracer import FRAMEWORKS, MIN_SECONDS, is_file
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import Target, parse_target, require_installed
+from pytest_craft.tracing.port import Port
+from pytest_craft.tracing.tracer import FRAMEWORKS, MIN_SECONDS, is_file
 
 _LAST_WORDS = 1500
 
@@ -63,7 +63,7 @@ def _check(script: Path, target: Target, options: Options) -> tuple[bool, str]:
 def run(args: argparse.Namespace) -> int:
     options, operators = settings(args)
     target = parse_target(args.to, options.named_targets)
-    if target.framework not in FRAMEWORKS or target.mode.shapes or target.recording:
+    if target.framework not in FRAMEWORKS or target.compiles or target.recording:
         raise UsageError(
             f"a script runs eagerly in {', '.join(FRAMEWORKS)} or on one of their devices, not in {target.name}"
         )

@@ -40,8 +40,8 @@ def _cases(op: Operator, target: Target, pool: Pool, options: Options, known: li
     dtypes = [dtype for dtype, results in probed.items() if not results or any(not e.rejection for e in results)]
     cases = [*plan.examples(), *(each.case for results in probed.values() for each in results)]
     edges = [plan.edges(dtype) for dtype in dtypes]
-    if target.mode.shapes:
-        cases += affordable(edges, target.mode.shapes, op.elementwise)
+    if target.compiles:
+        cases += affordable(edges, target.max_shapes, op.elementwise)
     elif dtypes:
         cases += [case for batch in (*edges, *plan.random(dtypes)) for case in batch]
     # A known finding counts only while its example fails, so the examples are recorded too.

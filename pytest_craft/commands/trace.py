@@ -10,11 +10,11 @@ from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options, load_options
 from pytest_craft.errors import UsageError
-from pytest_craft.models.tracing.notes import notes
-from pytest_craft.models.tracing.trace import SUFFIX, Trace
-from pytest_craft.models.tracing.tracer import is_file, trace_model
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target, require_installed
+from pytest_craft.tracing.notes import notes
+from pytest_craft.tracing.trace import SUFFIX, Trace
+from pytest_craft.tracing.tracer import is_file, trace_model
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:

@@ -71,7 +71,7 @@ def curve(trial: Trial, result: Result, fault: Fault) -> dict[str, Any]:
 
 
 def _can_sweep(trial: Trial, case: Case, fault: Fault) -> bool:
-    if any(side.recording or side.mode.shapes for side in trial.pair.sides):
+    if any(side.recording or side.compiles for side in trial.pair.sides):
         return False
     plain = len(case.program.nodes) == 1 and not (case.after or case.outside) and case.size <= _MAX_SIZE
     numeric = bool(fault.positions.size) and fault.verdict != "flaky" and not trial.op.distribution

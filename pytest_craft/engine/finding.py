@@ -68,7 +68,7 @@ class Finding:
     found_after: int = 0
     #: Each side's error as one input is scaled. See `engine.curve`.
     curve: dict[str, Any] = field(default_factory=dict)
-    #: For a fault in a model, the model in which it was met: see `models.graph`. `case` is what that was reduced to.
+    #: For a fault in a model, the model in which it was met: see `engine.programs.graph`. `case` is what that was reduced to.
     graph: dict[str, Any] = field(default_factory=dict)
     #: For a gradient, the weights of the first elements of an output.
     cotangent: list[float] = field(default_factory=list)
@@ -118,7 +118,7 @@ class ItemResult:
     repairs: list[dict[str, Any]] = field(default_factory=list)
     #: Each has at least `method`, `attempted`, `valid` and `curves`, which maps a name to `[round, value]` points.
     campaigns: list[dict[str, Any]] = field(default_factory=list)
-    #: For an item that checks one model, that model and its error at each node: see `models.graph`.
+    #: For an item that checks one model, that model and its error at each node: see `engine.programs.graph`.
     graph: dict[str, Any] = field(default_factory=dict)
     #: Figures that only one kind of item has, under that kind's name.
     details: dict[str, Any] = field(default_factory=dict)

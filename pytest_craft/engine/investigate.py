@@ -73,7 +73,7 @@ class Investigation:
 
     def _shrink(self, case: Case) -> tuple[Evidence, Evidence] | None:
         if self.suspect.check != "gradient":
-            case = case.without_gradients() if not self.side.mode.shapes and not self.side.recording else case
+            case = case.without_gradients() if not self.side.compiles and not self.side.recording else case
         if self.side.recording:
             evidence = self.attempt(case)
             return (evidence, evidence) if evidence else None
@@ -91,7 +91,8 @@ class Investigation:
 
         seen = {first[0].case.digest: first}
         runs = _RUNS_AFTER_DEATHS if self.suspect.verdict in ("crash", "timeout") else _RUNS
-        runs = min(runs, 2 * (self.side.mode.shapes or runs))
+        if self.side.compiles:
+            runs = min(runs, 2 * self.side.max_shapes)
         if not self.op.distribution:
             smallest = seen[Shrinker(self.op, fails, runs, self.seconds).shrink(first[0].case).digest]
         return smallest, first
@@ -125,7 +126,7 @@ class Investigation:
             return self.attempt(case) is not None
 
         calls = [each.without_gradients() for each in history if self.trial.offers(self.side, each)]
-        if self.side.mode.shapes or self.side.recording or not fails_after(calls):
+        if self.side.compiles or self.side.recording or not fails_after(calls):
             return None
         while len(calls) > 1:
             halves = calls[len(calls) // 2 :], calls[: len(calls) // 2]
@@ -166,7 +167,7 @@ class Investigation:
         for side in self.trial.pair.sides:
             if side in result.outcomes:
                 outcomes[side] = result.outcomes[side]
-            elif fault.positions.size and not side.mode.shapes and not side.recording:
+            elif fault.positions.size and not side.compiles and not side.recording:
                 for each in self.trial.run([result.case], only=side):
                     outcomes |= each.outcomes
         return replace(result, outcomes=outcomes), fault

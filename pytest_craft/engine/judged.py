@@ -39,5 +39,5 @@ def any_judged(judged: Judged) -> bool:
 
 def main_reason(judged: Judged) -> str:
     """Why most of the values that were not judged were not."""
-    ((reason, _),) = Counter(judged["value"]["reasons"]).most_common(1)
-    return str(reason)
+    reasons: Counter[str] = Counter(judged["value"]["reasons"])
+    return reasons.most_common(1)[0][0]

@@ -48,7 +48,7 @@ def array_source(data: Array) -> str:
 def call_lines(job: Job, case: Case, side: Target) -> list[str]:
     """Lines that define `call`, the inputs as arrays, and `arguments`."""
     lines = [job["source"], ""]
-    if side.mode.shapes:
+    if side.compiles:
         lines.append(f"call = compiled(call, {side.variant!r})")
     if job["seeded"]:
         lines.append(f"seed({job['seeded']})")

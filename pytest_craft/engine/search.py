@@ -149,7 +149,7 @@ class Search:
         self.tally = Tally(result, self.ledger, self.options.fails("imprecise"))
         self.traced: set[tuple[str, ...]] = set()
         self.done: dict[str, Case | None] = {}
-        self.shapes = min((side.mode.shapes for side in pair.sides if side.mode.shapes), default=None)
+        self.shapes = min((side.max_shapes for side in pair.sides if side.compiles), default=None)
 
     def run(self) -> None:
         if self.recorded:

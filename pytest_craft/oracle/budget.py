@@ -109,7 +109,7 @@ def typical_size(op: Operator, expected: Array, dtype: str) -> Array:
 def unsuspicious(op: Operator, expected: Array, dtype: str, strict: bool) -> Array:
     """An error up to this is not a defect, whatever the spread comes to. With `strict`, not imprecise either."""
     chosen = constants(dtype)
-    size = magnitude(expected) + typical_size(op, expected, dtype)
+    size: Array = magnitude(expected) + typical_size(op, expected, dtype)
     if not strict:
         size = chosen.margin * size
     return np.asarray(chosen.c * dtypes.limits(dtype).eps * size + least_error(dtype))

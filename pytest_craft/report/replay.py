@@ -53,7 +53,7 @@ class Replayer:
     """Runs scripts for one target, each in a process that has run nothing. The framework is imported once."""
 
     def __init__(self, target: Target, options: RunnerOptions) -> None:
-        self.options, self.seconds = options, _COMPILING_SECONDS if target.mode.shapes else _SECONDS
+        self.options, self.seconds = options, _COMPILING_SECONDS if target.compiles else _SECONDS
         self.stack = contextlib.ExitStack()
         folder = self.stack.enter_context(tempfile.TemporaryDirectory(prefix="craft-"))
         self.log = Path(folder, "log")

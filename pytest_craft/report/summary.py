@@ -51,7 +51,7 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
     yield from _judged(results, verbose)
     yield from _listed(results, verbose)
     if any("sort_rule" in each.details for each in results):
-        from pytest_craft.models.subgraphs import threshold
+        from pytest_craft.sources.subgraphs import threshold
 
         yield from threshold.summary_lines(results)
 

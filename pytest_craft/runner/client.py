@@ -53,7 +53,7 @@ class Runner:
 
     def __init__(self, target: Target, options: RunnerOptions) -> None:
         self.target, self.options = target, options
-        self.timeout = options.timeout * (_COMPILE_PATIENCE if target.mode.shapes else 1)
+        self.timeout = options.timeout * (_COMPILE_PATIENCE if target.compiles else 1)
         self._template = Template(target, options.paths, options.preferred_paths, options.env)
         self._channel: socket.socket | None = None
         self._pid = 0
@@ -127,7 +127,7 @@ class Runner:
     def impatient(self) -> Iterator[None]:
         """While a hang is expected, a short spell of spinning is taken for one."""
         before = self._cpu_limit
-        self._cpu_limit = math.inf if self.target.mode.shapes else _IMPATIENT_CPU_SECONDS
+        self._cpu_limit = math.inf if self.target.compiles else _IMPATIENT_CPU_SECONDS
         try:
             yield
         finally:

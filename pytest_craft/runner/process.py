@@ -67,7 +67,7 @@ class Template:
                 "progress": counter.fileno(),
                 "adapter": str(adapter_path(target.spec)),
                 "variant": target.variant,
-                "compiles": target.mode.shapes is not None,
+                "compiles": target.compiles,
                 "folder": str(self.folder),
                 "paths": list(paths),
                 "preferred_paths": list(preferred),

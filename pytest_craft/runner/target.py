@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from pytest_craft.errors import UsageError, hint
-from pytest_craft.frameworks import Framework, Variant, find_framework, frameworks
+from pytest_craft.frameworks import DEFAULT_SHAPES, Framework, Variant, find_framework, frameworks
 from pytest_craft.program import tensor
 from pytest_craft.program.tensor import Array
 
@@ -42,6 +42,15 @@ class Target:
         return self.spec.variants.get(self.variant, Variant())
 
     @property
+    def compiles(self) -> bool:
+        return self.mode.compiles
+
+    @property
+    def max_shapes(self) -> int:
+        """For a compiler, how many programs and shapes one item may compile."""
+        return self.mode.shapes or DEFAULT_SHAPES
+
+    @property
     def kind(self) -> str:
         """The framework and variant, whatever the target is named."""
         return f"{self.framework}@{self.variant}" if self.variant else self.framework
@@ -49,7 +58,7 @@ class Target:
     @property
     def eager(self) -> Target:
         """For a compiler, the same framework without it."""
-        if not self.mode.shapes:
+        if not self.compiles:
             return self
         name = self.name.partition("@")[0] if "@" in self.name else f"{self.name}@eager"
         return replace(self, name=name, variant="")
@@ -79,6 +88,15 @@ class Pair:
     @property
     def sides(self) -> tuple[Target, Target]:
         return self.source, self.target
+
+    @property
+    def compiles(self) -> bool:
+        """Whether either side does."""
+        return self.source.compiles or self.target.compiles
+
+    @property
+    def eager(self) -> Pair:
+        return Pair(self.source.eager, self.target.eager)
 
 
 def is_installed(framework: Framework) -> bool:

@@ -24,8 +24,8 @@ from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
 
 #: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
 _NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget", "shard")
-#: The option that asks for a kind of task and names its family -> the module in `models` that has its `tasks`.
-_TASKS = {"model": "porter", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items"}
+#: The option that asks for a kind of task and names its family -> the module in `sources` that has its `tasks`.
+_TASKS = {"model": "model", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items"}
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Selection:
     def _task_entries(self) -> Iterator[Entry]:
         workers = self.workers * (self.options.shard[1] if self.options.shard else 1)
         for kind in self.kinds:
-            for task in import_module(f"pytest_craft.models.{_TASKS[kind]}").tasks(self.options, workers):
+            for task in import_module(f"pytest_craft.sources.{_TASKS[kind]}").tasks(self.options, workers):
                 for pair in self.pairs:
                     yield Entry(task.item_id(pair), task.family, f"{task.name}[{pair.name}]", task, pair)
 

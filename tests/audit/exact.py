@@ -16,7 +16,14 @@ from exact_layers import each, exp, log, log_softmax, norm, sigmoid, softplus, s
 
 SIGNIFICAND_BITS = {"bfloat16": 8, "float16": 11, "float32": 24, "float64": 53, "complex64": 24, "complex128": 53}
 #: The least normal number of each dtype is 2 to this power.
-LEAST_EXPONENT = {"bfloat16": -126, "float16": -14, "float32": -126, "float64": -1022, "complex64": -126, "complex128": -1022}
+LEAST_EXPONENT = {
+    "bfloat16": -126,
+    "float16": -14,
+    "float32": -126,
+    "float64": -1022,
+    "complex64": -126,
+    "complex128": -1022,
+}
 
 
 def pointwise(function, names="x"):

@@ -19,12 +19,12 @@ from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
 from pytest_craft.errors import UsageError
-from pytest_craft.models.fuzz import campaign
-from pytest_craft.models.fuzz.curves import MAX_POINTS, Curves
-from pytest_craft.models.fuzz.items import tasks
-from pytest_craft.models.fuzz.journal import as_csv
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.fuzz import campaign
+from pytest_craft.sources.fuzz.curves import MAX_POINTS, Curves
+from pytest_craft.sources.fuzz.items import tasks
+from pytest_craft.sources.fuzz.journal import as_csv
 
 X = {"tensor": "float32"}
 CALLS = {
@@ -317,7 +317,9 @@ def test_workers_share_the_rounds_and_their_findings(pytester, fakes):
 
 def test_sigkill_loses_no_finding(pytester, fakes):
     pytester.makefile(".yaml", toy=mapping("wrong_dtype"))
-    pytester.makeconftest("from pytest_craft.models.fuzz import campaign as c; c.SAVE_SECONDS = c.PROGRESS_SECONDS = 0")
+    pytester.makeconftest(
+        "from pytest_craft.sources.fuzz import campaign as c; c.SAVE_SECONDS = c.PROGRESS_SECONDS = 0"
+    )
     with subprocess.Popen(command("--craft-rounds=1000000"), stderr=subprocess.PIPE, text=True) as process:
         shown = next(line for line in process.stderr if "1 new" in line)
         os.kill(process.pid, signal.SIGKILL)

@@ -6,9 +6,9 @@ import statistics
 import numpy as np
 import pytest
 
-from pytest_craft.models.fuzz.guided import critic
-from pytest_craft.models.fuzz.variety import combinations, motifs
 from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.sources.fuzz.guided import critic
+from pytest_craft.sources.fuzz.variety import combinations, motifs
 
 
 def test_weights_and_scores_of_a_worked_example():

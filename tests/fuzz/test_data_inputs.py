@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from pytest_craft.errors import UsageError
-from pytest_craft.models.fuzz.guided.data import load_data
-from pytest_craft.models.fuzz.guided.series import read_series
+from pytest_craft.sources.fuzz.guided.data import load_data
+from pytest_craft.sources.fuzz.guided.series import read_series
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (5, 3, 32, 32), np.uint8)
 DIGITS = PIXELS[:, 0, :28, :28]

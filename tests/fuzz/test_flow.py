@@ -14,22 +14,22 @@ from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
 from pytest_craft.errors import UsageError
-from pytest_craft.models.fuzz.campaign import Campaign
-from pytest_craft.models.fuzz.flow import seeds, storage
-from pytest_craft.models.fuzz.flow.builder import Builder, leaf
-from pytest_craft.models.fuzz.flow.corpus import Corpus
-from pytest_craft.models.fuzz.flow.coverage import Coverage
-from pytest_craft.models.fuzz.flow.edge import Call
-from pytest_craft.models.fuzz.flow.graph import Graph
-from pytest_craft.models.fuzz.flow.influence import influences
-from pytest_craft.models.fuzz.flow.method import Flow
-from pytest_craft.models.fuzz.flow.novelty import Novelty
-from pytest_craft.models.fuzz.flow.pool import load_pool
-from pytest_craft.models.fuzz.flow.selector import Selector
-from pytest_craft.models.fuzz.flow.site import Site
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.fuzz.campaign import Campaign
+from pytest_craft.sources.fuzz.flow import seeds, storage
+from pytest_craft.sources.fuzz.flow.builder import Builder, leaf
+from pytest_craft.sources.fuzz.flow.corpus import Corpus
+from pytest_craft.sources.fuzz.flow.coverage import Coverage
+from pytest_craft.sources.fuzz.flow.edge import Call
+from pytest_craft.sources.fuzz.flow.graph import Graph
+from pytest_craft.sources.fuzz.flow.influence import influences
+from pytest_craft.sources.fuzz.flow.method import Flow
+from pytest_craft.sources.fuzz.flow.novelty import Novelty
+from pytest_craft.sources.fuzz.flow.pool import load_pool
+from pytest_craft.sources.fuzz.flow.selector import Selector
+from pytest_craft.sources.fuzz.flow.site import Site
 
 NODES = 12
 PASSED = SimpleNamespace(rejection="", compared=True, faults=[])

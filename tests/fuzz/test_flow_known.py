@@ -8,16 +8,16 @@ import pytest
 from pytest_craft.catalog.loader import builtin_folder, load_catalog
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
+from pytest_craft.engine.programs.bench import Bench
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
-from pytest_craft.models.bench import Bench
-from pytest_craft.models.fuzz.flow.builder import Builder, leaf
-from pytest_craft.models.fuzz.flow.edge import Call
-from pytest_craft.models.fuzz.flow.support import Support
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.fuzz.flow.builder import Builder, leaf
+from pytest_craft.sources.fuzz.flow.edge import Call
+from pytest_craft.sources.fuzz.flow.support import Support
 
 ENTRIES = [each for each in load_known([str(builtin_folder() / "known" / "flow.yaml")]) if each.program]
 #: Each program as one formula, by its operators.

@@ -9,20 +9,20 @@ import pytest
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
+from pytest_craft.engine.programs import evaluate
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
 from pytest_craft.errors import UsageError
-from pytest_craft.models import evaluate
-from pytest_craft.models.fuzz.campaign import Campaign
-from pytest_craft.models.fuzz.guided import genome
-from pytest_craft.models.fuzz.guided.breeder import Breeder
-from pytest_craft.models.fuzz.guided.coverage import Coverage
-from pytest_craft.models.fuzz.guided.data import Data
-from pytest_craft.models.fuzz.guided.kinds import KINDS
-from pytest_craft.models.fuzz.guided.population import CAPACITY, Measures, Member, Population, Roulette
-from pytest_craft.models.fuzz.variety import combinations
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
+from pytest_craft.sources.fuzz.campaign import Campaign
+from pytest_craft.sources.fuzz.guided import genome
+from pytest_craft.sources.fuzz.guided.breeder import Breeder
+from pytest_craft.sources.fuzz.guided.coverage import Coverage
+from pytest_craft.sources.fuzz.guided.data import Data
+from pytest_craft.sources.fuzz.guided.kinds import KINDS
+from pytest_craft.sources.fuzz.guided.population import CAPACITY, Measures, Member, Population, Roulette
+from pytest_craft.sources.fuzz.variety import combinations
 
 RANDOM = Data("random")
 

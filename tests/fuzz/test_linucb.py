@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from pytest_craft.models.fuzz.flow.linucb import LinUCB
-from pytest_craft.models.fuzz.flow.novelty import Novelty, Seen
+from pytest_craft.sources.fuzz.flow.linucb import LinUCB
+from pytest_craft.sources.fuzz.flow.novelty import Novelty, Seen
 
 
 def play(bandit, cell, features, reward):

@@ -7,18 +7,18 @@ import pytest
 
 from pytest_craft.catalog.inline import program_source
 from pytest_craft.catalog.loader import load_catalog
-from pytest_craft.models import evaluate
-from pytest_craft.models.execute import Run, program_job
-from pytest_craft.models.fuzz.flow import seeds, storage
-from pytest_craft.models.fuzz.flow.builder import Builder, leaf
-from pytest_craft.models.fuzz.flow.edge import Call, Profile
-from pytest_craft.models.fuzz.flow.editor import FilteredError, mutate
-from pytest_craft.models.fuzz.flow.graph import Graph
-from pytest_craft.models.fuzz.flow.pool import load_pool
-from pytest_craft.models.fuzz.flow.site import Site
+from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.execute import Run, program_job
 from pytest_craft.program import dtypes
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
+from pytest_craft.sources.fuzz.flow import seeds, storage
+from pytest_craft.sources.fuzz.flow.builder import Builder, leaf
+from pytest_craft.sources.fuzz.flow.edge import Call, Profile
+from pytest_craft.sources.fuzz.flow.editor import FilteredError, mutate
+from pytest_craft.sources.fuzz.flow.graph import Graph
+from pytest_craft.sources.fuzz.flow.pool import load_pool
+from pytest_craft.sources.fuzz.flow.site import Site
 
 POOL = {each.name: each for each in load_pool()}
 #: The cells of the published table, with their sizes there.

@@ -6,9 +6,9 @@ import pytest
 
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.finding import ItemResult
+from pytest_craft.engine.programs.bench import Bench
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
-from pytest_craft.models.bench import Bench
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 

@@ -9,11 +9,11 @@ from pytest_craft.catalog.loader import build_operator
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
+from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.bench import Bench
 from pytest_craft.engine.search import Engine
 from pytest_craft.engine.task import Context
 from pytest_craft.errors import UsageError
-from pytest_craft.models import evaluate
-from pytest_craft.models.bench import Bench
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.pool import Pool

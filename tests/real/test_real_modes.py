@@ -77,7 +77,7 @@ def test_scalar_kernels_are_proven():
 def test_a_compiled_shape_serves_many_values(pool):
     result = Engine(pool).run(OP, *parse_pairs(["tf:tf@xla"]))
     assert result.outcome == "passed"
-    assert result.compared > 4 * parse_target("tf@xla").mode.shapes
+    assert result.compared > 4 * parse_target("tf@xla").max_shapes
 
 
 def test_torch_tensors_are_placed_on_the_device_and_results_are_checked():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from hypothesis import Phase, given, seed
 from hypothesis import strategies as st
 
-from pytest_craft.models.subgraphs.gspan import Graph, frequent
+from pytest_craft.sources.subgraphs.gspan import Graph, frequent
 from pytest_craft.strategies.search import explicit_settings
 
 

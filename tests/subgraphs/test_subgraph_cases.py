@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from toy_traces import features_of, trace_of
 
-from pytest_craft.models import evaluate
-from pytest_craft.models.subgraphs import mining, values
-from pytest_craft.models.subgraphs.cases import draw_recipes, make_case
-from pytest_craft.models.subgraphs.corpus import load
-from pytest_craft.models.subgraphs.items import DEFAULT_COUNT
-from pytest_craft.models.subgraphs.ranking import has_residual
-from pytest_craft.models.subgraphs.scaling import Scaling
+from pytest_craft.engine.programs import evaluate
 from pytest_craft.program import dtypes
-from pytest_craft.runner.adapters.zoo_table import ZOO
+from pytest_craft.sources.subgraphs import mining, values
+from pytest_craft.sources.subgraphs.cases import draw_recipes, make_case
+from pytest_craft.sources.subgraphs.corpus import load
+from pytest_craft.sources.subgraphs.items import DEFAULT_COUNT
+from pytest_craft.sources.subgraphs.ranking import has_residual
+from pytest_craft.sources.subgraphs.scaling import Scaling
+from pytest_craft.tracing.capture.zoo_table import ZOO
 
 RNG = np.random.default_rng
 

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 import pytest
 
 from pytest_craft.cli import main
-from pytest_craft.models.subgraphs.corpus import load
-from pytest_craft.runner.adapters.zoo_table import ZOO
+from pytest_craft.sources.subgraphs.corpus import load
+from pytest_craft.tracing.capture.zoo_table import ZOO
 
 pytestmark = [pytest.mark.frameworks, pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch")]
 
@@ -34,7 +34,7 @@ import json, sys, wave
 import numpy as np, torch
 from PIL import Image
 from pytest_craft.errors import UsageError
-from pytest_craft.runner.adapters import zoo
+from pytest_craft.tracing.capture import zoo
 
 torch.set_num_threads(1)
 Image.fromarray(np.arange(1200, dtype="uint8").reshape(30, 40)).save("grey.png")

@@ -10,7 +10,7 @@ from toy_traces import trace_of
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.cli import main
 from pytest_craft.errors import UsageError
-from pytest_craft.models.subgraphs.corpus import load
+from pytest_craft.sources.subgraphs.corpus import load
 
 MAPPING = """
 format: 1

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pytest_craft.models import evaluate
-from pytest_craft.models.tracing.trace import Record, Trace, features_from
+from pytest_craft.engine.programs import evaluate
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
-from pytest_craft.runner.adapters.tracing.values import features
+from pytest_craft.tracing.capture.values import features
+from pytest_craft.tracing.trace import Record, Trace, features_from
 
 
 def features_of(tensor):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.target import parse_target
+from pytest_craft.tracing.tracer import trace_model
 
 _FILES = {"pt": "torch_nets", "tf": "keras_nets", "pd": "paddle_nets", "ms": "mindspore_nets"}
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pytest_craft import cli
-from pytest_craft.models.tracing.port import Port
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import parse_target
+from pytest_craft.tracing.port import Port
 
 pytestmark = pytest.mark.frameworks
 

@@ -9,13 +9,13 @@ import pytest
 
 from pytest_craft import cli
 from pytest_craft.errors import UsageError
-from pytest_craft.models.tracing.port import Port
-from pytest_craft.models.tracing.trace import Bridge, Features, Read, Record, Trace
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
-from pytest_craft.runner.adapters.tracing.values import features
 from pytest_craft.runner.target import parse_target
+from pytest_craft.tracing.capture.values import features
+from pytest_craft.tracing.port import Port
+from pytest_craft.tracing.trace import Bridge, Features, Read, Record, Trace
+from pytest_craft.tracing.tracer import trace_model
 
 
 @pytest.fixture

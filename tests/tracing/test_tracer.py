@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog import expr
+from pytest_craft.engine.programs import evaluate
 from pytest_craft.errors import CraftError
-from pytest_craft.models import evaluate
-from pytest_craft.models.tracing import tracer
-from pytest_craft.models.tracing.notes import notes
-from pytest_craft.models.tracing.tracer import trace_model
 from pytest_craft.runner.target import Pair, parse_target
+from pytest_craft.tracing import tracer
+from pytest_craft.tracing.notes import notes
+from pytest_craft.tracing.tracer import trace_model
 
 pytestmark = pytest.mark.frameworks
 PT = parse_target("pt")
@@ -135,7 +135,7 @@ def test_a_keras_model_takes_several_inputs_as_one(traced):
 
 
 def test_a_transformer_is_in_the_catalogue_of_every_framework(pool, operators):
-    trace = trace_model(pool, PT, "pytest_craft.runner.adapters.zoo:build", operators, arguments=("gpt2", "small"))
+    trace = trace_model(pool, PT, "pytest_craft.tracing.capture.zoo:build", operators, arguments=("gpt2", "small"))
     values = evaluate.run(trace.case, operators)
     assert trace.coverage == 1
     for target in map(parse_target, ("tf", "pd", "ms")):

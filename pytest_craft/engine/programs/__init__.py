@@ -1,0 +1,1 @@
+"""Programs of several calls: running them, judging them node by node, and making them smaller."""

@@ -1,0 +1,126 @@
+"""Running programs on a pair, and finding the nodes that are wrong on their own inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.options import Options
+from pytest_craft.engine.programs import evaluate, forward, fused
+from pytest_craft.engine.programs.backward import Backward
+from pytest_craft.engine.programs.execute import Run, program_job
+from pytest_craft.engine.programs.suspect import Checked, Suspect
+from pytest_craft.engine.trial import Trial
+from pytest_craft.errors import UsageError, hint
+from pytest_craft.oracle.reference import NoReferenceError, quiet
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program.case import Case, Node
+from pytest_craft.program.tensor import Array
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.target import Pair, Target
+
+
+class Checker:
+    def __init__(self, pool: Pool, operators: Mapping[str, Operator], pair: Pair, options: Options) -> None:
+        self.pool, self.operators, self.pair, self.rule = pool, operators, pair, options.rule
+        self.strict = options.fails("imprecise")
+        self.backward = Backward(pool, operators, pair)
+
+    def check(self, cases: Sequence[Case], every_gradient: bool = False) -> list[Checked]:
+        """With `every_gradient`, each node's gradient is compared even if the whole program's agree."""
+        batch = [self._start(case) for case in cases]
+        runnable = [each for each in batch if not each.listed]
+        for side in self.pair.sides:
+            self.pool[side].submit([program_job(e.case, self.operators, side, self._exposes(side)) for e in runnable])
+        for side in self.pair.sides:
+            for checked, outcome in zip(runnable, self.pool[side].collect(), strict=True):
+                checked.runs[side] = Run.of(checked.case, side, outcome, self._exposes(side))
+        with quiet:
+            for checked in runnable:
+                self._judge(checked, every_gradient)
+        return batch
+
+    def run(self, case: Case, side: Target, exposed: bool = False) -> Run:
+        (outcome,) = self.pool[side].run([program_job(case, self.operators, side, exposed)])
+        return Run.of(case, side, outcome, exposed)
+
+    def _exposes(self, side: Target) -> bool:
+        """Between two compilers, one has to show its values."""
+        return side == self.pair.source and all(each.compiles for each in self.pair.sides)
+
+    def _start(self, case: Case) -> Checked:
+        checked = Checked(case)
+        for node in case.program.nodes:
+            if node.operator not in self.operators:
+                advice = hint(node.operator, self.operators)
+                raise UsageError(f'the program calls "{node.operator}", which is not in the mappings.{advice}')
+            for side in self.pair.sides:
+                if side.framework not in self.operators[node.operator].bindings:
+                    checked.listed.append(Suspect(Fault("unsupported", side, detail="it has no binding"), node))
+                    if side == self.pair.source:
+                        checked.rejection = f"{node.operator} has no {side.framework} binding"
+        return checked
+
+    def _judge(self, checked: Checked, every_gradient: bool) -> None:
+        case, runs = checked.case, list(checked.runs.values())
+        source = runs[0]
+        if not source.finished and not source.outcome.death and not source.outcome.problem:
+            at = "" if source.stopped_at is None else f"{case.program.nodes[source.stopped_at].operator}: "
+            checked.rejection = at + " ".join(source.outcome.error.split())
+            return
+        hidden = [run for run in runs if run.side.compiles and not self._exposes(run.side)]
+        plain = [run for run in runs if run not in hidden]
+        forward.judge_nodes(checked, plain, self.operators, self.strict)
+        for run in runs:
+            if run.outcome.died_backward:
+                continue
+            if not run.finished:
+                try:
+                    forward.judge_stop(checked, run, self.operators)
+                except NoReferenceError as error:
+                    checked.rejection = f"the reference does not take it: {error}"
+            elif run in hidden and (checked.faults or not fused.is_close(run, plain[0])):
+                self._look_inside(checked, run)
+        for node in case.program.nodes:
+            self._between(checked, node)
+        order = {node.output: number for number, node in enumerate(case.program.nodes)}
+        checked.faults.sort(key=lambda each: order[each.node.output])
+        ran = all(run.finished or run.outcome.died_backward for run in runs)
+        if case.wrt and ran and not self._exposes(self.pair.source):
+            self.backward.judge(checked, every_gradient)
+
+    def _look_inside(self, checked: Checked, run: Run) -> None:
+        """Compile again with every node's outputs asked for. If all are right then, only fusion can be at fault."""
+        case, exposed = checked.case, self.run(checked.case, run.side, exposed=True)
+        before = len(checked.faults), len(checked.listed)
+        forward.judge_nodes(checked, [exposed], self.operators, self.strict)
+        found, listed = checked.faults[before[0] :], checked.listed[before[1] :]
+        sure = [each for each in found if not fused.reads_computed_half(case, each)]
+        checked.faults[before[0] :] = sure
+        if exposed.finished and not sure and all(each.fault.verdict == "imprecise" for each in listed):
+            checked.faults += fused.fused_faults(case, self.operators, run, exposed, is_right=not found)
+        run.outputs, run.values = exposed.outputs | run.outputs, exposed.values | run.values
+
+    def _between(self, checked: Checked, node: Node) -> None:
+        """With no reference, or under a fixed rule, a node is run again with the same inputs on both sides."""
+        op = self.operators[node.operator]
+        if op.reference and self.rule is None:
+            return
+        pairs = checked.both(node)
+        if not pairs or (op.reference and all(self._meets_rule(a.data, b.data) for a, b in pairs)):
+            return
+        try:
+            call = evaluate.call_of(
+                node, forward.values_before(checked, checked.runs[self.pair.source], self.operators, node)
+            )
+        except NoReferenceError:
+            return
+        for result in Trial(op, self.pair, self.pool, self.rule).run([call]):
+            new = [each for each in result.faults if not op.reference or each.verdict == "disagree"]
+            forward.record(checked, op, node, call, new, self.strict)
+
+    def _meets_rule(self, source: Array, target: Array) -> bool:
+        assert self.rule is not None
+        return source.shape == target.shape and np.allclose(target, source, self.rule.rtol, self.rule.atol, True)

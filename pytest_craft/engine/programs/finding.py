@@ -1,0 +1,100 @@
+"""The finding, with its script, of a fault that takes more than one call."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pytest_craft.catalog.inline import program_source
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine import script
+from pytest_craft.engine.finding import Finding, add_values, new_finding
+from pytest_craft.engine.known import Known
+from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.execute import program_job, returned
+from pytest_craft.engine.programs.suspect import Checked, Suspect
+from pytest_craft.engine.trial import Trial
+from pytest_craft.oracle.reference import Reference
+from pytest_craft.oracle.signature import allowed_dtypes
+from pytest_craft.program.case import Program
+from pytest_craft.program.tensor import thinning
+
+_MOVING = "a view"
+
+
+def cause_of(program: Program, operators: Mapping[str, Operator]) -> Counter[str]:
+    """The operators that tell one reduced program from another.
+
+    Before the last, those that only move data count as one: any of them can hand on the strides that a fault needs.
+    """
+    *earlier, last = (node.operator for node in program.nodes)
+    moving = {name for name in earlier if name in operators and _only_moves(operators[name])}
+    return Counter([last, *(name for name in earlier if name not in moving), *[_MOVING] * bool(moving)])
+
+
+def _only_moves(op: Operator) -> bool:
+    return op.accuracy == "exact" and len(op.tensors) == 1 and op.family in ("shape", "state", "indexing")
+
+
+def program_finding(
+    item: str, trial: Trial, operators: Mapping[str, Operator], checked: Checked, suspect: Suspect, known: Known | None
+) -> Finding:
+    case, fault = checked.case, suspect.fault
+    identity = (fault.kind[:3], fault.kind[4], sorted(cause_of(case.program, operators).elements()))
+    label = (
+        f"{suspect.operator}-{fault.side.name}-{hashlib.blake2b(repr(identity).encode(), digest_size=3).hexdigest()}"
+    )
+    floating = (each.dtype for each in case.tensors.values() if each.data.dtype.kind in "fc")
+    dtype = trial.op.dtype_of(suspect.call.args) if suspect.call else next(floating, "")
+    finding = new_finding(label, item, trial, case, fault, dtype, known)
+    if fault.positions.size and fault.expected is not None and fault.observed is not None:
+        finding.output = f"gradient of {case.wrt[fault.output]}" if fault.check == "gradient" else suspect.node.output
+        add_values(finding, fault, {"reference": fault.expected, fault.side.name: fault.observed})
+    calls = " -> ".join(operators[node.operator].api(fault.side.framework) for node in case.program.nodes)
+    title = f"{fault.verdict} in {calls}, {finding.package} {finding.version}"
+    finding.script = script.headed(_body(operators, checked, suspect), title, fault)
+    return finding
+
+
+def _body(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect) -> str:
+    case, fault, side = checked.case, suspect.fault, suspect.fault.side
+    # A compiler has to be asked for the same outputs as when it went wrong.
+    names = returned(case, exposed=suspect.call is not None and side.compiles)
+    if suspect.call and not side.compiles:
+        names = [suspect.node.output]
+    job = program_job(case, operators, side)
+    job["source"] = program_source(case, operators, side.framework, names)
+    lines = [*script.call_lines(job, case, side), script.run_lines(job, fault)]
+    if fault.check == "gradient":
+        step = thinning(case.tensors[case.wrt[fault.output]].data.size)
+        fault = replace(
+            fault, positions=fault.positions * step, observed=np.zeros(case.tensors[case.wrt[fault.output]].shape)
+        )
+    elif suspect.node.output in names:
+        earlier = names[: names.index(suspect.node.output)]
+        start = sum(len(checked.runs[side].outputs.get(name, [None])) for name in earlier)
+        lines += [f"results, dtypes = results[{start}:], dtypes[{start}:]"] * bool(start)
+    if fault.positions.size and fault.expected is not None:
+        expected = fault.expected.reshape(-1)[suspect.fault.positions[: script.CHECKED_ELEMENTS]]
+        lines += script.element_check(fault, script.array_source(expected))
+    elif fault.check in ("shape", "dtype"):
+        lines += _layout_check(operators, checked, suspect)
+    else:
+        lines.append('print("returned", results)')
+    return script.standalone(lines, side, job["imports"])
+
+
+def _layout_check(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect) -> Sequence[str]:
+    op, fault = operators[suspect.operator], suspect.fault
+    call = suspect.call or evaluate.call_of(suspect.node, checked.runs[fault.side].values)
+    assert op.reference is not None
+    outputs = Reference(op, call, op.reference).outputs
+    if fault.check == "shape":
+        got, right = f"[np.shape(each) for each in results[:{len(outputs)}]]", [[each.shape for each in outputs]]
+        return [f'sys.exit(0 if {got} in {right} else f"the shapes are {{{got}}}")']
+    allowed = allowed_dtypes(op, call, fault.side, fault.output, outputs[fault.output])
+    return [f'sys.exit(0 if dtypes[{fault.output}] in {allowed} else f"the dtype is {{dtypes[{fault.output}]}}")']

@@ -1,0 +1,1 @@
+"""Where cases come from: a user's model, mined subgraphs and campaigns."""

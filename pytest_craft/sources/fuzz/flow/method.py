@@ -1,0 +1,151 @@
+"""The rounds of a `flow` campaign."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.engine.programs.bench import Checked
+from pytest_craft.errors import UsageError
+from pytest_craft.program.case import Case
+from pytest_craft.sources.fuzz.flow import seeds
+from pytest_craft.sources.fuzz.flow.builder import Builder
+from pytest_craft.sources.fuzz.flow.corpus import Corpus, Line
+from pytest_craft.sources.fuzz.flow.coverage import Coverage
+from pytest_craft.sources.fuzz.flow.influence import influences
+from pytest_craft.sources.fuzz.flow.novelty import FEATURES, Seen, trace_of
+from pytest_craft.sources.fuzz.flow.pool import load_pool
+from pytest_craft.sources.fuzz.flow.recipe import stable_hash
+from pytest_craft.sources.fuzz.flow.selector import POLICIES, Choice, Selector
+from pytest_craft.sources.fuzz.flow.support import Support
+from pytest_craft.sources.fuzz.method import Row, Setting, choose_policy
+from pytest_craft.sources.model_names import model_names
+from pytest_craft.tracing.tracer import trace_model
+
+#: The most nodes that a mutant has. A seed has half as many.
+DEFAULT_NODES = 32
+MIN_NODES = 4
+
+
+def create(setting: Setting) -> Flow:
+    context, options = setting.context, setting.context.engine.options
+    policy, max_nodes = choose_policy("flow", options.policy, POLICIES), options.nodes or DEFAULT_NODES
+    if max_nodes < MIN_NODES:
+        raise UsageError(f"--craft-nodes: a mutant needs room for {MIN_NODES} nodes or more, not {max_nodes}")
+    if options.data:
+        raise UsageError("--craft-data is for --craft-fuzz=guided. The inputs of flow come with its seed models")
+
+    models = []
+    for name, spec in model_names(options.model).items():
+        trace = trace_model(context.engine.pool, setting.pair.source, spec, context.operators)
+        if len(options.model) == 1:
+            name = trace.name  # A saved campaign knows its seeds by this name.
+        models.append(seeds.Model(name, trace.case, trace.inputs))
+    if not models:
+        models = seeds.shipped_models()
+    builder = Builder(context.operators, Support(setting.bench))
+    found: list[seeds.Seed] = []
+    for model in models:
+        own = list(seeds.seeds_of(model, builder, max_nodes // 2))
+        if options.model and not own:
+            raise UsageError(f"{model.name} has no floating call that both sides of {setting.pair.name} can make")
+        found += own
+    if not found:
+        raise UsageError(f"no seed model has a floating call that both sides of {setting.pair.name} can make")
+    corpus = Corpus(found, builder, max_nodes, partial(influences, context, setting.pair.source))
+    return Flow(policy, corpus, {"nodes": max_nodes, "models": stable_hash([each.case.digest for each in models])})
+
+
+class Flow:
+    def __init__(self, policy: str, corpus: Corpus, settings: Mapping[str, Any]) -> None:
+        pool = load_pool()
+        self.policy, self.corpus = policy, corpus
+        self.settings = {**settings, "pool": stable_hash([(each.name, each.replacement.text) for each in pool])}
+        self.selector, self.seen, self.coverage = Selector(policy, pool, corpus.builder), Seen(), Coverage()
+        self._pending: list[tuple[Line, Choice]] = []
+
+    def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
+        self._pending = []
+        for line in self.corpus.shuffled(rng):
+            choice = self._choose(line, rng)
+            if choice is None and line.depth:
+                line.restart()
+                choice = self._choose(line, rng)
+            if choice:
+                self._pending.append((line, choice))
+            if len(self._pending) == count:
+                break
+        return [choice.mutant.case for _, choice in self._pending]
+
+    def _choose(self, line: Line, rng: np.random.Generator) -> Choice | None:
+        return self.selector.choose(line.graph, rng, self.corpus.max_nodes, line.max_size)
+
+    def learn(self, checked: Sequence[Checked]) -> list[Row]:
+        return [self._learn(*pending, each) for pending, each in zip(self._pending, checked, strict=True)]
+
+    def _learn(self, line: Line, choice: Choice, checked: Checked) -> Row:
+        mutant, mutation, legal = choice.mutant, choice.mutation, not checked.rejection
+        reward = self.seen.reward(*trace_of(mutant)) if legal else 0.0
+        self.selector.reward(choice, reward)
+        row: Row = {"seed": line.seed.name, "depth": line.depth + 1, "nodes": len(mutant.calls)}
+        row |= {"mutation": mutation.name, "cell": mutation.cell}
+        row |= {"producer": choice.site.t.made_by, "consumer": choice.site.node.operator}
+        row |= {name: round(float(value), 4) for name, value in zip(FEATURES, choice.features, strict=True)}
+        if legal:
+            self.coverage.add(mutant)
+        if legal and checked.compared:
+            self.corpus.offer(line, mutant, failed=bool(checked.faults))
+        return row | {"reward": round(reward, 4), **self.coverage.counts()}
+
+    def state(self) -> dict[str, Any]:
+        parts = {"corpus": self.corpus.state(), "selector": self.selector.state()}
+        return parts | {"seen": self.seen.state(), "coverage": self.coverage.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self.corpus.restore(state["corpus"])
+        self.selector.restore(state["selector"])
+        self.seen, self.coverage = Seen(*state["seen"]), Coverage(state["coverage"])
+
+    def gauges(self) -> dict[str, float]:
+        return dict(self.coverage.counts())
+
+    def measurements(self, rows: Iterable[Mapping[str, str]]) -> dict[str, Any]:
+        cells: Counter[str] = Counter()
+        used, legal = set(), 0
+        for row in rows:
+            cells[row["cell"]] += 1
+            used.add(row["mutation"])
+            legal += int(row["valid"])
+        return {
+            **self.coverage.counts(),
+            "legal_rate": round(legal / max(1, cells.total()), 4),
+            "seeds": len(self.corpus.seeds),
+            "mutations": len(self.selector.pool),
+            "mutations_used": len(used),
+            "events": len(self.seen.events),
+            "event_pairs": len(self.seen.pairs),
+            "cells": dict(sorted(cells.items())),
+            "filtered": dict(sorted(self.selector.filtered.items())),
+            "theta": dict(zip(FEATURES, self.selector.bandit.theta().round(4).tolist(), strict=True)),
+        }
+
+    def tables(self, rows: Iterable[Mapping[str, str]]) -> dict[str, list[Row]]:
+        totals: dict[str, list[float]] = defaultdict(lambda: [0, 0, 0, 0.0])
+        for row in rows:
+            cells = (1, int(row["valid"]), bool(row["faults"]), float(row["reward"]))
+            totals[row["mutation"]] = [sum(each) for each in zip(totals[row["mutation"]], cells, strict=True)]
+        table: list[Row] = []
+        for mutation in self.selector.pool:
+            runs, legal, failing, reward = totals[mutation.name]
+            counts: Row = {
+                "runs": runs,
+                "legal": legal,
+                "failing": failing,
+                "mean_reward": round(reward / (runs or 1), 4),
+            }
+            table.append({"mutation": mutation.name, "cell": mutation.cell, **counts})
+        return {"mutations": table}

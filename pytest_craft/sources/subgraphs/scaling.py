@@ -1,0 +1,276 @@
+"""Which sizes of an occurrence depend on which, so that all of its tensors and options can shrink together.
+
+An operator that has no rule here, and whose options or outputs may hold a size, keeps its recorded sizes.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.sources.subgraphs.corpus import Call, Occurrence
+from pytest_craft.sources.subgraphs.sizes import Sizes
+
+_SIZE_FREE = {"tensor", "axis", "axes", "permutation", "float", "choice"}
+
+
+@dataclass
+class _Site:
+    """One call, with a size in place of each axis."""
+
+    sizes: Sizes
+    options: Mapping[str, Any]
+    args: dict[str, list[int]]
+    outputs: list[list[int]]
+    #: Option -> the size, or the list of sizes, that it is.
+    sized: dict[str, int | list[int]] = field(default_factory=dict)
+
+    @property
+    def out(self) -> list[int]:
+        return self.outputs[0]
+
+    @property
+    def axes(self) -> list[int]:
+        return [size for shape in (*self.args.values(), *self.outputs) for size in shape]
+
+    def beside(self, axis: int) -> None:
+        """Every tensor's sizes but those along this axis are the same."""
+        axis %= len(self.out)
+        for number, sizes in enumerate(zip(*self.args.values(), *self.outputs, strict=False)):
+            if number != axis:
+                self.sizes.alike(*sizes)
+
+
+def _same(site: _Site) -> None:
+    site.sizes.alike(*site.axes)
+
+
+def _reshape(site: _Site) -> None:
+    """Runs of axes with the same product go together."""
+    sizes = site.sizes
+    sides = [[size for size in shape if sizes.recorded[size] != 1] for shape in (site.args["x"], site.out)]
+    while all(sides):
+        runs = [[side.pop(0)] for side in sides]
+        while len(set(totals := [math.prod(sizes.recorded[size] for size in run) for run in runs])) > 1:
+            shorter = totals.index(min(totals))
+            runs[shorter].append(sides[shorter].pop(0))
+        whole = sizes.new(totals[0])
+        for run in runs:
+            sizes.product(whole, run)
+    if "shape" in site.options:
+        site.sized["shape"] = _with_marks(site, "shape")
+
+
+def _with_marks(site: _Site, option: str) -> list[int]:
+    """The output's shape as an option, with a -1 where the model wrote one."""
+    return [site.sizes.constant(n) if n < 0 else size for n, size in zip(site.options[option], site.out, strict=True)]
+
+
+def _broadcast_to(site: _Site) -> None:
+    _same(site)
+    site.sized["shape"] = _with_marks(site, "shape")
+
+
+def _linear(site: _Site) -> None:
+    x, weight = site.args["x"], site.args["weight"]
+    site.sizes.alike(*x[:-1], *site.out[:-1])
+    site.sizes.alike(x[-1], weight[-1])
+    site.sizes.alike(site.out[-1], weight[0], *site.args.get("bias", ()))
+
+
+def _matmul(site: _Site) -> None:
+    a, b, out = site.args["a"], site.args["b"], site.out
+    if min(len(a), len(b)) < 2:
+        return _same(site)
+    site.sizes.alike(*a[:-2], *b[:-2], *out[:-2])
+    for pair in ((a[-2], out[-2]), (a[-1], b[-2]), (b[-1], out[-1])):
+        site.sizes.alike(*pair)
+    for pair in zip(reversed(site.args.get("c", ())), reversed(out), strict=False):
+        site.sizes.alike(*pair)
+    return None
+
+
+def _windows(site: _Site, larger: Sequence[int], smaller: Sequence[int]) -> None:
+    """One window fewer is one stride less of input, whatever the kernel and the padding."""
+    stride = site.options["stride"]
+    strides = stride if isinstance(stride, list | tuple) else [stride] * len(larger)
+    for whole, part, step in zip(larger, smaller, strides, strict=True):
+        if step == 1 and site.sizes.recorded[whole] < site.sizes.recorded[part]:
+            whole, part = part, whole
+        site.sizes.sum(whole, [part], step)
+
+
+def _convolution(site: _Site, transposed: bool = False) -> None:
+    sizes, weight = site.sizes, site.args["weight"]
+    x, out = (site.out, site.args["x"]) if transposed else (site.args["x"], site.out)
+    site.sized["groups"] = groups = sizes.new(site.options["groups"])
+    sizes.alike(x[0], out[0])
+    sizes.alike(out[1], weight[0])
+    sizes.alike(site.out[1], *site.args.get("bias", ()))
+    sizes.product(x[1], [groups, weight[1]])
+    sizes.product(out[1], [groups, sizes.new(sizes.recorded[out[1]] // site.options["groups"])])
+    sizes.fix(*weight[2:])
+    _windows(site, x[2:], out[2:])
+
+
+def _pool(site: _Site) -> None:
+    site.sizes.alike(*site.args["x"][:2], *site.out[:2])
+    _windows(site, site.args["x"][2:], site.out[2:])
+
+
+def _resample(site: _Site) -> None:
+    """Any size goes to any other. A whole ratio is kept, as kernels have special paths for one."""
+    sizes, x = site.sizes, site.args["x"]
+    sizes.alike(*x[:2], *site.out[:2])
+    for pair in zip(x[2:], site.out[2:], strict=True):
+        part, whole = sorted(pair, key=sizes.recorded.__getitem__)
+        if sizes.recorded[part] > 1 and not sizes.recorded[whole] % sizes.recorded[part]:
+            sizes.product(whole, [part, sizes.constant(sizes.recorded[whole] // sizes.recorded[part])])
+    site.sized["size"] = site.out[2:] if isinstance(site.options["size"], list | tuple) else site.out[2]
+
+
+def _pad(site: _Site) -> None:
+    for whole, part in zip(site.out, site.args["x"], strict=True):
+        site.sizes.sum(whole, [part])
+
+
+def _group_norm(site: _Site) -> None:
+    _same(site)
+    sizes, channels = site.sizes, site.out[1]
+    site.sized["groups"] = groups = sizes.new(site.options["groups"])
+    sizes.product(channels, [groups, sizes.new(sizes.recorded[channels] // site.options["groups"])])
+
+
+def _joined(site: _Site, whole: Sequence[int], parts: Sequence[Sequence[int]]) -> None:
+    axis = site.options["axis"]
+    site.beside(axis)
+    site.sizes.alike(*(part[axis] for part in parts))
+    site.sizes.sum(whole[axis], [part[axis] for part in parts])
+
+
+def _split(site: _Site) -> None:
+    _joined(site, site.args["x"], site.outputs)
+    if "n" in site.options:
+        site.sized["n"] = site.out[site.options["axis"]]
+
+
+def _chunk(site: _Site) -> None:
+    _split(site)
+    lengths = [shape[site.options["axis"]] for shape in site.outputs]
+    if [site.sizes.recorded[size] for size in lengths] != [site.sizes.recorded[lengths[0]]] * site.options["chunks"]:
+        site.sizes.fix(*lengths)
+
+
+def _cat(site: _Site) -> None:
+    _joined(site, site.out, [site.args["x"], site.args["y"]])
+    site.sized["n"] = site.args["y"][site.options["axis"]]
+
+
+def _stretch(site: _Site) -> tuple[int, int]:
+    """The start and the length of the part of an axis that a call keeps."""
+    sizes, axis = site.sizes, site.options["axis"]
+    site.beside(axis)
+    whole, length = site.args["x"][axis], site.out[axis]
+    start = site.options["start"] % sizes.recorded[whole]
+    before, after = sizes.new(start), sizes.new(sizes.recorded[whole] - start - sizes.recorded[length])
+    sizes.alike(before, length, after)
+    sizes.sum(whole, [before, length, after])
+    return before, length
+
+
+def _narrow(site: _Site) -> None:
+    site.sized["start"], site.sized["length"] = _stretch(site)
+
+
+def _slice(site: _Site) -> None:
+    sizes, (axis, start, stop, step) = site.sizes, (site.options[key] for key in ("axis", "start", "stop", "step"))
+    site.beside(axis)
+    whole, length = site.args["x"][axis], site.out[axis]
+    if step == 1 and start >= 0 and stop == start + sizes.recorded[length]:
+        site.sized["start"], _ = parts = _stretch(site)
+        site.sized["stop"] = end = sizes.new(stop)
+        sizes.sum(end, parts)
+    elif 0 <= start < step and stop == sizes.recorded[whole]:
+        sizes.sum(whole, [length], step)
+        site.sized["stop"] = whole
+    else:
+        sizes.fix(whole, length)
+
+
+def _select(site: _Site) -> None:
+    _same(site)
+    if site.options["at"] not in (0, 1, -1, -2):
+        site.sizes.fix(site.args["x"][site.options["axis"]])
+
+
+_RULES: dict[str, Callable[[_Site], None]] = {
+    **dict.fromkeys(("reshape", "flatten"), _reshape),
+    **dict.fromkeys(("matmul", "bmm", "addmm", "baddbmm"), _matmul),
+    **dict.fromkeys(("conv1d", "conv2d", "conv3d"), _convolution),
+    **dict.fromkeys((f"conv_transpose{n}d" for n in "123"), lambda site: _convolution(site, transposed=True)),
+    **dict.fromkeys((f"{kind}_pool{n}d" for kind in ("max", "avg") for n in "123"), _pool),
+    **dict.fromkeys((f"adaptive_{kind}_pool{n}d" for kind in ("max", "avg") for n in "123"), _resample),
+    **dict.fromkeys((f"interpolate_{kind}" for kind in ("nearest", "linear", "bilinear", "bicubic")), _resample),
+    **dict.fromkeys(("clamp", "roll", "tril", "triu"), _same),
+    "broadcast_to": _broadcast_to,
+    "cat": _cat,
+    "chunk": _chunk,
+    "group_norm": _group_norm,
+    "linear": _linear,
+    "narrow": _narrow,
+    "pad_constant": _pad,
+    "select": _select,
+    "slice": _slice,
+    "split": _split,
+}
+
+
+def _default(site: _Site, op: Operator) -> None:
+    _same(site)
+    taken = {site.sizes.recorded[size] for shape in site.args.values() for size in shape}
+    makes_a_size = any(site.sizes.recorded[size] not in (1, *taken) for shape in site.outputs for size in shape)
+    computes_a_size = any(not size.text.isidentifier() for param in op.params.values() for size in param.sizes)
+    if makes_a_size or computes_a_size or any(param.kind not in _SIZE_FREE for param in op.params.values()):
+        site.sizes.fix(*site.axes)
+
+
+class Scaling:
+    """A solution, from `sizes.solve`, gives each value's shape and each call's options."""
+
+    def __init__(self, occurrence: Occurrence, operators: Mapping[str, Operator]) -> None:
+        self.sizes = Sizes()
+        self._axes = {value: list(map(self.sizes.new, each.shape)) for value, each in occurrence.values.items()}
+        self._sites = [self._site(call, operators[call.operator], occurrence) for call in occurrence.calls]
+        self.sizes.close()
+
+    def _site(self, call: Call, op: Operator, occurrence: Occurrence) -> _Site:
+        args = {param: self._axes[value] for param, value in call.inputs.items()}
+        site = _Site(self.sizes, call.options, args, [self._axes[value] for value in call.outputs])
+        if any(not self.sizes.recorded[size] for size in site.axes):
+            self.sizes.fix(*site.axes)
+        elif op.shipped and op.name in _RULES:
+            _RULES[op.name](site)
+        else:
+            _default(site, op)
+        for param, value in call.inputs.items():
+            # Indices that an earlier call computes cannot be folded into a shorter table.
+            if op.params[param].index and value not in occurrence.entries:
+                lead = args[op.lead or param]
+                self.sizes.fix(*(lead[:1] if op.name == "embedding" else lead))
+        return site
+
+    def shape(self, value: int, solution: Sequence[int]) -> tuple[int, ...]:
+        return tuple(solution[size] for size in self._axes[value])
+
+    def options(self, call: int, solution: Sequence[int]) -> dict[str, Any]:
+        site = self._sites[call]
+        return dict(site.options) | {
+            name: [solution[size] for size in sizes] if isinstance(sizes, list) else solution[sizes]
+            for name, sizes in site.sized.items()
+        }
+
+    def elements(self, solution: Sequence[int]) -> int:
+        return sum(math.prod(self.shape(value, solution)) for value in self._axes)

@@ -1,0 +1,140 @@
+"""Builds a program node by node. Each node is run through the source's own binding as it is added."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array, storage
+from pytest_craft.runner.adapters.common import flatten
+from pytest_craft.tracing.capture import fitting
+from pytest_craft.tracing.capture.values import UnfitError, Value, features
+
+
+@cache
+def _code(text: str) -> CodeType:
+    return compile(text, "<binding>", "eval")
+
+
+class Builder:
+    """`b("add", x=a, y=2)` adds a node, with the constants and casts that it needs, and gives its output."""
+
+    def __init__(self, adapter: ModuleType, catalogue: Mapping[str, Any]) -> None:
+        self.adapter, self.catalogue = adapter, catalogue
+        self.scope = dict(vars(adapter))
+        self.nodes: list[dict[str, Any]] = []
+        #: The program's inputs, weights and constants, and the outputs of bridged calls.
+        self.tensors: dict[str, Value] = {}
+        #: The dtype and shape of each tensor that the call in hand really returned.
+        self.results: list[tuple[str, tuple[int, ...]]] = []
+        #: What is recorded with each node of the call in hand.
+        self.call: dict[str, Any] = {}
+        #: For a rule that reads a layer's weights: the value of a tensor of the model's, or None for None.
+        self.value: Callable[[Any], Value | None] = lambda tensor: None
+        self.bytes = 0
+        self._scalars: dict[tuple[str, str], Value] = {}
+        self._constants = 0
+
+    @property
+    def dtype(self) -> str:
+        return self.results[0][0]
+
+    @property
+    def shape(self) -> list[int]:
+        return list(self.results[0][1])
+
+    def __call__(self, operator: str, /, **given: Any) -> Any:
+        if operator not in self.catalogue:
+            raise UnfitError(f'it needs the operator "{operator}", which the mappings lack')
+        entry = self.catalogue[operator]
+        args = fitting.fit(self, operator, entry["params"], given)
+        inputs = {param: value for param, value in args.items() if isinstance(value, Value)}
+        for module in entry["imports"]:
+            importlib.import_module(module)
+            self.scope[module.partition(".")[0]] = sys.modules[module.partition(".")[0]]
+        result = eval(_code(entry["call"]), self.scope, args | {param: v.data for param, v in inputs.items()})
+        results, name = flatten(result), f"v{len(self.nodes)}"
+        if isinstance(result, tuple | list) and len(results) < 2:
+            raise UnfitError(f"{operator} gives a list of fewer than two tensors here")
+        varies = any(each.varies for each in inputs.values()) and not operator.endswith("_like")
+        names = [name] if len(results) == 1 else [f"{name}[{number}]" for number in range(len(results))]
+        outputs = [self._value(label, each, varies) for label, each in zip(names, results, strict=True)]
+        options = {param: value for param, value in args.items() if param not in inputs}
+        node = {"operator": operator, "inputs": inputs, "options": options, "output": name, "outputs": outputs}
+        self.nodes.append(node | self.call)
+        return outputs if len(outputs) > 1 else outputs[0]
+
+    def _value(self, name: str, data: Any, varies: bool) -> Value:
+        values, dtype = self.adapter.to_numpy(data)
+        self.bytes += values.nbytes
+        return Value(name, data, dtype, tuple(values.shape), features(values, dtype), varies)
+
+    def own(self, values: Array, dtype: str) -> Any:
+        """A new tensor of the framework."""
+        return self.adapter.tensor(np.array(values, storage(dtype), order="C"), dtype)
+
+    def array(self, value: Value) -> Array:
+        return np.asarray(self.adapter.to_numpy(value.data)[0], storage(value.dtype))
+
+    def tensor(self, name: str, values: Array, dtype: str, varies: bool = False) -> Value:
+        """Give the program a tensor. With no name it is a constant."""
+        if not name:
+            name, self._constants = f"c{self._constants}", self._constants + 1
+        self.tensors[name] = self._value(name, self.own(values, dtype), varies)
+        return self.tensors[name]
+
+    def constant(self, values: Any, dtype: str) -> Value:
+        with np.errstate(all="ignore"):
+            data = np.asarray(values).astype(storage(dtype))
+        if dtype == "bfloat16":
+            data = self.adapter.to_numpy(self.adapter.cast(self.own(data, "float32"), dtype))[0]
+        if data.ndim:
+            return self.tensor("", data, dtype)
+        key = (dtype, repr(data.item()))
+        if key not in self._scalars:
+            self._scalars[key] = self.tensor("", data, dtype)
+        return self._scalars[key]
+
+    def plain(self, value: Any) -> Any:
+        """A tensor's values as Python's, for a parameter that the catalogue has as an option."""
+        if isinstance(value, list | tuple):
+            return [self.plain(each) for each in value]
+        return self.array(value).tolist() if isinstance(value, Value) else value
+
+    def cast(self, x: Any, dtype: str) -> Value:
+        if not isinstance(x, Value):
+            return self.constant(x, dtype)
+        return x if x.dtype == dtype else self.one("cast", x=x, dtype=dtype)
+
+    def one(self, operator: str, /, **given: Any) -> Value:
+        """A call of an operator that has one output."""
+        value: Value = self(operator, **given)
+        return value
+
+    def reshape(self, x: Value, shape: Sequence[int]) -> Value:
+        return x if x.shape == tuple(shape) else self.one("reshape", x=x, shape=list(shape))
+
+    def expand(self, x: Value, shape: Sequence[int]) -> Value:
+        batch = list(shape[: len(shape) - x.ndim])
+        return x if x.shape == tuple(shape) else self.one("broadcast_to", x=x, batch=batch, shape=list(shape))
+
+    def permute(self, x: Value, axes: Sequence[int]) -> Value:
+        order, last = [axis % x.ndim for axis in axes], self.nodes[-1] if self.nodes else None
+        # Between two channels-last layers, the second change of layout undoes the first.
+        follows = last and last["operator"] == "permute" and last["outputs"] == [x]
+        if last and follows and [last["options"]["axes"][axis] for axis in order] == sorted(order):
+            before: Value = last["inputs"]["x"]
+            return before
+        return x if order == sorted(order) else self.one("permute", x=x, axes=order)
+
+    def take_back(self, count: int) -> None:
+        """Keep only the first nodes."""
+        while len(self.nodes) > count:
+            for value in self.nodes.pop()["outputs"]:
+                value.live = False

@@ -1,0 +1,128 @@
+"""The ways to write one call in catalogue operators: a rule of its own, or a binding read backwards."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.patterns import IGNORED, Pattern, patterns, same
+
+#: Takes the builder and then the call's own arguments, with values for tensors and names for dtypes.
+Rule = Callable[..., Any]
+_R = TypeVar("_R", bound=Rule)
+
+#: Rules are spelt as PyTorch is.
+_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "keep_dims": "keepdim", "y": "other", "b": "other"}
+_FIRST = ("input", "x", "a", "tensor", "values", "input_tensor", "shape")
+#: What APIs call an option, besides its name in the catalogue.
+_SYNONYMS = {
+    "axis": ("dim",),
+    "axes": ("dim", "axis"),
+    "keepdims": ("keepdim",),
+    "causal": ("is_causal",),
+    "eps": ("epsilon",),
+    "slope": ("negative_slope", "alpha"),
+    "stride": ("strides",),
+    "dilation": ("dilation_rate",),
+}
+
+
+class Rules(dict[str, Rule]):
+    """A table of rules by the name of a function, a method or a layer class. Call it to decorate one."""
+
+    def __call__(self, names: str) -> Callable[[_R], _R]:
+        def register(rule: _R) -> _R:
+            self.update(dict.fromkeys(names.split(), rule))
+            return rule
+
+        return register
+
+    def only(self, names: str) -> dict[str, Rule]:
+        return {name: self[name] for name in names.split()}
+
+
+@dataclass(frozen=True)
+class Call:
+    #: As it is reported.
+    api: str
+    #: As rules and patterns know it: `add` for `torch.add` and `Tensor.add_`; the class's name for a layer.
+    name: str
+    function: Any
+    args: Sequence[Any]
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    #: The tensor that it overwrites.
+    written: Any = None
+    #: The layer object that is called, which its rule takes first.
+    layer: Any = None
+    #: Whether the framework may have cast its floating arguments to the result's dtype.
+    autocast: bool = False
+
+
+class Lowering:
+    def __init__(
+        self, b: Builder, rules: Mapping[str, Rule], signatures: Callable[[Call, Pattern], list[inspect.Signature]]
+    ) -> None:
+        self.b, self.rules, self.signatures = b, rules, signatures
+        self.patterns = patterns(b.catalogue, b.scope)
+
+    def knows(self, name: str) -> bool:
+        return name in self.rules or name in self.patterns
+
+    def ways(self, call: Call, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Iterator[Callable[[], Any]]:
+        """Each adds nodes and gives the call's outputs, or gives None if it is for another overload."""
+        kwargs = {key: value for key, value in kwargs.items() if key not in IGNORED}
+        if call.name in self.rules:
+            yield partial(self._by_rule, call, args, kwargs)
+        for pattern in self.patterns.get(call.name, []) if call.layer is None else []:
+            for signature in self.signatures(call, pattern):
+                yield partial(self._by_pattern, pattern, signature, args, kwargs)
+
+    def _by_pattern(
+        self, pattern: Pattern, signature: inspect.Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        if not (matched := pattern.match(signature, args, kwargs)):
+            return None
+        outputs = self.b(pattern.operator, **matched[0])
+        self.b.nodes[-1]["defaults"] = [name for name in matched[1] if name in self.b.nodes[-1]["options"]]
+        return outputs
+
+    def _by_rule(self, call: Call, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        rule, first = self.rules[call.name], len(self.b.nodes)
+        signature = inspect.signature(rule)
+        if not args and (key := next((each for each in _FIRST if each in kwargs), None)):
+            args, kwargs = [kwargs[key]], {name: each for name, each in kwargs.items() if name != key}
+        kwargs = {key if key in signature.parameters else _KEYWORDS.get(key, key): v for key, v in kwargs.items()}
+        args = (self.b, *args) if call.layer is None else (self.b, call.layer, *args)
+        try:
+            signature.bind(*args, **kwargs)
+        except TypeError:
+            return None
+        outputs = rule(*args, **kwargs)
+        with contextlib.suppress(TypeError, ValueError):
+            own = inspect.signature(call.function if call.layer is None else type(call.layer).__init__)
+            signature = signature if list(own.parameters) == ["args", "kwargs"] else own
+        defaults = {name: each.default for name, each in signature.parameters.items()}
+        for node in self.b.nodes[first:]:
+            node["defaults"] = [
+                option
+                for option, value in node["options"].items()
+                if any(
+                    name in defaults and same(defaults[name], value) for name in (option, *_SYNONYMS.get(option, ()))
+                )
+            ]
+        return outputs
+
+
+def python_signatures(call: Call, pattern: Pattern) -> list[inspect.Signature]:
+    """The signature of what was called; for a method written in C, that of the function which it mirrors."""
+    for function in (call.function, pattern.function):
+        with contextlib.suppress(TypeError, ValueError):
+            signature = inspect.signature(function)
+            if all(each.kind != each.VAR_POSITIONAL for each in signature.parameters.values()):
+                return [signature]
+    return []

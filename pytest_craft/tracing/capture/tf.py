@@ -1,0 +1,199 @@
+"""Keras models: their layers, and the TensorFlow functions and operators between them."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from pytest_craft.program.tensor import Array
+from pytest_craft.tracing.capture import arithmetic, networks, shapes
+from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.lowering import Rules
+from pytest_craft.tracing.capture.patching import COMMON, Patched, channels_first
+from pytest_craft.tracing.capture.values import UnfitError, Value
+
+RULES = rule = Rules(COMMON)
+RULES |= {f"reduce_{name}": COMMON[name] for name in ("sum", "mean", "max", "min", "all", "any")}
+RULES |= {"clip_by_value": arithmetic.clamp, "range": COMMON["arange"], "fill": COMMON["full"]}
+RULES |= {"bias_add": lambda b, x, bias, data_format=None: b("add", x=x, y=bias), "identity": lambda b, x: x}
+RULES |= {"shape": lambda b, x, out_type=None: b.constant(x.shape, b.dtype)}
+
+#: Activations that the catalogue names otherwise, and the options that Keras gives them when a layer names one.
+_ACTIVATIONS = {"hard_sigmoid": "hardsigmoid", "hard_silu": "hardswish", "exponential": "exp"}
+_OPTIONS: dict[str, dict[str, Any]] = {"gelu": {"approximate": "none"}, "elu": {"alpha": 1.0}}
+_OPTIONS |= {"softmax": {"axis": -1}, "log_softmax": {"axis": -1}, "leaky_relu": {"slope": 0.2}}
+
+
+@rule("gelu")
+def _gelu(b: Builder, x: Value, approximate: bool = False) -> Any:
+    return b("gelu", x=x, approximate="tanh" if approximate else "none")
+
+
+@rule("pad")
+def _pad(b: Builder, x: Value, paddings: Any, mode: str = "constant", constant_values: Any = 0) -> Any:
+    if mode.lower() not in ("constant", "reflect"):
+        raise UnfitError(f"the catalogue has no {mode} padding")
+    widths = np.asarray(b.plain(paddings))[::-1].ravel().tolist()
+    return shapes.pad(b, x, widths, mode.lower(), b.plain(constant_values))
+
+
+def _activated(b: Builder, layer: Any, y: Value) -> Any:
+    name = getattr(layer.activation, "__name__", "linear" if layer.activation is None else "")
+    if name != "linear" and layer.activation is not getattr(tf.keras.activations, name, None):
+        raise UnfitError("its activation is not one of Keras's own")
+    return y if name == "linear" else b(_ACTIVATIONS.get(name, name), x=y, **_OPTIONS.get(name, {}))
+
+
+def _weight(b: Builder, variable: Any) -> Value:
+    value = b.value(variable)
+    assert value is not None
+    return value
+
+
+def _laid_out(b: Builder, layer: Any, x: Value, function: Callable[[Value], Any]) -> Any:
+    return channels_first(b, x, layer.data_format == "channels_last", function)
+
+
+@rule("Dense")
+def _dense(b: Builder, layer: Any, x: Value) -> Any:
+    weight = b.permute(_weight(b, layer.kernel), [1, 0])
+    return _activated(b, layer, b("linear", x=x, weight=weight, bias=b.value(layer.bias)))
+
+
+def _filters(b: Builder, kernel: Value) -> Value:
+    """From [*window, inputs, outputs] to [outputs, inputs, *window]."""
+    return b.permute(kernel, [-1, -2, *range(kernel.ndim - 2)])
+
+
+def _convolved(b: Builder, layer: Any, x: Value, kernel: Value, bias: Any, groups: int) -> Any:
+    padding = layer.padding
+    if padding == "causal":
+        padding = [(kernel.shape[0] - 1) * layer.dilation_rate[0], 0]
+    return networks.conv(b, x, _filters(b, kernel), b.value(bias), layer.strides, padding, layer.dilation_rate, groups)
+
+
+@rule("Conv1D Conv2D Conv3D")
+def _conv(b: Builder, layer: Any, x: Value) -> Any:
+    kernel = _weight(b, layer.kernel)
+    return _activated(
+        b, layer, _laid_out(b, layer, x, lambda x: _convolved(b, layer, x, kernel, layer.bias, layer.groups))
+    )
+
+
+def _depthwise(b: Builder, layer: Any, x: Value, variable: Any, bias: Any) -> Any:
+    kernel = _weight(b, variable)
+    *window, channels, multiplier = kernel.shape
+    return _convolved(b, layer, x, b.reshape(kernel, [*window, 1, channels * multiplier]), bias, channels)
+
+
+@rule("DepthwiseConv1D DepthwiseConv2D")
+def _depthwise_conv(b: Builder, layer: Any, x: Value) -> Any:
+    return _activated(b, layer, _laid_out(b, layer, x, lambda x: _depthwise(b, layer, x, layer.kernel, layer.bias)))
+
+
+@rule("SeparableConv1D SeparableConv2D")
+def _separable_conv(b: Builder, layer: Any, x: Value) -> Any:
+    def both(x: Value) -> Any:
+        y = _depthwise(b, layer, x, layer.depthwise_kernel, None)
+        return networks.conv(b, y, _filters(b, _weight(b, layer.pointwise_kernel)), b.value(layer.bias))
+
+    return _activated(b, layer, _laid_out(b, layer, x, both))
+
+
+@rule("BatchNormalization")
+def _batch_norm(b: Builder, layer: Any, x: Value, training: Any = False, mask: None = None) -> Any:
+    tensors: list[Any] = [b.value(each) for each in (layer.moving_mean, layer.moving_variance, layer.gamma, layer.beta)]
+    options = {"training": bool(training and layer.trainable), "eps": layer.epsilon}
+    return channels_first(b, x, layer.axis % x.ndim != 1, lambda x: networks.batch_norm(b, x, *tensors, **options))
+
+
+@rule("LayerNormalization")
+def _layer_norm(b: Builder, layer: Any, x: Value) -> Any:
+    trailing = x.shape[-np.size(layer.axis) :]
+    return networks.layer_norm(b, x, trailing, b.value(layer.gamma), b.value(layer.beta), layer.epsilon)
+
+
+@rule("GroupNormalization")
+def _group_norm(b: Builder, layer: Any, x: Value) -> Any:
+    args = (layer.groups, b.value(layer.gamma), b.value(layer.beta), layer.epsilon)
+    return channels_first(b, x, layer.axis % x.ndim != 1, lambda x: networks.group_norm(b, x, *args))
+
+
+@rule("MaxPooling1D MaxPooling2D MaxPooling3D")
+def _max_pool(b: Builder, layer: Any, x: Value) -> Any:
+    return _laid_out(b, layer, x, lambda x: networks.max_pool(b, x, layer.pool_size, layer.strides, layer.padding))
+
+
+@rule("AveragePooling1D AveragePooling2D AveragePooling3D")
+def _avg_pool(b: Builder, layer: Any, x: Value) -> Any:
+    window = (layer.pool_size, layer.strides, layer.padding, False, False)
+    return _laid_out(b, layer, x, lambda x: networks.avg_pool(b, x, *window))
+
+
+@rule("Embedding")
+def _embedding(b: Builder, layer: Any, x: Value) -> Any:
+    index = x if x.dtype.startswith("int") else b.cast(x, "int32")
+    return b("embedding", weight=b.value(layer.embeddings), index=index)
+
+
+@rule("Activation")
+def _activation(b: Builder, layer: Any, x: Value) -> Any:
+    return _activated(b, layer, x)
+
+
+class Keras(Patched):
+    packages = ("tensorflow", "keras")
+    rules = RULES
+    tensor_types = (tf.Tensor, tf.Variable, tf.keras.Variable)
+    layer_type = tf.keras.layers.Layer
+
+    def __init__(self, adapter: ModuleType) -> None:
+        super().__init__(adapter)
+        tf.config.run_functions_eagerly(True)
+        self.watch_functions({"tf": tf, "tf.nn": tf.nn, "tf.math": tf.math, "tf.linalg": tf.linalg})
+        self.watch_functions({"tf.image": tf.image, "tf.random": tf.random, "tf.signal": tf.signal})
+        self.watch_methods("tf.Tensor", type(tf.constant(0)))
+        self.watch_methods("tf.Variable", type(tf.Variable(0)))
+        self.watch_layers("keras.layers")
+
+    def to_numpy(self, tensor: Any) -> tuple[Array, str]:
+        return super().to_numpy(tf.convert_to_tensor(tensor))
+
+    def evaluate(self, model: Any) -> None:
+        """The mode is an argument of the call."""
+
+    def plain(self, argument: Any) -> Any:
+        if isinstance(argument, tf.TensorShape):
+            return argument.as_list()
+        return argument.name if isinstance(argument, tf.DType) else argument
+
+    def layers(self, model: Any) -> Iterable[tuple[str, Any]]:
+        inner = [(layer.name, self.layers(layer)) for layer in model._flatten_layers(False, recursive=False)]
+        return [("", model), *((f"{name}.{path}".strip("."), each) for name, found in inner for path, each in found)]
+
+    def weights(self, model: Any) -> Iterable[tuple[str, Any, bool]]:
+        # A variable's own path is not unique, so each is named after the innermost layer that holds it.
+        paths = {id(each): f"{path}.{each.name}" for path, layer in self.layers(model) for each in layer.weights}
+        return [(paths[id(v)], each, v.trainable) for v in model.weights for each in (v, v.value)]
+
+    def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
+        if isinstance(model, self.layer_type):
+            try:
+                inspect.signature(model.call).bind(*args, **kwargs)
+                whole = type(model).call.__module__.startswith("keras.src.models") and len(args) > 1
+            except TypeError:
+                whole = True
+            if whole:  # A model of several inputs takes them as one list or dict.
+                args, kwargs = [dict(kwargs) or list(args)], {}
+            kwargs = {**kwargs, "training": True} if training else kwargs
+        model(*args, **kwargs)  # Layers make their weights at the first call.
+        return partial(model, *args, **kwargs)
+
+
+SOURCE = Keras

@@ -1,0 +1,184 @@
+"""A traced model as a script for another framework, and the .npz file of its weights."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+import textwrap
+import zipfile
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from pytest_craft.catalog.inline import imports_of
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.excerpt import excerpt
+from pytest_craft.engine.programs.evaluate import producer
+from pytest_craft.program import codec, dtypes
+from pytest_craft.program.source import literal
+from pytest_craft.program.tensor import Tensor
+from pytest_craft.runner.process import adapter_path
+from pytest_craft.runner.target import Target
+from pytest_craft.tracing import notes, template
+from pytest_craft.tracing.pruning import for_target
+from pytest_craft.tracing.spelling import spelt
+from pytest_craft.tracing.trace import Bridge, Trace
+
+#: However much a model amplifies rounding, outputs that differ by more than this are not called a match.
+MAX_TOLERANCE = 0.1
+
+
+def _comment(text: str, indent: str = "") -> list[str]:
+    """Whatever a model or a trace file says stays inside the comment."""
+    printable = "".join(each if each.isprintable() else "?" for each in text)
+    lead = f"{indent}# "
+    return textwrap.wrap(printable, 120, initial_indent=lead, subsequent_indent=lead + "  " * text.startswith(" ") * 2)
+
+
+class Port:
+    def __init__(self, trace: Trace, operators: Mapping[str, Operator], target: Target) -> None:
+        self.coverage = notes.coverage(trace)
+        self.trace, self.operators, self.target = for_target(trace, operators, target), operators, target
+        tensors = self.trace.case.tensors
+        #: Each tensor that a bridged call gave -> that call.
+        self.bridges = {name: each for each in self.trace.bridged for name in each.outputs if name in tensors}
+        self.outputs = {place or "output": name for place, name in trace.returns.items()}
+
+    @property
+    def bridged(self) -> list[Bridge]:
+        """The bridged calls that the outputs come through."""
+        return [each for each in self.trace.bridged if self.bridges.keys() & set(each.outputs)]
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the script is right for other inputs of the same shapes."""
+        unguarded = [read for read in self.trace.reads if read.seen is None and not read.shape_only]
+        return not unguarded and not any(each.varies for each in self.bridged)
+
+    @property
+    def notes(self) -> list[str]:
+        lines = [self.coverage, *notes.bridges(self.bridged), *notes.reads(self.trace.reads)]
+        if not self.is_general:
+            lines.append("the script is valid ONLY FOR THE TRACED INPUTS, until you write the parts above yourself")
+        return lines
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Half of the digits of the model's narrowest dtype: rounding grows along a model, and a fault costs more."""
+        seen = {each.dtype for record in self.trace.records for each in (*record.outputs, *record.arguments.values())}
+        eps = [dtypes.limits(each).eps for each in seen if dtypes.is_inexact(each)]
+        return math.sqrt(max(eps, default=dtypes.limits("float32").eps))
+
+    def _key(self, name: str) -> str | None:
+        """Where the .npz file has a tensor; None for a number, which the script spells out."""
+        trace = self.trace
+        if name in trace.weights:
+            return trace.weights[name]
+        if name in trace.inputs or name in self.bridges:
+            return f"{'inputs' if name in trace.inputs else 'bridged'}/{name}"
+        tensor = trace.case.tensors[name]
+        return f"constants/{name}" if tensor.ndim or tensor.data.dtype.kind == "c" else None
+
+    def weights(self) -> bytes:
+        tensors = {key: each for name, each in self.trace.case.tensors.items() if (key := self._key(name))}
+        tensors |= {f"outputs/{place}": self.trace.outputs[name] for place, name in self.outputs.items()}
+        halves = np.array([key for key, each in tensors.items() if each.dtype == "bfloat16"], str)
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for key, data in ({key: each.data for key, each in tensors.items()} | {"bfloat16/": halves}).items():
+                with archive.open(zipfile.ZipInfo(f"{key}.npy"), "w", force_zip64=True) as member:
+                    np.save(member, data, allow_pickle=False)
+        return buffer.getvalue()
+
+    def _source(self, name: str, tensor: Tensor) -> str:
+        if key := self._key(name):
+            return f"w[{key!r}]"
+        number = codec.plain_values(tensor.data)
+        return f"constant({literal(float(number) if isinstance(number, str) else number)}, {tensor.dtype!r})"
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The source of each tensor that is not a variable. A bridged call's output is one, to be assigned by hand."""
+        tensors = {n: t for n, t in self.trace.case.tensors.items() if n not in (*self.trace.inputs, *self.bridges)}
+        variables = {name: re.sub(r"\[(\d+)\]", r"_\1", name) for name in self.bridges}
+        return {name: self._source(name, each) for name, each in tensors.items()} | variables
+
+    def _use(self, names: list[str], done: set[str]) -> Iterator[str]:
+        """The lines of the bridged calls that these values need and that are not yet written."""
+        for name in names:
+            if name in self.bridges and name not in done:
+                done.add(name)
+                bridge = self.bridges[name]
+                yield from self._use(list(bridge.inputs), done)
+                given = ", ".join(self._names.get(each, each) for each in bridge.inputs)
+                where = f" in {bridge.scope}" if bridge.scope else ""
+                yield from _comment(f"BRIDGED{where}: {bridge.api}({given}): {bridge.reason}", "    ")
+                yield f"    {self._names[name]} = w[{self._key(name)!r}]"
+
+    def _guards(self, made: str, done: set[str]) -> Iterator[str]:
+        reads = {
+            read.value: read for read in self.trace.reads if read.seen is not None and producer(read.value) == made
+        }
+        for name, read in reads.items():
+            yield from self._use([name], done)
+            why = f"the source read this value at {read.place}, and may take another path for these inputs"
+            yield f"    expect({self._names.get(name, name)}, {literal(read.seen)}, {why!r})"
+
+    def _forward(self) -> Iterator[str]:
+        trace, scope = self.trace, ""
+        done: set[str] = set()
+        yield f"def forward({', '.join(['w', *trace.inputs])}):"
+        for name in () if self.is_general else trace.inputs:
+            yield f"    expect({name}, w['inputs/{name}'], 'valid only for the traced inputs: see the notes above')"
+        for name in trace.inputs:
+            yield from self._guards(name, done)
+        for node, record in zip(trace.nodes, trace.records, strict=True):
+            yield from self._use(list(node.inputs.values()), done)
+            if node.scope != scope:
+                yield from _comment((scope := node.scope) or "(the model itself)", "    ")
+            op = self.operators[node.operator]
+            yield f"    {node.output} = {spelt(op, self.target.framework, node, record, self._names)}"
+            yield from self._guards(node.output, done)
+        yield from self._use(list(self.outputs.values()), done)
+        values = [self._names.get(name, name) for name in self.outputs.values()]
+        if all(re.fullmatch(r"[\d.]*", place) for place in trace.returns):
+            yield f"    return {', '.join(values)}{',' * (list(trace.returns) == ['0'])}"
+        else:
+            yield f"    return {{{', '.join(f'{k!r}: {v}' for k, v in zip(self.outputs, values, strict=True))}}}"
+
+    def script(self, weights: str) -> str:
+        """`weights` is the name of the .npz file, which lies beside the script."""
+        trace, target = self.trace, self.target
+        forward = "\n".join(self._forward())
+        helpers = [
+            text for word, text in (("constant(", template.CONSTANT), ("expect(", template.EXPECT)) if word in forward
+        ]
+        setup = f"setup({target.variant!r})\n" if target.variant else ""
+        imports, *adapter = excerpt(
+            adapter_path(target.spec), "\n".join([forward, *helpers, template.MAIN, setup])
+        ).split("\n\n\n")
+        own = imports_of((self.operators[node.operator] for node in trace.nodes), target.framework)
+        shapes = [
+            f"  {name}: {trace.case.tensors[name].dtype} {list(trace.case.tensors[name].shape)}"
+            for name in trace.inputs
+        ]
+        origin = (
+            f"from {trace.framework} {trace.facts.get('version', '')} to {target.name}, for inputs of these shapes:"
+        )
+        head = [
+            template.DOCSTRING,
+            "",
+            *(line for text in (origin, *shapes, *self.notes) for line in _comment(text)),
+            "",
+        ]
+        head += ["import os", "import sys", "", imports, *(f"import {module}" for module in own), ""]
+        head += [f"WEIGHTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), {weights!r})"]
+        head += [
+            f"INPUTS = {list(trace.inputs)!r}",
+            f"OUTPUTS = {list(self.outputs)!r}",
+            f"TOLERANCE, MAX_TOLERANCE = {self.tolerance:.1e}, {MAX_TOLERANCE}",
+        ]
+        parts = ["\n".join(head), forward, *adapter, *helpers, setup, template.MAIN]
+        return "\n\n\n".join(part.strip("\n") for part in parts if part) + "\n"

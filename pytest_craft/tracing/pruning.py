@@ -1,0 +1,73 @@
+"""A trace cut down to what one target can run, and to what the model's outputs need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.evaluate import producer
+from pytest_craft.engine.trial import offers
+from pytest_craft.errors import UsageError
+from pytest_craft.oracle.reference import NoReferenceError
+from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.runner.target import Target
+from pytest_craft.tracing.trace import Bridge, Record, Trace, placeholder
+
+
+def needed(trace: Trace, wanted: Iterable[str]) -> set[str]:
+    """The nodes and tensors from which these values come, through bridged calls too."""
+    sources = {node.output: list(node.inputs.values()) for node in trace.nodes}
+    sources |= {producer(name): list(bridge.inputs) for bridge in trace.bridged for name in bridge.outputs}
+    found: set[str] = set()
+    pending = set(map(producer, wanted))
+    while pending := pending - found:
+        found |= pending
+        pending = {producer(name) for each in pending for name in sources.get(each, ())}
+    return found
+
+
+def _only(trace: Trace, kept: set[str]) -> Trace:
+    rows = [(node, record) for node, record in zip(trace.nodes, trace.records, strict=True) if node.output in kept]
+    tensors = {name: each for name, each in trace.case.tensors.items() if name in kept or name in trace.inputs}
+    case = Case(Program(tuple(node for node, _ in rows)), tensors)
+    return replace(trace, case=case, records=tuple(record for _, record in rows))
+
+
+def _lack(op: Operator, target: Target, node: Node, record: Record) -> str:
+    """Why the target cannot make the call; empty if it can."""
+    if target.framework not in op.bindings:
+        return f"{target.framework} has no binding for {op.name}. {op.missing.get(target.framework, '')}".strip()
+    tensors = {param: placeholder(each.dtype, each.shape) for param, each in record.arguments.items()}
+    if offers(op, target, Case.call(op.name, tensors | dict(node.options))):
+        return ""
+    binding = op.bindings[target.framework]
+    limits = [
+        *([binding.when.text] if binding.when else []),
+        *(["dtype in " + str(binding.dtypes)] * bool(binding.dtypes)),
+    ]
+    return f"the {target.framework} binding of {op.name} needs {' and '.join(limits)}"
+
+
+def for_target(trace: Trace, operators: Mapping[str, Operator], target: Target) -> Trace:
+    """Nodes that the target cannot run become bridges, with the reference's outputs as tensors of the nodes' names."""
+    guarded = [read.value for read in trace.reads if read.seen is not None]
+    trace = _only(trace, needed(trace, [*trace.outputs, *guarded]))
+    rows = zip(trace.nodes, trace.records, strict=True)
+    lacking = [(n, r, why) for n, r in rows if (why := _lack(operators[n.operator], target, n, r))]
+    if not lacking:
+        return trace
+    names = {node.output for node, _, _ in lacking}
+    try:
+        values = evaluate.run(_only(trace, needed(trace, names)).case, operators)
+    except NoReferenceError as error:
+        raise UsageError(f"{lacking[0][2]}, and the reference cannot stand in for it: {error}") from None
+    recorded = {name: value for name, value in values.items() if producer(name) in names}
+    bridges = [
+        Bridge(r.api, n.scope, why, tuple(e for e in recorded if producer(e) == n.output), True, (*n.inputs.values(),))
+        for n, r, why in lacking
+    ]
+    trace = _only(trace, {*trace.case.tensors, *(node.output for node in trace.nodes)} - names)
+    case = replace(trace.case, tensors={**trace.case.tensors, **recorded})
+    return replace(trace, case=case, bridged=(*trace.bridged, *bridges))
