@@ -68,7 +68,7 @@ class Finding:
     found_after: int = 0
     #: Each side's error as one input is scaled. See `engine.curve`.
     curve: dict[str, Any] = field(default_factory=dict)
-    #: For a fault in a model, the model in which it was met: see `engine.programs.graph`. `case` is what that was reduced to.
+    #: For a fault in a model, that model: see `engine.programs.graph`. `case` is what it was reduced to.
     graph: dict[str, Any] = field(default_factory=dict)
     #: For a gradient, the weights of the first elements of an output.
     cotangent: list[float] = field(default_factory=list)
