@@ -15,15 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from pytest_craft.catalog.loader import BUILTIN, load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.search import Search
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
-from pytest_craft.sources.model import check_model
+from pytest_craft.sources.model import ModelSource
 from pytest_craft.tracing.tracer import trace_model
 
 FAKES = Path(__file__).parents[1] / "tests" / "fakes"
@@ -47,9 +47,10 @@ def main() -> None:
             trace = traces[trial % len(traces)]
             number = int(rng.integers(len(trace.nodes)))
             kind = str(rng.choice(spoil.kinds_at(trace, number)))
-            spoilt, planted = spoil.plant(trace, operators, number, kind)
+            broken, planted = spoil.plant(trace, operators, number, kind)
             result = ItemResult("blame", trace.name, "pt", "pd")
-            check_model(Context(Engine(pool, Options(), known), planted), pair, spoilt, result)
+            search = Search(Context(Engine(pool, Options(), known), planted), pair, result)
+            search.run(ModelSource(search, broken))
             named, node = result.graph["faults"], trace.nodes[number]
             is_right = named[:1] == [node.output] and "pt" not in result.findings[0].blamed
             tried[kind] += 1

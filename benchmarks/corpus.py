@@ -20,11 +20,11 @@ import numpy as np
 from corpus_causes import CONTROLS, DEFECTS, REASONS, Cause, Control
 
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.engine.calls.causes import CallCauses
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.plan import Plan
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.tally import Tally
+from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program import codec, dtypes
@@ -32,6 +32,8 @@ from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair, parse_pairs
+from pytest_craft.sources.operators import check_operator
+from pytest_craft.sources.plan import Plan
 from pytest_craft.strategies.validity import layout_of
 from pytest_craft.strategies.values import fill, make_case, seeded
 
@@ -81,30 +83,29 @@ class Clock:
     """The CPU time of all processes at each case with which an item's search first meets a kind of fault."""
 
     def __init__(self) -> None:
-        self.times: dict[tuple[str, int], float] = {}
+        self.times: dict[tuple[str, str, int], float] = {}
         self.start = 0.0
-        add = Tally.add
+        add = CallCauses.add
 
-        def timed(tally: Tally, result: Result) -> None:
-            before = len(tally.suspects)
-            add(tally, result)
-            if len(tally.suspects) > before:
-                key = tally.result.id, tally.result.cases + tally.result.outside
-                self.times.setdefault(key, cpu_seconds() - self.start)
+        def timed(causes: CallCauses, evidence: Evidence[Result], number: int) -> None:
+            before = len(causes.suspects)
+            add(causes, evidence, number)
+            if len(causes.suspects) > before:
+                self.times.setdefault((causes.op.name, causes.trial.pair.name, number), cpu_seconds() - self.start)
 
-        Tally.add = timed
+        CallCauses.add = timed
 
 
-class Bench:
+class Searches:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.clock = pool, Clock()
         self.default, self.baseline = cache(self._default), cache(self._baseline)
 
     def _run(self, name: str, side: str, planner: type[Plan], **settings: object) -> ItemResult:
-        engine, pair = Engine(self.pool, Options.model_validate(settings), planner=planner), pair_for(name, side)
+        engine, pair = Engine(self.pool, Options.model_validate(settings)), pair_for(name, side)
         engine.facts(pair)  # Importing a framework is not part of the search.
         self.clock.start = cpu_seconds()
-        result = engine.run(OPERATORS[name], pair)
+        result = check_operator(engine, OPERATORS[name], pair, planner=planner)
         if result.outcome == "error":
             sys.exit(f"{result.id}: {result.message}")
         return result
@@ -132,7 +133,7 @@ class Bench:
         """After how many cases and CPU-seconds of its item the default search met a defect that it finds."""
         result = self.default(cause.operator, cause.unlike or cause.side)
         cases = min(each.found_after for each in result.findings if shows(cause, each))
-        return cases, self.clock.times[result.id, cases]
+        return cases, self.clock.times[result.operator, f"{result.source}-{result.target}", cases]
 
     def alarms(self, control: Control) -> tuple[bool, bool]:
         op, pair = OPERATORS[control.cause.operator], pair_for(control.cause.operator, control.cause.side)
@@ -162,18 +163,18 @@ def main() -> None:
     print(f"{'':34}{'default':9}{'baseline':10}")
     firsts: list[tuple[int, float]] = []
     with Pool() as pool:
-        bench = Bench(pool)
+        searches = Searches(pool)
         for entry in corpus:
             name, remark = entry["id"], ""
             if entry["kind"] == "control":
-                row = bench.alarms(CONTROLS[name])
+                row = searches.alarms(CONTROLS[name])
                 groups["controls flagged"].append(row)
             else:
-                row = bench.hits(DEFECTS[name])
+                row = searches.hits(DEFECTS[name])
                 groups["all defects found"].append(row)
                 groups["firm defects found"] += [] if entry["arguable"] else [row]
                 if row[0]:
-                    firsts.append(bench.first_found(DEFECTS[name]))
+                    firsts.append(searches.first_found(DEFECTS[name]))
                     remark = "after {} cases, {:.2f} CPU-s".format(*firsts[-1])
                 else:
                     remark = f"MISS ({'arguable' if entry['arguable'] else 'firm'}): {REASONS.get(name, '')}"

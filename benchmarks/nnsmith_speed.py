@@ -18,12 +18,12 @@ from statistics import mean
 from typing import Any
 
 from pytest_craft.catalog.loader import BUILTIN, load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.programs.bench import Checked
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.programs.checked import Checked
+from pytest_craft.engine.search import Search
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair, parse_pairs
 from pytest_craft.sources.fuzz.campaign import Campaign
@@ -46,7 +46,8 @@ def guided(pair: Pair, nodes: int, rounds: int) -> dict[str, Any]:
         context = Context(Engine(pool, options, load_known([BUILTIN])), load_catalog().operators)
         context.engine.facts(pair)
         started = cpu_seconds()
-        Campaign("guided", context, pair, result, rounds=rounds, watch=watch).run()
+        search = Search(context, pair, result)
+        search.run(Campaign(search, "guided", rounds=rounds, watch=watch))
         seconds = cpu_seconds() - started
     print(f"{pair.name}: {result.valid:,} of {result.cases:,} valid, {result.compared:,} compared")
     figures = {"models": result.compared, "seconds": seconds, "nodes": mean(calls), "elements": mean(sizes)}

@@ -15,12 +15,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs.execute import program_job
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.search import Search
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.sources.fuzz.campaign import BATCH, Campaign
@@ -86,15 +86,16 @@ def found_by(watch, runner, operators):
 def run(wanted, seconds):
     """A record for each arm and seed."""
     operators, pair = planted.planted_operators(load_catalog().operators), planted.planted_pair()
-    known, learnt = load_known(["builtin"]), {}
+    known, memory = load_known(["builtin"]), {}
     with Pool(RunnerOptions(paths=(planted.FOLDER,))) as pool:
 
         def campaign(arm, seed, **more):
             method, policy = arm.split(":")
-            engine = Engine(pool, Options(policy=policy), known, learnt=learnt)
+            engine = Engine(pool, Options(policy=policy), known, memory=memory)
             context, result = Context(engine, operators, seconds=3600), ItemResult(arm, method, "pt", "planted")
             with contextlib.suppress(SpentError):
-                Campaign(method, context, pair, result, seed=seed, investigate=False, **more).run()
+                search = Search(context, pair, result)
+                search.run(Campaign(search, method, seed=seed, investigate=False, **more))
 
         for arm in {arm.split(":")[0]: arm for arm, _ in wanted}.values():
             campaign(arm, 1 << 30, rounds=WARM_UP_ROUNDS)

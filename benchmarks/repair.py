@@ -28,16 +28,17 @@ from pytest_craft.assist.repair.proposal import Failure
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program.case import Case
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair, parse_pairs, parse_target
+from pytest_craft.sources.operators import check_operator
 from pytest_craft.strategies.edges import edge_cases, probes
 from pytest_craft.strategies.search import draw_batches
 
@@ -109,7 +110,7 @@ def attempt(engine: Engine, breakage: Breakage, endpoint: Endpoint | None) -> di
 
     intact, pair = OPERATORS[breakage.operator], pair_of(breakage)
     broken = breakage.applied(intact)
-    before = engine.run(broken, pair)
+    before = check_operator(engine, broken, pair)
     if works(before):
         return {"state": "harmless"}
     mended, after = Repairer(engine, proposals).mend(broken, pair, before, None)

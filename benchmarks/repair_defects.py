@@ -22,12 +22,13 @@ from pytest_craft.assist.repair import rules
 from pytest_craft.assist.repair.loop import Repairer
 from pytest_craft.assist.repair.proposal import Failure
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair
+from pytest_craft.sources.operators import check_operator
 
 
 def evasions(op: Operator, failure: Failure) -> Iterator[Repair]:
@@ -49,7 +50,7 @@ def survey(engine: Engine, op: Operator, pair: Pair, counts: Counter[str]) -> tu
         yield from (("rule", each) for each in rules.propose(failure))
         yield from (("evasion", each) for each in evasions(op, failure))
 
-    before = engine.run(op, pair)
+    before = check_operator(engine, op, pair)
     found = list(before.findings)
     after = Repairer(engine, proposals).mend(op, pair, before, None)[1]
     for each in after.repairs:

@@ -28,14 +28,15 @@ from hypothesis.extra.numpy import arrays
 
 from pytest_craft.catalog.loader import BUILTIN, load_catalog
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.plan import Plan
-from pytest_craft.engine.search import Engine
 from pytest_craft.program.tensor import Tensor, storage
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.operators import check_operator
+from pytest_craft.sources.plan import Plan
 from pytest_craft.strategies.search import explicit_settings
 
 ELEMENTWISE = ("tanh", "exp", "add", "maximum", "sigmoid", "erf", "lt")
@@ -57,14 +58,13 @@ def craft_rate(engine: Engine, op: Operator) -> tuple[float, list[str]]:
     """The rate, and the dtypes that both sides take."""
     (pair,) = parse_pairs(["pt:tf"])
     warm = Engine(engine.pool, engine.options.model_copy(update={"examples": 64, "seed": 1}), engine.known)
-    warm.run(op, pair)
+    check_operator(warm, op, pair)
     start = cpu_seconds()
-    result = engine.run(op, pair)
+    result = check_operator(engine, op, pair)
     rate = result.compared / (cpu_seconds() - start)
     if result.outcome not in ("passed", "xfailed"):
         print(f"{op.name} {result.outcome}: {result.message or [each.id for each in result.findings]}", file=sys.stderr)
-    assert engine.plan is not None
-    return rate, list(engine.plan.searched)
+    return rate, list(engine.memory[Plan].searched)
 
 
 def in_process(name: str, dtypes: list[str], cases: int) -> dict[str, float]:

@@ -15,7 +15,7 @@ from pytest_craft.catalog.schema import Operator, Param
 from pytest_craft.engine.finding import make_finding
 from pytest_craft.engine.mistakes import guarded
 from pytest_craft.engine.options import Options, load_options
-from pytest_craft.engine.search import item_id
+from pytest_craft.engine.task import item_id
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.verdict import LISTED
@@ -72,7 +72,7 @@ class Checker:
         faults = [
             each for each in result.faults if each.verdict not in LISTED[1:] and self._options.fails(each.severity)
         ]
-        texts = [describe(make_finding(item_id(op, pair), trial, result, each)) for each in faults]
+        texts = [describe(make_finding(item_id(op.family, op.name, pair), trial, result, each)) for each in faults]
         if not texts and not result.compared:
             cause = f"{pair.source.name} rejects the call: {result.rejection}" if result.rejection else ""
             causes = [cause, *(f"{each.side.name}: {each.detail}" for each in result.faults)]

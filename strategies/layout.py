@@ -67,7 +67,7 @@ def has_free_shape(param: Param) -> bool:
     return param.tensor is not None and param.shape is None and not param.broadcast
 
 
-class Builder(Mapping[str, Any]):
+class LayoutBuilder(Mapping[str, Any]):
     """Resolves each name when it is first used, so constraints may refer to each other in any order.
 
     `wanted` holds a shape or a Slot for a tensor, a shape for `...`, and a value for a size or an option. `forced`

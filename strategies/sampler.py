@@ -11,10 +11,10 @@ from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.domains import conform
 from pytest_craft.strategies.layout import (
-    Builder,
     Choose,
     InfeasibleError,
     Layout,
+    LayoutBuilder,
     Shape,
     Slot,
     has_free_shape,
@@ -43,13 +43,13 @@ class Sampler:
         choose: Choose | None = None,
         forced: Mapping[str, Any] | None = None,
         sizes: tuple[int, int] = (2, 4),
-    ) -> Builder | None:
+    ) -> LayoutBuilder | None:
         """A builder that has resolved a layout, or None if the wishes allow none."""
         self.count += 1
         found = None
         for attempt in range(_ATTEMPTS):
             chooser = choose if choose and attempt == 0 else self.anything
-            builder = Builder(self.op, self.dtype, chooser, wanted, forced, lambda: self.anything(*sizes))
+            builder = LayoutBuilder(self.op, self.dtype, chooser, wanted, forced, lambda: self.anything(*sizes))
             try:
                 layout = builder.layout()
             except InfeasibleError:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
-from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Builder, Choose, InfeasibleError, suits_every_binding
+from pytest_craft.strategies.layout import MAX_DRAWN_SIZE, Choose, InfeasibleError, LayoutBuilder, suits_every_binding
 from pytest_craft.strategies.values import FLAVOURS, ORDINARY, differentiable, fill_each, make_case, seeded
 
 #: The draw and the round trip cost more than a kernel does, so one layout serves several cases.
@@ -76,7 +76,7 @@ def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> li
     attempts = (_ATTEMPTS, 1)[choose(0, 1)] if any(each.when for each in op.bindings.values()) else 1
     for _ in range(attempts):
         with contextlib.suppress(InfeasibleError):
-            layout = Builder(op, dtype, choose, free_size=free_size).layout()
+            layout = LayoutBuilder(op, dtype, choose, free_size=free_size).layout()
             if suits_every_binding(op, layout):
                 break
     if layout is None:

@@ -11,13 +11,13 @@ from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.strategies import domains
-from pytest_craft.strategies.layout import Builder, InfeasibleError, Layout, Slot, simplest
+from pytest_craft.strategies.layout import InfeasibleError, Layout, LayoutBuilder, Slot, simplest
 
 _MAX_GUESSES = 20_000
 
 
 def wishes(op: Operator, args: Mapping[str, Any]) -> dict[str, Any]:
-    """What to ask of a Builder to get these arguments' layout: their slots and options, and the sizes behind them."""
+    """What to ask of a LayoutBuilder for these arguments: their slots and options, and the sizes behind them."""
     wanted = {name: Slot(v.dtype, v.shape) if isinstance(v, Tensor) else v for name, v in args.items()}
     equations: list[tuple[Expr, int]] = []
     for name, param in op.tensors.items():
@@ -47,7 +47,7 @@ def wishes(op: Operator, args: Mapping[str, Any]) -> dict[str, Any]:
 
 def layout_of(op: Operator, args: Mapping[str, Any]) -> Layout:
     """The valid layout that is nearest to the arguments'. Raises InfeasibleError."""
-    return Builder(op, op.dtype_of(dict(args)), simplest, wishes(op, args)).layout()
+    return LayoutBuilder(op, op.dtype_of(dict(args)), simplest, wishes(op, args)).layout()
 
 
 def shape_violation(op: Operator, args: Mapping[str, Any]) -> str:

@@ -8,14 +8,15 @@ import hypothesis
 import pytest
 
 from pytest_craft.catalog.loader import build_operator, load_catalog
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.frameworks import frameworks
 from pytest_craft.report.folder import Folder
 from pytest_craft.report.model import Report
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.operators import check_operator
 
 FAKES = Path(__file__).with_name("fakes")
 
@@ -54,7 +55,7 @@ def search(fakes):
         op = build_operator({k: v for k, v in (plain | dict(entry)).items() if v is not None}, "negate")
         options = Options.model_validate({name.replace("_", "-"): value for name, value in settings.items()})
         with Pool(options.runner_options()) as pool:
-            return Engine(pool, options, load_known(map(str, known))).run(op, *parse_pairs([pair]))
+            return check_operator(Engine(pool, options, load_known(map(str, known))), op, *parse_pairs([pair]))
 
     return run
 

@@ -1,8 +1,11 @@
 """Planted faults: each gets its verdict, a small input, the blame, and a script that shows it."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from pytest_craft.engine import clock
 from pytest_craft.report.text import describe
 
 
@@ -15,6 +18,20 @@ def test_agreement_passes_having_compared_something(search):
     result = search()
     assert (result.outcome, result.findings) == ("passed", [])
     assert result.cases == result.valid == result.compared > 100
+
+
+def test_an_item_records_its_seconds_by_phase(search):
+    assert search().seconds.keys() >= {"start", "known", "generate", "edges", "random"}
+    assert search().seconds.keys().isdisjoint({"shrink", "confirm"})
+    assert search("wrong_value", phases="random").seconds.keys() >= {"random", "shrink", "confirm"}
+
+
+def test_time_counts_for_the_innermost_phase_alone(monkeypatch):
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=iter([0, 1, 3, 7, 15, 31]).__next__))
+    watch = clock.Clock()
+    with watch.phase("outer"), watch.phase("inner"):
+        pass
+    assert watch.read() == {"other": 1 + 16, "outer": 2 + 8, "inner": 4}
 
 
 @pytest.mark.parametrize(
@@ -93,7 +110,7 @@ def test_a_fault_that_no_fresh_runner_shows_is_listed_but_not_a_finding(search):
     assert (result.outcome, [note.verdict for note in result.notes]) == ("passed", ["unconfirmed"])
 
 
-def test_a_search_that_such_faults_have_spoilt_does_not_pass(search):
+def test_a_search_that_is_full_of_such_faults_does_not_pass(search):
     assert search("only_after_many", phases="random", shrink_time=0.01).outcome == "error"
 
 

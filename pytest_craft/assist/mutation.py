@@ -11,14 +11,15 @@ from pytest_craft.assist.endpoint import Endpoint, LlmError
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.loader import example_args
 from pytest_craft.catalog.schema import Operator, Param
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import ItemResult
-from pytest_craft.engine.search import Engine
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.program import codec
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Pair
+from pytest_craft.sources.operators import check_operator
 from pytest_craft.strategies.layout import InfeasibleError, simplest
 from pytest_craft.strategies.sampler import Sampler
 from pytest_craft.strategies.validity import layout_of, violation
@@ -155,7 +156,7 @@ def run(engine: Engine, op: Operator, pair: Pair, proposed: Proposed, result: It
         return
     options = engine.options.model_copy(update={"phases": ("examples",)})
     harder = op.model_copy(update={"examples": tuple(proposed.examples)})
-    found = Engine(engine.pool, options, engine.known).run(harder, pair)
+    found = check_operator(Engine(engine.pool, options, engine.known), harder, pair)
     if found.outcome == "error":
         summary["problems"].append(found.message)
         return

@@ -13,7 +13,6 @@ from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import Options, load_options
-from pytest_craft.engine.plan import Plan, affordable
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError
@@ -23,6 +22,7 @@ from pytest_craft.runner import recording
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target, parse_target, require_installed
+from pytest_craft.sources.plan import Plan, affordable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

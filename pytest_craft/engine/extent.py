@@ -78,30 +78,36 @@ class Extent:
         return both
 
     def within(self) -> str:
-        terms = [f"{_outward(self.relative, up=True)} * abs(expected)"] if self.relative else []
+        terms = []
+        if self.relative:
+            terms.append(f"{_outward(self.relative, up=True)} * abs(expected)")
         if self.absolute:
             terms.append(_outward(self.absolute, up=True))
         return " + ".join(terms)
 
     def satisfies(self) -> str:
-        return f"~np.isfinite(got) | {_between('got', self.got)}" if self.got else ""
+        if not self.got:
+            return ""
+        return f"~np.isfinite(got) | {_between('got', self.got)}"
 
     def when(self) -> str:
         conditions = [_between(name, bounds) for name, bounds in self.tensors.items() if bounds]
         for name, values in self.unseen.items():
-            if values and all(
-                each is None or isinstance(each, bool | int | str) or _is_number(each) for each in values
-            ):
+            if values and all(map(_is_literal, values)):
                 conditions.append(f"({name} not in {values!r})")
         return " & ".join(conditions)
 
 
 def merge(first: Extent | None, second: Extent | None) -> Extent | None:
-    return first.merged(second) if first else second
+    if first is None:
+        return second
+    return first.merged(second)
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, float) and bool(np.isfinite(value))
+def _is_literal(value: Any) -> bool:
+    if isinstance(value, float):
+        return bool(np.isfinite(value))
+    return value is None or isinstance(value, bool | int | str)
 
 
 def _wide(data: Array) -> Array:

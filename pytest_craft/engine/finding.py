@@ -20,6 +20,7 @@ from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.outcome import Outcome
+from pytest_craft.runner.target import Target
 
 #: A larger output is reported by its first wrong elements.
 _MAX_WHOLE = 24
@@ -66,7 +67,7 @@ class Finding:
     script: str = ""
     #: How many cases an operator's item had run when it first met this fault; 0 for a known one.
     found_after: int = 0
-    #: Each side's error as one input is scaled. See `engine.curve`.
+    #: Each side's error as one input is scaled. See `engine.calls.curve`.
     curve: dict[str, Any] = field(default_factory=dict)
     #: For a fault in a model, that model: see `engine.programs.graph`. `case` is what it was reduced to.
     graph: dict[str, Any] = field(default_factory=dict)
@@ -126,6 +127,8 @@ class ItemResult:
     lines: list[str] = field(default_factory=list)
     #: Text files for the report folder, by relative path.
     files: dict[str, str] = field(default_factory=dict)
+    #: Wall time by phase.
+    seconds: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> ItemResult:
@@ -136,30 +139,45 @@ class ItemResult:
         return cls(**data | nested)
 
 
-def signature(op: Operator, result: Result, fault: Fault) -> tuple[str, ...]:
+def signature(op: Operator, case: Case, fault: Fault) -> tuple[str, ...]:
     """Faults with the same signature are one finding. The more ordinary the input, the finer they are told apart."""
     side, verdict, check, symptom, words = fault.kind
-    dtype = op.dtype_of(result.case.args)
+    dtype = op.dtype_of(case.args)
     group = dtypes.kind(dtype)
     if fault.input_class == ORDINARY and group == "float" and verdict != "error":
         group = "half" if dtype in dtypes.HALVES else dtype
     if fault.severity == "low" and verdict == "defect" and symptom != "flush":
+        symptom = ""
         # Masks are written with -inf, so that is a fault of its own beside one with +inf.
-        masked = fault.input_class == "inf" and not op.elementwise
-        symptom = "-inf" if masked and any((t.data == -np.inf).any() for t in result.case.tensors.values()) else ""
+        if fault.input_class == "inf" and not op.elementwise and _holds_minus_infinity(case):
+            symptom = "-inf"
     return side, verdict, check, symptom, words, group, fault.input_class
+
+
+def _holds_minus_infinity(case: Case) -> bool:
+    return any((tensor.data == -np.inf).any() for tensor in case.tensors.values())
+
+
+def finding_id(operator: str, side: Target, identity: object) -> str:
+    return f"{operator}-{side.name}-{hashlib.blake2b(repr(identity).encode(), digest_size=3).hexdigest()}"
 
 
 def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: Known | None = None) -> Finding:
     op, case, side = trial.op, result.case, fault.side
-    name = op.form_of if side.framework in op.inherited else op.name
-    identity = (known.operator, known.example, fault.kind[:3]) if known else signature(op, result, fault)
-    label = f"{name}-{side.name}-{hashlib.blake2b(repr((name, identity)).encode(), digest_size=3).hexdigest()}"
-    finding = new_finding(label, item, trial, case, fault, op.dtype_of(case.args), known)
+    name = op.name
+    if side.framework in op.inherited:
+        name = op.form_of
+    identity: object = signature(op, case, fault)
+    if known:
+        identity = (known.operator, known.example, fault.kind[:3])
+    finding = new_finding(
+        finding_id(name, side, (name, identity)), item, trial, case, fault, op.dtype_of(case.args), known
+    )
     if fault.positions.size and fault.expected is not None and fault.observed is not None:
         _compare(finding, trial, result, fault, fault.expected, fault.observed)
     title = f"{fault.verdict} in {op.api(side.framework)}, {finding.package} {finding.version}"
-    finding.script = script_for(op, case, fault, title, other=trial.pair.source if is_between(trial, fault) else None)
+    other = trial.pair.source if is_between(trial, fault) else None
+    finding.script = script_for(op, case, fault, title, other)
     return finding
 
 
@@ -213,15 +231,20 @@ def is_between(trial: Trial, fault: Fault) -> bool:
 
 
 def _compare(finding: Finding, trial: Trial, result: Result, fault: Fault, expected: Array, got: Array) -> None:
-    rows = {} if is_between(trial, fault) else {"reference": expected}
+    rows = {}
+    if not is_between(trial, fault):
+        rows["reference"] = expected
     for side, outcome in result.outcomes.items():
-        data = got if side == fault.side else _comparable(trial.op, result, fault, outcome)
+        data: Array | None = got
+        if side != fault.side:
+            data = _comparable(trial.op, result, fault, outcome)
         if data is not None and data.shape == got.shape:
             rows[side.name] = data
     outputs = result.outcomes[fault.side].outputs or ()
     if fault.check == "gradient":
         finding.output = f"gradient of {result.case.wrt[fault.output]}"
-        finding.cotangent = fault.side.cotangent((min(sum(e.data.size for e in outputs[:1]), _MAX_WRONG + 1),)).tolist()
+        size = sum(each.data.size for each in outputs[:1])
+        finding.cotangent = fault.side.cotangent((min(size, _MAX_WRONG + 1),)).tolist()
     elif trial.op.observe and fault.symptom != "tie":
         finding.output = f"output {fault.output} of {trial.op.observe.text}"
     elif len(outputs) > 1:
@@ -229,34 +252,42 @@ def _compare(finding: Finding, trial: Trial, result: Result, fault: Fault, expec
     add_values(finding, fault, rows)
 
 
+@np.errstate(all="ignore")
 def add_values(finding: Finding, fault: Fault, rows: dict[str, Array]) -> None:
     """`rows` holds the whole output of the reference and of each side that has one."""
     got, expected, positions = fault.observed, fault.expected, fault.positions[:_MAX_WRONG]
     assert got is not None
     assert expected is not None
-    finding.at = [[int(each) for each in np.unravel_index(position, got.shape)] for position in positions]
+    finding.at = [list(map(int, np.unravel_index(position, got.shape))) for position in positions]
     finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
     # No dtype but float64 holds more than float32 shows.
-    double = dtypes.real_part(finding.dtype) == "float64"
-    with np.errstate(all="ignore"):
-        for name, data in rows.items():
-            shown = {"f": ("float32", "float64"), "c": ("complex64", "complex128")}.get(data.dtype.kind)
-            data = data.astype(shown[double]) if shown else data
-            finding.values[name] = codec.plain_values(data if finding.whole else data.reshape(-1)[positions])
-        pair = [each.reshape(-1)[positions[0]].item() for each in (got, expected)]
-        error = float(abs(pair[0] - pair[1]))
-    finding.off_by = error if np.isfinite(error) else None
+    shown_as = {"f": "float32", "c": "complex64"}
+    if dtypes.real_part(finding.dtype) == "float64":
+        shown_as = {"f": "float64", "c": "complex128"}
+    for name, data in rows.items():
+        if not finding.whole:
+            data = data.reshape(-1)[positions]
+        finding.values[name] = codec.plain_values(data.astype(shown_as.get(data.dtype.kind, data.dtype)))
+    error = float(abs(got.reshape(-1)[positions[0]].item() - expected.reshape(-1)[positions[0]].item()))
+    if np.isfinite(error):
+        finding.off_by = error
 
 
 def _comparable(op: Operator, result: Result, fault: Fault, outcome: Outcome) -> Array | None:
     """The other side's values for the output that the fault is in."""
-    if fault.check == "gradient":
-        gradient = outcome.gradients[fault.output] if outcome.gradients else None
-        return gradient.data if gradient else None
     try:
-        if fault.symptom == "tie":
+        if fault.symptom == "tie" and fault.check != "gradient":
             return (outcome.outputs or ())[fault.output].data
-        viewer = Reference(op, result.case, lambda values: [])
-        return viewer.observe([widen(each.data) for each in outcome.outputs or ()], viewer.values)[fault.output]
+        return observed_part(Reference(op, result.case, lambda values: []), outcome, fault)
     except (NoReferenceError, IndexError):
         return None
+
+
+def observed_part(reference: Reference, outcome: Outcome, fault: Fault) -> Array | None:
+    """The outcome's values for the gradient, or the observed output, that the fault is in."""
+    if fault.check == "gradient":
+        gradient = outcome.gradients and outcome.gradients[fault.output]
+        return gradient.data if gradient else None
+    if outcome.outputs is None:
+        return None
+    return reference.observe([widen(each.data) for each in outcome.outputs], reference.values)[fault.output]

@@ -33,10 +33,6 @@ def totals(items: Iterable[Judged]) -> dict[str, tuple[int, Counter[str]]]:
     return found
 
 
-def any_judged(judged: Judged) -> bool:
-    return any(counts["judged"] for counts in judged.values())
-
-
 def main_reason(judged: Judged) -> str:
     """Why most of the values that were not judged were not."""
     reasons: Counter[str] = Counter(judged["value"]["reasons"])

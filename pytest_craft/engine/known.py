@@ -164,6 +164,14 @@ class Known(Behaviour):
             return False
         return bool(classes & set(self.inputs)) if self.inputs or case.outside else True
 
+    def _reads_like(self, fault: Fault) -> bool:
+        return (not self.symptoms or fault.symptom in self.symptoms) and self.message in fault.detail
+
+    def is_kind_of(self, fault: Fault) -> bool:
+        """For a program. Its defect is reported as `disagree` where a binding is composed."""
+        is_verdict = fault.verdict == self.verdict or (fault.verdict, self.verdict) == ("defect", "disagree")
+        return is_verdict and fault.check == self.check and self._reads_like(fault)
+
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
         """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
         implied = fault.check == "gradient" and self._implies_gradient
@@ -171,9 +179,7 @@ class Known(Behaviour):
             return fault
         if not self.takes(op, case, fault.inputs):
             return fault
-        if (self.symptoms and fault.symptom not in self.symptoms) or self.message not in fault.detail:
-            return fault
-        if not excuses.is_about(self, case, fault):
+        if not self._reads_like(fault) or not excuses.is_about(self, case, fault):
             return fault
         mask = holds(self.when, values_of(op, case)) if self.when else np.asarray(True)
         # An entry that states nothing may be older than masks, and then meant its condition for the whole case.

@@ -7,19 +7,15 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle import budget, fast_path, inputs
-from pytest_craft.oracle.fixed import rule_faults
-from pytest_craft.oracle.judge import NO_DERIVATIVE, Judge, run_fault
-from pytest_craft.oracle.reference import NoReferenceError, Values, holds, quiet, values_of, widen
-from pytest_craft.oracle.values import SYMPTOMS, symptoms
-from pytest_craft.oracle.verdict import ORDINARY, Fault, Rule
-from pytest_craft.program import codec, dtypes
+from pytest_craft.engine.between import Between
+from pytest_craft.oracle import fast_path, inputs
+from pytest_craft.oracle.judge import Judge, run_fault
+from pytest_craft.oracle.reference import NoReferenceError, holds, quiet, values_of
+from pytest_craft.oracle.verdict import DEATHS, ORDINARY, Fault, Rule
+from pytest_craft.program import codec
 from pytest_craft.program.case import Case
-from pytest_craft.program.tensor import Array, Tensor
-from pytest_craft.runner.outcome import Outcome, make_job, make_jobs
+from pytest_craft.runner.outcome import Outcome, make_jobs
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
@@ -41,9 +37,19 @@ class Result:
     def compared(self) -> bool:
         return not self.void and all(each.outputs is not None for each in self.outcomes.values())
 
+    @property
+    def has_gradients(self) -> bool:
+        return all(each.gradients is not None for each in self.outcomes.values())
+
+    @property
+    def is_unsupported(self) -> bool:
+        return any(fault.verdict == "unsupported" for fault in self.faults)
+
 
 @dataclass
-class Batch:
+class Submission:
+    """Cases that have been sent to the runners."""
+
     cases: list[Case]
     #: For each side, the cases that it has not run before.
     sent: dict[Target, list[Case]]
@@ -52,6 +58,7 @@ class Batch:
 
 
 _NOT_RUN = Outcome(), None
+_MAX_SHOWN = 300
 
 
 class _Judges(dict[int, Judge]):
@@ -91,40 +98,48 @@ class Trial:
 
     def expecting(self, verdict: str, side: Target) -> AbstractContextManager[None]:
         """A hang that has been seen once need not be waited out again."""
-        return self.pool[side].impatient() if verdict == "timeout" else nullcontext()
+        if verdict == "timeout":
+            return self.pool[side].impatient()
+        return nullcontext()
 
-    def submit(self, cases: Sequence[Case], only: Target | None = None, memo: Memo | None = None) -> Batch:
-        sides = [only] if only else list(dict.fromkeys(self.pair.sides))
-        memo = {} if memo is None else memo
-        batch = Batch([case for case in cases if self.offers(sides[0], case)], {}, memo, bool(only))
-        for side in sides:
-            offered = batch.cases if side == sides[0] else [case for case in batch.cases if self.offers(side, case)]
-            batch.sent[side] = new = [case for case in offered if (side, case.digest) not in memo]
-            self.pool[side].submit(make_jobs(new, self.op, side.framework))
-        return batch
+    def submit(self, cases: Sequence[Case], only: Target | None = None, memo: Memo | None = None) -> Submission:
+        first = only or self.pair.source
+        offered = [case for case in cases if self.offers(first, case)]
+        submission = Submission(offered, {}, {} if memo is None else memo, alone=bool(only))
+        self._send(submission, first, offered)
+        target = self.pair.target
+        if not only and target != first:
+            self._send(submission, target, [case for case in offered if self.offers(target, case)])
+        return submission
 
-    def collect(self, batch: Batch) -> Batch:
-        for side, cases in batch.sent.items():
+    def _send(self, submission: Submission, side: Target, cases: Sequence[Case]) -> None:
+        submission.sent[side] = [case for case in cases if (side, case.digest) not in submission.memo]
+        self.pool[side].submit(make_jobs(submission.sent[side], self.op, side.framework))
+
+    def collect(self, submission: Submission) -> Submission:
+        for side, cases in submission.sent.items():
             for case, outcome in zip(cases, self.pool[side].collect(), strict=True):
-                batch.memo[side, case.digest] = outcome, None
-        return batch
+                submission.memo[side, case.digest] = outcome, None
+        return submission
 
-    def judge(self, batch: Batch, thorough: bool = False) -> list[Result]:
-        """For a separable operator this needs no runner, so they can be at work on the next batch meanwhile."""
+    def judge(self, submission: Submission, thorough: bool = False) -> list[Result]:
+        """For a separable operator this needs no runner, so they can be at work on the next cases meanwhile."""
         with quiet:
-            judges = _Judges(self.op, batch.cases, thorough)
-            cleared = self._fast_path(batch, judges) if self.separable else set()
-            return [self._judge(number, batch, judges, cleared) for number in range(len(batch.cases))]
+            judges = _Judges(self.op, submission.cases, thorough)
+            cleared: set[tuple[Target, int]] = set()
+            if self.separable:
+                cleared = self._fast_path(submission, judges)
+            return [self._judge(number, submission, judges, cleared) for number in range(len(submission.cases))]
 
-    def _fast_path(self, batch: Batch, judges: _Judges) -> set[tuple[Target, int]]:
+    def _fast_path(self, submission: Submission, judges: _Judges) -> set[tuple[Target, int]]:
         """The sides and numbers of the cases whose outputs are plainly right. If all is, the memo says so too."""
         cleared: set[tuple[Target, int]] = set()
-        for _, group in itertools.groupby(range(len(batch.cases)), lambda number: batch.cases[number].layout):
+        for _, group in itertools.groupby(range(len(submission.cases)), lambda number: submission.cases[number].layout):
             numbers = list(group)
-            cases = [batch.cases[number] for number in numbers]
+            cases = [submission.cases[number] for number in numbers]
             if not fast_path.applies(self.op, cases):
                 continue
-            outcomes = _not_yet_judged(batch, cases)
+            outcomes = _not_yet_judged(submission, cases)
             if not outcomes:
                 continue
             own = _Judges(self.op, cases, judges.thorough)
@@ -132,133 +147,81 @@ class Trial:
                 for number in itertools.compress(numbers, passed.outputs):
                     cleared.add((side, number))
                 for case, outcome in itertools.compress(zip(cases, outcomes[side], strict=True), passed.whole):
-                    batch.memo[side, case.digest] = outcome, []
+                    submission.memo[side, case.digest] = outcome, []
             for place, judge in own.items():
                 judges[numbers[place]] = judge
         return cleared
 
-    def _judge(self, number: int, batch: Batch, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
-        case, sides, memo, alone = batch.cases[number], list(batch.sent), batch.memo, batch.alone
-        result, settled = Result(case), self.separable
-        for side in sides:
+    def _judge(self, number: int, submission: Submission, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
+        case, memo = submission.cases[number], submission.memo
+        result, is_settled = Result(case), self.separable
+        for side in submission.sent:
             outcome, faults = memo.get((side, case.digest), _NOT_RUN)
-            result.outcomes[side], settled = outcome, settled and faults == [] and outcome.outputs is not None
-        if settled:
+            result.outcomes[side] = outcome
+            is_settled = is_settled and faults == [] and outcome.outputs is not None
+        if is_settled:
             return result
         judge = judges[number] if self.op.reference else None
+        first = next(iter(result.outcomes.values()))
         try:
-            for side, outcome in result.outcomes.items():
-                if (side, case.digest) not in memo:
-                    result.faults.append(Fault("unsupported", side, detail="outside what its binding declares"))
-                    continue
-                faults = memo[side, case.digest][1]
-                if faults is None:
-                    right = (side, number) in cleared
-                    faults = judge.faults(side, outcome, right) if judge else self._unreferenced(case, side, outcome)
-                    memo[side, case.digest] = outcome, faults
-                result.faults += faults
-            first = result.outcomes[sides[0]]
+            for side in result.outcomes:
+                result.faults += self._faults_of(side, case, memo, judge, (side, number) in cleared)
             if judge and first.outputs is None and not case.outside:
-                _ = judge.reference.outputs
+                _ = judge.reference.outputs  # A case that the reference refuses too is not held against the source.
         except NoReferenceError as error:
-            # The reference is what says whether an operator has a meaning for empty or 0-d tensors.
-            # And on extreme values its own iteration may fail, which leaves no right answer to hold a side to.
-            diverged = "did not converge" in str(error) and inputs.case_classes(case) != {ORDINARY}
-            if not diverged and not any(each.data.size == 0 or each.ndim == 0 for each in case.tensors.values()):
-                shown = str(codec.encode_args(case.args))[:300]
-                raise self.op.error(f"the reference {error}, for {shown}", "reference") from None
-            return replace(result, faults=[], void=str(error))
-        if first.outputs is None and not first.death and not case.outside and not alone:
-            deaths = [each for each in result.faults if each.verdict in ("crash", "timeout")]
+            return self._void(result, error)
+        if case.outside or submission.alone:
+            return result
+        if first.outputs is None and not first.death:
+            deaths = [fault for fault in result.faults if fault.verdict in DEATHS]
             return replace(result, faults=deaths, rejection=" ".join(first.error.split()))
-        if not self.separable and not alone and result.compared and not case.outside:
-            result.faults = self._between(result, judge)
+        if not self.separable and result.compared:
+            result.faults = Between(self.op, self.pair, self.pool, case, result.outcomes).faults(
+                result.faults, judge, self.rule
+            )
         return result
+
+    def _faults_of(self, side: Target, case: Case, memo: Memo, judge: Judge | None, is_cleared: bool) -> list[Fault]:
+        if (side, case.digest) not in memo:
+            return [Fault("unsupported", side, detail="outside what its binding declares")]
+        outcome, faults = memo[side, case.digest]
+        if faults is not None:
+            return faults
+        if judge:
+            faults = judge.faults(side, outcome, is_cleared)
+        else:
+            faults = self._unreferenced(case, side, outcome)
+        memo[side, case.digest] = outcome, faults
+        return faults
+
+    def _void(self, result: Result, error: NoReferenceError) -> Result:
+        """The reference is what says whether an operator has a meaning for empty or 0-d tensors.
+
+        And on extreme values its own iteration may fail, which leaves no right answer to hold a side to.
+        """
+        case = result.case
+        diverged = "did not converge" in str(error) and inputs.case_classes(case) != {ORDINARY}
+        if not diverged and all(tensor.data.size and tensor.ndim for tensor in case.tensors.values()):
+            shown = str(codec.encode_args(case.args))[:_MAX_SHOWN]
+            raise self.op.error(f"the reference {error}, for {shown}", "reference") from None
+        return replace(result, faults=[], void=str(error))
 
     def _unreferenced(self, case: Case, side: Target, outcome: Outcome) -> list[Fault]:
         fault = run_fault(self.op, case, side, outcome)
-        return [fault] if fault and (outcome.death or not case.outside) else []
-
-    def _between(self, result: Result, judge: Judge | None) -> list[Fault]:
-        """The faults of a case whose sides are compared with each other."""
-        source, target = (result.outcomes[side] for side in self.pair.sides)
-        found = result.faults
-        if judge is None:
-            judge = Judge(self.op, result.case, lambda values: self._source_outputs(result, values))
-            stand_in = judge.faults(self.pair.target, replace(target, gradients=None, error=""))
-            found = found + [_unblamed(each) for each in stand_in + self._gradient_differences(result)]
-        if self.rule is None or self.op.distribution:
-            return found
-        differences = list(rule_faults(self.rule, judge.reference, self.pair.target, source, target))
-        by_value = [each for each in found if each.positions.size]
-        others = [each for each in found if not each.positions.size]
-        # The rule says whether the case fails. The reference still says whose fault that is, where it can.
-        for difference in differences:
-            blamed = [each for each in by_value if each.verdict == "defect" and each.check == difference.check]
-            others += blamed or [difference]
-        return list(dict.fromkeys(others))
-
-    def _source_outputs(self, result: Result, values: Values, widened: bool = False) -> list[Array]:
-        """The source in the role of the reference, which also shows how sensitive the case is to its inputs."""
-        case, source = result.case, self.pair.source
-
-        def tensor(name: str) -> Tensor:
-            dtype = case.tensors[name].dtype
-            return dtypes.make(values[name], "float64" if widened and dtypes.kind(dtype) == "float" else dtype)
-
-        near = case.with_args({name: tensor(name) for name in case.tensors})
-        outcome = result.outcomes[source]
-        if near.digest != case.digest:
-            job = make_job(near.without_gradients(), self.op, source.framework)
-            (outcome,) = self.pool[source].run([job])
-        if outcome.outputs is None:
-            raise NoReferenceError(outcome.error)
-        return [widen(each.data) for each in outcome.outputs]
-
-    def _gradient_differences(self, result: Result) -> list[Fault]:
-        """Gradients that differ are put to the source's own float64 derivative, which knows where the kinks are."""
-        source, target = (result.outcomes[side] for side in self.pair.sides)
-        if source.gradients is None or target.gradients is None:
-            return []
-        judge = Judge(self.op, result.case, lambda values: self._source_outputs(result, values, widened=True))
-        differences: dict[int, Fault] = {}
-        for number, name in enumerate(result.case.wrt):
-            tensor = result.case.tensors[name]
-            zeros = Tensor(tensor.dtype, np.zeros_like(tensor.data))
-            expected, got = (widen((each[number] or zeros).data) for each in (source.gradients, target.gradients))
-            if expected.shape != got.shape:
-                continue
-            allowed = budget.unsuspicious(self.op, expected, tensor.dtype, strict=False)
-            positions = np.flatnonzero(budget.distance(got, expected, tensor.dtype) > allowed)
-            if positions.size:
-                symptom = SYMPTOMS[symptoms(got, expected).reshape(-1)[positions[0]]]
-                classes, arrays = inputs.case_classes(result.case), (positions, expected, got, allowed)
-                differences[number] = Fault(
-                    "disagree", self.pair.target, "gradient", symptom, classes, "", number, *arrays
-                )
-        try:
-            held = [judge.gradients(side, result.outcomes[side]) for side in self.pair.sides if differences]
-        except NoReferenceError:
-            return [Fault("unjudged", self.pair.target, "gradient", detail=NO_DERIVATIVE)]
-        faults = list(itertools.chain(*held))
-        wrong = {each.output for each in faults if each.verdict == "defect"}
-        unjudged = [each for each in faults if each.verdict == "unjudged"]
-        return [fault for number, fault in differences.items() if number in wrong] + unjudged
+        if fault and (outcome.death or not case.outside):
+            return [fault]
+        return []
 
 
-def _not_yet_judged(batch: Batch, cases: Sequence[Case]) -> dict[Target, list[Outcome]]:
+def _not_yet_judged(submission: Submission, cases: Sequence[Case]) -> dict[Target, list[Outcome]]:
     """The outcomes of each side that has outputs for all of the cases, and a verdict on none."""
     found = {}
-    for side in batch.sent:
+    for side in submission.sent:
         outcomes = []
         for case in cases:
-            outcome, faults = batch.memo.get((side, case.digest), _NOT_RUN)
+            outcome, faults = submission.memo.get((side, case.digest), _NOT_RUN)
             if outcome.outputs and faults is None and not case.outside:
                 outcomes.append(outcome)
         if len(outcomes) == len(cases):
             found[side] = outcomes
     return found
-
-
-def _unblamed(fault: Fault) -> Fault:
-    return replace(fault, verdict="disagree") if fault.verdict == "defect" else fault

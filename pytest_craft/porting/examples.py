@@ -16,7 +16,7 @@ from pytest_craft.porting.documentation.model import UNKNOWN
 from pytest_craft.porting.importers.model import Recorded, TensorSpec, Value
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Tensor
-from pytest_craft.strategies.layout import Builder, InfeasibleError, Slot, simplest
+from pytest_craft.strategies.layout import InfeasibleError, LayoutBuilder, Slot, simplest
 from pytest_craft.strategies.validity import violation, wishes
 from pytest_craft.strategies.values import fill, seeded
 
@@ -71,7 +71,7 @@ def _example(op: Operator, wanted: Mapping[str, Any]) -> dict[str, Any] | None:
     dtype = op.dtype_of(dict(wanted))
     if dtype not in op.dtypes:
         return None
-    layout = Builder(op, dtype, simplest, wishes(op, dict.fromkeys(op.tensors) | dict(wanted))).layout()
+    layout = LayoutBuilder(op, dtype, simplest, wishes(op, dict.fromkeys(op.tensors) | dict(wanted))).layout()
     for name, wish in wanted.items():
         got = layout[name]
         if ((got.dtype, got.shape) != (wish.dtype, wish.shape)) if isinstance(got, Slot) else got != wish:

@@ -50,10 +50,22 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
         yield from _some(unbounded, verbose)
     yield from _judged(results, verbose)
     yield from _listed(results, verbose)
+    if verbose:
+        yield from _seconds(results)
     if any("sort_rule" in each.details for each in results):
         from pytest_craft.sources.subgraphs import threshold
 
         yield from threshold.summary_lines(results)
+
+
+def _seconds(results: Sequence[ItemResult]) -> Iterator[str]:
+    total: dict[str, float] = {}
+    for result in results:
+        for phase, seconds in result.seconds.items():
+            total[phase] = total.get(phase, 0) + seconds
+    if total:
+        longest_first = sorted(total, key=total.__getitem__, reverse=True)
+        yield "seconds: " + ", ".join(f"{phase} {total[phase]:.1f}" for phase in longest_first)
 
 
 def _judged(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:

@@ -22,14 +22,15 @@ from pytest_craft.assist.repair.loop import Repairer, may_be_repaired
 from pytest_craft.assist.repair.proposal import Failure, Repair
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.catalog.yamlio import display_path
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.options import OFF, Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import CraftError, UsageError
 from pytest_craft.report.text import printable
 from pytest_craft.runner.target import Pair
 from pytest_craft.session.cache import CacheFolders
+from pytest_craft.sources.operators import check_operator
 
 #: The plugins that ship, in the order in which they are asked, and their names in a report.
 _SHIPPED = {"craft-rules": "rule", "craft-llm": "llm"}
@@ -109,7 +110,7 @@ class Assistant:
                     yield name, each
 
     def run(self, engine: Engine, op: Operator, pair: Pair, seconds: float | None) -> ItemResult:
-        result = engine.run(op, pair, seconds)
+        result = check_operator(engine, op, pair, seconds)
         try:
             if may_be_repaired(op, result):
                 self.repairer = self.repairer or Repairer(engine, self._proposals, self._cache())

@@ -16,11 +16,11 @@ import pytest
 
 from pytest_craft.catalog.loader import Broken
 from pytest_craft.catalog.yamlio import display_path
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.store import Store
-from pytest_craft.engine.task import Context, Task
+from pytest_craft.engine.task import Task
 from pytest_craft.report.folder import claim
 from pytest_craft.report.text import describe
 from pytest_craft.runner import devices

@@ -14,8 +14,7 @@ from typing import Any
 from pytest_craft.catalog.loader import BUILTIN, Broken, Catalog, load_catalog, names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
-from pytest_craft.engine.search import item_id
-from pytest_craft.engine.task import Task
+from pytest_craft.engine.task import Task, item_id
 from pytest_craft.errors import RunnerError, UsageError, hint
 from pytest_craft.frameworks import frameworks
 from pytest_craft.runner import devices
@@ -149,7 +148,13 @@ class Selection:
             for pair in self.pairs:
                 used = {side.framework for side in pair.sides}
                 if used <= subject.bindings.keys() and not used <= subject.inherited:
-                    yield Entry(item_id(subject, pair), subject.family, f"{subject.name}[{pair.name}]", subject, pair)
+                    yield Entry(
+                        item_id(subject.family, subject.name, pair),
+                        subject.family,
+                        f"{subject.name}[{pair.name}]",
+                        subject,
+                        pair,
+                    )
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import partial
 
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.programs.bench import Bench
+from pytest_craft.engine.programs.checked import Checked
+from pytest_craft.engine.programs.evaluate import Values
+from pytest_craft.engine.programs.examiner import ProgramExaminer
 from pytest_craft.engine.programs.graph import graph_of
-from pytest_craft.engine.programs.reduce import keeping
-from pytest_craft.engine.programs.suspect import Checked, relative_gap
-from pytest_craft.engine.task import Context, Task
+from pytest_craft.engine.programs.reductions import keeping
+from pytest_craft.engine.search import Batch, Search, Source
+from pytest_craft.engine.task import NotForThisPairError, Task
 from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.program.case import Node
-from pytest_craft.runner.target import Pair
 from pytest_craft.sources.model_names import model_names
+from pytest_craft.sources.model_summary import ModelSummary
 from pytest_craft.tracing.advice import Adviser, advice_lines
 from pytest_craft.tracing.notes import notes
 from pytest_craft.tracing.trace import Trace
@@ -30,63 +31,109 @@ _PATIENCE = 30
 _COPIES = 8
 #: Each kind of call at which the target stops costs one more run of the model.
 _MAX_RUNS = 8
-#: Nodes at which the summary shows how far the sides have drifted apart.
-_MILESTONES = 6
-_MAX_DETAIL = 200
 
 
 def tasks(options: Options, workers: int) -> list[Task]:
     found = []
     for name, model in model_names(options.model).items():
-        found.append(Task("model", name, partial(_run, model)))
+        found.append(Task("model", name, partial(_traced, model)))
     return found
 
 
-def _run(model: str, context: Context, pair: Pair, result: ItemResult) -> None:
-    options = context.engine.options
-    traces: dict[str, Trace] = context.engine.learnt.setdefault(Trace, {})
+def _traced(model: str, search: Search) -> ModelSource:
+    options, source = search.options, search.pair.source
+    traces: dict[str, Trace] = search.engine.memory.setdefault(Trace, {})
     # Among all directions, only those from the model's own framework are its porter's.
-    chosen = is_file(model) or (options.pair and "all" not in options.pair) or options.ids
+    is_chosen = is_file(model) or (options.pair and "all" not in options.pair) or options.ids
     try:
         if model not in traces:
             traces.clear()  # A trace holds its model's weights.
-            traces[model] = trace_model(context.engine.pool, pair.source, model, context.operators)
+            with search.engine.clock.phase("trace"):
+                traces[model] = trace_model(search.engine.pool, source, model, search.context.operators)
     except UsageError as error:
-        if chosen or "is a model of" not in str(error):
+        if is_chosen or "is a model of" not in str(error):
             raise
-    if model in traces and (chosen or traces[model].framework == pair.source.framework):
-        check_model(context, pair, traces[model], result)
-    else:
-        result.outcome, result.message = "skipped", f"the model is not written in {pair.source.framework}"
+    if model not in traces or not (is_chosen or traces[model].framework == source.framework):
+        raise NotForThisPairError(f"the model is not written in {source.framework}")
+    return ModelSource(search, traces[model])
 
 
-def check_model(context: Context, pair: Pair, trace: Trace, result: ItemResult) -> None:
-    bench, pool, options = Bench(context, pair, result), context.engine.pool, context.engine.options
-    size = sum(each.data.nbytes for each in trace.case.tensors.values())
-    with contextlib.ExitStack() as stack:
-        for side in {*pair.sides, *(each.eager for each in pair.sides)}:
-            stack.enter_context(pool[side].patient(_PATIENCE * options.timeout, int(options.memory) + _COPIES * size))
-            stack.callback(pool[side].replace)  # It would hold on to the model's memory.
-        checked, culprits, skipped = _check(bench, trace)
-        advice = Adviser(pool, context.operators, pair.target).advice(trace, checked)
-    bench.conclude()
-    _require_every_node(result, skipped, len(trace.nodes))
-    order = {node.output: number for number, node in enumerate(trace.nodes, 1)}
-    culprits.sort(key=lambda node: order[node.output])
-    result.findings.sort(key=lambda each: (each.known, min(order[name] for name in each.graph["faults"])))
-    result.graph = graph_of(checked, [node.output for node in culprits])
-    result.details["model"] = {
-        "calls": trace.calls,
-        "bridged": [asdict(each) for each in trace.bridged],
-        "nodes": len(trace.nodes),
-        "compared": sum(bool(checked.both(node)) for node in checked.case.program.nodes),
-        "gradients_compared": checked.gradient_nodes,
-        "first_fault": next(({"node": e.output, "operator": e.operator, "scope": e.scope} for e in culprits), None),
-        "advice": [asdict(each) | {"nodes": [node.output for node in nodes]} for each, nodes in advice.items()],
-    }
-    lines = [*notes(trace), *_verdict(checked, culprits, skipped, order), *_growth(checked, order)]
-    lines += [f"calls to write differently on {pair.target.name}:", *advice_lines(advice)] if advice else []
-    result.lines = ["", f"{result.id}:", *(f"  {line}" for line in lines)]
+class ModelSource(Source[Checked]):
+    """Where the target stops, the source's outputs stand in for that node and its like, and the rest is run again."""
+
+    examiner: ProgramExaminer
+
+    def __init__(self, search: Search, trace: Trace) -> None:
+        self.search, self.trace, self.pair = search, trace, search.pair
+        self.examiner = ProgramExaminer(search, every_gradient=True)
+        #: The latest run.
+        self.checked = Checked(trace.case)
+        #: The outputs of the nodes that are wrong on their own inputs.
+        self.culprits: set[str] = set()
+        #: The nodes that the target does not run.
+        self.skipped: list[Node] = []
+        search.deadline = math.inf  # A budget cannot cut one model short.
+
+    def batches(self) -> Iterator[Batch]:
+        self._make_room()
+        case, target = self.trace.case, self.pair.target
+        values: Values = {}
+        for node in self.trace.nodes:
+            if target.framework not in self.search.context.operators[node.operator].bindings:
+                self.skipped.append(node)
+                self.search.tally.notes.add("unsupported", target.name, f"{node.operator}: it has no binding")
+        if self.skipped:
+            values = self.examiner.harness.checker.run(case.without_gradients(), self.pair.source.eager).values
+        for _ in range(_MAX_RUNS):
+            if self.skipped:
+                kept = {node.output for node in self.trace.nodes} - {node.output for node in self.skipped}
+                case = keeping(self.trace.case, kept, values)
+            if not case.program.nodes:
+                self.checked = Checked(case)
+                return
+            yield Batch([case])
+            stop, source = self.checked.runs[target].stopped_at, self.checked.runs[self.pair.source]
+            if stop is None or not source.finished:
+                return
+            values = values or source.values
+            self._skip_alike(case.program.nodes[stop:])
+
+    def _make_room(self) -> None:
+        options, pool = self.search.options, self.search.engine.pool
+        size = sum(tensor.data.nbytes for tensor in self.trace.case.tensors.values())
+        seconds, memory = _PATIENCE * options.timeout, int(options.memory) + _COPIES * size
+        for side in {*self.pair.sides, *self.pair.eager.sides}:
+            self.search.resources.enter_context(pool[side].patient(seconds, memory))
+            self.search.resources.callback(pool[side].replace)  # It would hold on to the model's memory.
+
+    def _skip_alike(self, nodes: Sequence[Node]) -> None:
+        """The first, and the others that make the same call."""
+        for node in nodes:
+            if (node.operator, node.options) == (nodes[0].operator, nodes[0].options):
+                self.skipped.append(node)
+
+    def learn(self, results: Sequence[Checked]) -> None:
+        (self.checked,) = results
+        if self.checked.rejection:
+            raise RunnerError(f"{self.pair.source.name} does not run the traced model: {self.checked.rejection}")
+        for suspect, finding in self.examiner.causes_of(self.checked):
+            if not finding.known:
+                self.culprits.add(suspect.node.output if suspect.call else finding.graph["faults"][0])
+
+    def report(self) -> None:
+        result, trace, checked = self.search.result, self.trace, self.checked
+        _require_every_node(result, self.skipped, len(trace.nodes))
+        with self.search.engine.clock.phase("advice"):
+            adviser = Adviser(self.search.engine.pool, self.search.context.operators, self.pair.target)
+            advice = adviser.advice(trace, checked)
+        summary = ModelSummary(trace, checked, self.culprits, self.skipped)
+        result.findings.sort(key=summary.rank)
+        result.graph = graph_of(checked, [node.output for node in summary.culprits])
+        result.details["model"] = summary.details(advice)
+        lines = [*notes(trace), *summary.lines()]
+        if advice:
+            lines += [f"calls to write differently on {self.pair.target.name}:", *advice_lines(advice)]
+        result.lines = ["", f"{result.id}:", *(f"  {line}" for line in lines)]
 
 
 def _require_every_node(result: ItemResult, skipped: Sequence[Node], total: int) -> None:
@@ -97,76 +144,3 @@ def _require_every_node(result: ItemResult, skipped: Sequence[Node], total: int)
         listed = ", ".join(f"{count} x {operator}" for operator, count in counts.most_common())
         result.outcome = "skipped"
         result.message = f"{result.target} did not run {counts.total()} of the model's {total} nodes: {listed}"
-
-
-def _check(bench: Bench, trace: Trace) -> tuple[Checked, list[Node], list[Node]]:
-    """The last run, the nodes that are wrong on their own inputs, and those that the target did not run.
-
-    Where the target stops, the source's outputs stand in for that node and its like, so that the rest is still checked.
-    """
-    pair, nodes = bench.pair, trace.nodes
-    culprits: dict[str, Node] = {}
-    skipped = [node for node in nodes if pair.target.framework not in bench.operators[node.operator].bindings]
-    values = bench.causes.checker.run(trace.case.without_gradients(), pair.source.eager).values if skipped else {}
-    for node in skipped:
-        bench.notes.add("unsupported", pair.target.name, f"{node.operator}: it has no binding")
-    for _ in range(_MAX_RUNS):
-        kept = {node.output for node in nodes} - {node.output for node in skipped}
-        case = keeping(trace.case, kept, values) if skipped else trace.case
-        if not kept:
-            return Checked(case), list(culprits.values()), skipped
-        (checked,) = bench.check([case], every_gradient=True)
-        if checked.rejection:
-            raise RunnerError(f"{pair.source.name} does not run the traced model: {checked.rejection}")
-        for suspect, finding in bench.causes_of(checked):
-            at = suspect.node.output if suspect.call else finding.graph["faults"][0]
-            culprits |= {} if finding.known else {node.output: node for node in nodes if node.output == at}
-        stop = checked.runs[pair.target].stopped_at
-        if stop is None or not checked.runs[pair.source].finished:
-            break
-        values, at_stop = values or checked.runs[pair.source].values, case.program.nodes[stop]
-        rest = case.program.nodes[stop:]
-        skipped += [e for e in rest if (e.operator, e.options) == (at_stop.operator, at_stop.options)]
-    return checked, list(culprits.values()), skipped
-
-
-def _place(node: Node, order: dict[str, int]) -> str:
-    return f"{node.operator}{f' in {node.scope}' if node.scope else ''} (node {order[node.output]} of {len(order)})"
-
-
-def _verdict(
-    checked: Checked, culprits: Sequence[Node], skipped: Sequence[Node], order: dict[str, int]
-) -> Iterator[str]:
-    compared = sum(bool(checked.both(node)) for node in checked.case.program.nodes)
-    backward = f"{checked.gradient_nodes} backward one by one, and " * bool(checked.gradient_nodes)
-    backward += "no gradient of the whole" if checked.gradient_gap is None else "the gradients of the whole"
-    fused = " (a compiler shows only the last outputs)" * any(side.compiles for side in checked.runs)
-    yield f"compared: {compared} of {len(order)} nodes forward{fused * (compared < len(order))}, {backward}"
-    if culprits:
-        yield f"first node that is wrong on its own inputs: {_place(culprits[0], order)}"
-        yield from [f"  and {len(culprits) - 1} later ones"] * (len(culprits) > 1)
-    told = set()
-    for suspect in checked.listed:
-        if suspect.fault.verdict != "imprecise" and (key := (suspect.operator, *suspect.fault.kind[:3])) not in told:
-            told.add(key)
-            what = suspect.fault.verdict if suspect.fault.verdict in ("unsupported", "convention") else "known defect"
-            where = f"{what} on {suspect.fault.side.name}: {_place(suspect.node, order)}"
-            yield f"{where} {suspect.fault.detail[:_MAX_DETAIL]}".strip()
-    for operator in dict.fromkeys(node.operator for node in skipped):
-        like = [node for node in skipped if node.operator == operator]
-        yield f"not run on the target, which took the source's outputs: {len(like)} x {_place(like[0], order)}"
-
-
-def _growth(checked: Checked, order: dict[str, int]) -> Iterator[str]:
-    rows = [
-        (node, max(relative_gap(*pair) for pair in pairs), units)
-        for node, units in zip(checked.case.program.nodes, checked.units, strict=True)
-        if (pairs := checked.both(node)) and pairs[0][0].data.dtype.kind in "fc"
-    ]
-    if not rows:
-        return
-    yield "difference between the sides along the model, relative to each output's largest element:"
-    for number in sorted({round(step * (len(rows) - 1) / (_MILESTONES - 1)) for step in range(_MILESTONES)}):
-        yield f"  {rows[number][1]:<8.1e} after {_place(rows[number][0], order)}"
-    node, _, units = max(rows, key=lambda row: row[2])
-    yield f"largest error of one node: {units:.3g} roundings, at {_place(node, order)}"

@@ -14,7 +14,7 @@ from typing import Any
 from pytest_craft.catalog import expr
 from pytest_craft.catalog.inline import inlined
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.engine.programs.suspect import Checked
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.program.case import Node
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target

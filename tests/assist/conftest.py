@@ -10,8 +10,8 @@ import pytest
 from pytest_craft.assist.budget import Budget
 from pytest_craft.assist.endpoint import Endpoint
 from pytest_craft.catalog.loader import build_operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
 

@@ -8,14 +8,15 @@ from pytest_craft.assist.repair import llm, rules
 from pytest_craft.assist.repair.loop import Repairer
 from pytest_craft.catalog.loader import Catalog, build_operator
 from pytest_craft.commands.suggest import _choice
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.porting.documentation.library import Library
 from pytest_craft.porting.drafts.draft import from_doc
 from pytest_craft.porting.drafts.probing import probe
 from pytest_craft.porting.drafts.text import mapping_text
 from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.target import is_installed, parse_pairs, parse_target
+from pytest_craft.sources.operators import check_operator
 
 pytestmark = [
     pytest.mark.frameworks,
@@ -28,7 +29,7 @@ def mended(pool, entry, propose=rules.propose):
     engine = Engine(pool, Options.model_validate({"phases": "random", "examples": 40, "shrink-time": "0.05s"}))
     op, (pair,) = build_operator(entry | {"grad": False}, "mine"), parse_pairs(["pd:pt"])
     repairer = Repairer(engine, lambda failure: (("test", each) for each in propose(failure)))
-    op, result = repairer.mend(op, pair, engine.run(op, pair), None)
+    op, result = repairer.mend(op, pair, check_operator(engine, op, pair), None)
     return result.outcome, op.bindings["pt"].call.text
 
 

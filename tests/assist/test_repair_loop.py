@@ -7,6 +7,7 @@ from pytest_craft.assist.repair import llm, rules
 from pytest_craft.assist.repair.cache import Cache
 from pytest_craft.assist.repair.loop import Repairer
 from pytest_craft.errors import UsageError
+from pytest_craft.sources.operators import check_operator
 
 BROKEN, RIGHT = "assisted.total(x, dim=axis, keep=keep)", "assisted.total(x, axis=axis, keep=keep)"
 
@@ -15,7 +16,7 @@ BROKEN, RIGHT = "assisted.total(x, dim=axis, keep=keep)", "assisted.total(x, axi
 def mend(engine, pair):
     def run(op, propose=rules.propose, cache=None):
         repairer = Repairer(engine, lambda failure: (("test", each) for each in propose(failure)), cache or Cache())
-        return repairer.mend(op, pair, engine.run(op, pair), None)[1]
+        return repairer.mend(op, pair, check_operator(engine, op, pair), None)[1]
 
     return run
 

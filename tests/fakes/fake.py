@@ -81,13 +81,20 @@ def hoards(x):
     return negate(x)
 
 
-def in_some_processes(x):
-    """Wrong in every other process that asks."""
+def _is_every_other_process():
     if not CALLS:
         with open("turns", "a") as turns:
             CALLS.append(turns.tell() % 2 == 0)
             turns.write(".")
-    return wrong_value(x) if CALLS[0] else negate(x)
+    return CALLS[0]
+
+
+def in_some_processes(x):
+    return wrong_value(x) if _is_every_other_process() else negate(x)
+
+
+def on_views_in_some_processes(x):
+    return wrong_on_views(x) if _is_every_other_process() else negate(x)
 
 
 def only_when_worn(x):

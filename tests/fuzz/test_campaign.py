@@ -13,11 +13,11 @@ import pytest
 
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.cli import main
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.search import Search
 from pytest_craft.errors import UsageError
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
@@ -73,7 +73,8 @@ def run(fakes, write, tmp_path):
             engine = Engine(pool, Options(**{"nodes": 4, **dict(options)}), known)
             result = ItemResult("item", "guided", *pair.split(":"))
             context = Context(engine, operators, seconds, tmp_path / "cache", progress)
-            campaign.Campaign("guided", context, *parse_pairs([pair]), result, **settings).run()
+            search = Search(context, *parse_pairs([pair]), result)
+            search.run(campaign.Campaign(search, "guided", **settings))
             return result
 
         yield run_campaign

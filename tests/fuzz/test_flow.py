@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.search import Search
 from pytest_craft.errors import UsageError
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import cotangent
@@ -170,7 +170,8 @@ def test_a_restored_campaign_goes_on_exactly_as_it_would_have(flow):
 
 def campaign(pool, builder, **options):
     context, result = Context(Engine(pool, Options(**options)), builder.operators), ItemResult("id", "flow", "", "")
-    Campaign("flow", context, *parse_pairs(["pt:pt@scalar"]), result, rounds=32, investigate=False).run()
+    search = Search(context, *parse_pairs(["pt:pt@scalar"]), result)
+    search.run(Campaign(search, "flow", rounds=32, investigate=False))
     return result
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog.loader import builtin_folder, load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
-from pytest_craft.engine.programs.bench import Bench
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.programs.examiner import ProgramExaminer
+from pytest_craft.engine.search import Batch, Search
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.pool import Pool
@@ -49,24 +49,24 @@ def test_the_expected_value_is_right_and_the_observed_one_is_not(entry):
 
 
 @pytest.fixture(scope="module")
-def bench():
+def examiner():
     with Pool() as pool:
         context = Context(Engine(pool, known=load_known(["builtin"])), load_catalog().operators)
-        yield lambda pair: Bench(context, *parse_pairs([pair]), ItemResult("id", "", "", ""))
+        yield lambda pair: ProgramExaminer(Search(context, *parse_pairs([pair]), ItemResult("id", "", "", "")))
 
 
 @pytest.mark.frameworks
 @pytest.mark.parametrize("entry", [each for each in ENTRIES if "@" not in each.target], ids=label)
-def test_it_shows_and_is_known(entry, bench):
+def test_it_shows_and_is_known(entry, examiner):
     """Those of a compiler are left out, for their cost."""
-    on = bench("pd:pt" if entry.target == "pt" else f"pt:{entry.target}")
-    (checked,) = on.check([codec.decode_case(entry.program)])
-    assert [(each.known, each.reason) for each in on.investigate(checked)] == [(True, entry.reason)]
+    on = examiner("pd:pt" if entry.target == "pt" else f"pt:{entry.target}")
+    (checked,) = on.examine(Batch([codec.decode_case(entry.program)]))
+    assert [(each.known, each.reason) for each in on.findings_of(checked)] == [(True, entry.reason)]
 
 
 @pytest.mark.frameworks
-def test_a_call_that_is_known_to_overrun_its_buffer_is_not_made(bench):
-    on = bench("pt:pd")
+def test_a_call_that_is_known_to_overrun_its_buffer_is_not_made(examiner):
+    on = examiner("pt:pd").harness
     x = leaf("x", dtypes.make(np.ones((3, 3)), "float32"), grad=True)
     options = {"axis": 1, "start": 0, "length": 2}
     (cut,) = Builder(on.operators).results(Call("narrow", {"x": x}, options, ""), 0)

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs import evaluate
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.search import Search
 from pytest_craft.errors import UsageError
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
@@ -154,7 +154,8 @@ def test_real_frameworks_take_the_models_and_guidance_adds_variety(operators):
         for policy in ("variety-grown", "random-grown", "fused"):
             context = Context(Engine(pool, Options(nodes=10, policy=policy), load_known(["builtin"])), operators)
             result = ItemResult("item", "guided", "pt", "pd")
-            Campaign("guided", context, pair, result, rounds=256, investigate=False).run()
+            search = Search(context, pair, result)
+            search.run(Campaign(search, "guided", rounds=256, investigate=False))
             (figures[policy],) = result.campaigns
             assert result.valid >= 0.97 * 256
     assert figures["fused"]["kinds_run"] >= 75

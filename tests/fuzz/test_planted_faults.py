@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from pytest_craft.catalog.loader import load_catalog
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
-from pytest_craft.engine.programs.bench import Bench
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.programs.examiner import ProgramExaminer
+from pytest_craft.engine.search import Batch, Search
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 
@@ -33,11 +33,11 @@ def pool():
 @pytest.mark.parametrize("fault", planted.TRIGGERS)
 def test_it_reduces_to_three_nodes_or_fewer(fault, operators, pool):
     pair, case = planted.planted_pair(), planted.model_with(fault, operators)
-    bench = Bench(Context(Engine(pool), operators), pair, ItemResult("id", fault, "pt", "planted"))
-    (checked,) = bench.check([case])
+    examiner = ProgramExaminer(Search(Context(Engine(pool), operators), pair, ItemResult("id", fault, "pt", "planted")))
+    (checked,) = examiner.examine(Batch([case]))
     assert len(case.program.nodes) == 30
     assert {name for name, _ in pool[pair.target].request(f"{planted.MODULE}:fired")} == {fault}
-    (finding,) = bench.investigate(checked)
+    (finding,) = examiner.findings_of(checked)
     pool[pair.target].request(f"{planted.MODULE}:fired")
     assert list(finding.blamed) == ["planted"]
     assert len(finding.case["nodes"]) <= 3

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog import expr
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
-from pytest_craft.engine.programs.bench import Bench
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.programs.examiner import ProgramExaminer
+from pytest_craft.engine.search import Batch, Search
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.target import parse_pairs, parse_target
-from pytest_craft.sources.model import check_model
+from pytest_craft.sources.model import ModelSource
 from pytest_craft.tracing.tracer import trace_model
 
 pytestmark = pytest.mark.frameworks
@@ -55,7 +55,8 @@ def spoil(fakes):
 
 def checked(pool, operators, trace, pair):
     result = ItemResult("item", "net", *pair.split(":"))
-    check_model(Context(Engine(pool), operators), *parse_pairs([pair]), trace, result)
+    search = Search(Context(Engine(pool), operators), *parse_pairs([pair]), result)
+    search.run(ModelSource(search, trace))
     return result
 
 
@@ -121,12 +122,14 @@ def test_a_compilers_fault_is_found_whether_or_not_it_needs_fusion(pool, catalog
     nodes = tuple(Node(name, {"x": f"v{n - 1}" if n else "image"}, {}, f"v{n}") for n, name in enumerate(names))
     case = Case(Program(nodes), {"image": dtypes.make(np.linspace(0.5, 2, 6), "float32")})
     result = ItemResult("item", "net", "tf", "tf@graph")
-    bench = Bench(Context(Engine(pool), catalogue | {"tanh": wrong}), *parse_pairs(["tf:tf@graph"]), result)
+    examiner = ProgramExaminer(
+        Search(Context(Engine(pool), catalogue | {"tanh": wrong}), *parse_pairs(["tf:tf@graph"]), result)
+    )
     if not everywhere:
         # With its values exposed the program runs eagerly, where the fault is not.
-        checker, run = bench.causes.checker, bench.causes.checker.run
+        checker, run = examiner.harness.checker, examiner.harness.checker.run
         checker.run = lambda case, side, exposed: replace(run(case, side.eager), side=side)
-    (finding,) = bench.investigate(*bench.check([case]))
+    (finding,) = examiner.findings_of(*examiner.examine(Batch([case])))
     assert (finding.blamed, [node["operator"] for node in finding.case["nodes"]]) == (["tf@graph"], ["tanh"])
 
 
@@ -151,8 +154,10 @@ def test_a_compiler_may_skip_a_rounding_to_half_but_no_more(pool, catalogue, fac
     )
     case = Case(Program(nodes), {"image": dtypes.make([128.56442], "float32")})
     result = ItemResult("item", "net", "tf", "tf@graph")
-    bench = Bench(Context(Engine(pool), catalogue | {"cast": eliding}), *parse_pairs(["tf:tf@graph"]), result)
-    (found,) = bench.check([case])
+    examiner = ProgramExaminer(
+        Search(Context(Engine(pool), catalogue | {"cast": eliding}), *parse_pairs(["tf:tf@graph"]), result)
+    )
+    (found,) = examiner.examine(Batch([case]))
     assert found.compared
     assert bool(found.faults) == is_fault
 

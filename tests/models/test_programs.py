@@ -6,16 +6,17 @@ import yaml
 
 from pytest_craft.catalog.inline import inlined
 from pytest_craft.catalog.loader import build_operator
+from pytest_craft.engine.context import Context, Engine
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs import evaluate
-from pytest_craft.engine.programs.bench import Bench
-from pytest_craft.engine.search import Engine
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.programs.examiner import ProgramExaminer
+from pytest_craft.engine.search import Batch, Search, Source
 from pytest_craft.errors import UsageError
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.report.entries import entry_for
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
 
@@ -39,18 +40,27 @@ def chain(*names, values=((1.5, 2.0, 3.0), (4.0, 5.0, 6.0))):
     return Case(Program(tuple(nodes)), {"image": dtypes.make(values, "float32")})
 
 
+class Given(Source):
+    def __init__(self, search, cases):
+        self.examiner, self.cases = ProgramExaminer(search), cases
+
+    def batches(self):
+        yield Batch(self.cases)
+
+    def learn(self, results):
+        self.results = results
+
+
 @pytest.fixture
 def check(fakes):
     def run(function, *cases, known=(), **settings):
         options, result = Options.model_validate(settings), ItemResult("item", "model", "good", "bad")
         with Pool(options.runner_options()) as pool:
             context = Context(Engine(pool, options, load_known(map(str, known))), operators(function))
-            bench = Bench(context, *parse_pairs(["good:bad"]), result)
-            batch = bench.check(cases)
-            for checked in batch:
-                bench.investigate(checked)
-            bench.conclude()
-        return result, batch
+            search = Search(context, *parse_pairs(["good:bad"]), result)
+            source = Given(search, cases)
+            search.run(source)
+        return result, source.results
 
     return run
 
@@ -83,6 +93,14 @@ def test_the_node_at_which_a_side_stops_or_strays_is_named(check, function, verd
         ("suspect", verdict, ["v4"])
     ]
     assert result.valid == 2
+
+
+def test_a_fault_that_only_some_processes_show_is_flaky_in_a_program_too(check, write):
+    program = chain("grow", "grow", "turn", "suspect")
+    (finding,) = check("on_views_in_some_processes", program)[0].findings
+    assert (finding.verdict, [node["operator"] for node in finding.case["nodes"]]) == ("flaky", ["turn", "suspect"])
+    known = write(yaml.safe_dump({"format": 1, "findings": [entry_for([finding])]}))
+    assert check("on_views_in_some_processes", program, known=[known])[0].outcome == "xfailed"
 
 
 def test_one_cause_is_one_finding(check):

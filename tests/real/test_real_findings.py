@@ -7,19 +7,20 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog.loader import build_operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.trial import Trial
 from pytest_craft.program import codec, dtypes
 from pytest_craft.runner.target import parse_pairs
+from pytest_craft.sources.operators import check_operator
 from pytest_craft.strategies.values import make_case
 
 pytestmark = pytest.mark.frameworks
 
 
 def new_findings(pool, op, pair):
-    return Engine(pool, Options(phases=("edges", "random"))).run(op, *parse_pairs([pair])).findings
+    return check_operator(Engine(pool, Options(phases=("edges", "random"))), op, *parse_pairs([pair])).findings
 
 
 def sizes(finding):
@@ -44,7 +45,7 @@ def test_paddle_dies_of_the_least_integer_modulo_minus_one(pool, operators, run_
 def test_shipped_findings_turn_those_into_xfails(pool, operators):
     engine = Engine(pool, known=load_known(["builtin"]))
     for name in ("log_softmax", "remainder"):
-        assert engine.run(operators[name], *parse_pairs(["pt:pd"])).outcome == "xfailed"
+        assert check_operator(engine, operators[name], *parse_pairs(["pt:pd"])).outcome == "xfailed"
 
 
 def ill_conditioned(rng, digits):

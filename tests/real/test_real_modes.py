@@ -10,14 +10,15 @@ import numpy as np
 import pytest
 
 from pytest_craft.catalog.loader import build_operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import RunnerError
 from pytest_craft.program import dtypes
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target, parse_pairs, parse_target
+from pytest_craft.sources.operators import check_operator
 from pytest_craft.strategies.values import make_case
 
 pytestmark = pytest.mark.frameworks
@@ -75,7 +76,7 @@ def test_scalar_kernels_are_proven():
 
 
 def test_a_compiled_shape_serves_many_values(pool):
-    result = Engine(pool).run(OP, *parse_pairs(["tf:tf@xla"]))
+    result = check_operator(Engine(pool), OP, *parse_pairs(["tf:tf@xla"]))
     assert result.outcome == "passed"
     assert result.compared > 4 * parse_target("tf@xla").max_shapes
 
@@ -110,8 +111,10 @@ def test_cuda_without_a_gpu_is_never_a_green_run(pytester, monkeypatch):
 def test_a_gpu_agrees_with_the_cpu(pool, operators, framework):
     if not pool[parse_target(framework)].facts["gpus"]:
         pytest.skip(f"this build of {framework} has no CUDA device")
-    result = Engine(pool, Options.model_validate({"fail-on": "high"})).run(
-        operators["matmul"], *parse_pairs([f"{framework}:{framework}@cuda"])
+    result = check_operator(
+        Engine(pool, Options.model_validate({"fail-on": "high"})),
+        operators["matmul"],
+        *parse_pairs([f"{framework}:{framework}@cuda"]),
     )
     assert (result.outcome, result.versions[result.target]["tf32"]) == ("passed", False)
 
@@ -126,7 +129,7 @@ def test_numpy_1_is_compared_with_numpy_2(pool, operators):
         (folder / "ready").touch()
     pair = Pair(parse_target("ms"), Target("tf22", "tf", python=str(python)))
     for name in ("matmul", "log_softmax"):
-        result = Engine(pool).run(operators[name], pair)
+        result = check_operator(Engine(pool), operators[name], pair)
         assert result.compared > 100
         assert not [each for each in result.findings if each.side == "tf22" and each.severity == "high"]
     old, new = result.versions["ms"], result.versions["tf22"]

@@ -13,8 +13,8 @@ from pytest_craft.assist.repair.cache import Cache
 from pytest_craft.assist.repair.proposal import Attempt, Failure, Repair
 from pytest_craft.assist.repair.verify import SIGNATURE_ERROR, Verifier, repaired, short
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding, ItemResult
-from pytest_craft.engine.search import Engine
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import MappingError, RunnerError
 from pytest_craft.oracle.verdict import SEVERITIES
@@ -22,6 +22,7 @@ from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.target import Pair, Target
+from pytest_craft.sources.operators import check_operator
 from pytest_craft.strategies.edges import probes
 
 #: Both sides of an item may be broken, and one repair can bring the next exception to light.
@@ -123,7 +124,7 @@ class Repairer:
             attempt, step = verifier.check(proposal), None
             if attempt.accepted:
                 new = repaired(op, framework, proposal)
-                again = self.engine.run(new, pair, seconds)
+                again = check_operator(self.engine, new, pair, seconds)
                 attempt = _after_search(attempt, again, side)
                 step = new, again, _standing(result, side, verifier, new)
             own.append(record | _outcome(attempt))

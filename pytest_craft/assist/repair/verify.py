@@ -16,8 +16,9 @@ from pytest_craft.assist.repair.edits import without_moves
 from pytest_craft.assist.repair.proposal import Attempt, Repair
 from pytest_craft.catalog import expr
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.engine.ledger import Ledger
-from pytest_craft.engine.search import Engine
+from pytest_craft.engine.context import Engine
+from pytest_craft.engine.harness import Harness
+from pytest_craft.engine.matcher import Matcher
 from pytest_craft.engine.trial import Memo, Result, Trial
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.verdict import Fault
@@ -143,7 +144,7 @@ class Verifier:
         ahead = self._score(op, self.fresh[:_FIRST_CASES])
         score = ahead if ahead.faults and not ahead.agreed else self._score(op, self.fresh)
         if score.faults and score.share >= _WORTH_EXCUSING:
-            score = self._score(op, self.fresh, Ledger(self._trial(op), self.engine.known))
+            score = self._score(op, self.fresh, Matcher(Harness(self.engine, {op.name: op}, self.pair)))
         faults = score.faults or self._stops(op)
         if faults:
             fault = min(faults, key=lambda each: bool(each.positions.size or each.check != "value"))
@@ -195,7 +196,7 @@ class Verifier:
         self._memo = {key: value for key, value in self._memo.items() if key[0] != self.side}
         return self._trial(op).run(cases, memo=self._memo)
 
-    def _score(self, op: Operator, cases: Sequence[Case], ledger: Ledger | None = None) -> Score:
+    def _score(self, op: Operator, cases: Sequence[Case], ledger: Matcher | None = None) -> Score:
         trial, score = self._trial(op), Score()
         results = [each for each in self._run(op, cases) if not each.void and trial.offers(self.side, each.case)]
         working = {op.dtype_of(each.case.args) for each in results if each.outcomes[self.side].outputs is not None}

@@ -9,16 +9,17 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.checked import Checked, gap
 from pytest_craft.engine.programs.execute import Run, program_job
 from pytest_craft.engine.programs.forward import record, values_before
-from pytest_craft.engine.programs.suspect import Checked, Suspect, gap
+from pytest_craft.engine.suspect import Suspect
 from pytest_craft.engine.trial import Trial
 from pytest_craft.oracle import inputs
 from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.judge import run_fault
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
-from pytest_craft.oracle.verdict import LISTED, Fault
+from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor, thinned
@@ -44,9 +45,12 @@ Gradients = Sequence[Tensor | None]
 def _pairs(first: Gradients, second: Gradients) -> Iterator[tuple[Tensor, Tensor]]:
     """No gradient is one of zeros."""
     for a, b in zip(first, second, strict=True):
-        if like := a or b:
-            zeros = Tensor(like.dtype, np.zeros_like(like.data, shape=() if a and b else None))
-            yield a or zeros, b or zeros
+        if a and b:
+            yield a, b
+        elif a:
+            yield a, Tensor(a.dtype, np.zeros_like(a.data))
+        elif b:
+            yield Tensor(b.dtype, np.zeros_like(b.data)), b
 
 
 def largest_gap(first: Outcome, second: Outcome) -> float | None:
@@ -59,7 +63,8 @@ def largest_gap(first: Outcome, second: Outcome) -> float | None:
 
 
 def _agree(first: Outcome, second: Outcome) -> bool:
-    return (largest := largest_gap(first, second)) is not None and largest <= _RTOL
+    largest = largest_gap(first, second)
+    return largest is not None and largest <= _RTOL
 
 
 class Backward:
@@ -68,19 +73,22 @@ class Backward:
 
     def judge(self, checked: Checked, every_node: bool) -> None:
         """Unless `every_node` is set, a program whose whole gradients agree between the sides needs no more."""
-        source, target = (checked.runs[side].outcome for side in self.pair.sides)
+        source, target = checked.runs[self.pair.source].outcome, checked.runs[self.pair.target].outcome
         checked.gradient_gap = largest_gap(source, target)
         agree = _agree(source, target)
         if agree and not every_node:
             return
-        eager = next(run for run in checked.runs.values() if not run.side.compiles)
+        eager = checked.runs[self.pair.source]
+        if eager.side.compiles:
+            eager = checked.runs[self.pair.target]
         try:
             values = values_before(checked, eager, self.operators)
         except NoReferenceError:
             values = {}
         path = list(self._path(checked.case, values))
-        for node in path if values else ():
-            self._node(checked, node, values)
+        if values:
+            for node in path:
+                self._node(checked, node, values)
         # A node that is wrong, or follows a convention, is reason enough for the whole gradient to differ.
         explained = {e.fault.side for e in (*checked.faults, *checked.listed) if e.fault.verdict != "imprecise"}
         for run in checked.runs.values():
@@ -103,7 +111,7 @@ class Backward:
         call = replace(call, wrt=differentiable(op, call.tensors))
         if not call.wrt or op.reference is None:
             return
-        trial = Trial(op, Pair(*(side.eager for side in self.pair.sides)), self.pool)
+        trial = Trial(op, self.pair.eager, self.pool)
         if trial.pair.source == trial.pair.target:
             return  # A compiler against its own kernels, which the operator's items have judged.
         batch = trial.collect(trial.submit([call]))
@@ -112,30 +120,32 @@ class Backward:
         if len(outcomes) == 2 and not _agree(*outcomes):
             sides = {side.eager: side for side in self.pair.sides}
             for result in trial.judge(batch, thorough=call.size <= _THOROUGH_SIZE):
-                found = [each for each in result.faults if each.check == "gradient"]
-                record(checked, op, node, call, [replace(e, side=sides[e.side]) for e in found], strict=False)
+                found = [replace(each, side=sides[each.side]) for each in result.faults if each.check == "gradient"]
+                record(checked, op, node, call, found, strict=False)
 
     def _whole(self, checked: Checked, run: Run, path: Sequence[Node]) -> None:
         case, side = checked.case, run.side
         last = case.program.nodes[-1]
-        if fault := run_fault(self.operators[last.operator], case, side, run.outcome):
-            for op in (self.operators[node.operator] for node in path):
+        fault = run_fault(self.operators[last.operator], case, side, run.outcome)
+        if fault:
+            for node in path:
+                op = self.operators[node.operator]
                 if not (op.grad and op.bindings[side.framework].grad):
                     fault = Fault("unsupported", side, "gradient", detail=f"{op.name} promises no gradient")
-            (checked.listed if fault.verdict in LISTED else checked.faults).append(Suspect(fault, last))
-        elif all(_is_judged(each) for other in checked.runs.values() for each in other.values.values()):
+            checked.add(Suspect(fault, last))
+        elif all(map(_can_be_judged, checked.runs.values())):
             fault = self._against_chain(case, side, run.outcome)
-            if fault and all(self._persists(case, side, seed) for seed in (0, 1)):
+            if fault and self._persists(case, side, seed=0) and self._persists(case, side, seed=1):
                 checked.faults.append(Suspect(fault, last))
 
     def _persists(self, case: Case, side: Target, seed: int) -> bool:
         rng = np.random.default_rng(seed)
-        moved = {
-            name: dtypes.make(each.data * (1 + _JITTER * rng.uniform(-1, 1, each.shape)), each.dtype, each.strided)
-            for name in case.wrt
-            if (each := case.tensors[name])
-        }
-        near = replace(case, tensors={**case.tensors, **moved})
+        tensors = dict(case.tensors)
+        for name in case.wrt:
+            tensor = case.tensors[name]
+            moved = tensor.data * (1 + _JITTER * rng.uniform(-1, 1, tensor.shape))
+            tensors[name] = dtypes.make(moved, tensor.dtype, tensor.strided)
+        near = replace(case, tensors=tensors)
         (outcome,) = self.pool[side].run([program_job(near, self.operators, side)])
         return self._against_chain(near, side, outcome) is not None
 
@@ -147,14 +157,16 @@ class Backward:
             return None
         noisy = runner.run([job | {"noise": _NOISE}])[0].gradients or exact.gradients
         for number, name in enumerate(case.wrt):
-            zeros = np.zeros(thinned(case.tensors[name].data).shape)
-            sources = (outcome.gradients, exact.gradients, noisy)
-            got, right, near = (each.data.astype(float) if (each := e[number]) else zeros for e in sources)
+            zeros = Tensor("float64", np.zeros(thinned(case.tensors[name].data).shape))
+            got = (outcome.gradients[number] or zeros).data.astype(float)
+            right = (exact.gradients[number] or zeros).data.astype(float)
+            near = (noisy[number] or zeros).data.astype(float)
             if got.shape != right.shape or not np.isfinite(right).all() or not np.isfinite(near).all():
                 continue
             allowed = _ATOL + _RTOL * np.abs(right).max(initial=0)
             allowed += _SPREAD * np.abs(near - right).max(initial=0)
-            if (positions := np.flatnonzero(~(np.abs(got - right) <= allowed))).size:
+            positions = np.flatnonzero(~(np.abs(got - right) <= allowed))
+            if positions.size:
                 symptom = SYMPTOMS[symptoms(got, right)[positions[0]]]
                 detail = f"the gradient of {name} is not what the chain rule makes of each call's own gradient"
                 arrays = positions, right, got, np.asarray(allowed)
@@ -162,6 +174,9 @@ class Backward:
         return None
 
 
-def _is_judged(tensor: Tensor) -> bool:
+def _can_be_judged(run: Run) -> bool:
     """Half precision rounds by more than the noise allows for, and complex gradients have no one convention."""
-    return tensor.dtype not in dtypes.HALVES and dtypes.kind(tensor.dtype) != "complex"
+    for tensor in run.values.values():
+        if tensor.dtype in dtypes.HALVES or dtypes.kind(tensor.dtype) == "complex":
+            return False
+    return True

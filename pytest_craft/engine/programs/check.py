@@ -10,8 +10,9 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs import evaluate, forward, fused
 from pytest_craft.engine.programs.backward import Backward
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.programs.execute import Run, program_job
-from pytest_craft.engine.programs.suspect import Checked, Suspect
+from pytest_craft.engine.suspect import Suspect
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.reference import NoReferenceError, quiet
@@ -30,10 +31,11 @@ class Checker:
 
     def check(self, cases: Sequence[Case], every_gradient: bool = False) -> list[Checked]:
         """With `every_gradient`, each node's gradient is compared even if the whole program's agree."""
-        batch = [self._start(case) for case in cases]
-        runnable = [each for each in batch if not each.listed]
+        batch = list(map(self._start, cases))
+        runnable = [checked for checked in batch if not checked.listed]
         for side in self.pair.sides:
-            self.pool[side].submit([program_job(e.case, self.operators, side, self._exposes(side)) for e in runnable])
+            exposed = self._exposes(side)
+            self.pool[side].submit([program_job(each.case, self.operators, side, exposed) for each in runnable])
         for side in self.pair.sides:
             for checked, outcome in zip(runnable, self.pool[side].collect(), strict=True):
                 checked.runs[side] = Run.of(checked.case, side, outcome, self._exposes(side))
@@ -48,7 +50,7 @@ class Checker:
 
     def _exposes(self, side: Target) -> bool:
         """Between two compilers, one has to show its values."""
-        return side == self.pair.source and all(each.compiles for each in self.pair.sides)
+        return side == self.pair.source and side.compiles and self.pair.target.compiles
 
     def _start(self, case: Case) -> Checked:
         checked = Checked(case)
@@ -67,11 +69,11 @@ class Checker:
         case, runs = checked.case, list(checked.runs.values())
         source = runs[0]
         if not source.finished and not source.outcome.death and not source.outcome.problem:
-            at = "" if source.stopped_at is None else f"{case.program.nodes[source.stopped_at].operator}: "
-            checked.rejection = at + " ".join(source.outcome.error.split())
+            checked.rejection = " ".join(source.outcome.error.split())
+            if source.stopped_at is not None:
+                checked.rejection = f"{case.program.nodes[source.stopped_at].operator}: {checked.rejection}"
             return
-        hidden = [run for run in runs if run.side.compiles and not self._exposes(run.side)]
-        plain = [run for run in runs if run not in hidden]
+        plain = [run for run in runs if not run.side.compiles or self._exposes(run.side)]
         forward.judge_nodes(checked, plain, self.operators, self.strict)
         for run in runs:
             if run.outcome.died_backward:
@@ -81,7 +83,7 @@ class Checker:
                     forward.judge_stop(checked, run, self.operators)
                 except NoReferenceError as error:
                     checked.rejection = f"the reference does not take it: {error}"
-            elif run in hidden and (checked.faults or not fused.is_close(run, plain[0])):
+            elif run not in plain and (checked.faults or not fused.is_close(run, plain[0])):
                 self._look_inside(checked, run)
         for node in case.program.nodes:
             self._between(checked, node)

@@ -28,7 +28,9 @@ def producer(name: str) -> str:
 
 def lookup(values: Mapping[str, Tensor], name: str) -> Tensor:
     """A split into one part has a single output, which its consumers still index."""
-    return values[name] if name in values else values[name.removesuffix("[0]")]
+    if name in values:
+        return values[name]
+    return values[name.removesuffix("[0]")]
 
 
 def call_of(node: Node, values: Mapping[str, Tensor]) -> Case:
@@ -65,9 +67,13 @@ def run(case: Case, operators: Mapping[str, Operator]) -> Values:
 def in_domain(op: Operator, args: Mapping[str, Any], any_index: bool = False) -> bool:
     """Whether the tensors' values meet their constraints. With `any_index`, an index need only not be negative."""
     for name, param in op.tensors.items():
-        if (tensor := args[name]) is None:
+        tensor, bound = args[name], None
+        if tensor is None:
             continue
-        bound = None if param.index is None else sys.maxsize if any_index else index_bound(op, param.index, args)
+        if param.index is not None and any_index:
+            bound = sys.maxsize
+        elif param.index is not None:
+            bound = index_bound(op, param.index, args)
         if domains.violation(param, Slot(tensor.dtype, tensor.shape, bound), tensor.data):
             return False
     return True
@@ -79,8 +85,8 @@ def index_bound(op: Operator, index: Expr, args: Mapping[str, Any]) -> int | Non
     for name, param in op.tensors.items():
         if args[name] is not None and isinstance(param.shape, tuple):
             # From the end, which is where the letters are when a batch leads.
-            pairs = zip(reversed(param.sizes), reversed(args[name].shape), strict=False)
-            sizes |= {size.text: length for size, length in pairs}
+            for size, length in zip(reversed(param.sizes), reversed(args[name].shape), strict=False):
+                sizes[size.text] = length
     try:
         return int(index.evaluate(sizes | dict(args)))
     except (NameError, LookupError, TypeError):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -12,52 +10,44 @@ import numpy as np
 from pytest_craft.catalog.inline import program_source
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import script
-from pytest_craft.engine.finding import Finding, add_values, new_finding
+from pytest_craft.engine.finding import Finding, add_values, finding_id, new_finding
+from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.chains import chain_of
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.programs.execute import program_job, returned
-from pytest_craft.engine.programs.suspect import Checked, Suspect
-from pytest_craft.engine.trial import Trial
+from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
-from pytest_craft.program.case import Program
+from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import thinning
 
-_MOVING = "a view"
 
-
-def cause_of(program: Program, operators: Mapping[str, Operator]) -> Counter[str]:
-    """The operators that tell one reduced program from another.
-
-    Before the last, those that only move data count as one: any of them can hand on the strides that a fault needs.
-    """
-    *earlier, last = (node.operator for node in program.nodes)
-    moving = {name for name in earlier if name in operators and _only_moves(operators[name])}
-    return Counter([last, *(name for name in earlier if name not in moving), *[_MOVING] * bool(moving)])
-
-
-def _only_moves(op: Operator) -> bool:
-    return op.accuracy == "exact" and len(op.tensors) == 1 and op.family in ("shape", "state", "indexing")
-
-
-def program_finding(
-    item: str, trial: Trial, operators: Mapping[str, Operator], checked: Checked, suspect: Suspect, known: Known | None
-) -> Finding:
-    case, fault = checked.case, suspect.fault
-    identity = (fault.kind[:3], fault.kind[4], sorted(cause_of(case.program, operators).elements()))
-    label = (
-        f"{suspect.operator}-{fault.side.name}-{hashlib.blake2b(repr(identity).encode(), digest_size=3).hexdigest()}"
-    )
-    floating = (each.dtype for each in case.tensors.values() if each.data.dtype.kind in "fc")
-    dtype = trial.op.dtype_of(suspect.call.args) if suspect.call else next(floating, "")
-    finding = new_finding(label, item, trial, case, fault, dtype, known)
+def program_finding(harness: Harness, evidence: Evidence[Checked], known: Known | None) -> Finding:
+    case, suspect, fault, operators = evidence.case, evidence.suspect, evidence.fault, harness.operators
+    identity = (fault.kind[:3], fault.kind.words, sorted(chain_of(case.program, operators).elements()))
+    label, trial = finding_id(suspect.operator, fault.side, identity), harness.trial(suspect.operator)
+    finding = new_finding(label, "", trial, case, fault, _dtype(trial.op, evidence), known)
     if fault.positions.size and fault.expected is not None and fault.observed is not None:
-        finding.output = f"gradient of {case.wrt[fault.output]}" if fault.check == "gradient" else suspect.node.output
+        finding.output = suspect.node.output
+        if fault.check == "gradient":
+            finding.output = f"gradient of {case.wrt[fault.output]}"
         add_values(finding, fault, {"reference": fault.expected, fault.side.name: fault.observed})
     calls = " -> ".join(operators[node.operator].api(fault.side.framework) for node in case.program.nodes)
     title = f"{fault.verdict} in {calls}, {finding.package} {finding.version}"
-    finding.script = script.headed(_body(operators, checked, suspect), title, fault)
+    finding.script = script.headed(_body(operators, evidence.result, suspect), title, fault)
     return finding
+
+
+def _dtype(op: Operator, evidence: Evidence[Checked]) -> str:
+    """That of the node at fault, or else the program's first floating one."""
+    if evidence.suspect.call:
+        return op.dtype_of(evidence.suspect.call.args)
+    for tensor in evidence.case.tensors.values():
+        if dtypes.is_inexact(tensor.dtype):
+            return tensor.dtype
+    return ""
 
 
 def _body(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect) -> str:

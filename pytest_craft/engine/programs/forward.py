@@ -11,8 +11,9 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs import evaluate
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.programs.execute import Run
-from pytest_craft.engine.programs.suspect import Checked, Suspect
+from pytest_craft.engine.suspect import Suspect
 from pytest_craft.engine.trial import offers
 from pytest_craft.oracle import budget
 from pytest_craft.oracle.arithmetic.run import magnitude
@@ -51,7 +52,8 @@ def _fast_path(judge: Judge, side: Target, outputs: Sequence[Tensor], strict: bo
             fine &= bool((got.data == right).all())
             continue
         error, size, limits = np.abs(got.data - right), np.abs(right), dtypes.limits(got.dtype)
-        if not (worst := float(error.max())):
+        worst = float(error.max())
+        if not worst:
             continue
         if not math.isfinite(worst):
             error, size, fine = budget.distance(got.data, right, got.dtype), magnitude(right), False
@@ -87,19 +89,20 @@ def record(checked: Checked, op: Operator, node: Node, call: Case, faults: Seque
     for fault in faults:
         if fault.verdict not in LISTED:
             fault = _excused(op, call, fault, checked, node)
-        passes = fault.verdict in LISTED and not (strict and fault.verdict == "imprecise")
-        (checked.listed if passes else checked.faults).append(Suspect(fault, node, call))
+        checked.add(Suspect(fault, node, call), strict)
 
 
 def judge_nodes(checked: Checked, runs: Sequence[Run], operators: Mapping[str, Operator], strict: bool) -> None:
     """Judge every node of these runs that has a reference. With `strict`, `imprecise` is a fault."""
     nodes = checked.case.program.nodes
-    checked.errors |= {run.side: [0.0] * len(nodes) for run in runs}
+    for run in runs:
+        checked.errors[run.side] = [0.0] * len(nodes)
     for number, node in enumerate(nodes):
         op = operators[node.operator]
         judge: Judge | None = None
         for run in runs:
-            if op.reference is None or (outputs := run.outputs.get(node.output)) is None:
+            outputs = run.outputs.get(node.output)
+            if op.reference is None or outputs is None:
                 continue
             call = evaluate.call_of(node, run.values)
             # Until the sides round differently, one reference serves both.
@@ -118,19 +121,20 @@ def judge_nodes(checked: Checked, runs: Sequence[Run], operators: Mapping[str, O
 def judge_stop(checked: Checked, run: Run, operators: Mapping[str, Operator]) -> None:
     """The fault of a forward pass that raised or died."""
     case = checked.case
-    node = case.program.nodes[-1 if run.stopped_at is None else run.stopped_at]
-    op, call = operators[node.operator], None
+    node, call = case.program.nodes[-1], None
     if run.stopped_at is not None:
+        node = case.program.nodes[run.stopped_at]
         call = evaluate.call_of(node, values_before(checked, run, operators, node))
+    op = operators[node.operator]
     fault = run_fault(op, call or case, run.side, run.outcome)
     assert fault is not None
     if call is None:
-        (checked.listed if fault.verdict in LISTED else checked.faults).append(Suspect(fault, node))
+        checked.add(Suspect(fault, node))
         return
-    try:
-        faults = Judge(op, call, op.reference).faults(run.side, run.outcome) if op.reference else [fault]
-    except NoReferenceError:
-        faults = [fault]
+    faults = [fault]
+    if op.reference:
+        with contextlib.suppress(NoReferenceError):
+            faults = Judge(op, call, op.reference).faults(run.side, run.outcome)
     record(checked, op, node, call, faults, strict=False)
 
 
@@ -138,7 +142,9 @@ def values_before(
     checked: Checked, run: Run, operators: Mapping[str, Operator], last: Node | None = None
 ) -> evaluate.Values:
     """The run's values up to a node. Those that a death lost or a compiler hid are the other side's, or computed."""
-    values = {name: value for other in checked.runs.values() for name, value in other.values.items()} | run.values
+    values: evaluate.Values = {}
+    for each in (*checked.runs.values(), run):
+        values |= each.values
     for node in checked.case.program.nodes:
         if node is last:
             break

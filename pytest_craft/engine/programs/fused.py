@@ -9,7 +9,7 @@ import numpy as np
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.engine.programs.execute import Run
-from pytest_craft.engine.programs.suspect import Suspect
+from pytest_craft.engine.suspect import Suspect
 from pytest_craft.oracle import budget, inputs
 from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
@@ -37,9 +37,11 @@ def is_close(run: Run, other: Run) -> bool:
     """Whether the run's outputs are the other's, but for a few roundings."""
     for name, outputs in run.outputs.items():
         theirs = other.outputs.get(name, ())
-        if [(each.dtype, each.shape) for each in outputs] != [(each.dtype, each.shape) for each in theirs]:
+        if len(outputs) != len(theirs):
             return False
         for got, right in zip(outputs, theirs, strict=True):
+            if (got.dtype, got.shape) != (right.dtype, right.shape):
+                return False
             if not dtypes.is_inexact(got.dtype):
                 if (got.data != right.data).any():
                     return False
@@ -64,7 +66,10 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
         data, limits = widen(tensor.data), dtypes.limits(tensor.dtype)
         size = magnitude(data)
         step = _ROUNDINGS[tensor.dtype in dtypes.HALVES] * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
-        data = data + step * (rng.uniform(-1, 1, data.shape) if seed > 1 else 2 * seed - 1)
+        if seed > 1:
+            data = data + step * rng.uniform(-1, 1, data.shape)
+        else:
+            data = data + step * (2 * seed - 1)  # All the way down, and all the way up.
         return Tensor(tensor.dtype, np.where(size > limits.max, data * np.inf, data))
 
     for node in case.program.nodes:
@@ -72,19 +77,23 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
         if op.reference is None or op.distribution or op.observe:
             raise NoReferenceError(f"{op.name} has more than one right answer")
         outputs = Reference(op, call.with_args({n: moved(t) for n, t in call.tensors.items()}), op.reference).outputs
-        pairs = zip(like.outputs[node.output], outputs, strict=True)
-        made = [
-            Tensor(each.dtype, data if dtypes.is_inexact(each.dtype) else data.astype(each.dtype))
-            for each, data in pairs
-        ]
-        values |= evaluate.named(node, [moved(each) for each in made])
+        made = []
+        for model, data in zip(like.outputs[node.output], outputs, strict=True):
+            if not dtypes.is_inexact(model.dtype):
+                data = data.astype(model.dtype)
+            made.append(moved(Tensor(model.dtype, data)))
+        values |= evaluate.named(node, made)
     return values
 
 
 def reads_computed_half(case: Case, suspect: Suspect) -> bool:
     """A compiler may hand a half-precision value on unrounded, so what it shows is not what the next node received."""
-    given = suspect.call.tensors if suspect.call and suspect.fault.positions.size else {}
-    return any(t.dtype in dtypes.HALVES and suspect.node.inputs[p] not in case.tensors for p, t in given.items())
+    if suspect.call is None or not suspect.fault.positions.size:
+        return False
+    for param, tensor in suspect.call.tensors.items():
+        if tensor.dtype in dtypes.HALVES and suspect.node.inputs[param] not in case.tensors:
+            return True
+    return False
 
 
 def fused_faults(
@@ -106,7 +115,9 @@ def fused_faults(
                 yield Suspect(Fault("defect", fused.side, check, check, classes, detail, number), node)
                 continue
             others = [each[name] for each in noisy if each[name].shape == got.shape]
-            spread = np.max([_error(each, right) for each in (*[seen] * is_right, *others)], axis=0, initial=0)
+            if is_right:
+                others.append(seen)
+            spread = np.max([_error(each, right) for each in others], axis=0, initial=0)
             allowed = _SPREAD * spread
             if dtypes.is_inexact(got.dtype):
                 # Few runs can all miss one element, but hardly all of its neighbours.
@@ -114,6 +125,6 @@ def fused_faults(
             positions = np.flatnonzero((_error(got, right) > allowed) & np.isfinite(right))
             if positions.size:
                 symptom = SYMPTOMS[symptoms(got.data, right).reshape(-1)[positions[0]]]
-                detail = "only while the compiler is free to fuse the calls" * is_right
+                detail = "only while the compiler is free to fuse the calls" if is_right else ""
                 arrays = positions, right, widen(got.data), allowed
                 yield Suspect(Fault("defect", fused.side, "value", symptom, classes, detail, number, *arrays), node)

@@ -1,8 +1,9 @@
-"""The loop of a campaign: propose, check, learn, investigate, save."""
+"""A campaign as a source of cases: it proposes models, learns from them, and saves its state."""
 
 from __future__ import annotations
 
 import contextlib
+import copy
 import math
 import tempfile
 import time
@@ -15,12 +16,12 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.catalog.yamlio import display_path
-from pytest_craft.engine.finding import Finding, ItemResult, Note
-from pytest_craft.engine.programs.bench import Bench, Checked
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.finding import Finding, Note
+from pytest_craft.engine.programs.checked import Checked
+from pytest_craft.engine.programs.examiner import ProgramExaminer
+from pytest_craft.engine.search import Batch, Search, Source
 from pytest_craft.errors import UsageError
 from pytest_craft.program import codec
-from pytest_craft.runner.target import Pair
 from pytest_craft.sources.fuzz import method
 from pytest_craft.sources.fuzz.curves import Curves, resident_memory
 from pytest_craft.sources.fuzz.identity import basis, identity
@@ -44,15 +45,15 @@ _COUNTS = ("cases", "valid", "compared")
 _REJECTION_LENGTH = 200
 
 
-class Campaign:
+class Campaign(Source[Checked]):
     """It ends after `rounds` models or `context.seconds`, whichever comes first."""
+
+    examiner: ProgramExaminer
 
     def __init__(
         self,
+        search: Search,
         name: str,
-        context: Context,
-        pair: Pair,
-        result: ItemResult,
         *,
         seed: int = 0,
         rounds: int | None = None,
@@ -60,85 +61,133 @@ class Campaign:
         investigate: bool = True,
     ) -> None:
         self.started = time.monotonic()
-        self.name, self.context, self.pair, self.result = name, context, pair, result
-        self.seed, self.watch, self.investigate = seed, watch, investigate
-        compiles = pair.compiles
-        self.batch = 1 if compiles else BATCH
-        default = DEFAULT_COMPILED_ROUNDS if compiles else DEFAULT_ROUNDS
-        self.rounds = rounds or (None if context.seconds else default)
-        self.label = f"{result.operator or name}-{pair.name}"
-        self.bench = Bench(context, pair, result)
-        self.method = method.create(name, Setting(context, pair, self.bench, seed, repeatable=bool(self.rounds)))
+        self.search, self.context, self.pair, self.result = search, search.context, search.pair, search.result
+        self.name, self.seed, self.watch, self.investigate = name, seed, watch, investigate
+        self.batch, default_rounds = BATCH, DEFAULT_ROUNDS
+        if self.pair.compiles:
+            self.batch, default_rounds = 1, DEFAULT_COMPILED_ROUNDS
+        self.rounds = rounds
+        if not rounds and not self.context.seconds:
+            self.rounds = default_rounds
+        self.label = f"{self.result.operator or name}-{self.pair.name}"
+        self.examiner = ProgramExaminer(search)
+        setting = Setting(self.context, self.pair, self.examiner.harness, seed, repeatable=bool(self.rounds))
+        self.method = method.create(name, setting)
         self.round, self.curves = 0, Curves()
         #: The seconds of earlier runs, and those of them that count against this run's budget.
         self.earlier = self.spent = 0.0
         #: Each finding's id -> the round and the second at which it was first met.
         self.found: dict[str, list[float]] = {}
         self._given_rounds = rounds
-        self._basis = basis(context, pair)
+        self._basis = basis(self.context, self.pair)
         self._saved: dict[str, Any] = {}
+        #: The usual time of a batch, so that the last one ends within the budget.
+        self._pace = 0.0
+        self._proposed_at = self._saved_at = self._shown_at = self.started
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self.started
 
-    def run(self) -> None:
-        try:
-            with self._open() as journal:
-                self._resume(journal)
-                self._loop(journal)
-                self._report(journal)
-                if self.context.engine.options.state:
-                    self._save(journal, finished=True)
-                else:
-                    journal.discard(rows=journal.size <= MAX_TABLE_BYTES)
-        except OSError as error:
-            raise UsageError(f"cannot keep the campaign's state: {error}. Give another --craft-state") from None
+    def batches(self) -> Iterator[Batch]:
+        self.journal = self.search.resources.enter_context(self._open())
+        self._resume()
+        deadline = self.started + (self.context.seconds or math.inf) - self.spent
+        self.search.deadline = self.examiner.shrink_deadline = deadline
+        self._save()
+        self._saved_at = self._shown_at = time.monotonic()
+        while self.round < (self.rounds or math.inf):
+            self._proposed_at = time.monotonic()
+            if self.round and self._proposed_at + self._pace >= deadline:
+                return
+            count = self.batch
+            if self.rounds:
+                count = min(count, self.rounds - self.round)
+            cases = self.method.propose(count, np.random.default_rng([self.seed, self.round]))
+            if not cases:
+                return
+            yield Batch(cases)
+
+    def learn(self, results: Sequence[Checked]) -> None:
+        self._pace = (3 * self._pace + time.monotonic() - self._proposed_at) / 4
+        rows = self.method.learn(results)
+        self.journal.append(list(map(self._end_round, results, rows)))
+        if self.curves.is_due(self.round):
+            self._plot()
+        if self.round % (RUNNER_BATCHES * self.batch) < len(results):
+            for side in self.pair.sides:
+                self.context.engine.pool[side].replace()
+        now = time.monotonic()
+        if now - self._saved_at >= SAVE_SECONDS:
+            self._saved_at = now
+            self._save()
+        if now - self._shown_at >= PROGRESS_SECONDS:
+            self._shown_at = now
+            text = self._summary()
+            if self.context.seconds:
+                text += f", {max(self.search.deadline - now, 0):.0f} s left"
+            self.context.progress(text)
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[Journal]:
-        chosen = self.context.engine.options.state
-        folder = Path(chosen).expanduser() if chosen else self.context.cache
-        key = identity(self.name, self.method, self.context, self.pair, self.seed)
-        with contextlib.ExitStack() as stack:
-            journal = None
-            with contextlib.nullcontext() if chosen else contextlib.suppress(BusyError):
-                journal = Journal(folder, self.label, key) if folder else None
-            if journal is None:
-                journal = Journal(Path(stack.enter_context(tempfile.TemporaryDirectory())), self.label, key)
-            yield stack.enter_context(contextlib.closing(journal))
+        try:
+            with contextlib.ExitStack() as stack:
+                yield stack.enter_context(contextlib.closing(self._journal(stack)))
+        except OSError as error:
+            raise UsageError(f"cannot keep the campaign's state: {error}. Give another --craft-state") from None
 
-    def _resume(self, journal: Journal) -> None:
-        if (state := journal.load()) is None:
-            if differences := journal.others():
-                self._say(f"starting anew: the saved campaign differs in its {' and '.join(differences)}, and is kept")
+    def _journal(self, stack: contextlib.ExitStack) -> Journal:
+        """In the folder that the user chose, or else in the cache, or in a temporary one if another run has that."""
+        key = identity(self.name, self.method, self.context, self.pair, self.seed)
+        if self.search.options.state:
+            return Journal(Path(self.search.options.state).expanduser(), self.label, key)
+        if self.context.cache:
+            with contextlib.suppress(BusyError):
+                return Journal(self.context.cache, self.label, key)
+        return Journal(Path(stack.enter_context(tempfile.TemporaryDirectory())), self.label, key)
+
+    def _resume(self) -> None:
+        state = self.journal.load()
+        if state is None:
+            differences = " and ".join(self.journal.others())
+            if differences:
+                self._say(f"starting anew: the saved campaign differs in its {differences}, and is kept")
             return
         try:
             self._restore(state)
         except (KeyError, IndexError, TypeError, ValueError, zlib.error):
-            raise journal.damaged("it is damaged") from None
-        self._say(f"resumed after round {self.round:,} from {display_path(journal.path)}")
+            raise self.journal.damaged("it is damaged") from None
+        self._say(f"resumed after round {self.round:,} from {display_path(self.journal.path)}")
         if state.get("basis") != self._basis:
             self._judge_again()
 
     def _judge_again(self) -> None:
         """Under other mappings or known findings, a saved finding may be known, new or gone."""
-        result, counts = self.result, {count: getattr(self.result, count) for count in _COUNTS}
+        result, counts = self.result, self._counts()
         saved, found = result.findings, self.found
         result.findings, self.found = [], {}
         for old in saved:
-            case, before = codec.decode_case(old.case), len(result.findings)
-            mapped = all(node.operator in self.context.operators for node in case.program.nodes)
-            checks = self.bench.check([case]) if mapped and not case.after and old.verdict != "flaky" else []
-            for checked in checks:
-                self.bench.investigate(checked)
-            if not any(each.compared or each.faults or each.listed for each in checks):
-                result.findings.append(old)  # One run of its program cannot tell.
+            before = len(result.findings)
+            if not self._rerun(old):
+                result.findings.append(old)
             elif len(result.findings) == before and not old.known:
                 self._say(f"under the present mappings and known findings, {old.id} is no finding of its own")
             for finding in result.findings[before:]:
                 finding.graph, self.found[finding.id] = old.graph, found.get(old.id, [self.round, self.earlier])
         vars(result).update(counts)
+
+    def _rerun(self, finding: Finding) -> bool:
+        """False if one run of its program cannot tell whether it still holds."""
+        case = codec.decode_case(finding.case)
+        is_mapped = all(node.operator in self.context.operators for node in case.program.nodes)
+        if not is_mapped or case.after or finding.verdict == "flaky":
+            return False
+        (checked,) = self.examiner.examine(Batch([case]))
+        self.examiner.causes_of(checked)
+        return bool(checked.compared or checked.faults or checked.listed)
+
+    def _counts(self) -> dict[str, Any]:
+        return {name: copy.deepcopy(getattr(self.result, name)) for name in (*_COUNTS, "judged")}
 
     def _restore(self, state: dict[str, Any]) -> None:
         self.method.restore(state["method"])
@@ -147,77 +196,56 @@ class Campaign:
         self.result.findings = [Finding(**each | {"item": self.result.id}) for each in state["findings"]]
         for count in _COUNTS:
             setattr(self.result, count, state[count])
-        for note in (Note(**each) for each in state["notes"]):
-            self.bench.notes.add(note.verdict, note.target, note.detail, cases=note.cases)
+        self.result.judged = state.get("judged", {})
+        for record in state["notes"]:
+            note = Note(**record)
+            self.search.tally.notes.add(note.verdict, note.target, note.detail, cases=note.cases)
         if not state["finished"] and state["budget"] == self.context.seconds:
             self.spent = state["spent"]
         elif state["finished"] and self.rounds and not self._given_rounds:
             self.rounds += self.round
 
-    def _save(self, journal: Journal, finished: bool = False) -> None:
+    def _save(self, finished: bool = False) -> None:
         """Only between batches are the method, the counts and the rows in step."""
         self._saved = {
             "finished": finished,
             "basis": self._basis,
             "round": self.round,
-            "rows": journal.size,
+            "rows": self.journal.size,
             "method": self.method.state(),
             "curves": asdict(self.curves),
-            "notes": [asdict(each) for each in self.bench.notes.values()],
-            **{count: getattr(self.result, count) for count in _COUNTS},
+            "notes": list(map(asdict, self.search.tally.notes.values())),
+            **self._counts(),
         }
-        self._save_findings(journal)
+        self._save_findings()
 
-    def _save_findings(self, journal: Journal) -> None:
+    def _save_findings(self) -> None:
         times = {"seconds": self.earlier + self.elapsed, "spent": self.spent + self.elapsed}
         findings = {"findings": [vars(each) for each in self.result.findings], "found": self.found}
-        journal.save(self._saved | times | findings | {"budget": self.context.seconds})
+        self.journal.save(self._saved | times | findings | {"budget": self.context.seconds})
 
-    def _loop(self, journal: Journal) -> None:
-        deadline = self.bench.deadline = self.started + (self.context.seconds or math.inf) - self.spent
-        saved = shown = time.monotonic()
-        self._save(journal)
-        # The usual time of a batch, so that the last one ends within the budget. The first always runs.
-        pace = -math.inf if not self.round else 0.0
-        while self.round < (self.rounds or math.inf) and (before := time.monotonic()) + pace < deadline:
-            count = min(self.batch, self.rounds - self.round) if self.rounds else self.batch
-            if not (cases := self.method.propose(count, np.random.default_rng([self.seed, self.round]))):
-                break
-            batch = self.bench.check(cases)
-            pace = (3 * max(pace, 0.0) + time.monotonic() - before) / 4
-            rows = self.method.learn(batch)
-            journal.append([self._settle(journal, *each) for each in zip(batch, rows, strict=True)])
-            if self.curves.is_due(self.round):
-                self._plot()
-            if self.round % (RUNNER_BATCHES * self.batch) < len(batch):
-                for side in self.pair.sides:
-                    self.context.engine.pool[side].replace()
-            if (now := time.monotonic()) - saved >= SAVE_SECONDS:
-                saved = now
-                self._save(journal)
-            if now - shown >= PROGRESS_SECONDS:
-                shown = now
-                left = f", {max(deadline - now, 0):.0f} s left" if self.context.seconds else ""
-                self.context.progress(self._summary() + left)
-        self._plot()
-
-    def _settle(self, journal: Journal, checked: Checked, row: Row) -> Row:
-        """End a round: its faults become findings, and a new one is on disk at once."""
+    def _end_round(self, checked: Checked, row: Row) -> Row:
+        """Its faults become findings, and a new one is on disk at once."""
         self.round += 1
-        findings = self.bench.investigate(checked) if checked.faults and self.investigate else []
+        if not self.investigate:
+            checked.causes = []
+        findings = self.examiner.findings_of(checked)
         if len(self.found) < len(self.result.findings):
             for finding in self.result.findings:
                 self.found.setdefault(finding.id, [self.round, round(self.earlier + self.elapsed, 2)])
-            self._save_findings(journal)
+            self._save_findings()
         if self.watch:
             self.watch(self.round, checked, findings)
+        blamed: set[str] = set()
+        for finding in findings:
+            blamed.update(finding.blamed)
         return {
             "round": self.round,
             "valid": int(not checked.rejection),
             **row,
             "rejection": checked.rejection[:_REJECTION_LENGTH],
-            "faults": " ".join(dict.fromkeys(f"{e.fault.side.name}:{e.operator}" for e in checked.faults)),
-            "blamed": " ".join(sorted({side for each in findings for side in each.blamed})),
+            "faults": " ".join(dict.fromkeys(f"{each.fault.side.name}:{each.operator}" for each in checked.faults)),
+            "blamed": " ".join(sorted(blamed)),
             "findings": " ".join(each.id for each in findings),
         }
 
@@ -240,9 +268,16 @@ class Campaign:
         self.context.progress(f"{self.label}: {text}")
         self.result.lines.append(f"{self.label}: {text}")
 
-    def _report(self, journal: Journal) -> None:
-        result = self.result
-        self.bench.conclude()
+    def report(self) -> None:
+        self._plot()
+        self._add_to_result()
+        if self.search.options.state:
+            self._save(finished=True)
+        else:
+            self.journal.discard(rows=self.journal.size <= MAX_TABLE_BYTES)
+
+    def _add_to_result(self) -> None:
+        result, journal = self.result, self.journal
         stem = f"campaigns/{self.label}"
         result.campaigns.append(
             {
@@ -260,7 +295,9 @@ class Campaign:
         )
         result.lines.append(self._summary())
         result.files[f"{stem}.csv"] = journal.head(MAX_TABLE_BYTES)
-        result.files |= {f"{stem}-{name}.csv": as_csv(e) for name, e in self.method.tables(journal.rows()).items() if e}
+        for name, rows in self.method.tables(journal.rows()).items():
+            if rows:
+                result.files[f"{stem}-{name}.csv"] = as_csv(rows)
         if journal.size > MAX_TABLE_BYTES:
             whole = f" All are in {display_path(journal.table)}" if self.context.cache else ""
             result.lines.append(f"{stem}.csv holds the first {MAX_TABLE_BYTES >> 20} MiB of rows.{whole}")

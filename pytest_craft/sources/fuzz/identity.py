@@ -7,7 +7,7 @@ from dataclasses import astuple
 from typing import Any
 
 from pytest_craft import __version__
-from pytest_craft.engine.task import Context
+from pytest_craft.engine.context import Context
 from pytest_craft.runner.target import Pair
 from pytest_craft.sources.fuzz.method import Method
 

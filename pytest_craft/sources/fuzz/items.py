@@ -6,10 +6,10 @@ import hashlib
 import re
 from functools import partial
 
-from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.options import Options
-from pytest_craft.engine.task import Context, Task
-from pytest_craft.runner.target import Pair
+from pytest_craft.engine.search import Search
+from pytest_craft.engine.task import Task
+from pytest_craft.sources.fuzz.campaign import Campaign
 
 FAMILY = "fuzz"
 
@@ -17,21 +17,32 @@ FAMILY = "fuzz"
 def tasks(options: Options, workers: int) -> list[Task]:
     """Named `guided`, or `guided-2of4`. A name holds all that its item needs to run again without the others."""
     assert options.fuzz is not None
-    pattern = re.compile(rf"craft::{FAMILY}::{options.fuzz}(?:-(\d+)of(\d+))?(?:\[.*)?")
-    named = [(int(m[1] or 1), int(m[2] or 1)) for each in options.ids if (m := pattern.fullmatch(each))]
+    found = []
+    for part, count in _parts(options, workers):
+        name: str = options.fuzz
+        if count > 1:
+            name += f"-{part}of{count}"
+        if 1 <= part <= min(count, options.rounds or count):
+            found.append(Task(FAMILY, name, partial(_campaign, part, count)))
+    return found
+
+
+def _parts(options: Options, workers: int) -> list[tuple[int, int]]:
+    """Those that ids name, or else one for each worker."""
+    parts = []
+    for item in options.ids:
+        match = re.fullmatch(rf"craft::{FAMILY}::{options.fuzz}(?:-(\d+)of(\d+))?(?:\[.*)?", item)
+        if match:
+            parts.append((int(match[1] or 1), int(match[2] or 1)))
+    if parts:
+        return list(dict.fromkeys(parts))
     count = min(workers, options.rounds or workers)
-    parts = dict.fromkeys(named or [(part, count) for part in range(1, count + 1)])
-    return [
-        Task(FAMILY, options.fuzz + (f"-{part}of{count}" if count > 1 else ""), partial(_run, options, part, count))
-        for part, count in parts
-        if 1 <= part <= min(count, options.rounds or count)
-    ]
+    return [(part, count) for part in range(1, count + 1)]
 
 
-def _run(options: Options, part: int, count: int, context: Context, pair: Pair, result: ItemResult) -> None:
-    from pytest_craft.sources.fuzz.campaign import Campaign
-
+def _campaign(part: int, count: int, search: Search) -> Campaign:
+    options = search.options
     assert options.fuzz is not None
     seed = int.from_bytes(hashlib.blake2b(f"{options.seed} {part}".encode(), digest_size=4).digest())
     rounds = options.rounds and len(range(part - 1, options.rounds, count))
-    Campaign(options.fuzz, context, pair, result, seed=seed, rounds=rounds).run()
+    return Campaign(search, options.fuzz, seed=seed, rounds=rounds)

@@ -12,8 +12,9 @@ from pytest_craft.errors import UsageError, hint
 if TYPE_CHECKING:
     import numpy as np
 
-    from pytest_craft.engine.programs.bench import Bench, Checked
-    from pytest_craft.engine.task import Context
+    from pytest_craft.engine.context import Context
+    from pytest_craft.engine.harness import Harness
+    from pytest_craft.engine.programs.checked import Checked
     from pytest_craft.program.case import Case
     from pytest_craft.runner.target import Pair
 
@@ -29,7 +30,7 @@ class Setting:
 
     context: Context
     pair: Pair
-    bench: Bench
+    harness: Harness
     #: This worker's seed, for whatever is drawn outside `propose`.
     seed: int
     #: Whether the campaign has a number of rounds, so that nothing that it does may depend on a clock.

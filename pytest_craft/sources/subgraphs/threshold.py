@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.finding import ItemResult
-from pytest_craft.engine.programs.suspect import Checked
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.oracle.verdict import LISTED, NAMED_RULES
 
 THRESHOLD = NAMED_RULES["sort"].atol

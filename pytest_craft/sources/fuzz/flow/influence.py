@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pytest_craft.engine.context import Context
 from pytest_craft.engine.programs.execute import program_job
-from pytest_craft.engine.task import Context
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.target import Target

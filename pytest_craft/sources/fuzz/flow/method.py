@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pytest_craft.engine.programs.bench import Checked
+from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.errors import UsageError
 from pytest_craft.program.case import Case
 from pytest_craft.sources.fuzz.flow import seeds
@@ -47,7 +47,7 @@ def create(setting: Setting) -> Flow:
         models.append(seeds.Model(name, trace.case, trace.inputs))
     if not models:
         models = seeds.shipped_models()
-    builder = Builder(context.operators, Support(setting.bench))
+    builder = Builder(context.operators, Support(setting.harness))
     found: list[seeds.Seed] = []
     for model in models:
         own = list(seeds.seeds_of(model, builder, max_nodes // 2))

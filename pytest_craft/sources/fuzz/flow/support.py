@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
-from pytest_craft.engine.programs.bench import Bench
 from pytest_craft.program.case import Case
 from pytest_craft.sources.fuzz.flow.edge import Call
 
@@ -16,16 +16,16 @@ class Support:
     Such a write ends the runner some models later, so the crash would be blamed on one that has nothing to do with it.
     """
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, harness: Harness) -> None:
+        self.harness = harness
         self.unsafe = {(entry.operator, param) for entry, param in self._overruns()}
 
     def _overruns(self) -> Iterator[tuple[Known, str]]:
         """The known crashes that depend on what memory held, each with the operand that has gaps in its example."""
-        engine = self.bench.engine
+        engine = self.harness.engine
         for entry in engine.known:
-            if entry.verdict == "crash" and entry.unstable and entry.operator in self.bench.operators:
-                sides = self.bench.pair.sides
+            if entry.verdict == "crash" and entry.unstable and entry.operator in self.harness.operators:
+                sides = self.harness.pair.sides
                 if any(side.is_a(entry.target) and entry.fits(engine.pool[side].facts["version"]) for side in sides):
                     given = entry.example.items()
                     yield from ((entry, name) for name, each in given if isinstance(each, dict) and each.get("strided"))
@@ -35,4 +35,4 @@ class Support:
         if any((call.operator, param) in self.unsafe and edge.has_gaps for param, edge in call.operands.items()):
             return False
         case = Case.call(call.operator, call.arguments)
-        return self.bench.supports(case.program.nodes[0], case.tensors)
+        return self.harness.supports(case.program.nodes[0], case.tensors)

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pytest_craft.engine.programs.bench import Checked
+from pytest_craft.engine.programs.checked import Checked, relative_gap
 from pytest_craft.engine.programs.forward import MOST_UNITS
-from pytest_craft.engine.programs.suspect import relative_gap
 from pytest_craft.errors import UsageError
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
@@ -50,7 +49,7 @@ class Guided:
         if (nodes := options.nodes or DEFAULT_NODES) > MAX_NODES:
             raise UsageError(f"--craft-nodes: a guided model has at most {MAX_NODES} nodes, not {nodes}")
         self.data = load_data(options.data)
-        self.breeder = Breeder(setting.context.operators, setting.pair, setting.bench.supports, self.data, nodes)
+        self.breeder = Breeder(setting.context.operators, setting.pair, setting.harness.supports, self.data, nodes)
         self.roulette, self.population = self.breeder.roulette, Population(self.policy.removesuffix(GROWN))
         kinds = self.roulette.kinds
         self.settings = {"nodes": nodes, "data": self.data.digest, "clock": self.clock, "operator kinds": kinds}

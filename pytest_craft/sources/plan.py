@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pytest_craft.catalog.loader import example_args
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.calls.investigate import Answers
 from pytest_craft.engine.options import DEFAULT_EXAMPLES, Options
+from pytest_craft.engine.search import CHUNK
 from pytest_craft.engine.trial import Memo
 from pytest_craft.program.case import Case
 from pytest_craft.strategies.edges import edge_cases, probes
@@ -18,8 +19,6 @@ from pytest_craft.strategies.search import BATCH_SIZE, draw_batches
 from pytest_craft.strategies.validity import layout_of, violation
 from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
 
-#: Cases a message: enough to hide the round trip, and few enough to keep to a budget.
-CHUNK = 40
 #: Cases a Hypothesis run. A longer search is several runs, so that memory stays flat.
 _ROUND = 512
 #: Layouts a draw, after the first round.
@@ -35,8 +34,7 @@ class Plan:
     def __init__(self, op: Operator, options: Options) -> None:
         self.op, self.options = op, options
         self.memo: Memo = {}
-        #: What a suspect was shrunk to, and what fresh runners made of a case: the same in every direction.
-        self.inquiries: dict[tuple[object, ...], Any] = {}
+        self.answers: Answers = {}
         #: The dtypes of the latest random phase.
         self.searched: Sequence[str] = ()
         self.scale = _ELEMENTWISE_SCALE if op.elementwise else 1
@@ -102,7 +100,10 @@ def affordable(by_dtype: Sequence[Sequence[Case]], shapes: int, elementwise: boo
     for position, cases in enumerate(by_dtype):
         worth: Counter[str] = Counter()
         for case in cases:
-            worth[case.structure] += 1 + (case.size // 16 if elementwise else 0)
-        ranked += [(rank, position, name) for rank, (name, _) in enumerate(worth.most_common())]
-    chosen = {name for *_, name in sorted(ranked)[:shapes]}
-    return [case for cases in by_dtype for case in cases if case.structure in chosen]
+            worth[case.structure] += 1
+            if elementwise:
+                worth[case.structure] += case.size // 16
+        for rank, (structure, _) in enumerate(worth.most_common()):
+            ranked.append((rank, position, structure))
+    chosen = {structure for *_, structure in sorted(ranked)[:shapes]}
+    return [case for case in itertools.chain(*by_dtype) if case.structure in chosen]

@@ -7,28 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.programs.evaluate import Values
 from pytest_craft.engine.programs.execute import Run
+from pytest_craft.engine.suspect import Suspect
 from pytest_craft.oracle.arithmetic.run import magnitude
-from pytest_craft.oracle.verdict import Fault
+from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Target
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A fault in a program, before it is reduced and confirmed."""
-
-    fault: Fault
-    node: Node
-    #: The node alone, on the inputs that it really received. None for a fault of the program as a whole, such as a
-    #: compiler's exception; `node` is then only where it shows.
-    call: Case | None = None
-
-    @property
-    def operator(self) -> str:
-        return self.node.operator
 
 
 @dataclass
@@ -46,10 +33,16 @@ class Checked:
     #: The nodes whose gradients were compared one by one, and the largest relative gap between the whole gradients.
     gradient_nodes: int = 0
     gradient_gap: float | None = None
+    #: Each fault that was confirmed, with its finding. None until they have been investigated.
+    causes: list[tuple[Suspect, Finding]] | None = None
 
     @property
     def compared(self) -> bool:
         return bool(self.runs) and all(each.finished for each in self.runs.values())
+
+    @property
+    def has_gradients(self) -> bool:
+        return self.gradient_gap is not None
 
     @property
     def values(self) -> dict[Target, Values]:
@@ -62,18 +55,33 @@ class Checked:
     @cached_property
     def units(self) -> list[float]:
         """Each node's own error, on the side where it is larger."""
-        numbers = range(len(self.case.program.nodes))
-        return [max((each[number] for each in self.errors.values()), default=0.0) for number in numbers]
+        largest = [0.0] * len(self.case.program.nodes)
+        for errors in self.errors.values():
+            largest = list(map(max, largest, errors))
+        return largest
 
     @cached_property
     def gaps(self) -> list[float]:
         """Each node's largest absolute difference between the sides, inherited error included."""
-        return [max((gap(*pair) for pair in self.both(node)), default=0.0) for node in self.case.program.nodes]
+        gaps = []
+        for node in self.case.program.nodes:
+            gaps.append(max((gap(*pair) for pair in self.both(node)), default=0.0))
+        return gaps
+
+    def add(self, suspect: Suspect, strict: bool = False) -> None:
+        """With `strict`, `imprecise` is a fault."""
+        verdict = suspect.fault.verdict
+        if verdict in LISTED and not (strict and verdict == "imprecise"):
+            self.listed.append(suspect)
+        else:
+            self.faults.append(suspect)
 
     def both(self, node: Node) -> list[tuple[Tensor, Tensor]]:
         """The source's and the target's value of each of the node's outputs, if both are known."""
-        sides = [run.outputs.get(node.output) for run in self.runs.values()]
-        return list(zip(sides[0], sides[1], strict=False)) if len(sides) == 2 and sides[0] and sides[1] else []
+        if len(self.runs) != 2:
+            return []
+        source, target = self.runs.values()
+        return list(zip(source.outputs.get(node.output, ()), target.outputs.get(node.output, ()), strict=False))
 
 
 @np.errstate(all="ignore")
@@ -93,6 +101,5 @@ def gap(first: Tensor, second: Tensor) -> float:
 
 def relative_gap(first: Tensor, second: Tensor) -> float:
     """The gap as a share of the first's largest element."""
-    return gap(first, second) / (
-        float(magnitude(first.data.astype(np.result_type(first.data, 1.0))).max(initial=0)) or 1
-    )
+    size = float(magnitude(first.data.astype(np.result_type(first.data, 1.0))).max(initial=0))
+    return gap(first, second) / (size or 1)

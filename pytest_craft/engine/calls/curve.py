@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.finding import observed_part
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.arithmetic.run import magnitude
@@ -18,14 +19,14 @@ from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
-from pytest_craft.runner.outcome import Outcome
 from pytest_craft.strategies.validity import violation
 
 #: Points on each side of the failing input.
 _POINTS = 20
+_LEAST_POINTS = 3
 #: Powers of two on each side, at least. From an extreme input the sweep reaches as far as ordinary ones.
 _OCTAVES = 5
-#: A finding that did not shrink below this many elements is too dear to sweep.
+#: A finding that did not shrink below this many elements costs too much to sweep.
 _MAX_SIZE = 4096
 #: The wrong elements that are followed.
 _ELEMENTS = 3
@@ -39,10 +40,39 @@ def curve(trial: Trial, result: Result, fault: Fault) -> dict[str, Any]:
     not finite, None where there is no result), and `wrong` the places that the oracle holds against it.
     """
     op, case = trial.op, result.case
-    if not _can_sweep(trial, case, fault) or not (name := _most_extreme(op, case)):
+    if not _can_sweep(trial, case, fault):
         return {}
-    points = _points(op, case, name)
-    if len(points) < 3:
+    name = _most_extreme(op, case)
+    if not name:
+        return {}
+    rows = _sweep(trial, _points(op, case, name))
+    digests = [row.case.digest for row in rows.values()]
+    if case.digest not in digests:
+        return {}
+    errors: dict[str, list[float | str | None]] = {}
+    wrong: dict[str, list[int]] = {}
+    for side in trial.pair.sides:
+        errors[side.name], wrong[side.name] = [], []
+    for place, row in enumerate(rows.values()):
+        with quiet:
+            measured = _errors(op, row, fault)
+        for side_name in errors:
+            errors[side_name].append(measured.get(side_name))
+            if _is_wrong(row, side_name, fault):
+                wrong[side_name].append(place)
+    dtype = op.dtype_of(case.args)
+    return {
+        "input": name,
+        "x": list(rows),
+        "failing": digests.index(case.digest),
+        "eps": dtypes.limits(dtype).eps if dtypes.is_inexact(dtype) else None,
+        "errors": errors,
+        "wrong": wrong,
+    }
+
+
+def _sweep(trial: Trial, points: dict[float, Case]) -> dict[float, Result]:
+    if len(points) < _LEAST_POINTS:
         return {}
     try:
         with contextlib.ExitStack() as stack:
@@ -51,27 +81,11 @@ def curve(trial: Trial, result: Result, fault: Fault) -> dict[str, Any]:
             by_digest = {each.case.digest: each for each in trial.run(list(points.values()))}
     except CraftError:
         return {}  # The reference refuses a point. A plot is not worth the item.
-    rows = {x: by_digest[each.digest] for x, each in sorted(points.items()) if each.digest in by_digest}
-    if case.digest not in by_digest:
-        return {}
-    with quiet:
-        errors = [_errors(op, row, fault) for row in rows.values()]
-    dtype = op.dtype_of(case.args)
-    return {
-        "input": name,
-        "x": list(rows),
-        "failing": [row.case.digest for row in rows.values()].index(case.digest),
-        "eps": dtypes.limits(dtype).eps if dtypes.is_inexact(dtype) else None,
-        "errors": {side.name: [row.get(side.name) for row in errors] for side in trial.pair.sides},
-        "wrong": {
-            side.name: [place for place, row in enumerate(rows.values()) if _is_wrong(row, side.name, fault)]
-            for side in trial.pair.sides
-        },
-    }
+    return {x: by_digest[case.digest] for x, case in sorted(points.items()) if case.digest in by_digest}
 
 
 def _can_sweep(trial: Trial, case: Case, fault: Fault) -> bool:
-    if any(side.recording or side.compiles for side in trial.pair.sides):
+    if trial.pair.compiles or trial.pair.source.recording or trial.pair.target.recording:
         return False
     plain = len(case.program.nodes) == 1 and not (case.after or case.outside) and case.size <= _MAX_SIZE
     numeric = bool(fault.positions.size) and fault.verdict != "flaky" and not trial.op.distribution
@@ -81,16 +95,25 @@ def _can_sweep(trial: Trial, case: Case, fault: Fault) -> bool:
 def _peak(data: Array) -> float:
     """The finite element of the largest magnitude: with its sign if it is real."""
     values = widen(data).reshape(-1)
-    peak = values[np.argmax(magnitude(values if values.dtype.kind in "fc" else values.astype(float)))]
-    return float(abs(peak) if data.dtype.kind == "c" else peak)
+    if values.dtype.kind not in "fc":
+        values = values.astype(float)
+    peak = values[np.argmax(magnitude(values))]
+    if data.dtype.kind == "c":
+        return float(abs(peak))
+    return float(peak)
 
 
 def _most_extreme(op: Operator, case: Case) -> str:
     """Of the tensors in the case's own dtype, the one that is farthest in size from 1. Indices have another dtype."""
     dtype = op.dtype_of(case.args)
-    peaks = {name: _peak(t.data) for name, t in case.tensors.items() if t.dtype == dtype != "bool" and t.data.size}
-    sizes = {name: abs(math.log2(abs(peak))) for name, peak in peaks.items() if peak and math.isfinite(peak)}
-    return max(sizes, key=sizes.__getitem__, default="")
+    octaves = {}
+    for name, tensor in case.tensors.items():
+        if tensor.dtype != dtype or dtype == "bool" or not tensor.data.size:
+            continue
+        peak = _peak(tensor.data)
+        if peak and math.isfinite(peak):
+            octaves[name] = abs(math.log2(abs(peak)))
+    return max(octaves, key=octaves.__getitem__, default="")
 
 
 def _points(op: Operator, case: Case, name: str) -> dict[float, Case]:
@@ -106,7 +129,8 @@ def _points(op: Operator, case: Case, name: str) -> dict[float, Case]:
             if abs(peak) * factor < largest:
                 scaled = dtypes.make(widen(tensor.data) * factor, tensor.dtype, tensor.strided)
                 near = case.with_args({name: scaled})
-                if (x := _peak(scaled.data)) and math.isfinite(x) and not (is_valid and violation(op, near.args)):
+                x = _peak(scaled.data)
+                if x and math.isfinite(x) and not (is_valid and violation(op, near.args)):
                     points[x] = near
     return points | {peak: case}
 
@@ -121,27 +145,19 @@ def _errors(op: Operator, row: Result, fault: Fault) -> dict[str, float | str]:
             exact = Expectation(reference).gradients(fault.precision or dtype, fault.side)
             expected = (exact or [])[fault.output].reshape(-1)[positions]
         else:
-            reference = reference.at("long") if dtypes.real_part(dtype) == "float64" else reference
+            if dtypes.real_part(dtype) == "float64":
+                reference = reference.at("long")
             expected = reference.observed[fault.output].reshape(-1)[positions]
         for side, outcome in row.outcomes.items():
-            got = _observed(reference, outcome, fault)
+            got = observed_part(reference, outcome, fault)
             if got is not None and not (fault.check == "gradient" and np.isnan(expected).any()):
                 errors[side.name] = _relative(got.reshape(-1)[positions], expected, dtype)
     return errors
 
 
-def _observed(reference: Reference, outcome: Outcome, fault: Fault) -> Array | None:
-    if fault.check == "gradient":
-        gradient = outcome.gradients[fault.output] if outcome.gradients else None
-        return gradient.data if gradient else None
-    if outcome.outputs is None:
-        return None
-    return reference.observe([widen(each.data) for each in outcome.outputs], reference.values)[fault.output]
-
-
 def _relative(got: Array, expected: Array, dtype: str) -> float | str:
     """Relative to the right value; absolute where that is zero. A value that the dtype cannot hold counts rounded."""
-    got, expected = (np.asarray(each, np.clongdouble) for each in (got, expected))
+    got, expected = np.asarray(got, np.clongdouble), np.asarray(expected, np.clongdouble)
     same = (got == expected) | (np.isnan(got) & np.isnan(expected))
     scale = np.where(expected == 0, 1, np.abs(expected))
     if dtypes.is_inexact(dtype):
@@ -153,5 +169,11 @@ def _relative(got: Array, expected: Array, dtype: str) -> float | str:
 
 
 def _is_wrong(row: Result, side: str, fault: Fault) -> bool:
-    held = (each for each in row.faults if each.side.name == side and each.check == fault.check)
-    return any(each.verdict in ("defect", "disagree", fault.verdict) for each in held)
+    for each in row.faults:
+        if (each.side.name, each.check) == (side, fault.check) and each.verdict in (
+            "defect",
+            "disagree",
+            fault.verdict,
+        ):
+            return True
+    return False

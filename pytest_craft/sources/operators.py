@@ -1,0 +1,204 @@
+"""An operator's item: saved failures, written examples, edge cases and random ones."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import itertools
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
+
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.calls.examiner import CallExaminer
+from pytest_craft.engine.context import Context, Engine
+from pytest_craft.engine.finding import ItemResult
+from pytest_craft.engine.mistakes import check_conditions
+from pytest_craft.engine.options import Options
+from pytest_craft.engine.search import CHUNK, Batch, Search, Source
+from pytest_craft.engine.task import Task
+from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.oracle.judge import is_unsupported
+from pytest_craft.program.case import Case
+from pytest_craft.runner.recording import Recording
+from pytest_craft.runner.target import Pair
+from pytest_craft.sources.choices import Choices
+from pytest_craft.sources.plan import Plan, affordable
+from pytest_craft.strategies.validity import violation
+
+#: A binding that is marked as slow gets one in this many of the generated cases.
+_SLOW_STEP = 5
+#: Past this share of an item's cases, faults that no fresh runner shows make the search worthless.
+_MAX_UNCONFIRMED = 0.1
+_YOUNG_OBJECTS = 10_000
+_MAX_MESSAGE = 300
+
+
+def check_operator(
+    engine: Engine,
+    op: Operator,
+    pair: Pair,
+    seconds: float | None = None,
+    planner: Callable[[Operator, Options], Plan] = Plan,
+) -> ItemResult:
+    """`seconds` is the item's share of the budget."""
+
+    def attempt() -> ItemResult:
+        task = Task(op.family, op.name, partial(OperatorSource, plan=engine.memory[Plan]), patient=op.shipped)
+        with _collecting_seldom():
+            return task.result(Context(engine, {op.name: op}, seconds), pair)
+
+    if Plan not in engine.memory or engine.memory[Plan].op is not op:
+        engine.memory[Plan] = planner(op, engine.options)
+    result = attempt()
+    if _depends_on_history(result):
+        # An earlier item may have left state behind in a runner.
+        engine.memory[Plan] = planner(op, engine.options)
+        for side in pair.sides:
+            engine.pool[side].replace()
+        result = attempt()
+    if _depends_on_history(result) and result.outcome == "passed":
+        cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
+        result.outcome, result.message = "error", cause
+    return result
+
+
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A round of cases outlives the young generations, and so would set off walks of the whole catalogue."""
+    young, *older = before = gc.get_threshold()
+    gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+def _depends_on_history(result: ItemResult) -> bool:
+    unconfirmed = sum(note.cases for note in result.notes if note.verdict == "unconfirmed")
+    return unconfirmed > _MAX_UNCONFIRMED * result.cases
+
+
+class OperatorSource(Source[Result]):
+    examiner: CallExaminer
+
+    def __init__(self, search: Search, plan: Plan) -> None:
+        self.search, self.plan, self.op, self.pair = search, plan, plan.op, search.pair
+        self.engine, self.phases = search.engine, search.options.phases
+        self.examiner = CallExaminer(search, self.op, plan.answers)
+        self.choices = Choices(self.examiner.trial)
+        self.bindings = [self.op.bindings[side.framework] for side in self.pair.sides]
+        self.is_recorded = any(side.recording for side in self.pair.sides)
+        self.step = 1
+        if any(binding.slow for binding in self.bindings):
+            self.step = _SLOW_STEP
+        self._latest: Sequence[Result] = ()
+
+    def batches(self) -> Iterator[Batch]:
+        for side in self.pair.sides:
+            runner = self.engine.pool[side]
+            if isinstance(runner, Recording):
+                yield Batch(runner.cases(self.op), "recorded")
+                return
+        yield Batch(filter(self._still_fits, self.engine.store.load(self.search.result.id)), "saved")
+        if "examples" in self.phases:
+            yield Batch(self.plan.examples(), "examples")
+        if self.phases == ("examples",):
+            return
+        dtypes = yield from self._probe_dtypes()
+        if dtypes and self.pair.compiles:
+            yield from self._for_a_compiler(dtypes)
+        elif dtypes:
+            yield from self._for_kernels(dtypes)
+
+    def learn(self, results: Sequence[Result]) -> None:
+        self._latest = results
+        for result in results:
+            if not result.case.outside and not result.void:
+                self.choices.add(result)
+
+    def _still_fits(self, case: Case) -> bool:
+        same_params = case.args.keys() == self.op.params.keys() and case.tensors.keys() <= self.op.tensors.keys()
+        return same_params and (bool(case.outside) or not violation(self.op, case.args))
+
+    def _probe_dtypes(self) -> Generator[Batch, None, list[str]]:
+        """Gives those that both sides take, found by trying. A compiler is not asked: its framework's kernels are."""
+        usable = []
+        for dtype in self.op.dtypes:
+            results: list[Result] = []
+            if self.pair.compiles:
+                trial = Trial(self.op, self.pair.eager, self.engine.pool)
+                results = trial.run(self.plan.probes(dtype), memo=self.plan.memo)
+            else:
+                for case in self.plan.probes(dtype):
+                    yield Batch([case], "probes", self.plan.memo)
+                    results += self._latest
+                    if any(each.compared for each in results):
+                        break
+            is_refused = results and all(map(self._is_refused, results))
+            if self._is_declared(dtype) and not is_refused:
+                usable.append(dtype)
+        return usable
+
+    def _is_declared(self, dtype: str) -> bool:
+        return not self.op.lead or all(not binding.dtypes or dtype in binding.dtypes for binding in self.bindings)
+
+    def _is_refused(self, result: Result) -> bool:
+        """Whether a side itself refused the case. A binding's own condition says nothing of the dtype."""
+        target = result.outcomes[self.pair.target.eager]
+        return bool(result.rejection) or (result.is_unsupported and target.outputs is None and bool(target.error))
+
+    def _edges(self, dtypes: Sequence[str]) -> list[list[Case]]:
+        """A further form reaches the same kernels as its operator, whose item has tried every dtype's edges."""
+        if self.op.form_of:
+            dtypes = dtypes[:1]
+        return [self.plan.edges(dtype) for dtype in dtypes]
+
+    def _for_kernels(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+        if "edges" in self.phases:
+            edges = list(itertools.chain(*self._edges(dtypes)))
+            yield Batch(edges[:: self.step], "edges", self.plan.memo)
+        if "random" in self.phases:
+            yield from self._random(self.plan.random(dtypes))
+        if "edges" in self.phases:
+            yield Batch(self.plan.outside(dtypes[0]), "outside", self.plan.memo)
+
+    def _for_a_compiler(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+        """Only a few layouts are compiled, and random values go into those."""
+        shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
+        edges = affordable(self._edges(dtypes), shapes, self.op.elementwise)
+        if "edges" in self.phases:
+            yield Batch(edges[:: self.step], "edges", self.plan.memo)
+        if "random" in self.phases:
+            layouts = {case.structure: case for case in edges}
+            yield from self._random(self.plan.refilled(list(layouts.values())))
+
+    def _random(self, rounds: Iterator[list[Case]]) -> Iterator[Batch]:
+        """Only the first round is kept for other pairs. A later one with no new case ends the phase."""
+        yield Batch(next(rounds)[:: self.step], "random", self.plan.memo)
+        for cases in rounds:
+            before = len(self.examiner.history)
+            yield Batch(cases[:: self.step], "random", chunk=CHUNK * self.plan.scale)
+            if len(self.examiner.history) == before:
+                return
+
+    def report(self) -> None:
+        if self.is_recorded:
+            return
+        # Written examples and saved failures are too few to tell that a condition always raises.
+        if not self.op.shipped and self.phases != ("examples",):
+            cases = [case for case in self.examiner.history.values() if case and not case.outside]
+            check_conditions(self.op, self.pair, cases)
+        self._check_choices()
+
+    def _check_choices(self) -> None:
+        """A value of an option that was never compared is an error, unless the source lacks only a kernel.
+
+        The catalogue's choices are those of all frameworks and releases, so there it is a warning too.
+        """
+        result = self.search.result
+        for rejected in self.choices.never_accepted():
+            error = self.op.error(f"{rejected.describe(result.source)}. {rejected.message[:_MAX_MESSAGE]}", "params")
+            lacks_kernel = is_unsupported(self.pair.source, rejected.message)
+            if result.outcome != "failed" and not self.op.shipped and not lacks_kernel:
+                raise error
+            result.lines.append(f"warning: {error}")
