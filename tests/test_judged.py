@@ -46,7 +46,7 @@ def test_a_result_that_rounding_could_explain_whatever_it_is_counts_as_unjudged(
     result = search(
         "wrong_value", {"reference": "1e9 - x - 1e9 + 1e13 - 1e13", "examples": [example]}, phases="examples"
     )
-    assert result.outcome == "passed"
+    assert (result.outcome, result.findings) == ("skipped", [])
     assert result.judged["value"]["reasons"] == {"rounding or overflow alone could give any result": 1}
 
 

@@ -79,7 +79,9 @@ def test_a_glob_may_reach_an_operator_with_other_parameters(search, write):
 
 
 def test_an_item_whose_every_result_is_excused_does_not_pass(search):
-    result = search(entry={"bad": "x * 0 + 5", "conventions": [{"fact": "Anything goes."}]}, phases="random")
+    examples = [{"x": {"dtype": "float32", "values": [1, 2]}}]
+    entry = {"bad": "x * 0 + 5", "conventions": [{"fact": "Anything goes."}], "examples": examples}
+    result = search(entry=entry, phases="examples")
     assert result.outcome == "skipped"
     assert result.message.startswith("nothing was judged: ")
 

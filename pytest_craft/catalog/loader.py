@@ -227,12 +227,20 @@ def build_operator(
         raise error((), f"there is no binding. Add one under any of {', '.join(frameworks())}")
     if "elementwise" not in fields and _is_ufunc_call(op):
         op = op.model_copy(update={"elementwise": True})
+    if op.elementwise and _has_unrelated_shapes(op):
+        op = op.model_copy(update={"elementwise": False})
     for number, example in enumerate(op.examples):
         try:
             example_args(op, example)
         except ValueError as cause:
             raise error(("examples", number), f"example {number + 1}: {cause}") from None
     return op
+
+
+def _has_unrelated_shapes(op: Operator) -> bool:
+    """Whether two tensors are drawn with shapes that need not broadcast."""
+    free = [each for each in op.tensors.values() if each.shape is None and not each.broadcast and each.rank != (0, 0)]
+    return len(free) > 1
 
 
 def _is_ufunc_call(op: Operator) -> bool:
