@@ -3,6 +3,7 @@
 import inspect
 import random
 from dataclasses import dataclass
+from functools import cached_property
 
 import mpmath as mp
 import numpy as np
@@ -11,9 +12,16 @@ from exact_layers import each
 
 from pytest_craft.program.tensor import Tensor, cotangent
 
-DIGITS = 80
-#: A slope is a difference quotient, so one that should be 0 comes out as anything up to this.
-SLOPE_NOISE = mp.mpf(10) ** (10 - DIGITS)
+#: The precision of every calculation.
+BITS = 600
+#: A slope is a difference quotient over the fine step. That over the coarse one shows how far it is from its limit.
+FINE_STEP = mp.ldexp(1, -280)
+COARSE_STEP = mp.ldexp(1, -260)
+#: The share of a formula's result that may be lost in computing it.
+FORMULA_ERROR = mp.ldexp(1, 30 - BITS)
+#: The quotients of a finite slope agree far better than this, and those of an unbounded one far worse.
+DIVERGENCE = mp.ldexp(1, -100)
+
 #: In units of eps. A library function may be off by about 4, and this leaves room for a chain of 16 of them.
 OWN_ERROR = 64
 #: A half-precision kernel works in float32 and loses half an eps where it stores a result. This allows 16 such steps.
@@ -21,43 +29,113 @@ OWN_ERROR_OF_HALF = 8
 #: A stable algorithm gives the exact result of nearby inputs. They may be this many eps away.
 BACKWARD_ERROR = 2
 #: How many random directions the inputs are moved in.
-DIRECTIONS = 4
+DIRECTIONS = 8
 
 
 def formula_of(op):
-    return FORMULAS.get(op.name) or FORMULAS.get(op.form_of)
+    formula = FORMULAS.get(op.name) or FORMULAS.get(op.form_of)
+    assert formula, f"{op.name} has no formula: add one to FORMULAS in tests/audit/exact.py"
+    return formula
 
 
 def exactly(value):
     """Floating numbers become mpmath's, with the same value. Integers and options stay as they are."""
     if isinstance(value, Tensor):
-        return each(exactly)(value.data.astype(object))
+        with np.errstate(invalid="ignore"):
+            return each(exactly)(value.data.astype(object))
     return mp.mpmathify(value) if isinstance(value, float | complex) else value
 
 
-def agree(exact, got, allowed):
-    """Whether each number is within its allowance of the exact one. NaN agrees with nothing."""
-    return all(each(lambda right, value, bound: value == right or abs(value - right) <= bound)(exact, got, allowed))
-
-
 @dataclass(frozen=True)
-class Quantity:
-    """Some elements of an output, which has a number, or of the gradient of a tensor, which has a name."""
+class Answer:
+    """What is right for one element: any number within `radius` of `centre`. A centre of NaN leaves it open."""
 
-    source: int | str
-    index: object = ...
+    centre: object
+    radius: object = 0
+    #: The size of the terms that it is made of, to which a kernel's own error is relative.
+    size: object = 0
 
     @property
-    def is_gradient(self):
-        return isinstance(self.source, str)
+    def is_open(self):
+        return mp.isnan(self.centre)
+
+    def distance(self, value):
+        return 0 if value == self.centre else max(abs(value - self.centre) - self.radius, 0)
+
+    def __repr__(self):
+        centre = mp.nstr(mp.mpmathify(self.centre), 17)
+        return f"{centre} +- {mp.nstr(self.radius, 3)}" if self.radius > DIVERGENCE else centre
+
+
+OPEN = Answer(mp.nan)
+
+
+class Point:
+    """A program at one set of inputs. A source is the number of an output, or the name of a tensor for its gradient."""
+
+    def __init__(self, evaluate, tensors):
+        self.evaluate = evaluate
+        self.tensors = tensors
+        self.outputs = evaluate(tensors)
+        self.weights = np.concatenate([cotangent(output.shape).ravel() for output in self.outputs])
+        self.flat = np.concatenate([output.ravel() for output in self.outputs])
+        self._slopes = {}
+
+    def answer(self, source, position):
+        if isinstance(source, int):
+            value = self.outputs[source].flat[position]
+            return Answer(value, size=abs(value))
+        if (source, position) not in self._slopes:
+            self._slopes[source, position] = self._slope(source, position)
+        return self._slopes[source, position]
+
+    def _quotients(self, name, position, step):
+        """One for each element of the outputs. None if the step leaves the real domain."""
+        moved = self.tensors[name].copy()
+        moved.flat[position] += step
+        try:
+            outputs = self.evaluate(self.tensors | {name: moved})
+        except ZeroDivisionError:
+            return None
+        flat = np.concatenate([output.ravel() for output in outputs])
+        if any(mp.im(value) for value in flat):
+            return None
+        return [0 if new == old else mp.re(new - old) / step for new, old in zip(flat, self.flat, strict=True)]
+
+    def _slope(self, name, position):
+        """At a kink, each element of the outputs may contribute any slope between those of its two sides."""
+        sides = []
+        error = 0
+        for sign in (-1, 1):
+            fine = self._quotients(name, position, sign * FINE_STEP)
+            coarse = self._quotients(name, position, sign * COARSE_STEP)
+            if fine is None or coarse is None:
+                continue
+            for near, far in zip(fine, coarse, strict=True):
+                if not mp.isfinite(near) or abs(near) - abs(far) > DIVERGENCE * (1 + abs(near)):
+                    return OPEN
+                error += 2 * abs(near - far)
+            sides.append(fine)
+        if not sides:
+            return OPEN
+
+        low = high = size = 0
+        for weight, output, *slopes in zip(self.weights, self.flat, *sides, strict=True):
+            terms = [slope * float(weight) for slope in slopes]
+            low += min(terms)
+            high += max(terms)
+            size += max(map(abs, terms))
+            if mp.isfinite(output):
+                error += abs(output) * FORMULA_ERROR / FINE_STEP
+        return Answer((low + high) / 2, (high - low) / 2 + error, size)
 
 
 class Calculation:
-    """One case, of a single call or of several. Use it under `mp.workdps(DIGITS)`."""
+    """One case, of a single call or of several. Use it under `mp.workprec(BITS)`."""
 
     def __init__(self, case, operators):
-        self.case, self.operators = case, operators
-        self.tensors = {name: exactly(tensor) for name, tensor in case.tensors.items()}
+        self.case = case
+        self.operators = operators
         last = case.program.nodes[-1]
         self.op = operators[last.operator]
         if len(case.program.nodes) == 1:
@@ -66,12 +144,30 @@ class Calculation:
             self.dtype = next(iter(case.tensors.values())).dtype
         self.eps = 2.0 ** (1 - SIGNIFICAND_BITS[self.dtype]) if self.dtype in SIGNIFICAND_BITS else 0
 
-    def outputs(self, tensors):
-        """Those of the last call."""
+    @cached_property
+    def exact(self):
+        return Point(self._evaluate, {name: exactly(tensor) for name, tensor in self.case.tensors.items()})
+
+    @cached_property
+    def _nearby(self):
+        rng = random.Random(0)
+
+        def nudge(value):
+            if isinstance(value, int):
+                return value
+            return value + value * rng.choice((-1, 1)) * BACKWARD_ERROR * self.eps
+
+        points = []
+        for _ in range(DIRECTIONS):
+            tensors = {name: each(nudge)(tensor) for name, tensor in self.exact.tensors.items()}
+            points.append(Point(self._evaluate, tensors))
+        return points
+
+    def _evaluate(self, tensors):
+        """The outputs of the last call."""
         values = dict(tensors)
         for node in self.case.program.nodes:
             formula = formula_of(self.operators[node.operator])
-            assert formula, f"add {node.operator} to FORMULAS"
             args = {"dtype": self.dtype}
             args |= {name: exactly(value) for name, value in node.options.items()}
             args |= {name: values[source] for name, source in node.inputs.items()}
@@ -81,78 +177,59 @@ class Calculation:
             values[node.output] = parts[0]
         return parts
 
-    def exact(self, quantity, tensors=None, side=0):
-        """As a vector. For a gradient, a `side` of -1 or 1 gives the one-sided slopes, and 0 their mean."""
-        tensors = tensors or self.tensors
-        if not quantity.is_gradient:
-            return np.ravel(self.outputs(tensors)[quantity.source][quantity.index])
-        tensor = tensors[quantity.source]
-        positions = np.arange(tensor.size).reshape(tensor.shape)[quantity.index]
-        return np.array([self._slope(tensors, quantity.source, at, side) for at in np.ravel(positions)], object)
+    def positions(self, source):
+        """The flat position of each element of an output or a gradient, in its shape."""
+        whole = self.exact.outputs[source] if isinstance(source, int) else self.exact.tensors[source]
+        return np.arange(whole.size).reshape(whole.shape)
 
-    def _slope(self, tensors, name, position, side):
-        def weighted_total(value):
-            moved = tensors[name].copy()
-            moved.flat[position] = value
-            return sum(np.sum(out * cotangent(out.shape)) for out in self.outputs(tensors | {name: moved}))
-
-        return mp.diff(weighted_total, tensors[name].flat[position], direction=side)
-
-    def nearest_right(self, quantity, got):
-        """The exact values. At a kink any slope between the two sides is right, so it is the one nearest to `got`."""
-        exact = self.exact(quantity)
-        if not quantity.is_gradient:
-            return exact
-        left, right = self.exact(quantity, side=-1), self.exact(quantity, side=1)
-        for at, value in enumerate(got):
-            # Outside a function's real domain mpmath goes on with complex numbers. That side does not count.
-            slopes = [slope for slope in (left[at], right[at]) if mp.im(slope) == 0]
-            if mp.isfinite(value):
-                exact[at] = min(max(value, min(map(mp.re, slopes))), max(map(mp.re, slopes)))
-        return exact
-
-    def underflow(self):
+    def _underflow(self):
         """Kernels may flush subnormal numbers to zero. Those of float16 are normal in the float32 that they work in."""
-        if not self.eps:
-            return 0
         least_normal = mp.ldexp(1, LEAST_EXPONENT[self.dtype])
         return least_normal * self.eps if self.dtype == "float16" else least_normal
 
-    def rounding(self, quantity):
-        """For each element, the error that rounding explains: the kernel's own, and that of slightly other inputs."""
-        exact = self.exact(quantity)
-        if not self.eps or (self.op.accuracy == "exact" and not quantity.is_gradient):
-            return np.zeros(exact.size, object)
+    def scale(self, source, position):
+        """The size to which the error of an element is relative."""
+        answer = self.exact.answer(source, position)
+        sizes = [answer.size]
+        if self.op.accuracy == "normwise":
+            sizes += [self.exact.answer(source, other).size for other in self.positions(source).flat]
+        if isinstance(source, str) and not self.op.elementwise and not answer.distance(0):
+            # A slope of zero may be a difference of equal terms, which are as large as the outputs over the inputs.
+            largest = abs(self.exact.tensors[source]).max()
+            if largest:
+                sizes.append(abs(self.exact.flat * self.exact.weights).max() / largest)
+        return max(filter(mp.isfinite, sizes), default=0)
+
+    def rounding(self, source, position):
+        """The error that rounding explains: the kernel's own, and that of slightly other inputs."""
+        if not self.eps or (self.op.accuracy == "exact" and isinstance(source, int)):
+            return 0
+        centre = self.exact.answer(source, position).centre
+        moves = [abs(point.answer(source, position).centre - centre) for point in self._nearby]
         own = OWN_ERROR_OF_HALF if self.dtype.endswith("float16") else OWN_ERROR
-        allowed = abs(exact) * own * self.eps + self.underflow()
-        return allowed + self._movement(quantity, exact)
+        allowed = self.scale(source, position) * own * self.eps + self._underflow()
+        return allowed + max(filter(mp.isfinite, moves), default=0)
 
-    def _movement(self, quantity, exact):
-        rng = random.Random(0)
+    def is_wrong(self, source, position, got):
+        """Whether neither rounding nor the choice of a subgradient explains this number."""
+        answer = self.exact.answer(source, position)
+        if answer.is_open or self._is_outside_domain(answer.centre):
+            return False
+        if not mp.isfinite(got):
+            return not self._overflows_to(answer.centre, got)
+        distance = answer.distance(got)
+        return distance > 0 and distance > self.rounding(source, position)
 
-        def nudge(value):
-            if isinstance(value, int):
-                return value
-            return value + value * rng.choice((-1, 1)) * BACKWARD_ERROR * self.eps
+    def any_is_wrong(self, source, positions, got):
+        pairs = zip(np.ravel(positions), np.ravel(got), strict=True)
+        return any(self.is_wrong(source, position, value) for position, value in pairs)
 
-        largest = np.zeros(exact.size, object)
-        for _ in range(DIRECTIONS):
-            nearby = {name: each(nudge)(tensor) for name, tensor in self.tensors.items()}
-            largest = np.maximum(largest, abs(self.exact(quantity, nearby) - exact))
-        return largest
+    def _is_outside_domain(self, exact):
+        """Where a real function is undefined, mpmath goes on with complex numbers."""
+        return self.op.elementwise and not self.dtype.startswith("complex") and mp.im(exact) != 0
 
-    def is_wrong(self, quantity, got):
-        """Whether neither rounding nor the choice of a subgradient explains these numbers."""
-        got, exact = got.copy(), self.nearest_right(quantity, got)
-        for at, value in enumerate(got):
-            if mp.isnan(exact[at]) or self._overflows_to(exact[at], value):
-                got[at] = exact[at] = 0  # Nothing can be held against this element.
-            elif not mp.isfinite(value):
-                return True
-        return not agree(exact, got, self.rounding(quantity))
-
-    def _overflows_to(self, exact, value):
-        if not mp.isinf(value):
+    def _overflows_to(self, exact, got):
+        if not mp.isinf(got):
             return False
         largest = mp.ldexp(2 - self.eps, 1 - LEAST_EXPONENT[self.dtype])
-        return abs(exact) > largest and exact * mp.inf == value
+        return abs(exact) > largest and exact * mp.inf == got

@@ -60,9 +60,10 @@ def fmod(x, y):
 
 
 def nextafter(x, y, dtype):
-    """For a normal x. Numbers lie twice as close just below a power of two."""
+    """Numbers lie twice as close just below a power of two, and evenly below the least normal one."""
     direction = mp.sign(y - x)
-    exponent = mp.frexp(x + direction * abs(x) * mp.eps * 4)[1]
+    size = max(abs(x + direction * abs(x) * mp.eps * 4), mp.ldexp(1, LEAST_EXPONENT[dtype]))
+    exponent = mp.frexp(size)[1]
     return x + mp.ldexp(direction, exponent - SIGNIFICAND_BITS[dtype])
 
 
@@ -184,7 +185,9 @@ def scatter(x, axis, index, values, reduce="replace", include_self=True):
 
 
 def det(a):
-    """By cofactors of the first row."""
+    """Of each matrix of a batch, by cofactors of the first row."""
+    if a.ndim > 2:
+        return np.array([det(matrix) for matrix in a], object)
     if not len(a):
         return 1
     return sum((-1) ** j * a[0, j] * det(np.delete(a[1:], j, 1)) for j in range(len(a)))
@@ -198,8 +201,11 @@ def matrixwise(function, a):
     return np.array(result.tolist() if isinstance(result, mp.matrix) else result, object)
 
 
-def pinv(a):
+def pinv(a, rtol=0):
     """For matrices of full rank."""
+    sizes = svdvals(a)
+    if np.any(sizes[..., -1] <= sizes[..., 0] * rtol):
+        raise ValueError("the formula does not cut off singular values")
     return matrixwise(lambda m: (m.H * m) ** -1 * m.H if m.rows >= m.cols else m.H * (m * m.H) ** -1, a)
 
 
@@ -347,7 +353,7 @@ FORMULAS = {
     "diagonal_scatter": diagonal_scatter,
     "digamma": pointwise(mp.digamma),
     "dist": lambda x, y, p: norm(x - y, p),
-    "eig": lambda a: np.full(len(a), mp.mpf(1)),  # What is observed: each eigenvector has length 1, by definition.
+    "eig": lambda a: np.full(a.shape[:-1], mp.mpf(1)),  # Each eigenvector has length 1, by definition.
     "eigh": eigvalsh,
     "eigvalsh": eigvalsh,
     "eq": pointwise(operator.eq, "x y"),
@@ -366,6 +372,7 @@ FORMULAS = {
     "gelu": pointwise(gelu, "x approximate"),
     "glu": lambda x, axis: np.split(x, 2, axis)[0] * sigmoid(np.split(x, 2, axis)[1]),
     "grid_sample": images.grid_sample,
+    "grid_sample_3d": images.grid_sample,
     "group_norm": layers.group_norm,
     "gru": layers.gru,
     "gru_cell": layers.gru_cell,
@@ -405,7 +412,7 @@ FORMULAS = {
     "logaddexp": lambda x, y: log(exp(x) + exp(y)),
     "logaddexp2": pointwise(lambda x, y: mp.log(2**x + 2**y, 2), "x y"),
     "logcumsumexp": lambda x, axis: log(np.cumsum(exp(x), axis)),
-    "logdet": lambda a: mp.log(det(a)),
+    "logdet": lambda a: log(abs(det(a))),
     "logit": pointwise(logit, "x eps"),
     "logsigmoid": lambda x: -softplus(-x),
     "logspace": logspace,
@@ -459,7 +466,7 @@ FORMULAS = {
     "sigmoid_focal_loss": layers.sigmoid_focal_loss,
     "silu": lambda x: x * sigmoid(x),
     "sinc": pointwise(mp.sincpi),
-    "slogdet": lambda a: (mp.sign(det(a)), mp.log(abs(det(a)))),
+    "slogdet": lambda a: (each(mp.sign)(det(a)), log(abs(det(a)))),
     "soft_cross_entropy": layers.soft_cross_entropy,
     "soft_margin_loss": layers.soft_margin_loss,
     "softmax": lambda x, axis: exp(log_softmax(x, axis)),
@@ -487,3 +494,6 @@ FORMULAS = {
     "xlogy": pointwise(lambda x, y: x * mp.log(y) if x else 0, "x y"),
     "zeta": pointwise(zeta, "s q"),
 }
+
+#: Where the outputs are not unique, the formula gives a property of them. These take it from a framework's outputs.
+OBSERVED = {"eig": lambda values, vectors: norm(vectors, 2, -2)}

@@ -115,11 +115,11 @@ def _pixel(coordinate, n, padding_mode, align_corners):
 
 def grid_sample(x, grid, mode, padding_mode, align_corners):
     kernel = {"bilinear": _triangle, "nearest": _nearest}[mode]
-    out = np.zeros((*x.shape[:2], *grid.shape[1:3]), object)
-    for n, i, j in np.ndindex(grid.shape[:3]):
+    out = np.zeros((*x.shape[:2], *grid.shape[1:-1]), object)
+    for n, *cell in np.ndindex(grid.shape[:-1]):
         sample = x[n]
-        for coordinate in grid[n, i, j]:
+        for coordinate in grid[n, *cell]:
             place = _pixel(coordinate, sample.shape[-1], padding_mode, align_corners)
             sample = sample.dot([kernel(k - place) for k in range(sample.shape[-1])])
-        out[n, :, i, j] = sample
+        out[n, :, *cell] = sample
     return out

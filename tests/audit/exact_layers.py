@@ -162,7 +162,11 @@ def attention(q, k, v, mask, causal, scale):
 
 
 def gru(x, h, w_ih, w_hh, bias):
-    return np.stack([h := gru_cell(x[:, time], h, w_ih, w_hh, bias) for time in range(x.shape[1])], 1)
+    states = []
+    for time in range(x.shape[1]):
+        h = gru_cell(x[:, time], h, w_ih, w_hh, bias)
+        states.append(h)
+    return np.stack(states, 1)
 
 
 def rnn(x, h, w_ih, w_hh, bias, activation):
@@ -180,9 +184,22 @@ def multi_head_attention(x, memory, w, b, heads):
 
 
 def transformer_layer(x, w, b, heads, norm_first, memory=None):
-    blocks = [lambda y: multi_head_attention(y, y, w, b, heads)]
-    blocks += [] if memory is None else [lambda y: multi_head_attention(y, memory, w[4:], b[4:], heads)]
-    blocks += [lambda y: np.maximum(y.dot(w[-2].T) + b[-2], 0).dot(w[-1].T) + b[-1]]
+    """A decoder layer if there is a memory to attend to, and otherwise an encoder layer."""
+
+    def attend_to_self(y):
+        return multi_head_attention(y, y, w, b, heads)
+
+    def attend_to_memory(y):
+        return multi_head_attention(y, memory, w[4:], b[4:], heads)
+
+    def feed_forward(y):
+        hidden = np.maximum(y.dot(w[-2].T) + b[-2], 0)
+        return hidden.dot(w[-1].T) + b[-1]
+
+    def normalised(y):
+        return layer_norm(y, rank=1, weight=1, bias=0, eps=mp.mpf("1e-5"))
+
+    blocks = [attend_to_self, feed_forward] if memory is None else [attend_to_self, attend_to_memory, feed_forward]
     for block in blocks:
-        x = x + block(layer_norm(x, 1, 1, 0, 1e-5)) if norm_first else layer_norm(x + block(x), 1, 1, 0, 1e-5)
+        x = x + block(normalised(x)) if norm_first else normalised(x + block(x))
     return x

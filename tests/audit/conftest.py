@@ -1,0 +1,9 @@
+import mpmath as mp
+import pytest
+from calculation import BITS
+
+
+@pytest.fixture(autouse=True)
+def _precision():
+    with mp.workprec(BITS):
+        yield
