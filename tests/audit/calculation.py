@@ -182,7 +182,7 @@ class Calculation:
         whole = self.exact.outputs[source] if isinstance(source, int) else self.exact.tensors[source]
         return np.arange(whole.size).reshape(whole.shape)
 
-    def _underflow(self):
+    def underflow(self):
         """Kernels may flush subnormal numbers to zero. Those of float16 are normal in the float32 that they work in."""
         least_normal = mp.ldexp(1, LEAST_EXPONENT[self.dtype])
         return least_normal * self.eps if self.dtype == "float16" else least_normal
@@ -204,10 +204,13 @@ class Calculation:
         """The error that rounding explains: the kernel's own, and that of slightly other inputs."""
         if not self.eps or (self.op.accuracy == "exact" and isinstance(source, int)):
             return 0
+        own = OWN_ERROR_OF_HALF if self.dtype.endswith("float16") else OWN_ERROR
+        allowed = self.scale(source, position) * own * self.eps + self.underflow()
+        if self.op.accuracy == "rounded" and isinstance(source, int):
+            # Basic arithmetic, such as fmod, promises the result of the very inputs, even beside a jump.
+            return allowed
         centre = self.exact.answer(source, position).centre
         moves = [abs(point.answer(source, position).centre - centre) for point in self._nearby]
-        own = OWN_ERROR_OF_HALF if self.dtype.endswith("float16") else OWN_ERROR
-        allowed = self.scale(source, position) * own * self.eps + self._underflow()
         return allowed + max(filter(mp.isfinite, moves), default=0)
 
     def is_wrong(self, source, position, got):

@@ -1,6 +1,6 @@
 """Recomputes the examples of each shipped finding of high severity, without the references."""
 
-import numpy as np
+import mpmath as mp
 import pytest
 from calculation import formula_of
 from checks import calculation_of, check_record, is_wrong_here, run, sources
@@ -9,8 +9,10 @@ from pytest_craft.engine.known import load_known
 
 #: With these symptoms the fault is not in any one number.
 NOT_NUMBERS = {"distribution", "layout", "RuntimeError"}
+#: An outcome with less than this probability does not come from a correct sampler.
+IMPOSSIBLE = 1e-12
 #: The operator, target and check of faults that lie in a kernel which only some CPUs get.
-ON_SOME_CPUS = set()
+ON_SOME_CPUS = {("multi_dot", "tf", "value")}
 
 HIGH = [each for each in load_known(["builtin"]) if each.severity == "high" and each.verdict in ("defect", "disagree")]
 OF_RESULTS = [each for each in HIGH if each.check in ("value", "gradient")]
@@ -71,7 +73,7 @@ def test_the_framework_is_wrong_on_the_example(entry, name, operators, pool):
     is_wrong = is_wrong_here(entry, name, operators, pool)
     if not is_wrong and (entry.unstable or (entry.operator, entry.target, entry.check) in ON_SOME_CPUS):
         pytest.skip(f"{entry.place}: the fault does not show on this CPU or in this run")
-    assert is_wrong, f"{entry.place}: {name} is right but for rounding"
+    assert is_wrong, f"{entry.place}: {name} is right but for rounding. Unless it is ON_SOME_CPUS, it is a false alarm"
 
 
 @pytest.mark.frameworks
@@ -93,3 +95,17 @@ def test_the_framework_raises_where_the_definition_has_a_result(entry, name, ope
         for position in calculation.positions(source).flat:
             assert not calculation.exact.answer(source, position).is_open, entry.place
     assert run(calculation, entry.target, pool).error.startswith("RuntimeError"), entry.place
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize(("entry", "name"), examples_with("distribution"), ids=label)
+def test_no_correct_sampler_drops_that_many_channels(entry, name, operators, pool):
+    assert name == "dropout1d", f"{entry.place}: the audit has no formula for the distribution of {name}"
+    calculation = calculation_of(entry, operators, name)
+    (output,) = run(calculation, entry.target, pool).outputs
+    is_dropped = ~output.data.any(-1)
+    total = is_dropped.size
+    p = mp.mpf(calculation.case.args["p"])
+    chances = [mp.binomial(total, k) * p**k * (1 - p) ** (total - k) for k in range(total + 1)]
+    dropped = int(is_dropped.sum())
+    assert min(sum(chances[: dropped + 1]), sum(chances[dropped:])) < IMPOSSIBLE, entry.place
