@@ -46,6 +46,11 @@ def exactly(value):
     return mp.mpmathify(value) if isinstance(value, float | complex) else value
 
 
+def _largest(values):
+    """The largest finite magnitude."""
+    return max((abs(value) for value in values if mp.isfinite(value)), default=0)
+
+
 @dataclass(frozen=True)
 class Answer:
     """What is right for one element: any number within `radius` of `centre`. A centre of NaN leaves it open."""
@@ -187,31 +192,37 @@ class Calculation:
         least_normal = mp.ldexp(1, LEAST_EXPONENT[self.dtype])
         return least_normal * self.eps if self.dtype == "float16" else least_normal
 
-    def scale(self, source, position):
-        """The size to which the error of an element is relative."""
+    def own_error(self, source, position, share):
+        """The error of an element if each term that it is made of is off by this share."""
         answer = self.exact.answer(source, position)
         sizes = [answer.size]
         if self.op.accuracy == "normwise":
             sizes += [self.exact.answer(source, other).size for other in self.positions(source).flat]
-        if isinstance(source, str) and not self.op.elementwise and not answer.distance(0):
-            # A slope of zero may be a difference of equal terms, which are as large as the outputs over the inputs.
-            largest = abs(self.exact.tensors[source]).max()
-            if largest:
-                sizes.append(abs(self.exact.flat * self.exact.weights).max() / largest)
-        return max(filter(mp.isfinite, sizes), default=0)
+        error = _largest(sizes) * share
+        if isinstance(source, int):
+            return error
+        cancelled = self._backward_terms(source) * share
+        if answer.distance(0):
+            # Cancelling may take every digit of a slope. One that comes out many times too large has another cause.
+            cancelled = min(cancelled, abs(answer.centre))
+        return max(error, cancelled)
+
+    def _backward_terms(self, name):
+        """A slope may be a difference of terms that are as large as the outputs over the inputs, as in 1 - tanh**2."""
+        inputs = _largest(self.exact.tensors[name].flat)
+        return _largest(self.exact.flat * self.exact.weights) / inputs if inputs else 0
 
     def rounding(self, source, position):
         """The error that rounding explains: the kernel's own, and that of slightly other inputs."""
         if not self.eps or (self.op.accuracy == "exact" and isinstance(source, int)):
             return 0
         own = OWN_ERROR_OF_HALF if self.dtype.endswith("float16") else OWN_ERROR
-        allowed = self.scale(source, position) * own * self.eps + self.underflow()
+        allowed = self.own_error(source, position, own * self.eps) + self.underflow()
         if self.op.accuracy == "rounded" and isinstance(source, int):
             # Basic arithmetic, such as fmod, promises the result of the very inputs, even beside a jump.
             return allowed
         centre = self.exact.answer(source, position).centre
-        moves = [abs(point.answer(source, position).centre - centre) for point in self._nearby]
-        return allowed + max(filter(mp.isfinite, moves), default=0)
+        return allowed + _largest(point.answer(source, position).centre - centre for point in self._nearby)
 
     def is_wrong(self, source, position, got):
         """Whether neither rounding nor the choice of a subgradient explains this number."""

@@ -54,7 +54,7 @@ def _is_recorded_as(calculation, source, position, expected):
         return expected == answer.centre
     if calculation.op.accuracy != "exact" and max(abs(expected), abs(answer.centre)) < calculation.underflow():
         return True
-    allowed = calculation.scale(source, position) * REFERENCE_ERROR * 2.0**-52 + mp.ldexp(1, -1074)
+    allowed = calculation.own_error(source, position, REFERENCE_ERROR * 2.0**-52) + mp.ldexp(1, -1074)
     if calculation.eps > 2.0**-52:
         # In the narrower dtypes it is written as a float32.
         allowed += abs(expected) * 2.0**-23 + mp.ldexp(1, -149)

@@ -36,6 +36,7 @@ FALSE_ALARMS = {
     "the right gradient": gradient_entry("exp", ONE, "[4.0774226]", "[4.077423]"),
     "another subgradient": gradient_entry("prelu", KINK, "[[0.75]]", "[[1.5]]"),
     "ties in two windows": gradient_entry("adaptive_max_pool1d", OVERLAPPING_TIES, "[1.5, -0.5, 0]", "[0, 1.5, -0.5]"),
+    "a saturated slope": gradient_entry("tanh", {"x": tensor([10.0])}, "[1.2366922e-08]", "[0]"),
     "slopes that cancel": gradient_entry("normalize", CONSTANT, "[0]", "[1e-06]"),
 }
 FAULTS = {
