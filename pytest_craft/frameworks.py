@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
+from typing import Any
+
+from packaging.version import Version
 
 ENTRY_POINT_GROUP = "pytest_craft.frameworks"
 #: For a compiler that does not say how many shapes an item may compile.
@@ -22,6 +25,8 @@ class Variant:
     env: Mapping[str, str] = field(default_factory=dict)
     #: Whether it compiles a whole function, which hides the values inside and makes every new shape costly.
     compiles: bool = False
+    #: Whether it runs a C++ compiler, which `doctor` then looks for.
+    needs_cxx: bool = False
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -48,10 +53,43 @@ class Framework:
     unsupported: tuple[str, ...] = ()
     #: The dtype of the indices and counts that its catalogue bindings return, if it documents one for all of them.
     index_dtype: str = ""
+    #: Further names, in lower case, that are accepted wherever `name` is.
+    other_names: tuple[str, ...] = ()
+    #: Further packages whose layers and functions it offers as its own.
+    other_packages: tuple[str, ...] = ()
+    #: Whether a finding's script calls the adapter's `setup` even without a variant.
+    needs_setup: bool = False
+    #: For `doctor`: from the facts of a runner, a sentence for each known clash between what is installed.
+    clashes: Callable[[Mapping[str, Any]], Iterable[str]] | None = None
+    #: The dotted name of the module that watches its models. Without one, it is no source or target of a port.
+    tracer: str = ""
+    #: The site of its documentation, and the template of the path of an API's page there.
+    docs_site: str = ""
+    docs_page: str = ""
+    #: Such a template for each module whose functions are all on one page.
+    docs_module_pages: Mapping[str, str] = field(default_factory=dict)
+    #: Namespaces that hold operators and little else.
+    operator_namespaces: tuple[str, ...] = ()
+    #: Namespaces that hold operators among much else. There an API must also be documented to take a tensor.
+    mixed_namespaces: tuple[str, ...] = ()
 
     @property
     def root(self) -> str:
         return self.alias or self.module
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return self.module, *self.other_packages
+
+
+def _tensorflow_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
+    if Version(facts["version"]).release >= (2, 22) and Version(facts["numpy"]).major < 2:
+        yield "TensorFlow 2.22 needs NumPy 2. To compare it with MindSpore, give it an interpreter as a named target"
+
+
+def _mindspore_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
+    if Version(facts["numpy"]).major >= 2:
+        yield 'MindSpore is built against NumPy 1: under NumPy 2 some operators raise SystemError. Install "numpy<2"'
 
 
 _CUDA = Variant(device=True, env={"CUBLAS_WORKSPACE_CONFIG": ":4096:8", "NVIDIA_TF32_OVERRIDE": "0"})
@@ -65,7 +103,7 @@ _BUILTIN = (
         index_dtype="int64",
         variants={
             "cuda": _CUDA,
-            "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}),
+            "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True),
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
         },
         unsupported=(
@@ -79,6 +117,23 @@ _BUILTIN = (
             r"[Ee]xpected .*(floating point|floating-point|Half, Float or Double)",
             r"dtype (must|should) be (either )?a? ?floating",
         ),
+        other_names=("pytorch",),
+        tracer="pytest_craft.tracing.capture.pt",
+        docs_site="https://docs.pytorch.org",
+        docs_page="/docs/{minor}/generated/{api}.html",
+        docs_module_pages={
+            "torch.special": "/docs/{minor}/special.html",
+            "torch.nn.init": "/docs/{minor}/nn.init.html",
+        },
+        operator_namespaces=(
+            "torch.nn.functional",
+            "torch.nn",
+            "torch.linalg",
+            "torch.fft",
+            "torch.special",
+            "torch.signal.windows",
+        ),
+        mixed_namespaces=("torch", "torch.Tensor"),
     ),
     Framework(
         name="tf",
@@ -103,6 +158,27 @@ _BUILTIN = (
             r"CPU implementations? (do|does) not yet support|Gradients for grouped convolutions are not supported",
             r"must be either real or complex|Invalid dtype",
         ),
+        other_packages=("keras", "tf_keras"),
+        clashes=_tensorflow_clashes,
+        tracer="pytest_craft.tracing.capture.tf",
+        docs_site="https://www.tensorflow.org",
+        docs_page="/api_docs/python/{slashed}",
+        operator_namespaces=(
+            "tf.math",
+            "tf.math.special",
+            "tf.nn",
+            "tf.linalg",
+            "tf.signal",
+            "tf.bitwise",
+            "tf.image",
+            "tf.random",
+            "tf.experimental.numpy",
+            "tf.keras.ops",
+            "tf.keras.activations",
+            "tf.keras.losses",
+            "tf.keras.layers",
+        ),
+        mixed_namespaces=("tf",),
     ),
     Framework(
         name="pd",
@@ -118,6 +194,12 @@ _BUILTIN = (
             r"The (data )?type of .* must be",
             r"^NotImplementedError",
         ),
+        other_names=("paddlepaddle",),
+        tracer="pytest_craft.tracing.capture.pd",
+        docs_site="https://www.paddlepaddle.org.cn",
+        docs_page="/documentation/docs/en/api/{slashed}_en.html",
+        operator_namespaces=("paddle.nn.functional", "paddle.nn", "paddle.linalg", "paddle.fft", "paddle.signal"),
+        mixed_namespaces=("paddle", "paddle.Tensor"),
     ),
     Framework(
         name="ms",
@@ -138,6 +220,21 @@ _BUILTIN = (
             r"supports types: .* But got",
             r"^NotImplementedError",
         ),
+        needs_setup=True,
+        clashes=_mindspore_clashes,
+        tracer="pytest_craft.tracing.capture.ms",
+        docs_site="https://www.mindspore.cn",
+        docs_page="/docs/en/r{release}/api_python/{section}/{api}.html",
+        operator_namespaces=(
+            "mindspore.mint",
+            "mindspore.mint.nn.functional",
+            "mindspore.mint.nn",
+            "mindspore.mint.linalg",
+            "mindspore.mint.special",
+            "mindspore.numpy",
+            "mindspore.scipy.linalg",
+        ),
+        mixed_namespaces=("mindspore.ops", "mindspore.nn", "mindspore.Tensor"),
     ),
 )
 
@@ -152,5 +249,12 @@ def frameworks() -> dict[str, Framework]:
 def find_framework(word: str) -> Framework | None:
     """The framework that `word` names, by its short name or its package, in any letter case."""
     word = word.strip().lower()
-    word = {"pytorch": "pt", "paddlepaddle": "pd"}.get(word, word)
-    return next((each for each in frameworks().values() if word in (each.name, each.module)), None)
+    for framework in frameworks().values():
+        if word in (framework.name, framework.module, *framework.other_names):
+            return framework
+    return None
+
+
+def traceable() -> list[str]:
+    """The names of the frameworks that models can be traced in and ported to."""
+    return [name for name, framework in frameworks().items() if framework.tracer]

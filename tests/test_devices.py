@@ -6,12 +6,13 @@ import psutil
 import pytest
 
 from pytest_craft.catalog.loader import build_operator
-from pytest_craft.commands.doctor import clashes
 from pytest_craft.errors import RunnerError
+from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.judge import run_fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner import devices
+from pytest_craft.runner.job import Job, Step
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target
@@ -59,14 +60,14 @@ def test_running_out_of_device_memory_is_a_resource_error():
     ],
 )
 def test_known_clashes(framework, version, numpy, count):
-    assert len(list(clashes(framework, {"version": version, "numpy": numpy}))) == count
+    assert len(list(frameworks()[framework].clashes({"version": version, "numpy": numpy}))) == count
 
 
 @pytest.mark.usefixtures("fakes")
 @pytest.mark.parametrize("victims", [slice(1, 2), slice(0, 2)], ids=["runner", "template too"])
 def test_a_runner_that_is_killed_while_idle_is_replaced_and_no_case_is_blamed(victims):
-    job = {"source": "def call(x):\n    return -x\n", "imports": [], "wrt": [], "seeded": 0}
-    job["tensors"] = [Tensor("int32", np.ones(1, "int32"))]
+    step = Step("def call(x):\n    return -x\n", ["x"], ["out"])
+    job = Job([step], {"x": Tensor("int32", np.ones(1, "int32"))}, ["out"])
     before = set(psutil.Process().children(recursive=True))
     with Pool() as pool:
         runner = pool[Target("good", "good")]

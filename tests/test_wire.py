@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as hnp
 
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case, Node, Program
-from pytest_craft.program.source import function_source
+from pytest_craft.program.source import node_source
 from pytest_craft.program.tensor import Tensor, storage
 from pytest_craft.runner import wire
 
@@ -68,7 +68,7 @@ def test_a_program_of_several_nodes_survives_strict_json():
 
 def test_the_source_of_a_call_spells_an_infinite_option():
     scope = {}
-    exec(function_source(Case.call("scale", {"x": dtypes.make(1, "float32"), "by": float("inf")}), "x * by"), scope)
+    exec(node_source(Node("scale", {"x": "v0"}, {"by": float("inf")}), "x * by"), scope)
     assert scope["call"](2) == float("inf")
 
 

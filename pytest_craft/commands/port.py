@@ -13,17 +13,18 @@ from pytest_craft.commands.trace import add_model_arguments, settings, traced
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
+from pytest_craft.frameworks import traceable
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import Target, parse_target, require_installed
 from pytest_craft.tracing.port import Port
-from pytest_craft.tracing.tracer import FRAMEWORKS, MIN_SECONDS, is_file
+from pytest_craft.tracing.tracer import MIN_SECONDS, is_file
 
 _LAST_WORDS = 1500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
-    parser.add_argument("--to", required=True, metavar="TARGET", help="pt, tf, pd or ms")
+    parser.add_argument("--to", required=True, metavar="TARGET", help="the framework of the script, as in tf")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE.py", help="default: FUNCTION_TARGET.py")
     parser.add_argument("--force", action="store_true", help="overwrite the script and its .npz file")
     parser.add_argument(
@@ -36,7 +37,7 @@ def _paths(args: argparse.Namespace, target: Target) -> tuple[Path, Path]:
     script = args.output or Path(re.sub(r"\W", "_", f"{name}_{target.name}") + ".py")
     if script.suffix != ".py":
         raise UsageError(f"the name of a script ends in .py, and {script} does not")
-    if script.stem in (target.spec.module, "numpy", "keras"):
+    if script.stem in (*target.spec.packages, "numpy"):
         raise UsageError(f"a script named {script.name} would import itself in place of {script.stem}")
     for path in (script, script.with_suffix(".npz")):
         if path.exists() and not (args.force and path.is_file()):
@@ -63,9 +64,9 @@ def _check(script: Path, target: Target, options: Options) -> tuple[bool, str]:
 def run(args: argparse.Namespace) -> int:
     options, operators = settings(args)
     target = parse_target(args.to, options.named_targets)
-    if target.framework not in FRAMEWORKS or target.compiles or target.recording:
+    if not target.spec.tracer or target.compiles or target.recording:
         raise UsageError(
-            f"a script runs eagerly in {', '.join(FRAMEWORKS)} or on one of their devices, not in {target.name}"
+            f"a script runs eagerly in {', '.join(traceable())} or on one of their devices, not in {target.name}"
         )
     if not args.no_check:
         require_installed(target)

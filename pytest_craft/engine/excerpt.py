@@ -6,27 +6,45 @@ import ast
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pytest_craft.program import tensor
 from pytest_craft.runner.adapters import common
 
+#: Imports that a script does without: the plugin's own, and those that only annotations need.
+_LEFT_OUT = ("pytest_craft", "__future__", "typing", "collections.abc")
+
+
+class _Definition(NamedTuple):
+    #: Without annotations.
+    source: str
+    uses: set[str]
+
+
+class _Module(NamedTuple):
+    imports: list[str]
+    #: By top-level name.
+    definitions: dict[str, _Definition]
+
+
+def _names(tree: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+
 
 @cache
-def _definitions(path: Path) -> tuple[list[str], dict[str, tuple[str, frozenset[str]]]]:
-    """A module's plain imports, and each top-level name's source, without annotations, and the names that it uses."""
-    imports, found = [], {}
+def _read(path: Path) -> _Module:
+    module = _Module([], {})
     for node in ast.parse(path.read_text("utf-8")).body:
         if isinstance(node, ast.Import):
-            imports.append(ast.unparse(node))
+            module.imports.append(ast.unparse(node))
         elif isinstance(node, ast.ImportFrom):
-            if not (node.module or "").startswith(("pytest_craft", "__future__", "typing", "collections.abc")):
-                imports.append(ast.unparse(node))
+            if not (node.module or "").startswith(_LEFT_OUT):
+                module.imports.append(ast.unparse(node))
         elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
             bare = ast.fix_missing_locations(_WithoutAnnotations().visit(node))
             name = ast.unparse(bare.targets[0]) if isinstance(bare, ast.Assign) else bare.name
-            used = frozenset(each.id for each in ast.walk(bare) if isinstance(each, ast.Name))
-            found[name] = ast.unparse(bare), used
-    return imports, found
+            module.definitions[name] = _Definition(ast.unparse(bare), _names(bare))
+    return module
 
 
 class _WithoutAnnotations(ast.NodeTransformer):
@@ -43,12 +61,18 @@ class _WithoutAnnotations(ast.NodeTransformer):
 
 def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
     """The adapter's imports, and the definitions that `code` uses, directly or not."""
-    imports, own = _definitions(adapter)
-    shared = [_definitions(Path(str(module.__file__)))[1] for module in (tensor, common)]
-    available = shared[0] | shared[1] | own
-    pending = {*wanted, *(each.id for each in ast.walk(ast.parse(code)) if isinstance(each, ast.Name))}
-    needed: set[str] = set()
-    while pending := (pending & available.keys()) - needed:
-        needed |= pending
-        pending = {name for each in pending for name in available[each][1]}
-    return "\n\n\n".join(["\n".join(imports), *(source for name, (source, _) in available.items() if name in needed)])
+    available = {}
+    for path in (Path(tensor.__file__), Path(common.__file__), adapter):
+        available.update(_read(path).definitions)
+    pending = [*wanted, *_names(ast.parse(code))]
+    needed = set()
+    while pending:
+        name = pending.pop()
+        if name in available and name not in needed:
+            needed.add(name)
+            pending += available[name].uses
+    parts = ["\n".join(_read(adapter).imports)]
+    for name, definition in available.items():
+        if name in needed:
+            parts.append(definition.source)
+    return "\n\n\n".join(parts)

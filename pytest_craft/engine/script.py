@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,25 +17,31 @@ from pytest_craft.program import codec
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Array
-from pytest_craft.runner.outcome import Job, make_job
+from pytest_craft.runner.job import Job
+from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.process import adapter_path, target_env
 from pytest_craft.runner.target import Target
 
 CHECKED_ELEMENTS = 8
 _HANG_SECONDS = 30
+_WIDE = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
 
 
 def array_source(data: Array) -> str:
+    is_complex = data.dtype.kind == "c"
+
     def number(value: object) -> str:
         if isinstance(value, list):
             return f"[{', '.join(map(number, value))}]"
-        return (
-            f"{'complex' if data.dtype.kind == 'c' else 'float'}({value!r})" if isinstance(value, str) else repr(value)
-        )
+        if not isinstance(value, str):
+            return repr(value)
+        if is_complex:
+            return f"complex({value!r})"
+        return f"float({value!r})"
 
     if data.dtype in (np.longdouble, np.clongdouble):
         with np.errstate(all="ignore"):
-            data = data.astype(np.complex128 if data.dtype.kind == "c" else np.float64)
+            data = data.astype(np.complex128 if is_complex else np.float64)
     if not data.size:
         return f'np.zeros({data.shape}, "{data.dtype}")'
     if data.size > 4 and codec.is_uniform(data):
@@ -46,37 +53,46 @@ def array_source(data: Array) -> str:
 
 
 def call_lines(job: Job, case: Case, side: Target) -> list[str]:
-    """Lines that define `call`, the inputs as arrays, and `arguments`."""
-    lines = [job["source"], ""]
+    """Lines that define `call`, the inputs as arrays, and `arguments`. The job must be of one step."""
+    (step,) = job.steps
+    lines = [step.source, ""]
     if side.compiles:
         lines.append(f"call = compiled(call, {side.variant!r})")
-    if job["seeded"]:
-        lines.append(f"seed({job['seeded']})")
-    lines += [f"{name} = {array_source(tensor.data)}" for name, tensor in case.tensors.items()]
-    made = [(f'tensor({name}.copy(), "{each.dtype}")', each.strided) for name, each in case.tensors.items()]
-    return [*lines, f"arguments = [{', '.join(f'strided({text})' if strided else text for text, strided in made)}]"]
+    if job.seed:
+        lines.append(f"seed({job.seed})")
+    arguments = []
+    for name, tensor in case.tensors.items():
+        lines.append(f"{name} = {array_source(tensor.data)}")
+        argument = f'tensor({name}.copy(), "{tensor.dtype}")'
+        if tensor.strided:
+            argument = f"strided({argument})"
+        arguments.append(argument)
+    lines.append(f"arguments = [{', '.join(arguments)}]")
+    return lines
 
 
 def run_lines(job: Job, fault: Fault) -> str:
     """Code that leaves the outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
-    alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)\n"
-    run = f"vjp(call, arguments, {job['wrt']})" if fault.check == "gradient" else "flatten(call(*arguments))"
-    if fault.check == "gradient" and (fault.symptom == "missing" or fault.verdict == "disagree"):
-        run = f"[np.zeros(arguments[n].shape) if g is None else g for n, g in zip({job['wrt']}, {run})]"
+    run = "flatten(call(*arguments))"
+    if fault.check == "gradient":
+        wrt = job.wrt_positions
+        run = f"vjp(call, arguments, {wrt})"
+        if fault.symptom == "missing" or fault.verdict == "disagree":
+            run = f"[np.zeros(arguments[n].shape) if g is None else g for n, g in zip({wrt}, {run})]"
     read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
-    return alarm * (fault.verdict == "timeout") + f"results, dtypes = zip(*[{read} for each in {run}])"
+    code = f"results, dtypes = zip(*[{read} for each in {run}])"
+    if fault.verdict == "timeout":
+        return f"import faulthandler\nfaulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)\n{code}"
+    return code
 
 
 def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
     job = make_job(case, op, side.framework)
     lines = []
-    if case.after:
-        lines += ["# The fault needs the state that this earlier call leaves behind."]
-        lines += [
-            *call_lines(job["after"], case.after, side),
-            "try:\n    call(*arguments)\nexcept Exception:\n    pass",
-            "",
-        ]
+    if job.after and case.after:
+        lines.append("# The fault needs the state that this earlier call leaves behind.")
+        lines += call_lines(job.after, case.after, side)
+        lines += ["try:\n    call(*arguments)\nexcept Exception:\n    pass", ""]
     lines += call_lines(job, case, side)
     body = run_lines(job, fault)
     if case.outside:
@@ -84,30 +100,43 @@ def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: s
         body += '    print("rejected, as it should be:", error)\n    sys.exit(0)'
     lines.append(body)
     if op.observe and fault.check == "value" and not case.outside and fault.symptom != "tie":
-        lines += [f"{name} = {literal(value)}" for name, value in case.program.nodes[0].options.items()]
-        lines += [f"{name} = wide({name})" for name in case.tensors]
-        lines.append("out = wide(results[0]) if len(results) == 1 else [wide(each) for each in results]")
-        lines.append(f"results = flatten({op.observe.text})")
-        wide = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
-        lines.insert(0, wide)
+        lines = [_WIDE, *lines, *_observe_lines(case, op.observe.text)]
     lines.append(ending)
     if fault.repeats:
         attempt = textwrap.indent("\n".join(lines), " " * 8)
         again = "    except SystemExit as end:\n        if end.code:\n            raise"
         lines = ["# The fault comes and goes.", f"for _ in range({fault.repeats}):\n    try:\n{attempt}\n{again}"]
-    return standalone(lines, side, job["imports"])
+    return standalone(lines, side, job.imports)
 
 
-def standalone(lines: list[str], side: Target, modules: list[str]) -> str:
+def _observe_lines(case: Case, observe: str) -> list[str]:
+    """Lines that put what the operator's `observe` makes of the outputs in their place."""
+    lines = []
+    for name, value in case.program.nodes[0].options.items():
+        lines.append(f"{name} = {literal(value)}")
+    for name in case.tensors:
+        lines.append(f"{name} = wide({name})")
+    lines.append("out = wide(results[0]) if len(results) == 1 else [wide(each) for each in results]")
+    lines.append(f"results = flatten({observe})")
+    return lines
+
+
+def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
     """The lines, after the environment, imports and parts of the adapter that they need."""
-    setup = [f"setup({side.variant!r})"] if side.variant or side.framework == "ms" else []
-    code = "\n".join([*setup, *lines])
+    if side.variant or side.spec.needs_setup:
+        lines = [f"setup({side.variant!r})", *lines]
+    code = "\n".join(lines)
     env = {name: value for name, value in target_env(side).items() if not name.startswith("PYTHON")}
+    head = [f"os.environ.update({env!r})"]
     paths = dict(side.env).get("PYTHONPATH")
-    head = f"os.environ.update({env!r})\n" + (f"sys.path += {paths!r}.split(os.pathsep)\n" if paths else "")
-    head += "sys.path.append(os.getcwd())\n" * bool(modules)
-    imports = "".join(f"import {module}\n" for module in modules)
-    return f"{head}{imports}{excerpt(adapter_path(side.spec), code)}\n\n\n{code}"
+    if paths:
+        head.append(f"sys.path += {paths!r}.split(os.pathsep)")
+    if modules:
+        head.append("sys.path.append(os.getcwd())")
+    for module in modules:
+        head.append(f"import {module}")
+    head.append(excerpt(adapter_path(side.spec), code))
+    return "\n".join(head) + f"\n\n\n{code}"
 
 
 def element_check(fault: Fault, expected: str) -> list[str]:
@@ -174,6 +203,13 @@ def run(side, python):
 """
 
 
+def _interpreter(side: Target) -> str:
+    """Empty for pytest's own, so that the script uses whichever runs it."""
+    if side.python == sys.executable:
+        return ""
+    return side.python
+
+
 def _two_sides(op: Operator, case: Case, fault: Fault, other: Target) -> str:
     """Some frameworks cannot share a process, so the script runs itself once for each side."""
     lines = []
@@ -182,9 +218,9 @@ def _two_sides(op: Operator, case: Case, fault: Fault, other: Target) -> str:
             f'if sys.argv[1:2] == ["{name}"]:',
             textwrap.indent(_side_source(op, case, side, fault, _SAVE), "    "),
         ]
-    pythons = ["" if side.python == sys.executable else side.python for side in (other, fault.side)]
-    lines += [_RUN_SIDES, f'theirs, their_dtypes = run("source", {pythons[0]!r})']
-    lines.append(f'results, dtypes = run("target", {pythons[1]!r})')
+    lines.append(_RUN_SIDES)
+    lines.append(f'theirs, their_dtypes = run("source", {_interpreter(other)!r})')
+    lines.append(f'results, dtypes = run("target", {_interpreter(fault.side)!r})')
     if fault.positions.size:
         return "\n".join(lines + element_check(fault, f"np.ravel(theirs[{fault.output}])[at]"))
     sides = "[(dtypes, [each.shape for each in results]), (their_dtypes, [each.shape for each in theirs])]"
@@ -200,6 +236,9 @@ def script_for(op: Operator, case: Case, fault: Fault, title: str, other: Target
 
 def headed(body: str, title: str, fault: Fault) -> str:
     notes = [title, fault.detail[:300], "This script exits non-zero while the fault is there."]
-    # A comment ends at any line break, so text from a mapping or a framework must hold none.
-    head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in note)}\n" for note in notes if note)
+    head = ""
+    for note in filter(None, notes):
+        # A comment ends at any line break, so text from a mapping or a framework must hold none.
+        printable = "".join(each if each.isprintable() else " " for each in note)
+        head += f"# {printable}\n"
     return f"# -*- coding: utf-8 -*-\n{head}import os\nimport sys\n\n{body}\n"

@@ -46,9 +46,14 @@ class Case:
     @classmethod
     def call(cls, operator: str, args: Mapping[str, Any], wrt: tuple[str, ...] = (), outside: str = "") -> Case:
         """The case of a single call."""
-        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
-        options = {name: value for name, value in args.items() if name not in tensors}
-        return cls(Program((Node(operator, {name: name for name in tensors}, options),)), tensors, wrt, outside)
+        inputs, tensors, options = {}, {}, {}
+        for name, value in args.items():
+            if isinstance(value, Tensor):
+                inputs[name] = name
+                tensors[name] = value
+            else:
+                options[name] = value
+        return cls(Program((Node(operator, inputs, options),)), tensors, wrt, outside)
 
     @cached_property
     def args(self) -> dict[str, Any]:

@@ -40,12 +40,16 @@ def plain_values(data: Array) -> Any:
         return f"{_shortest(data.real)!r}{_shortest(data.imag):+}j"
     if data.dtype.kind == "f":
         number = _shortest(data)
-        return number if math.isfinite(number) else str(number)
+        if math.isfinite(number):
+            return number
+        return str(number)
     return data.item()
 
 
 def _shortest(number: Array) -> float:
-    return float(str(number[()])) if number.dtype == np.float32 else float(number)
+    if number.dtype == np.float32:
+        return float(str(number[()]))
+    return float(number)
 
 
 def packed(data: Array) -> str:
@@ -62,7 +66,9 @@ def encode_tensor(tensor: Tensor) -> dict[str, Any]:
         form |= {"shape": list(tensor.shape), "packed": packed(tensor.data)}
     else:
         form["values"] = plain_values(tensor.data)
-    return form | ({"strided": True} if tensor.strided else {})
+    if tensor.strided:
+        form["strided"] = True
+    return form
 
 
 def decode_tensor(form: Mapping[str, Any]) -> Tensor:
@@ -80,7 +86,9 @@ def decode_tensor(form: Mapping[str, Any]) -> Tensor:
     try:
         data = np.array(_numbers(form["values"], dtype), dtype=None if dtypes.is_inexact(dtype) else dtype)
     except ValueError as error:
-        raise ValueError("the rows of a tensor differ in length" if "inhomogeneous" in str(error) else error) from None
+        if "inhomogeneous" in str(error):
+            raise ValueError("the rows of a tensor differ in length") from None
+        raise
     if "shape" in form:
         shape = check_shape(form["shape"])
         if data.ndim and data.size != math.prod(shape):
@@ -102,7 +110,9 @@ def _numbers(value: Any, dtype: str) -> Any:
         return [_numbers(each, dtype) for each in value]
     try:
         if dtypes.kind(dtype) == "complex":
-            return complex(value.replace(" ", "") if isinstance(value, str) else value)
+            if isinstance(value, str):
+                return complex(value.replace(" ", ""))
+            return complex(value)
         if dtypes.kind(dtype) == "float":
             return float(value)
         low, high = (0, 1) if dtype == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
@@ -125,32 +135,53 @@ def _encode_value(value: Any) -> Any:
     if isinstance(value, Tensor):
         return encode_tensor(value)
     if isinstance(value, list | tuple):
-        return [_encode_value(each) for each in value]
+        return list(map(_encode_value, value))
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
     return value
 
 
 def _decode_value(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return float(value["float"]) if set(value) == {"float"} else decode_tensor(value)
-    return [_decode_value(each) for each in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return list(map(_decode_value, value))
+    if not isinstance(value, Mapping):
+        return value
+    if set(value) == {"float"}:
+        return float(value["float"])
+    return decode_tensor(value)
+
+
+def _encode_node(node: Node) -> dict[str, Any]:
+    form = {
+        "operator": node.operator,
+        "inputs": dict(node.inputs),
+        "options": encode_args(node.options),
+        "output": node.output,
+    }
+    if node.scope:
+        form["scope"] = node.scope
+    return form
+
+
+def _decode_node(form: Mapping[str, Any]) -> Node:
+    return Node(form["operator"], form["inputs"], decode_args(form["options"]), form["output"], form.get("scope", ""))
 
 
 def encode_case(case: Case) -> dict[str, Any]:
-    nodes = [
-        {"operator": n.operator, "inputs": dict(n.inputs), "options": encode_args(n.options), "output": n.output}
-        | ({"scope": n.scope} if n.scope else {})
-        for n in case.program.nodes
-    ]
-    form = {"nodes": nodes, "tensors": encode_args(case.tensors), "wrt": list(case.wrt), "outside": case.outside}
-    return form | ({"after": encode_case(case.after)} if case.after else {})
+    form: dict[str, Any] = {
+        "nodes": list(map(_encode_node, case.program.nodes)),
+        "tensors": encode_args(case.tensors),
+        "wrt": list(case.wrt),
+        "outside": case.outside,
+    }
+    if case.after:
+        form["after"] = encode_case(case.after)
+    return form
 
 
 def decode_case(form: Mapping[str, Any]) -> Case:
-    nodes = tuple(
-        Node(n["operator"], n["inputs"], decode_args(n["options"]), n["output"], n.get("scope", ""))
-        for n in form["nodes"]
-    )
-    after = decode_case(form["after"]) if "after" in form else None
-    return Case(Program(nodes), decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after)
+    program = Program(tuple(map(_decode_node, form["nodes"])))
+    after = None
+    if "after" in form:
+        after = decode_case(form["after"])
+    return Case(program, decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after)

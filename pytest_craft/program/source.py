@@ -1,11 +1,12 @@
-"""A call as the source of one Python function. Runners execute this text, and scripts show the same text."""
+"""Calls as the source of Python functions. Runners execute this text, and scripts show the same text."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pytest_craft.program.case import Case
+from pytest_craft.program.case import Node
 
 FUNCTION = "call"
 
@@ -19,10 +20,27 @@ def literal(value: Any) -> str:
     return repr(value)
 
 
-def function_source(case: Case, binding: str) -> str:
-    """`def call(<tensors>)`, which returns the binding's result."""
-    (node,) = case.program.nodes
-    lines = [f"{param} = {name}" for param, name in node.inputs.items() if param != name]
-    lines += [f"{param} = {literal(value)}" for param, value in node.options.items()]
-    body = "".join(f"    {line}\n" for line in (*lines, f"return {binding}"))
-    return f"def {FUNCTION}({', '.join(case.tensors)}):\n{body}"
+def function_source(parameters: Iterable[str], assignments: Mapping[str, str], result: str) -> str:
+    """`def call(<parameters>)`, which assigns each variable its expression and returns `result`."""
+    lines = [f"def {FUNCTION}({', '.join(parameters)}):"]
+    for variable, expression in assignments.items():
+        lines.append(f"    {variable} = {expression}")
+    lines.append(f"    return {result}")
+    return "\n".join(lines) + "\n"
+
+
+def node_source(node: Node, binding: str, tensors: Iterable[str] | None = None) -> str:
+    """A function that returns the binding's result, with the binding as it is written and the options as variables.
+
+    It takes the node's tensor parameters, or else `tensors`, which are named as in the node's program.
+    """
+    assignments = {}
+    if tensors is None:
+        tensors = node.inputs.keys()
+    else:
+        for param, name in node.inputs.items():
+            if param != name:
+                assignments[param] = name
+    for param, value in node.options.items():
+        assignments[param] = literal(value)
+    return function_source(tensors, assignments, binding)

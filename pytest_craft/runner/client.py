@@ -11,15 +11,17 @@ import socket
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import psutil
 
 from pytest_craft.errors import RunnerError
 from pytest_craft.runner import wire
-from pytest_craft.runner.outcome import Job, Outcome
+from pytest_craft.runner.job import Job, Request
+from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.process import SilentExitError, Template
-from pytest_craft.runner.server import PROGRESS
+from pytest_craft.runner.server import PROGRESS, SPAWN, SPAWN_SCRIPT
 from pytest_craft.runner.target import Target
 
 _POLL_SECONDS = 0.05
@@ -28,6 +30,7 @@ _IMPATIENT_CPU_SECONDS = 1.0
 _COMPILE_PATIENCE = 20
 #: A process that was killed from outside is no fault of a case. One that is killed again and again has used up memory.
 _RETRIES = 3
+_SCRIPT_OUTPUT_BYTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,24 @@ class RunnerOptions:
     preferred_paths: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Ending:
+    """How a script ended."""
+
+    #: Its exit status, negative for a signal.
+    status: int
+    #: The end of what it wrote to both streams.
+    output: str
+    #: `timeout` or `memory`, if it had to be stopped.
+    stopped: str = ""
+
+
 class _DeathError(Exception):
-    def __init__(self, kind: str = "crash", cause: str = "") -> None:
-        self.kind, self.cause = kind, cause
+    """The process has ended; or, with a `limit` of `timeout` or `memory`, it must be ended."""
+
+    def __init__(self, limit: str = "", cause: str = "") -> None:
+        self.limit = limit
+        self.cause = cause
 
 
 class Runner:
@@ -60,7 +78,7 @@ class Runner:
         self._cpu_limit = math.inf
         self._facts: dict[str, Any] = {}
         self._failure: RunnerError | None = None
-        self._pending: Sequence[Job] = ()
+        self._pending: Sequence[Job | Request] = ()
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -69,18 +87,37 @@ class Runner:
             self._connect()
         return self._facts
 
-    def run(self, jobs: Sequence[Job]) -> list[Outcome]:
+    def run(self, jobs: Sequence[Job | Request]) -> list[Outcome]:
         self.submit(jobs)
         return self.collect()
 
     def request(self, function: str, *arguments: Any) -> Any:
         """Call `module:function` in the runner, for work that needs the framework and is not a case."""
-        (outcome,) = self.run([{"request": function, "arguments": arguments}])
+        (outcome,) = self.run([Request(function, arguments)])
         if outcome.error:
             raise RunnerError(f"{self.target.name}: {outcome.error}")
         return outcome.answer
 
-    def submit(self, jobs: Sequence[Job]) -> None:
+    def imported_version(self) -> str:
+        """The framework's version. Unlike `facts`, it needs no runner to be set up."""
+        return self._template.version()
+
+    def run_script(self, script: Path) -> Ending:
+        """Run a Python file under the limits of a job, in a process that has only imported the framework."""
+        self.replace()
+        self._channel, self._pid, _ = self._spawn(SPAWN_SCRIPT)
+        stopped = ""
+        try:
+            with contextlib.suppress(OSError):  # Its status tells how it died.
+                wire.send(self._channel, str(script.absolute()))
+            self._wait()  # A script sends nothing, so this lasts until it ends or meets a limit.
+        except _DeathError as death:
+            stopped = death.limit
+        finally:
+            status = self._end()
+        return Ending(status, self._template.log_tail(_SCRIPT_OUTPUT_BYTES), stopped)
+
+    def submit(self, jobs: Sequence[Job | Request]) -> None:
         """Send jobs without waiting, so that two runners and the reference can work at once."""
         if self._pending:
             self.replace()  # An exception came between the last submit and its collect.
@@ -99,7 +136,8 @@ class Runner:
     def _collect(self, after_a_hang: contextlib.ExitStack) -> list[Outcome]:
         done: list[Outcome] = []
         retries = 0
-        while jobs := self._pending:
+        while self._pending:
+            jobs = self._pending
             try:
                 results = self._wait()
                 self._pending = ()
@@ -116,9 +154,11 @@ class Runner:
                     continue
                 if culprit < 0:
                     raise RunnerError(f"{self.target.name} died before it could run a case: {cause}") from None
-                ending = Outcome(error=cause, death=death.kind, died_backward=backward, step=step)
-                done, retries = [*done, *self.run(jobs[:culprit]), ending], 0
-                if death.kind == "timeout":
+                kind = "timeout" if death.limit == "timeout" else "crash"
+                done += self.run(jobs[:culprit])
+                done.append(Outcome(error=cause, death=kind, died_backward=backward, step=step))
+                retries = 0
+                if kind == "timeout":
                     after_a_hang.enter_context(self.impatient())
                 self.submit(jobs[culprit + 1 :])
         return done
@@ -158,21 +198,21 @@ class Runner:
             raise self._failure
         if self._channel is None:
             try:
-                self._channel, self._pid, self._facts = self._spawn()
+                self._channel, self._pid, self._facts = self._spawn(SPAWN)
             except RunnerError as failure:
                 self._failure = failure
                 raise
         return self._channel
 
-    def _spawn(self) -> tuple[socket.socket, int, dict[str, Any]]:
+    def _spawn(self, command: bytes) -> tuple[socket.socket, int, dict[str, Any]]:
         for _ in range(_RETRIES):
             try:
-                return self._template.spawn()
+                return self._template.spawn(command)
             except (EOFError, OSError, SilentExitError):  # It was killed from outside.
                 self._template.close()
                 options = self.options
                 self._template = Template(self.target, options.paths, options.preferred_paths, options.env)
-        return self._template.spawn()
+        return self._template.spawn(command)
 
     def _end(self) -> int:
         assert self._channel is not None
@@ -199,12 +239,13 @@ class Runner:
             selector.register(self._channel, selectors.EVENT_READ)
             while not selector.select(_POLL_SECONDS):
                 cpu, memory = self._usage()
-                if (current := self._template.progress[:]) != seen:
+                current = self._template.progress[:]
+                if current != seen:
                     seen, since, cpu_since = current, time.monotonic(), cpu
                 if time.monotonic() - since > self.timeout or cpu - cpu_since > self._cpu_limit:
                     raise _DeathError("timeout", f"no result after {min(self.timeout, self._cpu_limit):g} s")
                 if memory > self.options.memory:
-                    raise _DeathError(cause=f"memory: the process grew past {self.options.memory >> 20} MiB")
+                    raise _DeathError("memory", f"memory: the process grew past {self.options.memory >> 20} MiB")
         try:
             return wire.receive(self._channel)
         except (EOFError, OSError):
@@ -212,6 +253,10 @@ class Runner:
 
 
 def _describe(status: int, last_words: str) -> str:
-    how = f"{signal.Signals(-status).name}: the process was killed" if status < 0 else f"exit: with status {status}"
-    lines = last_words.splitlines()
-    return f"{how} ({lines[-1][-200:]})" if lines and status in (-signal.SIGABRT, 1) else how
+    if status < 0:
+        how = f"{signal.Signals(-status).name}: the process was killed"
+    else:
+        how = f"exit: with status {status}"
+    if last_words and status in (-signal.SIGABRT, 1):
+        return f"{how} ({last_words.splitlines()[-1][-200:]})"
+    return how

@@ -23,16 +23,22 @@ class Gpu:
 
 def visible_gpus() -> list[Gpu]:
     command = ["nvidia-smi", "--query-gpu=index,uuid,memory.free", "--format=csv,noheader,nounits"]
+    by_index = {}
     try:
         text = subprocess.run(command, capture_output=True, text=True, timeout=30, check=True).stdout
-        rows = [[cell.strip() for cell in line.split(",")] for line in text.splitlines() if line.strip()]
-        found = [(index, uuid, int(free) << 20) for index, uuid, free in rows]
+        for line in filter(str.strip, text.splitlines()):
+            index, uuid, mebibytes = map(str.strip, line.split(","))
+            by_index[index] = Gpu(uuid, int(mebibytes) << 20)
     except (OSError, ValueError, subprocess.SubprocessError):
         return []
     if "CUDA_VISIBLE_DEVICES" not in os.environ:
-        return [Gpu(uuid, free) for _, uuid, free in found]
-    names = [name.strip() for name in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if name.strip()]
-    return [Gpu(name, free) for name in names for index, uuid, free in found if name == index or uuid.startswith(name)]
+        return list(by_index.values())
+    visible = []
+    for name in map(str.strip, os.environ["CUDA_VISIBLE_DEVICES"].split(",")):
+        for index, gpu in by_index.items():
+            if name and (name == index or gpu.name.startswith(name)):
+                visible.append(Gpu(name, gpu.free))
+    return visible
 
 
 def worker_env(worker: int, gpus: list[Gpu]) -> dict[str, str]:

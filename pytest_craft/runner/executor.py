@@ -1,69 +1,54 @@
-"""Runs one job in a runner: builds the function, makes its tensors, calls it, and reads the results back."""
+"""Runs one job in a runner. Its steps run one by one on live tensors, so views and strides last between them."""
 
 from __future__ import annotations
 
-import ast
 import importlib
-import linecache
-import os
-import platform
-import sys
-from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType, ModuleType
-from typing import Any
+import time
+from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
+from typing import Any, TypedDict
 
 import numpy as np
 
-from pytest_craft.program.tensor import Tensor, storage
+from pytest_craft.program.tensor import Array, Tensor, cotangent, storage, thinned
 from pytest_craft.runner.adapters.common import FallbackError, flatten
-from pytest_craft.runner.imports import import_preferring
-from pytest_craft.runner.steps import Steps
+from pytest_craft.runner.functions import Function, Functions, UnresolvedError
+from pytest_craft.runner.job import Job, Request, Step
 
 #: A framework's message can hold a whole C++ stack.
 MAX_MESSAGE = 3000
-_CACHED_FUNCTIONS = 256
-_CACHED_EXPRESSIONS = 2048
 _PLAIN = bool, int, float, complex, np.ndarray, np.generic
 
+#: Is told whether the backward pass has begun, and the number of the step in hand.
+Mark = Callable[[bool, int], None]
 
-class UnresolvedError(Exception):
-    """A binding names something that does not exist."""
+
+class Result(TypedDict, total=False):
+    """Those fields of an `Outcome` that a job has given values."""
+
+    outputs: list[Tensor]
+    gradients: list[Tensor | None]
+    values: list[list[Tensor]]
+    seconds: float
+    error: str
+    problem: str
+    answer: Any
 
 
 class Executor:
-    def __init__(self, adapter: ModuleType, variant: str, compiles: bool, folder: str, preferred: list[str]) -> None:
-        self.preferred_paths = preferred
-        self.adapter, self.variant, self.compiles, self.folder = adapter, variant, compiles, folder
-        self.facts = {"python": platform.python_version(), "numpy": np.__version__, **adapter.setup(variant)}
-        self.function = lru_cache(_CACHED_FUNCTIONS)(self._function)
-        self.expression = lru_cache(_CACHED_EXPRESSIONS)(self._expression)
-        self.scope = lru_cache(self._scope)
-        self.modules = 0
+    def __init__(self, adapter: ModuleType, functions: Functions) -> None:
+        self.adapter = adapter
+        self.functions = functions
 
-    def run(self, job: dict[str, Any], mark: Callable[[bool, int], None]) -> dict[str, Any]:
-        """`outputs` and `gradients`, or what stopped each. `problem` names a fault that is not the framework's.
-
-        `mark` is told whether the backward pass has begun, and which node is in hand.
-        """
-        result: dict[str, Any] = {}
-        if "after" in job:
-            self.run(job["after"], lambda backward, step: None)
+    def run(self, job: Job | Request, mark: Mark) -> Result:
+        """What the job gave, or what stopped it. `problem` names a fault that is not the framework's."""
+        result: Result = {}
         try:
-            if "request" in job:
-                module, _, name = job["request"].partition(":")
-                return {"answer": getattr(importlib.import_module(module), name)(*job["arguments"])}
-            if "steps" in job:
-                Steps(self, job, mark).run(result)
-                return result
-            function = self.function_of(job)
-            if job["seeded"]:
-                self.adapter.seed(job["seeded"])
-            result["outputs"] = [self.read(each) for each in flatten(function(*self.tensors(job)))]
-            if job["wrt"]:
-                mark(True, -1)
-                gradients = self.adapter.vjp(function, self.tensors(job), job["wrt"])
-                result["gradients"] = [None if each is None else self.read(each) for each in gradients]
+            if isinstance(job, Request):
+                module, _, name = job.function.partition(":")
+                result["answer"] = getattr(importlib.import_module(module), name)(*job.arguments)
+            else:
+                self._run(job, mark, result)
         except UnresolvedError as error:
             return {"problem": "mapping", "error": str(error)}
         except FallbackError as error:
@@ -72,18 +57,123 @@ class Executor:
             result["error"] = f"{type(error).__name__}: {str(error).strip()}"[:MAX_MESSAGE]
         return result
 
-    def function_of(self, job: dict[str, Any]) -> Callable[..., Any]:
-        layouts = repr([(each.dtype, each.shape, each.strided) for each in job["tensors"]]) if self.compiles else ""
-        return self.function(job["source"], tuple(job["imports"]), layouts)
+    def _run(self, job: Job, mark: Mark, result: Result) -> None:
+        """Fills `result` as it goes, so that an exception leaves what came before it."""
+        if job.after:
+            self.run(job.after, _mark_nothing)
+        functions = self.functions.of(job)
+        if job.seed:
+            self.adapter.seed(job.seed)
 
-    def tensors(self, job: dict[str, Any]) -> list[Any]:
-        made = []
-        for each in job["tensors"]:
-            value = self.adapter.tensor(each.data.copy(), each.dtype)
-            made.append(self.adapter.strided(value) if each.strided else value)
-        return made
+        values: list[list[Tensor]] = []
+        if job.by_node:
+            result["values"] = values
+        start = time.perf_counter()
+        self._forward(job, functions, mark, values)
+        if job.by_node:
+            result["outputs"] = []
+            result["seconds"] = time.perf_counter() - start
+        else:
+            result["outputs"] = values[-1]
+        if not job.wrt:
+            return
 
-    def read(self, value: Any) -> Tensor:
+        mark(True, -1)
+        if job.chain_noise is None:
+            whole = _whole_function(job, functions)
+            gradients = self._gradients(whole, job.tensors.values(), job.wrt_positions)
+            if job.by_node:
+                gradients = [each and Tensor(each.dtype, thinned(each.data)) for each in gradients]
+            result["gradients"] = gradients
+        else:
+            result["gradients"] = self._chained_gradients(job, functions, values)
+            values.clear()
+
+    def _forward(self, job: Job, functions: Sequence[Function], mark: Mark, values: list[list[Tensor]]) -> None:
+        """Appends each node's outputs to `values`."""
+        live = {}
+        for name, tensor in job.tensors.items():
+            live[name] = self._make(tensor)
+        last = len(functions) - 1
+        for number, step in enumerate(job.steps):
+            mark(False, number)
+            for node, outputs in _call(step, functions[number], live):
+                tensors = list(map(self._read, outputs))
+                if number < last or job.by_node:
+                    # A later node that wrote to its input would change what this one is judged by.
+                    tensors = [Tensor(each.dtype, each.data.copy()) for each in tensors]
+                    _name_outputs(live, node, outputs)
+                values.append(tensors)
+
+    def _gradients(self, function: Function, tensors: Iterable[Tensor], wrt: list[int]) -> list[Tensor | None]:
+        """The framework's gradients of a function, on new tensors."""
+        gradients = self.adapter.vjp(function, list(map(self._make, tensors)), wrt)
+        return [None if each is None else self._read(each) for each in gradients]
+
+    def _chained_gradients(
+        self, job: Job, functions: Sequence[Function], values: Sequence[Sequence[Tensor]]
+    ) -> list[Tensor | None]:
+        """The gradients by the chain rule, from each node's own, with the job's noise added on the way."""
+        named = dict(job.tensors)
+        differentiated = {job.tensors[name] for name in job.wrt}
+        for step, outputs in zip(job.steps, values, strict=True):
+            _name_outputs(named, step.nodes[0], outputs)
+            if any(named[name] in differentiated for name in step.inputs):
+                differentiated.update(filter(_is_floating, outputs))
+
+        rng = np.random.default_rng(0)
+        sums: dict[Tensor, Array] = {}
+        for step, function, outputs in reversed(list(zip(job.steps, functions, values, strict=True))):
+            if differentiated.isdisjoint(outputs):
+                continue
+            weights = []
+            for output in outputs:
+                weight = sums.pop(output, 0) + np.zeros(output.shape)
+                if step.nodes[0] in job.returned:
+                    weight = weight + cotangent(output.shape)
+                weights.append(weight)
+            scale = max(np.abs(weight).max(initial=0) for weight in weights)
+            inputs = [named[name] for name in step.inputs]
+            wrt = [position for position, tensor in enumerate(inputs) if tensor in differentiated]
+            gradients = self._gradients(self._weighted(function, outputs, weights), inputs, wrt)
+            for position, gradient in zip(wrt, gradients, strict=True):
+                if gradient is None:
+                    continue
+                data = gradient.data
+                if job.chain_noise:
+                    uniform = rng.random(data.shape, "f4") * 2 - 1
+                    data = data + job.chain_noise * (np.abs(data) + scale) * uniform
+                sums[inputs[position]] = sums.get(inputs[position], 0) + data
+
+        results: list[Tensor | None] = []
+        for name in job.wrt:
+            if job.tensors[name] in sums:
+                results.append(Tensor("float64", thinned(sums[job.tensors[name]]).astype(float)))
+            else:
+                results.append(None)
+        return results
+
+    def _weighted(self, function: Function, outputs: Sequence[Tensor], weights: Sequence[Array]) -> Function:
+        """An adapter weights outputs by the usual cotangent. This scales them, so that it comes to `weights`."""
+        factors = {}
+        for number, (output, weight) in enumerate(zip(outputs, weights, strict=True)):
+            if _is_floating(output):
+                factor = np.array(weight / cotangent(output.shape), output.data.dtype)
+                factors[number] = self.adapter.tensor(factor, output.dtype)
+
+        def weighted(*arguments: Any) -> list[Any]:
+            results = flatten(function(*arguments))
+            return [results[number] * factor for number, factor in factors.items()]
+
+        return weighted
+
+    def _make(self, tensor: Tensor) -> Any:
+        value = self.adapter.tensor(tensor.data.copy(), tensor.dtype)
+        if tensor.strided:
+            return self.adapter.strided(value)
+        return value
+
+    def _read(self, value: Any) -> Tensor:
         if isinstance(value, _PLAIN):
             data = np.asarray(value)
             return Tensor(data.dtype.name, data)
@@ -93,61 +183,43 @@ class Executor:
         data, dtype = self.adapter.to_numpy(value)
         return Tensor(dtype, np.asarray(data, storage(dtype)))
 
-    def _scope(self, imports: tuple[str, ...]) -> dict[str, Any]:
-        scope = {name: value for name, value in vars(self.adapter).items() if not name.startswith("_")}
-        for name in imports:
-            try:
-                if name.partition(".")[0] in scope:
-                    importlib.import_module(name)  # A part of the framework, even beside a checkout of its source.
-                else:
-                    import_preferring(name, self.preferred_paths)
-            except Exception as error:
-                raise UnresolvedError(f'needs "{name}", which failed to import: {error}') from None
-            scope[name.partition(".")[0]] = sys.modules[name.partition(".")[0]]
-        return scope
 
-    def _expression(self, text: str, imports: tuple[str, ...]) -> tuple[CodeType, dict[str, Any]]:
-        _resolve(text, self.scope(imports))
-        return compile(text, "<binding>", "eval"), self.scope(imports)
-
-    def _function(self, source: str, imports: tuple[str, ...], layouts: str) -> Callable[..., Any]:
-        """`layouts` only parts the cache: a compiler gets a function of its own for each shape, and so no limit."""
-        self.modules += 1
-        module = ModuleType(f"craft_program_{os.getpid()}_{self.modules}")
-        scope = vars(module)
-        scope.update(self.scope(imports))
-        path = module.__file__ = os.path.join(self.folder, f"{module.__name__}.py")
-        if self.compiles:
-            # Paddle and MindSpore read a function's source from its file.
-            with open(path, "w", encoding="utf-8") as file:
-                file.write(source)
-            linecache.checkcache(path)
-            sys.modules[module.__name__] = module
-        exec(compile(source, path, "exec"), scope)
-        _resolve(source.rpartition("return ")[2] if source.count("return ") == 1 else source, scope)
-        function: Callable[..., Any] = scope["call"]
-        return self.adapter.compiled(function, self.variant) if self.compiles else function
+def _call(step: Step, function: Function, live: dict[str, Any]) -> Iterable[tuple[str, list[Any]]]:
+    """Each of the step's nodes, with its outputs."""
+    returned = function(*map(live.__getitem__, step.inputs))
+    if len(step.nodes) == 1:
+        return [(step.nodes[0], flatten(returned))]
+    return zip(step.nodes, map(flatten, returned), strict=True)
 
 
-_RESOLVED: set[str] = set()
+def _whole_function(job: Job, functions: Sequence[Function]) -> Function:
+    """The program as one function of the job's tensors."""
+    if len(functions) == 1 and job.steps[0].inputs == list(job.tensors):
+        return functions[0]  # The framework differentiates the same function as in a script.
+
+    def whole(*tensors: Any) -> list[Any]:
+        live = dict(zip(job.tensors, tensors, strict=True))
+        by_node = {}
+        for step, function in zip(job.steps, functions, strict=True):
+            for node, outputs in _call(step, function, live):
+                by_node[node] = outputs
+                _name_outputs(live, node, outputs)
+        return [by_node[node] for node in job.returned]
+
+    return whole
 
 
-def _resolve(text: str, scope: dict[str, Any]) -> None:
-    """Look up each dotted name before the call, so that a misspelt API is told from an exception inside a real one."""
-    if text in _RESOLVED:
-        return
+def _name_outputs(named: dict[str, Any], node: str, outputs: Sequence[Any]) -> None:
+    """Enter a node's outputs under the names by which later steps read them."""
+    for number, output in enumerate(outputs):
+        named[f"{node}[{number}]"] = output
+    if len(outputs) == 1:
+        named[node] = outputs[0]
 
-    def lookup(node: ast.AST) -> Any:
-        if isinstance(node, ast.Name):
-            return scope.get(node.id)
-        if not isinstance(node, ast.Attribute) or not isinstance(owner := lookup(node.value), ModuleType):
-            return None
-        if not hasattr(owner, node.attr):
-            from pytest_craft.errors import hint
 
-            raise UnresolvedError(f'uses "{ast.unparse(node)}", which does not exist.{hint(node.attr, dir(owner))}')
-        return getattr(owner, node.attr)
+def _is_floating(tensor: Tensor) -> bool:
+    return tensor.data.dtype.kind == "f"
 
-    for node in ast.walk(ast.parse(text)):
-        lookup(node)
-    _RESOLVED.add(text)
+
+def _mark_nothing(backward: bool, step: int) -> None:
+    """The progress of an earlier job is not that of the job in hand."""

@@ -32,7 +32,9 @@ def _default(value: Any) -> str:
     try:
         ast.literal_eval(repr(value))
     except (ValueError, SyntaxError):
-        return str(value if isinstance(value, float) else getattr(value, "name", None) or type(value).__name__)
+        if isinstance(value, float):
+            return str(value)
+        return str(getattr(value, "name", None) or type(value).__name__)
     return repr(value)
 
 
@@ -41,24 +43,38 @@ def _signature(function: Any) -> list[dict[str, Any]] | None:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return None
-    return [
-        {
-            "name": each.name,
-            "passing": each.kind.name.lower(),
-            "default": None if each.default is each.empty else _default(each.default),
-            "annotation": "" if each.annotation is each.empty else _annotation(each.annotation),
-        }
-        for each in parameters
-    ]
+    return list(map(_parameter, parameters))
+
+
+def _parameter(parameter: inspect.Parameter) -> dict[str, Any]:
+    default = None
+    if parameter.default is not parameter.empty:
+        default = _default(parameter.default)
+    return {
+        "name": parameter.name,
+        "passing": parameter.kind.name.lower(),
+        "default": default,
+        "annotation": _annotation(parameter.annotation),
+    }
 
 
 def _annotation(annotation: Any) -> str:
-    return annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    if annotation is inspect.Parameter.empty:
+        return ""
+    if isinstance(annotation, str):
+        return annotation
+    return inspect.formatannotation(annotation)
+
+
+def _call_signature(layer: type) -> list[dict[str, Any]] | None:
+    for name in _CALL_METHODS:
+        if name in dir(layer):
+            return _signature(getattr(layer, name))
+    return None
 
 
 def _facts(api: Any) -> dict[str, Any]:
     is_class = inspect.isclass(api)
-    method = next((getattr(api, name) for name in _CALL_METHODS if name in dir(api)), None) if is_class else None
     home = getattr(api, "__module__", None) or getattr(getattr(api, "__objclass__", None), "__module__", "")
     return {
         "callable": callable(api),
@@ -67,7 +83,7 @@ def _facts(api: Any) -> dict[str, Any]:
         "qualname": str(getattr(api, "__qualname__", "")),
         "docstring": inspect.cleandoc(api.__doc__) if isinstance(api.__doc__, str) else "",
         "signature": _signature(api.__init__ if is_class else api),
-        "call_signature": _signature(method) if method else None,
+        "call_signature": _call_signature(api) if is_class else None,
     }
 
 

@@ -1,36 +1,40 @@
-"""What a runner is asked, and what comes of it."""
+"""A case as a runner's job, and what comes of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pytest_craft.catalog.inline import imports_of, program_source
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.case import Case
-from pytest_craft.program.source import function_source
+from pytest_craft.program.source import node_source
 from pytest_craft.program.tensor import Tensor
-
-Job = dict[str, Any]
+from pytest_craft.runner.job import Job, Step
 
 
 @dataclass(slots=True)
 class Outcome:
-    #: None unless the forward call returned.
+    #: None unless the forward pass returned. It is empty for a job that reports by node.
     outputs: Sequence[Tensor] | None = None
     #: One for each of the case's `wrt`; None where the framework has no gradient for it.
     gradients: Sequence[Tensor | None] | None = None
-    #: The exception, of the backward call if there are outputs; or how the runner ended.
+    #: The exception, of the backward pass if there are outputs; or how the runner ended.
     error: str = ""
     #: `crash` or `timeout` when the runner did not survive the case.
     death: str = ""
     died_backward: bool = False
-    #: In a program of several nodes, the one in which the runner died.
+    #: The number of the step in which the runner died, or -1 if it was in none.
     step: int = -1
     #: `mapping` or `fallback`: the error is not the operator's.
     problem: str = ""
-    #: The result of a request that is not a case.
+    #: The result of a request.
     answer: Any = None
+    #: For a job that reports by node, the outputs of each node that its steps return, as far as it got.
+    values: Sequence[Sequence[Tensor]] = ()
+    #: For such a job, how long its forward pass took.
+    seconds: float = 0.0
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
@@ -39,26 +43,51 @@ class Outcome:
         return self.error, *(each and each.data.tobytes() for each in tensors)
 
 
+def node_steps(case: Case, operators: Mapping[str, Operator], framework: str) -> list[Step]:
+    """A step for each node, so that each one's outputs can be read and a death has a culprit."""
+    steps = []
+    for node in case.program.nodes:
+        binding = operators[node.operator].bindings[framework]
+        steps.append(Step(node_source(node, binding.call.text), list(node.inputs.values()), [node.output]))
+    return steps
+
+
+def whole_step(case: Case, operators: Mapping[str, Operator], framework: str, returned: Sequence[str]) -> Step:
+    """The whole program as one function, for a compiler or a script."""
+    return Step(program_source(case, operators, framework, returned), list(case.tensors), returned)
+
+
+def job_of(case: Case, steps: Sequence[Step], returned: Sequence[str], used: Sequence[Operator], framework: str) -> Job:
+    """The job that runs these steps on the case's tensors. `used` are the operators that they call."""
+    seed = 0
+    if any(op.distribution for op in used):
+        seed = int(case.digest[:7], 16) + 1
+    return Job(steps, dict(case.tensors), returned, case.wrt, imports_of(used, framework), seed)
+
+
 def make_job(case: Case, op: Operator, framework: str) -> Job:
+    """The job of a single call."""
+    (node,) = case.program.nodes
     binding = op.bindings[framework]
-    return {
-        "source": function_source(case, binding.call.text),
-        "imports": [module for module in op.imports if module.partition(".")[0] in binding.call.names],
-        "tensors": list(case.tensors.values()),
-        "wrt": [list(case.tensors).index(name) for name in case.wrt] if binding.grad else [],
-        "seeded": int(case.digest[:7], 16) + 1 if op.distribution else 0,
-    } | ({"after": make_job(case.after, op, framework)} if case.after else {})
+    step = Step(node_source(node, binding.call.text, case.tensors), list(case.tensors), [node.output])
+    job = job_of(case, [step], step.nodes, [op], framework)
+    if not binding.grad:
+        job = job._replace(wrt=())
+    if case.after:
+        job = job._replace(after=make_job(case.after, op, framework))
+    return job
 
 
 def make_jobs(cases: Sequence[Case], op: Operator, framework: str) -> list[Job]:
-    """Those of one structure differ only in their tensors."""
-    jobs: list[Job] = []
-    models: dict[tuple[str, tuple[str, ...]], Job] = {}
+    """`make_job` of each case. Those of one structure differ only in their tensors, and share the rest."""
+    jobs = []
+    by_structure: dict[tuple[str, tuple[str, ...]], Job] = {}
     for case in cases:
         if op.distribution or case.after:
             jobs.append(make_job(case, op, framework))
             continue
-        if (key := (case.layout, case.wrt)) not in models:
-            models[key] = make_job(case, op, framework)
-        jobs.append(models[key] | {"tensors": list(case.tensors.values())})
+        structure = case.layout, case.wrt
+        if structure not in by_structure:
+            by_structure[structure] = make_job(case, op, framework)
+        jobs.append(by_structure[structure].with_tensors(dict(case.tensors)))
     return jobs

@@ -20,7 +20,7 @@ from typing import Any
 from pytest_craft.errors import RunnerError
 from pytest_craft.frameworks import Framework
 from pytest_craft.runner import wire
-from pytest_craft.runner.server import PROGRESS, REAP, SPAWN
+from pytest_craft.runner.server import PROGRESS, REAP, Config
 from pytest_craft.runner.target import Target
 
 #: Importing a framework takes seconds; this is for a cold network disk on a busy machine.
@@ -53,6 +53,7 @@ class Template:
     def __init__(self, target: Target, paths: Sequence[str], preferred: Sequence[str], env: Mapping[str, str]) -> None:
         self.target = target
         self.ready = False
+        self._version = ""
         if target.python == sys.executable:
             paths = [*paths, *map(os.path.abspath, sys.path)]  # What a test can import, its runner can.
         # Frameworks drop files into their working folder, and write to both standard streams.
@@ -62,9 +63,10 @@ class Template:
         with theirs, tempfile.TemporaryFile() as counter, open(self.folder / "log", "ab") as log:
             counter.truncate(PROGRESS.size)
             self.progress = mmap.mmap(counter.fileno(), PROGRESS.size)
-            config = {
+            config: Config = {
                 "control": theirs.fileno(),
                 "progress": counter.fileno(),
+                "module": target.spec.module,
                 "adapter": str(adapter_path(target.spec)),
                 "variant": target.variant,
                 "compiles": target.compiles,
@@ -88,11 +90,16 @@ class Template:
                 self._release()
                 raise RunnerError(f"{target.name}: cannot start {target.python}: {error.strerror}") from None
 
-    def spawn(self) -> tuple[socket.socket, int, dict[str, Any]]:
-        """A new runner's channel and process id, and what it says of itself."""
+    def version(self) -> str:
+        """The framework's `__version__`. Waits for the import, and raises RunnerError if that failed."""
         if not self.ready:
-            self._greeting(self.control)
+            self._version = self._greeting(self.control)["version"]
             self.ready = True
+        return self._version
+
+    def spawn(self, command: bytes) -> tuple[socket.socket, int, dict[str, Any]]:
+        """A new process's channel and id, and what it says of itself. The log is emptied for it."""
+        self.version()
         with contextlib.suppress(OSError):
             os.truncate(self.folder / "log", 0)
         channel, theirs = socket.socketpair()
@@ -100,7 +107,7 @@ class Template:
             end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
         try:
             with theirs:
-                socket.send_fds(self.control, [SPAWN], [theirs.fileno()])
+                socket.send_fds(self.control, [command], [theirs.fileno()])
             pid = wire.receive(self.control)["pid"]
             channel.settimeout(START_SECONDS)
             return channel, pid, self._greeting(channel)
@@ -124,9 +131,9 @@ class Template:
         self.control.sendall(REAP)
         return int(wire.receive(self.control)["status"])
 
-    def log_tail(self) -> str:
+    def log_tail(self, size: int = 2000) -> str:
         with contextlib.suppress(OSError), open(self.folder / "log", "rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 2000))
+            log.seek(max(0, log.seek(0, os.SEEK_END) - size))
             return log.read().decode(errors="replace").strip()
         return ""
 

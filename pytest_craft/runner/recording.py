@@ -11,7 +11,6 @@ import hashlib
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +19,16 @@ from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import cotangent, first_cotangent
 from pytest_craft.runner import wire
-from pytest_craft.runner.outcome import Job, Outcome, make_job
+from pytest_craft.runner.job import Job
+from pytest_craft.runner.outcome import Outcome, make_job
 from pytest_craft.runner.target import Target
 
 FORMAT = 2
 #: The formats differ only in the weights of their gradients.
 _COTANGENTS = {1: first_cotangent, 2: cotangent}
 MANIFEST = "recording.json"
+#: The fields of an outcome that the format holds.
+_FIELDS = ("outputs", "gradients", "error", "death", "died_backward", "step", "problem", "answer")
 
 
 def manifest(target: Target, facts: dict[str, Any]) -> str:
@@ -38,11 +40,10 @@ def file_name(op: Operator) -> str:
 
 
 def pack(op: Operator, target: Target, runs: Sequence[tuple[Case, Outcome]]) -> bytes:
-    rows = [
-        {"args": case.args, "wrt": case.wrt, "outside": case.outside}
-        | {"outcome": {each.name: getattr(outcome, each.name) for each in fields(outcome)}}
-        for case, outcome in runs
-    ]
+    rows = []
+    for case, outcome in runs:
+        fields = {name: getattr(outcome, name) for name in _FIELDS}
+        rows.append({"args": case.args, "wrt": case.wrt, "outside": case.outside, "outcome": fields})
     return gzip.compress(wire.encode({"binding": op.bindings[target.framework].call.text, "rows": rows}), mtime=0)
 
 
@@ -63,6 +64,7 @@ def recorded_target(name: str, folder: Path) -> Target:
 
 
 def _key(job: Job) -> bytes:
+    """Keys are not stored: they are made from the stored cases, so the form of a job is free to change."""
     return hashlib.blake2b(wire.encode(job)).digest()
 
 
@@ -87,8 +89,10 @@ class Recording:
         same_params = all(row["args"].keys() == op.params.keys() for row in saved["rows"])
         if saved["binding"] != op.bindings[self.target.framework].call.text or not same_params:
             raise RunnerError(f"{path} was recorded with another mapping of {op.name}. Record it again")
-        cases = [Case.call(op.name, row["args"], tuple(row["wrt"]), row["outside"]) for row in saved["rows"]]
-        for case, row in zip(cases, saved["rows"], strict=True):
+        cases = []
+        for row in saved["rows"]:
+            case = Case.call(op.name, row["args"], tuple(row["wrt"]), row["outside"])
+            cases.append(case)
             self._outcomes[_key(make_job(case, op, self.target.framework))] = Outcome(**row["outcome"])
         return cases
 

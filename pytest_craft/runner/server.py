@@ -1,4 +1,5 @@
 """The runner side: a template process that imports a framework once and forks the runners that execute cases.
+It also forks the processes in which `replay` runs scripts.
 
 Forking is safe only before the first operator has run and before a device is initialised, so the template does
 neither. It ends its runner and itself as soon as the control socket closes, however pytest went away.
@@ -12,7 +13,9 @@ import importlib.util
 import json
 import mmap
 import os
+import platform
 import resource
+import runpy
 import shutil
 import signal
 import socket
@@ -20,21 +23,42 @@ import struct
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import TypedDict
+
+import numpy as np
 
 from pytest_craft.runner import wire
 from pytest_craft.runner.executor import Executor
+from pytest_craft.runner.functions import Functions
+from pytest_craft.runner.job import decode
 
-SPAWN, REAP = b"s", b"r"
+#: Commands to the template: fork a runner, fork a process that runs one script, and end the process that was forked.
+SPAWN, SPAWN_SCRIPT, REAP = b"s", b"x", b"r"
 #: Shared memory that holds the number of the job in hand, whether its backward pass has begun, and the number of its
-#: node, so that a death or a hang has a culprit.
+#: step, so that a death or a hang has a culprit.
 PROGRESS = struct.Struct("<q?q")
 
 
+class Config(TypedDict):
+    #: The descriptors of the control socket and of the shared memory.
+    control: int
+    progress: int
+    #: The framework's package, and the path of its adapter.
+    module: str
+    adapter: str
+    variant: str
+    compiles: bool
+    #: The working folder, which is removed at the end.
+    folder: str
+    paths: list[str]
+    preferred_paths: list[str]
+
+
 def main(argument: str) -> None:
-    config = json.loads(argument)
+    config: Config = json.loads(argument)
     control = socket.socket(fileno=config["control"])
     control.set_inheritable(False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -49,7 +73,9 @@ def main(argument: str) -> None:
         gc.freeze()  # Or each runner's collector would walk, and so copy, the framework's whole heap.
         gc.enable()
         with contextlib.suppress(OSError):
-            wire.send(control, {})
+            sys.stdout.flush()  # Or what the import printed would be in the output of every script.
+            version = getattr(sys.modules.get(config["module"]), "__version__", "")
+            wire.send(control, {"version": str(version)})
             _supervise(control, adapter, config)
     shutil.rmtree(config["folder"], ignore_errors=True)
     os._exit(0)
@@ -64,13 +90,17 @@ def _load(path: str) -> ModuleType:
     return module
 
 
-def _supervise(control: socket.socket, adapter: ModuleType, config: dict[str, Any]) -> None:
+def _supervise(control: socket.socket, adapter: ModuleType, config: Config) -> None:
+    tasks: dict[bytes, Callable[[socket.socket], None]] = {
+        SPAWN: partial(_serve, adapter, config),
+        SPAWN_SCRIPT: _run_script,
+    }
     child = 0
     try:
         while True:
             command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
-            if command == SPAWN:
-                child = _fork(control, descriptors[0], adapter, config)
+            if command in tasks:
+                child = _fork(control, descriptors[0], tasks[command])
                 wire.send(control, {"pid": child})
             elif command == REAP:
                 status, child = _end(child), 0
@@ -90,7 +120,7 @@ def _end(child: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def _fork(control: socket.socket, descriptor: int, adapter: ModuleType, config: dict[str, Any]) -> int:
+def _fork(control: socket.socket, descriptor: int, task: Callable[[socket.socket], None]) -> int:
     child = os.fork()
     if child:
         os.close(descriptor)
@@ -99,7 +129,7 @@ def _fork(control: socket.socket, descriptor: int, adapter: ModuleType, config: 
         os.setpgid(0, 0)
         control.close()
         os.set_inheritable(descriptor, False)
-        _serve(socket.socket(fileno=descriptor), adapter, config)
+        task(socket.socket(fileno=descriptor))
     except SystemExit as request:
         os._exit(request.code if isinstance(request.code, int) else 1)
     except (EOFError, ConnectionError):
@@ -109,17 +139,44 @@ def _fork(control: socket.socket, descriptor: int, adapter: ModuleType, config: 
         os._exit(1)
 
 
-def _serve(channel: socket.socket, adapter: ModuleType, config: dict[str, Any]) -> None:
+def _serve(adapter: ModuleType, config: Config, channel: socket.socket) -> None:
+    """Run batches of jobs until the channel closes."""
     progress = mmap.mmap(config["progress"], PROGRESS.size)
     try:
-        executor = Executor(adapter, config["variant"], config["compiles"], config["folder"], config["preferred_paths"])
+        facts = {"python": platform.python_version(), "numpy": np.__version__, **adapter.setup(config["variant"])}
     except Exception as error:
         wire.send(channel, {"failed": f"{type(error).__name__}: {error}"})
         raise EOFError from error
-    wire.send(channel, executor.facts)
+    wire.send(channel, facts)
+    functions = Functions(adapter, config["variant"], config["compiles"], config["folder"], config["preferred_paths"])
+    executor = Executor(adapter, functions)
     while True:
         results = []
-        for number, job in enumerate(wire.receive(channel)):
+        for number, fields in enumerate(wire.receive(channel)):
             PROGRESS.pack_into(progress, 0, number, False, -1)
-            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number)))
+            results.append(executor.run(decode(fields), partial(PROGRESS.pack_into, progress, 0, number)))
         wire.send(channel, results)
+
+
+def _run_script(channel: socket.socket) -> None:
+    """Run one script and exit as Python would. The adapter is not set up, because a script does that itself."""
+    wire.send(channel, {})
+    script = wire.receive(channel)
+    sys.argv = [script]
+    status = 1
+    try:
+        runpy.run_path(script, run_name="__main__")
+        status = 0
+    except SystemExit as request:
+        if request.code is None:
+            status = 0
+        elif isinstance(request.code, int):
+            status = request.code
+        else:
+            print(request.code)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)

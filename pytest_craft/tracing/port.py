@@ -8,23 +8,24 @@ import re
 import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from pytest_craft.catalog.inline import imports_of
+from pytest_craft.catalog.inline import imports_of, inlined
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.excerpt import excerpt
 from pytest_craft.engine.programs.evaluate import producer
 from pytest_craft.program import codec, dtypes
+from pytest_craft.program.case import Node
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.process import adapter_path
 from pytest_craft.runner.target import Target
 from pytest_craft.tracing import notes, template
 from pytest_craft.tracing.pruning import for_target
-from pytest_craft.tracing.spelling import spelt
-from pytest_craft.tracing.trace import Bridge, Trace
+from pytest_craft.tracing.trace import Bridge, Record, Trace
 
 #: However much a model amplifies rounding, outputs that differ by more than this are not called a match.
 MAX_TOLERANCE = 0.1
@@ -126,6 +127,12 @@ class Port:
             why = f"the source read this value at {read.place}, and may take another path for these inputs"
             yield f"    expect({self._names.get(name, name)}, {literal(read.seen)}, {why!r})"
 
+    def _call(self, node: Node, record: Record) -> str:
+        """The script is for the traced shapes, so what follows from them is worked out."""
+        sources = {param: self._names.get(name, name) for param, name in node.inputs.items()}
+        shapes = {param: features.shape for param, features in record.arguments.items()}
+        return inlined(self.operators[node.operator], self.target.framework, replace(node, inputs=sources), shapes)
+
     def _forward(self) -> Iterator[str]:
         trace, scope = self.trace, ""
         done: set[str] = set()
@@ -138,8 +145,7 @@ class Port:
             yield from self._use(list(node.inputs.values()), done)
             if node.scope != scope:
                 yield from _comment((scope := node.scope) or "(the model itself)", "    ")
-            op = self.operators[node.operator]
-            yield f"    {node.output} = {spelt(op, self.target.framework, node, record, self._names)}"
+            yield f"    {node.output} = {self._call(node, record)}"
             yield from self._guards(node.output, done)
         yield from self._use(list(self.outputs.values()), done)
         values = [self._names.get(name, name) for name in self.outputs.values()]

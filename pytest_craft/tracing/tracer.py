@@ -9,8 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pytest_craft.catalog.inline import imports_of
 from pytest_craft.catalog.schema import BATCH, Operator, Param
 from pytest_craft.errors import RunnerError, UsageError
+from pytest_craft.frameworks import frameworks, traceable
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.program.tensor import Tensor
@@ -35,7 +37,6 @@ MAX_BYTES = 4 << 30
 MIN_SECONDS = 1800.0
 #: The model, the program's copy of it, and the framework.
 MIN_MEMORY = 3 * MAX_BYTES
-FRAMEWORKS = ("pt", "tf", "pd", "ms")
 _ENTRY = "pytest_craft.tracing.capture.entry"
 _FETCH_BYTES = 64 << 20
 
@@ -62,15 +63,27 @@ def trace_model(
     if module.endswith(".py") and not Path(module).is_file():
         raise UsageError(f"the model {spec} does not exist: there is no file {module}")
     runner = pool[target.eager]
-    if not isinstance(runner, Runner) or target.framework not in FRAMEWORKS:
-        raise UsageError(f"models can be traced in {', '.join(FRAMEWORKS)}, and not in {target.name}")
-    request = {"module": module, "function": function, "arguments": list(arguments), "framework": target.framework}
-    request |= {"folder": str(Path.cwd()), "paths": sys.path if target.python == sys.executable else []}
-    limits = {"max_calls": MAX_CALLS, "max_bytes": MAX_BYTES, "kept": None if data else KEPT_ELEMENTS}
+    if not isinstance(runner, Runner) or not target.spec.tracer:
+        raise UsageError(f"models can be traced in {', '.join(traceable())}, and not in {target.name}")
+    request = {
+        "module": module,
+        "function": function,
+        "arguments": list(arguments),
+        "folder": str(Path.cwd()),
+        "paths": sys.path if target.python == sys.executable else [],
+        "framework": target.framework,
+        "tracer": target.spec.tracer,
+        "packages": _packages(),
+        "roots": [each.root for each in frameworks().values()],
+        "catalogue": _catalogue(operators, target),
+        "max_calls": MAX_CALLS,
+        "max_bytes": MAX_BYTES,
+        "kept": None if data else KEPT_ELEMENTS,
+    }
     version = runner.facts["version"]
     with _patient(runner):
         try:
-            answer = runner.request(f"{_ENTRY}:trace", request | limits | {"catalogue": _catalogue(operators, target)})
+            answer = runner.request(f"{_ENTRY}:trace", request)
         except RunnerError as error:
             raise RunnerError(f"the model {spec} could not be traced in {error}") from None
         if "failed" in answer:
@@ -110,17 +123,26 @@ def _patient(runner: Runner) -> Iterator[None]:
         runner.replace()
 
 
+def _packages() -> dict[str, str]:
+    """The framework of each package that a model's class can come from."""
+    owners = {}
+    for name in traceable():
+        for package in frameworks()[name].packages:
+            owners[package] = name
+    return owners
+
+
 def _catalogue(operators: Mapping[str, Operator], target: Target) -> dict[str, Any]:
     """What the runner needs of the operators, as plain data."""
-    return {
-        op.name: {
-            "call": binding.call.text,
-            "imports": [module for module in op.imports if module.partition(".")[0] in binding.call.names],
-            "params": {name: _param(name, param) for name, param in op.params.items()},
-        }
-        for op in operators.values()
-        if (binding := op.bindings.get(target.framework)) and not op.form_of and not op.distribution
-    }
+    entries = {}
+    for op in operators.values():
+        if target.framework in op.bindings and not op.form_of and not op.distribution:
+            entries[op.name] = {
+                "call": op.bindings[target.framework].call.text,
+                "imports": imports_of([op], target.framework),
+                "params": {name: _param(name, param) for name, param in op.params.items()},
+            }
+    return entries
 
 
 def _param(name: str, param: Param) -> dict[str, Any]:
@@ -150,28 +172,42 @@ def _fetch(runner: Runner, sizes: Mapping[str, int]) -> dict[str, Tensor]:
             room = _FETCH_BYTES
         parts[-1].append(name)
         room -= size
-    return {name: t for part in parts for name, t in zip(part, runner.request(f"{_ENTRY}:fetch", part), strict=True)}
+    tensors: dict[str, Tensor] = {}
+    for part in parts:
+        tensors.update(zip(part, runner.request(f"{_ENTRY}:fetch", part), strict=True))
+    return tensors
+
+
+def _tensors(layouts: Mapping[str, Any], data: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """A tensor for each dtype and shape, with its values if they were fetched."""
+    tensors = {}
+    for name, (dtype, shape) in layouts.items():
+        tensors[name] = data.get(name) or placeholder(dtype, tuple(shape))
+    return tensors
 
 
 def _assemble(answer: Mapping[str, Any], data: Mapping[str, Tensor], name: str, framework: str) -> Trace:
-    tensors, outputs = (
-        {key: data.get(key) or placeholder(dtype, tuple(shape)) for key, (dtype, shape) in answer[group].items()}
-        for group in ("tensors", "outputs")
-    )
-    nodes = tuple(Node(n["operator"], n["inputs"], n["options"], n["output"], n["scope"]) for n in answer["nodes"])
-    trained = [key for key, (_, is_trained) in answer["weights"].items() if is_trained]
-    read = {value for node in nodes for value in node.inputs.values()}
-    wrt = tuple(
-        key for key in (*answer["inputs"], *trained) if key in read and dtypes.kind(tensors[key].dtype) == "float"
-    )
+    tensors = _tensors(answer["tensors"], data)
+    nodes = []
+    used: set[str] = set()
+    for form in answer["nodes"]:
+        nodes.append(Node(form["operator"], form["inputs"], form["options"], form["output"], form["scope"]))
+        used.update(form["inputs"].values())
+    paths = {}
+    variables = list(answer["inputs"])
+    for key, (path, is_trained) in answer["weights"].items():
+        paths[key] = path
+        if is_trained:
+            variables.append(key)
+    wrt = tuple(key for key in variables if key in used and dtypes.kind(tensors[key].dtype) == "float")
     return Trace(
         name=name,
         framework=framework,
-        case=Case(Program(nodes), tensors, wrt),
+        case=Case(Program(tuple(nodes)), tensors, wrt),
         records=tuple(map(record_from, answer["nodes"])),
         inputs=tuple(answer["inputs"]),
-        weights={key: path for key, (path, _) in answer["weights"].items()},
-        outputs=outputs,
+        weights=paths,
+        outputs=_tensors(answer["outputs"], data),
         returns=answer["returns"],
         bridged=tuple(map(bridge_from, answer["bridged"])),
         calls=answer["calls"],

@@ -10,6 +10,7 @@ from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.engine.programs.execute import Run, program_job
 from pytest_craft.program import dtypes
+from pytest_craft.runner.job import Step
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
 from pytest_craft.sources.fuzz.flow import seeds, storage
@@ -103,11 +104,11 @@ def test_pytorch_runs_each_mutant_and_has_the_inferred_state_on_its_edges(applie
         for name, (_, mutant) in applied.items():
             job = program_job(mutant.case, builder.operators, target)
             for number, at in enumerate(names := list(mutant.names.values())):
-                job["steps"].append(("np.array(x.is_contiguous())", {"x": at}, {}, f"state{number}"))
-            (outcome,) = pool[target].run([job | {"wrt": []}])
+                job.steps.append(Step("def call(x): return np.array(x.is_contiguous())", [at], [f"state{number}"]))
+            (outcome,) = pool[target].run([job._replace(wrt=())])
             assert not outcome.error, name
             values = Run.of(mutant.case, target, outcome).values
-            for (edge, at), (real,) in zip(mutant.names.items(), outcome.answer["values"][-len(names) :], strict=True):
+            for (edge, at), (real,) in zip(mutant.names.items(), outcome.values[-len(names) :], strict=True):
                 assert (values[at].dtype, values[at].shape) == (edge.dtype, edge.shape), name
                 layouts[edge.layout] += 1
                 if bool(real.data) != (edge.layout == "contiguous"):

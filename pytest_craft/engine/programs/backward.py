@@ -152,10 +152,10 @@ class Backward:
     def _against_chain(self, case: Case, side: Target, outcome: Outcome) -> Fault | None:
         """The side's own kernels, one at a time, meet every kink as it does. So what differs lies between the calls."""
         job, runner = program_job(case, self.operators, side.eager), self.pool[side.eager]
-        exact = runner.run([job | {"noise": 0}])[0]
+        exact = runner.run([job._replace(chain_noise=0)])[0]
         if exact.gradients is None or outcome.gradients is None or _agree(exact, outcome):
             return None
-        noisy = runner.run([job | {"noise": _NOISE}])[0].gradients or exact.gradients
+        noisy = runner.run([job._replace(chain_noise=_NOISE)])[0].gradients or exact.gradients
         for number, name in enumerate(case.wrt):
             zeros = Tensor("float64", np.zeros(thinned(case.tensors[name].data).shape))
             got = (outcome.gradients[number] or zeros).data.astype(float)

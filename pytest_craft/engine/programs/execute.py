@@ -5,38 +5,32 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pytest_craft.catalog.inline import imports_of, program_source
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs.evaluate import Values, leaves, named
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
-from pytest_craft.runner.outcome import Job, Outcome
+from pytest_craft.runner.job import Job
+from pytest_craft.runner.outcome import Outcome, job_of, node_steps, whole_step
 from pytest_craft.runner.target import Target
 
 
 def returned(case: Case, exposed: bool) -> list[str]:
-    return [node.output for node in case.program.nodes] if exposed else leaves(case.program)
+    if exposed:
+        return [node.output for node in case.program.nodes]
+    return leaves(case.program)
 
 
 def program_job(case: Case, operators: Mapping[str, Operator], side: Target, exposed: bool = False) -> Job:
     """A compiler is asked for the last outputs alone, which leaves it free to fuse, unless `exposed` asks for all."""
-    nodes, framework = case.program.nodes, side.framework
-    used = [operators[node.operator] for node in nodes]
-    positions = {name: number for number, name in enumerate(case.tensors)}
-    job = {
-        "steps": [
-            (op.bindings[framework].call.text, dict(node.inputs), dict(node.options), node.output)
-            for op, node in zip(used, nodes, strict=True)
-        ],
-        "imports": imports_of(used, framework),
-        "names": list(case.tensors),
-        "tensors": list(case.tensors.values()),
-        "returned": returned(case, exposed),
-        "wrt": [positions[name] for name in case.wrt if not exposed],
-        "seeded": int(case.digest[:7], 16) + 1 if any(op.distribution for op in used) else 0,
-    }
+    names = returned(case, exposed)
     if side.compiles:
-        job["source"] = program_source(case, operators, framework, returned(case, exposed))
+        steps = [whole_step(case, operators, side.framework, names)]
+    else:
+        steps = node_steps(case, operators, side.framework)
+    used = [operators[node.operator] for node in case.program.nodes]
+    job = job_of(case, steps, names, used, side.framework)._replace(by_node=True)
+    if exposed:
+        return job._replace(wrt=())
     return job
 
 
@@ -54,17 +48,20 @@ class Run:
 
     @classmethod
     def of(cls, case: Case, side: Target, outcome: Outcome, exposed: bool = False) -> Run:
-        answer, nodes = outcome.answer or {}, case.program.nodes
+        nodes = case.program.nodes
         names = returned(case, exposed or not side.compiles)
-        outputs = dict(zip(names, answer.get("values", ()), strict=False))
+        outputs = dict(zip(names, outcome.values, strict=False))
         values = dict(case.tensors)
         for node in nodes:
             if node.output in outputs:
                 values |= named(node, outputs[node.output])
         stopped_at = None
         if outcome.outputs is None and not side.compiles and not outcome.died_backward:
-            stopped_at = max(outcome.step, 0) if outcome.death else min(len(outputs), len(nodes) - 1)
-        return cls(side, outcome, outputs, values, stopped_at, answer.get("seconds", 0.0))
+            if outcome.death:
+                stopped_at = max(outcome.step, 0)
+            else:
+                stopped_at = min(len(outputs), len(nodes) - 1)
+        return cls(side, outcome, outputs, values, stopped_at, outcome.seconds)
 
     @property
     def finished(self) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pytest_craft.catalog.inline import program_source
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import script
 from pytest_craft.engine.finding import Finding, add_values, finding_id, new_finding
@@ -22,6 +21,7 @@ from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import thinning
+from pytest_craft.runner.outcome import whole_step
 
 
 def program_finding(harness: Harness, evidence: Evidence[Checked], known: Known | None) -> Finding:
@@ -57,7 +57,7 @@ def _body(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect)
     if suspect.call and not side.compiles:
         names = [suspect.node.output]
     job = program_job(case, operators, side)
-    job["source"] = program_source(case, operators, side.framework, names)
+    job = job._replace(steps=[whole_step(case, operators, side.framework, names)])
     lines = [*script.call_lines(job, case, side), script.run_lines(job, fault)]
     if fault.check == "gradient":
         step = thinning(case.tensors[case.wrt[fault.output]].data.size)
@@ -75,7 +75,7 @@ def _body(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect)
         lines += _layout_check(operators, checked, suspect)
     else:
         lines.append('print("returned", results)')
-    return script.standalone(lines, side, job["imports"])
+    return script.standalone(lines, side, job.imports)
 
 
 def _layout_check(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect) -> Sequence[str]:
