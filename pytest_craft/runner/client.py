@@ -253,10 +253,9 @@ class Runner:
 
 
 def _describe(status: int, last_words: str) -> str:
+    how = f"exit: with status {status}"
     if status < 0:
         how = f"{signal.Signals(-status).name}: the process was killed"
-    else:
-        how = f"exit: with status {status}"
     if last_words and status in (-signal.SIGABRT, 1):
         return f"{how} ({last_words.splitlines()[-1][-200:]})"
     return how

@@ -57,10 +57,7 @@ class Run:
                 values |= named(node, outputs[node.output])
         stopped_at = None
         if outcome.outputs is None and not side.compiles and not outcome.died_backward:
-            if outcome.death:
-                stopped_at = max(outcome.step, 0)
-            else:
-                stopped_at = min(len(outputs), len(nodes) - 1)
+            stopped_at = max(outcome.step, 0) if outcome.death else min(len(outputs), len(nodes) - 1)
         return cls(side, outcome, outputs, values, stopped_at, outcome.seconds)
 
     @property

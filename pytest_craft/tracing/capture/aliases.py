@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pytest_craft.program.tensor import Array
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.values import Value
 
 
@@ -33,7 +33,7 @@ class Memory:
         return total.reshape(-1)
 
 
-def updated(b: Builder, stale: Value, memory: Memory, written: Value, target: Memory) -> Value:
+def updated(b: TraceBuilder, stale: Value, memory: Memory, written: Value, target: Memory) -> Value:
     """The value of the tensor in `memory`, after `written` was stored in `target`."""
     mine, theirs = memory.addresses(), target.addresses()
     order = np.argsort(theirs)

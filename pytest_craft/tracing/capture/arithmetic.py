@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.values import UnfitError, Value, kind, leaves
 
@@ -22,22 +22,22 @@ _OF_BOOLEANS = {"add": "logical_or", "mul": "logical_and", "bitwise_and": "logic
 _OF_BOOLEANS |= {"bitwise_xor": "logical_xor"}
 
 
-def binary(operator: str, b: Builder, x: Any, other: Any) -> Any:
+def binary(operator: str, b: TraceBuilder, x: Any, other: Any) -> Any:
     x, other = (b.constant(each, each.dtype.name) if hasattr(each, "__array__") else each for each in (x, other))
     return b(_OF_BOOLEANS.get(operator, operator) if b.dtype == "bool" else operator, x=x, y=other)
 
 
-def _reflected(operator: str, b: Builder, x: Any, other: Any) -> Any:
+def _reflected(operator: str, b: TraceBuilder, x: Any, other: Any) -> Any:
     return binary(operator, b, other, x)
 
 
-def _scaled(operator: str, b: Builder, x: Any, other: Any, *, alpha: Any = 1) -> Any:
+def _scaled(operator: str, b: TraceBuilder, x: Any, other: Any, *, alpha: Any = 1) -> Any:
     if alpha != 1:
         other = b("mul", x=other, y=alpha) if isinstance(other, Value) else other * alpha
     return binary(operator, b, x, other)
 
 
-def _unary(operator: str, b: Builder, x: Value) -> Any:
+def _unary(operator: str, b: TraceBuilder, x: Value) -> Any:
     return b("logical_not" if operator == "bitwise_not" and x.dtype == "bool" else operator, x=x)
 
 
@@ -53,12 +53,12 @@ SPECIAL = [*(name for name in RULES if name.startswith("__")), "__matmul__", "__
 
 
 @rule("div divide true_divide")
-def _div(b: Builder, x: Any, other: Any, *, rounding_mode: str | None = None) -> Any:
+def _div(b: TraceBuilder, x: Any, other: Any, *, rounding_mode: str | None = None) -> Any:
     return binary({None: "div", "floor": "floor_divide", "trunc": "trunc_divide"}[rounding_mode], b, x, other)
 
 
 @rule("clamp clip")
-def clamp(b: Builder, x: Value, min: Any = None, max: Any = None) -> Any:
+def clamp(b: TraceBuilder, x: Value, min: Any = None, max: Any = None) -> Any:
     if all(type(each) in (int, float) for each in (min, max)) and x.dtype == b.dtype:
         return b("clamp", x=x, low=min, high=max)
     x = x if min is None else b("maximum", x=x, y=min)
@@ -69,7 +69,7 @@ RULES |= {"clamp_min": partial(binary, "maximum"), "clamp_max": partial(binary, 
 
 
 @rule("where")
-def _where(b: Builder, first: Value, second: Any = None, other: Any = None) -> Any:
+def _where(b: TraceBuilder, first: Value, second: Any = None, other: Any = None) -> Any:
     if second is None:
         return _nonzero(b, first, as_tuple=True)
     if first.dtype != "bool":  # As a method, it has the condition second.
@@ -78,13 +78,13 @@ def _where(b: Builder, first: Value, second: Any = None, other: Any = None) -> A
 
 
 @rule("nonzero")
-def _nonzero(b: Builder, x: Value, *, as_tuple: bool = False) -> Any:
+def _nonzero(b: TraceBuilder, x: Value, *, as_tuple: bool = False) -> Any:
     places = b("nonzero", x=x)
     return [b("select", x=places, axis=1, at=axis) for axis in range(x.ndim)] if as_tuple else places
 
 
 def _reduce(
-    operator: str, b: Builder, x: Value, dim: Any = None, *rest: Any, keepdim: bool = False, dtype: Any = None
+    operator: str, b: TraceBuilder, x: Value, dim: Any = None, *rest: Any, keepdim: bool = False, dtype: Any = None
 ) -> Any:
     """The result shows `keepdim` and `dtype`, whose order differs between frameworks."""
     kept = len(b.shape) == x.ndim > 0
@@ -95,7 +95,7 @@ RULES |= {name: partial(_reduce, name) for name in ("sum", "mean", "amax", "amin
 
 
 def _spread(
-    operator: str, b: Builder, x: Value, dim: Any = None, unbiased: bool = True, keepdim: bool = False, **rest: Any
+    operator: str, b: TraceBuilder, x: Value, dim: Any = None, unbiased: bool = True, keepdim: bool = False, **rest: Any
 ) -> Any:
     dim, unbiased = (None, dim) if isinstance(dim, bool) else (dim, unbiased)
     return b(operator, x=x, axes=dim, correction=rest.get("correction", int(unbiased)), keepdims=keepdim)
@@ -104,7 +104,7 @@ def _spread(
 RULES |= {name: partial(_spread, name) for name in ("var", "std", "var_mean", "std_mean")}
 
 
-def _extreme(operator: str, b: Builder, x: Value, dim: Any = None, keepdim: bool = False) -> Any:
+def _extreme(operator: str, b: TraceBuilder, x: Value, dim: Any = None, keepdim: bool = False) -> Any:
     if isinstance(dim, Value):
         return binary(f"{operator}imum", b, x, dim)
     return _reduce(f"a{operator}", b, x) if dim is None else b(operator, x=x, axis=dim, keepdims=keepdim)
@@ -113,14 +113,14 @@ def _extreme(operator: str, b: Builder, x: Value, dim: Any = None, keepdim: bool
 RULES |= {name: partial(_extreme, name) for name in ("max", "min")}
 
 
-def _along(operator: str, b: Builder, x: Value, dim: Any = -1, dtype: Any = None, name: Any = None) -> Any:
+def _along(operator: str, b: TraceBuilder, x: Value, dim: Any = -1, dtype: Any = None, name: Any = None) -> Any:
     return b(operator, x=b.cast(x, b.dtype), axis=dim)
 
 
 RULES |= {name: partial(_along, name) for name in ("cumsum", "cumprod", "softmax", "log_softmax")}
 
 
-def _position(operator: str, b: Builder, x: Value, dim: int | None = None, keepdim: bool = False) -> Any:
+def _position(operator: str, b: TraceBuilder, x: Value, dim: int | None = None, keepdim: bool = False) -> Any:
     if dim is None:
         return b.reshape(b(operator, x=b.reshape(x, [x.size]), axis=0, keepdims=False), b.shape)
     return b(operator, x=x, axis=dim, keepdims=keepdim)
@@ -130,17 +130,17 @@ RULES |= {name: partial(_position, name) for name in ("argmax", "argmin")}
 
 
 @rule("prod")
-def _prod(b: Builder, x: Value, dim: int | None = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
+def _prod(b: TraceBuilder, x: Value, dim: int | None = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
     return b("prod", x=b.cast(x, b.dtype), axis=dim, keepdims=keepdim)
 
 
 @rule("sort")
-def _sort(b: Builder, x: Value, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Any:
+def _sort(b: TraceBuilder, x: Value, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Any:
     return [b(operator, x=x, axis=dim, descending=descending) for operator in ("sort", "argsort")]
 
 
 @rule("matmul mm __matmul__")
-def matmul(b: Builder, x: Value, other: Value) -> Any:
+def matmul(b: TraceBuilder, x: Value, other: Value) -> Any:
     if x.ndim > 1 and other.ndim > 1:
         return b("matmul", a=x, b=other)
     rows, columns = x if x.ndim > 1 else b.reshape(x, [1, x.size]), other
@@ -149,12 +149,12 @@ def matmul(b: Builder, x: Value, other: Value) -> Any:
 
 
 @rule("__rmatmul__")
-def _reflected_matmul(b: Builder, x: Value, other: Value) -> Any:
+def _reflected_matmul(b: TraceBuilder, x: Value, other: Value) -> Any:
     return matmul(b, other, x)
 
 
 def _added_product(
-    operator: str, b: Builder, x: Value, *args: Value, beta: Any = 1, alpha: Any = 1, **named: Any
+    operator: str, b: TraceBuilder, x: Value, *args: Value, beta: Any = 1, alpha: Any = 1, **named: Any
 ) -> Any:
     first, second = list(args) + [named[name] for name in sorted(named)]  # mat1 and mat2, or batch1 and batch2.
     return b(operator, a=first, b=second, c=b.expand(x, b.shape), beta=beta, alpha=alpha)
@@ -164,7 +164,7 @@ RULES |= {name: partial(_added_product, name) for name in ("addmm", "baddbmm")}
 
 
 @rule("linalg_vector_norm")
-def _norm(b: Builder, x: Value, ord: Any = 2, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
+def _norm(b: TraceBuilder, x: Value, ord: Any = 2, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
     x = b.cast(x, dtype or x.dtype)
     if not isinstance(dim, list | tuple) or len(dim) == 1:
         return b("vector_norm", x=x, p=ord, axis=dim, keepdims=keepdim)
@@ -174,7 +174,7 @@ def _norm(b: Builder, x: Value, ord: Any = 2, dim: Any = None, keepdim: bool = F
 
 
 @rule("einsum")
-def _einsum(b: Builder, equation: str, *operands: Any, optimize: Any = None) -> Any:
+def _einsum(b: TraceBuilder, equation: str, *operands: Any, optimize: Any = None) -> Any:
     """As a matrix product where it is one, since not every framework has an einsum."""
     tensors = operands[0] if isinstance(operands[0], list | tuple) else operands
     left, arrow, out = equation.replace(" ", "").partition("->")
@@ -202,12 +202,12 @@ def _einsum(b: Builder, equation: str, *operands: Any, optimize: Any = None) -> 
 
 @rule("to type type_as float double half bfloat16 long int short char byte bool cast astype cpu cuda")
 @rule("requires_grad positive __pos__ convert_to_tensor")
-def _cast(b: Builder, x: Any, *args: Any, **kwargs: Any) -> Any:
+def _cast(b: TraceBuilder, x: Any, *args: Any, **kwargs: Any) -> Any:
     return _literal(b, x) if not isinstance(x, Value) else b.cast(x, b.dtype)
 
 
 @rule("tensor as_tensor asarray to_tensor constant scalar_tensor")
-def _literal(b: Builder, data: Any, *args: Any, **kwargs: Any) -> Any:
+def _literal(b: TraceBuilder, data: Any, *args: Any, **kwargs: Any) -> Any:
     if isinstance(data, Value):
         return b.cast(data, b.dtype)
     if any(isinstance(each, Value) for _, each in leaves(data)):
@@ -216,11 +216,11 @@ def _literal(b: Builder, data: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 @rule("new_tensor")
-def _new_tensor(b: Builder, x: Value, data: Any, **kwargs: Any) -> Any:
+def _new_tensor(b: TraceBuilder, x: Value, data: Any, **kwargs: Any) -> Any:
     return _literal(b, data)
 
 
-def full(b: Builder, fill: Any) -> Any:
+def full(b: TraceBuilder, fill: Any) -> Any:
     """A tensor like the call's result, of one value."""
     if isinstance(fill, Value):
         return b.expand(b.cast(fill, b.dtype), b.shape)
@@ -231,36 +231,36 @@ def full(b: Builder, fill: Any) -> Any:
 
 
 @rule("zeros zeros_like new_zeros zero empty empty_like new_empty")
-def _zeros(b: Builder, *args: Any, **kwargs: Any) -> Any:
+def _zeros(b: TraceBuilder, *args: Any, **kwargs: Any) -> Any:
     return full(b, 0)
 
 
 @rule("ones ones_like new_ones")
-def _ones(b: Builder, *args: Any, **kwargs: Any) -> Any:
+def _ones(b: TraceBuilder, *args: Any, **kwargs: Any) -> Any:
     return full(b, 1)
 
 
 @rule("full full_like fill")
-def _full(b: Builder, size: Any, fill_value: Any, *args: Any, **kwargs: Any) -> Any:
+def _full(b: TraceBuilder, size: Any, fill_value: Any, *args: Any, **kwargs: Any) -> Any:
     return full(b, fill_value)
 
 
 @rule("new_full")
-def _new_full(b: Builder, x: Value, size: Any, fill_value: Any, **kwargs: Any) -> Any:
+def _new_full(b: TraceBuilder, x: Value, size: Any, fill_value: Any, **kwargs: Any) -> Any:
     return full(b, fill_value)
 
 
 @rule("arange")
-def _arange(b: Builder, start: Any = 0, end: Any = None, step: Any = 1, dtype: Any = None) -> Any:
+def _arange(b: TraceBuilder, start: Any = 0, end: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, end, step = b.plain([0, start, step] if end is None else [start, end, step])
     return b("arange", dtype=b.dtype, start=start, n=step, step=step, span=abs(end - start), stop=end)
 
 
 @rule("linspace")
-def _linspace(b: Builder, start: Any, end: Any, steps: int, dtype: Any = None) -> Any:
+def _linspace(b: TraceBuilder, start: Any, end: Any, steps: int, dtype: Any = None) -> Any:
     return b("linspace", start=start, stop=end, steps=steps, dtype=b.dtype)
 
 
 @rule("eye")
-def _eye(b: Builder, *args: Any, **kwargs: Any) -> Any:
+def _eye(b: TraceBuilder, *args: Any, **kwargs: Any) -> Any:
     return b("eye", rows=b.shape[0], columns=b.shape[1], dtype=b.dtype)

@@ -22,7 +22,7 @@ def _code(text: str) -> CodeType:
     return compile(text, "<binding>", "eval")
 
 
-class Builder:
+class TraceBuilder:
     """`b("add", x=a, y=2)` adds a node, with the constants and casts that it needs, and gives its output."""
 
     def __init__(self, adapter: ModuleType, catalogue: Mapping[str, Any]) -> None:
@@ -53,22 +53,58 @@ class Builder:
         if operator not in self.catalogue:
             raise UnfitError(f'it needs the operator "{operator}", which the mappings lack')
         entry = self.catalogue[operator]
-        args = fitting.fit(self, operator, entry["params"], given)
-        inputs = {param: value for param, value in args.items() if isinstance(value, Value)}
+        inputs, options = {}, {}
+        for param, value in self._fit(operator, entry["params"], given).items():
+            if isinstance(value, Value):
+                inputs[param] = value
+            else:
+                options[param] = value
         for module in entry["imports"]:
             importlib.import_module(module)
             self.scope[module.partition(".")[0]] = sys.modules[module.partition(".")[0]]
-        result = eval(_code(entry["call"]), self.scope, args | {param: v.data for param, v in inputs.items()})
+        result = eval(_code(entry["call"]), self.scope, options | {param: v.data for param, v in inputs.items()})
         results, name = flatten(result), f"v{len(self.nodes)}"
         if isinstance(result, tuple | list) and len(results) < 2:
             raise UnfitError(f"{operator} gives a list of fewer than two tensors here")
         varies = any(each.varies for each in inputs.values()) and not operator.endswith("_like")
-        names = [name] if len(results) == 1 else [f"{name}[{number}]" for number in range(len(results))]
-        outputs = [self._value(label, each, varies) for label, each in zip(names, results, strict=True)]
-        options = {param: value for param, value in args.items() if param not in inputs}
+        outputs = []
+        for number, data in enumerate(results):
+            label = name if len(results) == 1 else f"{name}[{number}]"
+            outputs.append(self._value(label, data, varies))
         node = {"operator": operator, "inputs": inputs, "options": options, "output": name, "outputs": outputs}
         self.nodes.append(node | self.call)
-        return outputs if len(outputs) > 1 else outputs[0]
+        if len(outputs) > 1:
+            return outputs
+        return outputs[0]
+
+    def _fit(self, operator: str, params: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments in the forms that the operator declares, with the casts and constants that this takes."""
+        if params.keys() != given.keys():
+            raise UnfitError(f"the mappings give {operator} other parameters than the catalogue does")
+        args = dict(given)
+        for name, param in params.items():
+            if args[name] is None and param["optional"]:
+                continue
+            try:
+                if param["kind"] != "tensor":
+                    args[name] = fitting.option(param, self.plain(args[name]))
+                elif not param["like"]:
+                    args |= self._cast_alike(name, params, args)
+            except UnfitError as error:
+                raise UnfitError(f"{operator} in the catalogue takes no {name} {error}") from None
+        for name, param in params.items():
+            if isinstance(args[name], Value) and not param["ranks"][0] <= args[name].ndim <= param["ranks"][1]:
+                raise UnfitError(f"{operator} in the catalogue takes no {name} of rank {args[name].ndim}")
+        return args
+
+    def _cast_alike(self, name: str, params: Mapping[str, Any], args: Mapping[str, Any]) -> dict[str, Value]:
+        """A tensor parameter and those that are like it, in one dtype."""
+        group = {}
+        for other, param in params.items():
+            if name in (other, param["like"]) and args[other] is not None:
+                group[other] = args[other]
+        dtype = fitting.tensor_dtype(params[name], list(group.values()), self.dtype)
+        return {other: self.cast(value, dtype) for other, value in group.items()}
 
     def _value(self, name: str, data: Any, varies: bool) -> Value:
         values, dtype = self.adapter.to_numpy(data)
@@ -105,12 +141,16 @@ class Builder:
         """A tensor's values as Python's, for a parameter that the catalogue has as an option."""
         if isinstance(value, list | tuple):
             return [self.plain(each) for each in value]
-        return self.array(value).tolist() if isinstance(value, Value) else value
+        if isinstance(value, Value):
+            return self.array(value).tolist()
+        return value
 
     def cast(self, x: Any, dtype: str) -> Value:
         if not isinstance(x, Value):
             return self.constant(x, dtype)
-        return x if x.dtype == dtype else self.one("cast", x=x, dtype=dtype)
+        if x.dtype == dtype:
+            return x
+        return self.one("cast", x=x, dtype=dtype)
 
     def one(self, operator: str, /, **given: Any) -> Value:
         """A call of an operator that has one output."""
@@ -118,20 +158,27 @@ class Builder:
         return value
 
     def reshape(self, x: Value, shape: Sequence[int]) -> Value:
-        return x if x.shape == tuple(shape) else self.one("reshape", x=x, shape=list(shape))
+        if x.shape == tuple(shape):
+            return x
+        return self.one("reshape", x=x, shape=list(shape))
 
     def expand(self, x: Value, shape: Sequence[int]) -> Value:
+        if x.shape == tuple(shape):
+            return x
         batch = list(shape[: len(shape) - x.ndim])
-        return x if x.shape == tuple(shape) else self.one("broadcast_to", x=x, batch=batch, shape=list(shape))
+        return self.one("broadcast_to", x=x, batch=batch, shape=list(shape))
 
     def permute(self, x: Value, axes: Sequence[int]) -> Value:
-        order, last = [axis % x.ndim for axis in axes], self.nodes[-1] if self.nodes else None
-        # Between two channels-last layers, the second change of layout undoes the first.
-        follows = last and last["operator"] == "permute" and last["outputs"] == [x]
-        if last and follows and [last["options"]["axes"][axis] for axis in order] == sorted(order):
-            before: Value = last["inputs"]["x"]
-            return before
-        return x if order == sorted(order) else self.one("permute", x=x, axes=order)
+        order = [axis % x.ndim for axis in axes]
+        if self.nodes and self.nodes[-1]["operator"] == "permute" and self.nodes[-1]["outputs"] == [x]:
+            # Between two channels-last layers, the second change of layout undoes the first.
+            last = self.nodes[-1]
+            if [last["options"]["axes"][axis] for axis in order] == sorted(order):
+                before: Value = last["inputs"]["x"]
+                return before
+        if order == sorted(order):
+            return x
+        return self.one("permute", x=x, axes=order)
 
     def take_back(self, count: int) -> None:
         """Keep only the first nodes."""

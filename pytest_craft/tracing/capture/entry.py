@@ -15,21 +15,23 @@ import random
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.program.tensor import Tensor, storage
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.recorder import Recorder, TooLargeError
-from pytest_craft.tracing.capture.source import Source
+from pytest_craft.tracing.capture.source import is_tracer_module
 from pytest_craft.tracing.capture.values import Value, leaves
+from pytest_craft.tracing.capture.watcher import Watcher
 
-_FRAMEWORKS = {"torch": "pt", "keras": "tf", "tensorflow": "tf", "paddle": "pd", "mindspore": "ms"}
-#: Names that programs and ported scripts have other uses for.
-_TAKEN = re.compile(r"[vcb]\d+_*|w(_.*)?|np|tf|torch|paddle|mindspore|tensor|constant|expect")
+#: Names that programs and ported scripts have other uses for, beside those of the frameworks.
+_TAKEN = re.compile(r"[vcb]\d+_*|w(_.*)?|np|tensor|constant|expect")
+#: The method that does a layer's work in PyTorch and Paddle, in MindSpore, and in Keras.
+_CALL_METHODS = ("forward", "construct", "call")
 _MAX_MESSAGE = 600
 #: The tensors of the last trace. They are fetched in parts, because a message is held three times while it is sent.
 _WAITING: dict[str, Tensor] = {}
@@ -50,18 +52,20 @@ def fetch(names: Sequence[str]) -> list[Tensor]:
 
 def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
     adapter = sys.modules["craft_adapter"]
-    source: Source = importlib.import_module(f"{__package__}.{request['framework']}").SOURCE(adapter)
+    source: Watcher = importlib.import_module(request["tracer"]).WATCHER(adapter)
     model, inputs, facts = _build(request, adapter)
-    _check_framework(model, request["framework"])
+    _check_framework(model, request["framework"], request["packages"])
     args, kwargs = _inputs(source, inputs)
     training = bool(facts.get("training"))
-    for _, root in () if training else _roots(source, model):
-        source.evaluate(root)
+    if not training:
+        for _, root in _roots(source, model):
+            source.evaluate(root)
     with _model_code("failed on its example inputs"):
         run = source.prepare(model, args, kwargs, training)
-    recorder = Recorder(source, Builder(adapter, request["catalogue"]), request["max_calls"], request["max_bytes"])
-    layers = _take_stock(recorder, model)
-    names = _enter_inputs(recorder, model, args, kwargs)
+    builder = TraceBuilder(adapter, request["catalogue"])
+    recorder = Recorder(source, builder, request["max_calls"], request["max_bytes"])
+    layers = _hold_tensors(source, recorder, model)
+    names = _enter_inputs(recorder, _by_parameter(model, args) | kwargs, request["roots"])
     with _model_code("failed on its example inputs"), source.watching(recorder, layers):
         result = run()
     returns = {path: recorder.output(each) for path, each in leaves(result) if source.is_tensor(each)}
@@ -77,12 +81,25 @@ def _model_code(what: str) -> Iterator[None]:
     except UsageError:
         raise
     except (Exception, SystemExit) as error:
-        frames = [each for each in traceback.extract_tb(error.__traceback__) if os.path.isfile(each.filename)]
-        own = [each for each in frames if os.path.dirname(each.filename) != os.path.dirname(__file__)]
-        own = [each for each in own if not each.filename.startswith(os.path.dirname(os.__file__))]
-        own = [each for each in own if "site-packages" not in each.filename] or own
-        place = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
-        raise UsageError(f"{what}{place}: {type(error).__name__}: {str(error).strip()[:_MAX_MESSAGE]}") from None
+        message = f"{type(error).__name__}: {str(error).strip()[:_MAX_MESSAGE]}"
+        raise UsageError(f"{what}{_place(error)}: {message}") from None
+
+
+def _place(error: BaseException) -> str:
+    """The innermost line of the user's own that an exception passed through, or else of an installed package."""
+    standard_library = os.path.dirname(os.__file__)
+    own = installed = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        path = frame.f_code.co_filename
+        if not os.path.isfile(path) or path.startswith(standard_library):
+            continue
+        if is_tracer_module(frame.f_globals.get("__name__", "")):
+            continue
+        if "site-packages" in path:
+            installed = f" at {path}:{line}"
+        else:
+            own = f" at {path}:{line}"
+    return own or installed
 
 
 def _import(location: str) -> Any:
@@ -90,7 +107,9 @@ def _import(location: str) -> Any:
         return importlib.import_module(location)
     name = os.path.basename(location).removesuffix(".py")
     sys.path.insert(0, os.path.dirname(os.path.abspath(location)))
-    spec = importlib.util.spec_from_file_location(f"{name}_" if name in sys.modules else name, location)
+    if name in sys.modules:
+        name += "_"
+    spec = importlib.util.spec_from_file_location(name, location)
     assert spec is not None
     assert spec.loader is not None
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
@@ -119,96 +138,140 @@ def _build(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str
     return built[0], built[1], json.loads(json.dumps(dict(*built[2:]), default=str))
 
 
-def _check_framework(model: Any, framework: str) -> None:
-    found = [
-        _FRAMEWORKS[root] for each in type(model).__mro__ if (root := each.__module__.split(".")[0]) in _FRAMEWORKS
-    ]
+def _check_framework(model: Any, framework: str, packages: Mapping[str, str]) -> None:
+    """`packages` has the framework that each package belongs to."""
+    found = []
+    for base in type(model).__mro__:
+        package = base.__module__.partition(".")[0]
+        if package in packages:
+            found.append(packages[package])
     if found and framework not in found:
         raise UsageError(f"is a model of {found[0]}, and the source is {framework}. Name {found[0]} as the source")
 
 
-def _inputs(source: Source, inputs: Any) -> tuple[list[Any], dict[str, Any]]:
-    def convert(each: Any) -> Any:
-        return source.adapter.tensor(each.copy(), each.dtype.name) if isinstance(each, np.ndarray) else each
+def _inputs(source: Watcher, inputs: Any) -> tuple[list[Any], dict[str, Any]]:
+    def convert(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return source.adapter.tensor(value.copy(), value.dtype.name)
+        return value
 
     if isinstance(inputs, Mapping):
         return [], {key: convert(each) for key, each in inputs.items()}
-    return [convert(each) for each in (inputs if isinstance(inputs, tuple | list) else [inputs])], {}
+    if isinstance(inputs, tuple | list):
+        return list(map(convert, inputs)), {}
+    return [convert(inputs)], {}
 
 
-def _take_stock(recorder: Recorder, model: Any) -> dict[int, str]:
+def _hold_tensors(source: Watcher, recorder: Recorder, model: Any) -> dict[int, str]:
     """Note the tensors that exist before the model runs. Gives the path of each layer, by its id."""
-    source = recorder.source
     paths: dict[int, str] = {}
-    recorder.held = {id(each): (each, "", False) for each in gc.get_objects() if source.is_tensor(each)}
+    for tensor in filter(source.is_tensor, gc.get_objects()):
+        recorder.held[id(tensor)] = (tensor, "", False)
     for prefix, root in _roots(source, model):
         for path, layer in source.layers(root):
             paths.setdefault(id(layer), f"{prefix}.{path}".strip("."))
-            attributes = [each for _, each in leaves(vars(layer)) if source.is_tensor(each)]
-            recorder.held |= {id(each): (each, "", False) for each in attributes if id(each) not in recorder.held}
-        recorder.held |= {
-            id(t): (t, f"{prefix}.{path}".strip("."), trained) for path, t, trained in source.weights(root)
-        }
+            for tensor in recorder.tensors_in(vars(layer)):
+                recorder.held.setdefault(id(tensor), (tensor, "", False))
+        for path, weight, trained in source.weights(root):
+            recorder.held[id(weight)] = (weight, f"{prefix}.{path}".strip("."), trained)
     return paths
 
 
-def _roots(source: Source, model: Any) -> list[tuple[str, Any]]:
+def _roots(source: Watcher, model: Any) -> list[tuple[str, Any]]:
     """The model; or, if it is a function or a method, the layers that it refers to."""
     owner = getattr(model, "__self__", model)
     if isinstance(owner, source.layer_type):
         return [("", owner)]
-    found = {}
-    if inspect.isfunction(function := inspect.unwrap(model)):
-        closure = inspect.getclosurevars(function)
-        found = {**closure.globals, **closure.nonlocals}
-    return [(name, each) for name, each in found.items() if isinstance(each, source.layer_type)]
+    function = inspect.unwrap(model)
+    if not inspect.isfunction(function):
+        return []
+    closure = inspect.getclosurevars(function)
+    variables = {**closure.globals, **closure.nonlocals}
+    return [(name, each) for name, each in variables.items() if isinstance(each, source.layer_type)]
 
 
-def _enter_inputs(recorder: Recorder, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[str]:
-    forward = next(filter(None, (getattr(model, name, None) for name in ("forward", "construct", "call"))), model)
-    params: list[str] = []
+def _by_parameter(model: Any, args: Sequence[Any]) -> dict[str, Any]:
+    """The positional arguments, under the names that the model has for them."""
+    forward = model
+    for method in _CALL_METHODS:
+        if getattr(model, method, None):
+            forward = getattr(model, method)
+            break
+    names = []
     with contextlib.suppress(TypeError, ValueError):
-        params = [p.name for p in inspect.signature(forward).parameters.values() if p.kind < p.VAR_POSITIONAL]
-    params += [f"input{number}" for number in range(len(params), len(args))]
+        for parameter in inspect.signature(forward).parameters.values():
+            if parameter.kind < parameter.VAR_POSITIONAL:
+                names.append(parameter.name)
+    for number in range(len(names), len(args)):
+        names.append(f"input{number}")
+    return dict(zip(names, args, strict=False))
+
+
+def _enter_inputs(recorder: Recorder, arguments: Mapping[str, Any], roots: Sequence[str]) -> list[str]:
+    """Give the program each tensor in the arguments. `roots` are the names that bindings have for the frameworks."""
     entered: dict[int, str] = {}
-    for path, each in leaves(dict(zip(params, args, strict=False)) | dict(kwargs)):
+    for path, each in leaves(arguments):
         if recorder.source.is_tensor(each) and id(each) not in entered:
             name = re.sub(r"\W", "_", path, flags=re.ASCII)
-            taken = _TAKEN.fullmatch(name) or keyword.iskeyword(name) or name in recorder.b.scope
+            taken = _TAKEN.fullmatch(name) or keyword.iskeyword(name) or name in roots or name in recorder.b.scope
             if taken or not name.isidentifier() or (hasattr(builtins, name) and name != "input"):
                 name = f"input_{name}"
             entered[id(each)] = recorder.enter(name, each, varies=True).name
     return list(entered.values())
 
 
+def _used_names(recorder: Recorder, inputs: Iterable[str], returned: Iterable[str]) -> set[str]:
+    """The names of the values that anything in the trace refers to."""
+    used = {*inputs, *returned}
+    for read in recorder.reads:
+        used.add(read["value"])
+    for node in recorder.b.nodes:
+        for value in node["inputs"].values():
+            used.add(value.name)
+    for bridge in recorder.bridges:
+        used.update(bridge["inputs"])
+    return used
+
+
+def _plain_node(node: dict[str, Any]) -> dict[str, Any]:
+    """A node with names and features in place of its values."""
+    inputs, arguments = {}, {}
+    for param, value in node["inputs"].items():
+        inputs[param] = value.name
+        arguments[param] = value.features
+    outputs = [value.features for value in node["outputs"]]
+    return node | {"inputs": inputs, "arguments": arguments, "outputs": outputs}
+
+
+def _layouts(values: Mapping[str, Value]) -> dict[str, tuple[str, tuple[int, ...]]]:
+    return {name: (value.dtype, value.shape) for name, value in values.items()}
+
+
 def _answer(recorder: Recorder, inputs: list[str], returns: dict[str, Value], kept: int | None) -> dict[str, Any]:
-    b = recorder.b
-    used = {*inputs, *(value.name for value in returns.values()), *(read["value"] for read in recorder.reads)}
-    used |= {value.name for node in b.nodes for value in node["inputs"].values()}
-    used |= {name for bridge in recorder.bridges for name in bridge["inputs"]}
-    tensors = {name: value for name, value in b.tensors.items() if name in used}
-    outputs = {value.name: value for value in returns.values()}
+    """The trace as plain data. Its tensors of up to `kept` elements wait to be fetched."""
+    outputs, places = {}, {}
+    for path, value in returns.items():
+        outputs[value.name] = value
+        places[path] = value.name
+    used = _used_names(recorder, inputs, outputs)
+    tensors = {name: value for name, value in recorder.b.tensors.items() if name in used}
     for name, value in (tensors | outputs).items():
         if kept is None or value.size <= kept:
-            _WAITING[name] = Tensor(value.dtype, np.asarray(b.array(value), storage(value.dtype)))
+            _WAITING[name] = Tensor(value.dtype, np.asarray(recorder.b.array(value), storage(value.dtype)))
             value.data = None
+    bridged = []
+    for bridge in recorder.bridges:
+        names = [value.name for value in bridge["outputs"] if value.name in used]
+        bridged.append(bridge | {"outputs": names})
     return {
-        "nodes": [
-            node
-            | {"inputs": {param: value.name for param, value in node["inputs"].items()}}
-            | {"arguments": {param: value.features for param, value in node["inputs"].items()}}
-            | {"outputs": [value.features for value in node["outputs"]]}
-            for node in b.nodes
-        ],
-        "tensors": {name: (value.dtype, value.shape) for name, value in tensors.items()},
-        "outputs": {name: (value.dtype, value.shape) for name, value in outputs.items()},
+        "nodes": list(map(_plain_node, recorder.b.nodes)),
+        "tensors": _layouts(tensors),
+        "outputs": _layouts(outputs),
         "waiting": {name: tensor.data.nbytes for name, tensor in _WAITING.items()},
-        "returns": {path: value.name for path, value in returns.items()},
+        "returns": places,
         "inputs": inputs,
         "weights": {name: weight for name, weight in recorder.weights.items() if name in used},
-        "bridged": [
-            each | {"outputs": [v.name for v in each["outputs"] if v.name in used]} for each in recorder.bridges
-        ],
+        "bridged": bridged,
         "reads": recorder.reads,
         "calls": recorder.calls,
     }

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.tracing.capture import shapes
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.values import UnfitError, Value
 
 RULES = rule = Rules()
 
 
-def _entries(b: Builder, x: Value, index: Any) -> list[Any]:
+def _entries(b: TraceBuilder, x: Value, index: Any) -> list[Any]:
     """One entry an axis, and None for each new one: integers, slices, and tensors of positions."""
     entries: list[Any] = []
     for each in index if isinstance(index, tuple) else [index]:
@@ -35,7 +35,7 @@ def _entries(b: Builder, x: Value, index: Any) -> list[Any]:
     return [*entries[:at], *rest, *entries[at + 1 :]]
 
 
-def _sliced(b: Builder, x: Value, axis: int, entry: slice) -> Value:
+def _sliced(b: TraceBuilder, x: Value, axis: int, entry: slice) -> Value:
     kept = range(x.shape[axis])[entry]
     if kept.step < 0:
         return b.one("gather", x=x, axis=axis, index=b.constant(list(kept), "int64"))
@@ -44,12 +44,12 @@ def _sliced(b: Builder, x: Value, axis: int, entry: slice) -> Value:
     return b.one("slice", x=x, axis=axis, start=kept.start, stop=kept.stop, step=kept.step)
 
 
-def _positions(b: Builder, index: Value, size: int) -> Value:
+def _positions(b: TraceBuilder, index: Value, size: int) -> Value:
     """Not every framework counts negative positions from the end."""
     return b.one("remainder", x=index, y=size) if index.features["min"] < 0 else index
 
 
-def _points(b: Builder, x: Value, indices: dict[int, Value]) -> tuple[Value, list[int]]:
+def _points(b: TraceBuilder, x: Value, indices: dict[int, Value]) -> tuple[Value, list[int]]:
     """Several index tensors as one row of coordinates an element, and the shape that they broadcast to."""
     shape = list(np.broadcast_shapes(*(each.shape for each in indices.values())))
     columns = [b.expand(_positions(b, b.cast(each, "int64"), x.shape[axis]), shape) for axis, each in indices.items()]
@@ -57,7 +57,7 @@ def _points(b: Builder, x: Value, indices: dict[int, Value]) -> tuple[Value, lis
     return shapes.joined(b, [b.reshape(each, [count, 1]) for each in columns], 1), shape
 
 
-def _taken(b: Builder, x: Value, indices: dict[int, Value]) -> Value:
+def _taken(b: TraceBuilder, x: Value, indices: dict[int, Value]) -> Value:
     axes = list(indices)
     first, rest = axes[0], [axis for axis in range(x.ndim) if axis not in indices]
     if len(axes) == 1:
@@ -75,7 +75,7 @@ def _taken(b: Builder, x: Value, indices: dict[int, Value]) -> Value:
 
 
 @rule("__getitem__")
-def _getitem(b: Builder, x: Value, index: Any) -> Any:
+def _getitem(b: TraceBuilder, x: Value, index: Any) -> Any:
     axis, indices = 0, {}
     for entry in _entries(b, x, index):
         if entry is None:
@@ -91,7 +91,7 @@ def _getitem(b: Builder, x: Value, index: Any) -> Any:
     return _taken(b, x, indices) if indices else x
 
 
-def _stored(b: Builder, x: Value, parts: Sequence[slice], values: Value, axis: int = 0) -> Value:
+def _stored(b: TraceBuilder, x: Value, parts: Sequence[slice], values: Value, axis: int = 0) -> Value:
     """`x` with `values` in a box: the box is cut out an axis at a time, and put back in the same way."""
     if axis == x.ndim:
         return values
@@ -103,12 +103,12 @@ def _stored(b: Builder, x: Value, parts: Sequence[slice], values: Value, axis: i
     return b.one("slice_scatter", x=x, axis=axis, start=kept.start, stop=kept.stop, step=kept.step, values=values)
 
 
-def _filling(b: Builder, values: Value, shape: Sequence[int]) -> Value:
+def _filling(b: TraceBuilder, values: Value, shape: Sequence[int]) -> Value:
     return b.expand(b.reshape(values, values.shape[max(0, values.ndim - len(shape)) :]), shape)
 
 
 @rule("__setitem__")
-def _setitem(b: Builder, x: Value, index: Any, value: Any) -> Any:
+def _setitem(b: TraceBuilder, x: Value, index: Any, value: Any) -> Any:
     values = b.cast(value, x.dtype)
     if isinstance(index, Value) and index.dtype == "bool" and values.ndim == 0:
         return masked_fill(b, x, b.reshape(index, [*index.shape, *[1] * (x.ndim - index.ndim)]), values)
@@ -124,7 +124,7 @@ def _setitem(b: Builder, x: Value, index: Any, value: Any) -> Any:
     return _stored(b, x, parts, b.reshape(_filling(b, values, shape), box)) if all(box) else x
 
 
-def _put(b: Builder, x: Value, entries: Sequence[Any], values: Value) -> Value:
+def _put(b: TraceBuilder, x: Value, entries: Sequence[Any], values: Value) -> Value:
     indices = {axis: b.cast(each, "int64") for axis, each in enumerate(entries) if isinstance(each, Value | int)}
     axes, rest = list(indices), [axis for axis, each in enumerate(entries) if each == slice(None)]
     if len(axes) + len(rest) < len(entries) or axes[-1] - axes[0] >= len(axes):
@@ -138,12 +138,12 @@ def _put(b: Builder, x: Value, entries: Sequence[Any], values: Value) -> Value:
 
 
 @rule("masked_fill")
-def masked_fill(b: Builder, x: Value, mask: Value, value: Any) -> Any:
+def masked_fill(b: TraceBuilder, x: Value, mask: Value, value: Any) -> Any:
     shape = np.broadcast_shapes(x.shape, mask.shape)
     return b("masked_fill", x=b.expand(x, shape), mask=mask, fill=b.cast(value, x.dtype))
 
 
-def _fitted(b: Builder, x: Value, index: Value, skipped: int | None = None) -> Value:
+def _fitted(b: TraceBuilder, x: Value, index: Value, skipped: int | None = None) -> Value:
     """PyTorch lets an index be smaller than the tensor that it goes with."""
     for axis, size in enumerate(index.shape):
         x = x if axis == skipped else shapes.part(b, x, axis, 0, size)
@@ -151,16 +151,18 @@ def _fitted(b: Builder, x: Value, index: Value, skipped: int | None = None) -> V
 
 
 @rule("gather")
-def _gather(b: Builder, x: Value, dim: int, index: Value) -> Any:
+def _gather(b: TraceBuilder, x: Value, dim: int, index: Value) -> Any:
     return b("take_along_axis", x=_fitted(b, x, index, dim % x.ndim), axis=dim, k=index.shape[dim], index=index)
 
 
 @rule("take_along_dim")
-def _take_along(b: Builder, x: Value, indices: Value, dim: int) -> Any:
+def _take_along(b: TraceBuilder, x: Value, indices: Value, dim: int) -> Any:
     return _gather(b, x, dim, b.expand(indices, b.shape))
 
 
-def _scatter(operator: str, b: Builder, x: Value, dim: int, index: Value, src: Any = None, value: Any = None) -> Any:
+def _scatter(
+    operator: str, b: TraceBuilder, x: Value, dim: int, index: Value, src: Any = None, value: Any = None
+) -> Any:
     values = b.cast(value if src is None else src, x.dtype)
     values = _fitted(b, values, index) if values.ndim else b.expand(values, index.shape)
     if any(index.shape[axis] != x.shape[axis] for axis in range(x.ndim) if axis != dim % x.ndim):
@@ -172,7 +174,7 @@ RULES |= {name: partial(_scatter, name) for name in ("scatter", "scatter_add")}
 
 
 @rule("one_hot")
-def _one_hot(b: Builder, x: Value, num_classes: int = -1) -> Any:
+def _one_hot(b: TraceBuilder, x: Value, num_classes: int = -1) -> Any:
     """As a comparison, because the frameworks differ in the dtype of theirs."""
     classes = b.constant(np.arange(b.shape[-1]), x.dtype)
     return b.cast(b("eq", x=b("unsqueeze", x=x, axis=-1), y=classes), b.dtype)

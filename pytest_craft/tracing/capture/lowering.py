@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.patterns import IGNORED, Pattern, patterns, same
 
 #: Takes the builder and then the call's own arguments, with values for tensors and names for dtypes.
@@ -65,7 +65,7 @@ class Call:
 
 class Lowering:
     def __init__(
-        self, b: Builder, rules: Mapping[str, Rule], signatures: Callable[[Call, Pattern], list[inspect.Signature]]
+        self, b: TraceBuilder, rules: Mapping[str, Rule], signatures: Callable[[Call, Pattern], list[inspect.Signature]]
     ) -> None:
         self.b, self.rules, self.signatures = b, rules, signatures
         self.patterns = patterns(b.catalogue, b.scope)

@@ -10,7 +10,7 @@ from typing import Any
 import mindspore
 
 from pytest_craft.tracing.capture import networks
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Rules
 from pytest_craft.tracing.capture.patching import COMMON, Patched
 from pytest_craft.tracing.capture.values import UnfitError, Value
@@ -27,22 +27,22 @@ _SETTINGS = ("axis", "keep_dims", "transpose_a", "transpose_b")
 
 
 @rule("gelu_tanh")
-def _gelu(b: Builder, x: Value) -> Any:
+def _gelu(b: TraceBuilder, x: Value) -> Any:
     return b("gelu", x=x, approximate="tanh")
 
 
 @rule("GELU")
-def _gelu_layer(b: Builder, layer: Any, x: Value) -> Any:
+def _gelu_layer(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return b("gelu", x=x, approximate="tanh" if layer.approximate else "none")
 
 
 @rule("LeakyReLU")
-def _leaky_relu(b: Builder, layer: Any, x: Value) -> Any:
+def _leaky_relu(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return b("leaky_relu", x=x, slope=layer.alpha)
 
 
 @rule("Dense")
-def _dense(b: Builder, layer: Any, x: Value) -> Any:
+def _dense(b: TraceBuilder, layer: Any, x: Value) -> Any:
     y = b("linear", x=x, weight=b.value(layer.weight), bias=b.value(layer.bias) if layer.has_bias else None)
     if not layer.activation_flag:
         return y
@@ -57,7 +57,7 @@ def _padding(layer: Any) -> Any:
 
 
 @rule("Conv1d Conv2d")
-def _conv(b: Builder, layer: Any, x: Value) -> Any:
+def _conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     weight, bias = b.value(layer.weight), b.value(layer.bias) if layer.has_bias else None
     assert weight is not None
     stride, padding, dilation = layer.stride, _padding(layer), layer.dilation
@@ -68,43 +68,43 @@ def _conv(b: Builder, layer: Any, x: Value) -> Any:
 
 
 @rule("BatchNorm1d BatchNorm2d")
-def _batch_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _batch_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     tensors: list[Any] = [b.value(each) for each in (layer.moving_mean, layer.moving_variance, layer.gamma, layer.beta)]
     training = layer.training if layer.use_batch_statistics is None else layer.use_batch_statistics
     return networks.batch_norm(b, x, *tensors, training=training, eps=layer.eps)  # type: ignore[misc]
 
 
 @rule("LayerNorm")
-def _layer_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _layer_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return networks.layer_norm(b, x, layer.normalized_shape, b.value(layer.gamma), b.value(layer.beta), layer.epsilon)
 
 
 @rule("GroupNorm")
-def _group_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _group_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return networks.group_norm(b, x, layer.num_groups, b.value(layer.gamma), b.value(layer.beta), layer.eps)
 
 
 @rule("MaxPool2d")
-def _max_pool(b: Builder, layer: Any, x: Value) -> Any:
+def _max_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
     padding = layer.padding[-2:] if layer.use_pad else layer.pad_mode
     ceil_mode = bool(layer.use_pad and layer.max_pool.ceil_mode)
     return networks.max_pool(b, x, layer.kernel_size, layer.stride, padding, ceil_mode=ceil_mode)
 
 
 @rule("AvgPool2d")
-def _avg_pool(b: Builder, layer: Any, x: Value) -> Any:
+def _avg_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
     if layer.pad_mode.lower() == "pad":
         raise UnfitError("this form of it is not in the catalogue")
     return networks.avg_pool(b, x, layer.kernel_size, layer.stride, layer.pad_mode, count_include_pad=False)
 
 
 @rule("AdaptiveAvgPool2d")
-def _adaptive_pool(b: Builder, layer: Any, x: Value) -> Any:
+def _adaptive_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return networks.adaptive_pool("avg", b, x, b.shape[2:])
 
 
 @rule("Embedding")
-def _embedding(b: Builder, layer: Any, x: Value) -> Any:
+def _embedding(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return b("embedding", weight=b.value(layer.embedding_table), index=x)
 
 
@@ -153,4 +153,4 @@ def _primitive_call(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
     return Call(f"mindspore.ops.{spelt}", _FUNCTIONS.get(spelt, spelt.lower()), None, args[1:], {**settings, **kwargs})
 
 
-SOURCE = MindSpore
+WATCHER = MindSpore

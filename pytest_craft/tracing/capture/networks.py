@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.tracing.capture import shapes
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.values import UnfitError, Value
 
@@ -32,7 +32,7 @@ def margins(x: Value, padding: Any, kernel: Any, stride: Any, dilation: Any = 1)
     return [(n, n) for n in sizes] if len(sizes) == x.ndim - 2 else list(zip(sizes[::2], sizes[1::2], strict=True))
 
 
-def _padded(b: Builder, x: Value, sides: Sequence[tuple[int, int]], fill: float = 0) -> tuple[Value, int]:
+def _padded(b: TraceBuilder, x: Value, sides: Sequence[tuple[int, int]], fill: float = 0) -> tuple[Value, int]:
     """The catalogue's windows take one padding for all sides. Any other is done first."""
     widths = [width for pair in reversed(sides) for width in pair]
     return (x, widths[0]) if len(set(widths)) == 1 else (shapes.pad(b, x, widths, value=fill), 0)
@@ -40,7 +40,7 @@ def _padded(b: Builder, x: Value, sides: Sequence[tuple[int, int]], fill: float 
 
 @rule("conv1d conv2d conv3d")
 def conv(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     weight: Value,
     bias: Value | None = None,
@@ -65,7 +65,7 @@ def _window(x: Value, kernel: Any, stride: Any, padding: int, ceil_mode: bool) -
 
 @rule("max_pool1d max_pool2d max_pool3d")
 def max_pool(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     kernel_size: Any,
     stride: Any = None,
@@ -82,7 +82,7 @@ def max_pool(
 
 @rule("avg_pool1d avg_pool2d avg_pool3d")
 def avg_pool(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     kernel_size: Any,
     stride: Any = None,
@@ -100,7 +100,7 @@ def avg_pool(
     return b(f"avg_pool{x.ndim - 2}d", x=x, count_include_pad=count_include_pad, **window)
 
 
-def adaptive_pool(how: str, b: Builder, x: Value, output_size: Any, return_indices: bool = False) -> Any:
+def adaptive_pool(how: str, b: TraceBuilder, x: Value, output_size: Any, return_indices: bool = False) -> Any:
     size = [n or whole for n, whole in zip(per_axis(output_size, x), x.shape[2:], strict=True)]
     return b(f"adaptive_{how}_pool{x.ndim - 2}d", x=x, size=size)
 
@@ -108,7 +108,9 @@ def adaptive_pool(how: str, b: Builder, x: Value, output_size: Any, return_indic
 RULES |= {f"adaptive_{how}_pool{n}d": partial(adaptive_pool, how) for how in ("avg", "max") for n in (1, 2, 3)}
 
 
-def _affine(b: Builder, x: Value, shape: Sequence[int], weight: Value | None, bias: Value | None) -> dict[str, Value]:
+def _affine(
+    b: TraceBuilder, x: Value, shape: Sequence[int], weight: Value | None, bias: Value | None
+) -> dict[str, Value]:
     return {
         "weight": b.constant(np.ones(shape), x.dtype) if weight is None else b.reshape(weight, shape),
         "bias": b.constant(np.zeros(shape), x.dtype) if bias is None else b.reshape(bias, shape),
@@ -117,7 +119,7 @@ def _affine(b: Builder, x: Value, shape: Sequence[int], weight: Value | None, bi
 
 @rule("batch_norm")
 def batch_norm(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     running_mean: Value | None,
     running_var: Value | None,
@@ -135,7 +137,7 @@ def batch_norm(
 
 @rule("layer_norm")
 def layer_norm(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     normalized_shape: Any,
     weight: Value | None = None,
@@ -150,7 +152,12 @@ def layer_norm(
 
 @rule("group_norm")
 def group_norm(
-    b: Builder, x: Value, num_groups: int, weight: Value | None = None, bias: Value | None = None, eps: float = 1e-5
+    b: TraceBuilder,
+    x: Value,
+    num_groups: int,
+    weight: Value | None = None,
+    bias: Value | None = None,
+    eps: float = 1e-5,
 ) -> Any:
     planes = x if x.ndim == 4 else b.reshape(x, [*x.shape[:2], math.prod(x.shape[2:]), 1])
     y = b("group_norm", x=planes, groups=num_groups, eps=eps, **_affine(b, x, x.shape[1:2], weight, bias))
@@ -159,7 +166,7 @@ def group_norm(
 
 @rule("instance_norm")
 def _instance_norm(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     running_mean: Value | None = None,
     running_var: Value | None = None,
@@ -175,7 +182,7 @@ def _instance_norm(
 
 
 @rule("rms_norm")
-def _rms_norm(b: Builder, x: Value, normalized_shape: Any, weight: Value | None = None, eps: Any = None) -> Any:
+def _rms_norm(b: TraceBuilder, x: Value, normalized_shape: Any, weight: Value | None = None, eps: Any = None) -> Any:
     if len(normalized_shape) > 1:
         raise UnfitError("rms_norm in the catalogue normalises one axis")
     weight = b.constant(np.ones(x.shape[-1]), x.dtype) if weight is None else weight
@@ -184,19 +191,19 @@ def _rms_norm(b: Builder, x: Value, normalized_shape: Any, weight: Value | None 
 
 @rule("fold")
 def _fold(
-    b: Builder, x: Value, output_size: Any, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
+    b: TraceBuilder, x: Value, output_size: Any, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
 ) -> Any:
     window = {"kernel": kernel_size, "stride": stride, "padding": padding, "dilation": dilation}
     return b("fold", x=x, height=b.shape[-2], width=b.shape[-1], **window)
 
 
 @rule("prelu")
-def _prelu(b: Builder, x: Value, weight: Value) -> Any:
+def _prelu(b: TraceBuilder, x: Value, weight: Value) -> Any:
     return b("prelu", x=x, weight=b.expand(weight, x.shape[1:2]))
 
 
 @rule("embedding")
-def _embedding(b: Builder, x: Value, weight: Value, *args: Any, max_norm: Any = None, **kwargs: Any) -> Any:
+def _embedding(b: TraceBuilder, x: Value, weight: Value, *args: Any, max_norm: Any = None, **kwargs: Any) -> Any:
     """`padding_idx` is dropped: it changes only the gradient of one row."""
     if max_norm is not None:
         raise UnfitError("embedding in the catalogue has no max_norm")
@@ -204,14 +211,14 @@ def _embedding(b: Builder, x: Value, weight: Value, *args: Any, max_norm: Any = 
 
 
 @rule("dropout dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout")
-def _dropout(b: Builder, x: Value, p: float = 0.5, training: bool = True, train: bool = True) -> Any:
+def _dropout(b: TraceBuilder, x: Value, p: float = 0.5, training: bool = True, train: bool = True) -> Any:
     if p and training and train:
         raise UnfitError("it is random")
     return x
 
 
 @rule("interpolate")
-def interpolate(b: Builder, x: Value, *args: Any, mode: str = "nearest", **options: Any) -> Any:
+def interpolate(b: TraceBuilder, x: Value, *args: Any, mode: str = "nearest", **options: Any) -> Any:
     factor = b.plain(options.get("scale_factor"))
     whole = factor is None or all((n * f) % 1 == 0 for n, f in zip(x.shape[2:], per_axis(factor, x), strict=True))
     if not (whole or options.get("recompute_scale_factor") or options.get("align_corners")):
@@ -224,7 +231,7 @@ def interpolate(b: Builder, x: Value, *args: Any, mode: str = "nearest", **optio
 
 @rule("scaled_dot_product_attention")
 def attention(
-    b: Builder,
+    b: TraceBuilder,
     query: Value,
     key: Value,
     value: Value,
@@ -257,6 +264,6 @@ def attention(
 
 
 @rule("_weight_norm")
-def _weight_norm(b: Builder, v: Value, g: Value, dim: int = 0) -> Any:
+def _weight_norm(b: TraceBuilder, v: Value, g: Value, dim: int = 0) -> Any:
     squares = b("sum", x=b("square", x=v), axes=[axis for axis in range(v.ndim) if axis != dim], keepdims=True)
     return b("mul", x=v, y=b("div", x=g, y=b("sqrt", x=squares)))

@@ -13,11 +13,11 @@ from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescrip
 from typing import Any
 
 from pytest_craft.tracing.capture import arithmetic, indexing, shapes
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Rules
 from pytest_craft.tracing.capture.recorder import READS, Recorder
-from pytest_craft.tracing.capture.source import Source
 from pytest_craft.tracing.capture.values import Value
+from pytest_craft.tracing.capture.watcher import Watcher
 
 _AUGMENTED = {f"__i{name[2:]}": name for name in arithmetic.SPECIAL}
 _SPECIAL = (*arithmetic.SPECIAL, *_AUGMENTED, *READS, "__getitem__", "__setitem__")
@@ -38,13 +38,13 @@ COMMON |= dict.fromkeys(("flatten", "unsqueeze", "expand_dims"), shapes.reshape)
 
 
 @rule("transpose")
-def _transpose(b: Builder, x: Value, *axes: Any, perm: Any = None) -> Any:
+def _transpose(b: TraceBuilder, x: Value, *axes: Any, perm: Any = None) -> Any:
     if len(axes) == 2 and isinstance(axes[0], int):
         return b("transpose", x=x, axis0=axes[0], axis1=axes[1])
     return b.permute(x, b.plain(perm or shapes.spread_out(axes) or range(x.ndim)[::-1]))
 
 
-def _extreme(name: str, b: Builder, x: Value, dim: Any = None, keepdim: bool = False) -> Any:
+def _extreme(name: str, b: TraceBuilder, x: Value, dim: Any = None, keepdim: bool = False) -> Any:
     return arithmetic.RULES[name if len(b.results) > 1 else f"a{name}"](b, x, dim, keepdim=keepdim)
 
 
@@ -52,14 +52,14 @@ COMMON |= {name: functools.partial(_extreme, name) for name in ("max", "min")}
 
 
 @rule("matmul")
-def matmul(b: Builder, x: Value, other: Value, first: bool = False, second: bool = False, **named: bool) -> Any:
+def matmul(b: TraceBuilder, x: Value, other: Value, first: bool = False, second: bool = False, **named: bool) -> Any:
     first = first or named.get("transpose_a", False) or named.get("transpose_x", False)
     second = second or named.get("transpose_b", False) or named.get("transpose_y", False)
     x, other = (b("transpose", x=v, axis0=-2, axis1=-1) if flip else v for v, flip in ((x, first), (other, second)))
     return arithmetic.matmul(b, x, other)
 
 
-def channels_first(b: Builder, x: Value, last: bool, function: Callable[[Value], Any]) -> Any:
+def channels_first(b: TraceBuilder, x: Value, last: bool, function: Callable[[Value], Any]) -> Any:
     """Apply a rule of the catalogue's layout to a tensor that may have its channels last."""
     if not last:
         return function(x)
@@ -67,7 +67,7 @@ def channels_first(b: Builder, x: Value, last: bool, function: Callable[[Value],
     return b.permute(y, [0, *range(2, y.ndim), 1])
 
 
-class Patched(Source):
+class Patched(Watcher):
     def __init__(self, adapter: ModuleType) -> None:
         super().__init__(adapter)
         #: None while calls are not the model's own: before it runs, and inside a call that is being recorded.

@@ -11,7 +11,7 @@ import paddle
 
 from pytest_craft.tracing.capture import networks, shapes
 from pytest_craft.tracing.capture.aliases import Memory
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.patching import COMMON, Patched, channels_first
 from pytest_craft.tracing.capture.values import UnfitError, Value
@@ -24,17 +24,17 @@ def _last(data_format: str) -> bool:
 
 
 @rule("linear")
-def _linear(b: Builder, x: Value, weight: Value, bias: Value | None = None) -> Any:
+def _linear(b: TraceBuilder, x: Value, weight: Value, bias: Value | None = None) -> Any:
     return b("linear", x=x, weight=b.permute(weight, [1, 0]), bias=bias)
 
 
 @rule("conv1d conv2d conv3d")
-def _conv(b: Builder, x: Value, *args: Any, data_format: str = "NCHW", **options: Any) -> Any:
+def _conv(b: TraceBuilder, x: Value, *args: Any, data_format: str = "NCHW", **options: Any) -> Any:
     return channels_first(b, x, _last(data_format), lambda x: networks.conv(b, x, *args, **options))
 
 
 @rule("Conv1D Conv2D Conv3D")
-def _conv_layer(b: Builder, layer: Any, x: Value) -> Any:
+def _conv_layer(b: TraceBuilder, layer: Any, x: Value) -> Any:
     padding = layer._padding
     if layer._padding_mode != "zeros":
         x, padding = shapes.pad(b, x, layer._reversed_padding_repeated_twice, layer._padding_mode), 0
@@ -43,7 +43,7 @@ def _conv_layer(b: Builder, layer: Any, x: Value) -> Any:
 
 
 @rule("BatchNorm BatchNorm1D BatchNorm2D BatchNorm3D")
-def _batch_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _batch_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     tensors: list[Any] = [b.value(each) for each in (layer._mean, layer._variance, layer.weight, layer.bias)]
     options = {"training": layer.training and not layer._use_global_stats, "eps": layer._epsilon}
     last = _last(getattr(layer, "_data_format", None) or layer._data_layout)
@@ -53,25 +53,25 @@ def _batch_norm(b: Builder, layer: Any, x: Value) -> Any:
 
 @rule("layer_norm")
 def _layer_norm(
-    b: Builder, x: Value, normalized_shape: Any, weight: Any = None, bias: Any = None, epsilon: float = 1e-5
+    b: TraceBuilder, x: Value, normalized_shape: Any, weight: Any = None, bias: Any = None, epsilon: float = 1e-5
 ) -> Any:
     return networks.layer_norm(b, x, normalized_shape, weight, bias, epsilon)
 
 
 @rule("LayerNorm")
-def _layer_norm_layer(b: Builder, layer: Any, x: Value) -> Any:
+def _layer_norm_layer(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return _layer_norm(b, x, layer._normalized_shape, b.value(layer.weight), b.value(layer.bias), layer._epsilon)
 
 
 @rule("GroupNorm")
-def _group_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _group_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     args = (layer._num_groups, b.value(layer.weight), b.value(layer.bias), layer._epsilon)
     return channels_first(b, x, _last(layer._data_format), lambda x: networks.group_norm(b, x, *args))
 
 
 @rule("max_pool1d max_pool2d max_pool3d")
 def _max_pool(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     kernel_size: Any,
     stride: Any = None,
@@ -87,7 +87,7 @@ def _max_pool(
 
 @rule("avg_pool2d avg_pool3d")
 def _avg_pool(
-    b: Builder,
+    b: TraceBuilder,
     x: Value,
     kernel_size: Any,
     stride: Any = None,
@@ -102,12 +102,12 @@ def _avg_pool(
 
 
 @rule("adaptive_avg_pool2d adaptive_avg_pool3d")
-def _adaptive_pool(b: Builder, x: Value, output_size: Any, data_format: str = "NCHW") -> Any:
+def _adaptive_pool(b: TraceBuilder, x: Value, output_size: Any, data_format: str = "NCHW") -> Any:
     return channels_first(b, x, _last(data_format), lambda x: networks.adaptive_pool("avg", b, x, output_size))
 
 
 @rule("embedding")
-def _embedding(b: Builder, x: Value, weight: Value, padding_idx: int | None = None, **options: Any) -> Any:
+def _embedding(b: TraceBuilder, x: Value, weight: Value, padding_idx: int | None = None, **options: Any) -> Any:
     rows = b("embedding", weight=weight, index=x)
     if padding_idx is None:
         return rows
@@ -116,32 +116,34 @@ def _embedding(b: Builder, x: Value, weight: Value, padding_idx: int | None = No
 
 
 @rule("dropout dropout2d dropout3d")
-def _dropout(b: Builder, x: Value, p: float = 0.5, *, training: bool = True, mode: str = "", **options: Any) -> Any:
+def _dropout(
+    b: TraceBuilder, x: Value, p: float = 0.5, *, training: bool = True, mode: str = "", **options: Any
+) -> Any:
     if p and training:
         raise UnfitError("it is random")
     return b("mul", x=x, y=1 - p) if mode == "downscale_in_infer" else x
 
 
 @rule("gelu")
-def _gelu(b: Builder, x: Value, approximate: Any = False, name: Any = None) -> Any:
+def _gelu(b: TraceBuilder, x: Value, approximate: Any = False, name: Any = None) -> Any:
     return b("gelu", x=x, approximate="tanh" if approximate in (True, "tanh") else "none")
 
 
 @rule("hardsigmoid")
-def _hardsigmoid(b: Builder, x: Value, slope: float = 0.1666667, offset: float = 0.5) -> Any:
+def _hardsigmoid(b: TraceBuilder, x: Value, slope: float = 0.1666667, offset: float = 0.5) -> Any:
     if (round(slope, 7), offset) == (0.1666667, 0.5):
         return b("hardsigmoid", x=x)
     return b("clamp", x=_scale(b, x, slope, offset), low=0, high=1)
 
 
 @rule("scale")
-def _scale(b: Builder, x: Value, scale: Any = 1.0, bias: float = 0.0) -> Any:
+def _scale(b: TraceBuilder, x: Value, scale: Any = 1.0, bias: float = 0.0) -> Any:
     y = b("mul", x=x, y=scale)
     return b("add", x=y, y=bias) if bias else y
 
 
 @rule("interpolate")
-def _interpolate(b: Builder, x: Value, *args: Any, data_format: str | None = None, **options: Any) -> Any:
+def _interpolate(b: TraceBuilder, x: Value, *args: Any, data_format: str | None = None, **options: Any) -> Any:
     if _last(data_format or "NC"):
         raise UnfitError("it has its channels last")
     return networks.interpolate(b, x, **options)
@@ -181,4 +183,4 @@ class Paddle(Patched):
         return [(path, each, not each.stop_gradient) for path, each in found]
 
 
-SOURCE = Paddle
+WATCHER = Paddle

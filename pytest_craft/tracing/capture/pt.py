@@ -18,7 +18,7 @@ from pytest_craft.tracing.capture.aliases import Memory
 from pytest_craft.tracing.capture.lowering import Call, python_signatures
 from pytest_craft.tracing.capture.patterns import Pattern
 from pytest_craft.tracing.capture.recorder import READS, Recorder
-from pytest_craft.tracing.capture.source import Source
+from pytest_craft.tracing.capture.watcher import Watcher
 
 #: Other names of the functions that the catalogue's bindings call.
 _ALIASES = {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")}
@@ -92,7 +92,7 @@ class _Mode(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return plain and not known and hasattr(torch.overrides, "redispatch_function")
 
 
-class Torch(Source):
+class Torch(Watcher):
     packages = ("torch",)
     rules = arithmetic.RULES | shapes.RULES | indexing.RULES | networks.RULES | recurrent.RULES
     tensor_types = (torch.Tensor,)
@@ -149,4 +149,4 @@ class Torch(Source):
             yield
 
 
-SOURCE = Torch
+WATCHER = Torch

@@ -12,7 +12,7 @@ import numpy as np
 
 from pytest_craft.runner.adapters.common import flatten
 from pytest_craft.tracing.capture.aliases import Memory, updated
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Lowering
 from pytest_craft.tracing.capture.source import Source, calling_line
 from pytest_craft.tracing.capture.values import Absent, UnfitError, Value, agree, kind, leaves, mapped
@@ -44,7 +44,7 @@ class _Entry:
 
 
 class Recorder:
-    def __init__(self, source: Source, b: Builder, max_calls: int, max_bytes: int) -> None:
+    def __init__(self, source: Source, b: TraceBuilder, max_calls: int, max_bytes: int) -> None:
         self.source, self.b, self.max_calls, self.max_bytes = source, b, max_calls, max_bytes
         self.lowering = Lowering(b, source.rules, source.signatures)
         b.value = lambda tensor: None if tensor is None else self.value(tensor)

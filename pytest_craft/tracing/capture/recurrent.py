@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.tracing.capture import shapes
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.values import Absent, UnfitError, Value
 
@@ -17,7 +17,7 @@ RULES = Rules()
 _KINDS = ("lstm", "gru", "rnn_tanh", "rnn_relu")
 
 
-def _node(b: Builder, kind: str, suffix: str, x: Value, state: Sequence[Value], weights: Sequence[Any]) -> Any:
+def _node(b: TraceBuilder, kind: str, suffix: str, x: Value, state: Sequence[Value], weights: Sequence[Any]) -> Any:
     w_ih, w_hh, *biases = (each for each in weights if each is not None)
     hidden = w_hh.shape[1]
     bias = shapes.stack(b, biases) if biases else b.constant(np.zeros((2, w_hh.shape[0])), x.dtype)
@@ -28,11 +28,11 @@ def _node(b: Builder, kind: str, suffix: str, x: Value, state: Sequence[Value], 
     return b(operator + suffix, x=x, **args, **({"activation": activation} if activation else {}))
 
 
-def _cell(kind: str, b: Builder, x: Value, state: Any, *weights: Any) -> Any:
+def _cell(kind: str, b: TraceBuilder, x: Value, state: Any, *weights: Any) -> Any:
     return _node(b, kind, "_cell", x, state if kind == "lstm" else [state], weights)
 
 
-def _layers(kind: str, b: Builder, x: Value, state: Any, weights: Any, *settings: Any) -> Any:
+def _layers(kind: str, b: TraceBuilder, x: Value, state: Any, weights: Any, *settings: Any) -> Any:
     if isinstance(settings[0], list):
         raise UnfitError("the catalogue takes no packed sequences")
     has_bias, layers, dropout, training, both_ways, batch_first = settings

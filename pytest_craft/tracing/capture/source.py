@@ -1,4 +1,4 @@
-"""What tracing needs to know of a framework."""
+"""What tracing needs to know of a framework's tensors and calls."""
 
 from __future__ import annotations
 
@@ -6,27 +6,26 @@ import contextlib
 import inspect
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.tracing.capture.aliases import Memory
 from pytest_craft.tracing.capture.lowering import Call, Rule, python_signatures
 from pytest_craft.tracing.capture.patterns import Pattern
 
-if TYPE_CHECKING:
-    from pytest_craft.tracing.capture.recorder import Recorder
+#: It lies here because it imports a framework, but it builds models as a user's module does.
+_ZOO = f"{__package__}.zoo"
 
 
 class Source(ABC):
-    """Made before the model's module is imported."""
+    """The part of a `Watcher` that a `Recorder` asks."""
 
     #: Its own packages, whose code is not the model's.
     packages: tuple[str, ...]
     rules: Mapping[str, Rule]
     tensor_types: tuple[type, ...]
-    layer_type: type
 
     def __init__(self, adapter: ModuleType) -> None:
         self.adapter = adapter
@@ -55,25 +54,10 @@ class Source(ABC):
     def plain(self, argument: Any) -> Any:
         """An argument that is not a tensor, with a name in place of a dtype."""
 
-    @abstractmethod
-    def layers(self, model: Any) -> Iterable[tuple[str, Any]]:
-        """The model and every layer in it, with their paths."""
 
-    @abstractmethod
-    def weights(self, model: Any) -> Iterable[tuple[str, Any, bool]]:
-        """Every parameter and buffer, with its path and whether it is trained."""
-
-    def evaluate(self, model: Any) -> None:
-        """Put a model in evaluation mode."""
-        model.eval()
-
-    def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
-        """Make the model ready. Gives the function that runs it on the inputs."""
-        return lambda: model(*args, **kwargs)
-
-    @abstractmethod
-    def watching(self, recorder: Recorder, paths: Mapping[int, str]) -> contextlib.AbstractContextManager[Any]:
-        """While it lasts, calls go to the recorder. `paths` has each layer's path by its id."""
+def is_tracer_module(module: str) -> bool:
+    """Whether a module is part of the tracer, so that its lines are never named as the model's."""
+    return module.startswith(f"{__package__}.") and module != _ZOO
 
 
 def calling_line(packages: Sequence[str]) -> str:
@@ -81,7 +65,7 @@ def calling_line(packages: Sequence[str]) -> str:
     frame = inspect.currentframe()
     while frame:
         module = frame.f_globals.get("__name__", "")
-        if module.partition(".")[0] not in (*packages, "numpy") and not module.startswith(__package__):
+        if module.partition(".")[0] not in (*packages, "numpy") and not is_tracer_module(module):
             return f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
         frame = frame.f_back
     return ""

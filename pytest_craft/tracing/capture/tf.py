@@ -13,7 +13,7 @@ import tensorflow as tf
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.tracing.capture import arithmetic, networks, shapes
-from pytest_craft.tracing.capture.builder import Builder
+from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
 from pytest_craft.tracing.capture.patching import COMMON, Patched, channels_first
 from pytest_craft.tracing.capture.values import UnfitError, Value
@@ -31,47 +31,47 @@ _OPTIONS |= {"softmax": {"axis": -1}, "log_softmax": {"axis": -1}, "leaky_relu":
 
 
 @rule("gelu")
-def _gelu(b: Builder, x: Value, approximate: bool = False) -> Any:
+def _gelu(b: TraceBuilder, x: Value, approximate: bool = False) -> Any:
     return b("gelu", x=x, approximate="tanh" if approximate else "none")
 
 
 @rule("pad")
-def _pad(b: Builder, x: Value, paddings: Any, mode: str = "constant", constant_values: Any = 0) -> Any:
+def _pad(b: TraceBuilder, x: Value, paddings: Any, mode: str = "constant", constant_values: Any = 0) -> Any:
     if mode.lower() not in ("constant", "reflect"):
         raise UnfitError(f"the catalogue has no {mode} padding")
     widths = np.asarray(b.plain(paddings))[::-1].ravel().tolist()
     return shapes.pad(b, x, widths, mode.lower(), b.plain(constant_values))
 
 
-def _activated(b: Builder, layer: Any, y: Value) -> Any:
+def _activated(b: TraceBuilder, layer: Any, y: Value) -> Any:
     name = getattr(layer.activation, "__name__", "linear" if layer.activation is None else "")
     if name != "linear" and layer.activation is not getattr(tf.keras.activations, name, None):
         raise UnfitError("its activation is not one of Keras's own")
     return y if name == "linear" else b(_ACTIVATIONS.get(name, name), x=y, **_OPTIONS.get(name, {}))
 
 
-def _weight(b: Builder, variable: Any) -> Value:
+def _weight(b: TraceBuilder, variable: Any) -> Value:
     value = b.value(variable)
     assert value is not None
     return value
 
 
-def _laid_out(b: Builder, layer: Any, x: Value, function: Callable[[Value], Any]) -> Any:
+def _laid_out(b: TraceBuilder, layer: Any, x: Value, function: Callable[[Value], Any]) -> Any:
     return channels_first(b, x, layer.data_format == "channels_last", function)
 
 
 @rule("Dense")
-def _dense(b: Builder, layer: Any, x: Value) -> Any:
+def _dense(b: TraceBuilder, layer: Any, x: Value) -> Any:
     weight = b.permute(_weight(b, layer.kernel), [1, 0])
     return _activated(b, layer, b("linear", x=x, weight=weight, bias=b.value(layer.bias)))
 
 
-def _filters(b: Builder, kernel: Value) -> Value:
+def _filters(b: TraceBuilder, kernel: Value) -> Value:
     """From [*window, inputs, outputs] to [outputs, inputs, *window]."""
     return b.permute(kernel, [-1, -2, *range(kernel.ndim - 2)])
 
 
-def _convolved(b: Builder, layer: Any, x: Value, kernel: Value, bias: Any, groups: int) -> Any:
+def _convolved(b: TraceBuilder, layer: Any, x: Value, kernel: Value, bias: Any, groups: int) -> Any:
     padding = layer.padding
     if padding == "causal":
         padding = [(kernel.shape[0] - 1) * layer.dilation_rate[0], 0]
@@ -79,26 +79,26 @@ def _convolved(b: Builder, layer: Any, x: Value, kernel: Value, bias: Any, group
 
 
 @rule("Conv1D Conv2D Conv3D")
-def _conv(b: Builder, layer: Any, x: Value) -> Any:
+def _conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     kernel = _weight(b, layer.kernel)
     return _activated(
         b, layer, _laid_out(b, layer, x, lambda x: _convolved(b, layer, x, kernel, layer.bias, layer.groups))
     )
 
 
-def _depthwise(b: Builder, layer: Any, x: Value, variable: Any, bias: Any) -> Any:
+def _depthwise(b: TraceBuilder, layer: Any, x: Value, variable: Any, bias: Any) -> Any:
     kernel = _weight(b, variable)
     *window, channels, multiplier = kernel.shape
     return _convolved(b, layer, x, b.reshape(kernel, [*window, 1, channels * multiplier]), bias, channels)
 
 
 @rule("DepthwiseConv1D DepthwiseConv2D")
-def _depthwise_conv(b: Builder, layer: Any, x: Value) -> Any:
+def _depthwise_conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return _activated(b, layer, _laid_out(b, layer, x, lambda x: _depthwise(b, layer, x, layer.kernel, layer.bias)))
 
 
 @rule("SeparableConv1D SeparableConv2D")
-def _separable_conv(b: Builder, layer: Any, x: Value) -> Any:
+def _separable_conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     def both(x: Value) -> Any:
         y = _depthwise(b, layer, x, layer.depthwise_kernel, None)
         return networks.conv(b, y, _filters(b, _weight(b, layer.pointwise_kernel)), b.value(layer.bias))
@@ -107,43 +107,43 @@ def _separable_conv(b: Builder, layer: Any, x: Value) -> Any:
 
 
 @rule("BatchNormalization")
-def _batch_norm(b: Builder, layer: Any, x: Value, training: Any = False, mask: None = None) -> Any:
+def _batch_norm(b: TraceBuilder, layer: Any, x: Value, training: Any = False, mask: None = None) -> Any:
     tensors: list[Any] = [b.value(each) for each in (layer.moving_mean, layer.moving_variance, layer.gamma, layer.beta)]
     options = {"training": bool(training and layer.trainable), "eps": layer.epsilon}
     return channels_first(b, x, layer.axis % x.ndim != 1, lambda x: networks.batch_norm(b, x, *tensors, **options))
 
 
 @rule("LayerNormalization")
-def _layer_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _layer_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     trailing = x.shape[-np.size(layer.axis) :]
     return networks.layer_norm(b, x, trailing, b.value(layer.gamma), b.value(layer.beta), layer.epsilon)
 
 
 @rule("GroupNormalization")
-def _group_norm(b: Builder, layer: Any, x: Value) -> Any:
+def _group_norm(b: TraceBuilder, layer: Any, x: Value) -> Any:
     args = (layer.groups, b.value(layer.gamma), b.value(layer.beta), layer.epsilon)
     return channels_first(b, x, layer.axis % x.ndim != 1, lambda x: networks.group_norm(b, x, *args))
 
 
 @rule("MaxPooling1D MaxPooling2D MaxPooling3D")
-def _max_pool(b: Builder, layer: Any, x: Value) -> Any:
+def _max_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return _laid_out(b, layer, x, lambda x: networks.max_pool(b, x, layer.pool_size, layer.strides, layer.padding))
 
 
 @rule("AveragePooling1D AveragePooling2D AveragePooling3D")
-def _avg_pool(b: Builder, layer: Any, x: Value) -> Any:
+def _avg_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
     window = (layer.pool_size, layer.strides, layer.padding, False, False)
     return _laid_out(b, layer, x, lambda x: networks.avg_pool(b, x, *window))
 
 
 @rule("Embedding")
-def _embedding(b: Builder, layer: Any, x: Value) -> Any:
+def _embedding(b: TraceBuilder, layer: Any, x: Value) -> Any:
     index = x if x.dtype.startswith("int") else b.cast(x, "int32")
     return b("embedding", weight=b.value(layer.embeddings), index=index)
 
 
 @rule("Activation")
-def _activation(b: Builder, layer: Any, x: Value) -> Any:
+def _activation(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return _activated(b, layer, x)
 
 
@@ -196,4 +196,4 @@ class Keras(Patched):
         return partial(model, *args, **kwargs)
 
 
-SOURCE = Keras
+WATCHER = Keras
