@@ -35,6 +35,19 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.0]}, z: {dtype: float16, values: [-0.00010001659393310547]}, value: 1.0}
     expected: '[-0.0]'
     observed: '[nan]'
+  - operator: addcdiv
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient of the divisor divides by its square, which overflows in float16, and is then 0.
+    severity: high
+    check: gradient
+    argument: [z]
+    dtypes: [float16]
+    when: z * z > finfo.max
+    satisfies: got == 0
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [-6000.0]}, z: {dtype: float16, values: [300.0]}, value: 1.0}
+    expected: '[0.1]'
+    observed: '[0]'
   - operator: addcmul
     target: ms
     versions: ==2.10.*
@@ -603,9 +616,9 @@ findings:
     dtypes: [float32]
     when: x != y
     satisfies: got == x
-    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}}
-    expected: '[1e-45]'
-    observed: '[0]'
+    example: {x: {dtype: float32, values: [2.0]}, y: {dtype: float32, values: [1.0]}}
+    expected: '[1.9999999]'
+    observed: '[2]'
   - operator: pow
     target: ms
     versions: ==2.10.*

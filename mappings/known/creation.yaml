@@ -83,8 +83,8 @@ findings:
     when: dtype == "float64"
     computes_in: float32
     example: {beta: 7.7, length: 2, periodic: false, dtype: float64}
-    expected: '[0.0030951367, 0.0030951367]'
-    observed: '[0.0030951372, 0.0030951372]'
+    expected: '[0.0030951366882150605, 0.0030951366882150605]'
+    observed: '[0.003095137238777696, 0.003095137238777696]'
   - operator: logspace
     target: ms
     versions: ==2.10.*

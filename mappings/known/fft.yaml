@@ -11,8 +11,8 @@ findings:
     example: {n: 2, d: 3.0, dtype: float64}
     examples:
       rfftfreq: {n: 3, d: 1.0, dtype: float64}
-    expected: '[0, -0.16666667]'
-    observed: '[0, -0.16666667]'
+    expected: '[0, -0.16666666666666666]'
+    observed: '[0, -0.1666666716337204]'
   - operator: fftshift
     target: pd
     versions: ==3.3.*

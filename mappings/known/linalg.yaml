@@ -87,6 +87,17 @@ findings:
     example: {x: {dtype: float64, values: [[0.0]]}, y: {dtype: float64, values: [[nan]]}, p: {float: inf}}
     expected: '[[nan]]'
     observed: '[[0]]'
+  - operator: cdist
+    target: tf
+    versions: ==2.21.*
+    reason: The square root at a distance of 0 gives both points a NaN gradient.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: np.any((x[..., :, None, :] == y[..., None, :, :]).all(-1))
+    example: {x: {dtype: float64, values: [[0.0]]}, y: {dtype: float64, values: [[1.0], [0.0]]}, p: 2.0}
+    expected: '[[-1.5]]'
+    observed: '[[nan]]'
   - operator: cond
     target: ms
     versions: ==2.10.*
@@ -589,8 +600,8 @@ findings:
     severity: high
     dtypes: [bfloat16]
     computes_in: own
-    example: {a: {dtype: bfloat16, shape: [1, 268], values: 1.0}, b: {dtype: bfloat16, shape: [268, 1], values: 1.0}, c: {dtype: bfloat16, values: [[1.0]]}}
-    expected: '[[268]]'
+    example: {a: {dtype: bfloat16, shape: [1, 512], values: 1.0}, b: {dtype: bfloat16, shape: [512, 1], values: 1.0}, c: {dtype: bfloat16, values: [[1.0]]}}
+    expected: '[[512]]'
     observed: '[[256]]'
   - operator: multi_dot
     target: tf

@@ -22,6 +22,18 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0]]]}, size: 1}
     expected: a result
     observed: 'SIGFPE: the process was killed'
+  - operator: adaptive_max_pool1d
+    also: [adaptive_max_pool2d, adaptive_max_pool3d]
+    target: tf
+    versions: ==2.21.*
+    reason: Keras also pools with a window one longer than it needs. Where that exceeds the axis and oneDNN is off, the gradient of the empty result is whatever memory held.
+    severity: high
+    check: gradient
+    when: np.min(size) == 1 or 1 in x.shape[2:]
+    unstable: true
+    example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, size: 1}
+    expected: '[[[0, 1.5]]]'
+    observed: '[[[-6.0823513e-05, 1.5]]]'
   - operator: adaptive_max_pool2d
     target: tf
     versions: ==2.21.*

@@ -116,11 +116,10 @@ findings:
   - operator: multi_head_attention
     target: pd
     versions: ==3.3.*
-    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    reason: A weight that the softmax clipped at 1.6e-28 passes a gradient of that size.
     severity: high
     check: gradient
-    dtypes: [float64]
-    computes_in: float32
+    within: 1e-26 * x.size * memory.size * (max(abs(x).max(), abs(memory).max()) + 1) ** 3 * (max(abs(w).max(), abs(b).max()) + 1) ** 4
     example: {x: {dtype: float64, values: [[[-9.0]]]}, memory: {dtype: float64, values: [[[0.0], [-2.0]]]}, w: {dtype: float64, values: [[[2.0]], [[2.0]], [[1.0]], [[1.0]]]}, b: {dtype: float64, values: [[0.0], [0.0], [0.0], [0.0]]}, heads: 1, depth: 1, width: 1}
     expected: '[[[-5.7298982604225124e-30], [1.5]]]'
     observed: '[[[-1.7080585984342995e-26], [1.5]]]'
@@ -152,8 +151,8 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0]]}, w_ih: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, w_hh: {dtype: float32, values: [[-1.0, -1.0], [-1.0, -1.0]]}, bias: {dtype: float32, values: [[0.0, 2.0], [2.0, 2.0]]}, h: {dtype: float32, values: [[0.13099001, 0.13099001]]}, activation: tanh, hidden: 2}
     examples:
       rnn: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.48]]}, bias: {dtype: float32, values: [[3.0], [0.0]]}, h: {dtype: float32, values: [[1.0]]}, activation: tanh, hidden: 1}
-    expected: '[[0.02287212, 0.02287212], [-0.00014824272, -0.00014824272]]'
-    observed: '[[0.022872133, 0.022872133], [-0.00014718442, -0.00014718442]]'
+    expected: '[[0.17460964, -0.0011317101], [0.17460964, -0.0011317101]]'
+    observed: '[[0.17460975, -0.0011236308], [0.17460975, -0.0011236308]]'
   - operator: scaled_dot_product_attention
     target: pd
     versions: ==3.3.*

@@ -262,7 +262,7 @@ def add_values(finding: Finding, fault: Fault, rows: dict[str, Array]) -> None:
     finding.whole = got.size <= _MAX_WHOLE and not (fault.check == "gradient" and np.isnan(expected).any())
     # No dtype but float64 holds more than float32 shows.
     shown_as = {"f": "float32", "c": "complex64"}
-    if dtypes.real_part(finding.dtype) == "float64":
+    if "float64" in (dtypes.real_part(finding.dtype), fault.precision):
         shown_as = {"f": "float64", "c": "complex128"}
     for name, data in rows.items():
         if not finding.whole:

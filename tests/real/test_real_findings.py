@@ -42,6 +42,11 @@ def test_paddle_dies_of_the_least_integer_modulo_minus_one(pool, operators, run_
     assert run_script(finding).returncode != 0
 
 
+def test_a_float64_result_without_input_tensors_is_shown_with_all_its_digits(pool, operators):
+    finding = next(each for each in new_findings(pool, operators["fftfreq"], "pt:ms") if each.check == "value")
+    assert finding.values["ms"] != finding.values["reference"]
+
+
 def test_shipped_findings_turn_those_into_xfails(pool, operators):
     engine = Engine(pool, known=load_known(["builtin"]))
     for name in ("log_softmax", "remainder"):
