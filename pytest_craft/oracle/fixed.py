@@ -11,7 +11,7 @@ from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.values import SYMPTOMS, symptoms
 from pytest_craft.oracle.verdict import Check, Fault, Rule
-from pytest_craft.program.tensor import Array
+from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
@@ -42,6 +42,13 @@ def rule_faults(rule: Rule, reference: Reference, side: Target, source: Outcome,
             observed=got,
             allowed=allowed,
         )
+
+
+def meets_rule(rule: Rule, source: Tensor, target: Tensor) -> bool:
+    if source.shape != target.shape:
+        return False
+    close, _ = _closeness(rule, widen(source.data), widen(target.data))
+    return bool(close.all())
 
 
 def _pairs(reference: Reference, source: Outcome, target: Outcome) -> Iterator[tuple[Check, int, Array, Array]]:

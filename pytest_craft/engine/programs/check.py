@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs import evaluate, forward, fused
@@ -15,10 +13,10 @@ from pytest_craft.engine.programs.execute import Run, program_job
 from pytest_craft.engine.suspect import Suspect
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError, hint
+from pytest_craft.oracle.fixed import meets_rule
 from pytest_craft.oracle.reference import NoReferenceError, quiet
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case, Node
-from pytest_craft.program.tensor import Array
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
@@ -111,7 +109,9 @@ class Checker:
         if op.reference and self.rule is None:
             return
         pairs = checked.both(node)
-        if not pairs or (op.reference and all(self._meets_rule(a.data, b.data) for a, b in pairs)):
+        if not pairs:
+            return
+        if op.reference and self.rule and all(meets_rule(self.rule, source, target) for source, target in pairs):
             return
         try:
             call = evaluate.call_of(
@@ -122,7 +122,3 @@ class Checker:
         for result in Trial(op, self.pair, self.pool, self.rule).run([call]):
             new = [each for each in result.faults if not op.reference or each.verdict == "disagree"]
             forward.record(checked, op, node, call, new, self.strict)
-
-    def _meets_rule(self, source: Array, target: Array) -> bool:
-        assert self.rule is not None
-        return source.shape == target.shape and np.allclose(target, source, self.rule.rtol, self.rule.atol, True)
