@@ -1,4 +1,4 @@
-"""Spoils each output and gradient of every operator, and records the smallest error that is caught. No framework runs.
+"""Corrupts each output and gradient of every operator, and records the smallest error that is caught. No framework runs.
 
 python benchmarks/sweep.py [--csv FILE] [GLOB...]
 
@@ -40,16 +40,16 @@ ERRORS = {
 }
 PROMISED = {"float64": 1e-10, "float32": 1e-4, "float16": 0.1, "bfloat16": 0.1}
 _CASES, _DRAWN, _OUTPUTS = 24, 96, 3
-Spoil = Callable[[Array], Array]
+Corruption = Callable[[Array], Array]
 
 
 def _one_nan(data: Array) -> Array:
-    spoilt = data.copy()
-    spoilt.flat[-1] = np.nan
-    return spoilt
+    corrupted = data.copy()
+    corrupted.flat[-1] = np.nan
+    return corrupted
 
 
-GROSS: dict[str, Spoil] = {"negated": np.negative, "zeroed": np.zeros_like, "NaN": _one_nan}
+GROSS: dict[str, Corruption] = {"negated": np.negative, "zeroed": np.zeros_like, "NaN": _one_nan}
 
 
 @dataclass
@@ -85,9 +85,9 @@ class Probe:
         self.parts = {f"output {n}": each for n, each in enumerate(self.outputs[:_OUTPUTS])}
         self.parts |= {f"gradient of {n}": each for n, each in zip(self.case.wrt, self.gradients, strict=False)}
 
-    def catches(self, part: str, spoil: Spoil) -> bool:
+    def catches(self, part: str, corrupt: Corruption) -> bool:
         right = self.parts[part]
-        wrong = dtypes.make(spoil(right.data.astype(np.result_type(right.data, float))), right.dtype)
+        wrong = dtypes.make(corrupt(right.data.astype(np.result_type(right.data, float))), right.dtype)
 
         def swapped(tensors: list[Tensor]) -> list[Tensor]:
             return [wrong if each is right else each for each in tensors]
@@ -119,9 +119,9 @@ def sweep(op: Operator) -> Iterator[Row]:
         for (precision, part), probes in by_part.items():
             nonzero = [each for each in probes if np.nan_to_num(each.parts[part].data).any()]
             missed = []
-            for name, spoil in GROSS.items():
+            for name, corrupt in GROSS.items():
                 usable = probes if name == "NaN" else nonzero
-                if usable and not any(each.catches(part, spoil) for each in usable):
+                if usable and not any(each.catches(part, corrupt) for each in usable):
                     missed.append(name)
             yield Row(op.name, precision, part, _smallest(nonzero, part, precision) if nonzero else None, missed)
 

@@ -27,7 +27,7 @@ from pytest_craft.session.items import CraftItem
 from pytest_craft.session.selection import Selection
 from pytest_craft.session.shards import is_generated
 
-#: Adding up the CPU time of a process's family reads all of /proc, which is too dear to do after every item.
+#: Adding up the CPU time of a process's family reads all of /proc, which is too slow to do after every item.
 _CPU_INTERVAL = 2.0
 
 

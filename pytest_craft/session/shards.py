@@ -24,7 +24,7 @@ def group_of(item: str) -> str:
 
 
 def _deal(items: Iterable[str], count: int) -> dict[str, int]:
-    """The largest group goes to the lightest shard. Names sort by family, so the dear families are spread too."""
+    """The largest group goes to the lightest shard. Names sort by family, so the slow families are spread too."""
     groups = defaultdict(list)
     for item in sorted(items):
         groups[group_of(item)].append(item)

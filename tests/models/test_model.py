@@ -88,8 +88,8 @@ def test_a_call_that_does_not_pad_needs_no_padding_mode(pool, catalogue, write):
     list(enumerate(["scaled", "shifted", "one element", "not a number", "exception", "gradient"], 2)),
 )
 def test_a_planted_fault_is_blamed_on_its_node_alone(pool, catalogue, trace, spoil, number, kind):
-    spoilt, operators = spoil.plant(trace, catalogue, number, kind)
-    result, node = checked(pool, operators, spoilt, "pt:pd"), trace.nodes[number]
+    corrupted, operators = spoil.plant(trace, catalogue, number, kind)
+    result, node = checked(pool, operators, corrupted, "pt:pd"), trace.nodes[number]
     assert result.graph["faults"] == [node.output]
     assert result.details["model"]["first_fault"]["scope"] == node.scope
     assert {(tuple(each.blamed), len(each.case["nodes"])) for each in result.findings} == {(("pd",), 1)}

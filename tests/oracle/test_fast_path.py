@@ -35,7 +35,7 @@ def right_outcome(case):
     return Outcome([dtypes.make(x * y, dtype)], [gradient(x, y), gradient(y, x)] if case.wrt else None)
 
 
-def spoilt(outcome, rng):
+def corrupted(outcome, rng):
     part = "gradients" if outcome.gradients else "outputs"
     tensors = list(getattr(outcome, part))
     number = rng.integers(len(tensors))
@@ -66,7 +66,7 @@ def test_it_clears_most_right_results_and_no_wrong_one(layouts):
             judges = {number: Judge(OP, case, OP.reference) for number, case in enumerate(cases)}
             right = [right_outcome(case) for case in cases]
             cleared += zip(cases, fast_path.plainly_right(judges, cases, {SIDE: right})[SIDE].whole, strict=True)
-            wrong = [spoilt(each, rng) for each in right]
+            wrong = [corrupted(each, rng) for each in right]
             whole = fast_path.plainly_right(judges, cases, {SIDE: wrong})[SIDE].whole
             for number, outcome in enumerate(wrong):
                 if found := judges[number].faults(SIDE, outcome):
