@@ -1,4 +1,4 @@
-"""Corrupts each output and gradient of every operator, and records the smallest error that is caught. No framework runs.
+"""Corrupts each output and gradient of every operator, and records the smallest error caught. No framework runs.
 
 python benchmarks/sweep.py [--csv FILE] [GLOB...]
 

@@ -93,6 +93,8 @@ def test_xdist_gives_the_same_report(project):
         result.assert_outcomes(passed=1, failed=1)
         reports.append(json.loads((project.path / name / "report.json").read_text()))
     assert all(report.pop("cpu_seconds") > 0 for report in reports)
+    for item in (*reports[0]["items"], *reports[1]["items"]):
+        assert sum(item.pop("seconds").values()) > 0
     assert reports[0] == reports[1]
     (finding,) = reports[1]["findings"]
     assert {"item": WRONG, "blamed": ["bad"], "known": False, "dtype": "float32"}.items() <= finding.items()

@@ -128,7 +128,7 @@ class ItemResult:
     #: Text files for the report folder, by relative path.
     files: dict[str, str] = field(default_factory=dict)
     #: Wall time by phase.
-    seconds: dict[str, float] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> ItemResult:

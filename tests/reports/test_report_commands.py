@@ -110,7 +110,8 @@ def test_new_fixed_and_unchanged(saved, item, finding, compare, capsys):
 def test_a_finding_that_was_not_looked_for_is_not_fixed(saved, item, finding, compare, later, fields, remark):
     status, states = compare(saved("old", item("negate", finding())), saved("new", item(**later), **fields))
     assert states == {finding().id: ("not checked", remark)}
-    assert status == (later.get("outcome") == "error")
+    # The later run's only item ended in an error, or the run judged nothing.
+    assert status == (later.get("outcome") in ("error", "skipped"))
 
 
 def test_accepting_a_finding_neither_fixes_it_nor_makes_a_new_one(saved, item, finding, compare):

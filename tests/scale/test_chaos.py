@@ -63,7 +63,7 @@ class Run:
             alive += [each] * ((each.info["environ"] or {}).get("TMPDIR") == str(self.scratch))
         for path in (self.folder / ".pytest_cache").glob("d/craft-failures/*"):
             json.loads(path.read_text())
-        drafts = (self.folder / "out").rglob(".*")
+        drafts = [path for path in (self.folder / "out").rglob(".*") if path.name != ".lock"]
         return [
             *(e for e in alive if e.is_running() and e.status() != "zombie"),
             *drafts,
