@@ -11,12 +11,12 @@ import random
 import re
 from statistics import mean
 
+from pytest_craft.authoring.documentation import safety
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.drafts.draft import Draft, from_doc
+from pytest_craft.authoring.drafts.probing import probe
+from pytest_craft.authoring.progress import progress
 from pytest_craft.errors import CraftError
-from pytest_craft.porting import safety
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.drafts.draft import Draft, from_doc
-from pytest_craft.porting.drafts.probing import probe
-from pytest_craft.porting.progress import progress
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool

@@ -20,11 +20,11 @@ from typing import Any
 
 from repair_breakages import KINDS, Breakage, breakages
 
-from pytest_craft.assist.endpoint import Endpoint, Usage
-from pytest_craft.assist.manual import Manual
-from pytest_craft.assist.repair import llm, rules
-from pytest_craft.assist.repair.loop import Repairer
-from pytest_craft.assist.repair.proposal import Failure
+from pytest_craft.authoring.documentation.manual import Manual
+from pytest_craft.authoring.llm.endpoint import Endpoint, Usage
+from pytest_craft.authoring.repair import llm, rules
+from pytest_craft.authoring.repair.loop import Repairer
+from pytest_craft.authoring.repair.proposal import Failure
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.commands.llm import add_llm_options, endpoint_for

@@ -6,12 +6,12 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pytest_craft.assist.grammar import dotted, names_dtypes
-from pytest_craft.assist.manual import Manual
-from pytest_craft.assist.repair.edits import call_text, everywhere, keywords_of, replaced, without_moves
+from pytest_craft.authoring.documentation.calls import bind
+from pytest_craft.authoring.documentation.manual import Manual
+from pytest_craft.authoring.grammar import dotted, names_dtypes
+from pytest_craft.authoring.repair.edits import call_text, everywhere, keywords_of, replaced, without_moves
 from pytest_craft.catalog import expr
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.porting.calls import bind
 
 #: What PyTorch and C call the dtypes.
 OTHER_SPELLINGS = {"float32": "float", "float64": "double", "int32": "int", "int64": "long"}

@@ -18,9 +18,9 @@ from corpus import OPERATORS, PHASES, pair_for, shows
 from corpus_causes import DEFECTS
 
 from pytest_craft import Repair
-from pytest_craft.assist.repair import rules
-from pytest_craft.assist.repair.loop import Repairer
-from pytest_craft.assist.repair.proposal import Failure
+from pytest_craft.authoring.repair import rules
+from pytest_craft.authoring.repair.loop import Repairer
+from pytest_craft.authoring.repair.proposal import Failure
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding

@@ -10,7 +10,7 @@ from pytest_craft.errors import CraftError, MappingError, RunnerError, UsageErro
 
 if TYPE_CHECKING:
     from pytest_craft.arguments import cases
-    from pytest_craft.assist.repair.proposal import Repair
+    from pytest_craft.authoring.repair.proposal import Repair
     from pytest_craft.equivalence import assert_equivalent
     from pytest_craft.frameworks import Framework, Variant
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from pytest_craft.assist.repair.proposal import Failure, Repair
+    from pytest_craft.authoring.repair.proposal import Failure, Repair
 
 
 @pytest.hookspec

@@ -7,8 +7,8 @@ import difflib
 import sys
 from pathlib import Path
 
-from pytest_craft.assist import patch
-from pytest_craft.assist.rewrite import MappingFile
+from pytest_craft.authoring.repair import patch
+from pytest_craft.authoring.repair.rewrite import MappingFile
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
 from pytest_craft.report.text import printable

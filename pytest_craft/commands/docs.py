@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from pytest_craft.authoring.documentation.crawler import Crawler, default_cache
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.documentation.model import Doc, Parameter
+from pytest_craft.authoring.names import user_name
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
-from pytest_craft.porting.documentation.crawler import Crawler, default_cache
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.documentation.model import Doc, Parameter
-from pytest_craft.porting.names import user_name
 from pytest_craft.program.codec import MAX_RANK
 from pytest_craft.runner.pool import Pool
 

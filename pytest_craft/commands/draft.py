@@ -7,22 +7,23 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_craft.assist import drafting
-from pytest_craft.assist.endpoint import LlmError
+from pytest_craft.authoring.documentation import safety
+from pytest_craft.authoring.documentation.calls import bind, sites
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.drafts import llm as drafting
+from pytest_craft.authoring.drafts.draft import Draft, from_doc
+from pytest_craft.authoring.drafts.probing import probe
+from pytest_craft.authoring.drafts.text import mapping_text
+from pytest_craft.authoring.importers import examples
+from pytest_craft.authoring.importers.model import Recorded
+from pytest_craft.authoring.importers.sources import read
+from pytest_craft.authoring.llm.endpoint import LlmError
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.docs import add_source_options, read_doc
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.output import write_new
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
-from pytest_craft.porting import examples, safety
-from pytest_craft.porting.calls import bind, sites
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.drafts.draft import Draft, from_doc
-from pytest_craft.porting.drafts.probing import probe
-from pytest_craft.porting.drafts.text import mapping_text
-from pytest_craft.porting.importers.model import Recorded
-from pytest_craft.porting.importers.sources import read
 from pytest_craft.program import codec
 from pytest_craft.runner.pool import Pool
 

@@ -8,8 +8,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from pytest_craft.assist import explanation
-from pytest_craft.assist.diagnosis import Diagnoser
+from pytest_craft.authoring import explanation
+from pytest_craft.authoring.diagnosis import Diagnoser
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.engine.finding import Finding, ItemResult

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from pytest_craft.authoring.documentation import safety
+from pytest_craft.authoring.importers import mongo
+from pytest_craft.authoring.importers.model import FORMAT, Imported
+from pytest_craft.authoring.importers.sources import read
+from pytest_craft.authoring.names import owner
 from pytest_craft.catalog.loader import Catalog, load_catalog
 from pytest_craft.commands.output import write
 from pytest_craft.errors import UsageError
-from pytest_craft.porting import safety
-from pytest_craft.porting.importers import mongo
-from pytest_craft.porting.importers.model import FORMAT, Imported
-from pytest_craft.porting.importers.sources import read
-from pytest_craft.porting.names import owner
 from pytest_craft.runner.target import parse_target
 
 #: The stored file lists every rejected row.

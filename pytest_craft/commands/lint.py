@@ -7,12 +7,12 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.documentation.lint import MISMATCH, Drift, lint
+from pytest_craft.authoring.progress import progress
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError, hint
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.lint import MISMATCH, Drift, lint
-from pytest_craft.porting.progress import progress
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import installed_targets, parse_target, require_installed
 

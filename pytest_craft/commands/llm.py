@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pytest_craft.assist import local
-from pytest_craft.assist.budget import Budget
-from pytest_craft.assist.endpoint import Endpoint
+from pytest_craft.authoring.llm import local
+from pytest_craft.authoring.llm.budget import Budget
+from pytest_craft.authoring.llm.endpoint import Endpoint
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
 

@@ -5,20 +5,20 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pytest_craft.assist import drafting
-from pytest_craft.assist.endpoint import Endpoint, LlmError
+from pytest_craft.authoring.documentation import safety
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.documentation.model import Doc
+from pytest_craft.authoring.drafts import llm as drafting
+from pytest_craft.authoring.importers.model import Candidate
+from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
+from pytest_craft.authoring.names import owner, user_name
+from pytest_craft.authoring.suggest import rank
+from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.validate import verdict_text
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
-from pytest_craft.porting import safety
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.documentation.model import Doc
-from pytest_craft.porting.importers.model import Candidate
-from pytest_craft.porting.names import owner, user_name
-from pytest_craft.porting.suggest import rank
-from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
 

@@ -10,15 +10,15 @@ from dataclasses import asdict
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.importers.model import Candidate, Imported
+from pytest_craft.authoring.progress import progress
+from pytest_craft.authoring.validation.experiment import CONFIDENCES, EQUIVALENT, ERROR, PARTLY, Verdict
+from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands import importing
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError, hint
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.importers.model import Candidate, Imported
-from pytest_craft.porting.progress import progress
-from pytest_craft.porting.validation.experiment import CONFIDENCES, EQUIVALENT, ERROR, PARTLY, Verdict
-from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.pool import Pool
 
 

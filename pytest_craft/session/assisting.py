@@ -13,13 +13,13 @@ from typing import Any
 
 import pytest
 
-from pytest_craft.assist import mutation, patch, summary
-from pytest_craft.assist.budget import Budget
-from pytest_craft.assist.endpoint import Endpoint, LlmError
-from pytest_craft.assist.repair import llm, rules
-from pytest_craft.assist.repair.cache import Cache
-from pytest_craft.assist.repair.loop import Repairer, may_be_repaired
-from pytest_craft.assist.repair.proposal import Failure, Repair
+from pytest_craft.authoring import mutation
+from pytest_craft.authoring.llm.budget import Budget
+from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
+from pytest_craft.authoring.repair import llm, patch, rules, summary
+from pytest_craft.authoring.repair.cache import Cache
+from pytest_craft.authoring.repair.loop import Repairer, may_be_repaired
+from pytest_craft.authoring.repair.proposal import Failure, Repair
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.catalog.yamlio import display_path
 from pytest_craft.engine.context import Engine

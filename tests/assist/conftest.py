@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from pytest_craft.assist.budget import Budget
-from pytest_craft.assist.endpoint import Endpoint
+from pytest_craft.authoring.llm.budget import Budget
+from pytest_craft.authoring.llm.endpoint import Endpoint
 from pytest_craft.catalog.loader import build_operator
 from pytest_craft.engine.context import Engine
 from pytest_craft.engine.options import Options

@@ -2,19 +2,19 @@
 
 import pytest
 
-from pytest_craft.assist import drafting
-from pytest_craft.assist.endpoint import LlmError
-from pytest_craft.assist.repair import llm, rules
-from pytest_craft.assist.repair.loop import Repairer
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.drafts import llm as drafting
+from pytest_craft.authoring.drafts.draft import from_doc
+from pytest_craft.authoring.drafts.probing import probe
+from pytest_craft.authoring.drafts.text import mapping_text
+from pytest_craft.authoring.llm.endpoint import LlmError
+from pytest_craft.authoring.repair import llm, rules
+from pytest_craft.authoring.repair.loop import Repairer
+from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.catalog.loader import Catalog, build_operator
 from pytest_craft.commands.suggest import _choice
 from pytest_craft.engine.context import Engine
 from pytest_craft.engine.options import Options
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.drafts.draft import from_doc
-from pytest_craft.porting.drafts.probing import probe
-from pytest_craft.porting.drafts.text import mapping_text
-from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.target import is_installed, parse_pairs, parse_target
 from pytest_craft.sources.operators import check_operator
 

@@ -11,9 +11,9 @@ import psutil
 import pytest
 from packaging.requirements import Requirement
 
-from pytest_craft.assist import local
-from pytest_craft.assist.budget import Budget
-from pytest_craft.assist.endpoint import PRESETS, Endpoint, LlmError, locate
+from pytest_craft.authoring.llm import local
+from pytest_craft.authoring.llm.budget import Budget
+from pytest_craft.authoring.llm.endpoint import PRESETS, Endpoint, LlmError, locate
 from pytest_craft.errors import RunnerError, UsageError
 
 HELLO = [{"role": "user", "content": "hello, " * 30}]

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from pytest_craft.assist.grammar import Bindings, RefusedError, condition
+from pytest_craft.authoring.grammar import Bindings, RefusedError, condition
 from pytest_craft.catalog.loader import build_operator, load_catalog
 
 PARAMS = {"x": {"tensor": "float"}, "i": {"tensor": "int64", "index": 3}, "axis": {"axis": "x"}, "mode": ["load"]}

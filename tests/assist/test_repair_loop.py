@@ -3,9 +3,9 @@ import json
 import pytest
 
 from pytest_craft import Repair
-from pytest_craft.assist.repair import llm, rules
-from pytest_craft.assist.repair.cache import Cache
-from pytest_craft.assist.repair.loop import Repairer
+from pytest_craft.authoring.repair import llm, rules
+from pytest_craft.authoring.repair.cache import Cache
+from pytest_craft.authoring.repair.loop import Repairer
 from pytest_craft.errors import UsageError
 from pytest_craft.sources.operators import check_operator
 

@@ -6,17 +6,17 @@ import time
 
 import pytest
 
+from pytest_craft.authoring.documentation import safety
+from pytest_craft.authoring.documentation.constraints import derive, plain
+from pytest_craft.authoring.documentation.crawler import Crawler, page_url
+from pytest_craft.authoring.documentation.docstring import from_facts
+from pytest_craft.authoring.documentation.model import Parameter
+from pytest_craft.authoring.documentation.page import from_page
+from pytest_craft.authoring.drafts.draft import from_doc
+from pytest_craft.authoring.drafts.text import mapping_text
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.cli import main
 from pytest_craft.errors import UsageError
-from pytest_craft.porting import safety
-from pytest_craft.porting.documentation.constraints import derive, plain
-from pytest_craft.porting.documentation.crawler import Crawler, page_url
-from pytest_craft.porting.documentation.docstring import from_facts
-from pytest_craft.porting.documentation.model import Parameter
-from pytest_craft.porting.documentation.page import from_page
-from pytest_craft.porting.drafts.draft import from_doc
-from pytest_craft.porting.drafts.text import mapping_text
 
 BUILT_IN = """\
 blend(input, weight, dim=-1, *, mode='mean', rate=0.5, out=None) -> Tensor

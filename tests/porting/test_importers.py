@@ -8,12 +8,12 @@ import types
 
 import pytest
 
+from pytest_craft.authoring import progress
+from pytest_craft.authoring.importers.model import TensorSpec
+from pytest_craft.authoring.importers.mongo import dumped_documents, shown_address
+from pytest_craft.authoring.importers.sources import read
 from pytest_craft.cli import main
 from pytest_craft.errors import UsageError
-from pytest_craft.porting import progress
-from pytest_craft.porting.importers.model import TensorSpec
-from pytest_craft.porting.importers.mongo import dumped_documents, shown_address
-from pytest_craft.porting.importers.sources import read
 
 NONE = "\u65e0\u5bf9\u5e94\u5b9e\u73b0"
 TABLE = f"""\

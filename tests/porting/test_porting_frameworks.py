@@ -2,17 +2,17 @@ import json
 
 import pytest
 
+from pytest_craft.authoring.documentation.library import Library
+from pytest_craft.authoring.documentation.lint import MISMATCH, lint
+from pytest_craft.authoring.drafts.draft import from_doc
+from pytest_craft.authoring.drafts.probing import probe, sample
+from pytest_craft.authoring.drafts.text import mapping_text
+from pytest_craft.authoring.importers.model import Candidate
+from pytest_craft.authoring.suggest import rank
+from pytest_craft.authoring.validation import experiment
+from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.cli import main
-from pytest_craft.porting.documentation.library import Library
-from pytest_craft.porting.drafts.draft import from_doc
-from pytest_craft.porting.drafts.probing import probe, sample
-from pytest_craft.porting.drafts.text import mapping_text
-from pytest_craft.porting.importers.model import Candidate
-from pytest_craft.porting.lint import MISMATCH, lint
-from pytest_craft.porting.suggest import rank
-from pytest_craft.porting.validation import experiment
-from pytest_craft.porting.validation.validator import Validator
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
 

@@ -2,15 +2,15 @@ import ast
 
 import pytest
 
+from pytest_craft.authoring.documentation.calls import bind, sites
+from pytest_craft.authoring.documentation.model import Doc
+from pytest_craft.authoring.documentation.signatures import combine, parse_signature
+from pytest_craft.authoring.importers.examples import fitted
+from pytest_craft.authoring.importers.model import Recorded
+from pytest_craft.authoring.suggest import rank
+from pytest_craft.authoring.validation.conditions import explain
+from pytest_craft.authoring.validation.translate import UntranslatableError, translate
 from pytest_craft.catalog.loader import build_operator
-from pytest_craft.porting.calls import bind, sites
-from pytest_craft.porting.documentation.model import Doc
-from pytest_craft.porting.documentation.signatures import combine, parse_signature
-from pytest_craft.porting.examples import fitted
-from pytest_craft.porting.importers.model import Recorded
-from pytest_craft.porting.suggest import rank
-from pytest_craft.porting.validation.conditions import explain
-from pytest_craft.porting.validation.translate import UntranslatableError, translate
 
 PARAMS = {"x": {"tensor": "float"}, "y": {"tensor": "float", "dtype": "x", "shape": "x"}, "n": {"axis": "x"}}
 

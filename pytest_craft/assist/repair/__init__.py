@@ -1,1 +1,0 @@
-"""Mending a binding that raises, without mending a framework's defect away."""

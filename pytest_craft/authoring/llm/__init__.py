@@ -1,0 +1,1 @@
+"""The LLM client, its budget, and a local server for it."""

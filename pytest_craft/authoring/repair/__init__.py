@@ -1,0 +1,1 @@
+"""Repairing a binding that raises, without hiding a defect of the framework."""

@@ -1,0 +1,95 @@
+"""Counterparts of an API in another framework, ranked by name, signature and documentation."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from pytest_craft.authoring.documentation.model import Doc
+from pytest_craft.authoring.validation.translate import canonical
+
+_WEIGHTS = {"name": 0.55, "signature": 0.2, "documentation": 0.25}
+#: A function is not replaced by a layer or a method while there is a function.
+_OTHER_FORM = 0.8
+_SPELLINGS = (
+    "mul=multiply sub=subtract div=divide neg=negative cat=concat concatenate=concat clamp=clip eq=equal ne=not_equal "
+    "gt=greater ge=greater_equal lt=less le=less_equal var=variance average=avg pooling=pool inverse=inv power=pow "
+    "normalization=norm amax=max amin=min remainder=mod flip=reverse unsqueeze=expand_dims gammaln=lgamma "
+    "reduce= than= loss= by= value="
+)
+_PLAIN = dict(each.split("=") for each in _SPELLINGS.split())
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    api: str
+    score: float
+    #: The similarity of the name, the signature and the documentation, each from 0 to 1.
+    parts: Mapping[str, float]
+    #: Further names of the same function.
+    aliases: tuple[str, ...]
+    summary: str
+
+
+def _name_words(api: str) -> list[str]:
+    leaf = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", api.rpartition(".")[2]).lower()
+    leaf = re.sub(r"^arc(?=sin|cos|tan)", "a", re.sub(r"(?<=[a-z])(?=\dd)", "_", leaf))
+    return "_".join(_PLAIN.get(word, word) for word in leaf.split("_")).replace("_", " ").split()
+
+
+def _name_similarity(ours: Doc, theirs: Doc) -> float:
+    first, second = _name_words(ours.api), _name_words(theirs.api)
+    in_place = 0.8 if ours.api.endswith("_") != theirs.api.endswith("_") else 1
+    if "".join(first) == "".join(second):
+        return in_place * (1 if ours.api.lower().split(".")[-1] == theirs.api.lower().split(".")[-1] else 0.95)
+    letters = SequenceMatcher(None, "".join(first), "".join(second)).ratio()
+    return in_place * 0.8 * max(_overlap(first, second), letters**2)
+
+
+def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
+    ours, theirs = Counter(first), Counter(second)
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total() or 1)
+
+
+def _signature_words(doc: Doc) -> list[str]:
+    """What is required counts twice."""
+    words = []
+    for each in (each for each in doc.parameters if each.kind not in ("ignored", "dtype")):
+        words += [each.kind if each.is_tensor else canonical(each.name)] * (2 if each.required else 1)
+    return words
+
+
+def _terms(doc: Doc) -> Counter[str]:
+    return Counter(word.rstrip("s") for word in re.findall(r"[a-z]{3,}|\d+", doc.summary.lower()))
+
+
+def rank(source: Doc, candidates: Sequence[Doc]) -> list[Suggestion]:
+    """The best first. Several names of one function make one suggestion."""
+    terms = {doc.api: _terms(doc) for doc in (source, *candidates)}
+    frequency = Counter(term for counts in terms.values() for term in counts)
+
+    def vector(api: str) -> dict[str, float]:
+        weights = {term: math.log(1 + len(terms) / frequency[term]) for term in terms[api]}
+        length = math.hypot(*weights.values()) or 1
+        return {term: weight / length for term, weight in weights.items()}
+
+    ours = vector(source.api)
+    by_function: dict[str, list[tuple[float, dict[str, float], Doc]]] = {}
+    for doc in candidates:
+        parts = {
+            "name": _name_similarity(source, doc),
+            "signature": _overlap(_signature_words(source), _signature_words(doc)),
+            "documentation": sum(weight * ours.get(term, 0) for term, weight in vector(doc.api).items()),
+        }
+        same_form = (doc.is_class, doc.is_method) == (source.is_class, source.is_method)
+        score = sum(_WEIGHTS[key] * value for key, value in parts.items()) * (1 if same_form else _OTHER_FORM)
+        by_function.setdefault(doc.identity or doc.api, []).append((score, parts, doc))
+    found = []
+    for names in by_function.values():
+        (score, parts, doc), *others = sorted(names, key=lambda each: (-each[0], len(each[2].api)))
+        found.append(Suggestion(doc.api, score, parts, tuple(each.api for *_, each in others), doc.summary))
+    return sorted(found, key=lambda each: (-each.score, each.api))

@@ -1,1 +1,0 @@
-"""Making and checking mappings: documentation, drafts, imported tables, and validation by execution."""
