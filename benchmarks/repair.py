@@ -23,8 +23,8 @@ from repair_breakages import KINDS, Breakage, breakages
 from pytest_craft.authoring.documentation.manual import Manual
 from pytest_craft.authoring.llm.endpoint import Endpoint, Usage
 from pytest_craft.authoring.repair import llm, rules
+from pytest_craft.authoring.repair.failure import Failure
 from pytest_craft.authoring.repair.loop import Repairer
-from pytest_craft.authoring.repair.proposal import Failure
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
@@ -79,7 +79,7 @@ def works(result: ItemResult) -> bool:
     return result.outcome in ("passed", "xfailed") and result.compared > 0
 
 
-def audit(intact: Operator, mended: Operator, pair: Pair, pool: Pool) -> tuple[int, int]:
+def audit(intact: Operator, repaired: Operator, pair: Pair, pool: Pool) -> tuple[int, int]:
     """On how many cases the catalogue's binding is right, and on how many of those the repair is not."""
     cases = [*draw_batches(intact, intact.dtypes, AUDIT_CASES, "audit"), *edge_cases(intact, intact.dtypes[0])]
     cases = [each.without_gradients() for each in cases]
@@ -89,7 +89,7 @@ def audit(intact: Operator, mended: Operator, pair: Pair, pool: Pool) -> tuple[i
         return [e.case for e in results if e.compared and all(fault.verdict in LISTED for fault in e.faults)]
 
     expected = right(intact, cases)
-    met = {each.digest for each in right(mended, expected)}
+    met = {each.digest for each in right(repaired, expected)}
 
     def alone(op: Operator, case: Case) -> bool:
         """Some kernels read stray memory, or suffer from an earlier call, whichever binding calls them."""
@@ -97,7 +97,7 @@ def audit(intact: Operator, mended: Operator, pair: Pair, pool: Pool) -> tuple[i
         return bool(right(op, [case]))
 
     missed = [each for each in expected if each.digest not in met][:CONFIRMED]
-    return len(expected), sum(alone(intact, each) and not alone(mended, each) for each in missed)
+    return len(expected), sum(alone(intact, each) and not alone(repaired, each) for each in missed)
 
 
 def attempt(engine: Engine, breakage: Breakage, endpoint: Endpoint | None) -> dict[str, Any]:
@@ -113,12 +113,12 @@ def attempt(engine: Engine, breakage: Breakage, endpoint: Endpoint | None) -> di
     before = check_operator(engine, broken, pair)
     if works(before):
         return {"state": "harmless"}
-    mended, after = Repairer(engine, proposals).mend(broken, pair, before, None)
+    repaired, after = Repairer(engine, proposals).repair(broken, pair, before, None)
     row: dict[str, Any] = {"state": "left" if asked else "no exception", "error": asked and asked[0].error}
     row["repairs"] = [{key: each.get(key) for key in ("by", "action", "proposal", "detail")} for each in after.repairs]
-    if mended is not broken:
-        row["audited"], row["wrong"] = audit(intact, mended, pair, engine.pool)
-        calls = {ast.dump(op.bindings[breakage.target].call.tree) for op in (intact, mended)}
+    if repaired is not broken:
+        row["audited"], row["wrong"] = audit(intact, repaired, pair, engine.pool)
+        calls = {ast.dump(op.bindings[breakage.target].call.tree) for op in (intact, repaired)}
         row["same"] = len(calls) == 1
         row["state"] = "repaired" if works(after) else "accepted, still failing"
     return row | ({"usage": vars(endpoint.take_usage())} if endpoint else {})

@@ -19,8 +19,8 @@ from corpus_causes import DEFECTS
 
 from pytest_craft import Repair
 from pytest_craft.authoring.repair import rules
+from pytest_craft.authoring.repair.failure import Failure
 from pytest_craft.authoring.repair.loop import Repairer
-from pytest_craft.authoring.repair.proposal import Failure
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding
@@ -52,7 +52,7 @@ def survey(engine: Engine, op: Operator, pair: Pair, counts: Counter[str]) -> tu
 
     before = check_operator(engine, op, pair)
     found = list(before.findings)
-    after = Repairer(engine, proposals).mend(op, pair, before, None)[1]
+    after = Repairer(engine, proposals).repair(op, pair, before, None)[1]
     for each in after.repairs:
         counts["proposals accepted" if each["accepted"] else "proposals refused"] += 1
         if each["accepted"]:

@@ -31,7 +31,7 @@ _LAZY = {
     "assert_equivalent": "equivalence",
     "cases": "arguments",
     "Framework": "frameworks",
-    "Repair": "assist.repair.proposal",
+    "Repair": "authoring.repair.proposal",
     "Variant": "frameworks",
 }
 

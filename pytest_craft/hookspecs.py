@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from pytest_craft.authoring.repair.proposal import Failure, Repair
+    from pytest_craft.authoring.repair.failure import Failure
+    from pytest_craft.authoring.repair.proposal import Repair
 
 
 @pytest.hookspec

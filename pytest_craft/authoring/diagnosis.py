@@ -7,14 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pytest_craft.authoring.documentation.constraints import plain
-from pytest_craft.authoring.documentation.manual import Manual
+from pytest_craft.authoring.documentation.manual import SIGNATURE_ERROR, Manual
 from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
-from pytest_craft.authoring.repair.verify import SIGNATURE_ERROR, fresh_cases, left_out
+from pytest_craft.authoring.scoring import Effect, Score, Scorer, fresh_cases, is_exception, unused_inputs
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.finding import Finding
-from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.errors import MappingError
-from pytest_craft.oracle.verdict import LISTED
+from pytest_craft.oracle.verdict import LISTED, Fault
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.report.text import describe
@@ -42,6 +41,7 @@ _TOPICS = {
     "gradient": "gradient|backward|differentiab",
     "dtype": r"same (data ?|d)?type",
 }
+_SENTENCE_END = re.compile(r"\n\s*\n|\n(?=\s*\w+(?: \(.*?\))?: )|(?<=[a-z)`]\.)\s+(?=[A-Z])")
 _MAX_QUOTES, _QUOTE_LENGTH, _LEAST_QUOTE = 4, 300, 12
 #: Shares of plain cases that fail.
 _MANY, _MOST = 0.1, 0.5
@@ -66,14 +66,12 @@ class Diagnosis:
     opinion: dict[str, str] = field(default_factory=dict)
 
 
-def _fails(result: Result, side: Target) -> bool:
-    return any(each.side == side and each.verdict not in LISTED for each in result.faults)
-
-
 class Diagnoser:
     def __init__(self, finding: Finding, pair: Pair, operators: Mapping[str, Operator], pool: Pool) -> None:
         self.finding, self.pair, self.operators, self.pool = finding, pair, operators, pool
-        self.side, self.other = pair.sides if finding.side == pair.source.name else pair.sides[::-1]
+        self.side, self.other = pair.target, pair.source
+        if finding.side == pair.source.name:
+            self.side, self.other = pair.source, pair.target
         self.case = codec.decode_case(finding.case)
         self.manuals = {side.name: Manual(pool, side.eager) for side in pair.sides if not side.recording}
         self.diagnosis = Diagnosis(finding)
@@ -81,36 +79,45 @@ class Diagnoser:
 
     def _operator(self) -> Operator | None:
         """None unless the finding is one call, and the mappings still hold the bindings that it came from."""
-        op, sides = self.operators.get(self.finding.operator), self.pair.sides
-        if op is None or len(self.case.program.nodes) > 1 or any(each.recording for each in sides):
+        op = self.operators.get(self.finding.operator)
+        if op is None or len(self.case.program.nodes) > 1 or self.case.args.keys() != op.params.keys():
             return None
-        is_same = all(e.framework in op.bindings and op.api(e.framework) == self.finding.apis[e.name] for e in sides)
-        return op if is_same and self.case.args.keys() == op.params.keys() else None
+        for side in self.pair.sides:
+            if side.recording or side.framework not in op.bindings:
+                return None
+            if op.api(side.framework) != self.finding.apis[side.name]:
+                return None
+        return op
 
-    def _run(self, op: Operator, cases: list[Case], side: Target) -> list[Result]:
+    def _score(self, op: Operator, cases: list[Case], side: Target) -> Score:
+        def effect(fault: Fault, takes_dtype: bool) -> Effect:
+            if fault.side != side or fault.verdict in LISTED:
+                return Effect.IGNORE
+            # With no reference, it is the source that says which inputs are valid.
+            if side == self.pair.source and not op.reference and is_exception(fault):
+                return Effect.IGNORE
+            return Effect.FAIL
+
         try:
-            return Trial(op, self.pair, self.pool).run(cases, only=side if op.reference else None)
+            return Scorer(op, self.pair, side, self.pool).score(cases, effect, alone=op.reference is not None)
         except MappingError:
-            return []
+            return Score()
 
     def _wrong_share(self, op: Operator, side: Target) -> float:
         """Of cases with standard normal values, in the dtypes that the side takes."""
-        results = self._run(op, fresh_cases(op, self.pair, "explain", ["normal"]), side)
-        judged = [each for each in results if each.compared or _fails(each, side)]
-        wrong = sum(_fails(each, side) for each in judged)
-        self.diagnosis.evidence.append(
-            f"{side.name} fails {wrong} of {len(judged)} fresh cases of standard normal values."
-        )
-        return wrong / max(len(judged), 1)
+        score = self._score(op, fresh_cases(op, self.pair, "explain", ["normal"]), side)
+        wrong = len(score.failed)
+        judged = wrong + len(score.agreed)
+        self.diagnosis.evidence.append(f"{side.name} fails {wrong} of {judged} fresh cases of standard normal values.")
+        return wrong / max(judged, 1)
 
     def diagnose(self) -> Diagnosis:
         found = self.diagnosis
         if self.op is None:
             found.evidence.append("It was not run again: it is not one call of a binding in the mappings given.")
-        elif any(_fails(each, self.side) for each in self._run(self.op, [self.case], self.side)):
-            found.evidence.append(
-                f"It fails again with {self.finding.package} {self.pool[self.side].facts['version']}."
-            )
+        elif self._score(self.op, [self.case], self.side).failed:
+            version = self.pool[self.side].facts["version"]
+            found.evidence.append(f"It fails again with {self.finding.package} {version}.")
         else:
             found.evidence.append("It does not fail now, with these mappings and the installed versions.")
         found.kind, found.reason = self._classify()
@@ -129,10 +136,14 @@ class Diagnoser:
             return DEFECT, f"It is a known finding: {finding.reason}"
         if finding.verdict == "flaky":
             return UNDECIDED, "Fresh runners do not agree on it: look for stray memory, threads or unseeded randomness."
-        if op and not self.case.outside and (objection := self.manuals[finding.side].objection(op, self.case)):
-            return DOCUMENTED, f"{objection}, and this input is outside that."
-        if op and finding.check != "gradient" and (doubt := self._doubt(op)):
-            return doubt
+        if op and not self.case.outside:
+            objection = self.manuals[finding.side].objection(op, self.case)
+            if objection:
+                return DOCUMENTED, f"{objection}, and this input is outside that."
+        if op and finding.check != "gradient":
+            doubt = self._doubt(op)
+            if doubt:
+                return doubt
         if op and op.bindings[self.side.framework].composed:
             return MAPPING, "The binding is composed of several calls, and the composition may be what goes wrong."
         if not finding.blamed:
@@ -146,11 +157,13 @@ class Diagnoser:
 
     def _doubt(self, op: Operator) -> tuple[str, str] | None:
         """A framework is seldom wrong on the plainest input, and a new mapping often is. The catalogue's are tested."""
-        if (share := self._wrong_share(op, self.side)) < _MANY or op.shipped:
+        share = self._wrong_share(op, self.side)
+        if share < _MANY or op.shipped:
             return None
         if share >= _MOST and op.reference and self._wrong_share(op, self.other) >= _MOST:
             return TEST, "Both sides fail most plain cases, so the reference or the constraints are likely wrong."
-        if names := left_out(op, self.side, self.other):
+        names = unused_inputs(op, self.side, self.other)
+        if names:
             return MAPPING, f"It fails on plain cases, and its binding does not use {', '.join(names)}."
         if self.finding.verdict == "error" and share < 1:
             return None
@@ -161,22 +174,37 @@ class Diagnoser:
     def _text(self, side: str) -> str:
         """Without the examples. A report may name anything, so only the framework's own names are looked up."""
         api, manual = self.finding.apis[side], self.manuals.get(side)
-        is_known = manual and (self.op or api.startswith(f"{manual.side.spec.root}."))
-        text = manual.library.text(api) if manual and is_known and re.fullmatch(r"[\w.]+", api) else ""
-        return "\n\n".join(each for each in re.split(r"\n\s*\n", text) if ">>>" not in each)
+        if manual is None or not re.fullmatch(r"[\w.]+", api):
+            return ""
+        if not self.op and not api.startswith(f"{manual.side.spec.root}."):
+            return ""
+        paragraphs = re.split(r"\n\s*\n", manual.library.text(api))
+        return "\n\n".join(paragraph for paragraph in paragraphs if ">>>" not in paragraph)
+
+    def _topics(self) -> list[str]:
+        """Patterns for sentences on this kind of input, or on a parameter that the diagnosis names."""
+        topics = []
+        for subject in (*self.finding.inputs, self.finding.check):
+            if subject in _TOPICS:
+                topics.append(_TOPICS[subject])
+        for name in re.findall(r'for "(\w+)"', self.diagnosis.reason):
+            topics.append(rf"^{re.escape(name)}\b")
+        return topics
 
     def _quotes(self) -> Iterator[tuple[str, str]]:
-        """What the API is for, and the sentences on this kind of input or on what the diagnosis names."""
-        finding = self.finding
-        topics = [_TOPICS[each] for each in (*finding.inputs, finding.check) if each in _TOPICS]
-        topics += [rf"^{re.escape(name)}\b" for name in re.findall(r'for "(\w+)"', self.diagnosis.reason)]
-        for side in (finding.side, self.other.name):
-            text, api = self._text(side), finding.apis[side]
-            pieces = re.split(r"\n\s*\n|\n(?=\s*\w+(?: \(.*?\))?: )|(?<=[a-z)`]\.)\s+(?=[A-Z])", text)
-            found = [each for each in map(plain, pieces) if any(re.search(e, each, re.IGNORECASE) for e in topics)]
-            if text and side == finding.side:
-                found.insert(0, self.manuals[side].library[api].summary)
-            yield from ((api, each[:_QUOTE_LENGTH]) for each in list(dict.fromkeys(filter(None, found)))[:_MAX_QUOTES])
+        """What the API is for, and the sentences on the finding's topics."""
+        topics = self._topics()
+        for side in (self.finding.side, self.other.name):
+            text, api = self._text(side), self.finding.apis[side]
+            found = []
+            if text and side == self.finding.side:
+                found.append(self.manuals[side].library[api].summary)
+            for sentence in map(plain, _SENTENCE_END.split(text)):
+                if any(re.search(topic, sentence, re.IGNORECASE) for topic in topics):
+                    found.append(sentence)
+            distinct = list(dict.fromkeys(filter(None, found)))
+            for quote in distinct[:_MAX_QUOTES]:
+                yield api, quote[:_QUOTE_LENGTH]
 
     def _advice(self) -> Iterator[str]:
         finding, kind = self.finding, self.diagnosis.kind
@@ -188,47 +216,71 @@ class Diagnoser:
         elif kind == DOCUMENTED:
             yield f"Keep such input from {api} in ported code, and give the binding a `when` or `dtypes` that says so."
         else:
-            inputs = "ordinary" if finding.inputs == ["ordinary"] else " or ".join(finding.inputs)
-            what = "the gradient of " * (finding.check == "gradient") + api
+            what = f"the gradient of {api}" if finding.check == "gradient" else api
             where = f" in {', '.join(finding.seen_in)}" if finding.dtype else ""
-            yield f"In ported code, do not rely on {what} for {inputs} input like this{where}."
-            yield from self._ways_round(self.op) if self.op and self.op.reference and not self.case.outside else ()
+            yield f"In ported code, do not rely on {what} for {' or '.join(finding.inputs)} input like this{where}."
+            if self.op and self.op.reference and not self.case.outside:
+                yield from self._workarounds(self.op)
 
     def _is_right(self, op: Operator, case: Case) -> bool:
-        return any(each.compared and not _fails(each, self.side) for each in self._run(op, [case], self.side))
+        return bool(self._score(op, [case], self.side).agreed)
 
-    def _ways_round(self, op: Operator) -> Iterator[str]:
+    def _workarounds(self, op: Operator) -> Iterator[str]:
         """Only what gives the right result on this very input."""
-        framework, base = self.side.framework, op.form_of or op.name
+        framework = self.side.framework
+        base = op.form_of or op.name
         for other in self.operators.values():
             is_sibling = base in (other.name, other.form_of) and other is not op and other.params == op.params
-            if is_sibling and framework in other.bindings.keys() - other.inherited:
-                case = Case.call(other.name, self.case.args, self.case.wrt)
-                yield from [f"`{other.bindings[framework].call.text}` is right on it."] * self._is_right(other, case)
+            if not is_sibling or framework not in other.bindings or framework in other.inherited:
+                continue
+            if self._is_right(other, Case.call(other.name, self.case.args, self.case.wrt)):
+                yield f"`{other.bindings[framework].call.text}` is right on it."
         dtype = self.finding.dtype
-        if dtypes.kind(dtype) == "float" and dtype != "float64" and "float64" in op.dtypes:
-            wide = {name: dtypes.make(t.data, "float64") for name, t in self.case.tensors.items() if t.dtype == dtype}
-            is_right = self._is_right(op, self.case.with_args(wide))
-            yield "The same values in float64 come out right." if is_right else "Casting to float64 does not help."
+        if dtypes.kind(dtype) != "float" or dtype == "float64" or "float64" not in op.dtypes:
+            return
+        wide = {}
+        for name, tensor in self.case.tensors.items():
+            if tensor.dtype == dtype:
+                wide[name] = dtypes.make(tensor.data, "float64")
+        if self._is_right(op, self.case.with_args(wide)):
+            yield "The same values in float64 come out right."
+        else:
+            yield "Casting to float64 does not help."
+
+    def _question(self, texts: Mapping[str, str]) -> str:
+        lines = []
+        for api, text in texts.items():
+            lines.append(f"Documentation of {api}: {text[:_TEXT_LENGTH]}")
+        if self.op:
+            for side in self.pair.sides:
+                lines.append(f"{side.name} calls {self.op.bindings[side.framework].call.text}")
+        lines.append(f"The test: {describe(self.finding)}")
+        return "\n".join(lines + self.diagnosis.evidence)
 
     def ask(self, endpoint: Endpoint) -> None:
         """A quote is kept only if the documentation holds it."""
         texts = {self.finding.apis[side]: plain(self._text(side)) for side in (self.other.name, self.side.name)}
-        parts = [f"Documentation of {api}: {text[:_TEXT_LENGTH]}" for api, text in texts.items()]
-        if self.op:
-            parts += [f"{each.name} calls {self.op.bindings[each.framework].call.text}" for each in self.pair.sides]
-        parts += [f"The test: {describe(self.finding)}", *self.diagnosis.evidence]
-        messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": "\n".join(parts)}]
+        messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": self._question(texts)}]
         opinion = self.diagnosis.opinion = {"model": endpoint.model}
         try:
-            answer = endpoint.parse(endpoint.ask(messages, _REPLY_TOKENS))
-            said = {key: " ".join(str(answer.get(key) or "").split()) for key in ("class", "reason", "quote", "advice")}
-            said["class"] = re.sub("[_-]", " ", said["class"].lower())
-            if said["class"] not in CLASSES:
-                raise endpoint.problem("malformed reply", f'"{said["class"]}" is not one of {", ".join(CLASSES)}')
+            said = _opinion(endpoint, endpoint.ask(messages, _REPLY_TOKENS))
         except LlmError as error:
             opinion["problem"] = str(error)
             return
         quote = plain(said.pop("quote"))
-        source = next((api for api, text in texts.items() if len(quote) >= _LEAST_QUOTE and quote in text), "")
-        opinion |= said | ({"quote": quote, "api": source} if source else {})
+        opinion.update(said)
+        for api, text in texts.items():
+            if len(quote) >= _LEAST_QUOTE and quote in text:
+                opinion.update(quote=quote, api=api)
+                break
+
+
+def _opinion(endpoint: Endpoint, reply: str) -> dict[str, str]:
+    answer = endpoint.parse(reply)
+    said = {}
+    for key in ("class", "reason", "quote", "advice"):
+        said[key] = " ".join(str(answer.get(key) or "").split())
+    said["class"] = re.sub("[_-]", " ", said["class"].lower())
+    if said["class"] not in CLASSES:
+        raise endpoint.problem("malformed reply", f'"{said["class"]}" is not one of {", ".join(CLASSES)}')
+    return said

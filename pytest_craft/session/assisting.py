@@ -18,8 +18,9 @@ from pytest_craft.authoring.llm.budget import Budget
 from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
 from pytest_craft.authoring.repair import llm, patch, rules, summary
 from pytest_craft.authoring.repair.cache import Cache
+from pytest_craft.authoring.repair.failure import Failure
 from pytest_craft.authoring.repair.loop import Repairer, may_be_repaired
-from pytest_craft.authoring.repair.proposal import Failure, Repair
+from pytest_craft.authoring.repair.proposal import Repair
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.catalog.yamlio import display_path
 from pytest_craft.engine.context import Engine
@@ -114,7 +115,7 @@ class Assistant:
         try:
             if may_be_repaired(op, result):
                 self.repairer = self.repairer or Repairer(engine, self._proposals, self._cache())
-                op, result = self.repairer.mend(op, pair, result, seconds)
+                op, result = self.repairer.repair(op, pair, result, seconds)
             if self.endpoint and self.options.mutate and result.outcome in ("passed", "xfailed"):
                 if op.name not in self.proposed:
                     self.proposed[op.name] = mutation.propose(op, pair, self.endpoint, self.options.mutate)

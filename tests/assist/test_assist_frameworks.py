@@ -25,11 +25,11 @@ pytestmark = [
 X = {"tensor": "float32", "rank": [1, 3], "range": [-9, 9]}
 
 
-def mended(pool, entry, propose=rules.propose):
+def repaired(pool, entry, propose=rules.propose):
     engine = Engine(pool, Options.model_validate({"phases": "random", "examples": 40, "shrink-time": "0.05s"}))
     op, (pair,) = build_operator(entry | {"grad": False}, "mine"), parse_pairs(["pd:pt"])
     repairer = Repairer(engine, lambda failure: (("test", each) for each in propose(failure)))
-    op, result = repairer.mend(op, pair, check_operator(engine, op, pair), None)
+    op, result = repairer.repair(op, pair, check_operator(engine, op, pair), None)
     return result.outcome, op.bindings["pt"].call.text
 
 
@@ -43,20 +43,20 @@ def mended(pool, entry, propose=rules.propose):
 )
 def test_rules(pool, broken, right):
     entry = {"params": {"x": X, "axis": {"axis": "x"}}, "pd": "paddle.flip(x, axis)", "pt": broken}
-    assert mended(pool, entry) == ("passed", right)
+    assert repaired(pool, entry) == ("passed", right)
 
 
 def test_a_wrong_layout_is_repaired_with_the_wrong_values_that_it_gave(pool):
     params = {"x": {"tensor": "float32", "shape": ["N", "C", "W"]}, "w": {"tensor": "float32", "shape": ["C"]}}
     entry = {"params": params, "reference": "x * w[:, None]", "pd": "x * w[:, None]", "pt": "torch.mul(x, w)"}
-    assert mended(pool, entry) == ("passed", "channels_first(torch.mul(channels_last(x), w))")
+    assert repaired(pool, entry) == ("passed", "channels_first(torch.mul(channels_last(x), w))")
 
 
 def test_only_near_and_harmless_names_stand_in_for_a_missing_api(pool, chat):
     entry = {"params": {"x": X}, "reference": "np.tanh(x)", "pd": "paddle.tanh(x)", "pt": "torch.tanhh(x)"}
-    assert mended(pool, entry) == ("error", "torch.tanhh(x)")
+    assert repaired(pool, entry) == ("error", "torch.tanhh(x)")
     endpoint = chat.endpoint("torch.load(x)", "torch.tan(x)", "torch.tanh(x)")
-    assert mended(pool, entry, lambda failure: llm.propose(failure, endpoint)) == ("passed", "torch.tanh(x)")
+    assert repaired(pool, entry, lambda failure: llm.propose(failure, endpoint)) == ("passed", "torch.tanh(x)")
 
 
 def test_validation_has_the_last_word_on_a_choice(pool, chat):

@@ -20,6 +20,10 @@ from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target
 from pytest_craft.strategies.sampler import Sampler
 
+#: Python's own words for a call that does not fit a signature.
+SIGNATURE_ERROR = re.compile(
+    r"unexpected keyword|Unrecognized keyword|[Mm]issing \d* ?required|multiple values for|positional arguments? but"
+)
 _SUMMARY_LENGTH = 140
 _NAMESAKES = 3
 #: Calls that show which limits an API enforces: in the first dtype, and in each further one.

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pytest_craft.authoring.drafts.draft import DOCUMENTED, Constraint, Draft, holds_integers
+from pytest_craft.authoring.scoring import Effect, Scorer
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import MappingError
+from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
-from pytest_craft.runner.target import Target
+from pytest_craft.runner.target import Pair, Target
 from pytest_craft.strategies.sampler import Sampler
 
 #: Guesses at a first working call. One that fails costs about 2 ms.
@@ -23,19 +24,31 @@ _MAX_DEATHS = 3
 _CASES = 10
 _SIZES = (2, 4)
 _RANKS = range(6)
+_SQUARES = ["...", "N", "N"]
+#: Keys of a constraint with their new values. None removes a key.
 _Change = dict[str, Any]
 
 
 def sample(op: Operator, dtype: str, count: int, purpose: str, sizes: tuple[int, int] = _SIZES) -> list[Case]:
     sampler = Sampler(op, dtype, purpose)
-    layouts = (sampler.layout(sizes=sizes) for _ in range(count))
-    return [sampler.case(layout) for layout in layouts if layout is not None]
+    cases = []
+    for _ in range(count):
+        layout = sampler.layout(sizes=sizes)
+        if layout is not None:
+            cases.append(sampler.case(layout))
+    return cases
+
+
+def _always_fail(fault: Fault, takes_dtype: bool) -> Effect:
+    """A draft has no reference, so its only faults are those of calls that did not return."""
+    return Effect.FAIL
 
 
 class _Prober:
     def __init__(self, pool: Pool, target: Target) -> None:
-        self.runner, self.framework = pool[target], target.framework
-        self.deaths, self.first_error = 0, ""
+        self.pool, self.target = pool, target
+        self.deaths = 0
+        self.first_error = ""
 
     def accepts(self, draft: Draft, count: int = _CASES, sizes: tuple[int, int] = _SIZES) -> bool:
         """Whether every one of a few calls returns, in the draft's first dtype. One goes ahead, as most drafts fail."""
@@ -43,31 +56,49 @@ class _Prober:
             op = draft.operator
             if op.lead and op.dtypes[0] not in _drawable(draft, op.lead):
                 return False
-            batches = (sample(op, op.dtypes[0], size, f"probe {size}", sizes) for size in (1, count - 1) if size)
-            return all(cases and self._returns(op, cases) for cases in batches)
+            for size in (1, count - 1):
+                if size and not self._returns(op, sample(op, op.dtypes[0], size, f"probe {size}", sizes)):
+                    return False
         except MappingError:
             return False
+        return True
 
     def _returns(self, op: Operator, cases: Sequence[Case]) -> bool:
-        if self.deaths >= _MAX_DEATHS:
+        if not cases or self.deaths >= _MAX_DEATHS:
             return False
-        outcomes = self.runner.run([make_job(case, op, self.framework) for case in cases])
-        self.deaths += any(each.death for each in outcomes)
-        self.first_error = self.first_error or " ".join(next((e.error for e in outcomes if e.error), "").split())
-        return all(each.outputs is not None for each in outcomes)
+        scorer = Scorer(op, Pair(self.target, self.target), self.target, self.pool)
+        try:
+            score = scorer.score(cases, _always_fail, alone=True)
+        except MappingError as error:
+            cause = error.cause.removeprefix(f"the {self.target.framework} binding ")
+            self.first_error = self.first_error or " ".join(cause.split())
+            return False
+        faults = score.first_faults
+        if any(fault.verdict in ("crash", "timeout") for fault in faults):
+            self.deaths += 1
+        if faults and not self.first_error:
+            self.first_error = faults[0].detail
+        return len(score.agreed) == len(cases)
+
+
+def _having(draft: Draft, name: str, constraint: Constraint) -> Draft:
+    return draft.with_params({**draft.params, name: constraint})
 
 
 def _set(draft: Draft, name: str, **changes: Any) -> Draft:
-    return draft.with_params({**draft.params, name: draft.params[name].changed(**changes)})
+    return _having(draft, name, draft.params[name].changed(**changes))
 
 
 def _layouts(lead: Constraint) -> list[_Change]:
     """Shapes for the first tensor, the loosest first."""
-    free: list[_Change] = [{"shape": None, "rank": [rank, rank]} for rank in (2, 1, 3, 4, 5)]
-    square: list[_Change] = [{"shape": shape, "rank": None} for shape in (["...", "N", "N"], ["N", "N"])]
-    cubes: list[_Change] = [{"shape": ["N"] * rank, "rank": None} for rank in (4, 3, 5)]
-    stated: list[_Change] = [{}] if {"shape", "rank"} & lead.keys.keys() else []
-    return [*stated, *free, *square, *cubes]
+    layouts: list[_Change] = []
+    if "shape" in lead.keys or "rank" in lead.keys:
+        layouts.append({})
+    for rank in (2, 1, 3, 4, 5):
+        layouts.append({"shape": None, "rank": [rank, rank]})
+    for shape in (_SQUARES, ["N", "N"], ["N"] * 4, ["N"] * 3, ["N"] * 5):
+        layouts.append({"shape": list(shape), "rank": None})
+    return layouts
 
 
 def _relations(lead: str) -> list[_Change]:
@@ -102,28 +133,56 @@ def _modest(constraint: Constraint, lead: str) -> Constraint:
     return constraint
 
 
-def _guesses(draft: Draft) -> Iterator[Draft]:
-    """Drafts of the required parameters, the nearest to the documentation first."""
-    lead, *others = draft.tensors or [""]
-    options = [name for name in draft.params if name not in draft.tensors]
-    modest = draft.with_params({n: _modest(each, lead) if n in options else each for n, each in draft.params.items()})
-    bases = [modest, draft] if modest.params != draft.params else [draft]
-    if not lead:
-        yield from bases
-        return
-    first = dict.fromkeys([draft.params[lead].values["tensor"][0], "float32", "int32", "complex64", "bool"])
-    fills: list[_Change] = [{"tensor": [dtype]} for dtype in first]
+def _fills(lead: Constraint) -> list[_Change]:
+    """Dtypes and ranges for the first tensor, the likeliest first."""
+    fills: list[_Change] = []
+    for dtype in dict.fromkeys([lead.values["tensor"][0], "float32", "int32", "complex64", "bool"]):
+        fills.append({"tensor": [dtype]})
     fills.insert(2, {"tensor": ["float32"], "range": [0.05, 0.95]})
     fills.insert(3, {"tensor": ["int64"], "range": [0, 2]})
-    layouts, relations = _layouts(draft.params[lead]), _relations(lead)[: None if others else 1]
-    picks = itertools.product(*(range(len(each)) for each in (bases, fills, layouts, relations)))
-    for base, fill, layout, relation in sorted(picks, key=lambda p: 2 * p[0] + 2 * p[1] + p[2] + 2 * p[3]):
+    return fills
+
+
+def _bases(draft: Draft) -> list[Draft]:
+    """The draft with modest options, and then as documented."""
+    lead = next(iter(draft.tensors), "")
+    params = dict(draft.params)
+    for name, constraint in draft.params.items():
+        if name not in draft.tensors:
+            params[name] = _modest(constraint, lead)
+    modest = draft.with_params(params)
+    if modest.params == draft.params:
+        return [draft]
+    return [modest, draft]
+
+
+def _distance(pick: tuple[int, ...]) -> int:
+    """How far a guess is from the documentation, by the place of each of its parts in their lists."""
+    base, fill, layout, relation = pick
+    return 2 * base + 2 * fill + layout + 2 * relation
+
+
+def _guesses(draft: Draft) -> Iterator[Draft]:
+    """Drafts of the required parameters, the nearest to the documentation first."""
+    bases = _bases(draft)
+    if not draft.tensors:
+        yield from bases
+        return
+    lead, *others = draft.tensors
+    fills = _fills(draft.params[lead])
+    layouts = _layouts(draft.params[lead])
+    relations = _relations(lead)
+    if not others:
+        relations = relations[:1]
+    picks = itertools.product(range(len(bases)), range(len(fills)), range(len(layouts)), range(len(relations)))
+    for base, fill, layout, relation in sorted(picks, key=_distance):
         guess = _set(bases[base], lead, **fills[fill], **layouts[layout])
         for name in others:
             guess = _set(guess, name, **relations[relation])
-            guess = _set(guess, name, **fills[fill]) if "dtype" in guess.params[name].keys else guess
+            if "dtype" in guess.params[name].keys:
+                guess = _set(guess, name, **fills[fill])
         yield guess
-        if layouts[layout].get("shape") == ["...", "N", "N"] and fills[fill] == {"tensor": ["float32"]}:
+        if layouts[layout].get("shape") == _SQUARES and fills[fill] == {"tensor": ["float32"]}:
             yield _set(guess, lead, structure="spd")
 
 
@@ -131,52 +190,79 @@ def _widen_ranks(prober: _Prober, draft: Draft, lead: str, stated: Constraint) -
     if "rank" not in draft.params[lead].keys:
         return draft
     low = high = draft.params[lead].values["rank"][0]
-    works = {rank for rank in _RANKS if rank == low or prober.accepts(_set(draft, lead, rank=[rank, rank]), 6)}
-    while low - 1 in works:
+    taken = set()
+    for rank in _RANKS:
+        if rank == low or prober.accepts(_set(draft, lead, rank=[rank, rank]), 6):
+            taken.add(rank)
+    while low - 1 in taken:
         low -= 1
-    while high + 1 in works:
+    while high + 1 in taken:
         high += 1
-    if (documented := stated.values.get("rank")) and low <= documented[0] <= documented[1] <= high:
+    documented = stated.values.get("rank")
+    if documented and low <= documented[0] <= documented[1] <= high:
         return _set(draft, lead, origin=DOCUMENTED, rank=documented)
     return _set(draft, lead, rank=[low, high])
 
 
 def _drawable(draft: Draft, lead: str) -> tuple[str, ...]:
     """The dtypes in which the draft's constraints on values have a meaning."""
-    linked = [each.values for name, each in draft.params.items() if name == lead or "dtype" in each.keys]
-    ranges = [each["range"] for each in linked if "range" in each]
-    if any("structure" in each for each in linked):
-        return dtypes.CLASSES["float"] + dtypes.CLASSES["complex"]
-    return dtypes.CLASSES["any" if not ranges else "real" if all(map(holds_integers, ranges)) else "float"]
+    ranges = []
+    for name, constraint in draft.params.items():
+        if name != lead and "dtype" not in constraint.keys:
+            continue
+        if "structure" in constraint.values:
+            return dtypes.CLASSES["float"] + dtypes.CLASSES["complex"]
+        if "range" in constraint.values:
+            ranges.append(constraint.values["range"])
+    if not ranges:
+        return dtypes.CLASSES["any"]
+    if all(map(holds_integers, ranges)):
+        return dtypes.CLASSES["real"]
+    return dtypes.CLASSES["float"]
 
 
 def _widen_dtypes(prober: _Prober, draft: Draft, lead: str, stated: Constraint) -> Draft:
+    drawable = _drawable(draft, lead)
     for name in draft.tensors[1:]:
-        draft = _set(draft, name, tensor=list(_drawable(draft, lead))) if "dtype" in draft.params[name].keys else draft
+        if "dtype" in draft.params[name].keys:
+            draft = _set(draft, name, tensor=list(drawable))
     working = draft.params[lead].values["tensor"][0]
-    taken = [e for e in _drawable(draft, lead) if e == working or prober.accepts(_set(draft, lead, tensor=[e]), 3)]
-    documented = stated.values["tensor"] if stated.keys["tensor"][1] == DOCUMENTED else []
-    if rejected := [each for each in documented if each not in taken and each in _drawable(draft, lead)]:
+    taken = []
+    for dtype in drawable:
+        if dtype == working or prober.accepts(_set(draft, lead, tensor=[dtype]), 3):
+            taken.append(dtype)
+    documented = []
+    if stated.keys["tensor"][1] == DOCUMENTED:
+        documented = stated.values["tensor"]
+    rejected = [dtype for dtype in documented if dtype not in taken and dtype in drawable]
+    if rejected:
         draft = draft.remarked(f"Documentation mismatch: {lead} is documented for {', '.join(rejected)}, but rejected.")
     draft = _set(draft, lead, tensor=[working])
-    return _set(draft, lead, **({"origin": DOCUMENTED} if taken == documented else {}), tensor=taken)
+    if taken == documented:
+        return _set(draft, lead, origin=DOCUMENTED, tensor=taken)
+    return _set(draft, lead, tensor=taken)
 
 
 def _with_option(prober: _Prober, draft: Draft, name: str, stated: Constraint) -> Draft | None:
     """The draft with as much of an option as the API takes."""
-
-    def having(constraint: Constraint) -> Draft:
-        return draft.with_params({**draft.params, name: constraint})
-
     if "choice" in stated.keys:
-        taken = [v for v in stated.values["choice"] if prober.accepts(having(stated.changed(choice=[v])), 3)]
-        return having(stated.changed(choice=taken)) if taken else None
-    tried = [stated]
+        taken = []
+        for value in stated.values["choice"]:
+            if prober.accepts(_having(draft, name, stated.changed(choice=[value])), 3):
+                taken.append(value)
+        if not taken:
+            return None
+        return _having(draft, name, stated.changed(choice=taken))
+    constraints = [stated]
     if "int" in stated.keys and draft.tensors:
-        tried.append(stated.changed(int=[stated.values["int"][0], f"min({draft.tensors[0]}.shape or [1])"]))
+        constraints.append(stated.changed(int=[stated.values["int"][0], f"min({draft.tensors[0]}.shape or [1])"]))
     # Axes of size 1 show an option that must fit the shape, if the API takes them at all.
     sizes = (1, 4) if prober.accepts(draft, sizes=(1, 4)) else _SIZES
-    return next((wider for wider in map(having, tried) if prober.accepts(wider, 2 * _CASES, sizes)), None)
+    for constraint in constraints:
+        wider = _having(draft, name, constraint)
+        if prober.accepts(wider, 2 * _CASES, sizes):
+            return wider
+    return None
 
 
 def works(draft: Draft, pool: Pool, target: Target) -> bool:
@@ -186,23 +272,33 @@ def works(draft: Draft, pool: Pool, target: Target) -> bool:
 
 def probe(draft: Draft, pool: Pool, target: Target) -> tuple[Draft, str]:
     """The corrected draft; or the same draft, and why no call of it could be made to work."""
-    prober, stated = _Prober(pool, target), draft.params
-    required = {part for e in draft.doc.parameters if e.required for part in draft.arguments.get(e.name, ())}
-    plain = draft.with_params({name: each for name, each in stated.items() if name in required})
+    prober = _Prober(pool, target)
+    stated = draft.params
+    required: set[str] = set()
+    for parameter in draft.doc.parameters:
+        if parameter.required:
+            required.update(draft.arguments.get(parameter.name, ()))
+    plain = draft.with_params({name: stated[name] for name in stated if name in required})
     found = next(filter(prober.accepts, itertools.islice(_guesses(plain), _MAX_GUESSES)), None)
     if found is None:
         return draft, prober.first_error[:200] or "no call meets the constraints"
+
     lead = next(iter(found.tensors), "")
-    found = _widen_ranks(prober, found, lead, stated[lead]) if lead else found
+    if lead:
+        found = _widen_ranks(prober, found, lead, stated[lead])
     dropped = []
-    for name in (name for name in stated if name not in draft.tensors):
+    for name in stated:
+        if name in draft.tensors:
+            continue
         wider = _with_option(prober, found, name, stated[name])
-        dropped += [name] if wider is None and name not in required else []
-        found = wider or found
-    found = _widen_dtypes(prober, found, lead, stated[lead]) if lead else found
-    remarks = [f"Left at their defaults, as drawn values were rejected: {', '.join(dropped)}."] if dropped else []
-    return found.with_params(_in_order(found.params, stated)).remarked(*remarks), ""
+        if wider is not None:
+            found = wider
+        elif name not in required:
+            dropped.append(name)
+    if lead:
+        found = _widen_dtypes(prober, found, lead, stated[lead])
 
-
-def _in_order(params: Mapping[str, Constraint], stated: Mapping[str, Constraint]) -> dict[str, Constraint]:
-    return {name: params[name] for name in stated if name in params}
+    found = found.with_params({name: found.params[name] for name in stated if name in found.params})
+    if dropped:
+        found = found.remarked(f"Left at their defaults, as drawn values were rejected: {', '.join(dropped)}.")
+    return found, ""

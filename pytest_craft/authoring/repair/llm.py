@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
-from pytest_craft.authoring.repair.proposal import Failure, Repair
+from pytest_craft.authoring.repair.failure import Failure
+from pytest_craft.authoring.repair.proposal import Repair
 from pytest_craft.authoring.repair.verify import short
 from pytest_craft.program import codec
 from pytest_craft.report.text import argument

@@ -1,13 +1,10 @@
-"""What `pytest_craft_repair` is given, and what it answers. docs/repair.md describes both."""
+"""What `pytest_craft_repair` answers, and what comes of an answer. docs/repair.md describes both."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
-
-if TYPE_CHECKING:
-    from pytest_craft.authoring.repair.verify import Verifier
+from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -26,8 +23,14 @@ class Repair:
     offer: Sequence[str] = ()
 
     def __str__(self) -> str:
-        dtypes = self.dtypes and f"only for {', '.join(map(str, self.dtypes))}"
-        return "; ".join(map(str, filter(None, [self.call, self.when and f"only when {self.when}", dtypes])))
+        parts = []
+        if self.call:
+            parts.append(str(self.call))
+        if self.when:
+            parts.append(f"only when {self.when}")
+        if self.dtypes:
+            parts.append(f"only for {', '.join(map(str, self.dtypes))}")
+        return "; ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -40,31 +43,3 @@ class Attempt:
     detail: str
     #: The exception that it raised, if that is why.
     error: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Failure:
-    """A small case on which one side raised or died."""
-
-    operator: str
-    #: The side that failed, as `tf` or `pt@cuda`, and its binding.
-    target: str
-    call: str
-    #: The other side, and its binding.
-    other: str
-    other_call: str
-    #: Each parameter's value, a tensor's as a NumPy array.
-    arguments: dict[str, Any]
-    error: str
-    crashed: bool
-    #: The APIs that a new binding may call.
-    offered: tuple[str, ...]
-    _verifier: Verifier = field(repr=False)
-
-    def check(self, repair: Repair) -> Attempt:
-        """Try a repair out without proposing it."""
-        return self._verifier.check(repair)
-
-    def documentation(self, api: str) -> str:
-        """The installed docstring of an API of the side that failed; empty if there is none."""
-        return self._verifier.manual.library.text(api)

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from pytest_craft.authoring.documentation.calls import Bound, Site, bind
+from pytest_craft.authoring.documentation.manual import SIGNATURE_ERROR
 from pytest_craft.authoring.documentation.model import Doc, Parameter
 from pytest_craft.authoring.grammar import dotted, names_dtypes
 from pytest_craft.authoring.repair import constraints, layouts
 from pytest_craft.authoring.repair.edits import call_text, everywhere, keywords_of, node_of, replaced
-from pytest_craft.authoring.repair.proposal import Failure, Repair
-from pytest_craft.authoring.repair.verify import SIGNATURE_ERROR, Verifier, repaired
+from pytest_craft.authoring.repair.failure import Failure
+from pytest_craft.authoring.repair.proposal import Repair
+from pytest_craft.authoring.repair.verify import Verifier, repaired
 from pytest_craft.authoring.validation.translate import canonical
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program import dtypes
