@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterator
 
@@ -17,17 +18,23 @@ _COMPARISONS = {
     ">": r">|greater than|larger than",
     "<": r"<|less than|smaller than",
 }
+_TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _OF_RANK = re.compile(r"\brank\b|dimension|\bndim|\b\d-?D\b|\bdims\b", re.IGNORECASE)
 
 
 def narrowings(verifier: Verifier) -> Iterator[Repair]:
     """Only limits that the failing case breaks, and of those the first that is accepted or else the first."""
-    found = [Repair(when=each, reason="a limit in the error message") for each in _conditions(verifier)]
-    if taken := _dtypes(verifier):
+    found = []
+    for condition in _conditions(verifier):
+        found.append(Repair(when=condition, reason="a limit in the error message"))
+    taken = _dtypes(verifier)
+    if taken:
         found.append(Repair(dtypes=taken, reason="the dtypes in the error message"))
     if verifier.crashed:  # A dead process leaves no message.
-        found += [Repair(when=each, reason="a documented limit") for each in _documented(verifier)]
-    yield from [each for each in found if verifier.check(each).accepted][:1] or found[:1]
+        for condition in _documented(verifier):
+            found.append(Repair(when=condition, reason="a documented limit"))
+    accepted = [repair for repair in found if verifier.check(repair).accepted]
+    yield from (accepted or found)[:1]
 
 
 def _limits(message: str) -> Iterator[tuple[str, str]]:
@@ -35,7 +42,8 @@ def _limits(message: str) -> Iterator[tuple[str, str]]:
     for sign, words in _COMPARISONS.items():
         for match in re.finditer(rf"(?:{words}) ?(?:rank )?{_NUMBER}", expectation):
             yield sign, match[1]
-    if exact := re.findall(r"\b(\d)(?:-?D\b|-dimensional)|\b(?:be|of) rank (\d)\b", expectation):
+    exact = re.findall(r"\b(\d)(?:-?D\b|-dimensional)|\b(?:be|of) rank (\d)\b", expectation)
+    if exact:
         yield "in", repr(sorted({int(first or second) for first, second in exact}))
     if re.search(r"non-?negative|not be negative", expectation):
         yield ">=", "0"
@@ -43,20 +51,40 @@ def _limits(message: str) -> Iterator[tuple[str, str]]:
         yield ">", "0"
 
 
+def _subjects(verifier: Verifier) -> dict[str, float]:
+    """What a limit in the message may be about, with its value in the failing case: ranks, then named numbers."""
+    case, message = verifier.case, verifier.error
+    ranks, named, unnamed = {}, {}, {}
+    for name in verifier.op.params:
+        if name not in verifier.binding.call.names:
+            continue
+        value = case.args[name]
+        if name in case.tensors and _OF_RANK.search(message):
+            ranks[f"{name}.ndim"] = value.ndim
+        elif type(value) in (int, float) and name in message:
+            named[name] = value
+        elif type(value) in (int, float):
+            unnamed[name] = value
+    return ranks | named | unnamed
+
+
+def _meets(value: float, sign: str, bound: str) -> bool:
+    if sign == "in":
+        return str(value) in bound
+    return bool(_TESTS[sign](value, float(bound)))
+
+
 def _conditions(verifier: Verifier) -> Iterator[str]:
-    op, case, message = verifier.op, verifier.case, verifier.error
-    used = [name for name in op.params if name in verifier.binding.call.names]
-    subjects = {f"{name}.ndim": case.tensors[name].ndim for name in used if name in case.tensors}
-    subjects = subjects if _OF_RANK.search(message) else {}
-    numbers = {name: case.args[name] for name in used if type(case.args[name]) in (int, float)}
-    subjects |= dict(sorted(numbers.items(), key=lambda each: each[0] not in message))
-    for sign, bound in _limits(message):
+    subjects = _subjects(verifier)
+    for sign, bound in _limits(verifier.error):
         for subject, value in subjects.items():
-            limit = float(bound) if sign != "in" else 0
-            tests = {">=": value >= limit, "<=": value <= limit, ">": value > limit, "<": value < limit}
-            if not tests.get(sign, str(value) in bound):
-                is_optional = op.params[subject.partition(".")[0]].optional
-                yield f"{subject.partition('.')[0]} is None or " * is_optional + f"{subject} {sign} {bound}"
+            if _meets(value, sign, bound):
+                continue
+            name = subject.partition(".")[0]
+            if verifier.op.params[name].optional:
+                yield f"{name} is None or {subject} {sign} {bound}"
+            else:
+                yield f"{subject} {sign} {bound}"
 
 
 def _dtypes(verifier: Verifier) -> list[str]:
@@ -66,16 +94,29 @@ def _dtypes(verifier: Verifier) -> list[str]:
 
 
 def _documented(verifier: Verifier) -> Iterator[str]:
+    """The documented ranks and ranges that the failing case breaks."""
     for site, doc in verifier.manual.calls(verifier.op):
         for name, node in bind(site, doc).arguments.items():
-            parameter, subject = doc.parameter(name), getattr(node, "id", "")
+            parameter = doc.parameter(name)
+            if parameter is None:
+                continue
+            subject = getattr(node, "id", "")
             value = verifier.case.args.get(subject)
-            if parameter and parameter.rank and subject in verifier.case.tensors:
-                if not parameter.rank[0] <= verifier.case.tensors[subject].ndim <= parameter.rank[1]:
-                    yield f"{parameter.rank[0]} <= {subject}.ndim <= {parameter.rank[1]}"
-            elif parameter and parameter.range and isinstance(value, int | float):
+            if parameter.rank and subject in verifier.case.tensors:
+                least, most = parameter.rank
+                if not least <= verifier.case.tensors[subject].ndim <= most:
+                    yield f"{least} <= {subject}.ndim <= {most}"
+            elif parameter.range and isinstance(value, int | float):
                 low, high = parameter.range
                 if value < low:
-                    yield f"{subject} {'>=' if round(low, 9) == low else '>'} {round(low, 9):g}"
+                    yield _bounded(subject, ">", low)
                 if value > high:
-                    yield f"{subject} {'<=' if round(high, 9) == high else '<'} {round(high, 9):g}"
+                    yield _bounded(subject, "<", high)
+
+
+def _bounded(subject: str, sign: str, bound: float) -> str:
+    """An open end of a documented range is stored just inside its round number."""
+    rounded = round(bound, 9)
+    if rounded == bound:
+        sign += "="
+    return f"{subject} {sign} {rounded:g}"

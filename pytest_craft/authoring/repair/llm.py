@@ -12,6 +12,7 @@ from pytest_craft.authoring.repair.failure import Failure
 from pytest_craft.authoring.repair.proposal import Repair
 from pytest_craft.authoring.repair.verify import short
 from pytest_craft.program import codec
+from pytest_craft.program.case import Case
 from pytest_craft.report.text import argument
 
 ROUNDS = 3
@@ -27,24 +28,34 @@ or `bug: <why the library is wrong>`."""
 
 def question(failure: Failure) -> str:
     verifier = failure._verifier
-    other_apis = verifier.op.apis(verifier.other.framework)[:1]
     # The API that the error names comes first, and gets the most room.
-    own = sorted(failure.offered, key=lambda api: api.rpartition(".")[2] not in failure.error)[:3]
-    texts = [verifier.other_manual.excerpt(api, _OTHER_TEXT) for api in other_apis]
-    texts += [verifier.manual.excerpt(api, _OTHER_TEXT if number else _OWN_TEXT) for number, api in enumerate(own)]
-    values = [
-        f"{name} = {value.dtype} tensor of shape {list(value.shape)}"
-        if name in verifier.case.tensors and value.data.size > _SHOWN_VALUES
-        else f"{name} = {argument(codec.encode_args({name: value})[name])}"
-        for name, value in verifier.case.args.items()
-    ]
+    apis = sorted(failure.offered, key=lambda api: api.rpartition(".")[2] not in failure.error)[:3]
     # Small models attend to what comes last, and copy it. So that is what to write, not the call that fails.
-    lines = [f"Original: {failure.other_call}", *texts[: len(other_apis)], f"\nVariables: {'; '.join(values)}"]
-    lines += [f"Wrong port: {failure.call}", f"Error: {short(failure.error)[:_ERROR_TEXT]}"]
-    lines += ["\nDocumentation:", *texts[len(other_apis) :]]
-    lines += [f"Helpers: {', '.join(helpers)}"] if (helpers := list(_helpers(failure))) else []
+    lines = [f"Original: {failure.other_call}"]
+    for api in verifier.op.apis(verifier.other.framework)[:1]:
+        lines.append(verifier.other_manual.excerpt(api, _OTHER_TEXT))
+    lines.append(f"\nVariables: {'; '.join(_variables(verifier.case))}")
+    lines.append(f"Wrong port: {failure.call}")
+    lines.append(f"Error: {short(failure.error)[:_ERROR_TEXT]}")
+    lines.append("\nDocumentation:")
+    length = _OWN_TEXT
+    for api in apis:
+        lines.append(verifier.manual.excerpt(api, length))
+        length = _OTHER_TEXT
+    helpers = ", ".join(_helpers(failure))
+    if helpers:
+        lines.append(f"Helpers: {helpers}")
     names = ", ".join(verifier.op.params)
-    return "\n".join([*lines, f"\nCorrect the port. Call {' or '.join(own)} as documented, with {names}. One line."])
+    lines.append(f"\nCorrect the port. Call {' or '.join(apis)} as documented, with {names}. One line.")
+    return "\n".join(lines)
+
+
+def _variables(case: Case) -> Iterator[str]:
+    for name, value in case.args.items():
+        if name in case.tensors and value.data.size > _SHOWN_VALUES:
+            yield f"{name} = {value.dtype} tensor of shape {list(value.shape)}"
+        else:
+            yield f"{name} = {argument(codec.encode_args({name: value})[name])}"
 
 
 def _helpers(failure: Failure) -> Iterator[str]:
@@ -65,25 +76,41 @@ def _fields(endpoint: Endpoint, reply: str) -> dict[str, Any]:
     """One line, as asked, which small models manage best; or the same as JSON, which others prefer."""
     text = reply.rpartition("</think>")[2].strip()
     spans = re.findall(r"```(?:\w*\n)?(.*?)(?:```|\Z)", text, re.DOTALL)
-    for each in (each.strip().strip("`") for each in (text, *spans[:1], *text.splitlines()[:1])):
-        if match := re.fullmatch(r"(when|skip|bug)\s*:\s*(.+)", each, re.IGNORECASE | re.DOTALL):
+    for part in (text, *spans[:1], *text.splitlines()[:1]):
+        line = part.strip().strip("`")
+        match = re.fullmatch(r"(when|skip|bug)\s*:\s*(.+)", line, re.IGNORECASE | re.DOTALL)
+        if match:
             return {match[1].lower(): match[2]}
-        if not each.startswith('{"') and _is_call(call := re.sub(r"^\w+ = ", "", each)):
+        call = re.sub(r"^\w+ = ", "", line)
+        if not line.startswith('{"') and _is_call(call):
             return {"call": call}
     return endpoint.parse(reply)
 
 
+def _action(answer: dict[str, Any]) -> str:
+    stated = answer.get("action") or answer.get("operation")
+    if stated:
+        return str(stated).strip().lower()
+    for advice in ("skip", "bug"):
+        if answer.get(advice) and not answer.get("call"):
+            return advice
+    return "repair"
+
+
 def _answer(endpoint: Endpoint, reply: str) -> Repair:
     answer = _fields(endpoint, reply)
-    advice = next((each for each in ("skip", "bug") if answer.get(each) and not answer.get("call")), "")
-    action: Any = str(answer.get("action") or answer.get("operation") or advice or "repair").strip().lower()
-    call, when, dtypes = answer.get("call") or None, answer.get("when") or None, answer.get("dtypes") or None
-    is_typed = isinstance(call or "", str) and isinstance(when or "", str) and isinstance(dtypes or [], list)
+    action: Any = _action(answer)
     if action in ("skip", "bug"):
         return Repair(action=action, reason=str(answer.get("reason") or answer.get(action) or ""))
+    call = answer.get("call") or None
+    when = answer.get("when") or None
+    dtypes = answer.get("dtypes") or None
+    is_typed = isinstance(call, str | None) and isinstance(when, str | None) and isinstance(dtypes, list | None)
     if action != "repair" or not is_typed or not (call or when or dtypes):
         raise endpoint.problem("malformed reply", f"expected a call, a condition, skip or bug, not: {reply}")
-    return Repair(call, when, dtypes and [str(each) for each in dtypes], str(answer.get("reason") or ""))
+    if dtypes:
+        dtypes = list(map(str, dtypes))
+    return Repair(call, when, dtypes, str(answer.get("reason") or ""))
 
 
 def propose(failure: Failure, endpoint: Endpoint) -> Iterator[Repair | LlmError]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -51,13 +52,17 @@ class Patch(Record):
 
 def binding_keys(binding: Binding) -> Keys:
     when = binding.when.text if binding.when else None
-    return Keys(call=binding.call.text, when=when, dtypes=list(binding.dtypes) if binding.dtypes else None)
+    return Keys(call=binding.call.text, when=when, dtypes=list(binding.dtypes or ()) or None)
 
 
 def _place(op: Operator, framework: str = "") -> dict[str, Any]:
-    """A form that has no binding of its own is mended in its operator."""
-    form = op.name[len(op.form_of) + 1 :] if op.form_of and framework not in op.inherited else ""
-    return {"file": "" if op.shipped else op.path, "operator": op.form_of or op.name, "form": form}
+    """A form that has no binding of its own is repaired in its operator."""
+    place = {"file": op.path, "operator": op.form_of or op.name, "form": ""}
+    if op.shipped:
+        place["file"] = ""
+    if op.form_of and framework not in op.inherited:
+        place["form"] = op.name.removeprefix(f"{op.form_of}.")
+    return place
 
 
 def _changes(result: ItemResult, op: Operator) -> Iterator[Change]:
@@ -73,8 +78,10 @@ def _changes(result: ItemResult, op: Operator) -> Iterator[Change]:
 def collect(results: Iterable[ItemResult], operators: Mapping[str, Operator]) -> Patch:
     """Several directions meet the same broken binding, and the first one's repair is kept."""
     found: dict[str, Change] = {}
-    for result in sorted(results, key=lambda each: each.id):
-        for change in _changes(result, operators[result.operator]) if result.operator in operators else ():
+    for result in sorted(results, key=attrgetter("id")):
+        if result.operator not in operators:
+            continue
+        for change in _changes(result, operators[result.operator]):
             found.setdefault(repr((change.name, change.framework, change.before, change.example)), change)
     return Patch(changes=list(found.values()))
 
@@ -85,7 +92,8 @@ def text(patch: Patch) -> str:
 
 
 def read(path: Path) -> Patch:
-    path = path / NAME if path.is_dir() else path
+    if path.is_dir():
+        path = path / NAME
     try:
         data = json.loads(path.read_bytes())
         if isinstance(data, dict) and data.get("format") != FORMAT:

@@ -13,7 +13,9 @@ _WIDTH = 240
 
 def _repair(record: dict[str, Any]) -> list[str]:
     subject = f"{record['operator']} on {record['target']}"
-    by = record["by"] + " (cached)" * record["cached"]
+    by = record["by"]
+    if record["cached"]:
+        by += " (cached)"
     if record["action"] == "none":
         return [f"no answer from {by} for {subject}: {record['detail']}"]
     if record["action"] != "repair":
@@ -21,23 +23,48 @@ def _repair(record: dict[str, Any]) -> list[str]:
     if not record["accepted"]:
         return [f"refused from {by} for {subject}: {record['proposal']}", f"    {record['detail']}"]
     what = "got past a crash in" if record["workaround"] else "repaired"
-    was = [f"    was  {record['before']['call']}"] if record["before"]["call"] != record["after"]["call"] else []
-    standing = [f"    found before the repair, and still counted: {', '.join(record['standing'])}"]
-    head = f"{what} {subject} by {by}: {record['detail']}"
-    return [head, *was, f"    now  {record['proposal']}", *standing * bool(record["standing"])]
+    block = [f"{what} {subject} by {by}: {record['detail']}"]
+    if record["before"]["call"] != record["after"]["call"]:
+        block.append(f"    was  {record['before']['call']}")
+    block.append(f"    now  {record['proposal']}")
+    if record["standing"]:
+        block.append(f"    found before the repair, and still counted: {', '.join(record['standing'])}")
+    return block
+
+
+def _repairs(results: Sequence[ItemResult]) -> Iterator[str]:
+    """Directions that meet the same binding say the same, which is shown once, where it last stands."""
+    distinct: dict[tuple[object, ...], dict[str, Any]] = {}
+    for result in results:
+        for record in result.repairs:
+            key = record["operator"], record["target"], record.get("proposal", record["detail"]), record["accepted"]
+            distinct[key] = distinct.pop(key, record)
+    for record in distinct.values():
+        for line in _repair(record):
+            indent = "    " if line.startswith(" ") else ""
+            yield indent + " ".join(line.split())[:_WIDTH]
+
+
+def _mutations(results: Sequence[ItemResult]) -> Iterator[str]:
+    mutations = [result.details["mutation"] for result in results if "mutation" in result.details]
+    if not mutations:
+        return
+    admitted = refused = compared = findings = 0
+    problems = []
+    for mutation in mutations:
+        admitted += mutation["admitted"]
+        refused += len(mutation["refused"])
+        compared += mutation["compared"]
+        findings += len(mutation["findings"])
+        for problem in mutation["problems"]:
+            problems.append(f"    {problem[:_WIDTH]}")
+    yield f"cases written by the llm: {admitted} admitted, {refused} refused, {compared} compared; findings: {findings}"
+    yield from dict.fromkeys(problems)
 
 
 def lines(results: Sequence[ItemResult], model: str) -> Iterator[str]:
-    """Directions that meet the same binding say the same, which is shown once."""
-    records = [each for result in results for each in result.repairs]
-    blocks = {(e["operator"], e["target"], e.get("proposal", e["detail"]), e["accepted"]): e for e in records[::-1]}
-    for record in reversed(blocks.values()):
-        yield from (" " * line.startswith(" ") * 4 + " ".join(line.split())[:_WIDTH] for line in _repair(record))
-    if mutated := [each.details["mutation"] for each in results if "mutation" in each.details]:
-        admitted, compared = (sum(each[key] for each in mutated) for key in ("admitted", "compared"))
-        refused, findings = (sum(len(each[key]) for each in mutated) for key in ("refused", "findings"))
-        counts = f"{admitted} admitted, {refused} refused, {compared} compared; findings: {findings}"
-        yield f"cases written by the llm: {counts}"
-        yield from dict.fromkeys(f"    {problem[:_WIDTH]}" for each in mutated for problem in each["problems"])
+    yield from _repairs(results)
+    yield from _mutations(results)
     if model:
-        yield f"llm {model}: {Usage.total(Usage(**each.details['llm']) for each in results if 'llm' in each.details)}"
+        usages = [Usage(**result.details["llm"]) for result in results if "llm" in result.details]
+        yield f"llm {model}: {Usage.total(usages)}"
