@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import graphlib
 import keyword
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from pytest_craft.catalog.expr import BUILTINS, Expr
 from pytest_craft.catalog.schema import HELPERS, Behaviour, Operator
@@ -27,7 +27,9 @@ def problems(op: Operator) -> Iterator[Problem]:
 
 
 def unknown_names(expression: Expr | None, allowed: Collection[str], what: str) -> Iterator[str]:
-    for name in sorted(expression.names - set(allowed)) if expression else ():
+    if expression is None:
+        return
+    for name in sorted(expression.names - set(allowed)):
         yield f'{what} uses "{name}", which is not a parameter.{hint(name, allowed)}'
 
 
@@ -43,10 +45,21 @@ def excuse_problems(op: Operator, behaviour: Behaviour, when: Expr | None, what:
             yield f'{what} names the argument "{name}", which is not a tensor parameter.{hint(name, op.tensors)}'
 
 
+def _at(path: tuple[str | int, ...], causes: Iterable[str]) -> Iterator[Problem]:
+    for cause in causes:
+        yield path, cause
+
+
+def _roots() -> set[str]:
+    return {framework.root for framework in frameworks().values()}
+
+
 def _params(op: Operator) -> Iterator[Problem]:
-    reserved = {*BUILTINS, *HELPERS, *REFERENCE_NAMES, "out", "call", *(each.root for each in frameworks().values())}
-    letters = {name for param in op.params.values() for size in param.sizes for name in size.names}
-    allowed = {*op.params, *op.sizes, *letters, "np", "math"}
+    reserved = {*BUILTINS, *HELPERS, *REFERENCE_NAMES, "out", "call", *_roots()}
+    allowed = {*op.params, *op.sizes, "np", "math"}
+    for param in op.params.values():
+        for size in param.sizes:
+            allowed |= size.names
     needs: dict[str, set[str]] = {}
     for name, param in op.params.items():
         path = ("params", name)
@@ -56,14 +69,15 @@ def _params(op: Operator) -> Iterator[Problem]:
         for link in links:
             if link not in op.tensors:
                 yield path, f'"{name}" refers to "{link}", which is not a tensor parameter.{hint(link, op.tensors)}'
+        needs[name] = set(links)
         for expression in param.expressions:
-            yield from ((path, cause) for cause in unknown_names(expression, allowed, f'"{name}"'))
-        needs[name] = {*links, *(used for expression in param.expressions for used in expression.names)}
+            yield from _at(path, unknown_names(expression, allowed, f'"{name}"'))
+            needs[name] |= expression.names
     for name, bounds in op.sizes.items():
         if name in op.params:
             yield ("sizes", name), f'"{name}" is both a size and a parameter'
         for bound in bounds:
-            yield from ((("sizes", name), cause) for cause in unknown_names(bound, allowed, f'the size "{name}"'))
+            yield from _at(("sizes", name), unknown_names(bound, allowed, f'the size "{name}"'))
         needs[name] = {*bounds[0].names, *bounds[1].names}
     try:
         graphlib.TopologicalSorter(needs).prepare()
@@ -77,26 +91,26 @@ def _bindings(op: Operator) -> Iterator[Problem]:
     modules = [module.partition(".")[0] for module in op.imports]
     for name, binding in op.bindings.items():
         root = frameworks()[name].root
-        if binding.call.names & ({each.root for each in frameworks().values()} - {root, *modules, *op.params}):
+        if binding.call.names & (_roots() - {root, *modules, *op.params}):
             yield (name,), f'the {name} binding calls another framework. It may use "{root}"'
         allowed = [*op.params, root, *modules, *HELPERS, "np"]
-        yield from (((name,), cause) for cause in unknown_names(binding.call, allowed, f"the {name} binding"))
+        yield from _at((name,), unknown_names(binding.call, allowed, f"the {name} binding"))
         conditions = unknown_names(binding.when, [*op.params, *REFERENCE_NAMES], f"the {name} condition")
-        yield from (((name,), cause) for cause in conditions)
-        yield from (((name,), cause) for cause in _returns(op, binding.returns))
+        yield from _at((name,), conditions)
+        yield from _at((name,), _returns(op, binding.returns))
 
 
 def _oracle(op: Operator) -> Iterator[Problem]:
     allowed = [*op.params, *REFERENCE_NAMES]
     for key, extra in (("reference", []), ("distribution", []), ("observe", ["out"])):
-        yield from (((key,), cause) for cause in unknown_names(getattr(op, key), allowed + extra, f"the {key}"))
+        yield from _at((key,), unknown_names(getattr(op, key), allowed + extra, f"the {key}"))
     for number, convention in enumerate(op.conventions):
         path = ("conventions", number)
-        yield from ((path, cause) for cause in excuse_problems(op, convention, convention.when, "a convention"))
+        yield from _at(path, excuse_problems(op, convention, convention.when, "a convention"))
         for target in convention.targets:
             if target.partition("@")[0] not in frameworks():
                 yield path, f'a convention names "{target}", which is not a framework.{hint(target, frameworks())}'
-    yield from ((("returns",), cause) for cause in _returns(op, op.returns))
+    yield from _at(("returns",), _returns(op, op.returns))
     if op.distribution and not op.reference:
         yield ("distribution",), "a random operator needs a reference too, for the shape and dtype of its result"
 

@@ -44,13 +44,13 @@ class Expr:
     @cached_property
     def calls(self) -> tuple[str, ...]:
         """The dotted name of everything called, outermost first. Before those comes one that all outputs share."""
-
-        def called(tree: ast.AST) -> list[str]:
-            return [name for node in ast.walk(tree) if isinstance(node, ast.Call) and (name := _dotted(node.func))]
-
-        names = called(self.tree)
-        outputs = [called(each) for each in self.tree.body.elts] if isinstance(self.tree.body, ast.Tuple) else []
-        shared = [name for name in names if outputs and all(name in each for each in outputs)]
+        names = _called(self.tree)
+        shared = []
+        if isinstance(self.tree.body, ast.Tuple) and self.tree.body.elts:
+            in_every_output = set(names)
+            for output in self.tree.body.elts:
+                in_every_output.intersection_update(_called(output))
+            shared = [name for name in names if name in in_every_output]
         return tuple(dict.fromkeys(shared + names))
 
     def evaluate(self, values: Mapping[str, Any], scope: dict[str, Any] = HOST_SCOPE) -> Any:
@@ -78,6 +78,14 @@ def parse(text: str) -> Expr:
         if isinstance(node, ast.Name):
             names.add(node.id)
     return Expr(text, tree, frozenset(names - BUILTINS.keys()))
+
+
+def _called(tree: ast.AST) -> list[str]:
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call):
+            names.append(_dotted(node.func))
+    return list(filter(None, names))
 
 
 def _dotted(node: ast.expr) -> str:

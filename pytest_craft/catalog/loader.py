@@ -47,7 +47,11 @@ class Catalog:
 
     def matching(self, pattern: str) -> list[Operator]:
         """The operators whose name, `family::name` or any API matches a glob."""
-        return [op for op in self.operators.values() if any(fnmatchcase(name, pattern) for name in names_of(op))]
+        found = []
+        for op in self.operators.values():
+            if any(fnmatchcase(name, pattern) for name in names_of(op)):
+                found.append(op)
+        return found
 
     def named(self, name: str) -> Operator:
         """Raises the operator's own error if it is broken."""
@@ -60,8 +64,11 @@ class Catalog:
 
 
 def names_of(op: Operator) -> list[str]:
-    apis = [api for framework in op.bindings if framework not in op.inherited for api in op.apis(framework)]
-    return [op.name, f"{op.family}::{op.name}", *apis]
+    names = [op.name, f"{op.family}::{op.name}"]
+    for framework in op.bindings:
+        if framework not in op.inherited:
+            names += op.apis(framework)
+    return names
 
 
 def builtin_folder() -> Path:
@@ -177,7 +184,7 @@ def _with_forms(origin: dict[str, Any], entry: Any, shared: Table) -> list[Opera
     for name, form in forms.items():
         for cause, line in _unclear_keys(form):
             raise error(cause, line)
-        own = {framework.name for key in form if (framework := find_framework(key))}
+        own = {framework.name for framework in map(find_framework, form) if framework}
         inherited = frozenset(found[0].bindings.keys() - own)
         place: dict[str, Any] = origin | {"name": f"{origin['name']}.{name}", "line": forms.lines[name]}
         found.append(build_operator(_overlay(entry, form), **place, form_of=origin["name"], inherited=inherited))
@@ -207,9 +214,11 @@ def build_operator(
             raise error((key,), "the reference is empty. Write one, or remove the key to compare the sides directly")
         if key in _OPERATOR_KEYS:
             fields[key] = value
-        elif (framework := find_framework(key)) is None:
+            continue
+        framework = find_framework(key)
+        if framework is None:
             raise error((key,), f'unknown key "{key}".{hint(key, [*_OPERATOR_KEYS, *frameworks(), "forms"])}')
-        elif value is None or (isinstance(value, dict) and set(value) == {"missing"}):
+        if value is None or (isinstance(value, dict) and set(value) == {"missing"}):
             fields["bindings"].pop(framework.name, None)
             fields["missing"][framework.name] = str(value["missing"]) if value else ""
         else:
@@ -260,7 +269,14 @@ def example_args(op: Operator, example: Mapping[str, Any]) -> dict[str, Any]:
         if name in op.tensors and not isinstance(value, Mapping) and not (value is None and op.params[name].optional):
             raise ValueError(f'"{name}" is a tensor: write it as {{dtype: float32, values: [1, 2]}}')
     args = codec.decode_args({name: as_chosen(op.params[name], value) for name, value in example.items()})
+    complete = {}
     for name, param in op.params.items():
-        if name not in args and not (param.choice or param.optional):
+        if name in args:
+            complete[name] = args[name]
+        elif param.optional:
+            complete[name] = None
+        elif param.choice:
+            complete[name] = param.choice[0]
+        else:
             raise ValueError(f'"{name}" is missing')
-    return {name: args.get(name, None if p.optional else (p.choice or [None])[0]) for name, p in op.params.items()}
+    return complete

@@ -11,7 +11,11 @@ from pytest_craft.errors import hint
 
 
 def keys_of(*models: type[BaseModel]) -> set[str]:
-    return {field.alias or name for model in models for name, field in model.model_fields.items()}
+    keys = set()
+    for model in models:
+        for name, field in model.model_fields.items():
+            keys.add(field.alias or name)
+    return keys
 
 
 def first_problem(error: ValidationError, known_keys: Iterable[str]) -> tuple[tuple[str | int, ...], str]:
@@ -31,4 +35,6 @@ def first_problem(error: ValidationError, known_keys: Iterable[str]) -> tuple[tu
         cause = f"expected keys with values, not {problem['input']!r:.60}"
     else:
         cause = f"{problem['msg'].replace('Input should be', 'expected')}, not {problem['input']!r:.60}"
-    return path, f"{place}: {cause}" if place else cause
+    if place:
+        cause = f"{place}: {cause}"
+    return path, cause

@@ -35,23 +35,33 @@ def as_list(value: Any) -> Any:
 def _expression(value: Any) -> Expr:
     if isinstance(value, Expr):
         return value
-    if isinstance(value, str | int | float):
-        return expr.parse(value if isinstance(value, str) else repr(value))
+    if isinstance(value, str):
+        return expr.parse(value)
+    if isinstance(value, int | float):
+        return expr.parse(repr(value))
     raise ValueError(f"expected an expression, not {value!r}. One that begins with [ or {{ needs quotes")
 
 
 def _dtypes(value: Any) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(name for word in as_list(value) for name in dtypes.expand(str(word))))
+    names: list[str] = []
+    for word in as_list(value):
+        names += dtypes.expand(str(word))
     if not names:
         raise ValueError("the list of dtypes is empty")
-    return names
+    return tuple(dict.fromkeys(names))
 
 
 def _shape(value: Any) -> Any:
     if not isinstance(value, list):
         return _expression(value)
     codec.check_shape([size for size in value if not isinstance(size, str)])
-    return tuple(BATCH if size == BATCH else _expression(size) for size in value)
+    sizes: list[Expr | str] = []
+    for size in value:
+        if size == BATCH:
+            sizes.append(BATCH)
+        else:
+            sizes.append(_expression(size))
+    return tuple(sizes)
 
 
 def _bounds(value: Any) -> Any:
@@ -105,14 +115,17 @@ class Param(Record):
     def _shorthand(cls, value: Any) -> Any:
         if value == "bool":
             return {"choice": [False, True]}
-        return {"choice": value} if isinstance(value, list) else value
+        if isinstance(value, list):
+            return {"choice": value}
+        return value
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if len(self._kinds()) != 1:
             raise ValueError(f"a parameter needs exactly one of {', '.join(_KINDS)}")
-        if self.tensor is None and (stray := sorted(_TENSOR_KEYS & self.model_fields_set)):
-            raise ValueError(f'"{stray[0]}" applies only to a tensor')
+        tensor_keys = _TENSOR_KEYS & self.model_fields_set
+        if self.tensor is None and tensor_keys:
+            raise ValueError(f'"{min(tensor_keys)}" applies only to a tensor')
         if (self.ints is None) != (self.length is None):
             raise ValueError('"ints" and "length" go together')
         if self.shape is not None and self.broadcast:
@@ -138,7 +151,9 @@ class Param(Record):
     @cached_property
     def sizes(self) -> tuple[Expr, ...]:
         """The entries of a shape that is written as a list."""
-        return tuple(size for size in self.shape if isinstance(size, Expr)) if isinstance(self.shape, tuple) else ()
+        if not isinstance(self.shape, tuple):
+            return ()
+        return tuple(size for size in self.shape if isinstance(size, Expr))
 
     @cached_property
     def expressions(self) -> tuple[Expr, ...]:
@@ -207,7 +222,12 @@ class Convention(Behaviour):
             return value
         if "behaves_as" in value:
             raise ValueError('"reference" is another name for "behaves_as". Give only one')
-        return {("behaves_as" if key == "reference" else key): each for key, each in value.items()}
+        renamed = {}
+        for key, entry in value.items():
+            if key == "reference":
+                key = "behaves_as"
+            renamed[key] = entry
+        return renamed
 
     def covers(self, is_a: Callable[[str], bool]) -> bool:
         return not self.targets or any(map(is_a, self.targets))
@@ -259,20 +279,30 @@ class Operator(Record):
         """The dtypes that a case can have; one empty name for an operator that takes no tensor."""
         if self.lead is None:
             return ("",)
-        linked = [param.tensor or () for param in self.tensors.values() if param.dtype == self.lead]
-        return tuple(name for name in self.tensors[self.lead].tensor or () if all(name in each for each in linked))
+        names = self.tensors[self.lead].tensor or ()
+        for param in self.tensors.values():
+            if param.dtype == self.lead:
+                names = tuple(name for name in names if name in (param.tensor or ()))
+        return names
 
     @cached_property
     def letters(self) -> tuple[str, ...]:
         """The names in shapes that are not parameters."""
-        used = (name for param in self.tensors.values() for size in param.sizes for name in sorted(size.names))
-        return tuple(name for name in dict.fromkeys([*self.sizes, *used]) if name not in (*self.params, "np", "math"))
+        names = list(self.sizes)
+        for param in self.tensors.values():
+            for size in param.sizes:
+                names += sorted(size.names)
+        return tuple(name for name in dict.fromkeys(names) if name not in (*self.params, "np", "math"))
 
     @cached_property
     def measured(self) -> frozenset[str]:
         """The names whose axes or sizes a constraint refers to. Merely sharing a tensor's shape does not count."""
-        params = (each for each in self.params.values() if each.expressions != (each.shape,))
-        return frozenset(name for each in params for expression in each.expressions for name in expression.names)
+        names: set[str] = set()
+        for param in self.params.values():
+            if param.expressions != (param.shape,):
+                for expression in param.expressions:
+                    names |= expression.names
+        return frozenset(names)
 
     def expressions(self) -> Iterator[tuple[str, Expr]]:
         """Every expression, with the key that it stands under."""
