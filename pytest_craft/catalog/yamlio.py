@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import math
 import os
 import re
@@ -12,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from pytest_craft.catalog.yamltext import YamlText
 from pytest_craft.errors import MappingError, UsageError
 
 MAX_BYTES = 16 << 20
@@ -70,8 +70,10 @@ def duplicates(value: Any) -> Iterator[tuple[str, int]]:
     """Each repeated key at any depth, with the line of the repeat."""
     if isinstance(value, Table):
         yield from value.duplicates.items()
-    if isinstance(value, dict | list):
-        for child in value.values() if isinstance(value, dict) else value:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for child in value:
             yield from duplicates(child)
 
 
@@ -104,7 +106,7 @@ def load(path: Path, newest_format: int) -> Table:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise MappingError(f"the file is over the limit of {MAX_BYTES >> 20} MiB", name)
-        document = parse(read_text(path).replace("\N{NO-BREAK SPACE}", " "), name)
+        document = parse(YamlText.decode(path.read_bytes(), name).readable, name)
     except OSError as error:
         raise MappingError(f"cannot read the file: {error.strerror}", name) from None
     if not isinstance(document, Table) or "format" not in document:
@@ -117,23 +119,9 @@ def load(path: Path, newest_format: int) -> Table:
     return document
 
 
-def read_text(path: Path) -> str:
-    raw, name = path.read_bytes(), display_path(path)
-    try:
-        return raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        # A legacy encoding does no harm while its bytes stand only in comments.
-        text = raw.decode("latin-1")
-        bare = re.sub(r"(^|[ \t])#[^\n'\"]*$|^[ \t]*#[^\n]*$", "", text, flags=re.MULTILINE)
-        if bare.isascii():
-            return re.sub("[\x80-\xa0]", "?", text)
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise MappingError("the file is not UTF-8. Save it as UTF-8", name, line) from None
-
-
 def parse(text: str, name: str) -> Any:
     try:
-        return _Builder(yaml.parse(text, Loader=_LOADER), name).document()
+        return _Reader(yaml.parse(text, Loader=_LOADER), name).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         if "nesting depth" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
@@ -147,8 +135,8 @@ def parse(text: str, name: str) -> Any:
         raise MappingError(f"not valid YAML: {str(error).splitlines()[0]}", name) from None
 
 
-class _Builder:
-    """Builds values from parser events, so that the limits hold before anything large exists."""
+class _Reader:
+    """Makes values from parser events, so that the limits hold before anything large exists."""
 
     def __init__(self, events: Iterator[Any], name: str) -> None:
         self.events, self.name = events, name
@@ -156,13 +144,17 @@ class _Builder:
         self.count = self.deepest = 0
 
     def document(self) -> Any:
-        documents: list[Any] = []
+        document = None
         for event in self.events:
-            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 0)) is not None:
-                if documents:
-                    raise self.error("the file holds a second YAML document", event)
-                documents.append(value)
-        return documents[0] if documents else None
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            value = self.value(event, 0)
+            if value is None:
+                continue
+            if document is not None:
+                raise self.error("the file holds a second YAML document", event)
+            document = value
+        return document
 
     def error(self, cause: str, event: Any) -> MappingError:
         return MappingError(cause, self.name, event.start_mark.line + 1)
@@ -198,7 +190,9 @@ class _Builder:
         return value
 
     def children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                return
             yield event
 
     def table(self, start: Any, depth: int) -> Table:

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from pytest_craft.catalog import yamlio
 from pytest_craft.catalog.problems import first_problem, keys_of
+from pytest_craft.catalog.yamltext import YamlText
 from pytest_craft.commands.output import write
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.known import FORMAT, Known, load_known
@@ -27,6 +28,8 @@ from pytest_craft.report.text import arguments, is_call, printable
 _EMPTY = f"format: {FORMAT}\nfindings: []\n"
 #: What a person writes into an entry. It is carried over to the entry for a later version.
 _WRITTEN = ("reason", "when", "also", "url")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_ITEM = re.compile(r"^( *)-( |[\r\n]|$)", re.MULTILINE)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,12 +42,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--prune", action="store_true", help="also remove the entries that the run found to be fixed")
 
 
+def _matches(finding: Finding, globs: Sequence[str]) -> bool:
+    return any(fnmatchcase(finding.id, glob) for glob in globs)
+
+
 def _groups(args: argparse.Namespace, report: Report) -> list[list[Finding]]:
     groups = defaultdict(list)
-    for finding in (finding for result in report.items for finding in result.findings if not finding.known):
-        picked, skipped = (any(fnmatchcase(finding.id, e) for e in globs) for globs in (args.only or ["*"], args.skip))
-        if picked and not skipped:
-            groups[entry_key(finding)].append(finding)
+    for result in report.items:
+        for finding in result.findings:
+            if not finding.known and _matches(finding, args.only or ["*"]) and not _matches(finding, args.skip):
+                groups[entry_key(finding)].append(finding)
     if args.only and not groups:
         raise UsageError(f"no new finding of {args.report} has such an id")
     return [groups[key] for key in sorted(groups)]
@@ -62,71 +69,97 @@ def _subject(entry: Known) -> tuple[object, ...]:
 
 
 def _covers(held: Known, new: Known) -> bool:
-    scopes = ((held.dtypes, new.dtypes), (held.symptoms, new.symptoms))
     if held.versions not in (new.versions, "") or (held.is_stated and held.observed not in (None, new.observed)):
         return False
-    return all(not ours or {*(theirs or ())} <= {*ours} for ours, theirs in scopes)
+    for ours, theirs in ((held.dtypes, new.dtypes), (held.symptoms, new.symptoms)):
+        if ours and not set(ours).issuperset(theirs or ()):
+            return False
+    return True
 
 
 def _additions(args: argparse.Namespace, report: Report, held: Sequence[tuple[Known, Any]]) -> Iterator[dict[str, Any]]:
+    """The entries that the file lacks. `held` has each of its own, with the keys as they are written."""
     for findings in _groups(args, report):
         entry = entry_for(findings, args.reason, args.when)
         new = _validated(entry)
-        twins = [(known, written) for known, written in held if _subject(known) == _subject(new)]
-        if not any(_covers(known, new) for known, _ in twins):
-            earlier = [written for known, written in twins if known.versions != new.versions][-1:]
-            yield entry | {k: each[k] for each in earlier for k in _WRITTEN if k in each and not getattr(args, k, None)}
+        is_covered = False
+        earlier = {}
+        for known, written in held:
+            if _subject(known) != _subject(new):
+                continue
+            is_covered = is_covered or _covers(known, new)
+            if known.versions != new.versions:
+                earlier = written
+        if is_covered:
+            continue
+        for key in _WRITTEN:
+            if key in earlier and not getattr(args, key, None):
+                entry[key] = earlier[key]
+        yield entry
+
+
+def _line(entry: Known) -> int:
+    return int(entry.place.rpartition(":")[2])
 
 
 def _is_fixed(entry: Known, path: Path, report: Report) -> bool:
     """Whether the run replayed this very entry, and found it gone on every target."""
-    place = re.escape(f"{path.name}:{entry.place.rpartition(':')[2]}: {entry.operator}")
+    place = re.escape(f"{path.name}:{_line(entry)}: {entry.operator}")
     pattern = re.compile(rf"(?:.*/)?{place} on (\S+): {re.escape(entry.reason)}")
-    sides = {match[1] for result in report.items for line in result.stale if (match := pattern.fullmatch(line))}
-    return bool(sides) and not any(
-        each.side not in sides or (is_call(each.case) and arguments(each.case) == entry.example)
-        for each in report.findings
-        if each.known and each.reason == entry.reason and each.id.startswith(f"{entry.operator}-")
-    )
+    sides = set()
+    for result in report.items:
+        for line in result.stale:
+            match = pattern.fullmatch(line)
+            if match:
+                sides.add(match[1])
+    for finding in report.findings:
+        if not finding.known or finding.reason != entry.reason or not finding.id.startswith(f"{entry.operator}-"):
+            continue
+        if finding.side not in sides or (is_call(finding.case) and arguments(finding.case) == entry.example):
+            return False
+    return bool(sides)
 
 
-def _without(text: str, starts: Sequence[int]) -> str:
-    """The text without the list items at these lines. Comments between items stay."""
-    lines = text.split("\n")
-    for start in sorted(starts, reverse=True):
-        while start > 1 and not re.match(r" *-( |$)", lines[start - 1]):
-            start -= 1
-        indent, end = lines[start - 1].find("-"), start
-        while end < len(lines) and not lines[end][: indent + 1].strip():
-            end += 1
-        while not lines[end - 1].strip():
-            end -= 1
-        del lines[start - 1 : end]
-    return "\n".join(lines)
+def _remove_item(source: YamlText, line: int) -> None:
+    """Remove the list item that holds this line. Comments between items stay."""
+    lines = _LINE.findall(source.readable)
+    first = line - 1
+    while first > 0 and not _ITEM.match(lines[first]):
+        first -= 1
+    indent = lines[first].find("-")
+    end = first + 1
+    while end < len(lines) and not lines[end][: indent + 1].strip():
+        end += 1
+    while not lines[end - 1].strip():
+        end -= 1
+    source.splice(sum(map(len, lines[:first])), sum(map(len, lines[:end])), "")
 
 
 def _dump(entry: dict[str, Any]) -> str:
     """One line a key, and the example on one line too."""
     text = ""
     for key, value in entry.items():
-        text += yamlio.flow_text({key: _plain(value)})[1:-1] + "\n"
+        if isinstance(value, str):
+            value = " ".join(value.split())
+        text += yamlio.flow_text({key: value})[1:-1] + "\n"
     return "- " + textwrap.indent(text, "  ").lstrip()
 
 
-def _plain(value: Any) -> Any:
-    return " ".join(value.split()) if isinstance(value, str) else value
+def _edit(source: YamlText, removed: Sequence[Known], entries: Sequence[dict[str, Any]]) -> None:
+    first_item = _ITEM.search(source.readable.replace("\r", "\n"))
+    indent = first_item[1] if first_item else "  "
+    for line in sorted(map(_line, removed), reverse=True):
+        _remove_item(source, line)
+    empty_list = re.search(r"(?m)^findings:( *\[\])", source.readable.replace("\r", "\n"))
+    if entries and empty_list:
+        source.splice(empty_list.start(1), empty_list.end(1), "")
+    added = textwrap.indent("".join(map(_dump, entries)), indent)
+    source.splice(len(source.readable.rstrip()), len(source.text), "\n" + added)
 
 
-def _edited(text: str, fixed: Sequence[Known], entries: Sequence[dict[str, Any]]) -> str:
-    indent = re.search(r"(?m)^( *)-( |$)", text)
-    text = _without(text, [int(each.place.rpartition(":")[2]) for each in fixed]).rstrip() + "\n"
-    text = re.sub(r"(?m)^findings: *\[\]", "findings:", text) if entries else text
-    return text + textwrap.indent("".join(map(_dump, entries)), indent[1] if indent else "  ")
-
-
-def _count(text: str) -> int | None:
+def _count(source: YamlText) -> int | None:
     try:
-        return len(yamlio.parse(text, "").get("findings") or ())
+        return len(yamlio.parse(source.readable, "").get("findings") or ())
     except MappingError:
         return None
 
@@ -136,17 +169,21 @@ def run(args: argparse.Namespace) -> int:
     if path.exists() and not path.is_file():
         raise UsageError(f"{path} is not a file. Name the one to write")
     exists = path.exists() and bool(path.read_bytes().strip())
-    known = load_known([str(path)] * exists)
-    text = yamlio.read_text(path) if exists else _EMPTY
-    held = list(zip(known, yamlio.load(path, FORMAT)["findings"] or () if exists else (), strict=True))
-    entries = list(_additions(args, report, held))
-    fixed = [each for each in known if _is_fixed(each, path, report)]
+    known: list[Known] = []
+    written: list[Any] = []
+    source = YamlText(_EMPTY)
+    if exists:
+        known = load_known([str(path)])
+        written = yamlio.load(path, FORMAT)["findings"] or []
+        source = YamlText.decode(path.read_bytes(), str(path))
+    entries = list(_additions(args, report, list(zip(known, written, strict=True))))
+    fixed = [entry for entry in known if _is_fixed(entry, path, report)]
     removed = fixed if args.prune else []
     if entries or removed or not exists:
-        edited = _edited(re.sub("\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " "), removed, entries)
-        if _count(edited) != len(known) + len(entries) - len(removed):
+        _edit(source, removed, entries)
+        if _count(source) != len(known) + len(entries) - len(removed):
             raise UsageError(f'{path} must end with its "findings", as a block list, to be updated')
-        write(path.resolve(), edited.replace("\n", "\r\n") if "\r\n" in text else edited)
+        write(path.resolve(), source.encode())
     print(f"{path}: {len(entries)} added, {len(removed)} removed, {len(known) - len(removed)} kept")
     if fixed and not removed:
         print(f"{len(fixed)} of them no longer reproduce, and --prune removes those")

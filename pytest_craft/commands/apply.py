@@ -25,15 +25,25 @@ def _save(file: MappingFile) -> None:
     path = file.path.resolve()
     try:
         mode = path.stat().st_mode
-        write_atomically(path, file.content)
+        write_atomically(path, file.source.encode())
         path.chmod(mode)
     except OSError as error:
         raise UsageError(f"cannot write {file.path}: {error.strerror}") from None
 
 
+def _print_diff(file: MappingFile) -> None:
+    old, new = file.original, file.source.text
+    if file.source.is_legacy:  # What its comments say is not known.
+        old = old.encode("ascii", "replace").decode()
+        new = new.encode("ascii", "replace").decode()
+    name = str(file.path)
+    for line in difflib.unified_diff(old.splitlines(), new.splitlines(), name, name, n=1, lineterm=""):
+        print(printable(line))
+
+
 def run(args: argparse.Namespace) -> int:
     changes = patch.read(args.patch).changes
-    chosen = [each for each in changes if args.examples or each.example is None]
+    chosen = [change for change in changes if args.examples or change.example is None]
     files: dict[Path, MappingFile] = {}
     applied = refused = 0
     for change in chosen:
@@ -48,10 +58,10 @@ def run(args: argparse.Namespace) -> int:
             refused += 1
             what = f"the {change.framework} binding" if change.framework else "an example"
             print(printable(f'pytest-craft: not applied: {what} of "{change.name}": {error}'), file=sys.stderr)
-    for file in (each for each in files.values() if each.text != each.original):
-        old, new = (text.encode(errors="replace").decode().splitlines() for text in (file.original, file.text))
-        for line in difflib.unified_diff(old, new, str(file.path), str(file.path), n=1, lineterm=""):
-            print(printable(line))
+    for file in files.values():
+        if file.source.text == file.original:
+            continue
+        _print_diff(file)
         if not args.dry_run:
             _save(file)
     counts = {
@@ -61,4 +71,6 @@ def run(args: argparse.Namespace) -> int:
         "examples that --examples would keep": len(changes) - len(chosen),
     }
     print("; ".join(f"{what}: {count}" for what, count in counts.items() if count) or "the patch is empty")
-    return 1 if refused else 0
+    if refused:
+        return 1
+    return 0

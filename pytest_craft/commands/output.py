@@ -8,7 +8,7 @@ from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str | bytes) -> None:
     if path.exists() and not path.is_file():
         raise UsageError(f"cannot write {path}: it is not a regular file")
     try:

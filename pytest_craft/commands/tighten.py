@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from pytest_craft.catalog import yamlio
+from pytest_craft.catalog.yamltext import YamlText
 from pytest_craft.commands.output import write
 from pytest_craft.engine.extent import Extent, merge
 from pytest_craft.engine.known import Known, load_known
@@ -36,9 +37,11 @@ def _seen(entry: Known, report: Report) -> tuple[Extent | None, bool]:
     for result in report.items:
         for record in result.unbounded:
             same_place = Path(record["place"]).name == Path(entry.place).name
-            if same_place and (record["operator"], record["reason"]) == (entry.operator, entry.reason):
-                extent = merge(extent, Extent(**record["extent"]) if record["extent"] else None)
-                elementwise &= record["elementwise"]
+            if not same_place or (record["operator"], record["reason"]) != (entry.operator, entry.reason):
+                continue
+            if record["extent"]:
+                extent = merge(extent, Extent(**record["extent"]))
+            elementwise &= record["elementwise"]
     return extent, elementwise
 
 
@@ -53,37 +56,49 @@ def _edits(entry: Known, node: yaml.MappingNode, extent: Extent, elementwise: bo
     elif "when" in keys and entry.when and not elementwise:
         # The condition was meant for the case as a whole. Beside a bound it would be read element by element.
         value = keys["when"][1]
-        ending = "\n" if value.style in ("|", ">") else ""
-        edits.append((value.start_mark.index, value.end_mark.index, json.dumps(f"np.any({entry.when.text})") + ending))
+        text = json.dumps(f"np.any({entry.when.text})")
+        if value.style in ("|", ">"):
+            text += "\n"
+        edits.append((value.start_mark.index, value.end_mark.index, text))
     before = keys.get("example", node.value[0])[0].start_mark
     separator = ", " if node.flow_style else "\n" + " " * before.column
-    lines = [f"{key}: {json.dumps(text)}{separator}" for key, text in added.items() if text]
-    return [*edits, (before.index, before.index, "".join(lines))]
+    lines = ""
+    for key, expression in added.items():
+        if expression:
+            lines += f"{key}: {json.dumps(expression)}{separator}"
+    return [*edits, (before.index, before.index, lines)]
+
+
+def _entry_nodes(source: YamlText) -> list[yaml.MappingNode]:
+    for key, value in source.root().value:
+        if key.value == "findings":
+            return list(value.value)
+    return []
 
 
 def run(args: argparse.Namespace) -> int:
     report, path = read_report(args.report), args.file
     if not path.is_file():
         raise UsageError(f"{path} is not a file. Name the known-findings file to change")
-    known, original = load_known([str(path)]), yamlio.read_text(path)
-    text = original.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-    root = yaml.compose(text)
-    assert root is not None
-    nodes = next(value for key, value in root.value if key.value == "findings").value or []
+    known = load_known([str(path)])
+    source = YamlText.decode(path.read_bytes(), str(path))
     edits: list[Edit] = []
+    tightened = 0
     left = []
-    for entry, node in zip(known, nodes, strict=True):
-        extent, elementwise = _seen(entry, report) if entry.is_unbounded else (None, True)
+    for entry, node in zip(known, _entry_nodes(source), strict=True):
+        if not entry.is_unbounded:
+            continue
+        extent, elementwise = _seen(entry, report)
         if extent and not entry.is_stated:
             edits += _edits(entry, node, extent, elementwise)
-        elif entry.is_unbounded:
+            tightened += 1
+        else:
             left.append(entry)
     for start, end, replacement in sorted(edits, reverse=True):
-        text = text[:start] + replacement + text[end:]
+        source.splice(start, end, replacement)
     if edits:
-        yamlio.parse(text, str(path))
-        write(path.resolve(), text.replace("\n", "\r\n") if "\r\n" in original else text)
-    tightened = sum(each.is_unbounded for each in known) - len(left)
+        yamlio.parse(source.readable, str(path))
+        write(path.resolve(), source.encode())
     print(f"{path}: {tightened} tightened, {len(left)} still unbounded")
     for entry in left:
         print(printable(f"  line {_line(entry.place)}: {entry.operator}: the run shows nothing to bound it by"))

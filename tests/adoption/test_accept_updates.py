@@ -93,3 +93,26 @@ def test_a_fault_of_several_calls_is_filed_with_its_program(run, accept, file, t
     assert (accept(), accept()) == (0, 0)
     (entry,) = load_known([str(file)])
     assert (entry.program, entry.example) == (case, {})
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("gbk", "\n")]
+)
+def test_adding_and_pruning_keep_every_other_byte(run, accept, file, monkeypatch, encoding, newline):
+    text = f"format: 1\n# \u4e00\u81f4\nfindings:\n{OTHER}".replace("\n", newline)
+    file.parent.mkdir()
+    file.write_bytes(text.encode(encoding))
+    assert (run(), accept(), run()) == ("failed", 0, "xfailed")
+    assert file.read_bytes().startswith(text.encode(encoding))
+    monkeypatch.setenv("FAKE_FIXED", "1")
+    assert (run(), accept("--prune"), file.read_bytes()) == ("passed", 0, text.encode(encoding))
+
+
+def test_a_file_in_a_legacy_encoding_takes_any_reason_and_keeps_its_last_comment(run, accept, file):
+    # The comment's last byte is a space in Latin-1.
+    original = f"format: 1\nfindings:\n{OTHER}".encode() + b"# \x81\xa0\n"
+    file.parent.mkdir()
+    file.write_bytes(original)
+    assert (run(), accept("--reason", "\u4e00\u81f4"), run()) == ("failed", 0, "xfailed")
+    assert file.read_bytes().startswith(original)
+    assert load_known([str(file)])[-1].reason == "\u4e00\u81f4"
