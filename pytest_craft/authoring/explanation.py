@@ -30,7 +30,8 @@ def _opinion(opinion: Mapping[str, str]) -> Iterator[str]:
         yield f"> {_escaped(opinion['quote'])} ({_escaped(opinion['api'])}; the documentation does hold these words)"
     else:
         yield "It gave no quote that the documentation holds."
-    yield from [f"Advice: {_escaped(opinion['advice'])}"] if opinion["advice"] else []
+    if opinion["advice"]:
+        yield f"Advice: {_escaped(opinion['advice'])}"
 
 
 def bug_report(diagnosis: Diagnosis, versions: Mapping[str, Any]) -> str:
@@ -41,16 +42,17 @@ def bug_report(diagnosis: Diagnosis, versions: Mapping[str, Any]) -> str:
     api, inputs = finding.apis[finding.side], " or ".join(finding.inputs)
     what = {"crash": "kills the process", "timeout": "hangs", "error": "raises", "flaky": "is not repeatable"}
     does = what.get(finding.verdict, f"gives a {'wrong' if finding.blamed else 'doubtful'} {finding.check}")
-    facts = {finding.package: finding.version} | {
-        k: versions[k] for k in ("python", "numpy", "device") if k in versions
-    }
-    parts = [
-        f"### {_escaped(f'{api} {does} on {inputs} {finding.dtype} input')}",
-        _block(describe(finding)),
-        *(f"The documentation says: {_escaped(text)}" for name, text in diagnosis.quotes if name == api),
-        *(["To reproduce:", _block(finding.script, "python")] if finding.script else []),
-        "Versions: " + _escaped(", ".join(f"{name} {value}" for name, value in facts.items())),
-    ]
+    parts = [f"### {_escaped(f'{api} {does} on {inputs} {finding.dtype} input')}", _block(describe(finding))]
+    for name, text in diagnosis.quotes:
+        if name == api:
+            parts.append(f"The documentation says: {_escaped(text)}")
+    if finding.script:
+        parts += ["To reproduce:", _block(finding.script, "python")]
+    facts = {finding.package: finding.version}
+    for name in ("python", "numpy", "device"):
+        if name in versions:
+            facts[name] = versions[name]
+    parts.append("Versions: " + _escaped(", ".join(f"{name} {value}" for name, value in facts.items())))
     return "\n\n".join(parts)
 
 
@@ -64,8 +66,10 @@ def markdown(diagnosis: Diagnosis, versions: Mapping[str, Any]) -> str:
     quotes = [f"> {_escaped(text)} ({_escaped(api)})" for api, text in diagnosis.quotes]
     parts += ["## Documentation", *(quotes or ["None was found."])]
     parts += ["## Migration", "\n".join(f"- {each}" for each in map(_with_code, diagnosis.advice))]
-    parts += _opinion(diagnosis.opinion) if diagnosis.opinion else ()
-    if report := bug_report(diagnosis, versions):
+    if diagnosis.opinion:
+        parts += _opinion(diagnosis.opinion)
+    report = bug_report(diagnosis, versions)
+    if report:
         parts += ["## Draft of a bug report", report]
     return printable("\n\n".join(parts))
 

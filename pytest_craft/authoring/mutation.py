@@ -55,7 +55,9 @@ class Proposed:
 def _plain(value: Any) -> Any:
     if isinstance(value, Expr):
         return value.text
-    return [_plain(each) for each in value] if isinstance(value, tuple | list) else value
+    if isinstance(value, tuple | list):
+        return [_plain(each) for each in value]
+    return value
 
 
 def _constraints(param: Param) -> str:
@@ -100,10 +102,13 @@ def admitted(op: Operator, case: Any, sample: dict[str, Any]) -> dict[str, Any]:
         args = example_args(op, sample | case)
         if sum(each.data.size for each in args.values() if isinstance(each, Tensor)) > MAX_ELEMENTS:
             raise ValueError(f"it has more than {MAX_ELEMENTS:,} elements")
-        args |= {name: _typed(name, param, args[name]) for name, param in op.params.items() if not param.tensor}
+        for name, param in op.params.items():
+            if not param.tensor:
+                args[name] = _typed(name, param, args[name])
         layout = layout_of(op, args)
         args |= {name: layout[name] for name, param in op.params.items() if param.value}
-        if cause := violation(op, args):
+        cause = violation(op, args)
+        if cause:
             raise ValueError(cause)
         if op.reference:
             _ = Reference(op, make_case(op, args), op.reference).outputs
@@ -115,7 +120,8 @@ def admitted(op: Operator, case: Any, sample: dict[str, Any]) -> dict[str, Any]:
 def _calls(count: int) -> Iterator[tuple[str, int]]:
     for number, theme in enumerate(THEMES):
         share = len(range(number, count, len(THEMES)))
-        yield from ((theme, min(_CASES_A_CALL, share - start)) for start in range(0, share, _CASES_A_CALL))
+        for start in range(0, share, _CASES_A_CALL):
+            yield theme, min(_CASES_A_CALL, share - start)
 
 
 def propose(op: Operator, pair: Pair, endpoint: Endpoint, count: int) -> Proposed:
@@ -128,7 +134,9 @@ def propose(op: Operator, pair: Pair, endpoint: Endpoint, count: int) -> Propose
         try:
             room = wanted * (_TOKENS_A_CASE + len(json.dumps(sample)))
             answer = endpoint.parse(endpoint.ask(messages, room, _TEMPERATURE))
-            cases = answer.get("cases", [answer] if answer.keys() & op.params.keys() else None)
+            cases = answer.get("cases")
+            if "cases" not in answer and answer.keys() & op.params.keys():
+                cases = [answer]  # One case, without the list around it.
             if not isinstance(cases, list):
                 raise endpoint.problem("malformed reply", 'expected a list under "cases"')
         except LlmError as error:
@@ -160,7 +168,8 @@ def run(engine: Engine, op: Operator, pair: Pair, proposed: Proposed, result: It
     if found.outcome == "error":
         summary["problems"].append(found.message)
         return
-    new = [each for each in found.findings if each.id not in {old.id for old in result.findings}]
+    earlier = {finding.id for finding in result.findings}
+    new = [finding for finding in found.findings if finding.id not in earlier]
     failing = [codec.decode_case(each.case) for each in new if not each.known]
     engine.store.save(result.id, [*engine.store.load(result.id), *failing])  # A rerun needs no LLM to fail again.
     shrunk = [codec.encode_args(each.args) for each in failing]

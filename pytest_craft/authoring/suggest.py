@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from pytest_craft.authoring.documentation.model import Doc
@@ -44,10 +44,12 @@ def _name_words(api: str) -> list[str]:
 def _name_similarity(ours: Doc, theirs: Doc) -> float:
     first, second = _name_words(ours.api), _name_words(theirs.api)
     in_place = 0.8 if ours.api.endswith("_") != theirs.api.endswith("_") else 1
-    if "".join(first) == "".join(second):
-        return in_place * (1 if ours.api.lower().split(".")[-1] == theirs.api.lower().split(".")[-1] else 0.95)
-    letters = SequenceMatcher(None, "".join(first), "".join(second)).ratio()
-    return in_place * 0.8 * max(_overlap(first, second), letters**2)
+    if "".join(first) != "".join(second):
+        letters = SequenceMatcher(None, "".join(first), "".join(second)).ratio()
+        return in_place * 0.8 * max(_overlap(first, second), letters**2)
+    if ours.api.lower().split(".")[-1] != theirs.api.lower().split(".")[-1]:
+        return in_place * 0.95
+    return in_place
 
 
 def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
@@ -58,8 +60,13 @@ def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
 def _signature_words(doc: Doc) -> list[str]:
     """What is required counts twice."""
     words = []
-    for each in (each for each in doc.parameters if each.kind not in ("ignored", "dtype")):
-        words += [each.kind if each.is_tensor else canonical(each.name)] * (2 if each.required else 1)
+    for parameter in doc.parameters:
+        if parameter.kind in ("ignored", "dtype"):
+            continue
+        word = parameter.kind if parameter.is_tensor else canonical(parameter.name)
+        words.append(word)
+        if parameter.required:
+            words.append(word)
     return words
 
 
@@ -78,18 +85,19 @@ def rank(source: Doc, candidates: Sequence[Doc]) -> list[Suggestion]:
         return {term: weight / length for term, weight in weights.items()}
 
     ours = vector(source.api)
-    by_function: dict[str, list[tuple[float, dict[str, float], Doc]]] = {}
+    by_function: dict[str, list[Suggestion]] = {}
     for doc in candidates:
         parts = {
             "name": _name_similarity(source, doc),
             "signature": _overlap(_signature_words(source), _signature_words(doc)),
             "documentation": sum(weight * ours.get(term, 0) for term, weight in vector(doc.api).items()),
         }
-        same_form = (doc.is_class, doc.is_method) == (source.is_class, source.is_method)
-        score = sum(_WEIGHTS[key] * value for key, value in parts.items()) * (1 if same_form else _OTHER_FORM)
-        by_function.setdefault(doc.identity or doc.api, []).append((score, parts, doc))
+        score = sum(_WEIGHTS[key] * value for key, value in parts.items())
+        if (doc.is_class, doc.is_method) != (source.is_class, source.is_method):
+            score *= _OTHER_FORM
+        by_function.setdefault(doc.identity or doc.api, []).append(Suggestion(doc.api, score, parts, (), doc.summary))
     found = []
     for names in by_function.values():
-        (score, parts, doc), *others = sorted(names, key=lambda each: (-each[0], len(each[2].api)))
-        found.append(Suggestion(doc.api, score, parts, tuple(each.api for *_, each in others), doc.summary))
+        best, *others = sorted(names, key=lambda each: (-each.score, len(each.api)))
+        found.append(replace(best, aliases=tuple(other.api for other in others)))
     return sorted(found, key=lambda each: (-each.score, each.api))

@@ -8,7 +8,7 @@ from pytest_craft.authoring.documentation.signatures import combine, parse_signa
 from pytest_craft.authoring.importers.examples import fitted
 from pytest_craft.authoring.importers.model import Recorded
 from pytest_craft.authoring.suggest import rank
-from pytest_craft.authoring.validation.conditions import explain
+from pytest_craft.authoring.validation.conditions import Feature, explain
 from pytest_craft.authoring.validation.translate import UntranslatableError, translate
 from pytest_craft.catalog.loader import build_operator
 
@@ -60,8 +60,9 @@ def test_what_the_signatures_say_against_a_pair():
 
 
 def test_conditions_separate_the_agreeing_cases_from_the_rest():
-    cases = [{"mode": mode, "size": size, "flag": flag} for mode in "ab" for size in "12345" for flag in "01"]
-    agreed = [each for each in cases if (each["mode"], each["flag"]) == ("a", "0")]
+    mode, size, flag = Feature("mode"), Feature("size"), Feature("flag")
+    cases = [{mode: m, size: s, flag: f} for m in "ab" for s in "12345" for f in "01"]
+    agreed = [each for each in cases if (each[mode], each[flag]) == ("a", "0")]
     assert explain(agreed, [each for each in cases if each not in agreed]) == ["mode is a", "flag is 0"]
     assert explain(cases, []) == []
     assert explain(agreed[:2], cases) is None

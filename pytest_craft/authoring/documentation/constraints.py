@@ -60,48 +60,88 @@ def derive(parameter: Parameter, first: bool = False) -> Parameter:
     kind = _kind(parameter, first)
     if kind in ("tensor", "tensors"):
         shape = _shape(text)
-        rank = _rank(text) or (_rank_of(shape) if shape else None)
-        named = _dtypes(f"{text} {parameter.type if 'Tensor' in parameter.type[1:] else ''}")
+        rank = _rank(text) or _rank_of(shape)
+        # A type such as LongTensor names a dtype too.
+        tensor_type = parameter.type if "Tensor" in parameter.type[1:] else ""
+        named = _dtypes(f"{text} {tensor_type}")
         return replace(parameter, kind=kind, dtypes=named, rank=rank, shape=shape, range=_range(text, tensor=True))
-    if kind in ("text", "unknown") and (choices := _choices(parameter)):
-        return replace(parameter, kind="choice", choices=choices)
-    return replace(parameter, kind=kind, range=_range(text) if kind in ("int", "float") else None)
+    if kind in ("int", "float"):
+        return replace(parameter, kind=kind, range=_range(text))
+    if kind in ("text", "unknown"):
+        choices = _choices(parameter)
+        if choices:
+            return replace(parameter, kind="choice", choices=choices)
+    return replace(parameter, kind=kind, range=None)
 
 
 def _first_kind(words: str) -> str:
-    found = (
-        (match.start(), order, kind)
-        for order, (kind, pattern) in enumerate(_BY_WORDS.items())
-        if (match := re.search(rf"\b({pattern})", words.lower()))
-    )
-    return min(found, default=(0, 0, ""))[2]
+    first_kind, first_position = "", math.inf
+    for kind, pattern in _BY_WORDS.items():
+        match = re.search(rf"\b({pattern})", words.lower())
+        if match and match.start() < first_position:
+            first_kind, first_position = kind, match.start()
+    return first_kind
 
 
 def _kind(parameter: Parameter, first: bool) -> str:
-    name, value, opening = parameter.name.lower(), parameter.value, parameter.text[:_OPENING]
-    if parameter.passing == "var_keyword" or opening.lower().startswith("deprecated"):
+    """By the surest evidence that there is."""
+    if parameter.passing == "var_keyword" or parameter.text.lower().startswith("deprecated"):
         return "ignored"
-    if kind := next((kind for kind, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)), ""):
-        return "int" if name == "seed" and parameter.required else kind
+    return (
+        _kind_by_name(parameter)
+        or _kind_by_default(parameter)
+        or _kind_by_type(parameter, first)
+        or _kind_by_description(parameter, first)
+    )
+
+
+def _kind_by_name(parameter: Parameter) -> str:
+    name = parameter.name.lower()
+    if name == "seed" and parameter.required:
+        return "int"
+    for kind, pattern in _BY_NAME.items():
+        if re.fullmatch(pattern, name):
+            return kind
+    return ""
+
+
+def _kind_by_default(parameter: Parameter) -> str:
+    default = parameter.value
+    if isinstance(default, bool):
+        return "bool"
+    if isinstance(default, str):
+        return "text"
+    if isinstance(default, int) and _first_kind(parameter.type) != "float":
+        return "int"
+    if isinstance(default, int | float):
+        return "float"
+    return ""
+
+
+def _kind_by_type(parameter: Parameter, first: bool) -> str:
     stated = _first_kind(parameter.type)
-    if isinstance(value, bool | str):
-        return "bool" if isinstance(value, bool) else "text"
-    if isinstance(value, int | float):
-        return "float" if isinstance(value, float) or stated == "float" else "int"
-    if re.fullmatch(r"(new_?)?shape|sizes?", name) and (stated != "int" or "..." in parameter.type):
+    if re.fullmatch(r"(new_?)?shape|sizes?", parameter.name.lower()) and (stated != "int" or "..." in parameter.type):
         return "shape"
     if stated == "ints" and first and "tensor" in parameter.text.lower() and "int" not in parameter.type:
         return "tensors"
-    if stated:
-        return "tensors" if stated == "tensor" and parameter.passing == "var_positional" else stated
+    if stated == "tensor" and parameter.passing == "var_positional":
+        return "tensors"
+    return stated
+
+
+def _kind_by_description(parameter: Parameter, first: bool) -> str:
+    name, opening = parameter.name.lower(), parameter.text[:_OPENING]
     if re.search(r"\b(0-D|scalar)\b", opening, re.IGNORECASE) and not first:
-        return "int" if re.search(r"\bint", parameter.text) and "float" not in parameter.text else "float"
+        is_integer = re.search(r"\bint", parameter.text) and "float" not in parameter.text
+        return "int" if is_integer else "float"
     described = _first_kind(opening)
     if described not in ("tensors", "sparse") and (_TENSOR_NAMES.fullmatch(name) or (first and parameter.required)):
         return "tensors" if name in ("tensors", "arrays", "tup", "arys") else "tensor"
     if described in ("", "float", "function") and _INTEGER_NAMES.fullmatch(name):
         return "int"
-    return described if described not in ("", "function") else "unknown"
+    if described in ("", "function"):
+        return "unknown"
+    return described
 
 
 def _dtypes(text: str) -> tuple[str, ...]:
@@ -109,13 +149,18 @@ def _dtypes(text: str) -> tuple[str, ...]:
     doubtful = r"\b(not|except|cannot|unsupported|if|when|output|result|cast|converted|Ascend|GPU)\b"
     clauses = re.split(r"(?<=\w)\s?[.;]\s", text)
     kept = " ".join(re.split(doubtful, each, maxsplit=1, flags=re.IGNORECASE)[0] for each in clauses).lower()
-    words = _DTYPE.findall(kept) + (["float"] if re.search(r"\bfloat(,| or) double", kept) else [])
+    words = _DTYPE.findall(kept)
+    if re.search(r"\bfloat(,| or) double", kept):
+        words.append("float")
     if words in (["half"], ["double"]):  # Ordinary words, unless they stand in a list of dtypes.
         words = []
     words = [_C_NAMES.get(word, word) for word in words]
-    words = words or [name for pattern, name in _DTYPE_CLASSES.items() if re.search(pattern, kept)]
-    known = {*dtypes.NAMES, "float", "bool_", "half", "double"}
-    named = {name for word in words if word in known for name in dtypes.expand(word)}
+    if not words:
+        words = [name for pattern, name in _DTYPE_CLASSES.items() if re.search(pattern, kept)]
+    named: set[str] = set()
+    for word in words:
+        if word in (*dtypes.NAMES, "float", "bool_", "half", "double"):
+            named.update(dtypes.expand(word))
     return tuple(name for name in dtypes.NAMES if name in named)
 
 
@@ -127,13 +172,17 @@ def _rank(text: str) -> tuple[int, int] | None:
     opening = re.split(r"\b(?:if|when)\b", text, maxsplit=1, flags=re.IGNORECASE)[0]
     stated = re.findall(r"\b(\d)(?:-?D\b|-dimensional)|\brank (?:of |is )?(\d)\b", opening, re.IGNORECASE)
     ranks = [int(first or second) for first, second in stated]
-    return (min(ranks), max(ranks)) if ranks else None
+    if not ranks:
+        return None
+    return min(ranks), max(ranks)
 
 
 def _shape(text: str) -> tuple[str | int, ...]:
     match = _SHAPE.search(text)
+    if not match or "," not in match[1]:
+        return ()
     entries: list[str | int] = []
-    for word in match[1].split(",") if match and "," in match[1] else ():
+    for word in match[1].split(","):
         # A quotient, such as channels / groups, is taken at a divisor of 1.
         word = re.sub(r"[{}\s]|/.*", "", word)
         if word in ("*", "..."):
@@ -146,11 +195,17 @@ def _shape(text: str) -> tuple[str | int, ...]:
             return ()
     # In `(d1, ..., dn)` the dots abbreviate a list, and say nothing of the rank.
     abbreviated = "..." in entries[1:-1] or (entries[1:3] and str(entries[0])[-1:] in "01" and "..." in entries)
-    return () if abbreviated or entries.count("...") > 1 else tuple(entries)
+    if abbreviated or entries.count("...") > 1:
+        return ()
+    return tuple(entries)
 
 
-def _rank_of(shape: tuple[str | int, ...]) -> tuple[int, int]:
-    return (len(shape) - 1, codec.MAX_RANK) if "..." in shape else (len(shape), len(shape))
+def _rank_of(shape: tuple[str | int, ...]) -> tuple[int, int] | None:
+    if not shape:
+        return None
+    if "..." in shape:
+        return len(shape) - 1, codec.MAX_RANK
+    return len(shape), len(shape)
 
 
 def _number(text: str) -> float:
@@ -160,22 +215,40 @@ def _number(text: str) -> float:
 def _range(text: str, tensor: bool = False) -> tuple[float, float] | None:
     """An open end is moved to the next number inside, so that both ends are included."""
     text = text.lower()
+    low, high = _interval(text) or (_lower_bound(text, tensor), math.inf)
+    if low > high or (low, high) == (-math.inf, math.inf):
+        return None
+    return low, high
+
+
+def _interval(text: str) -> tuple[float, float] | None:
     interval = rf"(?:range|interval|\bin|within|between)\b[^.(\[]{{0,12}}([(\[])\s*({_NUMBER}),\s*({_NUMBER})\s*([)\]])"
-    unconditional = re.sub(r"\b(if|when)\b.*?(\. |$)", "", text)
-    low, high = -math.inf, math.inf
-    if match := re.search(interval, text):
+    match = re.search(interval, text)
+    if match:
         low, high = _number(match[2]), _number(match[3])
-        low = math.nextafter(low, high) if match[1] == "(" and math.isfinite(low) else low
-        high = math.nextafter(high, low) if match[4] == ")" and math.isfinite(high) else high
-    elif match := re.search(rf"between ({_NUMBER}) and ({_NUMBER})", text):
-        low, high = _number(match[1]), _number(match[2])
-    elif re.search(r"non-?negative", text):
-        low = 0
-    elif re.search(r"(must|should) be (a )?positive(?!.(semi|def))|^(a )?positive (int|float|number)", text):
-        low = math.nextafter(0, 1)
-    elif not tensor and (match := re.search(rf"(>=?|greater than(?: or equal to)?) ?({_NUMBER})", unconditional)):
-        low = _number(match[2]) if match[1].endswith(("=", "to")) else math.nextafter(_number(match[2]), math.inf)
-    return (low, high) if low <= high and (low, high) != (-math.inf, math.inf) else None
+        if match[1] == "(" and math.isfinite(low):
+            low = math.nextafter(low, high)
+        if match[4] == ")" and math.isfinite(high):
+            high = math.nextafter(high, low)
+        return low, high
+    match = re.search(rf"between ({_NUMBER}) and ({_NUMBER})", text)
+    if match:
+        return _number(match[1]), _number(match[2])
+    return None
+
+
+def _lower_bound(text: str, tensor: bool) -> float:
+    if re.search(r"non-?negative", text):
+        return 0
+    if re.search(r"(must|should) be (a )?positive(?!.(semi|def))|^(a )?positive (int|float|number)", text):
+        return math.nextafter(0, 1)
+    unconditional = re.sub(r"\b(if|when)\b.*?(\. |$)", "", text)
+    match = re.search(rf"(>=?|greater than(?: or equal to)?) ?({_NUMBER})", unconditional)
+    if tensor or not match:
+        return -math.inf
+    if match[1].endswith(("=", "to")):
+        return _number(match[2])
+    return math.nextafter(_number(match[2]), math.inf)
 
 
 def _choices(parameter: Parameter) -> tuple[str, ...]:

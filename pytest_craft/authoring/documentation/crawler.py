@@ -54,7 +54,11 @@ def page_url(api: str, version: str, base: str = "") -> str:
     site, path = _SITES[owner(api).name]
     path = _MODULE_PAGES.get(api.rpartition(".")[0], path)
     parts = api.split(".")
-    section = "mindspore/Tensor" if parts[1] == "Tensor" else parts[1] if len(parts) > 2 else "mindspore"
+    section = "mindspore"
+    if parts[1] == "Tensor":
+        section = "mindspore/Tensor"
+    elif len(parts) > 2:
+        section = parts[1]
     fields = {"api": api, "slashed": "/".join(parts), "section": section, "minor": match[1]}
     return (base or site).rstrip("/") + path.format(release=match[1] + (match[2] or ".0"), **fields)
 

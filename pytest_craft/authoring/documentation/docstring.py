@@ -26,7 +26,8 @@ def _blocks(docstring: str) -> Iterator[tuple[str, str]]:
     """Each entry of each section about parameters, on one line, with its section's name."""
     lines = [line for line in docstring.expandtabs().splitlines() if line.strip()]
     for number, line in enumerate(lines):
-        if not (header := _SECTION.fullmatch(line)):
+        header = _SECTION.fullmatch(line)
+        if not header:
             continue
         blocks: list[str] = []
         for each in lines[number + 1 :]:
@@ -36,17 +37,20 @@ def _blocks(docstring: str) -> Iterator[tuple[str, str]]:
                 blocks.append(each.strip())
             else:
                 blocks[-1] += f" {each.strip()}"
-        yield from ((header[2].lower(), block) for block in blocks)
+        for block in blocks:
+            yield header[2].lower(), block
 
 
 def entries_of(docstring: str) -> dict[str, tuple[str, str]]:
     entries: dict[str, tuple[str, str]] = {}
     for section, block in _blocks(docstring):
-        if not (match := _ENTRY.fullmatch(block)):
+        match = _ENTRY.fullmatch(block)
+        if not match:
             continue
+        name = match[1].lower()
         if section != "shape":
             entries.setdefault(match[1], (match[2] or "", match[3]))
-        elif (name := match[1].lower()) != "output":
+        elif name != "output":
             stated, text = entries.get(name, ("Tensor", ""))
             entries[name] = stated, f"{text} Shape {match[3]}".strip()
     return entries
@@ -66,12 +70,25 @@ def _written_signatures(api: str, docstring: str) -> list[list[Parameter]]:
 
 
 def _inspected(signature: Sequence[Mapping[str, Any]] | None, constructor: bool = False) -> list[Parameter]:
-    parameters = [
-        Parameter(each["name"], each["passing"], each["default"], constructor, each["annotation"])
-        for each in signature or ()
-    ]
-    # `(*args, **kwargs)` is a wrapper's signature, and says nothing.
-    return [each for each in parameters if each.name not in ("self", "args")]
+    parameters = []
+    for each in signature or ():
+        # `(*args, **kwargs)` is a wrapper's signature, and says nothing.
+        if each["name"] not in ("self", "args"):
+            parameters.append(
+                Parameter(each["name"], each["passing"], each["default"], constructor, each["annotation"])
+            )
+    return parameters
+
+
+def _layer_signature(facts: Mapping[str, Any], entries: Entries) -> list[Parameter]:
+    """The constructor's parameters, and then the call's."""
+    constructor = _inspected(facts["signature"], constructor=True)
+    call = _inspected(facts["call_signature"])
+    if all(parameter.passing == "var_keyword" for parameter in call):
+        taken = {"name", *(parameter.name for parameter in constructor)}
+        inputs = {name: entry for name, entry in entries.items() if name not in taken}
+        call = from_entries(inputs) or [Parameter("input")]
+    return [*constructor, *call]
 
 
 def _summary(api: str, docstring: str) -> str:
@@ -85,34 +102,42 @@ def _summary(api: str, docstring: str) -> str:
 def from_facts(api: str, facts: Mapping[str, Any], borrowed: Entries | None = None) -> Doc:
     """`facts` is a runner's answer. `borrowed` holds the entries of the API that the docstring refers to."""
     docstring = facts["docstring"]
-    entries = {**(borrowed or {}), **entries_of(docstring)}
-    inspected = _inspected(facts["signature"], facts["class"])
-    is_opaque = facts["signature"] is None or any(each["name"] == "args" for each in facts["signature"])
-    written = _written_signatures(api, docstring) if is_opaque and not facts["class"] else []
+    own_entries = entries_of(docstring)
+    entries = {**(borrowed or {}), **own_entries}
+    names = [parameter["name"] for parameter in facts["signature"] or ()]
+    is_opaque = facts["signature"] is None or "args" in names
+    written = []
+    if is_opaque and not facts["class"]:
+        written = _written_signatures(api, docstring)
+
     if facts["class"]:
-        called = _inspected(facts["call_signature"])
-        has_input = any(each.passing != "var_keyword" for each in called)
-        built = {"name", *(each.name for each in inspected)}
-        listed = from_entries(
-            {name: each for name, each in (entries_of(docstring) or entries).items() if name not in built}
-        )
-        signatures = [[*inspected, *(called if has_input else listed or [Parameter("input")])]]
+        signatures = [_layer_signature(facts, own_entries or entries)]
+    elif written:
+        signatures = written
+    elif is_opaque and entries:
+        signatures = [from_entries(entries)]
     else:
-        signatures = written or [from_entries(entries) if is_opaque and entries else inspected]
+        signatures = [_inspected(facts["signature"])]
+
     doc = Doc(api, ())
     if doc.is_method:
+        receiver = "input"
         # Paddle's methods are its functions, whose first parameter has a name of its own.
-        own = not written and facts["signature"] and facts["signature"][0]["name"] not in ("self", "args")
-        about = entries.get(signatures[0][0].name if own else "input") or entries.get("x") or ("Tensor", "")
-        entries["self"] = "Tensor", about[1]
-        signatures = [[Parameter("self"), *(each[1:] if own else each)] for each in signatures]
-    is_local = "<locals>" in facts["qualname"] or not facts["qualname"]
+        if not written and names and names[0] not in ("self", "args"):
+            receiver = signatures[0].pop(0).name
+        _, description = entries.get(receiver) or entries.get("x") or ("Tensor", "")
+        entries["self"] = "Tensor", description
+        signatures = [[Parameter("self"), *signature] for signature in signatures]
+
+    identity = f"{facts['home']}.{facts['qualname']}"
+    if doc.is_method or "<locals>" in facts["qualname"] or not facts["qualname"]:
+        identity = api
     return replace(
         doc,
-        overloads=tuple(combine(each, entries) for each in signatures),
+        overloads=tuple(combine(signature, entries) for signature in signatures),
         summary=_summary(api, docstring),
         is_class=facts["class"],
         has_signature=bool(written) or not is_opaque,
         home=facts["home"],
-        identity=api if is_local or doc.is_method else f"{facts['home']}.{facts['qualname']}",
+        identity=identity,
     )

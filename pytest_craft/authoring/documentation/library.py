@@ -43,10 +43,12 @@ class Library:
 
     def fetch(self, apis: Iterable[str]) -> None:
         """Look many APIs up at once, with one message a framework."""
-        new = [api for api in dict.fromkeys(apis) if api not in self._facts]
-        for root in dict.fromkeys(api.partition(".")[0] for api in new):
-            names = [api for api in new if api.partition(".")[0] == root]
-            self._facts |= dict(zip(names, self._request(root, "describe", names), strict=True))
+        by_root: dict[str, list[str]] = {}
+        for api in dict.fromkeys(apis):
+            if api not in self._facts:
+                by_root.setdefault(api.partition(".")[0], []).append(api)
+        for root, names in by_root.items():
+            self._facts.update(zip(names, self._request(root, "describe", names), strict=True))
 
     def absence(self, api: str) -> str:
         """Why the name is not that of an API; empty if it is."""

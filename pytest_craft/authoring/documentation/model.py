@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +51,11 @@ class Parameter:
         return literal_of(self.default)
 
     @property
+    def has_stated_default(self) -> bool:
+        """None usually stands for a value that is computed, so it does not count."""
+        return self.value not in (None, UNKNOWN)
+
+    @property
     def is_tensor(self) -> bool:
         return self.kind in ("tensor", "tensors")
 
@@ -79,4 +85,8 @@ class Doc:
         return self.api.split(".")[-2] == "Tensor"
 
     def parameter(self, name: str) -> Parameter | None:
-        return next((each for overload in self.overloads for each in overload if each.name == name), None)
+        return next(iter(self.parameters_named(name)), None)
+
+    def parameters_named(self, name: str) -> list[Parameter]:
+        """From every overload that has one."""
+        return [parameter for parameter in itertools.chain(*self.overloads) if parameter.name == name]

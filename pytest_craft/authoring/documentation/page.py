@@ -21,17 +21,38 @@ def _words(tag: Tag) -> str:
     return " ".join(tag.get_text().split())
 
 
-def _entries(soup: BeautifulSoup) -> Iterator[tuple[str, tuple[str, str]]]:
+def _sphinx_entries(soup: BeautifulSoup) -> Iterator[tuple[str, tuple[str, str]]]:
     for heading in soup.select("dt"):
-        if _HEADING.fullmatch(_words(heading)) and (body := heading.find_next_sibling("dd")):
-            for item in body.select(":scope > ul > li") or [body]:
-                if match := _ENTRY.fullmatch(_words(item)):
-                    yield match[1], (match[2] or "", match[3])
+        if not _HEADING.fullmatch(_words(heading)):
+            continue
+        body = heading.find_next_sibling("dd")
+        if not body:
+            continue
+        for item in body.select(":scope > ul > li") or [body]:
+            match = _ENTRY.fullmatch(_words(item))
+            if match:
+                yield match[1], (match[2] or "", match[3])
+
+
+def _table_entries(soup: BeautifulSoup) -> Iterator[tuple[str, tuple[str, str]]]:
     for table in soup.select("table"):
-        if (title := table.select_one("th")) and _HEADING.fullmatch(_words(title)):
-            for cells in (row.select("td") for row in table.select("tr")):
-                if len(cells) == 2:
-                    yield _words(cells[0]).lstrip("*"), ("", _words(cells[1]))
+        title = table.select_one("th")
+        if not title or not _HEADING.fullmatch(_words(title)):
+            continue
+        for row in table.select("tr"):
+            cells = row.select("td")
+            if len(cells) == 2:
+                yield _words(cells[0]).lstrip("*"), ("", _words(cells[1]))
+
+
+def _signature(head: Tag, doc: Doc) -> list[Parameter]:
+    """With the tensor that a page does not list: a layer's input, or a method's receiver."""
+    parameters = [replace(parameter, constructor=doc.is_class) for parameter in parse_signature(_words(head))]
+    if doc.is_class:
+        return [*parameters, Parameter("input", type="Tensor")]
+    if doc.is_method:
+        return [Parameter("self", type="Tensor"), *parameters]
+    return parameters
 
 
 def _drop_other_functions(soup: BeautifulSoup, heads: list[Tag]) -> None:
@@ -55,13 +76,10 @@ def from_page(api: str, html: str, origin: str) -> Doc:
     if not heads:
         raise UsageError(f"{origin} holds no signature of {api}. Without --online, the installed docstring is read")
     _drop_other_functions(soup, heads)
-    entries = dict(reversed(list(_entries(soup))))
+    entries: dict[str, tuple[str, str]] = {}
+    for name, entry in (*_sphinx_entries(soup), *_table_entries(soup)):
+        entries.setdefault(name, entry)
     doc = Doc(api, (), origin=origin, is_class=_words(heads[0]).startswith("class"), identity=api)
-    signatures = [[replace(each, constructor=doc.is_class) for each in parse_signature(_words(h))] for h in heads]
-    if doc.is_class:
-        signatures = [[*each, Parameter("input", type="Tensor")] for each in signatures]
-    elif doc.is_method:
-        signatures = [[Parameter("self", type="Tensor"), *each] for each in signatures]
     paragraph = heads[0].find_next("p")
     summary = plain(_words(paragraph)) if paragraph else ""
-    return replace(doc, overloads=tuple(combine(each, entries) for each in signatures), summary=summary)
+    return replace(doc, overloads=tuple(combine(_signature(head, doc), entries) for head in heads), summary=summary)

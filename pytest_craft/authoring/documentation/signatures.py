@@ -19,11 +19,15 @@ def _pieces(text: str) -> Iterator[str]:
     """What stands between the commas of the first parentheses."""
     depth, start, quote = 0, 0, ""
     for position, character in enumerate(text):
-        if quote or character in "'\"":
-            quote = "" if character == quote else quote or character
+        if quote:
+            if character == quote:
+                quote = ""
+        elif character in "'\"":
+            quote = character
         elif character in "([{":
             depth += 1
-            start = position + 1 if depth == 1 else start
+            if depth == 1:
+                start = position + 1
         elif character in ")]}" or (character == "," and depth == 1):
             if depth == 1:
                 yield text[start:position].strip()
@@ -37,7 +41,8 @@ def parse_signature(text: str) -> list[Parameter]:
     """The parameters of `name(a, b=1, *, c: int = 2)`. It need not be valid Python, and PyTorch's often is not."""
     parameters, passing = [], "positional_or_keyword"
     for piece in _pieces(text.replace("\\", "")):
-        if match := _PIECE.fullmatch(piece):
+        match = _PIECE.fullmatch(piece)
+        if match:
             stars, name, annotation, default = match.groups()
             own = {"*": "var_positional", "**": "var_keyword"}.get(stars, passing)
             parameters.append(Parameter(name, own, default and default.strip(), type=(annotation or "").strip()))
@@ -48,19 +53,26 @@ def parse_signature(text: str) -> list[Parameter]:
 
 def combine(signature: Sequence[Parameter], entries: Entries) -> tuple[Parameter, ...]:
     """The signature says what exists, and the entries say what it means."""
-    first = next((each for each in signature if not each.constructor), None)
+    first = next((parameter for parameter in signature if not parameter.constructor), None)
     combined = []
-    for each in signature:
-        stated, text = (plain(part) for part in entries.get(each.name, ("", "")))
-        annotation = "Tensor" if "Annotated[" in each.type else each.type
-        default = "None" if each.default is None and each.name == "out" else each.default
-        # TensorFlow annotates a shape or an axis as a tensor too, so there the words come first.
-        known = stated or ("" if text and "Annotated[" in each.type else annotation)
-        combined.append(derive(replace(each, type=known, text=text, default=default), each is first))
+    for parameter in signature:
+        stated, text = map(plain, entries.get(parameter.name, ("", "")))
+        annotation = parameter.type
+        if "Annotated[" in annotation:
+            # TensorFlow annotates a shape or an axis as a tensor too, so there the words come first.
+            annotation = "" if text else "Tensor"
+        default = parameter.default
+        if default is None and parameter.name == "out":
+            default = "None"
+        described = replace(parameter, type=stated or annotation, text=text, default=default)
+        combined.append(derive(described, parameter is first))
     return tuple(combined)
 
 
 def from_entries(entries: Entries) -> list[Parameter]:
     """A signature for an API that has only a list of arguments."""
-    optional = {name for name, (stated, text) in entries.items() if re.search("optional|[Dd]efault", stated + text)}
-    return [Parameter(name, default="..." if name in optional else None) for name in entries]
+    parameters = []
+    for name, (stated, text) in entries.items():
+        is_optional = re.search("optional|[Dd]efault", stated + text)
+        parameters.append(Parameter(name, default="..." if is_optional else None))
+    return parameters

@@ -26,6 +26,7 @@ LLM = "llm"
 _RESERVED = {*BUILTINS, *HELPERS, *REFERENCE_NAMES, "out", "call", "self"}
 #: How far a drafted number may go where the documentation leaves an end open.
 _SPAN = 2
+_INT_LISTS = ("shape", "axes", "permutation", "ints")
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,22 @@ class Constraint:
     @property
     def source(self) -> str:
         origins = {origin for _, origin in self.keys.values()}
-        return next((each for each in (PROBED, DOCUMENTED) if each in origins), WRITTEN)
+        for origin in (PROBED, DOCUMENTED):
+            if origin in origins:
+                return origin
+        return WRITTEN
 
     def changed(self, origin: str = PROBED, **changes: Any) -> Constraint:
         """A key that is set to None is dropped. A documented value that stays the same stays documented."""
         keys = dict(self.keys)
         for key, value in changes.items():
-            keys[key] = (value, DOCUMENTED if self.keys.get(key) == (value, DOCUMENTED) else origin)
-        return Constraint({key: each for key, each in keys.items() if each[0] is not None})
+            if value is None:
+                keys.pop(key, None)
+            elif keys.get(key) == (value, DOCUMENTED):
+                keys[key] = value, DOCUMENTED
+            else:
+                keys[key] = value, origin
+        return Constraint(keys)
 
 
 @dataclass(frozen=True)
@@ -75,18 +84,19 @@ class Draft:
 
     @property
     def call(self) -> str:
-        lists = {each.name for each in self.doc.parameters if each.kind == "tensors"}
-        texts = {
-            name: f"[{', '.join(parts)}]" if name in lists else parts[0]
-            for name, parts in self.arguments.items()
-            if parts[0] in self.params
-        }
-        for each in self.doc.parameters:
-            # MindSpore insists on a tuple where it documents one.
-            if each.name in texts and self.framework == "ms" and each.kind in ("shape", "axes", "permutation", "ints"):
-                texts[each.name] = f"tuple({texts[each.name]})"
-            elif each.name in texts and each.kind == "dtype":
-                texts[each.name] = f"dtype_of({texts[each.name]})"
+        texts: dict[str, str] = {}
+        for parameter in self.doc.parameters:
+            parts = self.arguments.get(parameter.name)
+            if not parts or parts[0] not in self.params:
+                continue
+            text = texts.get(parameter.name, parts[0])
+            if parameter.kind == "tensors":
+                text = f"[{', '.join(parts)}]"
+            elif parameter.kind == "dtype":
+                text = f"dtype_of({text})"
+            elif parameter.kind in _INT_LISTS and self.framework == "ms":
+                text = f"tuple({text})"  # MindSpore insists on a tuple where it documents one.
+            texts[parameter.name] = text
         return render(self.doc, self.doc.parameters, texts)
 
     @cached_property
@@ -106,32 +116,43 @@ def _of(origin: str, **keys: Any) -> Constraint:
 
 
 def local_name(name: str) -> str:
-    return "x" if name == "self" else f"{name}_" if name in _RESERVED or keyword.iskeyword(name) else name
+    if name == "self":
+        return "x"
+    if name in _RESERVED or keyword.iskeyword(name):
+        return f"{name}_"
+    return name
 
 
 def _tensor(parameter: Parameter, lead: str, lead_doc: Parameter | None) -> Constraint:
-    named = [each for each in parameter.dtypes if each in dtypes.CLASSES["any"]]
-    bounds = [_rounded(bound, sign) for bound, sign in zip(parameter.range or (), (1, -1), strict=False)]
-    bounds = bounds if bounds and holds_integers(bounds) else []
-    named = [each for each in named if not bounds or each in dtypes.CLASSES["real"]]
-    is_index = bool(lead) and parameter.name in ("index", "indices") and all("int" in each for each in named)
-    made = _of(DOCUMENTED, tensor=named) if named else _of(WRITTEN, tensor=["int64" if is_index else "float32"])
-    if is_index:
-        made = made.changed(WRITTEN, index=f"min({lead}.shape or [1])")
-    elif lead_doc and (not named or parameter.dtypes == lead_doc.dtypes):
-        made = made.changed(DOCUMENTED if named else WRITTEN, tensor=named or ("real" if bounds else "any")).changed(
-            WRITTEN, dtype=lead
-        )
-    if bounds and not is_index:
-        made = made.changed(DOCUMENTED, range=bounds)
+    """`lead` names the draft's first tensor, and `lead_doc` describes it. Both are empty for that tensor itself."""
+    named = [dtype for dtype in parameter.dtypes if dtype in dtypes.CLASSES["any"]]
+    bounds = None
+    if parameter.range and holds_integers(_closed(parameter.range)):
+        bounds = _closed(parameter.range)
+        named = [dtype for dtype in named if dtype in dtypes.CLASSES["real"]]
+    origin = DOCUMENTED if named else WRITTEN
+    if lead and parameter.name in ("index", "indices") and all("int" in dtype for dtype in named):
+        made = _of(origin, tensor=named or ["int64"]).changed(WRITTEN, index=f"min({lead}.shape or [1])")
+        return _shaped(made, parameter, lead, lead_doc)
+    if lead_doc and (not named or parameter.dtypes == lead_doc.dtypes):
+        widest = "real" if bounds else "any"
+        made = _of(origin, tensor=named or widest).changed(WRITTEN, dtype=lead)
+    else:
+        made = _of(origin, tensor=named or ["float32"])
+    return _shaped(made.changed(DOCUMENTED, range=bounds), parameter, lead, lead_doc)
+
+
+def _shaped(constraint: Constraint, parameter: Parameter, lead: str, lead_doc: Parameter | None) -> Constraint:
     if parameter.shape and (not lead_doc or lead_doc.shape):
-        return made.changed(DOCUMENTED, shape=list(parameter.shape))
+        return constraint.changed(DOCUMENTED, shape=list(parameter.shape))
     if lead_doc and parameter.rank in (None, lead_doc.rank):
-        return made.changed(WRITTEN, shape=lead)
+        return constraint.changed(WRITTEN, shape=lead)
     if parameter.rank:
         low, high = parameter.rank
-        return made.changed(DOCUMENTED, rank=[low, high if high <= 6 else max(low, MAX_DRAWN_RANK)])
-    return made
+        if high > 6:
+            high = max(low, MAX_DRAWN_RANK)
+        return constraint.changed(DOCUMENTED, rank=[low, high])
+    return constraint
 
 
 def holds_integers(bounds: Sequence[float]) -> bool:
@@ -139,21 +160,37 @@ def holds_integers(bounds: Sequence[float]) -> bool:
     return any(bounds[0] <= each <= bounds[1] for each in range(128))
 
 
-def _rounded(bound: float, inwards: int) -> float:
+def _closed(bounds: tuple[float, float]) -> list[float]:
     """An open end, which is the next number to a round one, becomes a short number just inside."""
-    return bound if not math.isfinite(bound) or round(bound, 9) == bound else round(bound + inwards * 0.01, 2)
+    ends = []
+    for bound, inwards in zip(bounds, (0.01, -0.01), strict=True):
+        if math.isfinite(bound) and round(bound, 9) != bound:
+            bound = round(bound + inwards, 2)
+        ends.append(bound)
+    return ends
+
+
+def _around_default(parameter: Parameter) -> tuple[float, float]:
+    centre = parameter.value
+    if not isinstance(centre, int | float) or not math.isfinite(centre):
+        centre = 1 if parameter.kind == "int" else 0.5
+    if parameter.kind == "int":
+        return centre, centre + _SPAN
+    low, high = sorted((centre / 2, centre * 1.5 or 1.0))
+    return low, high
 
 
 def _number(parameter: Parameter) -> Constraint:
-    default, is_int = parameter.value, parameter.kind == "int"
-    centre = default if isinstance(default, int | float) and math.isfinite(default) else 1 if is_int else 0.5
-    low, high = (centre, centre + _SPAN) if is_int else sorted((centre / 2, centre * 1.5 or 1.0))
+    low, high = _around_default(parameter)
+    origin = WRITTEN
     if parameter.range:
-        start, stop = _rounded(parameter.range[0], 1), _rounded(parameter.range[1], -1)
+        origin = DOCUMENTED
+        start, stop = _closed(parameter.range)
         low = start if math.isfinite(start) else min(low, stop - _SPAN)
         high = stop if math.isfinite(stop) else max(high, low + _SPAN)
-    bounds = [math.ceil(low), math.floor(min(high, low + 8))] if is_int else [float(f"{low:.3g}"), float(f"{high:.3g}")]
-    return _of(DOCUMENTED if parameter.range else WRITTEN, **{parameter.kind: bounds})
+    if parameter.kind == "int":
+        return _of(origin, int=[math.ceil(low), math.floor(min(high, low + 8))])
+    return _of(origin, float=[float(f"{low:.3g}"), float(f"{high:.3g}")])
 
 
 def _option(parameter: Parameter, lead: str) -> Constraint | None:
@@ -168,11 +205,15 @@ def _option(parameter: Parameter, lead: str) -> Constraint | None:
         return _number(parameter)
     if not parameter.required:
         return None
+    if kind == "shape" and lead:
+        return _of(WRITTEN, reshape=lead)
     if kind in ("shape", "ints"):
-        return _of(WRITTEN, reshape=lead) if lead and kind == "shape" else _of(WRITTEN, ints=[1, 3], length=2)
+        return _of(WRITTEN, ints=[1, 3], length=2)
     if kind == "dtype":
         return _of(WRITTEN, choice=["float32"])
-    return _of(WRITTEN, int=[1, 3]) if kind in ("unknown", "axis") else None
+    if kind in ("unknown", "axis"):
+        return _of(WRITTEN, int=[1, 3])
+    return None
 
 
 def from_doc(doc: Doc) -> Draft:
@@ -180,14 +221,19 @@ def from_doc(doc: Doc) -> Draft:
     params: dict[str, Constraint] = {}
     arguments: dict[str, tuple[str, ...]] = {}
     lead, lead_doc, left_out = "", None, []
-    for each in (each for each in doc.parameters if each.is_tensor and each.required):
+    for each in doc.parameters:
+        if not (each.is_tensor and each.required):
+            continue
         name = local_name(each.name)
         arguments[each.name] = (f"{name}_0", f"{name}_1") if each.kind == "tensors" else (name,)
         for part in arguments[each.name]:
             params[part] = _tensor(each, lead, lead_doc)
             lead, lead_doc = lead or part, lead_doc or each
-    for each in (each for each in doc.parameters if each.name not in arguments and each.kind != "ignored"):
-        if constraint := _option(each, lead):
+    for each in doc.parameters:
+        if each.name in arguments or each.kind == "ignored":
+            continue
+        constraint = _option(each, lead)
+        if constraint:
             arguments[each.name] = (local_name(each.name),)
             params[local_name(each.name)] = constraint
         elif each.required:
@@ -196,5 +242,7 @@ def from_doc(doc: Doc) -> Draft:
             left_out.append(each.name)
     if not params:
         raise UsageError(f"{doc.api} has no documented parameter that a mapping can draw")
-    remarks = (f"Left at their defaults: {', '.join(left_out)}.",) if left_out else ()
-    return Draft(doc, params, arguments, remarks)
+    draft = Draft(doc, params, arguments)
+    if left_out:
+        return draft.remarked(f"Left at their defaults: {', '.join(left_out)}.")
+    return draft

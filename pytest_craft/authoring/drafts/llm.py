@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -47,16 +48,23 @@ def choose(endpoint: Endpoint, source: Doc, shortlist: Sequence[Doc]) -> Candida
     name = str(answer.get("api", "")).partition("(")[0].strip()
     if name.lower() == "none":
         return None
-    if (target := next((each for each in shortlist if each.api == name), None)) is None:
+    target = next((doc for doc in shortlist if doc.api == name), None)
+    if target is None:
         raise endpoint.problem("malformed reply", f'"{name}" is not one of the candidates')
-    said = answer.get("renames")
-    pairs = said.items() if isinstance(said, dict) else ()
-    renames = {ours: theirs for ours, theirs in pairs if source.parameter(ours) and target.parameter(theirs)}
+    renames = {}
+    if isinstance(answer.get("renames"), dict):
+        for ours, theirs in answer["renames"].items():
+            if source.parameter(ours) and target.parameter(theirs):
+                renames[ours] = theirs
     return Candidate(source=source.api, target=target.api, renames=renames)
 
 
 def _leaves(value: Any) -> Iterator[Any]:
-    yield from (leaf for each in value for leaf in _leaves(each)) if isinstance(value, list) else [value]
+    if isinstance(value, list):
+        for item in value:
+            yield from _leaves(item)
+    else:
+        yield value
 
 
 def _checked(keys: Any) -> Constraint:
@@ -69,27 +77,36 @@ def _checked(keys: Any) -> Constraint:
         grammar.condition(each.text, each.names - {"np", "math"})
     for leaf in _leaves(param.choice or []):
         grammar.condition(repr(leaf), ())
-    numbers = (leaf for key in ("shape", "int", "ints", "length") if key in keys for leaf in _leaves(keys[key]))
-    if any(isinstance(each, int | float) and abs(each) > _LARGEST_SIZE for each in numbers):
-        raise RefusedError(f"it holds a size above {_LARGEST_SIZE}")
-    keys = keys if isinstance(keys, dict) else {"choice": param.choice}
+    if not isinstance(keys, dict):
+        keys = {"choice": param.choice}
+    for key in ("shape", "int", "ints", "length"):
+        for leaf in _leaves(keys.get(key)):
+            if isinstance(leaf, int | float) and abs(leaf) > _LARGEST_SIZE:
+                raise RefusedError(f"it holds a size above {_LARGEST_SIZE}")
     return Constraint({}).changed(LLM, **{key: value for key, value in keys.items() if key != "source"})
 
 
 def _with(draft: Draft, changes: dict[str, Constraint]) -> Draft:
     arguments = {name: (local_name(name),) for name in changes} | dict(draft.arguments)
-    params = dict(draft.params) | {part: each for name, each in changes.items() for part in arguments[name]}
+    params = dict(draft.params)
+    for name, constraint in changes.items():
+        params |= dict.fromkeys(arguments[name], constraint)
     return replace(draft, params=params, arguments=arguments)
 
 
-def fill(endpoint: Endpoint, draft: Draft, failure: str, pool: Pool, target: Target) -> tuple[Draft, str]:
-    """A probed draft, and why no call of it works, after an LLM's constraints have been tried. Raises LlmError."""
-    so_far = json.dumps({"params": {name: each.values for name, each in draft.params.items()}})
+def _proposed(endpoint: Endpoint, draft: Draft, failure: str) -> tuple[dict[str, Constraint], list[str]]:
+    """The LLM's constraints by the API's names for its parameters, and a note on each that was refused."""
+    so_far = json.dumps({"params": {name: constraint.values for name, constraint in draft.params.items()}})
     question = f"{excerpt(draft.doc, _DRAFT_TEXT)}\n\nDraft of {draft.call}: {so_far}"
-    answer = _ask(endpoint, _FILLING, question + (f"\nIt fails with: {failure}" if failure else ""), 300).get("params")
+    if failure:
+        question += f"\nIt fails with: {failure}"
+    answer = _ask(endpoint, _FILLING, question, 300).get("params")
     if not isinstance(answer, dict):
         raise endpoint.problem("malformed reply", 'expected constraints under "params"')
-    names = {local_name(e.name): e.name for e in draft.doc.parameters if e.kind not in ("ignored", "function")}
+    names = {}
+    for parameter in draft.doc.parameters:
+        if parameter.kind not in ("ignored", "function"):
+            names[local_name(parameter.name)] = parameter.name
     changes, refused = {}, []
     for name, keys in answer.items():
         try:
@@ -98,20 +115,33 @@ def fill(endpoint: Endpoint, draft: Draft, failure: str, pool: Pool, target: Tar
             changes[names[name]] = _checked(keys)
         except RefusedError as error:
             refused.append(f"{name[:40]} ({error})")
-    # What probing found is kept. Constraints that depend on each other work only together.
-    changes = {name: each for name, each in changes.items() if failure or local_name(name) not in draft.params}
+    return changes, refused
+
+
+def fill(endpoint: Endpoint, draft: Draft, failure: str, pool: Pool, target: Target) -> tuple[Draft, str]:
+    """A probed draft, and why no call of it works, after an LLM's constraints have been tried. Raises LlmError."""
+    changes, refused = _proposed(endpoint, draft, failure)
+    if not failure:  # What probing found is kept.
+        changes = {name: change for name, change in changes.items() if local_name(name) not in draft.params}
+    # Constraints that depend on each other work only together, so all are tried before each one alone.
+    groups = [changes, *({name: change} for name, change in changes.items())]
     taken: list[str] = []
-    for group in [changes, *({name: each} for name, each in changes.items())]:
-        if group and not group.keys() <= set(taken) and works(_with(draft, group), pool, target):
-            draft, failure, taken = _with(draft, group), "", [*taken, *group]
+    for group in groups:
+        if set(taken).issuperset(group):
+            continue
+        changed = _with(draft, group)
+        if works(changed, pool, target):
+            draft, failure = changed, ""
+            taken += group
     if failure and changes:
-        try:
+        with contextlib.suppress(MappingError, LookupError):
             probed, cause = probe(_with(draft, changes), pool, target)
-            draft, failure, taken = (draft, failure, []) if cause else (probed, "", list(changes))
-        except (MappingError, LookupError):
-            pass
+            if not cause:
+                draft, failure, taken = probed, "", list(changes)
     refused += [f"{name} (calls with it fail)" for name in changes if name not in taken]
-    remarks = [f"The LLM {endpoint.model} wrote the constraints of {', '.join(taken)}, and calls with them work."]
-    return draft.remarked(
-        *remarks * bool(taken), *[f"Refused from the LLM: {', '.join(refused)}."] * bool(refused)
-    ), failure
+    if taken:
+        names = ", ".join(taken)
+        draft = draft.remarked(f"The LLM {endpoint.model} wrote the constraints of {names}, and calls with them work.")
+    if refused:
+        draft = draft.remarked(f"Refused from the LLM: {', '.join(refused)}.")
+    return draft, failure

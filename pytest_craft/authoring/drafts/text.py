@@ -25,7 +25,10 @@ def _classes(names: Sequence[str]) -> str | list[str]:
         if set(dtypes.CLASSES[word]) <= set(rest):
             words.append(word)
             rest = [each for each in rest if each not in dtypes.CLASSES[word]]
-    return (words + rest)[0] if len(words + rest) == 1 else words + rest
+    words += rest
+    if len(words) == 1:
+        return words[0]
+    return words
 
 
 def _parameter(name: str, constraint: Constraint) -> str:
@@ -33,21 +36,24 @@ def _parameter(name: str, constraint: Constraint) -> str:
     if isinstance(values.get("tensor"), list):
         values["tensor"] = _classes(values["tensor"])
     others = [f"{key}: {origin}" for key, (_, origin) in constraint.keys.items() if origin != constraint.source]
-    return f"{_flow(name)}: {_flow(values)}" + (f"  # {', '.join(others)}" if others else "")
+    line = f"{_flow(name)}: {_flow(values)}"
+    if others:
+        line += f"  # {', '.join(others)}"
+    return line
 
 
 def mapping_text(draft: Draft, version: str) -> str:
-    comments = [f"Drafted from the {'docstring' if draft.doc.origin == 'docstring' else 'page'} of {draft.doc.api}"]
-    comments = [f"{comments[0]}, version {version}. Add a reference and the other frameworks.", *draft.remarks]
-    lines = [
-        *("# " + re.sub(r"[^ -~]", "?", each) for each in comments),
-        f"format: {FORMAT}",
-        "operators:",
-        f"  {_flow(draft.name)}:",
-        "    params:",
-        *(f"      {_parameter(name, each)}" for name, each in draft.params.items()),
-        f"    {draft.framework}: {draft.call}",
-    ]
+    origin = "docstring" if draft.doc.origin == "docstring" else "page"
+    title = f"Drafted from the {origin} of {draft.doc.api}, version {version}."
+    lines = []
+    for comment in (f"{title} Add a reference and the other frameworks.", *draft.remarks):
+        lines.append("# " + re.sub(r"[^ -~]", "?", comment))
+    lines += [f"format: {FORMAT}", "operators:", f"  {_flow(draft.name)}:", "    params:"]
+    for name, constraint in draft.params.items():
+        lines.append(f"      {_parameter(name, constraint)}")
+    lines.append(f"    {draft.framework}: {draft.call}")
     if draft.examples:
-        lines += ["    examples:", *(f"      - {_flow(dict(each))}" for each in draft.examples)]
+        lines.append("    examples:")
+        for example in draft.examples:
+            lines.append(f"      - {_flow(dict(example))}")
     return "\n".join(lines) + "\n"

@@ -29,7 +29,16 @@ def _specs(value: Value) -> Iterator[TensorSpec]:
     if isinstance(value, TensorSpec):
         yield value
     elif isinstance(value, list):
-        yield from (spec for each in value for spec in _specs(each))
+        for item in value:
+            yield from _specs(item)
+
+
+def _scaled_sizes(call: Recorded) -> dict[int, int]:
+    """A small size for each large one, in the same order."""
+    large: set[int] = set()
+    for spec in _specs(list(call.args.values())):
+        large.update(size for size in spec.shape if size > _KEPT_SIZE)
+    return {size: _KEPT_SIZE + 1 + number for number, size in enumerate(sorted(large))}
 
 
 def _named(call: Recorded, bound: Bound) -> dict[str, Value]:
@@ -43,8 +52,7 @@ def _named(call: Recorded, bound: Bound) -> dict[str, Value]:
 
 def _wanted(call: Recorded, bound: Bound, op: Operator) -> dict[str, Any] | None:
     """The record in the operator's own parameters; None if it has a tensor for an option, or the reverse."""
-    sizes = sorted({n for value in call.args.values() for spec in _specs(value) for n in spec.shape if n > _KEPT_SIZE})
-    small = {size: _KEPT_SIZE + 1 + number for number, size in enumerate(sizes)}
+    small = _scaled_sizes(call)
     named, wanted = _named(call, bound), {}
     for each in bound.parameters:
         value, node = named.get(each.name, each.value), bound.arguments.get(each.name)
@@ -74,15 +82,24 @@ def _example(op: Operator, wanted: Mapping[str, Any]) -> dict[str, Any] | None:
     layout = LayoutBuilder(op, dtype, simplest, wishes(op, dict.fromkeys(op.tensors) | dict(wanted))).layout()
     for name, wish in wanted.items():
         got = layout[name]
-        if ((got.dtype, got.shape) != (wish.dtype, wish.shape)) if isinstance(got, Slot) else got != wish:
+        if isinstance(got, Slot):
+            is_granted = (got.dtype, got.shape) == (wish.dtype, wish.shape)
+        else:
+            is_granted = got == wish
+        if not is_granted:
             return None
     args = fill(op, layout, "uniform", seeded(op.name, layout))
-    short = {
-        name: dtypes.make(np.round(value.data, 1), value.dtype)
-        for name, value in args.items()
-        if isinstance(value, Tensor) and dtypes.is_inexact(value.dtype)
-    }
-    return args if violation(op, args | short) else args | short
+    rounded = dict(args)
+    for name, value in args.items():
+        if isinstance(value, Tensor) and dtypes.is_inexact(value.dtype):
+            rounded[name] = dtypes.make(np.round(value.data, 1), value.dtype)
+    if violation(op, rounded):
+        return args
+    return rounded
+
+
+def _element_count(args: Mapping[str, Any]) -> int:
+    return sum(value.data.size for value in args.values() if isinstance(value, Tensor))
 
 
 def fitted(op: Operator, bound: Bound, calls: Iterable[Recorded]) -> list[dict[str, Any]]:
@@ -91,7 +108,11 @@ def fitted(op: Operator, bound: Bound, calls: Iterable[Recorded]) -> list[dict[s
     for call in calls:
         # A record may hold anything, so a constraint may not even evaluate on it.
         with contextlib.suppress(InfeasibleError, MappingError, TypeError):
-            if (wanted := _wanted(call, bound, op)) and (args := _example(op, wanted)):
+            wanted = _wanted(call, bound, op)
+            if not wanted:
+                continue
+            args = _example(op, wanted)
+            if args:
                 key = [(v.dtype, v.shape) if isinstance(v, Tensor) else v for v in args.values()]
                 found.setdefault(repr(key), args)
-    return sorted(found.values(), key=lambda args: sum(v.data.size for v in args.values() if isinstance(v, Tensor)))
+    return sorted(found.values(), key=_element_count)

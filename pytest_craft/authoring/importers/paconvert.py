@@ -19,8 +19,12 @@ def is_paconvert(document: Mapping[str, Any]) -> bool:
 
 def _renames(changes: Any) -> dict[str, str | None]:
     """A parameter that becomes several is left to the translation by position and name."""
-    pairs = changes.items() if isinstance(changes, dict) else ()
-    return {old: new or None for old, new in pairs if is_word(old) and isinstance(new, str) and is_word(new or "x")}
+    renames: dict[str, str | None] = {}
+    if isinstance(changes, dict):
+        for old, new in changes.items():
+            if is_word(old) and isinstance(new, str) and (not new or is_word(new)):
+                renames[old] = new or None
+    return renames
 
 
 def _candidate(key: str, entry: Any, place: str) -> Candidate | None:
@@ -32,9 +36,12 @@ def _candidate(key: str, entry: Any, place: str) -> Candidate | None:
         target = "paddle." + source.partition(".")[2]
     if target is None:
         return None
-    if owner(target := checked_name(str(target))).name != "pd":
+    target = checked_name(str(target))
+    if owner(target).name != "pd":
         raise ValueError(f"{target} is not an API of Paddle")
-    note = "" if matcher in (*_PLAIN_MATCHERS, None) else f"PaConvert also rewrites the call, in {str(matcher)[:80]}"
+    note = ""
+    if matcher not in (*_PLAIN_MATCHERS, None):
+        note = f"PaConvert also rewrites the call, in {str(matcher)[:80]}"
     return Candidate(source=source, target=target, place=place, note=note, renames=_renames(entry.get("kwargs_change")))
 
 
@@ -42,7 +49,8 @@ def read_paconvert(document: Mapping[str, Any], place_of: Callable[[str], str]) 
     imported = Imported()
     for key, entry in progress(list(document.items()), "reading APIs"):
         try:
-            if candidate := _candidate(key, entry, place_of(key)):
+            candidate = _candidate(key, entry, place_of(key))
+            if candidate:
                 imported.candidates.append(candidate)
             else:
                 imported.unmatched.append(Skipped(place=place_of(key), reason=f"{key} has no single counterpart in pd"))

@@ -71,12 +71,14 @@ def _find_header(lines: list[str], name: str) -> _Header:
     for recognise in (_titled, _valued):
         for delimiter in _DELIMITERS:
             for line, row in _rows(lines[:_TITLE_LINES], delimiter):
-                cells = row if isinstance(row, list) else []
-                found = {column: each for column, cell in enumerate(cells) if (each := recognise(cell))}
-                if len(set(found.values())) >= 2 and recognise is _titled:
-                    return _Header(delimiter, line, found, [_clean(cell).lower() for cell in cells])
-                if len(set(found.values())) >= 2:
-                    return _Header(delimiter, 0, found, [])
+                if isinstance(row, csv.Error):
+                    continue
+                found = {column: framework for column, framework in enumerate(map(recognise, row)) if framework}
+                if len(set(found.values())) < 2:
+                    continue
+                if recognise is _titled:
+                    return _Header(delimiter, line, found, [_clean(cell).lower() for cell in row])
+                return _Header(delimiter, 0, found, [])
     cause = f"its first {_TITLE_LINES} lines hold no header that names two frameworks, such as pytorch-api,paddle-api"
     raise UsageError(f"{name} is not a table of APIs: {cause}")
 

@@ -201,7 +201,11 @@ class Endpoint:
             status = error.status_code
             if status in (400, 422) and self._parameters.adapt(str(error.body or error.message)):
                 raise _ParameterError from None
-            kind = "rate limit" if status == 429 else "outage" if status >= 500 else "rejected request"
+            kind = "rejected request"
+            if status == 429:
+                kind = "rate limit"
+            elif status >= 500:
+                kind = "outage"
             raise self.problem(kind, f"HTTP {status}: {error.body or error.message}") from None
         except Exception as error:  # While the body is read, the transport's own exceptions come through.
             if "Timeout" in type(error).__name__:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 from pytest_craft.authoring.documentation.calls import Bound, Site, render
-from pytest_craft.authoring.documentation.model import UNKNOWN, Doc, Parameter
+from pytest_craft.authoring.documentation.model import Doc, Parameter
 from pytest_craft.program.source import literal
 
 _SYNONYMS = (
@@ -52,9 +53,12 @@ class Translation:
 
     @property
     def differing_defaults(self) -> list[tuple[Parameter, Parameter]]:
-        """None usually stands for a value that is computed, so it is not held against a stated one."""
-        stated = ((a, b) for a, b in self.pairs if all(each.value not in (None, UNKNOWN) for each in (a, b)))
-        return [(a, b) for a, b in stated if str(a.value).lower() != str(b.value).lower() and a.value != b.value]
+        differing = []
+        for ours, theirs in self.pairs:
+            is_same = ours.value == theirs.value or str(ours.value).lower() == str(theirs.value).lower()
+            if ours.has_stated_default and theirs.has_stated_default and not is_same:
+                differing.append((ours, theirs))
+        return differing
 
 
 def canonical(name: str) -> str:
@@ -75,36 +79,58 @@ def _fits(ours: Parameter, theirs: Parameter) -> bool:
     )
 
 
-def match(bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str, str | None]) -> dict[str, Parameter]:
-    """The counterpart of each of the source's parameters that has one."""
+def _options(parameters: list[Parameter]) -> list[Parameter]:
+    """A layer's options are counted apart from its inputs, and a function's from the first that is not a tensor."""
+    return [parameter for parameter in parameters if not (parameter.is_tensor and parameter.required)]
+
+
+def _by_place(own: Parameter, ours: list[Parameter], theirs: list[Parameter]) -> list[Parameter]:
+    """The parameters that could take an argument because of where they stand."""
+    if own.kind == "bool" and not own.required:
+        return []  # Two switches in one place rarely mean the same.
+    candidates = []
+    if own in _options(ours):
+        position = _options(ours).index(own)
+        candidates += _options(theirs)[position : position + 1]
+    if own.required:
+        candidates += [other for other in theirs if other.required]
+    return [other for other in candidates if _is_compatible(own, other)]
+
+
+def _candidate_pairs(
+    bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str, str | None]
+) -> Iterator[tuple[Parameter, Parameter]]:
+    """Each parameter of the source with each that may be its counterpart, the surest kind of evidence first."""
     ours = [each for each in bound.parameters if each.kind != "ignored" and renames.get(each.name, "") is not None]
     theirs = [each for each in parameters if each.kind != "ignored"]
-    found: dict[str, Parameter] = {}
-
-    def pair(own: Parameter, others: list[Parameter]) -> None:
-        if own.name not in found and (other := next((e for e in others if e not in found.values()), None)):
-            found[own.name] = other
-
     named = [each for each in ours if not (each.is_tensor and each.name.lower() in _PLACEHOLDERS)]
-    for each in ours:
-        pair(each, [other for other in theirs if other.name == renames.get(each.name)])
-    for each in named:
-        pair(each, [other for other in theirs if other.name == each.name and _fits(each, other)])
-    for each in named:
-        pair(each, [other for other in theirs if canonical(other.name) == canonical(each.name) and _fits(each, other)])
     passed = [each for each in ours if each.name in bound.arguments]
-    for each in (each for each in passed if each.is_tensor):
-        pair(each, [other for other in theirs if other.is_tensor and other.required])
-    for each in (each for each in passed if each.is_tensor):
-        pair(each, [other for other in theirs if other.is_tensor and (each.required or other.name in _PLACEHOLDERS)])
-    for each in passed:
-        # A layer's options are counted apart from its inputs, and a function's from the first that is not a tensor.
-        options, counterparts = ([p for p in side if not (p.is_tensor and p.required)] for side in (ours, theirs))
-        same_place = counterparts[options.index(each) :][:1] if each in options else []
-        needed = [other for other in theirs if other.required]
-        places = [*same_place, *(needed if each.required else ())]
-        is_switch = each.kind == "bool" and not each.required  # Two switches in one place rarely mean the same.
-        pair(each, [other for other in places if _is_compatible(each, other) and not is_switch])
+    for own, other in product(ours, theirs):
+        if other.name == renames.get(own.name):
+            yield own, other
+    for own, other in product(named, theirs):
+        if other.name == own.name and _fits(own, other):
+            yield own, other
+    for own, other in product(named, theirs):
+        if canonical(other.name) == canonical(own.name) and _fits(own, other):
+            yield own, other
+    for own, other in product(passed, theirs):
+        if own.is_tensor and other.is_tensor and other.required:
+            yield own, other
+    for own, other in product(passed, theirs):
+        if own.is_tensor and other.is_tensor and (own.required or other.name in _PLACEHOLDERS):
+            yield own, other
+    for own in passed:
+        for other in _by_place(own, ours, theirs):
+            yield own, other
+
+
+def match(bound: Bound, parameters: tuple[Parameter, ...], renames: Mapping[str, str | None]) -> dict[str, Parameter]:
+    """The counterpart of each of the source's parameters that has one."""
+    found: dict[str, Parameter] = {}
+    for own, other in _candidate_pairs(bound, parameters, renames):
+        if own.name not in found and other not in found.values():
+            found[own.name] = other
     return found
 
 
@@ -123,32 +149,35 @@ def translate(
     """
     options = [(match(bound, overload, renames), overload) for overload in target.overloads]
     found, parameters = max(options, key=lambda option: len(option[0].keys() & bound.arguments.keys()))
+    pairs, dropped, lacking = [], [], []
+    for own in bound.parameters:
+        if own.name in found:
+            pairs.append((own, found[own.name]))
+        elif own.name in bound.arguments:
+            dropped.append(own)
+        elif _is_lacking(own, parameters):
+            lacking.append(own)
+
     arguments = {}
-    for each in (each for each in bound.parameters if each.name in found):
-        other = found[each.name]
-        if each.name in bound.arguments:
-            arguments[other.name] = _converted(ast.unparse(bound.arguments[each.name]), each, other)
-        elif other.required and each.value not in (None, UNKNOWN):
-            arguments[other.name] = literal(each.value)
-    for each in parameters:
-        if each.required and each.name not in arguments and each.passing != "var_positional":
-            raise UntranslatableError(f'{target.api} needs "{each.name}", and {site.api} has no argument to give it')
-    if training and any(each.name == "training" for each in parameters):
-        arguments.setdefault("training", "True")
-    if channels_last and (first := next((e for e in parameters if e.is_tensor and e.name in arguments), None)):
-        arguments[first.name] = f"channels_last({arguments[first.name]})"
+    for own, other in pairs:
+        if own.name in bound.arguments:
+            arguments[other.name] = _converted(ast.unparse(bound.arguments[own.name]), own, other)
+        elif other.required and own.has_stated_default:
+            arguments[other.name] = literal(own.value)
+    for other in parameters:
+        if other.required and other.name not in arguments and other.passing != "var_positional":
+            raise UntranslatableError(f'{target.api} needs "{other.name}", and {site.api} has no argument to give it')
+        if training and other.name == "training":
+            arguments.setdefault("training", "True")
+
+    tensors = [other.name for other in parameters if other.is_tensor and other.name in arguments]
+    if channels_last and tensors:
+        arguments[tensors[0]] = f"channels_last({arguments[tensors[0]]})"
     call = render(target, parameters, arguments)
-    call = f"channels_first({call})" if channels_last else call
-    return Translation(
-        binding.replace(ast.unparse(site.applied or site.call), call),
-        tuple((each, found[each.name]) for each in bound.parameters if each.name in found),
-        tuple(each for each in bound.parameters if each.name in bound.arguments and each.name not in found),
-        tuple(
-            each
-            for each in bound.parameters
-            if each.name not in {*bound.arguments, *found} and _is_lacking(each, parameters)
-        ),
-    )
+    if channels_last:
+        call = f"channels_first({call})"
+    whole = binding.replace(ast.unparse(site.applied or site.call), call)
+    return Translation(whole, tuple(pairs), tuple(dropped), tuple(lacking))
 
 
 def verbatim(binding: str, site: Site, target: Doc) -> str:

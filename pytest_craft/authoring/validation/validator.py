@@ -61,7 +61,8 @@ class Validator:
         self.operators: dict[str, list[Operator]] = defaultdict(list)
         for op in catalog.operators.values():
             for framework in op.bindings.keys() - op.inherited:
-                if site := _principal(op, framework):
+                site = _principal(op, framework)
+                if site:
                     self.operators[site.api].append(op)
         for api, operators in self.operators.items():
             operators.sort(key=lambda op: len(_sites(op, owner(api).name)) > 1)
@@ -78,21 +79,29 @@ class Validator:
         if owner(candidate.source) == owner(candidate.target):
             return Verdict(UNTESTED, "lookup", "both APIs are of one framework")
         for api in (candidate.source, candidate.target):
-            if cause := safety.name_refusal(api, self.trusted):
+            cause = safety.name_refusal(api, self.trusted)
+            if cause:
                 return Verdict(UNTESTED, "safety", cause)
         for api, confidence in ((candidate.target, NOT_EQUIVALENT), (candidate.source, UNTESTED)):
-            if cause := self.library.absence(api):
+            cause = self.library.absence(api)
+            if cause:
                 return Verdict(confidence, "lookup", cause)
         source, target = self.library[candidate.source], self.library[candidate.target]
-        if cause := safety.refusal(source, self.trusted) or safety.refusal(target, self.trusted):
+        cause = safety.refusal(source, self.trusted) or safety.refusal(target, self.trusted)
+        if cause:
             return Verdict(UNTESTED, "safety", cause)
         pair = Pair(self.library.target(source.api), self.library.target(target.api))
+        return self._best_verdict(source, candidate, pair)
+
+    def _best_verdict(self, source: Doc, candidate: Candidate, pair: Pair) -> Verdict:
+        """Over the catalogue's operators for the source, and over a draft where those settle nothing."""
         operators = self._catalogued(source)[:_MAX_OPERATORS]
         verdicts = [self._on(op, candidate, pair) for op in operators]
+        confidences = {verdict.confidence for verdict in verdicts}
         is_plain = any(len(_sites(op, pair.source.framework)) == 1 for op in operators)
         # The catalogue may use another signature than the one that the candidate is meant for.
-        is_open = len(source.overloads) > 1 and all(each.confidence not in (EQUIVALENT, PARTLY) for each in verdicts)
-        if is_open or (not is_plain and all(each.confidence == UNTESTED for each in verdicts)):
+        is_open = len(source.overloads) > 1 and confidences.isdisjoint((EQUIVALENT, PARTLY))
+        if is_open or (not is_plain and confidences <= {UNTESTED}):
             try:
                 verdicts.insert(0, self._on(self._drafted(source, pair), candidate, pair))
             except UsageError as error:
@@ -107,8 +116,11 @@ class Validator:
         if source.api in self.operators:
             return self.operators[source.api]
         leaf, root = source.api.rpartition(".")[2], source.api.partition(".")[0]
-        namesakes = [api for api in self.operators if api.startswith(f"{root}.") and api.endswith(f".{leaf}")]
-        return [op for api in namesakes if self._is_same(api, source) for op in self.operators[api]]
+        found = []
+        for api, operators in self.operators.items():
+            if api.startswith(f"{root}.") and api.endswith(f".{leaf}") and self._is_same(api, source):
+                found += operators
+        return found
 
     def _is_same(self, api: str, doc: Doc) -> bool:
         return api == doc.api or (not self.library.absence(api) and self.library[api].identity == doc.identity)
@@ -119,7 +131,9 @@ class Validator:
             raise UsageError(f"{source.api} has no plain call in the catalogue, and no drafted one works: {failure}")
         op = draft.operator
         jobs = [make_job(case, op, draft.framework) for case in sample(op, op.dtypes[0], 6, "repeat")]
-        results = [[t.data.tobytes() for t in each.outputs or ()] for each in self.pool[pair.source].run(jobs * 2)]
+        results = []
+        for outcome in self.pool[pair.source].run(jobs * 2):
+            results.append([tensor.data.tobytes() for tensor in outcome.outputs or ()])
         if results[: len(jobs)] != results[len(jobs) :] or "empty" in source.api:
             raise UsageError(f"{source.api} has no plain call in the catalogue, and its results are not repeatable")
         return op
@@ -173,12 +187,15 @@ class Validator:
             if is_alike and translation.dropped:
                 verdict = run(verbatim(text, site, target))
                 # An argument in a place that means something else proves nothing, so only agreement counts.
-                yield from [verdict.under(*documented)] if verdict.confidence == EQUIVALENT else []
+                if verdict.confidence == EQUIVALENT:
+                    yield verdict.under(*documented)
         except (UntranslatableError, MappingError) as error:
             yield Verdict(UNTESTED, "documentation", getattr(error, "cause", str(error)), operator=op.name)
         written = op.bindings.get(pair.target.framework)
-        apis = op.apis(pair.target.framework) if written and not written.composed else []
-        if written and any(self._is_same(api, target) for api in apis if framework_of(api) == pair.target.spec):
+        if written is None or written.composed:
+            return
+        apis = op.apis(pair.target.framework)
+        if any(self._is_same(api, target) for api in apis if framework_of(api) == pair.target.spec):
             verdict = experiment.run(experiment.rebound(op, pair, written), pair, self.pool, cases(1))
             yield _as_written(verdict, written, op, source).under(*documented)
 
@@ -188,14 +205,20 @@ def _passed(binding: Binding, op: Operator) -> list[str]:
     return [node.id for node in sorted(names, key=lambda node: node.col_offset)]
 
 
+def _is_bare(binding: Binding) -> bool:
+    """Whether it is one call, with nothing but names for arguments."""
+    call = binding.call.tree.body
+    if not isinstance(call, ast.Call) or len(binding.call.calls) != 1:
+        return False
+    values = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return all(isinstance(value, ast.Name) for value in values)
+
+
 def _as_written(verdict: Verdict, binding: Binding, op: Operator, source: Binding) -> Verdict:
     """The catalogue's own call is a condition, unless it passes the source's arguments on as they stand."""
     if verdict.confidence != UNTESTED and binding.when:
         verdict = replace(verdict, reason="", conditions=[binding.when.text] if verdict.conditions else [])
-    call = binding.call.tree.body
-    values = [*call.args, *(each.value for each in call.keywords)] if isinstance(call, ast.Call) else [call]
-    is_bare = len(binding.call.calls) == 1 and all(isinstance(each, ast.Name) for each in values)
-    if is_bare and _passed(binding, op) == _passed(source, op):
+    if _is_bare(binding) and _passed(binding, op) == _passed(source, op):
         return verdict
     return verdict.under(f"it is called as in {binding.call.text}")
 
@@ -212,17 +235,21 @@ def _principal(op: Operator, framework: str) -> Site | None:
 
 def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
     """The source's defaults, for the operator's parameters that are passed as they are."""
-    passed = ((bound.arguments.get(each.name), each.value) for each in bound.parameters if each.value is not UNKNOWN)
-    return {
-        node.id: value
-        for node, value in passed
-        if isinstance(node, ast.Name) and node.id in op.params and (value is not None or op.params[node.id].optional)
-    }
+    defaults = {}
+    for parameter in bound.parameters:
+        node = bound.arguments.get(parameter.name)
+        if not isinstance(node, ast.Name) or node.id not in op.params or parameter.value is UNKNOWN:
+            continue
+        if parameter.value is not None or op.params[node.id].optional:
+            defaults[node.id] = parameter.value
+    return defaults
 
 
 def _without(verdict: Verdict, translation: Translation, bound: Bound) -> Verdict:
     """An option that was dropped is a condition, even if no case happened to show that it matters."""
-    for each in (each for each in translation.dropped if each.kind not in ("ignored", "dtype")):
+    for each in translation.dropped:
+        if each.kind in ("ignored", "dtype"):
+            continue
         node = bound.arguments[each.name]
         if isinstance(node, ast.Name) and not any(text.startswith(f"{node.id} is") for text in verdict.conditions):
             verdict = verdict.under(f"{node.id} is {each.default or 'of no effect'}")
