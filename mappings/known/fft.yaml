@@ -25,6 +25,18 @@ findings:
     example: {x: {dtype: float32, values: [[0.0]]}, axes: [-1]}
     expected: a result
     observed: 'ValueError: (InvalidArgument) When dims.size() != 0, dims.size() should be equal to shifts.size(). But received dims.siz'
+  - operator: fftshift
+    also: [ifftshift]
+    target: ms
+    versions: ==2.10.*
+    reason: From the second backward pass on, the gradient may be shifted by another amount, which changes from call to call.
+    severity: high
+    check: gradient
+    satisfies: np.isin(got, expected)
+    unstable: true
+    example: {x: {dtype: float32, values: [2.0, 0.0, -2.0]}, axes: null}
+    expected: '[-0.5, 2, 1.5]'
+    observed: '[2, 1.5, -0.5]'
   - operator: hfft
     also: [hfft2, hfftn]
     target: ms

@@ -16,12 +16,12 @@ findings:
     also: [grid_sample_3d]
     target: pd
     versions: ==3.3.*
-    reason: A reflected coordinate that is then clipped to the border keeps a gradient, although the sample no longer depends on it.
+    reason: A coordinate that is clipped to the border, after a reflection or on an axis of length 1, keeps a gradient, although the sample no longer depends on it.
     severity: high
     check: gradient
     argument: [grid]
     symptoms: [inexact, wrong]
-    when: mode == 'bilinear' and padding_mode == 'reflection' and not align_corners
+    when: mode == 'bilinear' and not align_corners and (padding_mode == 'reflection' or padding_mode == 'border' and 1 in x.shape[2:])
     satisfies: expected == 0
     example: {x: {dtype: float32, values: [[[[-1.0]], [[-2.0]]]]}, grid: {dtype: float32, values: [[[[1.0, 1.0], [0.0, 2.0]]]]}, mode: bilinear, padding_mode: reflection, align_corners: false}
     expected: '[[[[0, 0], [0, 0]]]]'

@@ -67,6 +67,14 @@ def test_a_long_sum_added_one_by_one_agrees(seed, length, offset, scale):
     assert not faults("np.sum(x)", np.cumsum(x)[-1], x=x)
 
 
+def test_an_exact_operator_may_not_be_off_by_one_step():
+    x, y, exact = f32(2, 0.3), f32(1, 1), {"accuracy": "exact"}
+    reference = "np.nextafter(x.astype('float32'), y.astype('float32'))"
+    assert not faults(reference, np.nextafter(x, y), entry=exact, x=x, y=y)
+    (fault,) = faults(reference, x, entry=exact, x=x, y=y)
+    assert (fault.verdict, fault.positions.tolist()) == ("defect", [0, 1])
+
+
 @pytest.mark.parametrize("x", [f32(1e8, 1, -1e8), f32(*[0.1] * 2048, *[-0.1] * 2048), f32(3e38, 3e38, -3e38)])
 def test_cancellation_and_the_order_of_overflow_are_not_faults(x):
     with np.errstate(all="ignore"):

@@ -30,7 +30,8 @@ _STEPS = {np.floor, np.ceil, np.trunc, np.rint, np.sign, np.floor_divide}
 _COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
 _CLASSES = {np.isnan, np.isinf, np.isfinite}
 _EXTREMES = {np.maximum, np.minimum, np.fmax, np.fmin}
-_EXACT = {np.negative, np.positive, np.conjugate, np.absolute, np.fabs, np.copysign, np.heaviside, *_EXTREMES}
+_OF_SIGNS = {np.negative, np.positive, np.conjugate, np.absolute, np.fabs, np.copysign}
+_EXACT = {*_OF_SIGNS, *_EXTREMES, np.heaviside, np.nextafter}
 _BASIC = {np.add, np.subtract, np.multiply, np.divide, np.square, np.sqrt, np.reciprocal, np.fmod, np.remainder}
 #: The gradient of each operand is that of the result, with this sign.
 _SIGNS = {np.add: (1, 1), np.subtract: (1, -1), np.negative: (-1,), np.positive: (1,), np.conjugate: (1,)}

@@ -98,8 +98,11 @@ def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reductio
     states[:, 1::2] = labels
     # Paths are summed first and normalised last, so that the gradient is the softmax less the posterior, as in kernels.
     shifted = x - x.max(2, keepdims=True)
-    normalisers = np.log(np.exp(shifted).sum(2))
-    emitted = shifted[:, batch[:, None], states]
+    # The loss is the same for any shift of a frame. The gradient of this one is what a kernel that takes
+    # log-probabilities loses: the softmax, times the amount by which the posteriors do not add up to 1.
+    scores = shifted + np.log(np.exp(shifted).sum(2, keepdims=True))
+    normalisers = np.log(np.exp(scores).sum(2))
+    emitted = scores[:, batch[:, None], states]
     # A path may skip the blank between two labels that differ.
     skips = states != np.roll(states, 2, 1)
     # Two columns in front stand for states before the first, so that every state has three predecessors.
