@@ -19,17 +19,18 @@ from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.target import parse_pairs
 from pytest_craft.sources.fuzz.campaign import Campaign
 from pytest_craft.sources.fuzz.flow import seeds, storage
-from pytest_craft.sources.fuzz.flow.builder import Builder, leaf
 from pytest_craft.sources.fuzz.flow.corpus import Corpus
 from pytest_craft.sources.fuzz.flow.coverage import Coverage
-from pytest_craft.sources.fuzz.flow.edge import Call
+from pytest_craft.sources.fuzz.flow.edge import leaf
 from pytest_craft.sources.fuzz.flow.graph import Graph
 from pytest_craft.sources.fuzz.flow.influence import influences
 from pytest_craft.sources.fuzz.flow.method import Flow
 from pytest_craft.sources.fuzz.flow.novelty import Novelty
 from pytest_craft.sources.fuzz.flow.pool import load_pool
+from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.selector import Selector
 from pytest_craft.sources.fuzz.flow.site import Site
+from pytest_craft.sources.graph.call import Call
 
 NODES = 12
 PASSED = SimpleNamespace(rejection="", compared=True, faults=[])
@@ -38,8 +39,8 @@ REJECTED = SimpleNamespace(rejection="RuntimeError", compared=False, faults=[])
 
 
 @pytest.fixture(scope="module")
-def builder():
-    return Builder(load_catalog().operators)
+def propagator():
+    return Propagator(load_catalog().operators)
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +49,9 @@ def models():
 
 
 @pytest.fixture(scope="module")
-def flow(builder, models):
-    found = [seed for model in models if model.name == "vit" for seed in seeds.seeds_of(model, builder, NODES // 2)]
-    return lambda policy="linucb": Flow(policy, Corpus(found, builder, NODES, lambda graph: {}), {})
+def flow(propagator, models):
+    found = [seed for model in models if model.name == "vit" for seed in seeds.seeds_of(model, propagator, NODES // 2)]
+    return lambda policy="linucb": Flow(policy, Corpus(found, propagator, NODES, lambda graph: {}), {})
 
 
 def play(method, batches, result=PASSED):
@@ -63,20 +64,20 @@ def play(method, batches, result=PASSED):
     return digests, rows
 
 
-def small_graph(builder):
+def small_graph(propagator):
     """exp(tanh(x) * 3), and a second output, neg(x)."""
     x = leaf("x", dtypes.make([0.5, -1.0], "float32"), grad=True, data=True, influence=1)
-    (a,) = builder.results(Call("tanh", {"x": x}, {}, "block"), 3)
-    (b,) = builder.results(Call("mul", {"x": a, "y": leaf("w", dtypes.make(3, "float32"))}, {}, "block"), 2)
-    return Graph(builder.results(Call(name, {"x": e}, {}, "head"), 0)[0] for name, e in (("exp", b), ("neg", x)))
+    (a,) = propagator.results(Call("tanh", {"x": x}, {}, "block"), 3)
+    (b,) = propagator.results(Call("mul", {"x": a, "y": leaf("w", dtypes.make(3, "float32"))}, {}, "block"), 2)
+    return Graph(propagator.results(Call(name, {"x": e}, {}, "head"), 0)[0] for name, e in (("exp", b), ("neg", x)))
 
 
-def test_ten_architectures_or_more_are_shipped_and_their_values_are_finite(builder, models):
+def test_ten_architectures_or_more_are_shipped_and_their_values_are_finite(propagator, models):
     assert len(models) >= 10
     for model in models:
-        found = list(seeds.seeds_of(model, builder, 16))
+        found = list(seeds.seeds_of(model, propagator, 16))
         assert found
-        for graph in (storage.decode(seed.form, seed.tensors, builder) for seed in found):
+        for graph in (storage.decode(seed.form, seed.tensors, propagator) for seed in found):
             assert 0 < len(graph.calls) <= 16
             assert all(edge.profile.finite for edge in graph.outputs), model.name
 
@@ -88,11 +89,11 @@ def test_seed_models_of_a_newer_format_are_refused(write):
 
 def test_a_catalogue_without_the_seeds_operators_is_refused(models):
     with pytest.raises(UsageError, match="--craft-mappings=builtin"):
-        list(seeds.seeds_of(models[0], Builder({}), 16))
+        list(seeds.seeds_of(models[0], Propagator({}), 16))
 
 
-def test_the_five_features(builder):
-    graph, novelty = small_graph(builder), Novelty()
+def test_the_five_features(propagator):
+    graph, novelty = small_graph(propagator), Novelty()
     clone, gain = (next(each for each in load_pool() if each.name == name) for name in ("then_clone", "gain[2]"))
     sites = [Site(graph, *use) for use in graph.anchors]
     candidates = [(clone, site) for site in sites]
@@ -105,10 +106,10 @@ def test_the_five_features(builder):
     assert other[:3].tolist() == [1, 1, 1]
 
 
-def test_coverage_counts_distinct_elements_and_never_falls(builder, flow):
+def test_coverage_counts_distinct_elements_and_never_falls(propagator, flow):
     coverage = Coverage()
     for _ in range(2):
-        coverage.add(small_graph(builder))
+        coverage.add(small_graph(propagator))
         assert coverage.counts() == {"lic": 4, "lpc": 1, "lsc": 2, "dfsd": 2}
     _, rows = play(flow(), range(3))
     for metric in ("lic", "lpc", "lsc", "dfsd"):
@@ -117,11 +118,11 @@ def test_coverage_counts_distinct_elements_and_never_falls(builder, flow):
         assert counts[-1] > counts[0]
 
 
-def test_rewards_change_what_is_selected(builder, flow):
+def test_rewards_change_what_is_selected(propagator, flow):
     graph = flow().corpus[0].graph
 
     def chosen(policy, paying):
-        selector, rng, cells = Selector(policy, load_pool(), builder), np.random.default_rng(0), []
+        selector, rng, cells = Selector(policy, load_pool(), propagator), np.random.default_rng(0), []
         for _ in range(70):
             choice = selector.choose(graph, rng, 32, 10_000)
             selector.reward(choice, float(choice.mutation.cell == paying))
@@ -168,8 +169,8 @@ def test_a_restored_campaign_goes_on_exactly_as_it_would_have(flow):
     assert play(second, range(3, 5)) == play(first, range(3, 5))
 
 
-def campaign(pool, builder, **options):
-    context, result = Context(Engine(pool, Options(**options)), builder.operators), ItemResult("id", "flow", "", "")
+def campaign(pool, propagator, **options):
+    context, result = Context(Engine(pool, Options(**options)), propagator.operators), ItemResult("id", "flow", "", "")
     search = Search(context, *parse_pairs(["pt:pt@scalar"]), result)
     search.run(Campaign(search, "flow", rounds=32, investigate=False))
     return result
@@ -180,23 +181,23 @@ def campaign(pool, builder, **options):
     ("options", "cause"),
     [({"policy": "gredy"}, 'Did you mean "greedy"'), ({"nodes": 2}, "room"), ({"data": "a"}, "guided")],
 )
-def test_bad_options_are_named(pool, builder, options, cause):
+def test_bad_options_are_named(pool, propagator, options, cause):
     with pytest.raises(UsageError, match=cause):
-        campaign(pool, builder, **options)
+        campaign(pool, propagator, **options)
 
 
 @pytest.mark.frameworks
-def test_influence_is_the_mean_size_of_the_gradient(pool, builder):
+def test_influence_is_the_mean_size_of_the_gradient(pool, propagator):
     (pair,), x = parse_pairs(["pt:pt@scalar"]), np.array([0.5, -1.0])
     at_mul = cotangent((2,)) * np.exp(3 * np.tanh(x))
     at_x = 3 * at_mul / np.cosh(x) ** 2 - cotangent((2,))
-    measured = influences(Context(Engine(pool), builder.operators), pair.source, small_graph(builder))
+    measured = influences(Context(Engine(pool), propagator.operators), pair.source, small_graph(propagator))
     expected = {"x0": abs(at_x).mean(), "v0": abs(3 * at_mul).mean(), "v1": abs(at_mul).mean()}
     assert measured == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.frameworks
-def test_a_campaign_on_a_users_model(pool, builder, write):
+def test_a_campaign_on_a_users_model(pool, propagator, write):
     path = write(
         """
         import torch
@@ -209,7 +210,7 @@ def test_a_campaign_on_a_users_model(pool, builder, write):
         """,
         "mine.py",
     )
-    result = campaign(pool, builder, model=f"{path}:build")
+    result = campaign(pool, propagator, model=f"{path}:build")
     (measured,) = result.campaigns
     assert (measured["seeds"], measured["attempted"], measured["compared"], measured["legal_rate"]) == (1, 32, 32, 1)
     assert measured["lsc"] > 20
@@ -217,8 +218,8 @@ def test_a_campaign_on_a_users_model(pool, builder, write):
 
 
 @pytest.mark.frameworks
-def test_each_of_a_users_models_is_a_seed(pool, builder, write):
+def test_each_of_a_users_models_is_a_seed(pool, propagator, write):
     source = "import torch\ndef build(): return torch.nn.{}(), (torch.randn(2, 3),)"
     models = [f"{write(source.format(layer), f'{layer}.py')}:build" for layer in ("Tanh", "Sigmoid")]
-    (measured,) = campaign(pool, builder, model=models).campaigns
+    (measured,) = campaign(pool, propagator, model=models).campaigns
     assert measured["seeds"] == 2

@@ -15,9 +15,10 @@ from pytest_craft.program import codec, dtypes
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
-from pytest_craft.sources.fuzz.flow.builder import Builder, leaf
-from pytest_craft.sources.fuzz.flow.edge import Call
+from pytest_craft.sources.fuzz.flow.edge import leaf
+from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.support import Support
+from pytest_craft.sources.graph.call import Call
 
 ENTRIES = [each for each in load_known([str(builtin_folder() / "known" / "flow.yaml")]) if each.program]
 #: Each program as one formula, by its operators.
@@ -69,5 +70,5 @@ def test_a_call_that_is_known_to_overrun_its_buffer_is_not_made(examiner):
     on = examiner("pt:pd").harness
     x = leaf("x", dtypes.make(np.ones((3, 3)), "float32"), grad=True)
     options = {"axis": 1, "start": 0, "length": 2}
-    (cut,) = Builder(on.operators).results(Call("narrow", {"x": x}, options, ""), 0)
+    (cut,) = Propagator(on.operators).results(Call("narrow", {"x": x}, options, ""), 0)
     assert [Support(on)(Call("narrow", {"x": each}, options, "")) for each in (x, cut)] == [True, False]

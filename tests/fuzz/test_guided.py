@@ -56,12 +56,12 @@ def test_every_node_is_declared_finite_and_of_the_predicted_shape(operators, nam
         assert len(case.program.nodes) == nodes
         assert evaluate.leaves(case.program) == [case.program.nodes[-1].output]
         values = evaluate.run(case, operators)
-        for node in case.program.nodes:
+        for node, predicted in zip(case.program.nodes, model.network.results.values(), strict=True):
             op, args = operators[node.operator], evaluate.call_of(node, values).args
             assert args.keys() == op.params.keys()
             assert evaluate.usable(op, breeder.pair, args)
             assert evaluate.in_domain(op, args)
-            assert values[node.output].shape == model.builder.values[node.output].shape
+            assert values[node.output].shape == predicted.shape
             assert np.isfinite(values[node.output].data).all(), node
 
 

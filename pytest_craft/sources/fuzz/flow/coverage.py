@@ -31,7 +31,11 @@ def elements(graph: Graph) -> Iterator[tuple[str, tuple[object, ...]]]:
 
 class Coverage:
     def __init__(self, state: Mapping[str, Sequence[int]] | None = None) -> None:
-        self.seen = {metric: set(state[metric] if state else ()) for metric in METRICS}
+        self.seen: dict[str, set[int]] = {}
+        for metric in METRICS:
+            self.seen[metric] = set()
+            if state:
+                self.seen[metric].update(state[metric])
 
     def add(self, graph: Graph) -> None:
         for metric, element in elements(graph):

@@ -1,22 +1,20 @@
-"""The parts of a tensor flow graph: calls, and the edges between them with their state.
+"""The edges of a tensor flow graph, with their state.
 
-Both are immutable and point only upstream, so a mutant shares with its parent all that the edit did not reach.
+Edges and calls never change and point only upstream, so a mutant shares with its parent all that the edit missed.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.sources.fuzz.flow import layout
 from pytest_craft.sources.fuzz.flow.recipe import Recipe
+from pytest_craft.sources.graph.call import Call, Value
 
 MAX_BIN = 30
 
@@ -38,16 +36,25 @@ class Profile:
 
     @classmethod
     def of(cls, data: Array) -> Profile:
-        values = (abs(data) if data.dtype.kind == "c" else data).astype(np.float64).ravel()
+        if data.dtype.kind == "c":
+            data = abs(data)
+        values = data.astype(np.float64).ravel()
         finite = values[np.isfinite(values)]
-        size, nans = finite.size, int(np.isnan(values).sum()) if finite.size < values.size else 0
+        size = finite.size
+        nans = 0
+        if size < values.size:
+            nans = int(np.isnan(values).sum())
+        infinities = values.size - size - nans
         if not size:
-            return cls(0, 0, 0, 0, 0, 0, nans, values.size - nans, 0)
+            return cls(0, 0, 0, 0, 0, 0, nans, infinities, 0)
         with np.errstate(all="ignore"):
-            mean, mean_abs, squares = float(finite.sum()) / size, float(abs(finite).sum()) / size, finite @ finite
+            mean = float(finite.sum()) / size
+            mean_abs = float(abs(finite).sum()) / size
+            squares = finite @ finite
             deviation = math.sqrt(max(0, squares / size - mean * mean))
-        low, high, zeros = float(finite.min()), float(finite.max()), 1 - np.count_nonzero(finite) / size
-        return cls(low, high, mean, deviation, mean_abs, math.sqrt(squares), nans, values.size - size - nans, zeros)
+        low, high = float(finite.min()), float(finite.max())
+        zeros = 1 - np.count_nonzero(finite) / size
+        return cls(low, high, mean, deviation, mean_abs, math.sqrt(squares), nans, infinities, zeros)
 
     @property
     def peak(self) -> float:
@@ -63,63 +70,21 @@ class Profile:
         return math.floor(max(-MAX_BIN, min(MAX_BIN, math.log2(self.mean_abs)))) if self.mean_abs else 0
 
 
-@dataclass(frozen=True, eq=False)
-class Call:
-    operator: str
-    #: In the catalogue's order. Absent tensors are options that are None.
-    operands: Mapping[str, Edge]
-    options: Mapping[str, Any]
-    scope: str
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {**{param: edge.tensor for param, edge in self.operands.items()}, **self.options}
-
-    def __getattr__(self, name: str) -> Any:
-        """An argument, as the pool's expressions read it: `node.stride`, `node.weight.shape`."""
-        for arguments in (self.operands, self.options):
-            if name in arguments:
-                return arguments[name]
-        raise AttributeError(f'{self.operator} has no parameter "{name}"')
-
-
-@dataclass(frozen=True, eq=False)
-class Edge:
+@dataclass(eq=False)
+class Edge(Value):
     """One tensor. Its values are the reference's."""
 
-    tensor: Tensor
-    ghost: Array
+    #: An unfilled array with its strides.
+    meta: Array
     #: Whether a gradient flows through it.
     grad: bool
     #: Whether it depends on the model's inputs, as weights and constants do not.
     data: bool
     #: The mean magnitude of the gradient here, as measured on the seed. A new edge has that of the one it replaces.
     influence: float
-    call: Call | None = None
-    #: Its place among the results of a call that has several.
-    position: int | None = None
+    call: Call[Edge] | None = None
     #: For a leaf: its name in the seed, or how a mutation made it.
     origin: str | Recipe = ""
-
-    @property
-    def dtype(self) -> str:
-        return self.tensor.dtype
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.tensor.shape
-
-    @property
-    def ndim(self) -> int:
-        return self.tensor.ndim
-
-    @property
-    def size(self) -> int:
-        return self.tensor.data.size
-
-    @property
-    def floating(self) -> bool:
-        return dtypes.kind(self.dtype) == "float"
 
     @property
     def leaf(self) -> bool:
@@ -127,7 +92,9 @@ class Edge:
 
     @property
     def made_by(self) -> str:
-        return self.call.operator if self.call else "input" if self.data else "weight"
+        if self.call:
+            return self.call.operator
+        return "input" if self.data else "weight"
 
     @property
     def source(self) -> Edge:
@@ -140,16 +107,16 @@ class Edge:
 
     @cached_property
     def layout(self) -> str:
-        return layout.layout_of(self.ghost)
+        return layout.layout_of(self.meta)
 
     @property
     def has_gaps(self) -> bool:
         """Whether its elements lie among others, as a slice's do."""
-        return sum((n - 1) * stride for n, stride in zip(self.shape, self.ghost.strides, strict=True)) >= self.size
+        return sum((n - 1) * stride for n, stride in zip(self.shape, self.meta.strides, strict=True)) >= self.size
 
     @cached_property
     def view(self) -> bool:
-        return not self.leaf and bool(np.may_share_memory(self.ghost, self.source.ghost))
+        return not self.leaf and bool(np.may_share_memory(self.meta, self.source.meta))
 
     @property
     def owner(self) -> Edge:
@@ -158,3 +125,7 @@ class Edge:
 
     def like(self, other: Edge) -> bool:
         return self.shape == other.shape and self.dtype == other.dtype
+
+
+def leaf(origin: str | Recipe, tensor: Tensor, grad: bool = False, data: bool = False, influence: float = 0) -> Edge:
+    return Edge(tensor, layout.dense(tensor.shape), grad, data, influence, origin=origin)

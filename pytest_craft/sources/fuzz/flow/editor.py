@@ -9,12 +9,13 @@ from functools import partial
 from typing import Any
 
 from pytest_craft.program import dtypes
-from pytest_craft.sources.fuzz.flow.builder import Builder, ViolationError, leaf
-from pytest_craft.sources.fuzz.flow.edge import Call, Edge
+from pytest_craft.sources.fuzz.flow.edge import Edge, leaf
 from pytest_craft.sources.fuzz.flow.graph import Graph
-from pytest_craft.sources.fuzz.flow.pool import UNFIT, Mutation
+from pytest_craft.sources.fuzz.flow.pool import EXPRESSION_ERRORS, Mutation
+from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.recipe import Recipe
 from pytest_craft.sources.fuzz.flow.site import Site
+from pytest_craft.sources.graph.call import InvalidCallError, bind
 
 #: What the pool's expressions can call, beside the catalogue's operators.
 HELPERS = frozenset(
@@ -33,29 +34,22 @@ class FilteredError(Exception):
         self.constraint = constraint
 
 
-def mutate(builder: Builder, mutation: Mutation, site: Site, key: str, max_size: int) -> Graph:
-    """The mutant. `key` seeds its new tensors. Raises FilteredError.
-
-    A change of shape or dtype travels downstream if every call there can take it. If not, adapters restore both.
-    """
-    editor = Editor(builder, site, key, max_size)
+def mutate(propagator: Propagator, mutation: Mutation, site: Site, key: str, max_size: int) -> Graph:
+    """The mutant. `key` seeds its new tensors. Raises FilteredError."""
+    editor = Editor(propagator, site, key, max_size)
     old = site.t if mutation.edit == "tensor" else site.y
     try:
         new = mutation.replacement.evaluate(editor, mutation.scope)  # type: ignore[arg-type]
         if mutation.edit == "operand":
             new = editor.again(new)
-    except ViolationError as error:
-        raise FilteredError("input" if error.operand in site.graph.names else "internal", error) from None
-    except UNFIT as error:
+    except InvalidCallError as error:
+        constraint = "input" if error.operand in site.graph.names else "internal"
+        raise FilteredError(constraint, error) from None
+    except EXPRESSION_ERRORS as error:
         raise FilteredError("internal", error) from None
     try:
-        try:
-            mutant = builder.rewritten(site.graph, old, new, max_size)
-        except ViolationError:
-            if new.like(old):
-                raise
-            mutant = builder.rewritten(site.graph, old, editor.fitted(new, old), max_size)
-    except ViolationError as error:
+        mutant = editor.substituted(old, new)
+    except InvalidCallError as error:
         raise FilteredError("output", error) from None
     if mutant.same_as(site.graph) or not mutant.anchors:
         raise FilteredError("nothing")
@@ -65,32 +59,33 @@ def mutate(builder: Builder, mutation: Mutation, site: Site, key: str, max_size:
 class Editor:
     """The scope of a mutation's expression. Calling an operator in it adds a checked call to the graph."""
 
-    def __init__(self, builder: Builder, site: Site, key: str, max_size: int) -> None:
-        self.builder, self.site, self.key, self.max_size = builder, site, key, max_size
+    def __init__(self, propagator: Propagator, site: Site, key: str, max_size: int) -> None:
+        self.propagator = propagator
+        self.site = site
+        self.key = key
+        self.max_size = max_size
         self.leaves = 0
 
     def __getitem__(self, name: str) -> Any:
         if name in HELPERS:
             return getattr(self, name)
-        if name in self.builder.operators and name not in _BUILTINS:
+        if name in self.propagator.operators and name not in _BUILTINS:
             return partial(self.named, name)
         return self.site[name]
 
     def named(self, operator: str, /, *tensors: Any, **keywords: Any) -> Any:
         """Tensors go by position or name. A number stands for a constant, and a choice defaults to its first value."""
-        op = self.builder.operators[operator]
-        given = dict(zip(op.tensors, tensors, strict=False)) | keywords
-        dtype = next(each.dtype for each in given.values() if isinstance(each, Edge))
-        operands, options = {}, {}
-        for name, param in op.params.items():
-            value = given[name] if name in given else param.choice[0] if param.choice else None
-            if param.tensor and value is not None:
-                operands[name] = value if isinstance(value, Edge) else self._leaf(Recipe("", dtype, (), value))
-            else:
-                options[name] = value
-        call = Call(operator, operands, options, self.site.node.scope)
-        finite = self.site.t.profile.finite and self.site.y.profile.finite
-        results = self.builder.checked(call, self.site.t.influence, max(self.max_size, self.site.y.size), finite)
+        op = self.propagator.operators[operator]
+        args = dict(zip(op.tensors, tensors, strict=False)) | keywords
+        dtype = next(each.dtype for each in args.values() if isinstance(each, Edge))
+        for name in op.tensors:
+            argument = args.get(name)
+            if argument is not None and not isinstance(argument, Edge):
+                args[name] = self._leaf(Recipe("", dtype, (), argument))
+        call = bind(op, args, self.site.node.scope)
+        finite = self.site.t.finite and self.site.y.finite
+        max_size = max(self.max_size, self.site.y.size)
+        results = self.propagator.checked(call, self.site.t.influence, max_size, finite)
         return results[0] if len(results) == 1 else results
 
     def again(self, anchor: Edge | None = None, /, **changes: Any) -> Any:
@@ -145,7 +140,19 @@ class Editor:
         recipe = replace(recipe, key=f"{self.key}.{self.leaves}")
         return leaf(recipe, recipe.make())
 
-    def fitted(self, x: Edge, old: Edge) -> Edge:
+    def substituted(self, old: Edge, new: Edge) -> Graph:
+        """The graph with a new edge in place of an old one.
+
+        A change of shape or dtype travels downstream if every call there can take it. If not, adapters restore both.
+        """
+        try:
+            return self.propagator.rewritten(self.site.graph, old, new, self.max_size)
+        except InvalidCallError:
+            if new.like(old):
+                raise
+        return self.propagator.rewritten(self.site.graph, old, self._adapted(new, old), self.max_size)
+
+    def _adapted(self, x: Edge, old: Edge) -> Edge:
         """x with the dtype and shape of the edge that it replaces."""
         if x.dtype != old.dtype:
             x = self.named("cast", x, dtype=old.dtype)

@@ -1,6 +1,6 @@
 """Which results are views, and with what strides, by PyTorch's rules.
 
-A *ghost* is a NumPy array that is never filled and has a tensor's strides, so that NumPy does the arithmetic.
+A *meta* array, like PyTorch's meta tensor, has a tensor's strides and is never filled. NumPy does the arithmetic.
 """
 
 from __future__ import annotations
@@ -12,8 +12,7 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.program.tensor import Array
-
-Shape = tuple[int, ...]
+from pytest_craft.sources.graph.call import Shape
 
 _RESHAPES = {"reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "identity", "detach"}
 _SLICES = {"narrow", "split", "chunk", "tensor_split"}
@@ -29,10 +28,12 @@ def _channels_last(shape: Shape) -> Array:
     return np.moveaxis(dense((shape[0], *shape[2:], shape[1])), -1, 1)
 
 
-def layout_of(ghost: Array) -> str:
-    if ghost.flags.c_contiguous:
+def layout_of(meta: Array) -> str:
+    if meta.flags.c_contiguous:
         return "contiguous"
-    return "channels_last" if ghost.ndim == 4 and np.moveaxis(ghost, 1, -1).flags.c_contiguous else "strided"
+    if meta.ndim == 4 and np.moveaxis(meta, 1, -1).flags.c_contiguous:
+        return "channels_last"
+    return "strided"
 
 
 def _view(name: str, x: Array, options: Mapping[str, Any], shape: Shape) -> Array | None:
@@ -62,14 +63,19 @@ def _view(name: str, x: Array, options: Mapping[str, Any], shape: Shape) -> Arra
     return None
 
 
-def ghost_of(op: Operator, operands: Sequence[Array], options: Mapping[str, Any], shape: Shape) -> Array:
-    """The ghost of a result of this shape. It shares memory with its first operand's if the result is a view."""
+def result_meta(op: Operator, operands: Sequence[Array], options: Mapping[str, Any], shape: Shape) -> Array:
+    """The meta array of a result of this shape. It shares memory with its first operand's if the result is a view."""
     if not operands:
         return dense(shape)
-    if (view := _view(op.name, operands[0], options, shape)) is not None:
+    view = _view(op.name, operands[0], options, shape)
+    if view is not None:
         return view
     if op.elementwise or op.name in _KEEP_ORDER:
-        whole = (np.empty_like(each) for each in operands if each.shape == shape and all(each.strides))
-        return next(whole, dense(shape))
-    keeps = len(shape) == 4 and any(word in op.name for word in _KEEP_CHANNELS_LAST)
-    return _channels_last(shape) if keeps and layout_of(operands[0]) == "channels_last" else dense(shape)
+        for operand in operands:
+            if operand.shape == shape and all(operand.strides):
+                return np.empty_like(operand)
+        return dense(shape)
+    keeps_layout = len(shape) == 4 and any(word in op.name for word in _KEEP_CHANNELS_LAST)
+    if keeps_layout and layout_of(operands[0]) == "channels_last":
+        return _channels_last(shape)
+    return dense(shape)

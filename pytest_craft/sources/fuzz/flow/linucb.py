@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pytest_craft.program.tensor import Array
 
-#: The weight of doubt, about the size of a reward. At the published 1, doubt outweighs all that the rewards teach.
+#: The weight of exploration, about the size of a reward. At the published 1, it outweighs all that the rewards teach.
 ALPHA = 0.05
 RIDGE = 1e-6
 SHARED = "shared"
@@ -20,9 +21,10 @@ class LinUCB:
     """A batch is chosen before any of it has run, so a choice and its reward are taken in apart."""
 
     def __init__(self, size: int, alpha: float = ALPHA) -> None:
-        self.size, self.alpha = size, alpha
-        self.a: dict[str, Array] = defaultdict(lambda: np.eye(size))
-        self.b: dict[str, Array] = defaultdict(lambda: np.zeros(size))
+        self.size = size
+        self.alpha = alpha
+        self.a: dict[str, Array] = defaultdict(partial(np.eye, size))
+        self.b: dict[str, Array] = defaultdict(partial(np.zeros, size))
         self._inverses: dict[str, Array] = {}
 
     def _inverse(self, model: str) -> Array:
@@ -34,7 +36,7 @@ class LinUCB:
         return np.asarray(self._inverse(model) @ self.b[model])
 
     def scores(self, cells: Sequence[str], features: Array) -> Array:
-        """The expected reward of each row of features, plus the doubt about it."""
+        """The expected reward of each row of features, plus the uncertainty about it."""
         total = np.zeros(len(cells))
         for models in ([SHARED] * len(cells), cells):
             weighted = np.einsum("nij,nj->ni", np.array([self._inverse(each) for each in models]), features)

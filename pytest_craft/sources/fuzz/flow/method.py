@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,12 +14,12 @@ from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.errors import UsageError
 from pytest_craft.program.case import Case
 from pytest_craft.sources.fuzz.flow import seeds
-from pytest_craft.sources.fuzz.flow.builder import Builder
-from pytest_craft.sources.fuzz.flow.corpus import Corpus, Line
+from pytest_craft.sources.fuzz.flow.corpus import Corpus, Lineage
 from pytest_craft.sources.fuzz.flow.coverage import Coverage
 from pytest_craft.sources.fuzz.flow.influence import influences
 from pytest_craft.sources.fuzz.flow.novelty import FEATURES, Seen, trace_of
 from pytest_craft.sources.fuzz.flow.pool import load_pool
+from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.recipe import stable_hash
 from pytest_craft.sources.fuzz.flow.selector import POLICIES, Choice, Selector
 from pytest_craft.sources.fuzz.flow.support import Support
@@ -47,17 +48,27 @@ def create(setting: Setting) -> Flow:
         models.append(seeds.Model(name, trace.case, trace.inputs))
     if not models:
         models = seeds.shipped_models()
-    builder = Builder(context.operators, Support(setting.harness))
+    propagator = Propagator(context.operators, Support(setting.harness))
     found: list[seeds.Seed] = []
     for model in models:
-        own = list(seeds.seeds_of(model, builder, max_nodes // 2))
+        own = list(seeds.seeds_of(model, propagator, max_nodes // 2))
         if options.model and not own:
             raise UsageError(f"{model.name} has no floating call that both sides of {setting.pair.name} can make")
         found += own
     if not found:
         raise UsageError(f"no seed model has a floating call that both sides of {setting.pair.name} can make")
-    corpus = Corpus(found, builder, max_nodes, partial(influences, context, setting.pair.source))
+    corpus = Corpus(found, propagator, max_nodes, partial(influences, context, setting.pair.source))
     return Flow(policy, corpus, {"nodes": max_nodes, "models": stable_hash([each.case.digest for each in models])})
+
+
+@dataclass
+class _Totals:
+    """Over the mutants of one mutation."""
+
+    runs: int = 0
+    legal: int = 0
+    failing: int = 0
+    reward: float = 0.0
 
 
 class Flow:
@@ -65,40 +76,40 @@ class Flow:
         pool = load_pool()
         self.policy, self.corpus = policy, corpus
         self.settings = {**settings, "pool": stable_hash([(each.name, each.replacement.text) for each in pool])}
-        self.selector, self.seen, self.coverage = Selector(policy, pool, corpus.builder), Seen(), Coverage()
-        self._pending: list[tuple[Line, Choice]] = []
+        self.selector, self.seen, self.coverage = Selector(policy, pool, corpus.propagator), Seen(), Coverage()
+        self._pending: list[tuple[Lineage, Choice]] = []
 
     def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
         self._pending = []
-        for line in self.corpus.shuffled(rng):
-            choice = self._choose(line, rng)
-            if choice is None and line.depth:
-                line.restart()
-                choice = self._choose(line, rng)
+        for lineage in self.corpus.shuffled(rng):
+            choice = self._choose(lineage, rng)
+            if choice is None and lineage.depth:
+                lineage.restart()
+                choice = self._choose(lineage, rng)
             if choice:
-                self._pending.append((line, choice))
+                self._pending.append((lineage, choice))
             if len(self._pending) == count:
                 break
         return [choice.mutant.case for _, choice in self._pending]
 
-    def _choose(self, line: Line, rng: np.random.Generator) -> Choice | None:
-        return self.selector.choose(line.graph, rng, self.corpus.max_nodes, line.max_size)
+    def _choose(self, lineage: Lineage, rng: np.random.Generator) -> Choice | None:
+        return self.selector.choose(lineage.graph, rng, self.corpus.max_nodes, lineage.max_size)
 
     def learn(self, checked: Sequence[Checked]) -> list[Row]:
         return [self._learn(*pending, each) for pending, each in zip(self._pending, checked, strict=True)]
 
-    def _learn(self, line: Line, choice: Choice, checked: Checked) -> Row:
+    def _learn(self, lineage: Lineage, choice: Choice, checked: Checked) -> Row:
         mutant, mutation, legal = choice.mutant, choice.mutation, not checked.rejection
         reward = self.seen.reward(*trace_of(mutant)) if legal else 0.0
         self.selector.reward(choice, reward)
-        row: Row = {"seed": line.seed.name, "depth": line.depth + 1, "nodes": len(mutant.calls)}
+        row: Row = {"seed": lineage.seed.name, "depth": lineage.depth + 1, "nodes": len(mutant.calls)}
         row |= {"mutation": mutation.name, "cell": mutation.cell}
         row |= {"producer": choice.site.t.made_by, "consumer": choice.site.node.operator}
         row |= {name: round(float(value), 4) for name, value in zip(FEATURES, choice.features, strict=True)}
         if legal:
             self.coverage.add(mutant)
         if legal and checked.compared:
-            self.corpus.offer(line, mutant, failed=bool(checked.faults))
+            self.corpus.offer(lineage, mutant, failed=bool(checked.faults))
         return row | {"reward": round(reward, 4), **self.coverage.counts()}
 
     def state(self) -> dict[str, Any]:
@@ -134,18 +145,24 @@ class Flow:
         }
 
     def tables(self, rows: Iterable[Mapping[str, str]]) -> dict[str, list[Row]]:
-        totals: dict[str, list[float]] = defaultdict(lambda: [0, 0, 0, 0.0])
+        totals: dict[str, _Totals] = defaultdict(_Totals)
         for row in rows:
-            cells = (1, int(row["valid"]), bool(row["faults"]), float(row["reward"]))
-            totals[row["mutation"]] = [sum(each) for each in zip(totals[row["mutation"]], cells, strict=True)]
+            total = totals[row["mutation"]]
+            total.runs += 1
+            total.legal += int(row["valid"])
+            total.failing += bool(row["faults"])
+            total.reward += float(row["reward"])
         table: list[Row] = []
         for mutation in self.selector.pool:
-            runs, legal, failing, reward = totals[mutation.name]
-            counts: Row = {
-                "runs": runs,
-                "legal": legal,
-                "failing": failing,
-                "mean_reward": round(reward / (runs or 1), 4),
-            }
-            table.append({"mutation": mutation.name, "cell": mutation.cell, **counts})
+            total = totals[mutation.name]
+            table.append(
+                {
+                    "mutation": mutation.name,
+                    "cell": mutation.cell,
+                    "runs": total.runs,
+                    "legal": total.legal,
+                    "failing": total.failing,
+                    "mean_reward": round(total.reward / (total.runs or 1), 4),
+                }
+            )
         return {"mutations": table}

@@ -22,15 +22,16 @@ Candidate = tuple[Mutation, Site]
 
 
 def _site_elements(site: Site) -> list[str]:
-    consumer, anchor = site.node.operator, site.t
-    boundary = [f"{edge.made_by}>{consumer}" for edge in site.node.operands.values() if edge.data]
-    boundary += [f"{consumer}>{call.operator}" for call, _ in site.graph.uses[site.y]]
-    return [
-        f"{anchor.call.scope if anchor.call else ''}@{consumer}",
-        anchor.made_by,
-        consumer,
-        *dict.fromkeys(boundary),
-    ]
+    consumer = site.node.operator
+    anchor = site.t
+    scope = anchor.call.scope if anchor.call else ""
+    boundary = []
+    for edge in site.node.operands.values():
+        if edge.data:
+            boundary.append(f"{edge.made_by}>{consumer}")
+    for call, _ in site.graph.uses[site.y]:
+        boundary.append(f"{consumer}>{call.operator}")
+    return [f"{scope}@{consumer}", anchor.made_by, consumer, *dict.fromkeys(boundary)]
 
 
 def _tensor_elements(site: Site) -> list[str]:
@@ -55,19 +56,20 @@ class Novelty:
 
     def features(self, candidates: Sequence[Candidate]) -> Array:
         """One row a candidate, in the order of FEATURES."""
-        of_sites = {
-            site: (self.of(_site_elements(site)), self.of(_tensor_elements(site)), site.graph.reach(site.node))
-            for site in dict.fromkeys(site for _, site in candidates)
-        }
-        rows = np.array(
-            [
-                (*of_sites[site][:2], self.of(_operator_elements(mutation)), of_sites[site][2], site.t.influence)
-                for mutation, site in candidates
-            ]
-        )
-        spread = np.ptp(rows[:, -1])
-        rows[:, -1] = (rows[:, -1] - rows[:, -1].min()) / spread if spread else 0.5
-        return rows
+        of_sites: dict[Site, tuple[float, float, float]] = {}
+        rows = []
+        for mutation, site in candidates:
+            if site not in of_sites:
+                impact = site.graph.reach(site.node)
+                of_sites[site] = self.of(_site_elements(site)), self.of(_tensor_elements(site)), impact
+            site_novelty, tensor_novelty, impact = of_sites[site]
+            operator_novelty = self.of(_operator_elements(mutation))
+            rows.append((site_novelty, tensor_novelty, operator_novelty, impact, site.t.influence))
+        features = np.array(rows)
+        influence = features[:, -1]
+        spread = np.ptp(influence)
+        features[:, -1] = (influence - influence.min()) / spread if spread else 0.5
+        return features
 
     def count(self, mutation: Mutation, site: Site) -> None:
         self.counts.update({*_site_elements(site), *_tensor_elements(site), *_operator_elements(mutation)})
@@ -87,12 +89,13 @@ def trace_of(graph: Graph) -> tuple[set[str], set[str]]:
     and whether it is recorded for a backward pass.
     """
     labels = {edge: _label(edge) for edge in graph.names if edge.data}
-    pairs = {
-        f"{labels[operand]}>{label}"
-        for edge, label in labels.items()
-        for operand in (edge.call.operands.values() if edge.call else ())
-        if operand.data
-    }
+    pairs = set()
+    for edge, label in labels.items():
+        if edge.call is None:
+            continue
+        for operand in edge.call.operands.values():
+            if operand.data:
+                pairs.add(f"{labels[operand]}>{label}")
     return set(labels.values()), pairs
 
 

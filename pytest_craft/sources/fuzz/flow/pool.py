@@ -18,7 +18,7 @@ PATH = Path(__file__).with_name("pool.yaml")
 #: What an edit replaces: the anchor for all its consumers, the anchor for this consumer, or the consumer's result.
 EDITS = ("tensor", "operand", "result")
 #: What an expression raises at a site that it was not written for, as a user's model or mappings may have.
-UNFIT = (AttributeError, LookupError, NameError, TypeError, ValueError)
+EXPRESSION_ERRORS = (AttributeError, LookupError, NameError, TypeError, ValueError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Mutation:
             return False
         try:
             return self.when is None or bool(self.when.evaluate(site, self.scope))  # type: ignore[arg-type]
-        except UNFIT:
+        except EXPRESSION_ERRORS:
             return False
 
     @property
@@ -57,13 +57,19 @@ class Mutation:
 
 
 def _mutations(cell: str, family: str, entry: Mapping[str, Any]) -> Iterator[Mutation]:
-    (edit,) = (each for each in EDITS if each in entry)
-    at, when = frozenset(as_list(entry.get("at", []))), expr.parse(entry["when"]) if "when" in entry else None
+    (edit,) = entry.keys() & EDITS
+    at = frozenset(as_list(entry.get("at", [])))
+    when = expr.parse(entry["when"]) if "when" in entry else None
     for value in entry.get("for", [None]):
         yield Mutation(family, value, cell, at, when, edit, expr.parse(entry[edit]))
 
 
 @cache
 def load_pool() -> tuple[Mutation, ...]:
-    cells = {name: entries for name, entries in yamlio.load(PATH, FORMAT).items() if "/" in name}
-    return tuple(m for cell in cells for family, entry in cells[cell].items() for m in _mutations(cell, family, entry))
+    mutations: list[Mutation] = []
+    for cell, entries in yamlio.load(PATH, FORMAT).items():
+        if "/" not in cell:
+            continue
+        for family, entry in entries.items():
+            mutations += _mutations(cell, family, entry)
+    return tuple(mutations)

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.program.tensor import Array
-from pytest_craft.sources.fuzz.flow.builder import Builder
 from pytest_craft.sources.fuzz.flow.editor import FilteredError, mutate
 from pytest_craft.sources.fuzz.flow.graph import Graph
 from pytest_craft.sources.fuzz.flow.linucb import LinUCB
 from pytest_craft.sources.fuzz.flow.novelty import FEATURES, NOVELTIES, Candidate, Novelty
 from pytest_craft.sources.fuzz.flow.pool import Mutation
+from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.site import Site
 
 POLICIES = ("linucb", "greedy", "random")
@@ -32,8 +32,8 @@ class Choice:
 
 
 class Selector:
-    def __init__(self, policy: str, pool: Sequence[Mutation], builder: Builder) -> None:
-        self.policy, self.pool, self.builder = policy, pool, builder
+    def __init__(self, policy: str, pool: Sequence[Mutation], propagator: Propagator) -> None:
+        self.policy, self.pool, self.propagator = policy, pool, propagator
         self.novelty, self.bandit = Novelty(), LinUCB(len(FEATURES))
         #: The candidates that were not run, by the reason.
         self.filtered: Counter[str] = Counter()
@@ -47,7 +47,7 @@ class Selector:
         for index in np.argsort(-self.scores(candidates, features), kind="stable"):
             mutation, site = candidates[index]
             try:
-                mutant = mutate(self.builder, mutation, site, key, max_size)
+                mutant = mutate(self.propagator, mutation, site, key, max_size)
                 if len(mutant.calls) > max_nodes:
                     raise FilteredError("growth")
             except FilteredError as error:
@@ -62,13 +62,20 @@ class Selector:
         """A uniform sample, in random order, of the mutations that match somewhere, each with its site."""
         sites = [Site(graph, *use) for use in graph.anchors]
         total = len(sites) * len(self.pool)
-        drawn = (divmod(each, len(sites)) for each in rng.choice(total, min(DRAWS, total), replace=False).tolist())
-        return [(self.pool[m], sites[s]) for m, s in drawn if self.pool[m].matches(sites[s])]
+        candidates = []
+        for drawn in rng.choice(total, min(DRAWS, total), replace=False).tolist():
+            mutation = self.pool[drawn // len(sites)]
+            site = sites[drawn % len(sites)]
+            if mutation.matches(site):
+                candidates.append((mutation, site))
+        return candidates
 
     def scores(self, candidates: Sequence[Candidate], features: Array) -> Array:
         if self.policy == "linucb":
             return self.bandit.scores([mutation.cell for mutation, _ in candidates], features)
-        return features[:, :NOVELTIES].sum(1) if self.policy == "greedy" else np.zeros(len(candidates))
+        if self.policy == "greedy":
+            return np.asarray(features[:, :NOVELTIES].sum(1))
+        return np.zeros(len(candidates))
 
     def reward(self, choice: Choice, reward: float) -> None:
         self.bandit.rewarded(choice.mutation.cell, choice.features, reward)

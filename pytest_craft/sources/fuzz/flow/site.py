@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from pytest_craft.program import dtypes
-from pytest_craft.sources.fuzz.flow.edge import Call, Edge
+from pytest_craft.sources.fuzz.flow.edge import Edge
 from pytest_craft.sources.fuzz.flow.graph import Graph
+from pytest_craft.sources.graph.call import Call
 
 #: What the pool's expressions can read.
 NAMES = frozenset(["t", "node", "y", "other", "upstream", "sibling", "shared", "aliased", "branch", "skip", "finfo"])
@@ -17,7 +18,7 @@ NAMES = frozenset(["t", "node", "y", "other", "upstream", "sibling", "shared", "
 @dataclass(frozen=True, eq=False)
 class Site:
     graph: Graph
-    node: Call
+    node: Call[Edge]
     param: str
 
     def __getitem__(self, name: str) -> Any:
@@ -44,14 +45,19 @@ class Site:
     @cached_property
     def upstream(self) -> Edge | None:
         """The nearest tensor of the anchor's shape and dtype that it is computed from."""
-        earlier = (edge for edge in reversed(self.graph.names) if edge.data and edge.like(self.t))
-        return next((edge for edge in earlier if self.graph.follows(self.t, edge)), None)
+        for edge in reversed(self.graph.names):
+            if edge.data and edge.like(self.t) and self.graph.follows(self.t, edge):
+                return edge
+        return None
 
     @cached_property
     def sibling(self) -> Edge | None:
         """The result of another consumer of the anchor, which does not depend on this one."""
-        results = (self.graph.calls[call][0] for call, _ in self.graph.uses[self.t] if call is not self.node)
-        return next((edge for edge in results if edge.floating and not self.graph.follows(edge, self.y)), None)
+        for call, _ in self.graph.uses[self.t]:
+            result = self.graph.calls[call][0]
+            if call is not self.node and result.floating and not self.graph.follows(result, self.y):
+                return result
+        return None
 
     @property
     def shared(self) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pytest_craft.engine.harness import Harness
-from pytest_craft.engine.known import Known
 from pytest_craft.program.case import Case
-from pytest_craft.sources.fuzz.flow.edge import Call
+from pytest_craft.sources.fuzz.crashes import unstable_crashes
+from pytest_craft.sources.fuzz.flow.edge import Edge
+from pytest_craft.sources.graph.call import Call
 
 
 class Support:
@@ -18,19 +19,16 @@ class Support:
 
     def __init__(self, harness: Harness) -> None:
         self.harness = harness
-        self.unsafe = {(entry.operator, param) for entry, param in self._overruns()}
+        self.unsafe = set(self._overruns())
 
-    def _overruns(self) -> Iterator[tuple[Known, str]]:
-        """The known crashes that depend on what memory held, each with the operand that has gaps in its example."""
-        engine = self.harness.engine
-        for entry in engine.known:
-            if entry.verdict == "crash" and entry.unstable and entry.operator in self.harness.operators:
-                sides = self.harness.pair.sides
-                if any(side.is_a(entry.target) and entry.fits(engine.pool[side].facts["version"]) for side in sides):
-                    given = entry.example.items()
-                    yield from ((entry, name) for name, each in given if isinstance(each, dict) and each.get("strided"))
+    def _overruns(self) -> Iterator[tuple[str, str]]:
+        """The operator of each unstable known crash, with the operand that has gaps in its example."""
+        for entry in unstable_crashes(self.harness):
+            for param, argument in entry.example.items():
+                if isinstance(argument, dict) and argument.get("strided"):
+                    yield entry.operator, param
 
-    def __call__(self, call: Call) -> bool:
+    def __call__(self, call: Call[Edge]) -> bool:
         # Even where no gradient should flow: some frameworks pass one through integers.
         if any((call.operator, param) in self.unsafe and edge.has_gaps for param, edge in call.operands.items()):
             return False

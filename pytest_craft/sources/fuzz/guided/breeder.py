@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.errors import UsageError
-from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Pair
 from pytest_craft.sources.fuzz.guided import genome
-from pytest_craft.sources.fuzz.guided.builder import DTYPE, Builder, Shape, UnfitError, Value
 from pytest_craft.sources.fuzz.guided.coverage import Coverage
 from pytest_craft.sources.fuzz.guided.data import Data
 from pytest_craft.sources.fuzz.guided.genome import Edge, Graph
 from pytest_craft.sources.fuzz.guided.kinds import IDENTITY, KINDS
 from pytest_craft.sources.fuzz.guided.lowering import GLUE, UnfitEdgeError, lower
+from pytest_craft.sources.fuzz.guided.network import NORMAL, Estimate, Network
 from pytest_craft.sources.fuzz.guided.population import Roulette
+from pytest_craft.sources.graph.call import Call, InvalidCallError, Shape
 
 Supports = Callable[[Node, Mapping[str, Tensor]], bool]
 
-INPUT = "x"
 #: As published, where "none" is one of 18 operators and is held at their mean weight.
 DELETION_SHARE = 1 / 18
 #: The chance of a kind with a binding that takes many milliseconds, beside that of any other.
@@ -39,7 +39,7 @@ _TRIES = 100
 class Model(NamedTuple):
     graph: Graph
     shape: Shape
-    builder: Builder
+    network: Network
     #: The kind that a mutation placed, if any.
     placed: str = ""
 
@@ -47,62 +47,84 @@ class Model(NamedTuple):
     def cost(self) -> float:
         """Millions of multiplications, with each call counted as a thousand. It stands in for the time."""
         total = 0
-        for node in self.builder.nodes:
-            shapes = {param: self.builder.values[name].shape for param, name in node.inputs.items()}
-            depth = (
-                math.prod(shapes["weight"][1:]) if "weight" in shapes else shapes.get("b", shapes.get("k", (1,)))[-1]
-            )
-            total += 1000 + depth * math.prod(self.builder.values[node.output].shape)
+        for call, result in self.network.results.items():
+            total += 1000 + _multiplications(call) * result.size
         return total / 1e6
 
 
+def _multiplications(call: Call[Estimate]) -> int:
+    """For one element of the result."""
+    if "weight" in call.operands:
+        return math.prod(call.operands["weight"].shape[1:])
+    for param in ("b", "k"):
+        if param in call.operands:
+            return call.operands[param].shape[-1]
+    return 1
+
+
 class Breeder:
-    def __init__(self, operators: Mapping[str, Operator], pair: Pair, supports: Supports, data: Data, nodes: int):
-        self.pair, self.data, self.nodes = pair, data, nodes
-        frameworks = {side.framework for side in pair.sides}
-        self.operators = {name: op for name, op in operators.items() if frameworks <= op.bindings.keys()}
-        self._conditional = {
-            name for name, op in self.operators.items() if any(op.bindings[each].when for each in frameworks)
-        }
-        if missing := [name for name in (*GLUE, IDENTITY) if name not in self.operators]:
+    def __init__(
+        self, operators: Mapping[str, Operator], pair: Pair, supports: Supports, data: Data, nodes: int
+    ) -> None:
+        self.pair = pair
+        self.data = data
+        self.nodes = nodes
+        self.operators: dict[str, Operator] = {}
+        #: The operators with a binding that is declared for only some calls, and those with a slow one.
+        self._conditional: set[str] = set()
+        self._slow: set[str] = set()
+        for name, op in operators.items():
+            self._register(name, op)
+        missing = [name for name in (*GLUE, IDENTITY) if name not in self.operators]
+        if missing:
             raise UsageError(
                 f"guided models are joined with {', '.join(missing)}, which the mappings lack for {pair.name}. "
                 "Add --craft-mappings=builtin before your own"
             )
-        shares = {kind: self._share(kind, supports) for kind in KINDS}
-        self.roulette = Roulette({kind: share for kind, share in shares.items() if share} or {IDENTITY: 1.0})
+        shares = {}
+        for kind in KINDS:
+            share = self._share(kind, supports)
+            if share:
+                shares[kind] = share
+        self.roulette = Roulette(shares or {IDENTITY: 1.0})
         #: If set, a new edge tends to be of a kind that has not yet stood beside its neighbours.
         self.coverage: Coverage | None = None
 
-    def _builder(self, shape: Shape) -> Builder:
-        return Builder(self.operators, self._declares, Value(INPUT, shape, self.data.span))
+    def _register(self, name: str, op: Operator) -> None:
+        frameworks = {side.framework for side in self.pair.sides}
+        if not frameworks <= op.bindings.keys():
+            return
+        self.operators[name] = op
+        for framework in frameworks:
+            if op.bindings[framework].when:
+                self._conditional.add(name)
+            if op.bindings[framework].slow:
+                self._slow.add(name)
 
-    def _declares(self, node: Node, builder: Builder) -> bool:
-        if node.operator not in self._conditional:
+    def _declares(self, call: Call[Estimate]) -> bool:
+        if call.operator not in self._conditional:
             return True
-        args: dict[str, Any] = dict(node.options)
-        for param, name in node.inputs.items():
-            args[param] = builder.tensors.get(name) or Tensor(DTYPE, np.ones(builder.values[name].shape, DTYPE))
-        return evaluate.usable(self.operators[node.operator], self.pair, args)
+        return evaluate.usable(self.operators[call.operator], self.pair, call.arguments)
 
     def _share(self, kind: str, supports: Supports) -> float:
         """Nothing unless both sides have a kernel for every node of the kind."""
         rng = np.random.default_rng(0)
         for _ in range(_PROBES):
-            builder = Builder(self.operators, self._declares, Value(INPUT, _PROBE_SHAPE, Data("").span))
-            builder.variant = int(rng.integers(_VARIANTS))
+            net = Network(self.operators, self._declares, _PROBE_SHAPE, NORMAL)
+            net.variant = int(rng.integers(_VARIANTS))
             try:
-                KINDS[kind](builder, builder.input)
-            except UnfitError:
+                KINDS[kind](net, net.input)
+            except InvalidCallError:
                 continue
-            tensors = {INPUT: Tensor(DTYPE, Data("").draw(_PROBE_SHAPE, rng)), **builder.tensors}
-            values = tensors | evaluate.run(Case(Program(tuple(builder.nodes)), tensors), self.operators)
-            if not all(supports(node, values) for node in builder.nodes):
-                return 0.0
-            bindings = [
-                self.operators[n.operator].bindings[s.framework] for n in builder.nodes for s in self.pair.sides
-            ]
-            return SLOW_SHARE if any(binding.slow for binding in bindings) else 1.0
+            case = net.case(Data("").draw(_PROBE_SHAPE, rng))
+            values = evaluate.run(case, self.operators)
+            share = 1.0
+            for node in case.program.nodes:
+                if not supports(node, values):
+                    return 0.0
+                if node.operator in self._slow:
+                    share = SLOW_SHARE
+            return share
         return 0.0
 
     def _draw(self, rng: np.random.Generator) -> tuple[str, int]:
@@ -133,56 +155,64 @@ class Breeder:
         if rng.random() < DELETION_SHARE and len(graph) > 1:
             return self._fit(genome.remove(graph, index), shape, rng)
         # Most pairs of vertices have no edge, so that a uniform choice would seldom replace one.
-        start, end = graph[index][:2] if rng.random() < 0.5 else _pair(genome.vertices(graph), rng)
-        old = next((edge for edge in graph if edge[:2] == (start, end)), None)
-        new = self._edge(start, end, (edge for edge in graph if edge is not old), rng)
+        if rng.random() < 0.5:
+            start, end = graph[index].start, graph[index].end
+        else:
+            start, end = _pair(genome.vertices(graph), rng)
+        old = genome.between(graph, start, end)
+        others = [edge for edge in graph if edge is not old]
+        new = self._edge(start, end, others, rng)
         while old and new.kind == old.kind and len(self.roulette.kinds) > 1:
             new = Edge(start, end, *self._draw(rng))
-        model = self._fit(genome.ordered([*(e for e in graph if e is not old), new]), shape, rng, new.variant)
-        return model._replace(placed=new.kind if any(e[2:] == new[2:] for e in model.graph) else "")
+        model = self._fit(genome.ordered([*others, new]), shape, rng, new.variant)
+        for edge in model.graph:
+            if edge.kind == new.kind and edge.variant == new.variant:
+                return model._replace(placed=new.kind)
+        return model
 
     def _fit(self, graph: Graph, shape: Shape, rng: np.random.Generator, keep: int = -1) -> Model:
         """Edit until the program has the wanted number of nodes. The edge with the variant `keep` goes last."""
         model = None
         for _ in range(_TRIES + self.nodes):
+            net = Network(self.operators, self._declares, shape, self.data.span)
             try:
-                model = Model(graph, shape, lower(graph, lambda: self._builder(shape)))
+                lower(graph, net)
             except UnfitEdgeError as unfit:
                 graph = self._redrawn(graph, unfit.index, rng)
                 continue
-            if not (excess := len(model.builder.nodes) - self.nodes):
+            model = Model(graph, shape, net)
+            excess = len(net.results) - self.nodes
+            if not excess:
                 break
             for _ in range(max(1, abs(excess) // 2)):
-                index = int(rng.integers(len(graph)))
-                if excess < 0:
-                    graph = genome.extend(graph, index, *self._draw(rng))
-                elif len(graph) == 1:
-                    graph = self._redrawn(graph, 0, rng)
-                else:
-                    graph = genome.remove(graph, index if graph[index].variant != keep else (index + 1) % len(graph))
+                graph = self._resized(graph, excess < 0, keep, rng)
         if model is None:
             raise UsageError(f"the mappings give {self.pair.name} too few operators to build a model from")
         return model
+
+    def _resized(self, graph: Graph, grow: bool, keep: int, rng: np.random.Generator) -> Graph:
+        """The graph with one edge more or one fewer. Its only edge is drawn again instead of removed."""
+        index = int(rng.integers(len(graph)))
+        if grow:
+            return genome.extend(graph, index, *self._draw(rng))
+        if len(graph) == 1:
+            return self._redrawn(graph, 0, rng)
+        if graph[index].variant == keep:
+            index = (index + 1) % len(graph)
+        return genome.remove(graph, index)
 
     def _redrawn(self, graph: Graph, index: int, rng: np.random.Generator) -> Graph:
         return (*graph[:index], Edge(*graph[index][:2], *self._draw(rng)), *graph[index + 1 :])
 
     def case(self, model: Model, rng: np.random.Generator, gradients: bool) -> Case:
         """The model with a new input."""
-        tensors = {INPUT: Tensor(DTYPE, self.data.draw(model.shape, rng)), **model.builder.tensors}
-        nodes = tuple(model.builder.nodes)
-        if not gradients:
-            return Case(Program(nodes), tensors)
-        fixed = {
-            name
-            for node in nodes
-            for param, name in node.inputs.items()
-            if not self.operators[node.operator].params[param].grad
-        }
-        wrt = tuple(name for name, tensor in tensors.items() if tensor.dtype == DTYPE and name not in fixed)
-        return Case(Program(nodes), tensors, wrt)
+        return model.network.case(self.data.draw(model.shape, rng), gradients)
 
 
 def _pair(count: int, rng: np.random.Generator) -> tuple[int, int]:
-    first, second = int(rng.integers(count)), int(rng.integers(count - 1))
-    return (first, second + 1) if second >= first else (second, first)
+    """Two different vertices, the lower first."""
+    first = int(rng.integers(count))
+    second = int(rng.integers(count - 1))
+    if second >= first:
+        return first, second + 1
+    return second, first

@@ -43,10 +43,17 @@ class Coverage:
                 repeats += self._seen[_CHAIN, number]
             elif edge.start == end:
                 repeats += self._seen[_CHAIN, :, number]
-            elif edge.start == start or edge.end == end:
-                shape = _PARALLEL if edge[:2] == (start, end) else _FORK if edge.start == start else _JOIN
-                repeats += self._seen[shape, number] | self._seen[shape, :, number]
+            elif edge.start == start and edge.end == end:
+                repeats += self._seen_beside(_PARALLEL, number)
+            elif edge.start == start:
+                repeats += self._seen_beside(_FORK, number)
+            elif edge.end == end:
+                repeats += self._seen_beside(_JOIN, number)
         return np.asarray(REPEAT ** (repeats - repeats.min()))
+
+    def _seen_beside(self, shape: int, number: int) -> Array:
+        """For a shape in which the order of the two kinds does not matter."""
+        return np.asarray(self._seen[shape, number] | self._seen[shape, :, number])
 
     def state(self) -> str:
         return base64.b64encode(zlib.compress(np.packbits(self._seen).tobytes())).decode()

@@ -17,8 +17,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.program.tensor import Array
-from pytest_craft.sources.fuzz.guided.builder import DTYPE, NORMAL, Shape, Span
+from pytest_craft.sources.fuzz.guided.network import DTYPE, NORMAL, Span
 from pytest_craft.sources.fuzz.guided.series import read_series
+from pytest_craft.sources.graph.call import Shape
 
 NAMES = ("random", "sine")
 #: The reference computes every node in float64, so samples are kept small: a larger array gives its middle.
@@ -30,6 +31,7 @@ IMAGE_SIDE = 32
 WINDOW = 24
 MIN_SERIES = 5
 _MAX_CSV_BYTES = 64 << 20
+_MAX_IDX_BYTES = 1 << 30
 _CIFAR_RECORD = 1 + 3 * 32 * 32
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _IMAGES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
@@ -45,7 +47,9 @@ class Data:
 
     @cached_property
     def span(self) -> Span:
-        return NORMAL if self.samples is None else (float(self.samples.min()), float(self.samples.max()))
+        if self.samples is None:
+            return NORMAL
+        return float(self.samples.min()), float(self.samples.max())
 
     @cached_property
     def digest(self) -> str:
@@ -100,14 +104,16 @@ def _file(path: Path, part: str = "") -> Data:
 
 
 def _folder(folder: Path) -> Data:
-    files = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
-    if packed := [path for path in files if path.match("*idx3-ubyte*") or path.match("*_batch*.bin")]:
-        return _file(packed[0])
-    if not (pictures := [path for path in files if path.suffix.lower() in _IMAGES]):
+    pictures = []
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if hidden or not path.is_file():
+            continue
+        if path.match("*idx3-ubyte*") or path.match("*_batch*.bin"):
+            return _file(path)
+        if path.suffix.lower() in _IMAGES:
+            pictures.append(path)
+    if not pictures:
         raise ValueError("the folder holds no images, IDX image file or CIFAR-10 .bin batch")
     # Evenly spread, so that a folder with one subfolder a class gives every class.
     return _data(folder.resolve().name, _pictures(pictures[:: math.ceil(len(pictures) / MAX_SAMPLES)]))
@@ -130,9 +136,12 @@ def _numpy(path: Path, key: str) -> Data:
     with loaded:
         if key and key not in loaded.files:
             raise ValueError(f'it has no array "{key}", only {", ".join(loaded.files)}.{hint(key, loaded.files)}')
-        arrays = ((name, loaded[name]) for name in ([key] if key else sorted(loaded.files)))
-        name, array = max(arrays, key=lambda each: getattr(each[1], "ndim", -1), default=("", None))
-    if not isinstance(array, np.ndarray):
+        name, array = "", None
+        for candidate in [key] if key else sorted(loaded.files):
+            member = loaded[candidate]
+            if isinstance(member, np.ndarray) and (array is None or member.ndim > array.ndim):
+                name, array = candidate, member
+    if array is None:
         raise ValueError("it holds no array")
     return _data(f'{path.name}, array "{name}"', _arrange(array))
 
@@ -144,12 +153,16 @@ def _idx(path: Path) -> Array:
             raise ValueError(f"it is not {_FORMATS}. Unpack an archive first; pickles are never read")
         if magic[3] == 1:
             raise ValueError("it holds labels. Give the file of images, such as t10k-images-idx3-ubyte.gz")
-        if len(sizes := file.read(4 * magic[3])) < 4 * magic[3]:
+        sizes = file.read(4 * magic[3])
+        if len(sizes) < 4 * magic[3]:
             raise ValueError("its header is cut short")
         count, *sample = struct.unpack(f">{magic[3]}I", sizes)
         shape, dtype = (min(count, MAX_SAMPLES), *sample), np.dtype(_IDX_TYPES[magic[2]])
         needed = math.prod(shape) * dtype.itemsize
-        if needed > 1 << 30 or len(raw := file.read(needed)) < needed:
+        raw = b""
+        if needed <= _MAX_IDX_BYTES:
+            raw = file.read(needed)
+        if len(raw) < needed:
             raise ValueError(f"it is cut short or damaged: its header promises {[count, *sample]}")
     return _arrange(np.frombuffer(raw, dtype).reshape(shape))
 
@@ -205,13 +218,16 @@ def _arrange(array: Array) -> Array:
         return array.reshape(len(array), 1, side if side * side == array.shape[1] else 1, -1)
     if array.ndim == 3:
         return array[:, None]
-    return array.transpose(0, 3, 1, 2) if array.shape[3] <= 4 < array.shape[1] else array
+    if array.shape[3] <= 4 < array.shape[1]:
+        return array.transpose(0, 3, 1, 2)
+    return array
 
 
 def _finite(array: Array, dtype: str) -> Array:
     with np.errstate(over="ignore"):
         converted = np.ascontiguousarray(array, dtype)
-    if bad := np.count_nonzero(~np.isfinite(converted)):
+    bad = np.count_nonzero(~np.isfinite(converted))
+    if bad:
         raise ValueError(f"{bad:,} of its values are NaN, infinite or too large for {dtype}")
     return converted
 

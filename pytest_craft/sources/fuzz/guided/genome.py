@@ -6,6 +6,7 @@ Edges run from a lower vertex to a higher one. Vertex 0 is the only source and t
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -22,9 +23,20 @@ Graph = tuple[Edge, ...]
 
 def ordered(edges: Iterable[Edge]) -> Graph:
     """In execution order, with the vertices numbered from 0 without a gap."""
-    edges = sorted(edges, key=lambda edge: (edge.end, edge.start))
-    number = {vertex: index for index, vertex in enumerate(sorted({v for edge in edges for v in edge[:2]}))}
+    edges = sorted(edges, key=attrgetter("end", "start"))
+    used: set[int] = set()
+    for edge in edges:
+        used.update((edge.start, edge.end))
+    number = {vertex: index for index, vertex in enumerate(sorted(used))}
     return tuple(Edge(number[start], number[end], kind, variant) for start, end, kind, variant in edges)
+
+
+def between(graph: Graph, start: int, end: int) -> Edge | None:
+    """The first edge from one vertex to another."""
+    for edge in graph:
+        if edge.start == start and edge.end == end:
+            return edge
+    return None
 
 
 def vertices(graph: Graph) -> int:
@@ -35,11 +47,21 @@ def remove(graph: Graph, index: int) -> Graph:
     """The graph without an edge. Where that would leave a second source or sink, its two ends become one vertex."""
     start, end = graph[index][:2]
     rest = graph[:index] + graph[index + 1 :]
-    if all(edge.end != end for edge in rest):
-        return ordered(edge._replace(start=start) if edge.start == end else edge for edge in rest)
-    if all(edge.start != start for edge in rest):
-        return ordered(edge._replace(end=end) if edge.end == start else edge for edge in rest)
-    return rest
+    still_entered = False
+    still_left = False
+    for edge in rest:
+        still_entered = still_entered or edge.end == end
+        still_left = still_left or edge.start == start
+    if still_entered and still_left:
+        return rest
+    merged = []
+    for edge in rest:
+        if not still_entered and edge.start == end:
+            edge = edge._replace(start=start)
+        elif still_entered and edge.end == start:
+            edge = edge._replace(end=end)
+        merged.append(edge)
+    return ordered(merged)
 
 
 def extend(graph: Graph, index: int, kind: str, variant: int) -> Graph:

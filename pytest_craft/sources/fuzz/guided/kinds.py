@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pytest_craft.sources.fuzz.guided.builder import DTYPE, NORMAL, Builder, Shape, Span, Value
+from pytest_craft.sources.fuzz.guided.network import DTYPE, NORMAL, Estimate, Network, Span
+from pytest_craft.sources.graph.call import Shape
 
-Kind = Callable[[Builder, Value], Value]
+Kind = Callable[[Network, Estimate], Estimate]
 
 IDENTITY = "identity"
 #: Every edge's input is at least this high and wide, so that a 3 x 3 window fits.
 MIN_SIDE = 3
 #: Every edge's input lies within this, so that no product of a few of them overflows.
-TAME: Span = (-256.0, 256.0)
+SAFE_RANGE: Span = (-256.0, 256.0)
 _SMALL: Span = (-8.0, 8.0)
 _POSITIVE: Span = (2.0**-7, 256.0)
 _UNIT: Span = (-0.875, 0.875)
@@ -26,7 +28,7 @@ _AXES = (1, 2, 3, -1)
 
 #: Elementwise functions of one tensor, by the part of their domain in which they and their slopes are moderate.
 _UNARY: dict[Span, str] = {
-    TAME: """identity relu relu6 leaky_relu elu celu selu gelu silu mish sigmoid logsigmoid hardsigmoid hardswish
+    SAFE_RANGE: """identity relu relu6 leaky_relu elu celu selu gelu silu mish sigmoid logsigmoid hardsigmoid hardswish
         hardtanh hardshrink softshrink tanhshrink softplus softsign threshold tanh abs neg sign square sin cos atan
         asinh sinc erf erfc floor ceil round trunc frac deg2rad clone contiguous to_channels_last""",
     _SMALL: "exp exp2 expm1 sinh cosh i0 i0e i1",
@@ -37,29 +39,29 @@ _UNARY: dict[Span, str] = {
 }
 #: Functions of two tensors, each as it acts on the ends of two spans, with the domain of its second operand.
 _BINARY: dict[str, tuple[Callable[[float, float], float], Span]] = {
-    "add": (lambda x, y: x + y, TAME),
-    "sub": (lambda x, y: x - y, TAME),
-    "mul": (lambda x, y: x * y, TAME),
-    "div": (lambda x, y: x / y, _POSITIVE),
-    "maximum": (max, TAME),
-    "minimum": (min, TAME),
-    "logaddexp": (lambda x, y: float(np.logaddexp(x, y)), TAME),
+    "add": (operator.add, SAFE_RANGE),
+    "sub": (operator.sub, SAFE_RANGE),
+    "mul": (operator.mul, SAFE_RANGE),
+    "div": (operator.truediv, _POSITIVE),
+    "maximum": (max, SAFE_RANGE),
+    "minimum": (min, SAFE_RANGE),
+    "logaddexp": (np.logaddexp, SAFE_RANGE),
 }
 #: Those whose result is only known to lie between zero and a multiple of the larger operand.
 _SIZED: dict[str, Callable[[float], Span]] = {
-    "hypot": lambda top: (0.0, 2 * top),
-    "squared_difference": lambda top: (0.0, 4 * top * top),
-    "copysign": lambda top: (-top, top),
-    "atan2": lambda top: NORMAL,
+    "hypot": lambda peak: (0.0, 2 * peak),
+    "squared_difference": lambda peak: (0.0, 4 * peak * peak),
+    "copysign": lambda peak: (-peak, peak),
+    "atan2": lambda peak: NORMAL,
 }
 
 
-def _mixed(top: float) -> Span:
+def _mixed(peak: float) -> Span:
     """The span of weighted sums of values of this size."""
-    return min(NORMAL[0], -top), max(NORMAL[1], top)
+    return min(NORMAL[0], -peak), max(NORMAL[1], peak)
 
 
-def _padded(x: Value) -> Span:
+def _padded(x: Estimate) -> Span:
     return min(x.span[0], 0.0), max(x.span[1], 0.0)
 
 
@@ -67,233 +69,304 @@ def _with(shape: Shape, axis: int, size: int) -> Shape:
     return (*shape[:axis], size, *shape[axis:][1:])
 
 
-def _stride(b: Builder, x: Value) -> int:
-    return b.pick((1, 1, 1, 2)) if min(x.shape[2:]) >= 2 * MIN_SIDE else 1
+def _stride(net: Network, x: Estimate) -> int:
+    if min(x.shape[2:]) < 2 * MIN_SIDE:
+        return 1
+    return net.pick((1, 1, 1, 2))
 
 
-def _strided(x: Value, channels: int, stride: int) -> Shape:
+def _bias(net: Network, length: int) -> Estimate | None:
+    if net.pick((False, True)):
+        return net.weight((length,), 4)
+    return None
+
+
+def _strided(x: Estimate, channels: int, stride: int) -> Shape:
     """The shape after an odd window with the padding that keeps the size at a stride of 1."""
     return x.shape[0], channels, -(-x.shape[2] // stride), -(-x.shape[3] // stride)
 
 
-def _unary(name: str, domain: Span, b: Builder, x: Value) -> Value:
-    return b.call(name, x.shape, None, x=b.within(x, domain))
+def _unary(name: str, domain: Span, net: Network, x: Estimate) -> Estimate:
+    return net.call(name, x.shape, None, x=net.within(x, domain))
 
 
-def _binary(name: str, b: Builder, x: Value) -> Value:
+def _binary(name: str, net: Network, x: Estimate) -> Estimate:
     function, domain = _BINARY[name]
-    y = b.within(b.partner(x), domain)
+    y = net.within(net.partner(x), domain)
     corners = list(itertools.starmap(function, itertools.product(x.span, y.span)))
-    return b.call(name, x.shape, (min(corners), max(corners)), x=x, y=y)
+    return net.call(name, x.shape, (float(min(corners)), float(max(corners))), x=x, y=y)
 
 
-def _sized(name: str, b: Builder, x: Value) -> Value:
-    y = b.partner(x)
-    return b.call(name, x.shape, _SIZED[name](max(x.top, y.top)), x=x, y=y)
+def _sized(name: str, net: Network, x: Estimate) -> Estimate:
+    y = net.partner(x)
+    return net.call(name, x.shape, _SIZED[name](max(x.peak, y.peak)), x=x, y=y)
 
 
-def _convolution(side: int, b: Builder, x: Value) -> Value:
-    inner, outer = x.shape[1], b.input.shape[1]
-    groups = b.pick((1, 1, 2)) if inner % 2 == outer % 2 == 0 else 1
-    stride = _stride(b, x)
-    dilation = b.pick((1, 1, 2)) if side > 1 and stride == 1 else 1
-    weight = b.weight((outer, inner // groups, side, side), inner // groups * side * side)
-    bias = b.weight((outer,), 4) if b.pick((False, True)) else None
+def _convolution(side: int, net: Network, x: Estimate) -> Estimate:
+    inner, outer = x.shape[1], net.input.shape[1]
+    groups = 1
+    if inner % 2 == outer % 2 == 0:
+        groups = net.pick((1, 1, 2))
+    stride = _stride(net, x)
+    dilation = 1
+    if side > 1 and stride == 1:
+        dilation = net.pick((1, 1, 2))
+    weight = net.weight((outer, inner // groups, side, side), inner // groups * side * side)
+    bias = _bias(net, outer)
     window = {"stride": stride, "padding": dilation * (side // 2), "dilation": dilation, "groups": groups}
-    return b.call("conv2d", _strided(x, outer, stride), _mixed(x.top), x=x, weight=weight, bias=bias, **window)
+    return net.call("conv2d", _strided(x, outer, stride), _mixed(x.peak), x=x, weight=weight, bias=bias, **window)
 
 
-def _depthwise(b: Builder, x: Value) -> Value:
-    stride, weight = _stride(b, x), b.weight((x.shape[1], 1, 3, 3), 9)
+def _depthwise(net: Network, x: Estimate) -> Estimate:
+    stride, weight = _stride(net, x), net.weight((x.shape[1], 1, 3, 3), 9)
     shape = _strided(x, x.shape[1], stride)
-    return b.call("depthwise_conv2d", shape, _mixed(x.top), x=x, weight=weight, stride=stride, padding=1, dilation=1)
+    return net.call("depthwise_conv2d", shape, _mixed(x.peak), x=x, weight=weight, stride=stride, padding=1, dilation=1)
 
 
-def _transposed_convolution(b: Builder, x: Value) -> Value:
-    outer, stride = b.input.shape[1], b.pick((1, 1, 2)) if x.shape[2] < b.input.shape[2] else 1
-    weight = b.weight((x.shape[1], outer, 3, 3), x.shape[1] * 9)
-    shape = (x.shape[0], outer, *((side - 1) * stride + 1 for side in x.shape[2:]))
+def _separable_convolution(net: Network, x: Estimate) -> Estimate:
+    return _convolution(1, net, _depthwise(net, x))
+
+
+def _transposed_convolution(net: Network, x: Estimate) -> Estimate:
+    count, inner, height, width = x.shape
+    outer = net.input.shape[1]
+    stride = 1
+    if height < net.input.shape[2]:
+        stride = net.pick((1, 1, 2))
+    weight = net.weight((inner, outer, 3, 3), inner * 9)
+    shape = (count, outer, (height - 1) * stride + 1, (width - 1) * stride + 1)
     window = {"stride": stride, "padding": 1, "dilation": 1, "groups": 1, "output_padding": 0}
-    return b.call("conv_transpose2d", shape, _mixed(x.top), x=x, weight=weight, bias=None, **window)
+    return net.call("conv_transpose2d", shape, _mixed(x.peak), x=x, weight=weight, bias=None, **window)
 
 
-def _pool(name: str, b: Builder, x: Value) -> Value:
-    stride = _stride(b, x)
+def _prelu(net: Network, x: Estimate) -> Estimate:
+    return net.call("prelu", x.shape, _mixed(x.peak), x=x, weight=net.weight(x.shape[1:2], 16))
+
+
+def _local_response_norm(net: Network, x: Estimate) -> Estimate:
+    return net.call("local_response_norm", x.shape, _padded(x), x=x, size=3)
+
+
+def _pool(name: str, net: Network, x: Estimate) -> Estimate:
+    stride = _stride(net, x)
     window = {"kernel": [3, 3], "stride": stride, "padding": 1, "ceil_mode": False}
-    return b.call(name, _strided(x, x.shape[1], stride), _padded(x), x=x, **window)
+    return net.call(name, _strided(x, x.shape[1], stride), _padded(x), x=x, **window)
 
 
-def _resize(name: str, changes: tuple[int, ...], b: Builder, x: Value) -> Value:
-    size = [max(MIN_SIDE, side + b.pick(changes)) for side in x.shape[2:]]
-    span = _mixed(x.top) if "cubic" in name else x.span
-    return b.call(name, (*x.shape[:2], *size), span, x=x, size=size)
+def _resize(name: str, changes: tuple[int, ...], net: Network, x: Estimate) -> Estimate:
+    size = [max(MIN_SIDE, side + net.pick(changes)) for side in x.shape[2:]]
+    span = _mixed(x.peak) if "cubic" in name else x.span
+    return net.call(name, (*x.shape[:2], *size), span, x=x, size=size)
 
 
-def _pad(name: str, b: Builder, x: Value) -> Value:
-    pad = [b.pick((0, 1, 1, 2)) for _ in range(4)]
+def _pad(name: str, net: Network, x: Estimate) -> Estimate:
+    pad = [net.pick((0, 1, 1, 2)) for _ in range(4)]
     shape = (*x.shape[:2], x.shape[2] + pad[2] + pad[3], x.shape[3] + pad[0] + pad[1])
-    return b.call(name, shape, _padded(x), x=x, pad=pad, value=0)
+    return net.call(name, shape, _padded(x), x=x, pad=pad, value=0)
 
 
-def _normalisation(name: str, b: Builder, x: Value) -> Value:
-    more: dict[str, Any] = {"eps": b.pick((1e-5, 1e-3))}
+def _normalisation(name: str, net: Network, x: Estimate) -> Estimate:
+    more: dict[str, Any] = {"eps": net.pick((1e-5, 1e-3))}
     shape, span = x.shape[1:2], _SMALL
     if name == "batch_norm":
-        more, span = more | {"mean": b.weight(shape, 4), "variance": b.gain(shape)}, _mixed(2 * x.top)
+        more["mean"] = net.weight(shape, 4)
+        more["variance"] = net.gain(shape)
+        span = _mixed(2 * x.peak)
     elif name == "group_norm":
-        more["groups"] = b.pick([count for count in (1, 2, 3, 4) if x.shape[1] % count == 0])
+        more["groups"] = net.pick([count for count in (1, 2, 3, 4) if x.shape[1] % count == 0])
     elif name in ("layer_norm", "rms_norm"):
-        more["rank"] = b.pick((1, 2)) if name == "layer_norm" else 1
+        more["rank"] = net.pick((1, 2)) if name == "layer_norm" else 1
         shape = x.shape[-more["rank"] :]
     if name != "rms_norm":
-        more["bias"] = b.weight(shape, 4)
-    return b.call(name, x.shape, span, x=x, weight=b.gain(shape), **more)
+        more["bias"] = net.weight(shape, 4)
+    return net.call(name, x.shape, span, x=x, weight=net.gain(shape), **more)
 
 
-def _along(name: str, span: Callable[[Value, int], Span], b: Builder, x: Value) -> Value:
-    axis = b.pick(_AXES)
-    return b.call(name, x.shape, span(x, x.shape[axis]), x=x, axis=axis)
+def _along(name: str, span: Callable[[Estimate, int], Span], net: Network, x: Estimate) -> Estimate:
+    axis = net.pick(_AXES)
+    return net.call(name, x.shape, span(x, x.shape[axis]), x=x, axis=axis)
 
 
-def _reduction(name: str, span: Callable[[Value, int], Span], b: Builder, x: Value) -> Value:
+def _reduction(name: str, span: Callable[[Estimate, int], Span], net: Network, x: Estimate) -> Estimate:
     """Over the channels, or over the height or width and then taken off the input, which keeps the image."""
-    axis = b.pick(_AXES) if x.shape[1] > 1 else b.pick(_AXES[1:])
-    options = {"axes": [axis], "axis": axis, "keepdims": True, "correction": 0, "p": b.pick((2, 1))}
-    y = b.call(name, _with(x.shape, axis, 1), span(x, x.shape[axis]), x=x, **options)
-    return y if axis == 1 else b.call("sub", x.shape, _mixed(x.top + y.top), x=x, y=y)
+    axis = net.pick(_AXES) if x.shape[1] > 1 else net.pick(_AXES[1:])
+    options = {"axes": [axis], "axis": axis, "keepdims": True, "correction": 0, "p": net.pick((2, 1))}
+    y = net.call(name, _with(x.shape, axis, 1), span(x, x.shape[axis]), x=x, **options)
+    if axis == 1:
+        return y
+    return net.call("sub", x.shape, _mixed(x.peak + y.peak), x=x, y=y)
 
 
-def _transpose(name: str, options: dict[str, Any], b: Builder, x: Value) -> Value:
-    return b.call(name, (*x.shape[:2], x.shape[3], x.shape[2]), x.span, x=x, **options)
+def _transpose(name: str, options: dict[str, Any], net: Network, x: Estimate) -> Estimate:
+    return net.call(name, (*x.shape[:2], x.shape[3], x.shape[2]), x.span, x=x, **options)
 
 
-def _reorder(name: str, b: Builder, x: Value) -> Value:
-    axes = b.pick(([3], [1], [2, 3], [-2]))
-    return b.call(name, x.shape, x.span, x=x, axes=axes, shifts=[b.pick((1, -2, 3)) for _ in axes])
-
-
-def _triangle(name: str, b: Builder, x: Value) -> Value:
-    return b.call(name, x.shape, _padded(x), x=x, offset=b.pick((0, 1, -1)))
-
-
-def _narrow(b: Builder, x: Value) -> Value:
-    axis = b.pick(_AXES[:3])
-    length = max(x.shape[axis] - 1, 1 if axis == 1 else MIN_SIDE)
-    start = b.pick(range(x.shape[axis] - length + 1))
-    return b.call("narrow", _with(x.shape, axis, length), x.span, x=x, axis=axis, start=start, length=length)
-
-
-def _gather(b: Builder, x: Value) -> Value:
-    axis = b.pick(_AXES)
-    index = (np.abs(b.noise((x.shape[axis],))) * 1000).astype(np.int64) % x.shape[axis]
-    return b.call("gather", x.shape, x.span, x=x, axis=axis, index=b.constant(index))
-
-
-def _repeat(name: str, b: Builder, x: Value) -> Value:
-    repeats = [1, 2, 1, 1] if name == "tile" else 2
-    return b.call(name, _with(x.shape, 1, 2 * x.shape[1]), x.span, x=x, repeats=repeats, axis=1)
-
-
-def _channel_shuffle(b: Builder, x: Value) -> Value:
-    groups = next((count for count in (2, 3) if x.shape[1] % count == 0), 1)
-    return b.call("channel_shuffle", x.shape, x.span, x=x, groups=groups)
-
-
-def _pixel_shuffle(b: Builder, x: Value) -> Value:
-    if x.shape[1] % 4:
-        x = b.call("tile", _with(x.shape, 1, 4 * x.shape[1]), x.span, x=x, repeats=[1, 4, 1, 1])
+def _reshape(net: Network, x: Estimate) -> Estimate:
     count, channels, height, width = x.shape
-    return b.call("pixel_shuffle", (count, channels // 4, 2 * height, 2 * width), x.span, x=x, factor=2)
+    return _transpose("reshape", {"shape": [count, channels, width, height]}, net, x)
 
 
-def _linear(b: Builder, x: Value) -> Value:
+def _reorder(name: str, net: Network, x: Estimate) -> Estimate:
+    axes = net.pick(([3], [1], [2, 3], [-2]))
+    return net.call(name, x.shape, x.span, x=x, axes=axes, shifts=[net.pick((1, -2, 3)) for _ in axes])
+
+
+def _triangle(name: str, net: Network, x: Estimate) -> Estimate:
+    return net.call(name, x.shape, _padded(x), x=x, offset=net.pick((0, 1, -1)))
+
+
+def _narrow(net: Network, x: Estimate) -> Estimate:
+    axis = net.pick(_AXES[:3])
+    length = max(x.shape[axis] - 1, 1 if axis == 1 else MIN_SIDE)
+    start = net.pick(range(x.shape[axis] - length + 1))
+    return net.call("narrow", _with(x.shape, axis, length), x.span, x=x, axis=axis, start=start, length=length)
+
+
+def _gather(net: Network, x: Estimate) -> Estimate:
+    axis = net.pick(_AXES)
+    index = (np.abs(net.noise((x.shape[axis],))) * 1000).astype(np.int64) % x.shape[axis]
+    return net.call("gather", x.shape, x.span, x=x, axis=axis, index=net.constant(index))
+
+
+def _repeat(name: str, net: Network, x: Estimate) -> Estimate:
+    repeats = [1, 2, 1, 1] if name == "tile" else 2
+    return net.call(name, _with(x.shape, 1, 2 * x.shape[1]), x.span, x=x, repeats=repeats, axis=1)
+
+
+def _channel_shuffle(net: Network, x: Estimate) -> Estimate:
+    groups = 1
+    if x.shape[1] % 2 == 0:
+        groups = 2
+    elif x.shape[1] % 3 == 0:
+        groups = 3
+    return net.call("channel_shuffle", x.shape, x.span, x=x, groups=groups)
+
+
+def _pixel_shuffle(net: Network, x: Estimate) -> Estimate:
+    if x.shape[1] % 4:
+        x = net.call("tile", _with(x.shape, 1, 4 * x.shape[1]), x.span, x=x, repeats=[1, 4, 1, 1])
+    count, channels, height, width = x.shape
+    return net.call("pixel_shuffle", (count, channels // 4, 2 * height, 2 * width), x.span, x=x, factor=2)
+
+
+def _linear(net: Network, x: Estimate) -> Estimate:
     width = x.shape[-1]
-    weight, bias = b.weight((width, width), width), b.weight((width,), 4) if b.pick((False, True)) else None
-    return b.call("linear", x.shape, _mixed(x.top), x=x, weight=weight, bias=bias)
+    weight = net.weight((width, width), width)
+    bias = _bias(net, width)
+    return net.call("linear", x.shape, _mixed(x.peak), x=x, weight=weight, bias=bias)
 
 
-def _matmul(b: Builder, x: Value) -> Value:
+def _matmul(net: Network, x: Estimate) -> Estimate:
     width = x.shape[-1]
-    return b.call("matmul", x.shape, _mixed(x.top), a=x, b=b.weight((*x.shape[:2], width, width), width))
+    return net.call("matmul", x.shape, _mixed(x.peak), a=x, b=net.weight((*x.shape[:2], width, width), width))
 
 
-def _attention(b: Builder, x: Value) -> Value:
-    x = b.within(x, _SMALL)
-    return b.call("scaled_dot_product_attention", x.shape, x.span, q=x, k=b.weight(x.shape), v=x, mask=None)
+def _attention(net: Network, x: Estimate) -> Estimate:
+    x = net.within(x, _SMALL)
+    return net.call("scaled_dot_product_attention", x.shape, x.span, q=x, k=net.weight(x.shape), v=x, mask=None)
 
 
-def _where(b: Builder, x: Value) -> Value:
-    condition = b.call(b.pick(("gt", "le")), x.shape, (0.0, 1.0), x=x, y=b.partner(x))
-    return b.call("where", x.shape, _mixed(x.top), condition=condition, x=x, y=b.weight(x.shape))
+def _where(net: Network, x: Estimate) -> Estimate:
+    condition = net.call(net.pick(("gt", "le")), x.shape, (0.0, 1.0), x=x, y=net.partner(x))
+    return net.call("where", x.shape, _mixed(x.peak), condition=condition, x=x, y=net.weight(x.shape))
 
 
-def _cast(b: Builder, x: Value) -> Value:
-    there = b.call("cast", x.shape, x.span, x=x, dtype=b.pick(("float64", "float16")))
-    return b.call("cast", x.shape, _padded(x), x=there, dtype=DTYPE)
+def _cast(net: Network, x: Estimate) -> Estimate:
+    there = net.call("cast", x.shape, x.span, x=x, dtype=net.pick(("float64", "float16")))
+    return net.call("cast", x.shape, _padded(x), x=there, dtype=DTYPE)
 
 
-def _summed(x: Value, count: int) -> Span:
+def _summed(x: Estimate, count: int) -> Span:
     return min(x.span[0], x.span[0] * count), max(x.span[1], x.span[1] * count)
 
 
-def _log_summed(x: Value, count: int) -> Span:
+def _log_summed(x: Estimate, count: int) -> Span:
     return x.span[0], x.span[1] + math.log(count)
 
 
-_ALONG: dict[str, Callable[[Value, int], Span]] = {
-    "softmax": lambda x, count: (0.0, 1.0),
-    "softmin": lambda x, count: (0.0, 1.0),
-    "log_softmax": lambda x, count: (-2 * x.top - math.log(count), 0.0),
+def _unchanged(x: Estimate, count: int) -> Span:
+    return x.span
+
+
+def _probabilities(x: Estimate, count: int) -> Span:
+    return 0.0, 1.0
+
+
+#: Each with the span of its result, from its operand and the length of the axis.
+_ALONG: dict[str, Callable[[Estimate, int], Span]] = {
+    "softmax": _probabilities,
+    "softmin": _probabilities,
+    "log_softmax": lambda x, count: (-2 * x.peak - math.log(count), 0.0),
     "normalize": lambda x, count: (-1.0, 1.0),
-    "sort": lambda x, count: x.span,
+    "sort": _unchanged,
     "cumsum": _summed,
     "logcumsumexp": _log_summed,
 }
-_REDUCTIONS: dict[str, Callable[[Value, int], Span]] = {
-    **dict.fromkeys(("mean", "amax", "amin"), lambda x, count: x.span),
+_REDUCTIONS: dict[str, Callable[[Estimate, int], Span]] = {
+    "mean": _unchanged,
+    "amax": _unchanged,
+    "amin": _unchanged,
     "sum": _summed,
     "logsumexp": _log_summed,
-    "var": lambda x, count: (0.0, x.top**2),
-    "std": lambda x, count: (0.0, x.top),
-    "vector_norm": lambda x, count: (0.0, x.top * count),
+    "var": lambda x, count: (0.0, x.peak**2),
+    "std": lambda x, count: (0.0, x.peak),
+    "vector_norm": lambda x, count: (0.0, x.peak * count),
 }
 _NORMALISATIONS = ("batch_norm_training", "batch_norm", "layer_norm", "group_norm", "instance_norm", "rms_norm")
 
-KINDS: dict[str, Kind] = {
-    **{name: partial(_unary, name, domain) for domain, names in _UNARY.items() for name in names.split()},
-    "conv1x1": partial(_convolution, 1),
-    "conv3x3": partial(_convolution, 3),
-    "depthwise_conv": _depthwise,
-    "separable_conv": lambda b, x: _convolution(1, b, _depthwise(b, x)),
-    "transposed_conv": _transposed_convolution,
-    "prelu": lambda b, x: b.call("prelu", x.shape, _mixed(x.top), x=x, weight=b.weight(x.shape[1:2], 16)),
-    "local_response_norm": lambda b, x: b.call("local_response_norm", x.shape, _padded(x), x=x, size=3),
-    **{name: partial(_pool, name) for name in ("max_pool2d", "avg_pool2d")},
-    **{f"adaptive_{how}_pool2d": partial(_resize, f"adaptive_{how}_pool2d", (-1, -2)) for how in ("avg", "max")},
-    **{
-        f"interpolate_{how}": partial(_resize, f"interpolate_{how}", (1, -1, 2))
-        for how in ("nearest", "bilinear", "bicubic")
-    },
-    **{f"pad_{how}": partial(_pad, f"pad_{how}") for how in ("constant", "reflect", "replicate", "circular")},
-    **{name: partial(_normalisation, name) for name in _NORMALISATIONS},
-    **{name: partial(_binary, name) for name in _BINARY},
-    **{name: partial(_sized, name) for name in _SIZED},
-    **{name: partial(_along, name, span) for name, span in _ALONG.items()},
-    **{name: partial(_reduction, name, span) for name, span in _REDUCTIONS.items()},
-    "transpose": partial(_transpose, "transpose", {"axis0": 2, "axis1": 3}),
-    "permute": partial(_transpose, "permute", {"axes": [0, 1, 3, 2]}),
-    "rot90": partial(_transpose, "rot90", {"k": 1, "order": [2, 3, 0, 1]}),
-    "reshape": lambda b, x: _transpose("reshape", {"shape": [*x.shape[:2], x.shape[3], x.shape[2]]}, b, x),
-    **{name: partial(_reorder, name) for name in ("flip", "roll")},
-    **{name: partial(_triangle, name) for name in ("tril", "triu")},
-    **{name: partial(_repeat, name) for name in ("tile", "repeat_interleave")},
-    "narrow": _narrow,
-    "gather": _gather,
-    "channel_shuffle": _channel_shuffle,
-    "pixel_shuffle": _pixel_shuffle,
-    "linear": _linear,
-    "matmul": _matmul,
-    "attention": _attention,
-    "where": _where,
-    "cast": _cast,
-}
+
+def _kinds() -> dict[str, Kind]:
+    """Their order decides what a seed draws, and a saved campaign resumes only with the same one."""
+    kinds: dict[str, Kind] = {}
+    for domain, names in _UNARY.items():
+        for name in names.split():
+            kinds[name] = partial(_unary, name, domain)
+    kinds["conv1x1"] = partial(_convolution, 1)
+    kinds["conv3x3"] = partial(_convolution, 3)
+    kinds["depthwise_conv"] = _depthwise
+    kinds["separable_conv"] = _separable_convolution
+    kinds["transposed_conv"] = _transposed_convolution
+    kinds["prelu"] = _prelu
+    kinds["local_response_norm"] = _local_response_norm
+    for name in ("max_pool2d", "avg_pool2d"):
+        kinds[name] = partial(_pool, name)
+    for name in ("adaptive_avg_pool2d", "adaptive_max_pool2d"):
+        kinds[name] = partial(_resize, name, (-1, -2))
+    for name in ("interpolate_nearest", "interpolate_bilinear", "interpolate_bicubic"):
+        kinds[name] = partial(_resize, name, (1, -1, 2))
+    for name in ("pad_constant", "pad_reflect", "pad_replicate", "pad_circular"):
+        kinds[name] = partial(_pad, name)
+    for name in _NORMALISATIONS:
+        kinds[name] = partial(_normalisation, name)
+    for name in _BINARY:
+        kinds[name] = partial(_binary, name)
+    for name in _SIZED:
+        kinds[name] = partial(_sized, name)
+    for name, span in _ALONG.items():
+        kinds[name] = partial(_along, name, span)
+    for name, span in _REDUCTIONS.items():
+        kinds[name] = partial(_reduction, name, span)
+    return kinds | {
+        "transpose": partial(_transpose, "transpose", {"axis0": 2, "axis1": 3}),
+        "permute": partial(_transpose, "permute", {"axes": [0, 1, 3, 2]}),
+        "rot90": partial(_transpose, "rot90", {"k": 1, "order": [2, 3, 0, 1]}),
+        "reshape": _reshape,
+        "flip": partial(_reorder, "flip"),
+        "roll": partial(_reorder, "roll"),
+        "tril": partial(_triangle, "tril"),
+        "triu": partial(_triangle, "triu"),
+        "tile": partial(_repeat, "tile"),
+        "repeat_interleave": partial(_repeat, "repeat_interleave"),
+        "narrow": _narrow,
+        "gather": _gather,
+        "channel_shuffle": _channel_shuffle,
+        "pixel_shuffle": _pixel_shuffle,
+        "linear": _linear,
+        "matmul": _matmul,
+        "attention": _attention,
+        "where": _where,
+        "cast": _cast,
+    }
+
+
+KINDS = _kinds()

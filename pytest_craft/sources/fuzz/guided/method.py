@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,12 +15,14 @@ from pytest_craft.engine.programs.forward import MOST_UNITS
 from pytest_craft.errors import UsageError
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
+from pytest_craft.runner.target import Target
 from pytest_craft.sources.fuzz import variety
+from pytest_craft.sources.fuzz.crashes import unstable_crashes
 from pytest_craft.sources.fuzz.guided import analysis, genome
 from pytest_craft.sources.fuzz.guided.breeder import Breeder, Model
-from pytest_craft.sources.fuzz.guided.builder import DTYPE
 from pytest_craft.sources.fuzz.guided.coverage import Coverage
 from pytest_craft.sources.fuzz.guided.data import load_data
+from pytest_craft.sources.fuzz.guided.network import DTYPE
 from pytest_craft.sources.fuzz.guided.population import CRITERIA, MODES, WARM_UP, Measures, Member, Population
 from pytest_craft.sources.fuzz.method import Row, Setting, choose_policy
 
@@ -31,8 +34,8 @@ DEFAULT_NODES, MAX_NODES = 20, 500
 FOUNDER_SHARE = 0.5
 #: Of the models, those whose gradients are checked too, which costs several forward passes.
 GRADIENT_SHARE = 1 / 8
-#: An operator that has passed the oracle's bound in this many models has made its point, and earns no more.
-SPENT = 8
+#: An operator that has passed the oracle's bound in this many models earns no more for its errors.
+MAX_EXCESSES = 8
 #: Taken off the weight of an operator at which the source rejects a model, in every mode.
 REJECTED = 0.5
 _SIDES = ("source", "target")
@@ -45,20 +48,27 @@ class Guided:
     def __init__(self, setting: Setting) -> None:
         options = setting.context.engine.options
         self.policy = choose_policy("guided", options.policy, POLICIES)
-        self.pair, self.clock = setting.pair, "cost" if setting.repeatable else "seconds"
-        if (nodes := options.nodes or DEFAULT_NODES) > MAX_NODES:
+        self.pair = setting.pair
+        self.clock = "cost" if setting.repeatable else "seconds"
+        nodes = options.nodes or DEFAULT_NODES
+        if nodes > MAX_NODES:
             raise UsageError(f"--craft-nodes: a guided model has at most {MAX_NODES} nodes, not {nodes}")
         self.data = load_data(options.data)
         self.breeder = Breeder(setting.context.operators, setting.pair, setting.harness.supports, self.data, nodes)
-        self.roulette, self.population = self.breeder.roulette, Population(self.policy.removesuffix(GROWN))
+        self.roulette = self.breeder.roulette
+        self.population = Population(self.policy.removesuffix(GROWN))
         kinds = self.roulette.kinds
         self.settings = {"nodes": nodes, "data": self.data.digest, "clock": self.clock, "operator kinds": kinds}
         self.coverage = Coverage(kinds)
         if self.population.mode in ("fused", "variety"):
             self.breeder.coverage = self.coverage
-        self._spoilers = _spoilers(setting)
+        crashes = unstable_crashes(setting.harness)
+        #: Operators whose backward pass is known to damage memory, for which other operators would get the blame.
+        self._unsafe_backward = {each.operator for each in crashes if each.check == "gradient"}
+        #: For each operator, the models in which its error was over `_MOST_REWARDED`.
         self._excesses: Counter[str] = Counter()
-        self._models = self._variety = 0
+        self._models = 0
+        self._variety = 0
         self._correlations: list[Row] = []
         #: The models of the last proposal, each with its parent's place in the population.
         self._proposed: list[tuple[Model, int | None]] = []
@@ -68,7 +78,9 @@ class Guided:
         return [self.breeder.case(model, rng, self._differentiates(model, rng)) for model, _ in self._proposed]
 
     def _differentiates(self, model: Model, rng: np.random.Generator) -> bool:
-        return rng.random() < GRADIENT_SHARE and all(e.operator not in self._spoilers for e in model.builder.nodes)
+        if rng.random() >= GRADIENT_SHARE:
+            return False
+        return self._unsafe_backward.isdisjoint(call.operator for call in model.network.results)
 
     def _next(self, rng: np.random.Generator) -> tuple[Model, int | None]:
         members = self.population.members
@@ -82,17 +94,23 @@ class Guided:
         return self.breeder.child(members[parent].graph, members[parent].shape, rng), parent
 
     def learn(self, checked: Sequence[Checked]) -> list[Row]:
-        rows, joining, gains = [], [], []
+        rows = []
+        members = []
+        joining = []
+        gains = []
         for (model, parent), each in zip(self._proposed, checked, strict=True):
             row, measures = self._measure(model, each)
             rows.append(row)
-            gains += [(kind, -REJECTED) for kind in self.roulette.kinds if each.rejection.startswith(f"{kind}: ")]
+            rejected, colon, _ = each.rejection.partition(": ")
+            if colon and rejected in self.roulette.kinds:
+                gains.append((rejected, -REJECTED))
             # The children of a failing model would mostly show the same fault again.
             if measures and not each.faults:
-                joining.append((Member(model.graph, model.shape, measures), model.placed, parent, row))
+                members.append(Member(model.graph, model.shape, measures))
+                joining.append((model.placed, parent, row))
         first = len(self.population.members)
-        fitness = self.population.add([member for member, *_ in joining]).tolist()
-        for own, (_, placed, parent, row) in zip(fitness[first:], joining, strict=True):
+        fitness = self.population.add(members).tolist()
+        for own, (placed, parent, row) in zip(fitness[first:], joining, strict=True):
             row["fitness"] = _short(own)
             if placed and parent is not None:
                 gains.append((placed, own - fitness[parent]))
@@ -117,35 +135,39 @@ class Guided:
         }
         if not checked.compared:
             return row, None
-        self._models, self._variety = self._models + 1, self._variety + len(motifs)
+        self._models += 1
+        self._variety += len(motifs)
         self.coverage.add(motifs)
-        times = [model.cost] * 2 if self.clock == "cost" else [run.seconds for run in checked.runs.values()]
-        units = [self._units(checked, side) for side in range(2)]
+        times = self._times(model, checked)
+        difference = _output_gap(checked)
+        units = [_node_errors(checked, side, difference) for side in self.pair.sides]
         for name, taken, errors in zip(_SIDES, times, units, strict=True):
             row |= {f"{name}_time": _short(taken), f"{name}_units": _short(max(errors))}
-        difference = max((relative_gap(*pair) for pair in checked.both(nodes[-1])), default=0.0)
         row |= {"time": _short(sum(times)), "performance": _short(max(map(max, units)))}
         row["difference"] = _short(difference)
         speeds = [1 / max(each, 1e-9) for each in times]
-        return row, Measures(*map(_short, (*speeds, len(motifs), *self._earned(checked, units))))
+        return row, Measures(*map(_short, (*speeds, len(motifs), *self._lost_bits(checked, units))))
 
-    def _units(self, checked: Checked, side: int) -> list[float]:
-        """Each node's own error. A compiler shows only the last output, which is measured against the other side's."""
-        if errors := checked.errors.get(self.pair.sides[side]):
-            return errors
-        nodes = checked.case.program.nodes
-        gap = max((relative_gap(*pair) for pair in checked.both(nodes[-1])), default=0.0)
-        return [0.0] * (len(nodes) - 1) + [min(gap / dtypes.limits(DTYPE).eps, MOST_UNITS)]
+    def _times(self, model: Model, checked: Checked) -> list[float]:
+        if self.clock == "cost":
+            return [model.cost] * 2
+        return [run.seconds for run in checked.runs.values()]
 
-    def _earned(self, checked: Checked, units: Sequence[Sequence[float]]) -> list[float]:
+    def _lost_bits(self, checked: Checked, units: Sequence[Sequence[float]]) -> list[float]:
         """For each side, the bits that its worst node lost, up to what a correct kernel may lose."""
-        operators, bound = [node.operator for node in checked.case.program.nodes], _MOST_REWARDED
-        counted = [
-            [(name, error) for name, error in zip(operators, errors, strict=True) if self._excesses[name] < SPENT]
-            for errors in units
-        ]
-        self._excesses.update({name for side in counted for name, error in side if error > bound})
-        return [math.log2(1 + min(bound, max((error for _, error in side), default=0.0))) for side in counted]
+        bits = []
+        exceeding = set()
+        for errors in units:
+            worst = 0.0
+            for node, error in zip(checked.case.program.nodes, errors, strict=True):
+                if self._excesses[node.operator] >= MAX_EXCESSES:
+                    continue
+                worst = max(worst, error)
+                if error > _MOST_REWARDED:
+                    exceeding.add(node.operator)
+            bits.append(math.log2(1 + min(_MOST_REWARDED, worst)))
+        self._excesses.update(exceeding)
+        return bits
 
     def state(self) -> dict[str, Any]:
         return {
@@ -180,8 +202,9 @@ class Guided:
             "mean_variety": gauges["variety a model"],
             "correlations": self._correlations,
         }
-        weights = dict(zip(CRITERIA, map(_short, self.population.criteria), strict=True))
-        return figures | ({"critic_weights": weights} if self.population.mode == "fused" else {})
+        if self.population.mode == "fused":
+            figures["critic_weights"] = dict(zip(CRITERIA, map(_short, self.population.criteria), strict=True))
+        return figures
 
     def tables(self, rows: Iterable[Mapping[str, str]]) -> dict[str, list[Row]]:
         weights = zip(self.roulette.kinds, self.roulette.weights, strict=True)
@@ -192,16 +215,19 @@ class Guided:
         }
 
 
-def _spoilers(setting: Setting) -> set[str]:
-    """Operators whose backward pass is known to damage memory, for which other operators would get the blame."""
-    engine, operators = setting.context.engine, setting.context.operators
-    return {
-        entry.operator
-        for entry in engine.known
-        if (entry.verdict, entry.check, entry.unstable) == ("crash", "gradient", True) and entry.operator in operators
-        for side in setting.pair.sides
-        if side.is_a(entry.target) and entry.fits(engine.pool[side].facts["version"])
-    }
+def _output_gap(checked: Checked) -> float:
+    """The relative difference between the sides' last outputs."""
+    last = checked.case.program.nodes[-1]
+    return max(itertools.starmap(relative_gap, checked.both(last)), default=0.0)
+
+
+def _node_errors(checked: Checked, side: Target, output_gap: float) -> list[float]:
+    """Each node's own error. A compiler shows only the last output, which is measured against the other side's."""
+    errors = checked.errors.get(side)
+    if errors:
+        return errors
+    hidden = [0.0] * (len(checked.case.program.nodes) - 1)
+    return [*hidden, min(output_gap / dtypes.limits(DTYPE).eps, MOST_UNITS)]
 
 
 def _short(number: float) -> float:

@@ -10,8 +10,8 @@ import numpy as np
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.sources.fuzz.guided import critic
-from pytest_craft.sources.fuzz.guided.builder import Shape
 from pytest_craft.sources.fuzz.guided.genome import Edge, Graph
+from pytest_craft.sources.graph.call import Shape
 
 CRITERIA = ("time", "variety", "performance")
 MODES = ("fused", "performance", "variety", "time", "random")

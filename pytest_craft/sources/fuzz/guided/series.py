@@ -23,29 +23,65 @@ Line = tuple[int, list[str]]
 def read_series(text: str, column: str = "") -> tuple[list[float], str]:
     """The named column, or else `Close`, or else the last of numbers; and its name. Raises ValueError."""
     lines = _lines(text)
-    widths = Counter(len(cells) for _, cells in lines if any(map(_is_number, cells)))
+    first = _first_data_line(lines)
+    names = _column_names(lines[:first], width=len(lines[first][1]))
+    index = _choose(lines[first:], names, column)
+    cells = []
+    for number, row in lines[first:]:
+        if len(row) > index and row[index].lower() not in _MISSING:
+            cells.append((number, row[index]))
+    return _numbers(cells), names[index]
+
+
+def _first_data_line(lines: list[Line]) -> int:
+    """The index of the first line that holds a number and has the commonest width of such lines."""
+    widths: Counter[int] = Counter()
+    first_of_width: dict[int, int] = {}
+    for index, (_, cells) in enumerate(lines):
+        if any(map(_is_number, cells)):
+            widths[len(cells)] += 1
+            first_of_width.setdefault(len(cells), index)
     if not widths:
         raise ValueError("it has no column of numbers")
     width = widths.most_common(1)[0][0]
-    first = next(i for i, (_, cells) in enumerate(lines) if len(cells) == width and any(map(_is_number, cells)))
-    # A title is short, and a row of units comes after the names.
-    header: list[str] = max((cells for _, cells in lines[:first]), key=lambda e: sum(map(bool, e)), default=[])
-    names = [header[i] if i < len(header) and header[i] else str(i + 1) for i in range(width)]
-    index = _choose(lines[first:], names, column)
-    cells = [(number, row[index]) for number, row in lines[first:] if len(row) > index]
-    return _numbers([(number, cell) for number, cell in cells if cell.lower() not in _MISSING]), names[index]
+    return first_of_width[width]
+
+
+def _column_names(preamble: list[Line], width: int) -> list[str]:
+    """From the first of the fullest lines: a title is short, and a row of units comes after the names."""
+    header: list[str] = []
+    for _, cells in preamble:
+        if sum(map(bool, cells)) > sum(map(bool, header)):
+            header = cells
+    names = [str(number) for number in range(1, width + 1)]
+    for index, name in enumerate(header[:width]):
+        if name:
+            names[index] = name
+    return names
+
+
+def _delimiter(text: str) -> str:
+    unquoted = re.sub(r'"[^"]*"', "x", text)
+    lines = list(filter(str.strip, unquoted.splitlines()))
+    # Beside any of these, a comma belongs to a number.
+    for delimiter in "\t;|":
+        if 2 * sum(delimiter in line for line in lines) > len(lines):
+            return delimiter
+    return ","
 
 
 def _lines(text: str) -> list[Line]:
-    bare = [line for line in re.sub(r'"[^"]*"', "x", text).splitlines() if line.strip()]
-    # Beside any of these, a comma belongs to a number.
-    delimiter = next((each for each in "\t;|" if 2 * sum(each in line for line in bare) > len(bare)), ",")
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    """Without blank lines, comments and totals."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=_delimiter(text), skipinitialspace=True)
+    lines = []
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        for row in reader:
+            cells = list(map(str.strip, row))
+            if any(cells) and not _ASIDE.match(cells[0]):
+                lines.append((reader.line_num, cells))
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num}: {error}") from None
-    return [(number, cells) for number, cells in rows if any(cells) and not _ASIDE.match(cells[0])]
+    return lines
 
 
 def _plain(cell: str) -> str:
@@ -62,24 +98,46 @@ def _choose(lines: list[Line], names: list[str], column: str) -> int:
         raise ValueError(f'it has no column "{column}". Its columns are {", ".join(names)}.{hint(column, names)}')
     if column or _PREFERRED in lowered:
         return lowered.index(column.lower() or _PREFERRED)
-    counts = Counter(i for _, cells in lines for i, cell in enumerate(cells[: len(names)]) if _is_number(cell))
+    counts: Counter[int] = Counter()
+    for _, cells in lines:
+        for index, cell in enumerate(cells[: len(names)]):
+            if _is_number(cell):
+                counts[index] += 1
     return max(index for index, count in counts.items() if 2 * count > max(counts.values()))
 
 
 def _numbers(cells: list[tuple[int, str]]) -> list[float]:
-    """Whether a comma is a decimal mark is decided for the whole column."""
-    plain = [_plain(cell) for _, cell in cells]
-    commas = [index for index, cell in enumerate(plain) if "," in cell]
-    decimal = any(not _THOUSANDS.fullmatch(plain[index]) for index in commas)
-    if commas and not decimal and not any("." in cell or cell.count(",") > 1 for cell in plain):
-        line, cell = cells[commas[0]]
-        raise ValueError(f'line {line}: the comma in "{cell}" may mark decimals or thousands. Save it without one')
+    decimal_comma = _has_decimal_comma(cells)
     values = []
-    for (line, cell), text in zip(cells, plain, strict=True):
+    for line, cell in cells:
         try:
-            if decimal and not re.fullmatch(r"[^.]*|[-+]?\d{1,3}(\.\d{3})+(,\d*)?", text):
-                raise ValueError
-            values.append(float(text.replace(".", "").replace(",", ".") if decimal else text.replace(",", "")))
+            values.append(_parse(_plain(cell), decimal_comma))
         except ValueError:
             raise ValueError(f'line {line}: "{cell[:40]}" is not a number like the others in its column') from None
     return values
+
+
+def _has_decimal_comma(cells: list[tuple[int, str]]) -> bool:
+    """Decided for the whole column. Raises ValueError if no cell tells."""
+    first_with_comma = None
+    marks_thousands = False
+    for line, cell in cells:
+        text = _plain(cell)
+        if "," in text and not _THOUSANDS.fullmatch(text):
+            return True
+        if "," in text and first_with_comma is None:
+            first_with_comma = line, cell
+        if "." in text or text.count(",") > 1:
+            marks_thousands = True
+    if first_with_comma and not marks_thousands:
+        line, cell = first_with_comma
+        raise ValueError(f'line {line}: the comma in "{cell}" may mark decimals or thousands. Save it without one')
+    return False
+
+
+def _parse(text: str, decimal_comma: bool) -> float:
+    if not decimal_comma:
+        return float(text.replace(",", ""))
+    if not re.fullmatch(r"[^.]*|[-+]?\d{1,3}(\.\d{3})+(,\d*)?", text):
+        raise ValueError
+    return float(text.replace(".", "").replace(",", "."))

@@ -1,0 +1,1 @@
+"""Building valid programs call by call, for every source that generates them."""
