@@ -15,8 +15,10 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.errors import UsageError
 from pytest_craft.program import codec, dtypes
-from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
+from pytest_craft.sources.graph.builder import GraphBuilder, result_values
+from pytest_craft.sources.graph.call import Call, Value
 from pytest_craft.sources.subgraphs import values
 from pytest_craft.sources.subgraphs.corpus import Occurrence
 from pytest_craft.sources.subgraphs.scaling import Scaling
@@ -26,6 +28,9 @@ from pytest_craft.strategies.layout import Slot
 from pytest_craft.strategies.search import explicit_settings, integers
 from pytest_craft.strategies.values import Rng, seeded
 from pytest_craft.tracing.trace import placeholder
+
+#: The options of each call of an occurrence, at the sizes that were chosen.
+CallOptions = Sequence[dict[str, Any]]
 
 _LARGEST_DRAWN = 7
 #: In all of a case's values together: with small sizes only, and with some of the model's own.
@@ -59,37 +64,39 @@ def draw_recipes(occurrences: Sequence[Occurrence], count: int, seed: str) -> li
 
     run: Callable[[], None] = collect
     run()
-    return [
-        Recipe(occurrences[which], *_TURNS[turn % len(_TURNS)], wishes, number + turn)
-        for turn, (which, wishes, number) in enumerate(drawn)
-    ]
+    recipes = []
+    for turn, (which, wishes, number) in enumerate(drawn):
+        flavour, long, gradients = _TURNS[turn % len(_TURNS)]
+        recipes.append(Recipe(occurrences[which], flavour, long, gradients, wishes, number + turn))
+    return recipes
+
+
+def _kept_sizes(scaling: Scaling, rng: Rng) -> list[int]:
+    """As many of the model's own large sizes as fit, tried in a random order."""
+    sizes = scaling.sizes
+    kept: list[int] = []
+    for size in rng.permutation(sizes.distinct).tolist():
+        if sizes.recorded[size] <= _LARGEST_DRAWN:
+            continue
+        if scaling.elements(sizes.solve({}, [*kept, size])) <= _LONG_ELEMENTS:
+            kept.append(size)
+    return kept
 
 
 def _solution(scaling: Scaling, recipe: Recipe, rng: Rng) -> list[int]:
     """The drawn sizes as far as they fit, after as many recorded ones as fit if the recipe wants those."""
-    sizes, wishes, kept = scaling.sizes, dict[int, int](), list[int]()
-    most = _LONG_ELEMENTS if recipe.long else _SMALL_ELEMENTS
-    for size in rng.permutation(sizes.distinct).tolist() if recipe.long else ():
-        if sizes.recorded[size] > _LARGEST_DRAWN and scaling.elements(sizes.solve(wishes, [*kept, size])) <= most:
-            kept.append(size)
+    sizes = scaling.sizes
+    kept: list[int] = []
+    max_elements = _SMALL_ELEMENTS
+    if recipe.long:
+        kept = _kept_sizes(scaling, rng)
+        max_elements = _LONG_ELEMENTS
+    wishes: dict[int, int] = {}
     for number, size in enumerate(sizes.free):
         wider = wishes | {size: recipe.sizes[number % len(recipe.sizes)]}
-        if scaling.elements(sizes.solve(wider, kept)) <= most:
+        if scaling.elements(sizes.solve(wider, kept)) <= max_elements:
             wishes = wider
     return sizes.solve(wishes, kept)
-
-
-def _names(occurrence: Occurrence) -> dict[int, str]:
-    """An entry is named after the parameter that first takes it. No name comes from the corpus."""
-    names, counts = dict[int, str](), Counter[str]()
-    for number, call in enumerate(occurrence.calls):
-        for param, value in call.inputs.items():
-            if value not in names:
-                names[value] = f"{param}_{counts[param]}"
-                counts[param] += 1
-        for position, value in enumerate(call.outputs):
-            names[value] = f"v{number}[{position}]" if call.outputs[1:] else f"v{number}"
-    return names
 
 
 def _in_domain(op: Operator, name: str, args: Mapping[str, Any]) -> Tensor:
@@ -100,34 +107,69 @@ def _in_domain(op: Operator, name: str, args: Mapping[str, Any]) -> Tensor:
 
 def _is_trained(occurrence: Occurrence, value: int, operators: Mapping[str, Operator]) -> bool:
     """Whether a model would want an entry's gradient: constants, masks and running statistics have none."""
+    for call in occurrence.calls:
+        op = operators[call.operator]
+        for param, operand in call.inputs.items():
+            if operand == value and not (op.grad and op.params[param].grad):
+                return False
     features = occurrence.values[value]
-    uses = [(operators[c.operator], name) for c in occurrence.calls for name, v in c.inputs.items() if v == value]
-    wanted = all(op.grad and op.params[name].grad for op, name in uses)
-    return wanted and dtypes.kind(features.dtype) == "float" and not values.is_mask(features)
+    return dtypes.kind(features.dtype) == "float" and not values.is_mask(features)
 
 
-def make_case(recipe: Recipe, operators: Mapping[str, Operator]) -> Case:
-    occurrence, rng = recipe.occurrence, seeded(recipe.seed)
-    scaling = Scaling(occurrence, operators)
-    solution, names = _solution(scaling, recipe, rng), _names(occurrence)
-    if scaling.elements(solution) > codec.MAX_ELEMENTS:
-        raise UsageError(f"the subgraph cannot shrink to {codec.MAX_ELEMENTS:,} elements. Mine the corpus again")
+def _draw_tensors(recipe: Recipe, scaling: Scaling, solution: Sequence[int], rng: Rng) -> dict[int, Tensor]:
+    """Numbers for each entry. A result gets a placeholder of its shape."""
     tensors = {}
-    for value, features in occurrence.values.items():
+    for value, features in recipe.occurrence.values.items():
         shape = scaling.shape(value, solution)
-        if value in occurrence.entries:
+        if value in recipe.occurrence.entries:
             tensors[value] = dtypes.make(values.draw(features, shape, recipe.flavour, rng), features.dtype)
         else:
             tensors[value] = placeholder(features.dtype, shape)
-    nodes = []
-    for number, call in enumerate(occurrence.calls):
-        options = scaling.options(number, solution)
-        args = {param: tensors[value] for param, value in call.inputs.items()} | options
+    return tensors
+
+
+def _conform_entries(
+    occurrence: Occurrence, tensors: dict[int, Tensor], options: CallOptions, operators: Mapping[str, Operator]
+) -> None:
+    """Move each entry into the domain of every call that takes it."""
+    for call, own_options in zip(occurrence.calls, options, strict=True):
+        args = {param: tensors[value] for param, value in call.inputs.items()} | own_options
         for param, value in call.inputs.items():
             if value in occurrence.entries:
                 tensors[value] = _in_domain(operators[call.operator], param, args)
-        inputs = {param: names[value] for param, value in call.inputs.items()}
-        nodes.append(Node(call.operator, inputs, options, f"v{number}", f"{occurrence.model}/{call.scope}".rstrip("/")))
-    entries = [value for value in tensors if value in occurrence.entries]
-    wrt = tuple(names[value] for value in entries if recipe.gradients and _is_trained(occurrence, value, operators))
-    return Case(Program(tuple(nodes)), {names[value]: tensors[value] for value in entries}, wrt)
+
+
+def _build(recipe: Recipe, tensors: Mapping[int, Tensor], options: CallOptions, operators: Mapping[str, Operator]) -> Case:
+    """An entry is named after the parameter that first takes it. No name comes from the corpus."""
+    occurrence = recipe.occurrence
+    builder = GraphBuilder()
+    built: dict[int, Value] = {}
+    counts: Counter[str] = Counter()
+    wrt = []
+    for call, own_options in zip(occurrence.calls, options, strict=True):
+        operands = {}
+        for param, value in call.inputs.items():
+            if value in occurrence.entries and value not in built:
+                built[value] = builder.add_input(f"{param}_{counts[param]}", Value(tensors[value]))
+                counts[param] += 1
+                if recipe.gradients and _is_trained(occurrence, value, operators):
+                    wrt.append(built[value])
+            operands[param] = built[value]
+        results = result_values([tensors[value] for value in call.outputs])
+        scope = f"{occurrence.model}/{call.scope}".rstrip("/")
+        builder.append(Call(call.operator, operands, own_options, scope), results)
+        built.update(zip(call.outputs, results, strict=True))
+    return builder.case(wrt)
+
+
+def make_case(recipe: Recipe, operators: Mapping[str, Operator]) -> Case:
+    occurrence = recipe.occurrence
+    rng = seeded(recipe.seed)
+    scaling = Scaling(occurrence, operators)
+    solution = _solution(scaling, recipe, rng)
+    if scaling.elements(solution) > codec.MAX_ELEMENTS:
+        raise UsageError(f"the subgraph cannot shrink to {codec.MAX_ELEMENTS:,} elements. Mine the corpus again")
+    tensors = _draw_tensors(recipe, scaling, solution, rng)
+    options = [scaling.options(number, solution) for number in range(len(occurrence.calls))]
+    _conform_entries(occurrence, tensors, options, operators)
+    return _build(recipe, tensors, options, operators)
