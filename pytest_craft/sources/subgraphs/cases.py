@@ -139,7 +139,9 @@ def _conform_entries(
                 tensors[value] = _in_domain(operators[call.operator], param, args)
 
 
-def _build(recipe: Recipe, tensors: Mapping[int, Tensor], options: CallOptions, operators: Mapping[str, Operator]) -> Case:
+def _build(
+    recipe: Recipe, tensors: Mapping[int, Tensor], options: CallOptions, operators: Mapping[str, Operator]
+) -> Case:
     """An entry is named after the parameter that first takes it. No name comes from the corpus."""
     occurrence = recipe.occurrence
     builder = GraphBuilder()

@@ -42,12 +42,17 @@ SubgraphRow = tuple[_Word, PositiveInt, Annotated[tuple[Place, ...], Field(min_l
 
 
 @dataclass(frozen=True)
-class Call:
+class RecordedCall:
     operator: str
     inputs: Mapping[str, int]
     options: Mapping[str, Any]
     outputs: tuple[int, ...]
     scope: str
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """Those that it took, then those that it gave."""
+        return (*self.inputs.values(), *self.outputs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +60,19 @@ class Occurrence:
     """Calls that one model made, in order, with the features of every value that they took and gave."""
 
     model: str
-    calls: tuple[Call, ...]
+    calls: tuple[RecordedCall, ...]
     values: Mapping[int, Features]
 
     @cached_property
     def entries(self) -> frozenset[int]:
         """The values that come from outside."""
-        return frozenset(self.values) - {value for call in self.calls for value in call.outputs}
+        entries = set(self.values)
+        for call in self.calls:
+            entries.difference_update(call.outputs)
+        return frozenset(entries)
 
-    def alone(self, call: Call) -> Occurrence:
-        return Occurrence(self.model, (call,), {v: self.values[v] for v in (*call.inputs.values(), *call.outputs)})
+    def alone(self, call: RecordedCall) -> Occurrence:
+        return Occurrence(self.model, (call,), {value: self.values[value] for value in call.values})
 
 
 class Model(Record):
@@ -76,21 +84,29 @@ class Model(Record):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if unknown := {row[0] for row in self.values} - set(dtypes.NAMES):
+        unknown = {row[0] for row in self.values} - set(dtypes.NAMES)
+        if unknown:
             raise ValueError(f'"{min(unknown)}" is not a dtype')
-        if any(row[2] > row[3] or row[5] < 0 or not 0 <= row[6] <= 1 for row in self.values):
-            raise ValueError("a value has a range, deviation or sparsity that cannot be")
-        if any(not row[3] or max(*row[1].values(), *row[3], 0) >= len(self.values) for row in self.calls):
-            raise ValueError("a call takes or gives a value that is not recorded")
-        for row in self.calls:
-            codec.decode_args(row[2])
+        for _, _, low, high, _, deviation, sparsity in self.values:
+            if low > high or deviation < 0 or not 0 <= sparsity <= 1:
+                raise ValueError("a value has a range, deviation or sparsity that cannot be")
+        for _, inputs, _, outputs, _ in self.calls:
+            if not outputs or max(*inputs.values(), *outputs, 0) >= len(self.values):
+                raise ValueError("a call takes or gives a value that is not recorded")
+        for _, _, options, _, _ in self.calls:
+            codec.decode_args(options)
         return self
 
     def occurrence(self, numbers: tuple[int, ...]) -> Occurrence:
-        rows = (self.calls[number] for number in sorted(numbers))
-        calls = tuple(Call(row[0], row[1], codec.decode_args(row[2]), row[3], row[4]) for row in rows)
-        used = (value for call in calls for value in (*call.inputs.values(), *call.outputs))
-        return Occurrence(self.name, calls, {value: Features(*self.values[value]) for value in used})
+        calls = []
+        values = {}
+        for number in sorted(numbers):
+            operator, inputs, options, outputs, scope = self.calls[number]
+            call = RecordedCall(operator, inputs, codec.decode_args(options), outputs, scope)
+            calls.append(call)
+            for value in call.values:
+                values[value] = Features(*self.values[value])
+        return Occurrence(self.name, tuple(calls), values)
 
 
 class Corpus(Record):
@@ -102,10 +118,10 @@ class Corpus(Record):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        counts = [len(model.calls) for model in self.models]
         for name, _, places in self.subgraphs:
-            if any(place[0] >= len(counts) or max(place[1:]) >= counts[place[0]] for place in places):
-                raise ValueError(f'"{name}" occurs at a call that is not recorded')
+            for model, *numbers in places:
+                if model >= len(self.models) or max(numbers) >= len(self.models[model].calls):
+                    raise ValueError(f'"{name}" occurs at a call that is not recorded')
         if len({row[0] for row in self.subgraphs}) < len(self.subgraphs):
             raise ValueError("two subgraphs have the same name")
         return self
@@ -122,16 +138,21 @@ class Corpus(Record):
         return [self.models[place[0]].occurrence(place[1:]) for place in subgraph[2]]
 
     def save(self, path: Path) -> None:
-        text = json.dumps(self.model_dump(), separators=(",", ":")).encode()
+        content = json.dumps(self.model_dump(), separators=(",", ":")).encode()
+        if path.suffix == ".gz":
+            content = gzip.compress(content, mtime=0)
         try:
-            write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
+            write_atomically(path, content)
         except OSError as error:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
 
 def load(where: str) -> Corpus:
     """The corpus at a path, or the shipped one."""
-    path = Path(str(resources.files(__package__) / _SHIPPED)) if where == BUILTIN else Path(where).expanduser()
+    if where == BUILTIN:
+        path = Path(str(resources.files(__package__) / _SHIPPED))
+    else:
+        path = Path(where).expanduser()
     foreign = f"{path} is damaged, or is not a corpus that `pytest-craft mine` wrote"
     try:
         document = json.loads(_read(path))
@@ -147,14 +168,20 @@ def load(where: str) -> Corpus:
         return Corpus.model_validate(document)
     except ValidationError as error:
         first = error.errors()[0]
-        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        raise UsageError(f"{foreign}: {place}{': ' if place else ''}{cause}") from None
+        place = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        if place:
+            cause = f"{place}: {cause}"
+        raise UsageError(f"{foreign}: {cause}") from None
 
 
 def _read(path: Path) -> bytes:
     with path.open("rb") as file:
         is_compressed = file.peek(2)[:2] == b"\x1f\x8b"
-        text = (gzip.GzipFile(fileobj=file) if is_compressed else file).read(MAX_BYTES + 1)
+        if is_compressed:
+            text = gzip.GzipFile(fileobj=file).read(MAX_BYTES + 1)
+        else:
+            text = file.read(MAX_BYTES + 1)
     if len(text) > MAX_BYTES:
         raise UsageError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Mine with a higher --support")
     return text

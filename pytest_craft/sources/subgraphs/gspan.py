@@ -53,9 +53,12 @@ class _Code:
 
     def grown(self, step: _Step) -> _Code:
         labels, path = self.labels, self.path
-        start, end = (-step.place, len(labels)) if step.forward else (path[-1], step.place)
         if step.forward:
-            labels, path = (*labels, step.label), (*path[: path.index(start) + 1], end)
+            start, end = -step.place, len(labels)
+            labels = (*labels, step.label)
+            path = (*path[: path.index(start) + 1], end)
+        else:
+            start, end = path[-1], step.place
         arcs = self.arcs | {(start, end, step.arc), (end, start, step.arc ^ 1)}
         return _Code(labels, (*self.steps, step), path, arcs)
 
@@ -67,15 +70,24 @@ def _extensions(
     newest, least = code.path[-1], code.labels[0]
     for nodes in embeddings:
         for neighbour, arc, _ in adjacency[nodes[newest]]:
-            end = nodes.index(neighbour) if neighbour in nodes else -1
+            if neighbour not in nodes:
+                continue
+            end = nodes.index(neighbour)
             if end in code.path and (newest, end, arc) not in code.arcs:
                 found[False, end, arc, 0].append(nodes)
-        for start in code.path if forward else ():
+        if not forward:
+            continue
+        for start in code.path:
             for neighbour, arc, label in adjacency[nodes[start]]:
                 # A least spelling starts from the least label.
                 if label >= least and neighbour not in nodes:
                     found[True, -start, arc, label].append((*nodes, neighbour))
     return {_Step(*step): grown for step, grown in found.items()}
+
+
+def _nodes_labelled(labels: Sequence[int], wanted: int) -> list[Embedding]:
+    """The embeddings of a pattern of one node."""
+    return [(node,) for node, label in enumerate(labels) if label == wanted]
 
 
 def _is_least(code: _Code) -> bool:
@@ -84,7 +96,7 @@ def _is_least(code: _Code) -> bool:
     for start, end, arc in code.arcs:
         adjacency[start].append((end, arc, code.labels[end]))
     walk = _Code(code.labels[:1])
-    embeddings: list[Embedding] = [(node,) for node, label in enumerate(code.labels) if label == code.labels[0]]
+    embeddings = _nodes_labelled(code.labels, code.labels[0])
     for step in code.steps:
         options = _extensions(walk, embeddings, adjacency)
         if min(options) != step:
@@ -98,20 +110,40 @@ class _Miner:
 
     def __init__(self, graphs: Sequence[Graph], support: int, most_nodes: int) -> None:
         self.support, self.most_nodes = support, most_nodes
-        self.node_names = sorted({label for graph in graphs for label in graph.labels})
-        self.edge_names = sorted({label for graph in graphs for _, _, label in graph.edges})
+        node_names: set[str] = set()
+        edge_names: set[str] = set()
+        for graph in graphs:
+            node_names.update(graph.labels)
+            for _, _, label in graph.edges:
+                edge_names.add(label)
+        self.node_names = sorted(node_names)
+        self.edge_names = sorted(edge_names)
         node_number = {name: number for number, name in enumerate(self.node_names)}
-        self.labels = [node_number[label] for graph in graphs for label in graph.labels]
-        self.owner = [number for number, graph in enumerate(graphs) for _ in graph.labels]
-        self.offsets = [sum(len(graph.labels) for graph in graphs[:number]) for number in range(len(graphs))]
-        self.adjacency: _Adjacency = [[] for _ in self.labels]
+        #: For each node: the number of its label, and that of its graph.
+        self.labels: list[int] = []
+        self.owner: list[int] = []
+        #: For each graph, the number of its first node.
+        self.offsets: list[int] = []
+        self.adjacency: _Adjacency = []
+        for number, graph in enumerate(graphs):
+            self.offsets.append(len(self.labels))
+            for label in graph.labels:
+                self.labels.append(node_number[label])
+                self.owner.append(number)
+                self.adjacency.append([])
+        self._add_frequent_edges(graphs)
+
+    def _add_frequent_edges(self, graphs: Sequence[Graph]) -> None:
+        """No frequent pattern holds an edge of a kind that is itself rare."""
         kinds = defaultdict(list)
         for graph, offset in zip(graphs, self.offsets, strict=True):
             for start, end, label in dict.fromkeys(graph.edges):
                 kinds[graph.labels[start], label, graph.labels[end]].append((offset + start, offset + end))
         for (_, label, _), edges in kinds.items():
+            if not self.is_frequent(edges):
+                continue
             arc = 2 * self.edge_names.index(label)
-            for start, end in edges if self.is_frequent(edges) else ():
+            for start, end in edges:
                 self.adjacency[start].append((end, arc, self.labels[end]))
                 self.adjacency[end].append((start, arc + 1, self.labels[start]))
 
@@ -122,7 +154,10 @@ class _Miner:
         options = _extensions(code, embeddings, self.adjacency, len(code.labels) < self.most_nodes)
         for step in sorted(options):
             grown = options.pop(step)
-            if self.is_frequent(grown) and _is_least(child := code.grown(step)):
+            if not self.is_frequent(grown):
+                continue
+            child = code.grown(step)
+            if _is_least(child):
                 yield self.pattern(child, grown)
                 yield from self.grow(child, grown)
 
@@ -130,13 +165,15 @@ class _Miner:
         edges = sorted((start, end, self.edge_names[arc // 2]) for start, end, arc in code.arcs if not arc % 2)
         by_graph = defaultdict(list)
         for nodes in embeddings:
-            offset = self.offsets[owner := self.owner[nodes[0]]]
+            owner = self.owner[nodes[0]]
+            offset = self.offsets[owner]
             by_graph[owner].append(tuple([node - offset for node in nodes]))
-        return Pattern(Graph(tuple(self.node_names[label] for label in code.labels), tuple(edges)), dict(by_graph))
+        labels = tuple(self.node_names[label] for label in code.labels)
+        return Pattern(Graph(labels, tuple(edges)), dict(by_graph))
 
 
 def frequent(graphs: Sequence[Graph], support: int, most_nodes: int) -> Iterator[Pattern]:
     """Every connected pattern of 2 to `most_nodes` nodes that at least `support` of the graphs hold, each once."""
     miner = _Miner(graphs, support, most_nodes)
     for label in range(len(miner.node_names)):
-        yield from miner.grow(_Code((label,)), [(node,) for node, each in enumerate(miner.labels) if each == label])
+        yield from miner.grow(_Code((label,)), _nodes_labelled(miner.labels, label))

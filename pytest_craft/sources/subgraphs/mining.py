@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 
@@ -12,7 +12,7 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import UsageError
 from pytest_craft.program import codec
 from pytest_craft.sources.subgraphs import gspan
-from pytest_craft.sources.subgraphs.corpus import CallRow, Corpus, Model, Place, ValueRow
+from pytest_craft.sources.subgraphs.corpus import CallRow, Corpus, Model, Place, SubgraphRow, ValueRow
 from pytest_craft.sources.subgraphs.ranking import ranked, weight
 from pytest_craft.sources.subgraphs.scaling import Scaling
 from pytest_craft.strategies.values import seeded
@@ -51,7 +51,9 @@ def model_of(trace: Trace) -> Model:
     calls: list[CallRow] = []
     for node, record in zip(trace.nodes, trace.records, strict=True):
         inputs = {param: number(name, record.arguments[param]) for param, name in node.inputs.items()}
-        names = [f"{node.output}[{n}]" for n in range(len(record.outputs))] if record.outputs[1:] else [node.output]
+        names = [node.output]
+        if len(record.outputs) > 1:
+            names = [f"{node.output}[{position}]" for position in range(len(record.outputs))]
         outputs = tuple(map(number, names, record.outputs))
         calls.append((node.operator, inputs, codec.encode_args(node.options), outputs, node.scope))
     return Model(name=trace.name, facts=dict(trace.facts), values=values, calls=calls)
@@ -68,15 +70,16 @@ def _row(features: Features) -> ValueRow:
 
 def _edges(calls: Sequence[CallRow]) -> Iterator[gspan.Edge]:
     """An edge's label is the parameter that takes the value, after the number of the output if there are several."""
-    producers = {
-        value: (number, f"{position}:" if call[3][1:] else "")
-        for number, call in enumerate(calls)
-        for position, value in enumerate(call[3])
-    }
-    for end, call in enumerate(calls):
-        for param, value in call[1].items():
+    producers: dict[int, tuple[int, str]] = {}
+    for start, (_, _, _, outputs, _) in enumerate(calls):
+        for position, value in enumerate(outputs):
+            prefix = f"{position}:" if len(outputs) > 1 else ""
+            producers[value] = (start, prefix)
+    for end, (_, inputs, _, _, _) in enumerate(calls):
+        for param, value in inputs.items():
             if value in producers:
-                yield producers[value][0], end, producers[value][1] + param
+                start, prefix = producers[value]
+                yield start, end, prefix + param
 
 
 def graph_of(calls: Sequence[CallRow]) -> gspan.Graph:
@@ -92,15 +95,38 @@ def graph_of(calls: Sequence[CallRow]) -> gspan.Graph:
 
 def name_of(graph: gspan.Graph) -> str:
     """The operators in an order in which they can run, and a digest of the wiring. No corpus has a say in either."""
-    waiting = Counter(end for _, end, _ in graph.edges)
-    ready, words = [node for node in range(len(graph.labels)) if not waiting[node]], []
+    waiting: Counter[int] = Counter()
+    consumers = defaultdict(list)
+    for start, end, _ in graph.edges:
+        waiting[end] += 1
+        consumers[start].append(end)
+    ready = [node for node in range(len(graph.labels)) if not waiting[node]]
+    words = []
     while ready:
-        words.append(graph.labels[node := heapq.heappop(ready)])
-        for end in (end for start, end, _ in graph.edges if start == node):
+        node = heapq.heappop(ready)
+        words.append(graph.labels[node])
+        for end in consumers[node]:
             waiting[end] -= 1
             if not waiting[end]:
                 heapq.heappush(ready, end)
-    return "-".join([*words, hashlib.blake2b(repr((graph.labels, graph.edges)).encode(), digest_size=3).hexdigest()])
+    digest = hashlib.blake2b(repr((graph.labels, graph.edges)).encode(), digest_size=3).hexdigest()
+    return "-".join([*words, digest])
+
+
+def _producers(model: Model) -> list[list[int]]:
+    """For each call, the call at the start of each edge into it."""
+    producers: list[list[int]] = [[] for _ in model.calls]
+    for start, end, _ in _edges(model.calls):
+        producers[end].append(start)
+    return producers
+
+
+def _edges_among(nodes: gspan.Embedding, producers: Sequence[Sequence[int]]) -> int:
+    count = 0
+    for end in nodes:
+        for start in producers[end]:
+            count += start in nodes
+    return count
 
 
 class _Sampler:
@@ -108,24 +134,27 @@ class _Sampler:
 
     def __init__(self, models: Sequence[Model], operators: Mapping[str, Operator]) -> None:
         self.models, self.operators = models, operators
-        self.producers: list[list[list[int]]] = [[[] for _ in model.calls] for model in models]
-        for producers, model in zip(self.producers, models, strict=True):
-            for start, end, _ in _edges(model.calls):
-                producers[end].append(start)
+        self.producers = list(map(_producers, models))
 
     def places(self, pattern: gspan.Pattern, name: str) -> list[Place]:
         """One for each model in which the pattern's nodes have no edge between them but the pattern's.
 
         Elsewhere they are an occurrence of the pattern that has those edges too. Pretrained models come first.
         """
-        rng, found = seeded(name), []
+        rng = seeded(name)
+        found = []
         for model, embeddings in sorted(pattern.embeddings.items()):
-            producers, first = self.producers[model], int(rng.integers(len(embeddings)))
+            first = int(rng.integers(len(embeddings)))
             for nodes in embeddings[first:] + embeddings[:first]:
-                if sum(start in nodes for end in nodes for start in producers[end]) == len(pattern.graph.edges):
+                if _edges_among(nodes, self.producers[model]) == len(pattern.graph.edges):
                     found.append((model, *sorted(nodes)))
                     break
-        return sorted(found, key=lambda place: (self.models[place[0]].facts.get("weights") == "random", rng.random()))
+
+        def priority(place: Place) -> tuple[bool, float]:
+            is_untrained = self.models[place[0]].facts.get("weights") == "random"
+            return is_untrained, rng.random()
+
+        return sorted(found, key=priority)
 
     def affordable(self, places: Sequence[Place]) -> tuple[Place, ...]:
         kept: list[Place] = []
@@ -146,20 +175,30 @@ def mine(
     progress: Callable[[int], None] = lambda found: None,
 ) -> Mined:
     for trace in traces:
-        if unknown := {node.operator for node in trace.nodes} - operators.keys():
+        unknown = {node.operator for node in trace.nodes} - operators.keys()
+        if unknown:
             raise UsageError(f'{trace.name} uses the operator "{min(unknown)}". Give its mapping with --mappings')
-    models = [model_of(trace) for trace in traces]
-    sampler, found, too_large = _Sampler(models, operators), [], 0
+    models = list(map(model_of, traces))
+    sampler = _Sampler(models, operators)
+    rows: list[SubgraphRow] = []
+    graphs = []
+    weights = []
+    too_large = 0
     for pattern in gspan.frequent([graph_of(model.calls) for model in models], support, most_nodes):
         name = name_of(pattern.graph)
-        if len(places := sampler.places(pattern, name)) < support:
+        places = sampler.places(pattern, name)
+        if len(places) < support:
             continue
-        if kept := sampler.affordable(places):
-            worth = weight(len(places), models[kept[0][0]].occurrence(kept[0][1:]), operators)
-            found.append((pattern.graph, worth, (name, len(places), kept)))
-            progress(len(found))
-        too_large += not kept
-        if len(found) > MAX_SUBGRAPHS:
+        kept = sampler.affordable(places)
+        if not kept:
+            too_large += 1
+            continue
+        first = models[kept[0][0]].occurrence(kept[0][1:])
+        rows.append((name, len(places), kept))
+        graphs.append(pattern.graph)
+        weights.append(weight(len(places), first, operators))
+        progress(len(rows))
+        if len(rows) > MAX_SUBGRAPHS:
             raise UsageError(f"there are over {MAX_SUBGRAPHS:,} subgraphs. Raise --support or lower --nodes")
-    order = ranked([graph for graph, _, _ in found], [worth for _, worth, _ in found])
-    return Mined(Corpus(support=support, models=models, subgraphs=[found[number][2] for number in order]), too_large)
+    subgraphs = [rows[number] for number in ranked(graphs, weights)]
+    return Mined(Corpus(support=support, models=models, subgraphs=subgraphs), too_large)

@@ -19,6 +19,9 @@ _CHOSEN_ONE_BY_ONE = 1000
 _EXACT = 0.05
 _RESIDUAL = 1.5
 
+#: The producer's operator, the edge's label and the consumer's operator.
+_EdgeKind = tuple[str, str, str]
+
 
 def has_residual(graph: Graph) -> bool:
     """Whether two paths part and meet again."""
@@ -26,30 +29,45 @@ def has_residual(graph: Graph) -> bool:
 
 
 def weight(support: int, occurrence: Occurrence, operators: Mapping[str, Operator]) -> float:
-    rounds = [
-        operators[call.operator].accuracy != "exact" and dtypes.is_inexact(occurrence.values[call.outputs[0]].dtype)
-        for call in occurrence.calls
-    ]
-    return math.log2(1 + support) * fmean(1 if each else _EXACT for each in rounds)
+    shares = []
+    for call in occurrence.calls:
+        result = occurrence.values[call.outputs[0]]
+        if operators[call.operator].accuracy != "exact" and dtypes.is_inexact(result.dtype):
+            shares.append(1.0)
+        else:
+            shares.append(_EXACT)
+    return math.log2(1 + support) * fmean(shares)
+
+
+def _edge_kinds(graph: Graph) -> list[_EdgeKind]:
+    return sorted({(graph.labels[start], label, graph.labels[end]) for start, end, label in graph.edges})
 
 
 def ranked(graphs: Sequence[Graph], weights: Sequence[float]) -> list[int]:
     """The numbers of the graphs. Each is the one that adds the most, for its size, to the kinds of edge before it."""
-    kinds = [sorted({(g.labels[start], label, g.labels[end]) for start, end, label in g.edges}) for g in graphs]
-    seen: Counter[tuple[str, str, str]] = Counter()
+    kinds = list(map(_edge_kinds, graphs))
+    seen: Counter[_EdgeKind] = Counter()
 
     def score(number: int) -> float:
         graph = graphs[number]
         gain = sum(1 / (1 + seen[kind]) ** 2 for kind in kinds[number])
-        return weights[number] * gain * (_RESIDUAL if has_residual(graph) else 1) / math.sqrt(len(graph.labels))
+        worth = weights[number] * gain
+        if has_residual(graph):
+            worth *= _RESIDUAL
+        return worth / math.sqrt(len(graph.labels))
 
     # Scores only fall, so one that is still the best after it is brought up to date is the best of all.
-    heap, order = sorted((-score(number), number) for number in range(len(graphs))), list[int]()
+    heap = sorted((-score(number), number) for number in range(len(graphs)))
+    order: list[int] = []
     while heap and len(order) < _CHOSEN_ONE_BY_ONE:
         stale, number = heap[0]
-        if (fresh := -score(number)) != stale:
+        fresh = -score(number)
+        if fresh != stale:
             heapq.heapreplace(heap, (fresh, number))
         else:
-            order.append(heapq.heappop(heap)[1])
+            heapq.heappop(heap)
+            order.append(number)
             seen.update(kinds[number])
-    return order + sorted((number for _, number in heap), key=lambda number: (-weights[number], number))
+    for _, number in sorted((-weights[number], number) for _, number in heap):
+        order.append(number)
+    return order

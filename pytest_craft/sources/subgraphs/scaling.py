@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.sources.subgraphs.corpus import Call, Occurrence
+from pytest_craft.sources.subgraphs.corpus import Occurrence, RecordedCall
 from pytest_craft.sources.subgraphs.sizes import Sizes
 
 _SIZE_FREE = {"tensor", "axis", "axes", "permutation", "float", "choice"}
@@ -34,7 +34,10 @@ class _Site:
 
     @property
     def axes(self) -> list[int]:
-        return [size for shape in (*self.args.values(), *self.outputs) for size in shape]
+        axes = []
+        for shape in (*self.args.values(), *self.outputs):
+            axes += shape
+        return axes
 
     def beside(self, axis: int) -> None:
         """Every tensor's sizes but those along this axis are the same."""
@@ -51,22 +54,32 @@ def _same(site: _Site) -> None:
 def _reshape(site: _Site) -> None:
     """Runs of axes with the same product go together."""
     sizes = site.sizes
-    sides = [[size for size in shape if sizes.recorded[size] != 1] for shape in (site.args["x"], site.out)]
-    while all(sides):
-        runs = [[side.pop(0)] for side in sides]
-        while len(set(totals := [math.prod(sizes.recorded[size] for size in run) for run in runs])) > 1:
-            shorter = totals.index(min(totals))
-            runs[shorter].append(sides[shorter].pop(0))
-        whole = sizes.new(totals[0])
-        for run in runs:
-            sizes.product(whole, run)
+    before = sizes.without_ones(site.args["x"])
+    after = sizes.without_ones(site.out)
+    while before and after:
+        old_run = [before.pop(0)]
+        new_run = [after.pop(0)]
+        while sizes.recorded_product(old_run) != sizes.recorded_product(new_run):
+            if sizes.recorded_product(old_run) < sizes.recorded_product(new_run):
+                old_run.append(before.pop(0))
+            else:
+                new_run.append(after.pop(0))
+        whole = sizes.new(sizes.recorded_product(old_run))
+        sizes.product(whole, old_run)
+        sizes.product(whole, new_run)
     if "shape" in site.options:
         site.sized["shape"] = _with_marks(site, "shape")
 
 
 def _with_marks(site: _Site, option: str) -> list[int]:
     """The output's shape as an option, with a -1 where the model wrote one."""
-    return [site.sizes.constant(n) if n < 0 else size for n, size in zip(site.options[option], site.out, strict=True)]
+    shape = []
+    for written, size in zip(site.options[option], site.out, strict=True):
+        if written < 0:
+            shape.append(site.sizes.constant(written))
+        else:
+            shape.append(size)
+    return shape
 
 
 def _broadcast_to(site: _Site) -> None:
@@ -84,19 +97,20 @@ def _linear(site: _Site) -> None:
 def _matmul(site: _Site) -> None:
     a, b, out = site.args["a"], site.args["b"], site.out
     if min(len(a), len(b)) < 2:
-        return _same(site)
+        _same(site)
+        return
     site.sizes.alike(*a[:-2], *b[:-2], *out[:-2])
     for pair in ((a[-2], out[-2]), (a[-1], b[-2]), (b[-1], out[-1])):
         site.sizes.alike(*pair)
     for pair in zip(reversed(site.args.get("c", ())), reversed(out), strict=False):
         site.sizes.alike(*pair)
-    return None
 
 
 def _windows(site: _Site, larger: Sequence[int], smaller: Sequence[int]) -> None:
     """One window fewer is one stride less of input, whatever the kernel and the padding."""
-    stride = site.options["stride"]
-    strides = stride if isinstance(stride, list | tuple) else [stride] * len(larger)
+    strides = site.options["stride"]
+    if not isinstance(strides, list | tuple):
+        strides = [strides] * len(larger)
     for whole, part, step in zip(larger, smaller, strides, strict=True):
         if step == 1 and site.sizes.recorded[whole] < site.sizes.recorded[part]:
             whole, part = part, whole
@@ -105,7 +119,9 @@ def _windows(site: _Site, larger: Sequence[int], smaller: Sequence[int]) -> None
 
 def _convolution(site: _Site, transposed: bool = False) -> None:
     sizes, weight = site.sizes, site.args["weight"]
-    x, out = (site.out, site.args["x"]) if transposed else (site.args["x"], site.out)
+    x, out = site.args["x"], site.out
+    if transposed:
+        x, out = out, x
     site.sized["groups"] = groups = sizes.new(site.options["groups"])
     sizes.alike(x[0], out[0])
     sizes.alike(out[1], weight[0])
@@ -114,6 +130,10 @@ def _convolution(site: _Site, transposed: bool = False) -> None:
     sizes.product(out[1], [groups, sizes.new(sizes.recorded[out[1]] // site.options["groups"])])
     sizes.fix(*weight[2:])
     _windows(site, x[2:], out[2:])
+
+
+def _transposed_convolution(site: _Site) -> None:
+    _convolution(site, transposed=True)
 
 
 def _pool(site: _Site) -> None:
@@ -129,7 +149,10 @@ def _resample(site: _Site) -> None:
         part, whole = sorted(pair, key=sizes.recorded.__getitem__)
         if sizes.recorded[part] > 1 and not sizes.recorded[whole] % sizes.recorded[part]:
             sizes.product(whole, [part, sizes.constant(sizes.recorded[whole] // sizes.recorded[part])])
-    site.sized["size"] = site.out[2:] if isinstance(site.options["size"], list | tuple) else site.out[2]
+    if isinstance(site.options["size"], list | tuple):
+        site.sized["size"] = site.out[2:]
+    else:
+        site.sized["size"] = site.out[2]
 
 
 def _pad(site: _Site) -> None:
@@ -147,8 +170,9 @@ def _group_norm(site: _Site) -> None:
 def _joined(site: _Site, whole: Sequence[int], parts: Sequence[Sequence[int]]) -> None:
     axis = site.options["axis"]
     site.beside(axis)
-    site.sizes.alike(*(part[axis] for part in parts))
-    site.sizes.sum(whole[axis], [part[axis] for part in parts])
+    lengths = [part[axis] for part in parts]
+    site.sizes.alike(*lengths)
+    site.sizes.sum(whole[axis], lengths)
 
 
 def _split(site: _Site) -> None:
@@ -160,7 +184,9 @@ def _split(site: _Site) -> None:
 def _chunk(site: _Site) -> None:
     _split(site)
     lengths = [shape[site.options["axis"]] for shape in site.outputs]
-    if [site.sizes.recorded[size] for size in lengths] != [site.sizes.recorded[lengths[0]]] * site.options["chunks"]:
+    recorded = site.sizes.recorded_values(lengths)
+    is_even = len(recorded) == site.options["chunks"] and len(set(recorded)) == 1
+    if not is_even:
         site.sizes.fix(*lengths)
 
 
@@ -186,13 +212,16 @@ def _narrow(site: _Site) -> None:
 
 
 def _slice(site: _Site) -> None:
-    sizes, (axis, start, stop, step) = site.sizes, (site.options[key] for key in ("axis", "start", "stop", "step"))
+    sizes, options = site.sizes, site.options
+    axis, start, stop, step = options["axis"], options["start"], options["stop"], options["step"]
     site.beside(axis)
     whole, length = site.args["x"][axis], site.out[axis]
     if step == 1 and start >= 0 and stop == start + sizes.recorded[length]:
-        site.sized["start"], _ = parts = _stretch(site)
-        site.sized["stop"] = end = sizes.new(stop)
-        sizes.sum(end, parts)
+        before, kept = _stretch(site)
+        end = sizes.new(stop)
+        sizes.sum(end, [before, kept])
+        site.sized["start"] = before
+        site.sized["stop"] = end
     elif 0 <= start < step and stop == sizes.recorded[whole]:
         sizes.sum(whole, [length], step)
         site.sized["stop"] = whole
@@ -210,10 +239,13 @@ _RULES: dict[str, Callable[[_Site], None]] = {
     **dict.fromkeys(("reshape", "flatten"), _reshape),
     **dict.fromkeys(("matmul", "bmm", "addmm", "baddbmm"), _matmul),
     **dict.fromkeys(("conv1d", "conv2d", "conv3d"), _convolution),
-    **dict.fromkeys((f"conv_transpose{n}d" for n in "123"), lambda site: _convolution(site, transposed=True)),
-    **dict.fromkeys((f"{kind}_pool{n}d" for kind in ("max", "avg") for n in "123"), _pool),
-    **dict.fromkeys((f"adaptive_{kind}_pool{n}d" for kind in ("max", "avg") for n in "123"), _resample),
-    **dict.fromkeys((f"interpolate_{kind}" for kind in ("nearest", "linear", "bilinear", "bicubic")), _resample),
+    **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), _transposed_convolution),
+    **dict.fromkeys(("max_pool1d", "max_pool2d", "max_pool3d"), _pool),
+    **dict.fromkeys(("avg_pool1d", "avg_pool2d", "avg_pool3d"), _pool),
+    **dict.fromkeys(("adaptive_max_pool1d", "adaptive_max_pool2d", "adaptive_max_pool3d"), _resample),
+    **dict.fromkeys(("adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_avg_pool3d"), _resample),
+    **dict.fromkeys(("interpolate_nearest", "interpolate_linear"), _resample),
+    **dict.fromkeys(("interpolate_bilinear", "interpolate_bicubic"), _resample),
     **dict.fromkeys(("clamp", "roll", "tril", "triu"), _same),
     "broadcast_to": _broadcast_to,
     "cat": _cat,
@@ -228,12 +260,28 @@ _RULES: dict[str, Callable[[_Site], None]] = {
 }
 
 
+def _makes_a_size(site: _Site) -> bool:
+    """Whether an output has a length that no operand has."""
+    taken = {1}
+    for shape in site.args.values():
+        taken.update(site.sizes.recorded_values(shape))
+    return not taken.issuperset(site.sizes.recorded_values(site.axes))
+
+
+def _may_hold_a_size(op: Operator) -> bool:
+    """Whether an option may be a size, or the mapping computes one."""
+    for param in op.params.values():
+        if param.kind not in _SIZE_FREE:
+            return True
+        for size in param.sizes:
+            if not size.text.isidentifier():
+                return True
+    return False
+
+
 def _default(site: _Site, op: Operator) -> None:
     _same(site)
-    taken = {site.sizes.recorded[size] for shape in site.args.values() for size in shape}
-    makes_a_size = any(site.sizes.recorded[size] not in (1, *taken) for shape in site.outputs for size in shape)
-    computes_a_size = any(not size.text.isidentifier() for param in op.params.values() for size in param.sizes)
-    if makes_a_size or computes_a_size or any(param.kind not in _SIZE_FREE for param in op.params.values()):
+    if _makes_a_size(site) or _may_hold_a_size(op):
         site.sizes.fix(*site.axes)
 
 
@@ -246,10 +294,10 @@ class Scaling:
         self._sites = [self._site(call, operators[call.operator], occurrence) for call in occurrence.calls]
         self.sizes.close()
 
-    def _site(self, call: Call, op: Operator, occurrence: Occurrence) -> _Site:
+    def _site(self, call: RecordedCall, op: Operator, occurrence: Occurrence) -> _Site:
         args = {param: self._axes[value] for param, value in call.inputs.items()}
         site = _Site(self.sizes, call.options, args, [self._axes[value] for value in call.outputs])
-        if any(not self.sizes.recorded[size] for size in site.axes):
+        if 0 in self.sizes.recorded_values(site.axes):
             self.sizes.fix(*site.axes)
         elif op.shipped and op.name in _RULES:
             _RULES[op.name](site)
@@ -259,7 +307,9 @@ class Scaling:
             # Indices that an earlier call computes cannot be folded into a shorter table.
             if op.params[param].index and value not in occurrence.entries:
                 lead = args[op.lead or param]
-                self.sizes.fix(*(lead[:1] if op.name == "embedding" else lead))
+                if op.name == "embedding":
+                    lead = lead[:1]
+                self.sizes.fix(*lead)
         return site
 
     def shape(self, value: int, solution: Sequence[int]) -> tuple[int, ...]:
@@ -267,10 +317,16 @@ class Scaling:
 
     def options(self, call: int, solution: Sequence[int]) -> dict[str, Any]:
         site = self._sites[call]
-        return dict(site.options) | {
-            name: [solution[size] for size in sizes] if isinstance(sizes, list) else solution[sizes]
-            for name, sizes in site.sized.items()
-        }
+        options = dict(site.options)
+        for name, sizes in site.sized.items():
+            if isinstance(sizes, list):
+                options[name] = [solution[size] for size in sizes]
+            else:
+                options[name] = solution[sizes]
+        return options
 
     def elements(self, solution: Sequence[int]) -> int:
-        return sum(math.prod(self.shape(value, solution)) for value in self._axes)
+        total = 0
+        for value in self._axes:
+            total += math.prod(self.shape(value, solution))
+        return total

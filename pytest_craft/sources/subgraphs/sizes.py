@@ -22,7 +22,9 @@ class _Rule:
 
     def value(self, sizes: Mapping[int, int]) -> int:
         parts = [sizes[part] for part in self.parts]
-        return self.step * sum(parts) + self.offset if self.step else math.prod(parts)
+        if self.step:
+            return self.step * sum(parts) + self.offset
+        return math.prod(parts)
 
 
 class Sizes:
@@ -43,29 +45,42 @@ class Sizes:
         self._parent.append(len(self._parent))
         return self._parent[-1]
 
+    def recorded_values(self, sizes: Iterable[int]) -> list[int]:
+        return [self.recorded[size] for size in sizes]
+
+    def recorded_product(self, sizes: Iterable[int]) -> int:
+        return math.prod(self.recorded_values(sizes))
+
+    def without_ones(self, sizes: Iterable[int]) -> list[int]:
+        return [size for size in sizes if self.recorded[size] != 1]
+
     def fix(self, *sizes: int) -> None:
         self._fixed.update(sizes)
 
     def constant(self, recorded: int) -> int:
-        self.fix(size := self.new(recorded))
+        size = self.new(recorded)
+        self.fix(size)
         return size
 
     def alike(self, *sizes: int) -> None:
         """Those of the sizes that were equal stay equal."""
         first: dict[int, int] = {}
         for size in sizes:
-            self._parent[self._root(size)] = self._root(first.setdefault(self.recorded[size], size))
+            equal = first.setdefault(self.recorded[size], size)
+            self._parent[self._root(size)] = self._root(equal)
 
     def product(self, whole: int, parts: Iterable[int]) -> None:
-        self._add(_Rule(whole, tuple(part for part in parts if self.recorded[part] != 1)))
+        self._add(_Rule(whole, tuple(self.without_ones(parts))))
 
     def sum(self, whole: int, parts: Iterable[int], step: int = 1) -> None:
         """For each 1 that a part loses, the whole loses `step`."""
         kept = tuple(part for part in parts if self.recorded[part])
-        self._add(_Rule(whole, kept, step, self.recorded[whole] - step * sum(self.recorded[part] for part in kept)))
+        offset = self.recorded[whole] - step * sum(self.recorded_values(kept))
+        self._add(_Rule(whole, kept, step, offset))
 
     def _add(self, rule: _Rule) -> None:
-        whole, parts = self.recorded[rule.whole], [self.recorded[part] for part in rule.parts]
+        whole = self.recorded[rule.whole]
+        parts = self.recorded_values(rule.parts)
         if parts == [whole] and rule.step <= 1:
             self.alike(rule.whole, *rule.parts)
         elif parts and max(parts) < whole and (rule.step or math.prod(parts) == whole):
@@ -78,14 +93,22 @@ class Sizes:
             size = self._parent[size]
         return size
 
+    def _merge_like_rules(self) -> None:
+        """Two rules that part one whole in the same way get the same parts. The largest wholes go first."""
+        by_value = defaultdict(list)
+        for rule in self._rules:
+            by_value[self.recorded[rule.whole]].append(rule)
+        for value in sorted(by_value, reverse=True):
+            seen: dict[tuple[int, ...], _Rule] = {}
+            for rule in by_value[value]:
+                form = (self._root(rule.whole), rule.step, *sorted(self.recorded_values(rule.parts)))
+                first = seen.setdefault(form, rule)
+                if first is not rule:
+                    self.alike(*first.parts, *rule.parts)
+
     def close(self) -> None:
-        """Call once all rules are in. Two rules that part one whole in the same way get the same parts."""
-        for value in sorted({self.recorded[rule.whole] for rule in self._rules}, reverse=True):
-            seen: dict[object, _Rule] = {}
-            for rule in (each for each in self._rules if self.recorded[each.whole] == value):
-                form = (self._root(rule.whole), rule.step, *sorted(self.recorded[part] for part in rule.parts))
-                if (twin := seen.setdefault(form, rule)) is not rule:
-                    self.alike(*twin.parts, *rule.parts)
+        """Call once all rules are in."""
+        self._merge_like_rules()
         by_whole = defaultdict(list)
         for rule in self._rules:
             by_whole[self._root(rule.whole)].append(replace(rule, parts=tuple(map(self._root, rule.parts))))
@@ -96,7 +119,7 @@ class Sizes:
     @property
     def distinct(self) -> list[int]:
         """One of each set of equal sizes, the smallest first."""
-        return sorted(set(self._parent), key=lambda size: (self.recorded[size], size))
+        return sorted(sorted(set(self._parent)), key=self.recorded.__getitem__)
 
     @property
     def free(self) -> list[int]:
@@ -108,9 +131,12 @@ class Sizes:
         found: set[int] = set()
         pending = [self._parent[size] for size in sizes]
         while pending:
-            if (size := pending.pop()) not in found:
-                found.add(size)
-                pending += [part for rule in self._by_whole.get(size, ()) for part in rule.parts]
+            size = pending.pop()
+            if size in found:
+                continue
+            found.add(size)
+            for rule in self._by_whole.get(size, ()):
+                pending += rule.parts
         return found
 
     def solve(self, wishes: Mapping[int, int], kept: Sequence[int] = ()) -> list[int]:
@@ -118,7 +144,8 @@ class Sizes:
 
         Where two rules disagree about a whole, it keeps its recorded value, on which they agree.
         """
-        fixed, values = self._fixed | self._beneath(kept), {}
+        fixed = self._fixed | self._beneath(kept)
+        values: dict[int, int] = {}
         for size in self.distinct:
             recorded = self.recorded[size]
             if size in fixed:

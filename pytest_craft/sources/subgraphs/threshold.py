@@ -18,13 +18,18 @@ _FLAGGED = ("rounding", "imprecise", "faulty", "undecided")
 
 def _verdict(checked: Checked, operators: Mapping[str, Operator]) -> str:
     """What the reference says of the forward pass. Only if it judged every node on both sides is that `rounding`."""
-    faults = [each.fault for each in (*checked.faults, *checked.listed) if each.fault.check != "gradient"]
-    verdicts = {each.verdict for each in faults}
+    verdicts = set()
+    for suspect in (*checked.faults, *checked.listed):
+        if suspect.fault.check != "gradient":
+            verdicts.add(suspect.fault.verdict)
     if verdicts - {*LISTED, "disagree"}:
         return "faulty"
-    if verdicts - {"imprecise"} or not all(operators[node.operator].reference for node in checked.case.program.nodes):
+    has_references = all(operators[node.operator].reference for node in checked.case.program.nodes)
+    if verdicts - {"imprecise"} or not has_references:
         return "undecided"
-    return "imprecise" if verdicts else "rounding"
+    if verdicts:
+        return "imprecise"
+    return "rounding"
 
 
 def tally(checked: Checked, operators: Mapping[str, Operator]) -> Iterator[str]:
@@ -45,8 +50,14 @@ def summary_lines(results: Iterable[ItemResult]) -> Iterator[str]:
             totals[part].update(counts)
     for part, counts in totals.items():
         if counts["compared"]:
-            kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in _FLAGGED if counts[kind])
-            line = f"SORT's {THRESHOLD:g} rule on {_PARTS[part]}: "
-            line += f"flags {counts['flagged']:,} of {counts['compared']:,} cases"
-            missed = f", and misses {counts['missed']:,} faulty ones" if counts["missed"] else ""
-            yield line + (f" (by the reference: {kinds})" if kinds else "") + missed
+            yield _summary_line(part, counts)
+
+
+def _summary_line(part: str, counts: Counter[str]) -> str:
+    line = f"SORT's {THRESHOLD:g} rule on {_PARTS[part]}: flags {counts['flagged']:,} of {counts['compared']:,} cases"
+    kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in _FLAGGED if counts[kind])
+    if kinds:
+        line += f" (by the reference: {kinds})"
+    if counts["missed"]:
+        line += f", and misses {counts['missed']:,} faulty ones"
+    return line
