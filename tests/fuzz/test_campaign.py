@@ -82,7 +82,7 @@ def run(fakes, write, tmp_path):
 
 @pytest.fixture
 def clock(monkeypatch):
-    """The campaign's own clock, which moves only when `tick` is the watch: by a second a round."""
+    """The clock of the campaign and its search. It moves only when `tick` is the watch: by a second a round."""
 
     class Clock:
         now = 0.0
@@ -94,6 +94,7 @@ def clock(monkeypatch):
             self.now += 1
 
     monkeypatch.setattr(campaign, "time", Clock())
+    monkeypatch.setattr("pytest_craft.engine.search.time", campaign.time)
     return campaign.time
 
 
