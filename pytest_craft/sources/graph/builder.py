@@ -58,10 +58,11 @@ def checked_results(op: Operator, call: Call[Value], max_size: float = math.inf,
     return results
 
 
-def result_name(node: Node, result: Value) -> str:
+def result_name(output: str, result: Value) -> str:
+    """Its name in a program, where `output` is that of its node."""
     if result.position is None:
-        return node.output
-    return f"{node.output}[{result.position}]"
+        return output
+    return f"{output}[{result.position}]"
 
 
 class GraphBuilder:
@@ -71,7 +72,8 @@ class GraphBuilder:
         """`supports` says whether the pair can run a call. Without it, any is taken to run."""
         self.supports = supports
         self.inputs: dict[str, Value] = {}
-        self.nodes: dict[Call[Value], Node] = {}
+        #: Each call with the name of its output. Nodes are made only for a case, as most graphs are thrown away.
+        self._outputs: dict[Call[Value], str] = {}
         #: Of the inputs and the results, in the order in which they were added.
         self.names: dict[Any, str] = {}
 
@@ -92,18 +94,21 @@ class GraphBuilder:
 
         A call that is already in the program is not repeated: its further results only get their names.
         """
-        node = self.nodes.get(call)
-        if node is None:
+        output = self._outputs.get(call)
+        if output is None:
             if self.supports is not None and not self.supports(call):
                 raise InvalidCallError(call.operator, "support")
-            inputs = {param: self.names[value] for param, value in call.operands.items()}
-            node = Node(call.operator, inputs, call.options, f"v{len(self.nodes)}", call.scope)
-            self.nodes[call] = node
+            output = f"v{len(self._outputs)}"
+            self._outputs[call] = output
         for result in results:
-            self.names[result] = result_name(node, result)
+            self.names[result] = result_name(output, result)
 
     def case(self, wrt: Iterable[Value] = ()) -> Case:
         """The program so far. `wrt` holds the inputs whose gradients are wanted."""
+        nodes = []
+        for call, output in self._outputs.items():
+            inputs = {param: self.names[value] for param, value in call.operands.items()}
+            nodes.append(Node(call.operator, inputs, call.options, output, call.scope))
         tensors = {name: value.tensor for name, value in self.inputs.items()}
         wanted = tuple(self.names[value] for value in wrt)
-        return Case(Program(tuple(self.nodes.values())), tensors, wanted)
+        return Case(Program(tuple(nodes)), tensors, wanted)

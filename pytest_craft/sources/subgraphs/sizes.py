@@ -35,6 +35,8 @@ class Sizes:
 
     def __init__(self) -> None:
         self.recorded: list[int] = []
+        #: After `close`: one of each set of equal sizes, the smallest first.
+        self.distinct: list[int] = []
         self._parent: list[int] = []
         self._fixed: set[int] = set()
         self._rules: list[_Rule] = []
@@ -115,11 +117,7 @@ class Sizes:
         self._by_whole = dict(by_whole)
         self._parent = [self._root(size) for size in self._parent]
         self._fixed = self._beneath(self._fixed)
-
-    @property
-    def distinct(self) -> list[int]:
-        """One of each set of equal sizes, the smallest first."""
-        return sorted(sorted(set(self._parent)), key=self.recorded.__getitem__)
+        self.distinct = sorted(set(self._parent), key=lambda size: (self.recorded[size], size))
 
     @property
     def free(self) -> list[int]:

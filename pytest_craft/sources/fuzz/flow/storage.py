@@ -55,6 +55,6 @@ def decode(form: Mapping[str, Any], tensors: Mapping[str, Tensor], propagator: P
             if param in node.inputs:
                 operands[param] = edges[node.inputs[param]]
         for edge in propagator.results(Call(node.operator, operands, node.options, node.scope), 0):
-            name = result_name(node, edge)
+            name = result_name(node.output, edge)
             edges[name] = replace(edge, influence=influence.get(name, 0))
     return Graph(edges[name] for name in form["outputs"])
