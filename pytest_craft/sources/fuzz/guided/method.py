@@ -34,7 +34,7 @@ DEFAULT_NODES, MAX_NODES = 20, 500
 FOUNDER_SHARE = 0.5
 #: Of the models, those whose gradients are checked too, which costs several forward passes.
 GRADIENT_SHARE = 1 / 8
-#: An operator that has passed the oracle's bound in this many models earns no more for its errors.
+#: An operator that has passed `_MOST_REWARDED` in this many models earns no more for its errors.
 MAX_EXCESSES = 8
 #: Taken off the weight of an operator at which the source rejects a model, in every mode.
 REJECTED = 0.5
