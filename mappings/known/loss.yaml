@@ -32,6 +32,19 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [0.0]}, reduction: none}
     expected: '[0]'
     observed: '[nan]'
+  - operator: binary_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: The 1e-12 that guards the gradient's divisor is 0 in float16, so a certain prediction that is right gives 0 / 0.
+    severity: high
+    check: gradient
+    argument: [x]
+    symptoms: [nan]
+    dtypes: [float16]
+    when: (np.minimum(x, 1 - x) == 0) & (x == target)
+    example: {x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [0.0]}, reduction: none}
+    expected: '[1.5]'
+    observed: '[nan]'
   - operator: binary_cross_entropy_with_logits
     also: [sigmoid_focal_loss]
     target: pd

@@ -23,7 +23,7 @@ findings:
     expected: a result
     observed: 'SIGFPE: the process was killed'
   - operator: adaptive_max_pool1d
-    also: [adaptive_max_pool2d, adaptive_max_pool3d]
+    also: [adaptive_max_pool2d*, adaptive_max_pool3d*]
     target: tf
     versions: ==2.21.*
     reason: Keras also pools with a window one longer than it needs. Where that exceeds the axis and oneDNN is off, the gradient of the empty result is whatever memory held.

@@ -218,6 +218,17 @@ findings:
     example: {x: {dtype: float64, values: [[[1.0, 0.0], [-2.0, 2.0]]]}, memory: {dtype: float64, values: [[[-1.0, 1.0]]]}, w: {dtype: float64, values: [[[1.0, -1.0], [-2.0, 2.0]], [[-2.0, -1.0], [1.0, -1.0]], [[0.0, 1.0], [1.0, -1.0]], [[-1.0, 1.0], [2.0, -1.0]], [[-1.0, 2.0], [-2.0, 0.0]], [[2.0, 2.0], [-2.0, -1.0]], [[-2.0, 2.0], [-1.0, 1.0]], [[1.0, -1.0], [2.0, 2.0]], [[2.0, 0.0], [0.0, 2.0]], [[0.0, 1.0], [-2.0, -2.0]]]}, b: {dtype: float64, values: [[-2.0, -1.0], [-2.0, 2.0], [-2.0, -1.0], [0.0, 2.0], [-2.0, -1.0], [-1.0, -1.0], [-2.0, -2.0], [1.0, 1.0], [-2.0, 1.0], [-2.0, 1.0]]}, norm_first: true, heads: 2, depth: 1, width: 2}
     expected: '[[[4.000028686776409, 0.9999451346914116], [2.999244668259336, 3.0014460846188245]]]'
     observed: '[[[4.000028489587775, 0.9999454132563166], [2.999244586434596, 3.0014461935761156]]]'
+  - operator: transformer_decoder_layer
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of a softmax over a single key reuses what an earlier softmax left, so queries and keys get a gradient where none is due.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: 1 in (x.shape[1], memory.shape[1])
+    example: {x: {dtype: float32, shape: [2, 2, 1], values: 0.0}, memory: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w: {dtype: float32, shape: [10, 1, 1], values: -1.0}, b: {dtype: float32, shape: [10, 1], values: 1.0}, norm_first: true, heads: 1, depth: 1, width: 1}
+    expected: '[[0], [0], [-3.75], [3.75], [0], [0], [-3.75], [3.75], [-3.75], [3.75]]'
+    observed: '[[-1.875], [-1.875], [-3.75], [3.75], [0], [0], [-3.75], [3.75], [-3.75], [3.75]]'
   - operator: transformer_encoder_layer
     target: ms
     versions: ==2.10.*

@@ -493,7 +493,6 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: igamma
-    also: [igammac]
     target: ms
     versions: ==2.10.*
     reason: A factor of the size of a underflows, and the result is lost with it.
@@ -501,8 +500,6 @@ findings:
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 0) & (a < 1e4 * finfo.tiny)
     example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
-    examples:
-      igammac: {a: {dtype: float64, values: [3.0e-308]}, x: {dtype: float64, values: [0.5]}}
     expected: '[1]'
     observed: '[0.36788487]'
   - operator: igamma
@@ -768,6 +765,18 @@ findings:
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0e-40]}, eps: null}
     expected: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -92.10341]'
     observed: '[-inf, -inf, -inf, -inf, -inf, -inf, -inf, -87.33655]'
+  - operator: logit
+    target: ms
+    versions: ==2.10.*
+    reason: Repeated backward passes run past their buffers, the sooner the larger the tensor.
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGSEGV]
+    unstable: true
+    example: {x: {dtype: float32, shape: [131], values: 0.625}, eps: null}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
   - operator: ndtr
     target: ms
     versions: ==2.10.*

@@ -39,7 +39,13 @@ def test_the_gamma_ratio_at_extreme_orders() -> None:
     a, x = np.array([5e-324, 1e308, 1e308, 1e308, 1]), np.array([1, 10, 1e308, 1.7e308, np.log(4)])
     lower = elementwise.gamma_ratio(scipy.special.gammainc(a, x), a, x, upper=False)
     upper = elementwise.gamma_ratio(scipy.special.gammaincc(a, x), a, x, upper=True)
-    np.testing.assert_allclose([lower, upper], [[1, 0, 0.5, 1, 0.75], [0, 1, 0.5, 0, 0.25]])
+    np.testing.assert_allclose([lower, upper], [[1, 0, 0.5, 1, 0.75], [0, 1, 0.5, 0, 0.25]], atol=1e-320)
+
+
+def test_the_upper_gamma_ratio_of_a_tiny_order_is_not_zero() -> None:
+    a, x = np.array(1e-303), np.array(0.4)
+    upper = elementwise.gamma_ratio(scipy.special.gammaincc(a, x), a, x, upper=True)
+    np.testing.assert_allclose(upper, a * scipy.special.exp1(x))
 
 
 def test_partial_products_out_of_range() -> None:

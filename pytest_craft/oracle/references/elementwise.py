@@ -32,8 +32,11 @@ def times_exp(scaled: Array, exponent: Array) -> Array:
 def gamma_ratio(usual: Array, a: Array, x: Array, upper: bool) -> Array:
     """SciPy's regularised incomplete gamma function, corrected at the ends of float64's range, where it is a step."""
     step = np.where(a < 1, 1, (1 + np.sign(x - a)) / 2)
-    extreme = (((a > 0) & (a < 1e-300)) | ((a > 1e300) & np.isfinite(a))) & (x > 0)
-    return np.where(extreme, 1 - step if upper else step, usual)
+    is_vast = (a > 1e300) & np.isfinite(a) & (x > 0)
+    if upper:
+        return np.where(is_vast, 1 - step, usual)
+    is_subnormal = (a > 0) & (a < np.finfo(np.float64).tiny) & (x > 0)
+    return np.where(is_vast | is_subnormal, step, usual)
 
 
 def out_of_range(limits: Limits, scale: float, x: Array, y: Array) -> Array:
