@@ -23,7 +23,7 @@ templates:
     conventions:
       - targets: ms
         when: mode == 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)
-        satisfies: np.isin(got, x) | (got == 0) | np.isnan(got) & np.isnan(x).any()
+        satisfies: np.isin(got.astype('float32'), x.astype('float32')) | (got == 0) | np.isnan(got) & np.isnan(x).any()
         fact: Which of two pixels is nearest at an exact tie is not documented. MindSpore rounds away from zero, and the others to even.
       - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
     pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}

@@ -592,6 +592,18 @@ findings:
     example: {x: {dtype: float64, values: [[-22.0, 0.0], [49.0, 0.0]]}, axis: 0}
     expected: '[[7.312431136256155e-32, 0.3125], [-7.312431136256155e-32, -0.3125]]'
     observed: '[[0, 0.3125], [-8.01905445274319e-29, -0.3125]]'
+  - operator: softmin
+    also: [softmin.*]
+    target: ms
+    versions: ==2.10.*
+    reason: Over an axis of length 1, a slice that is masked out entirely leaves the results as memory held them.
+    severity: low
+    when: x.shape[axis] == 1 and np.isposinf(x).any()
+    unstable: true
+    after: {x: {dtype: float64, values: [0.0, 0.0, -1.2416137295948606]}, axis: 0}
+    example: {x: {dtype: float32, values: [[[inf], [-0.39144528], [inf], [1.4844041], [0.9532665]]]}, axis: -1}
+    expected: '[[[nan], [1], [nan], [1], [1]]]'
+    observed: '[[[0], [1.5581101], [6.557016e-27], [1.5581101], [6.4666015e+32]]]'
   - operator: softplus
     target: ms
     versions: ==2.10.*

@@ -563,6 +563,17 @@ findings:
     example: {x: {dtype: float64, values: [-1000.0]}, y: {dtype: float64, values: [-710.0]}}
     expected: '[1.7009498415566183e-126]'
     observed: '[nan]'
+  - operator: logaddexp.numpy
+    target: ms
+    versions: ==2.10.*
+    reason: It takes exp of each operand, whose kernel overflows slightly below the largest finite result.
+    severity: high
+    symptoms: [inf]
+    dtypes: [float32]
+    when: np.maximum(x, y) > 88
+    example: {x: {dtype: float32, values: [88.6]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[88.6]'
+    observed: '[inf]'
   - operator: logaddexp2
     target: ms
     versions: ==2.10.*

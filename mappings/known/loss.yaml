@@ -257,6 +257,18 @@ findings:
     example: {x: {dtype: float16, values: [[0.0, 69.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [1000.0, 1.0]}, ignore_index: -100, reduction: mean}
     expected: '69'
     observed: inf
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: A NaN logit is clipped to -64 with the others, so the loss is finite.
+    severity: low
+    inputs: [nan]
+    when: np.isnan(x).any()
+    symptoms: [finite]
+    satisfies: got >= 0
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0, 0.0, nan, 0.0, 0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[nan]'
+    observed: '[1.9459101]'
   - operator: ctc_loss
     target: pd
     versions: ==3.3.*

@@ -70,7 +70,7 @@ findings:
     expected: '[[[[0.6]]]]'
     observed: '[[[[0.6000000238418579]]]]'
   - operator: avg_pool2d
-    also: [avg_pool3d, adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, interpolate_area]
+    also: [avg_pool3d, adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, interpolate_area, avg_pool1d*]
     target: pd
     versions: ==3.3.*
     reason: The backward pass rounds one over the size of a window to float32, so a float64 gradient has seven digits.

@@ -420,17 +420,6 @@ findings:
     expected: '1000.2136'
     observed: inf
   - operator: prod
-    target: ms
-    versions: ==2.10.*
-    reason: The running product is kept in float16, where it overflows before smaller factors bring it back.
-    severity: high
-    symptoms: [inf, nan]
-    dtypes: [float16]
-    computes_in: own
-    example: {x: {dtype: float16, values: [100.0, -1000.0, 1.0, 1.0, -0.01]}, axis: null, keepdims: false}
-    expected: '1000.2136'
-    observed: inf
-  - operator: prod
     target: pd
     versions: ==3.3.*
     reason: The gradient divides the product by the input, and so is NaN where that is 0.

@@ -517,7 +517,6 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: igamma
-    also: [igammac]
     target: pt
     versions: ==2.13.*
     reason: A factor of the size of a underflows, and the result is lost with it.
@@ -525,8 +524,6 @@ findings:
     symptoms: [nan, inf, finite, inexact, wrong, flush]
     when: (a > 0) & (a < 1e4 * finfo.tiny)
     example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0]}}
-    examples:
-      igammac: {a: {dtype: float64, values: [2.2251e-308]}, x: {dtype: float64, values: [2.2250738585072014e-308]}}
     expected: '[1]'
     observed: '[0]'
   - operator: igamma

@@ -67,6 +67,14 @@ def test_a_long_sum_added_one_by_one_agrees(seed, length, offset, scale):
     assert not faults("np.sum(x)", np.cumsum(x)[-1], x=x)
 
 
+def test_the_gradient_of_a_deviation_may_keep_the_rounding_of_the_mean():
+    x = f32(99.6, 100)
+    right = np.float32(WEIGHT) * (x - x.mean()) / (2 * x.std())
+    assert abs(right.sum()) > 1e-5
+    assert not faults("np.std(x)", x.std(), right, x=x)
+    assert verdicts("np.std(x)", x.std(), right * np.float32(1.01), x=x) == {"defect"}
+
+
 def test_an_exact_operator_may_not_be_off_by_one_step():
     x, y, exact = f32(2, 0.3), f32(1, 1), {"accuracy": "exact"}
     reference = "np.nextafter(x.astype('float32'), y.astype('float32'))"

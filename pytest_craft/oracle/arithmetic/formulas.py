@@ -28,7 +28,8 @@ def _squares(x: Any) -> Any:
 
 @rule(np.var)
 def var(x: Any, axis: Any = None, dtype: Any = None, out: None = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    squares = _squares(x - mean(x, axis, keepdims=True))
+    # The gradient through the mean is 0. Kernels leave it out, and so keep the mean's rounding, which it would cancel.
+    squares = _squares(x - mean(x, axis, keepdims=True).detached())
     return squares.sum(axis, keepdims=keepdims) / max(_count(x, axis) - ddof, 0)
 
 
