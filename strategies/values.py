@@ -24,6 +24,8 @@ ORDINARY = ("normal", "ties", "wide", "uniform", "offset", "scales", "sparse")
 #: The edge classes, as they are mixed into the random phase.
 EXTREME = ("special", "range")
 FLAVOURS = ORDINARY + EXTREME
+#: Values on a half-line lie near its end, unless that is so far beyond zero that they would miss all ordinary ones.
+_FAR = 10
 
 
 def seeded(*key: object) -> Rng:
@@ -79,9 +81,11 @@ def _into_domain(data: Array, domain: tuple[float, float] | None, flavour: str, 
     if math.isfinite(low) and math.isfinite(high):
         fraction = (data + 2) / 4 if flavour == "ties" else rng.uniform(0.001, 0.999, data.shape)
         return np.asarray(low + (high - low) * fraction)
-    if math.isfinite(low) or math.isfinite(high):
-        return np.asarray(low + np.abs(data) if math.isfinite(low) else high - np.abs(data))
-    return data
+    if low < -_FAR and high > _FAR:
+        return np.asarray(np.where((data < low) | (data > high), -data, data))
+    if math.isfinite(low):
+        return np.asarray(low + np.abs(data))
+    return np.asarray(high - np.abs(data))
 
 
 def fill(op: Operator, layout: Layout, flavour: str, rng: Rng) -> dict[str, Any]:

@@ -144,3 +144,11 @@ def test_constraints_that_cannot_be_met_are_a_mapping_error(params, cause):
     op = operator(params)
     with pytest.raises(MappingError, match=cause):
         draw_batches(op, op.dtypes, 8, "0")
+
+
+@pytest.mark.parametrize("bounds", [[-100, np.inf], [-np.inf, 100]])
+def test_values_on_a_long_half_line_do_not_crowd_at_its_end(bounds):
+    op = operator({"x": {"tensor": "float64", "range": bounds}})
+    values = np.concatenate([case.tensors["x"].data.ravel() for case in draw_batches(op, ["float64"], 100, "0")])
+    assert bounds[0] <= values.min() <= values.max() <= bounds[1]
+    assert np.mean(np.abs(values) < 10) > 0.4
