@@ -63,6 +63,11 @@ def tiny_argument(finding: Finding, x: np.ndarray) -> Any:
     return (np.abs(x) >= TINY) & (np.abs(x) < 1e-2)
 
 
+def other_gelu(finding: Finding, x: np.ndarray, **rest: Any) -> Any:
+    """Near 1 the two formulas differ by over 1e-5. A constant that is cut to ten digits makes a far smaller error."""
+    return (finding.off_by or np.inf) > 1e-6 and np.abs(np.abs(x) - 1) < 0.5
+
+
 def rounds_up_to_whole(finding: Finding, x: np.ndarray, y: np.ndarray) -> Any:
     return x.dtype.kind == "f" and np.floor(x / y) == np.floor(x.astype(np.longdouble) / y) + 1
 
@@ -133,13 +138,14 @@ DEFECTS = {
 
 #: Why a defect is out of the default search's reach. Shown only beside a miss.
 REASONS = {
-    "torch-logsumexp-grad-large": "gradients are judged on ordinary magnitudes, and one input ulp is 8 there",
-    "torch-tanh-grad-tail": "the error is 1e-21, far below what differences of the reference resolve",
-    "paddle-expm1-grad": "the error is 2e-22, far below what differences of the reference resolve",
-    "torch-compile-erfinv": "the error is less than the effect of one input ulp, so it is within the bound",
+    "torch-logsumexp-grad-large": "one input ulp is 8 there, so rounding alone could give any gradient",
+    "torch-tanh-grad-tail": "the slope is taken as 1 - y * y, which is only imprecise",
+    "paddle-expm1-grad": "the slope is taken as y + 1, whose rounding is within the budget",
+    "torch-compile-erfinv": "the error is less than the effect of one input ulp, so it is within the budget",
     "torch-compile-abs-uint8": "it takes a chain of operators, and items are single calls",
     "tf-xla-argmax-nan": "eager mode is blamed for passing over NaN, but on the shrunk input XLA does so too",
-    "tf-leaky-relu-f64-alpha": "a relative error of 1.5e-8 is listed as imprecise, which passes",
+    "torch-gelu-inf": "it needs a CPU with AVX-512",
+    "tf-conv2d-kernel-too-big": "it needs oneDNN, which TF_ENABLE_ONEDNN_OPTS=1 turns on",
 }
 
 
@@ -195,9 +201,7 @@ CONTROLS = {
     "ctl-ms-rrelu-eval": Control(
         Cause("rrelu.eval", "ms", ordinary), {"x": -np.ones(3000, "float32"), "lower": 0.125, "upper": 0.375}
     ),
-    "ctl-ms-gelu-default": Control(
-        Cause("gelu.layer", "ms", lambda f, x, **_: np.abs(np.abs(x) - 1) < 0.5), {"x": f32(1), "approximate": "tanh"}
-    ),
+    "ctl-ms-gelu-default": Control(Cause("gelu.layer", "ms", other_gelu), {"x": f32(1), "approximate": "tanh"}),
     "ctl-ms-nancumsum": Control(
         Cause("nancumsum", "ms", lambda f, x, **_: np.isposinf(x).any() and np.isneginf(x).any()),
         {"x": f32(NAN, INF, -INF, 1), "axis": 0},

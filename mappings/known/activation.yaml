@@ -325,10 +325,10 @@ findings:
   - operator: mish
     target: ms
     versions: ==2.10.*
-    reason: The tanh of the softplus is a ratio of exponentials, which overflow from x = 44.
+    reason: The tanh of the softplus is a ratio of exponentials, which overflow from about x = 43.
     severity: high
     symptoms: [nan, inf]
-    when: x > 43
+    when: x > 42
     example: {x: {dtype: float32, values: [59.0]}}
     expected: '[59]'
     observed: '[nan]'

@@ -541,6 +541,17 @@ findings:
     example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [inf]}}
     expected: '[inf]'
     observed: '[nan]'
+  - operator: logaddexp
+    target: ms
+    versions: ==2.10.*
+    reason: The float32 kernel is off by up to 2e-6, some twenty roundings of its operands.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    within: 2.0e-06
+    example: {x: {dtype: float32, values: [-0.82]}, y: {dtype: float32, values: [-0.48]}}
+    expected: '[0.05752812]'
+    observed: '[0.057526916]'
   - operator: logaddexp.numpy
     target: ms
     versions: ==2.10.*
@@ -697,6 +708,17 @@ findings:
     example: {x: {dtype: float32, values: [3.0e+38]}, y: {dtype: float32, shape: [16], values: 0.5}}
     expected: '[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]'
     observed: '[nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan]'
+  - operator: remainder
+    target: tf
+    versions: ==2.21.*
+    reason: A truncated remainder that is subnormal counts as 0, so the divisor is not added to correct its sign.
+    severity: medium
+    symptoms: [wrong]
+    when: abs(np.fmod(x, y)) < finfo.tiny
+    satisfies: abs(got) < finfo.tiny
+    example: {x: {dtype: float32, values: [-7.2]}, y: {dtype: float32, values: [1.9226053e-37]}}
+    expected: '[1.8093247e-37]'
+    observed: '[-1.1328052e-38]'
   - operator: trunc_divide
     target: ms
     versions: ==2.10.*

@@ -229,6 +229,18 @@ findings:
     example: {a: {dtype: float32, values: [[-2, -1, -1, 0, 1], [-1, 2, -2, 0, 2], [-2, 0, -1, -1, -1], [1, 0, 2, 0, -2], [-1, 2, 2, 2, 2]]}}
     expected: '[30, -60, 30, 24, -48, 24] at [[0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [1, 4]]'
     observed: '[-0.0, 0, -0.0, -0.0, 0, -0.0] at [[0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [1, 4]]'
+  - operator: det
+    target: tf
+    versions: ==2.21.*
+    reason: A complex elimination whose squares overflow gives 0.
+    severity: medium
+    symptoms: [finite, wrong]
+    dtypes: [complex64, complex128]
+    when: np.abs(a).max() > np.sqrt(finfo.max)
+    satisfies: got == 0
+    example: {a: {dtype: complex128, values: [[-1.0+2.68e+154j, 1.0-10000.0j, 2.68e+154-30.0j, -2.5-1.0j], [0.3-1.0j, -0.001+710.0j, 0.3-1.0j, 1.0-30.0j], [-2.68e+154-10000.0j, -0.0+0.3j, 710.0+10000.0j, -30.0-2.68e+154j], [-2.78e-17-30.0j, 10000.0+0.001j, -0.001+1.0j, 0.3-0.3j]]}}
+    expected: inf+infj
+    observed: 0.0+0.0j
   - operator: eig
     target: ms
     versions: ==2.10.*
@@ -280,9 +292,9 @@ findings:
   - operator: eig
     target: pd
     versions: ==3.3.*
-    reason: Two eigenvalues that are nearly a complex pair are taken as real, and the second eigenvector comes out as zero.
+    reason: Two eigenvalues that are nearly a complex pair are taken as real, and the second eigenvector comes out as zero or inexact.
     severity: high
-    symptoms: [wrong]
+    symptoms: [wrong, inexact]
     dtypes: [float64]
     when: (np.abs(np.diff(np.sort_complex(np.linalg.eigvals(a)))) < 1e-3 * np.abs(a).max()).any()
     example: {a: {dtype: float64, values: [[-2.0, -2.0], [2.0, 2.0]]}}
@@ -580,10 +592,10 @@ findings:
     expected: '[[0]]'
     observed: '[[nan]]'
   - operator: matrix_norm
-    also: [cdist]
+    also: [cdist, pdist]
     target: pd
     versions: ==3.3.*
-    reason: The backward pass of float64 takes a step in float32, and has seven digits.
+    reason: The backward pass adds 1e-12 to the norm that it divides by.
     severity: high
     check: gradient
     dtypes: [float64]
@@ -697,6 +709,19 @@ findings:
     example: {a: {dtype: float64, values: [[0.0], [3.0]]}, rtol: 0.0013}
     expected: '[[0.16666666666666666], [0.055555555555555546]]'
     observed: '[[0.1666666679084301], [0.05555555555555555]]'
+  - operator: pinv
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass raises for some batches of matrices that are not square.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: must be equal to
+    when: a.shape[-1] != a.shape[-2]
+    example: {a: {dtype: float32, values: [[[0.0], [0.0]]]}, rtol: 0.0013}
+    expected: a result
+    observed: 'RuntimeError: For ''MatMulExt'' op, shape1[-1] must be equal to shape2[-2], but got 1 and 2. -----------------------------'
   - operator: qr
     target: ms
     versions: ==2.10.*
@@ -816,6 +841,17 @@ findings:
     example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e+19], [2.0, 0.1, 0.0]]}, full: false}
     expected: '[[1, 0], [0, 1]]'
     observed: '[[1, 0], [0, 1.0025003]]'
+  - operator: svd
+    target: ms
+    versions: ==2.10.*
+    reason: A complex matrix is not scaled first, so squares of its entries overflow or vanish.
+    severity: medium
+    symptoms: [finite, inexact, inf, nan, wrong]
+    dtypes: [complex64, complex128]
+    when: np.abs(a).max() > np.sqrt(finfo.max) / 8
+    example: {a: {dtype: complex64, values: [[0.0+0.0j, -0.001+0.0j], [3.7e+19+0.0j, 0.0+0.0j]]}, full: false}
+    expected: '[3.7e+19, 0.001]'
+    observed: '[2.671374e+19+0.0j, 0.000721993+0.0j]'
   - operator: svdvals
     target: ms
     versions: ==2.10.*

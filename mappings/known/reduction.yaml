@@ -187,6 +187,18 @@ findings:
     example: {x: {dtype: float32, values: [-1.0]}}
     expected: 'True'
     observed: 'False'
+  - operator: is_nonzero
+    target: pd
+    versions: ==3.3.*
+    reason: A negative zero of bfloat16 counts as true.
+    severity: medium
+    dtypes: [bfloat16]
+    inputs: [negzero]
+    when: x == 0
+    satisfies: got == 1
+    example: {x: {dtype: bfloat16, values: [-0.0]}}
+    expected: 'False'
+    observed: 'True'
   - operator: logsumexp
     target: ms
     versions: ==2.10.*

@@ -45,6 +45,18 @@ findings:
     example: {x: {dtype: float16, values: [-100.0, 1000.0, 0.0]}, axis: 0}
     expected: '[-100, -100000, -0.0]'
     observed: '[-100, -inf, nan]'
+  - operator: cumprod
+    target: ms
+    versions: ==2.10.*
+    reason: From the second backward pass on, the gradient for a negative axis may be taken along another one.
+    severity: high
+    check: gradient
+    when: axis < 0
+    symptoms: [inexact, wrong]
+    unstable: true
+    example: {x: {dtype: float64, values: [[[0.7233262948057689], [0.4611862120821476]], [[-0.5363193237841072], [-0.7260699773257502]], [[-0.5894510906355171], [-1.8587216016207824]]]}, axis: -2}
+    expected: '[[[1.2694068939589263], [-0.36166314740288447]], [[1.4554475170056873], [-0.40223949283808036]], [[-2.2146804004051956], [-0.1473627726588793]]]'
+    observed: '[[[1.5], [-0.5]], [[2], [0.75]], [[-1.75], [0.25]]]'
   - operator: cumsum
     also: [nancumsum]
     target: ms
@@ -185,7 +197,7 @@ findings:
     versions: ==2.10.*
     reason: The NaN of two equal infinities is dropped, and the total starts again.
     severity: low
-    symptoms: [finite]
+    symptoms: [finite, wrong]
     inputs: [inf]
     satisfies: got <= np.max(np.where(np.isfinite(x), x, 0)) + np.log(x.shape[axis]) + 1
     example: {x: {dtype: float32, values: [inf, inf, 0.0]}, axis: 0}

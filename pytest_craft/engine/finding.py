@@ -148,13 +148,15 @@ def signature(op: Operator, case: Case, fault: Fault) -> tuple[str, ...]:
         group = "half" if dtype in dtypes.HALVES else dtype
     if fault.severity == "low" and verdict == "defect" and symptom != "flush":
         symptom = ""
-        # Masks are written with -inf, so that is a fault of its own beside one with +inf.
-        if fault.input_class == "inf" and not op.elementwise and _holds_minus_infinity(case):
+        if is_of_mask(op, case, fault):
             symptom = "-inf"
     return side, verdict, check, symptom, words, group, fault.input_class
 
 
-def _holds_minus_infinity(case: Case) -> bool:
+def is_of_mask(op: Operator, case: Case, fault: Fault) -> bool:
+    """Masks are written with -inf, so that is a fault of its own beside one with +inf."""
+    if fault.input_class != "inf" or op.elementwise:
+        return False
     return any((tensor.data == -np.inf).any() for tensor in case.tensors.values())
 
 

@@ -245,8 +245,12 @@ class Budget:
         if has_floats and self.evaluation.exact and self.evaluation.record.has_arithmetic:
             hull = self.hull(number, got.shape)
             deviation = np.asarray(got, np.result_type(got, np.longdouble)).real - expected.real
+            below, above = hull.below, hull.above
+            if not self.op.elementwise and self.evaluation.exact[number].dtype.kind in "iu":
+                # Many thresholds add up in a count, and a few runs do not show every combination of them.
+                below = above = np.maximum(below, above)
             unjudged = off & hull.undefined
-            off = off & ~unjudged & ~((deviation != 0) & (deviation >= -hull.below) & (deviation <= hull.above))
+            off = off & ~unjudged & ~((deviation != 0) & (deviation >= -below) & (deviation <= above))
         return Comparison(got, expected, off, off, np.zeros(got.shape), unjudged)
 
     def _typical(self, expected: Array) -> Array:

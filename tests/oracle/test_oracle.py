@@ -75,6 +75,18 @@ def test_the_gradient_of_a_deviation_may_keep_the_rounding_of_the_mean():
     assert verdicts("np.std(x)", x.std(), right * np.float32(1.01), x=x) == {"defect"}
 
 
+def test_a_scale_may_overflow_with_one_factor_of_a_sum_of_products():
+    a, b = np.full((1, 1, 1), -1e308), np.full((1, 1, 1), -0.1)
+    assert "defect" not in verdicts("2 * np.sum(a @ b, 0)", np.full((1, 1), np.inf), a=a, b=b)
+    assert verdicts("2 * np.sum(a @ b, 0)", np.full((1, 1), np.inf), a=a / 4, b=b) == {"defect"}
+
+
+def test_several_values_on_the_edges_of_a_bin_may_each_fall_either_way():
+    reference, x = "ref.reduction.histogram(x, 16, -8.0, 16.0)", f32(0, -2.582e-08, 1e-34, 0, 0, 0.99999917)
+    assert not faults(reference, np.bincount([8] * 6, minlength=16), x=x)
+    assert verdicts(reference, np.bincount([8] * 5 + [10], minlength=16), x=x) == {"defect"}
+
+
 def test_an_exact_operator_may_not_be_off_by_one_step():
     x, y, exact = f32(2, 0.3), f32(1, 1), {"accuracy": "exact"}
     reference = "np.nextafter(x.astype('float32'), y.astype('float32'))"

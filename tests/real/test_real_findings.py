@@ -47,6 +47,13 @@ def test_a_float64_result_without_input_tensors_is_shown_with_all_its_digits(poo
     assert finding.values["ms"] != finding.values["reference"]
 
 
+def test_a_fault_on_a_masked_row_is_not_folded_into_one_on_plus_infinity(pool, operators):
+    found = [each for each in new_findings(pool, operators["logsumexp"], "pt:pd") if each.blamed == ["pd"]]
+    inputs = [np.ravel(each.case["tensors"]["x"]["values"]).tolist() for each in found]
+    assert ["inf"] in inputs
+    assert ["-inf"] in inputs
+
+
 def test_shipped_findings_turn_those_into_xfails(pool, operators):
     engine = Engine(pool, known=load_known(["builtin"]))
     for name in ("log_softmax", "remainder"):

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pytest_craft.engine.calls.curve import curve
 from pytest_craft.engine.calls.investigate import Answers, CallInvestigation
 from pytest_craft.engine.extent import Extent, merge
-from pytest_craft.engine.finding import Finding, make_finding, signature
+from pytest_craft.engine.finding import Finding, is_of_mask, make_finding, signature
 from pytest_craft.engine.matcher import Matcher
 from pytest_craft.engine.notes import Notes
 from pytest_craft.engine.suspect import Evidence
@@ -139,6 +139,8 @@ class CallCauses:
                 if other.fault.repeats and investigation.confirm(evidence.case) is None:
                     return key
                 return None
+            if is_of_mask(self.op, evidence.case, fault) != is_of_mask(self.op, other.case, other.fault):
+                continue
             if fault.positions.size and _is_alike(fault, other.fault) and self._shows_in_dtype_of(evidence, other):
                 return key
         return None

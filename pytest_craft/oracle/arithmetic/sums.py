@@ -97,7 +97,11 @@ def total(x: Traced, axis: Any = None, dtype: Any = None, out: None = None, keep
     elif run.mode is Mode.RANGE:
         data = _within_range(run, data, magnitude(terms).sum(axes, keepdims=keepdims))
     kept = kept_shape(x, axes)
-    return result(run, data, (x, lambda g: Traced(np.broadcast_to(g.data.reshape(kept), shape), run)))
+    made = result(run, data, (x, lambda g: Traced(np.broadcast_to(g.data.reshape(kept), shape), run)))
+    if x.extremes:
+        # A factor of the sum may be applied to one factor of each term.
+        made.extremes = largest_partial(x).max(axes, keepdims=keepdims, initial=1), np.ones(())
+    return made
 
 
 def unbroadcast(gradient: Traced, shape: tuple[int, ...]) -> Traced:
