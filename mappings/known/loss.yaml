@@ -241,7 +241,7 @@ findings:
     reason: With a single class, Keras squeezes the class axis away and then rejects the shapes.
     severity: high
     verdict: error
-    symptoms: [ValueError]
+    symptoms: [ValueError, InvalidArgumentError]
     when: x.shape[1] == 1
     example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: null, ignore_index: -100, reduction: none}
     expected: a result

@@ -46,6 +46,16 @@ findings:
     example: {x: {dtype: float32, values: [1.0e-26]}, dtype: float16}
     expected: '[0]'
     observed: '[1.7881393e-07]'
+  - operator: cast
+    target: tf
+    versions: ==2.21.*
+    reason: A result that is subnormal in float32 becomes 0.
+    severity: medium
+    when: abs(x) < 1.2e-38
+    satisfies: got == 0
+    example: {x: {dtype: float64, values: [1.0e-44]}, dtype: float32}
+    expected: '[9.80908925027372e-45]'
+    observed: '[0]'
   - operator: cbrt
     target: ms
     versions: ==2.10.*
@@ -110,6 +120,18 @@ findings:
     example: {x: {dtype: float32, shape: [32], values: 89.02284}}
     expected: '[2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38] at [[0], [1], [2], [3], [4], [5]]'
     observed: '[inf, inf, inf, inf, inf, inf] at [[0], [1], [2], [3], [4], [5]]'
+  - operator: cosh
+    also: [sinh]
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient is the vector kernel of the other hyperbolic function, which overflows where exp(x) does.
+    severity: medium
+    check: gradient
+    symptoms: [inf]
+    when: np.abs(np.abs(x) - np.log(finfo.max)) < 1
+    example: {x: {dtype: bfloat16, shape: [32], values: -89.0}}
+    expected: '[1.1224032e+38, -5.612016e+37, -1.1224032e+38, 1.1224032e+38, -5.612016e+37, -1.1224032e+38] at [[1], [5], [9], [12], [16], [20]]'
+    observed: '[inf, -inf, -inf, inf, -inf, -inf] at [[1], [5], [9], [12], [16], [20]]'
   - operator: deg2rad
     target: ms
     versions: ==2.10.*

@@ -138,6 +138,19 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 1, stop: 0, step: -1}
     expected: '[[0, 1.5, 0]]'
     observed: '[[0, 0, 0]]'
+  - operator: strided_slice
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass of an empty slice with a negative step raises.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: is less than 0
+    when: step < 0 and x[:, start:stop:step].size == 0
+    example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, start: 0, stop: 0, step: -1}
+    expected: a result
+    observed: 'RuntimeError: The int value(-1) is less than 0. ---------------------------------------------------- - Framework Unexpec'
   - operator: tensor_split
     target: ms
     versions: ==2.10.*

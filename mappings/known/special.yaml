@@ -378,6 +378,18 @@ findings:
       mvlgamma: {x: {dtype: float64, values: [2.0]}, p: 1}
     expected: '[1.329340388179137, -3.360374153015774]'
     observed: '[1.329340388179137, -3.3603741529815983]'
+  - operator: erfinv
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient is computed from the value, whose series is cut off too early for the tails.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: (np.abs(x) > 0.9) & (np.abs(x) < 1)
+    satisfies: (abs(got) < abs(expected)) & (got / expected > 0)
+    example: {x: {dtype: float32, values: [-0.9909365]}}
+    expected: '[40.037647]'
+    observed: '[40.031555]'
   - operator: i0
     also: [i1]
     target: ms
@@ -683,6 +695,18 @@ findings:
       igammac: {a: {dtype: float64, values: [100.0]}, x: {dtype: float64, values: [100.0]}}
     expected: '[0.5132987982791487]'
     observed: '[0.5132987980941123]'
+  - operator: igamma
+    also: [igammac]
+    target: pd
+    versions: ==3.3.*
+    reason: A subnormal a gives a result outside 0 and 1.
+    severity: low
+    symptoms: [inexact, wrong]
+    when: (a > 0) & (a < finfo.tiny)
+    satisfies: abs(got - expected) <= 1
+    example: {a: {dtype: float32, values: [1.0e-45]}, x: {dtype: float32, values: [0.5]}}
+    expected: '[1]'
+    observed: '[2]'
   - operator: igammac
     also: [igamma]
     target: ms

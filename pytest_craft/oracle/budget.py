@@ -225,6 +225,8 @@ class Budget:
             reach = slack = np.maximum(below, above)
             if got.dtype.kind != "c":
                 slack = np.where(got < expected, below, above)
+            # The result on the other side of a threshold is rounded too, at its own size.
+            slack = slack * (1 + self.constants.margin * self.constants.c * self.eps)
             error = np.where(undefined, 0, np.maximum(error - slack, 0))
         off = error > allowed
         tolerated = allowed

@@ -87,6 +87,14 @@ def test_several_values_on_the_edges_of_a_bin_may_each_fall_either_way():
     assert verdicts(reference, np.bincount([8] * 5 + [10], minlength=16), x=x) == {"defect"}
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_one_sided_slope_is_right_at_every_position(side):
+    x = np.zeros(300)
+    slopes = side * cotangent(x.shape).astype(float)
+    assert not faults("scipy.special.i0e(x)", x + 1, slopes, x=x)
+    assert verdicts("scipy.special.i0e(x)", x + 1, slopes * (1 + 1e-9), x=x) == {"defect"}
+
+
 def test_an_exact_operator_may_not_be_off_by_one_step():
     x, y, exact = f32(2, 0.3), f32(1, 1), {"accuracy": "exact"}
     reference = "np.nextafter(x.astype('float32'), y.astype('float32'))"
