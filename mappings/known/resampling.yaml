@@ -202,7 +202,7 @@ findings:
     severity: high
     symptoms: [inexact, wrong, finite, nan, inf]
     when: size[1] == 1 and size[0] not in (1, x.shape[2])
-    satisfies: got == got[:, :, :1]
+    satisfies: (got == got[:, :, :1]) | np.isnan(got) & np.isnan(got[:, :, :1])
     example: {x: {dtype: float32, values: [[[[1.0], [0.0], [0.0]]]]}, size: [2, 1]}
     examples:
       interpolate_bicubic_antialias: {x: {dtype: float32, values: [[[[0.0], [1.0]]]]}, size: [5, 1]}
