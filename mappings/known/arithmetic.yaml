@@ -48,6 +48,20 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [-6000.0]}, z: {dtype: float16, values: [300.0]}, value: 1.0}
     expected: '[0.1]'
     observed: '[0]'
+  - operator: addcdiv
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient of the divisor divides by its square, which has few digits where it is subnormal in float16.
+    severity: high
+    check: gradient
+    argument: [z]
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: z * z < finfo.tiny
+    within: abs(expected) * finfo.tiny * finfo.eps / (z * z)
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float16, values: [0.00010001659393310547]}, z: {dtype: float16, values: [0.0002999305725097656]}, value: 1.0}
+    expected: '[-1667.7151]'
+    observed: '[-1258]'
   - operator: addcmul
     target: ms
     versions: ==2.10.*

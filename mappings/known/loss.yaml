@@ -622,7 +622,7 @@ findings:
     reason: The label-smoothing term is computed even when its factor is 0, so one log-probability that is not finite, or a sum that overflows, gives NaN.
     severity: medium
     symptoms: [nan]
-    when: not np.abs(x).sum() * (1 if weight is None else max(weight.max(), 1)) * 8 < finfo.max or weight is not None and weight.sum() * x.size > finfo.max
+    when: not np.abs(x).sum() * (1 if weight is None else max(weight.max(), 1)) * 8 < finfo.max or weight is not None and max(weight.sum() * x.size, (np.abs(x).sum() * weight.max()) / weight.min(initial=np.inf, where=weight > 0)) > finfo.max
     example: {x: {dtype: float32, values: [[2.0e+38, 2.0e+38]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none}
     expected: '[-2e+38]'
     observed: '[nan]'
