@@ -103,6 +103,16 @@ findings:
     example: {x: {dtype: float32, shape: [1, 0], values: []}, weight: {dtype: float32, shape: [0], values: []}, bias: {dtype: float32, shape: [0], values: []}, eps: 1.0e-05}
     expected: a result
     observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: batch_norm_training
+    target: tf
+    versions: ==2.21.*
+    reason: It scales x and its mean apart, and those products overflow where their difference does not.
+    severity: medium
+    symptoms: [nan, inf]
+    when: np.abs(x).max() * max(np.abs(weight).max(), 1) / np.sqrt(eps) > finfo.max
+    example: {x: {dtype: float32, values: [[1.0e+38]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[0]]'
+    observed: '[[nan]]'
   - operator: clip_by_global_norm
     target: ms
     versions: ==2.10.*
@@ -276,6 +286,17 @@ findings:
     example: {x: {dtype: bfloat16, values: [[9.972771e+19]]}, weight: {dtype: bfloat16, values: [0.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: layer_norm
+    target: pt
+    versions: ==2.13.*
+    reason: In half precision it scales x and its mean apart, and the float32 rounding of those products is left where they cancel.
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    within: 2.4e-7 * abs(x).max() * abs(weight).max() / np.sqrt(eps)
+    example: {x: {dtype: bfloat16, values: [[100139010.0]]}, weight: {dtype: bfloat16, values: [1.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
+    expected: '[[0]]'
+    observed: '[[-640]]'
   - operator: local_response_norm
     target: ms
     versions: ==2.10.*
