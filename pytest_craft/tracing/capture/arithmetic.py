@@ -22,9 +22,18 @@ _OF_BOOLEANS = {"add": "logical_or", "mul": "logical_and", "bitwise_and": "logic
 _OF_BOOLEANS |= {"bitwise_xor": "logical_xor"}
 
 
+def _operand(b: TraceBuilder, given: Any) -> Any:
+    """A NumPy array becomes a constant of its own dtype."""
+    if hasattr(given, "__array__"):
+        return b.constant(given, given.dtype.name)
+    return given
+
+
 def binary(operator: str, b: TraceBuilder, x: Any, other: Any) -> Any:
-    x, other = (b.constant(each, each.dtype.name) if hasattr(each, "__array__") else each for each in (x, other))
-    return b(_OF_BOOLEANS.get(operator, operator) if b.dtype == "bool" else operator, x=x, y=other)
+    x, other = _operand(b, x), _operand(b, other)
+    if b.dtype == "bool":
+        operator = _OF_BOOLEANS.get(operator, operator)
+    return b(operator, x=x, y=other)
 
 
 def _reflected(operator: str, b: TraceBuilder, x: Any, other: Any) -> Any:
@@ -61,8 +70,11 @@ def _div(b: TraceBuilder, x: Any, other: Any, *, rounding_mode: str | None = Non
 def clamp(b: TraceBuilder, x: Value, min: Any = None, max: Any = None) -> Any:
     if all(type(each) in (int, float) for each in (min, max)) and x.dtype == b.dtype:
         return b("clamp", x=x, low=min, high=max)
-    x = x if min is None else b("maximum", x=x, y=min)
-    return x if max is None else b("minimum", x=x, y=max)
+    if min is not None:
+        x = b("maximum", x=x, y=min)
+    if max is not None:
+        x = b("minimum", x=x, y=max)
+    return x
 
 
 RULES |= {"clamp_min": partial(binary, "maximum"), "clamp_max": partial(binary, "minimum")}
@@ -80,7 +92,9 @@ def _where(b: TraceBuilder, first: Value, second: Any = None, other: Any = None)
 @rule("nonzero")
 def _nonzero(b: TraceBuilder, x: Value, *, as_tuple: bool = False) -> Any:
     places = b("nonzero", x=x)
-    return [b("select", x=places, axis=1, at=axis) for axis in range(x.ndim)] if as_tuple else places
+    if not as_tuple:
+        return places
+    return [b("select", x=places, axis=1, at=axis) for axis in range(x.ndim)]
 
 
 def _reduce(
@@ -97,7 +111,8 @@ RULES |= {name: partial(_reduce, name) for name in ("sum", "mean", "amax", "amin
 def _spread(
     operator: str, b: TraceBuilder, x: Value, dim: Any = None, unbiased: bool = True, keepdim: bool = False, **rest: Any
 ) -> Any:
-    dim, unbiased = (None, dim) if isinstance(dim, bool) else (dim, unbiased)
+    if isinstance(dim, bool):  # As in `x.var(False)`.
+        dim, unbiased = None, dim
     return b(operator, x=x, axes=dim, correction=rest.get("correction", int(unbiased)), keepdims=keepdim)
 
 
@@ -107,7 +122,9 @@ RULES |= {name: partial(_spread, name) for name in ("var", "std", "var_mean", "s
 def _extreme(operator: str, b: TraceBuilder, x: Value, dim: Any = None, keepdim: bool = False) -> Any:
     if isinstance(dim, Value):
         return binary(f"{operator}imum", b, x, dim)
-    return _reduce(f"a{operator}", b, x) if dim is None else b(operator, x=x, axis=dim, keepdims=keepdim)
+    if dim is None:
+        return _reduce(f"a{operator}", b, x)
+    return b(operator, x=x, axis=dim, keepdims=keepdim)
 
 
 RULES |= {name: partial(_extreme, name) for name in ("max", "min")}
@@ -143,7 +160,7 @@ def _sort(b: TraceBuilder, x: Value, dim: int = -1, descending: bool = False, *,
 def matmul(b: TraceBuilder, x: Value, other: Value) -> Any:
     if x.ndim > 1 and other.ndim > 1:
         return b("matmul", a=x, b=other)
-    rows, columns = x if x.ndim > 1 else b.reshape(x, [1, x.size]), other
+    rows = x if x.ndim > 1 else b.reshape(x, [1, x.size])
     columns = other if other.ndim > 1 else b.reshape(other, [other.size, 1])
     return b.reshape(b("matmul", a=rows, b=columns), b.shape)
 
@@ -169,7 +186,10 @@ def _norm(b: TraceBuilder, x: Value, ord: Any = 2, dim: Any = None, keepdim: boo
     if not isinstance(dim, list | tuple) or len(dim) == 1:
         return b("vector_norm", x=x, p=ord, axis=dim, keepdims=keepdim)
     kept = [axis for axis in range(x.ndim) if axis not in dim and axis - x.ndim not in dim]
-    rows = b.reshape(b.permute(x, [*kept, *dim]), [*(x.shape[n] for n in kept), math.prod(x.shape[n] for n in dim)])
+    moved = b.permute(x, [*kept, *dim])
+    kept_shape = [x.shape[axis] for axis in kept]
+    row_length = math.prod(x.shape[axis] for axis in dim)
+    rows = b.reshape(moved, [*kept_shape, row_length])
     return b.reshape(b("vector_norm", x=rows, p=ord, axis=-1, keepdims=False), b.shape)
 
 
@@ -185,25 +205,39 @@ def _einsum(b: TraceBuilder, equation: str, *operands: Any, optimize: Any = None
     if len(terms) != 2:
         raise UnfitError("einsum in the catalogue takes two tensors")
     first, second = (dict(zip(term, x.shape, strict=False)) for term, x in zip(terms, tensors, strict=True))
-    shared = [letter for letter in first if letter in second]
-    if not simple or (first.keys() ^ second.keys()) - set(out) or any(first[n] != second[n] for n in shared):
+    summed_alone = (first.keys() ^ second.keys()) - set(out)
+    broadcast = any(first[letter] != second[letter] for letter in first.keys() & second.keys())
+    if not simple or summed_alone or broadcast:
         return b("einsum", a=tensors[0], b=tensors[1], equation=equation.replace(" ", ""))
-    batch, inner = [n for n in shared if n in out], [n for n in shared if n not in out]
-    rows, columns, sizes = [n for n in first if n not in shared], [n for n in second if n not in shared], first | second
+    batch, inner, rows = [], [], []
+    for letter in first:
+        if letter not in second:
+            rows.append(letter)
+        elif letter in out:
+            batch.append(letter)
+        else:
+            inner.append(letter)
+    columns = [letter for letter in second if letter not in first]
+    sizes = first | second
 
-    def matrices(number: int, *groups: list[str]) -> Value:
-        x = b.permute(tensors[number], [terms[number].index(letter) for letter in (*batch, *groups[0], *groups[1])])
-        return b.reshape(x, [*(sizes[n] for n in batch), *(math.prod(sizes[n] for n in group) for group in groups)])
+    def shape_of(letters: list[str]) -> list[int]:
+        return [sizes[letter] for letter in letters]
+
+    def matrices(number: int, down: list[str], across: list[str]) -> Value:
+        x = b.permute(tensors[number], [terms[number].index(letter) for letter in (*batch, *down, *across)])
+        return b.reshape(x, [*shape_of(batch), math.prod(shape_of(down)), math.prod(shape_of(across))])
 
     order = [*batch, *rows, *columns]
     product = b("matmul", a=matrices(0, rows, inner), b=matrices(1, inner, columns))
-    return b.permute(b.reshape(product, [sizes[n] for n in order]), [order.index(letter) for letter in out])
+    return b.permute(b.reshape(product, shape_of(order)), [order.index(letter) for letter in out])
 
 
 @rule("to type type_as float double half bfloat16 long int short char byte bool cast astype cpu cuda")
 @rule("requires_grad positive __pos__ convert_to_tensor")
 def _cast(b: TraceBuilder, x: Any, *args: Any, **kwargs: Any) -> Any:
-    return _literal(b, x) if not isinstance(x, Value) else b.cast(x, b.dtype)
+    if isinstance(x, Value):
+        return b.cast(x, b.dtype)
+    return _literal(b, x)
 
 
 @rule("tensor as_tensor asarray to_tensor constant scalar_tensor")
@@ -252,7 +286,9 @@ def _new_full(b: TraceBuilder, x: Value, size: Any, fill_value: Any, **kwargs: A
 
 @rule("arange")
 def _arange(b: TraceBuilder, start: Any = 0, end: Any = None, step: Any = 1, dtype: Any = None) -> Any:
-    start, end, step = b.plain([0, start, step] if end is None else [start, end, step])
+    if end is None:
+        start, end = 0, start
+    start, end, step = b.plain([start, end, step])
     return b("arange", dtype=b.dtype, start=start, n=step, step=step, span=abs(end - start), stop=end)
 
 

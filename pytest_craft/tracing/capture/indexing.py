@@ -19,7 +19,9 @@ RULES = rule = Rules()
 def _entries(b: TraceBuilder, x: Value, index: Any) -> list[Any]:
     """One entry an axis, and None for each new one: integers, slices, and tensors of positions."""
     entries: list[Any] = []
-    for each in index if isinstance(index, tuple) else [index]:
+    if not isinstance(index, tuple):
+        index = (index,)
+    for each in index:
         if isinstance(each, list | tuple | range | np.ndarray):
             values = np.asarray(b.plain(each))
             each = b.constant(values, "bool" if values.dtype == bool else "int64")
@@ -28,8 +30,10 @@ def _entries(b: TraceBuilder, x: Value, index: Any) -> list[Any]:
             entries += [b("select", x=places, axis=1, at=axis) for axis in range(each.ndim)]
         elif isinstance(each, bool) or (isinstance(each, Value) and each.dtype == "bool"):
             raise UnfitError("its index is a single truth value")
+        elif isinstance(each, slice):
+            entries.append(slice(*b.plain([each.start, each.stop, each.step])))
         else:
-            entries.append(slice(*b.plain([each.start, each.stop, each.step])) if isinstance(each, slice) else each)
+            entries.append(each)
     rest = [slice(None)] * (x.ndim - sum(each is not None and each is not ... for each in entries))
     at = entries.index(...) if ... in entries else len(entries)
     return [*entries[:at], *rest, *entries[at + 1 :]]
@@ -46,20 +50,26 @@ def _sliced(b: TraceBuilder, x: Value, axis: int, entry: slice) -> Value:
 
 def _positions(b: TraceBuilder, index: Value, size: int) -> Value:
     """Not every framework counts negative positions from the end."""
-    return b.one("remainder", x=index, y=size) if index.features["min"] < 0 else index
+    if index.features["min"] < 0:
+        return b.one("remainder", x=index, y=size)
+    return index
 
 
 def _points(b: TraceBuilder, x: Value, indices: dict[int, Value]) -> tuple[Value, list[int]]:
     """Several index tensors as one row of coordinates an element, and the shape that they broadcast to."""
     shape = list(np.broadcast_shapes(*(each.shape for each in indices.values())))
-    columns = [b.expand(_positions(b, b.cast(each, "int64"), x.shape[axis]), shape) for axis, each in indices.items()]
+    columns = []
+    for axis, index in indices.items():
+        positions = _positions(b, b.cast(index, "int64"), x.shape[axis])
+        columns.append(b.expand(positions, shape))
     count = int(np.prod(shape))
     return shapes.joined(b, [b.reshape(each, [count, 1]) for each in columns], 1), shape
 
 
 def _taken(b: TraceBuilder, x: Value, indices: dict[int, Value]) -> Value:
     axes = list(indices)
-    first, rest = axes[0], [axis for axis in range(x.ndim) if axis not in indices]
+    first = axes[0]
+    rest = [axis for axis in range(x.ndim) if axis not in indices]
     if len(axes) == 1:
         index = _positions(b, indices[first], x.shape[first])
         y = b("gather", x=x, axis=first, index=b.reshape(index, [index.size]))
@@ -82,8 +92,11 @@ def _getitem(b: TraceBuilder, x: Value, index: Any) -> Any:
             x = b("unsqueeze", x=x, axis=axis)
         elif isinstance(entry, slice):
             x = _sliced(b, x, axis, entry)
-        elif isinstance(entry, int) or entry.ndim == 0:
-            x = b("select", x=x, axis=axis, at=entry) if isinstance(entry, int) else _taken(b, x, {axis: entry})
+        elif isinstance(entry, int):
+            x = b("select", x=x, axis=axis, at=entry)
+            continue
+        elif entry.ndim == 0:
+            x = _taken(b, x, {axis: entry})
             continue
         else:
             indices[axis] = entry
@@ -116,21 +129,37 @@ def _setitem(b: TraceBuilder, x: Value, index: Any, value: Any) -> Any:
     if any(isinstance(each, Value) for each in entries):
         return _put(b, x, entries, values)
     sizes = iter(x.shape)
-    parts = [slice(n, n + 1 or None) if isinstance(n, int) else n for n in entries if n is not None]
-    box = [len(range(next(sizes))[each]) for each in parts]
-    lengths = iter(box)
-    seen = [1 if each is None else next(lengths) for each in entries]
-    shape = [size for size, each in zip(seen, entries, strict=True) if not isinstance(each, int)]
-    return _stored(b, x, parts, b.reshape(_filling(b, values, shape), box)) if all(box) else x
+    parts: list[slice] = []
+    box: list[int] = []
+    shape: list[int] = []  # That of `x[index]`: the box with the new axes, and without those that an integer takes.
+    for entry in entries:
+        if entry is None:
+            shape.append(1)
+            continue
+        part = slice(entry, entry + 1 or None) if isinstance(entry, int) else entry
+        length = len(range(next(sizes))[part])
+        parts.append(part)
+        box.append(length)
+        if not isinstance(entry, int):
+            shape.append(length)
+    if not all(box):
+        return x
+    return _stored(b, x, parts, b.reshape(_filling(b, values, shape), box))
 
 
 def _put(b: TraceBuilder, x: Value, entries: Sequence[Any], values: Value) -> Value:
-    indices = {axis: b.cast(each, "int64") for axis, each in enumerate(entries) if isinstance(each, Value | int)}
-    axes, rest = list(indices), [axis for axis, each in enumerate(entries) if each == slice(None)]
+    indices, rest = {}, []
+    for axis, entry in enumerate(entries):
+        if isinstance(entry, Value | int):
+            indices[axis] = b.cast(entry, "int64")
+        elif entry == slice(None):
+            rest.append(axis)
+    axes = list(indices)
     if len(axes) + len(rest) < len(entries) or axes[-1] - axes[0] >= len(axes):
         raise UnfitError("its index mixes tensors with partial slices, or has an axis between them")
     points, shape = _points(b, x, indices)
-    before, after, order = x.shape[: axes[0]], x.shape[axes[-1] + 1 :], [*axes, *rest]
+    before, after = x.shape[: axes[0]], x.shape[axes[-1] + 1 :]
+    order = [*axes, *rest]
     rows = b.reshape(_filling(b, values, [*before, *shape, *after]), [*before, points.shape[0], *after])
     rows = b.permute(rows, [len(before), *range(len(before)), *range(len(before) + 1, rows.ndim)])
     y = b("index_put", x=b.permute(x, order), depth=len(axes), index=points, values=rows)
@@ -146,7 +175,8 @@ def masked_fill(b: TraceBuilder, x: Value, mask: Value, value: Any) -> Any:
 def _fitted(b: TraceBuilder, x: Value, index: Value, skipped: int | None = None) -> Value:
     """PyTorch lets an index be smaller than the tensor that it goes with."""
     for axis, size in enumerate(index.shape):
-        x = x if axis == skipped else shapes.part(b, x, axis, 0, size)
+        if axis != skipped:
+            x = shapes.part(b, x, axis, 0, size)
     return x
 
 

@@ -26,16 +26,27 @@ def margins(x: Value, padding: Any, kernel: Any, stride: Any, dilation: Any = 1)
     """The padding before and after each spatial axis. It is given as a word, a size an axis, or two sizes an axis."""
     if isinstance(padding, str):
         axes = zip(x.shape[2:], per_axis(kernel, x), per_axis(stride, x), per_axis(dilation, x), strict=True)
-        totals = [max(0, (math.ceil(n / s) - 1) * s + (k - 1) * d + 1 - n) for n, k, s, d in axes]
-        return [(total // 2, total - total // 2) if padding.lower() == "same" else (0, 0) for total in totals]
+        sides = []
+        for size, width, step, spacing in axes:
+            windows = math.ceil(size / step)
+            total = max(0, (windows - 1) * step + (width - 1) * spacing + 1 - size)
+            if padding.lower() == "same":
+                sides.append((total // 2, total - total // 2))
+            else:
+                sides.append((0, 0))
+        return sides
     sizes = per_axis(padding, x)
-    return [(n, n) for n in sizes] if len(sizes) == x.ndim - 2 else list(zip(sizes[::2], sizes[1::2], strict=True))
+    if len(sizes) == x.ndim - 2:
+        return [(n, n) for n in sizes]
+    return list(zip(sizes[::2], sizes[1::2], strict=True))
 
 
 def _padded(b: TraceBuilder, x: Value, sides: Sequence[tuple[int, int]], fill: float = 0) -> tuple[Value, int]:
     """The catalogue's windows take one padding for all sides. Any other is done first."""
     widths = [width for pair in reversed(sides) for width in pair]
-    return (x, widths[0]) if len(set(widths)) == 1 else (shapes.pad(b, x, widths, value=fill), 0)
+    if len(set(widths)) == 1:
+        return x, widths[0]
+    return shapes.pad(b, x, widths, value=fill), 0
 
 
 @rule("conv1d conv2d conv3d")
@@ -91,7 +102,8 @@ def avg_pool(
     count_include_pad: bool = True,
     divisor_override: int | None = None,
 ) -> Any:
-    kernel_size = [*map(min, per_axis(kernel_size, x), x.shape[2:])] if ceil_mode and not padding else kernel_size
+    if ceil_mode and not padding:
+        kernel_size = list(map(min, per_axis(kernel_size, x), x.shape[2:]))
     sides = margins(x, padding, kernel_size, stride or kernel_size)
     if divisor_override or (len(set(np.ravel(sides))) > 1 and not count_include_pad):
         raise UnfitError("pooling in the catalogue has no divisor of its own, and leaves out only even padding")
@@ -185,8 +197,11 @@ def _instance_norm(
 def _rms_norm(b: TraceBuilder, x: Value, normalized_shape: Any, weight: Value | None = None, eps: Any = None) -> Any:
     if len(normalized_shape) > 1:
         raise UnfitError("rms_norm in the catalogue normalises one axis")
-    weight = b.constant(np.ones(x.shape[-1]), x.dtype) if weight is None else weight
-    return b("rms_norm", x=x, weight=weight, eps=float(np.finfo(b.array(x).dtype).eps) if eps is None else eps)
+    if weight is None:
+        weight = b.constant(np.ones(x.shape[-1]), x.dtype)
+    if eps is None:
+        eps = float(np.finfo(b.array(x).dtype).eps)
+    return b("rms_norm", x=x, weight=weight, eps=eps)
 
 
 @rule("fold")
@@ -224,8 +239,9 @@ def interpolate(b: TraceBuilder, x: Value, *args: Any, mode: str = "nearest", **
     if not (whole or options.get("recompute_scale_factor") or options.get("align_corners")):
         raise UnfitError("the catalogue resizes to a size, and this scale factor samples at other positions")
     operator = f"interpolate_{mode.replace('-', '_')}{'_antialias' * bool(options.get('antialias'))}"
-    aligned = "align_corners" in b.catalogue.get(operator, {}).get("params", ())
-    corners = {"align_corners": bool(options.get("align_corners"))} if aligned else {}
+    corners = {}
+    if "align_corners" in b.catalogue.get(operator, {}).get("params", ()):
+        corners["align_corners"] = bool(options.get("align_corners"))
     return b(operator, x=x, size=b.shape[2:], **corners)
 
 
@@ -244,8 +260,11 @@ def attention(
 ) -> Any:
     if dropout_p:
         raise UnfitError("it is random")
-    if enable_gqa and (copies := query.shape[-3] // key.shape[-3]) > 1:
-        key, value = (b("repeat_interleave", x=each, repeats=copies, axis=-3) for each in (key, value))
+    if enable_gqa:
+        copies = query.shape[-3] // key.shape[-3]
+        if copies > 1:
+            key = b("repeat_interleave", x=key, repeats=copies, axis=-3)
+            value = b("repeat_interleave", x=value, repeats=copies, axis=-3)
     whole = query.ndim == 4 and key.shape == value.shape and query.shape[:2] == key.shape[:2]
     if whole and (attn_mask is None or (attn_mask.dtype == "bool" and attn_mask.shape[-3:-2] in ((), (1,)))):
         per_row = attn_mask is not None and attn_mask.ndim > 2
@@ -254,12 +273,15 @@ def attention(
         options = {"mask": mask, "per_row": per_row, "causal": is_causal, "scale": scale}
         return b("scaled_dot_product_attention", q=query, k=key, v=value, **options)
     scores = b("matmul", a=query, b=b("transpose", x=key, axis0=-2, axis1=-1))
-    scores = b("mul", x=scores, y=query.shape[-1] ** -0.5 if scale is None else scale)
+    if scale is None:
+        scale = query.shape[-1] ** -0.5
+    scores = b("mul", x=scores, y=scale)
     mask = b.constant(np.tri(*scores.shape[-2:]), "bool") if is_causal else attn_mask
     if mask is not None:
-        scores = (
-            b("where", condition=mask, x=scores, y=-math.inf) if mask.dtype == "bool" else b("add", x=scores, y=mask)
-        )
+        if mask.dtype == "bool":
+            scores = b("where", condition=mask, x=scores, y=-math.inf)
+        else:
+            scores = b("add", x=scores, y=mask)
     return b("matmul", a=b("softmax", x=scores, axis=-1), b=value)
 
 

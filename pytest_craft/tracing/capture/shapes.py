@@ -21,7 +21,9 @@ def reshape(b: TraceBuilder, x: Value, *args: Any, **kwargs: Any) -> Any:
 
 @rule("flatten")
 def _flatten(b: TraceBuilder, x: Value, start_dim: int = 0, end_dim: int = -1) -> Any:
-    return b("flatten", x=x, start=start_dim % x.ndim, end=end_dim % x.ndim) if x.ndim else b.reshape(x, [1])
+    if not x.ndim:
+        return b.reshape(x, [1])
+    return b("flatten", x=x, start=start_dim % x.ndim, end=end_dim % x.ndim)
 
 
 @rule("expand expand_as broadcast_to")
@@ -42,8 +44,13 @@ def _broadcast(b: TraceBuilder, *tensors: Value) -> Any:
 @rule("meshgrid")
 def _meshgrid(b: TraceBuilder, *given: Any, indexing: str | None = None) -> Any:
     tensors = given[0] if isinstance(given[0], list | tuple) else given
-    axes = [1, 0, *range(2, len(tensors))] if indexing == "xy" and len(tensors) > 1 else range(len(tensors))
-    lines = [b.reshape(x, [x.size] + [1] * (len(tensors) - axis - 1)) for x, axis in zip(tensors, axes, strict=True)]
+    axes = list(range(len(tensors)))
+    if indexing == "xy" and len(tensors) > 1:
+        axes[:2] = [1, 0]
+    lines = []
+    for x, axis in zip(tensors, axes, strict=True):
+        later_axes = len(tensors) - axis - 1
+        lines.append(b.reshape(x, [x.size] + [1] * later_axes))
     return [b.expand(each, b.shape) for each in lines]
 
 
@@ -130,7 +137,9 @@ def _split(b: TraceBuilder, x: Value, parts: Any = None, dim: int = 0, **kwargs:
 
 @rule("unbind unstack")
 def _unbind(b: TraceBuilder, x: Value, dim: int = 0) -> Any:
-    return b("unbind", x=x, axis=dim) if x.shape[dim] > 1 else [b("select", x=x, axis=dim, at=0)]
+    if x.shape[dim] > 1:
+        return b("unbind", x=x, axis=dim)
+    return [b("select", x=x, axis=dim, at=0)]
 
 
 def part(b: TraceBuilder, x: Value, axis: int, start: int, length: int) -> Value:
@@ -145,7 +154,9 @@ def pad(b: TraceBuilder, x: Value, pad: Sequence[Any], mode: str = "constant", v
     for place, width in enumerate(widths):
         if width < 0:
             axis = x.ndim - 1 - place // 2
-            x, widths[place] = part(b, x, axis, 0 if place % 2 else -width, x.shape[axis] + width), 0
+            start = 0 if place % 2 else -width
+            x = part(b, x, axis, start, x.shape[axis] + width)
+            widths[place] = 0
     while widths and not any(widths[-2:]):
         del widths[-2:]
     if not widths:
