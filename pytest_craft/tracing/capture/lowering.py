@@ -78,26 +78,31 @@ class Lowering:
         kwargs = {key: value for key, value in kwargs.items() if key not in IGNORED}
         if call.name in self.rules:
             yield partial(self._by_rule, call, args, kwargs)
-        for pattern in self.patterns.get(call.name, []) if call.layer is None else []:
+        if call.layer is not None:
+            return
+        for pattern in self.patterns.get(call.name, []):
             for signature in self.signatures(call, pattern):
                 yield partial(self._by_pattern, pattern, signature, args, kwargs)
 
     def _by_pattern(
         self, pattern: Pattern, signature: inspect.Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
     ) -> Any:
-        if not (matched := pattern.match(signature, args, kwargs)):
+        matched = pattern.match(signature, args, kwargs)
+        if not matched:
             return None
-        outputs = self.b(pattern.operator, **matched[0])
-        self.b.nodes[-1]["defaults"] = [name for name in matched[1] if name in self.b.nodes[-1]["options"]]
+        arguments, defaults = matched
+        outputs = self.b(pattern.operator, **arguments)
+        node = self.b.nodes[-1]
+        node["defaults"] = [name for name in defaults if name in node["options"]]
         return outputs
 
     def _by_rule(self, call: Call, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         rule, first = self.rules[call.name], len(self.b.nodes)
         signature = inspect.signature(rule)
-        if not args and (key := next((each for each in _FIRST if each in kwargs), None)):
-            args, kwargs = [kwargs[key]], {name: each for name, each in kwargs.items() if name != key}
-        kwargs = {key if key in signature.parameters else _KEYWORDS.get(key, key): v for key, v in kwargs.items()}
-        args = (self.b, *args) if call.layer is None else (self.b, call.layer, *args)
+        args, kwargs = _respelt(signature, args, kwargs)
+        if call.layer is not None:
+            args = (call.layer, *args)
+        args = (self.b, *args)
         try:
             signature.bind(*args, **kwargs)
         except TypeError:
@@ -105,17 +110,37 @@ class Lowering:
         outputs = rule(*args, **kwargs)
         with contextlib.suppress(TypeError, ValueError):
             own = inspect.signature(call.function if call.layer is None else type(call.layer).__init__)
-            signature = signature if list(own.parameters) == ["args", "kwargs"] else own
-        defaults = {name: each.default for name, each in signature.parameters.items()}
+            if list(own.parameters) != ["args", "kwargs"]:
+                signature = own
         for node in self.b.nodes[first:]:
-            node["defaults"] = [
-                option
-                for option, value in node["options"].items()
-                if any(
-                    name in defaults and same(defaults[name], value) for name in (option, *_SYNONYMS.get(option, ()))
-                )
-            ]
+            options = node["options"]
+            node["defaults"] = [option for option in options if _is_default(signature, option, options[option])]
         return outputs
+
+
+def _respelt(
+    signature: inspect.Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> tuple[Sequence[Any], dict[str, Any]]:
+    """A call's arguments as a rule takes them: the first by position, and the keywords by the rule's names."""
+    keywords = dict(kwargs)
+    if not args:
+        for key in _FIRST:
+            if key in keywords:
+                args = [keywords.pop(key)]
+                break
+    renamed = {}
+    for key, value in keywords.items():
+        if key not in signature.parameters:
+            key = _KEYWORDS.get(key, key)
+        renamed[key] = value
+    return args, renamed
+
+
+def _is_default(signature: inspect.Signature, option: str, value: Any) -> bool:
+    for name in (option, *_SYNONYMS.get(option, ())):
+        if name in signature.parameters and same(signature.parameters[name].default, value):
+            return True
+    return False
 
 
 def python_signatures(call: Call, pattern: Pattern) -> list[inspect.Signature]:

@@ -43,13 +43,19 @@ def _leaky_relu(b: TraceBuilder, layer: Any, x: Value) -> Any:
 
 @rule("Dense")
 def _dense(b: TraceBuilder, layer: Any, x: Value) -> Any:
-    y = b("linear", x=x, weight=b.value(layer.weight), bias=b.value(layer.bias) if layer.has_bias else None)
+    y = b("linear", x=x, weight=b.value(layer.weight), bias=_bias(b, layer))
     if not layer.activation_flag:
         return y
     name = type(layer.activation).__name__
     if name in RULES:
         return RULES[name](b, layer.activation, y)
-    return b("softmax", x=y, axis=-1) if name == "Softmax" else b(_FUNCTIONS.get(name, name.lower()), x=y)
+    if name == "Softmax":
+        return b("softmax", x=y, axis=-1)
+    return b(_FUNCTIONS.get(name, name.lower()), x=y)
+
+
+def _bias(b: TraceBuilder, layer: Any) -> Value | None:
+    return b.value(layer.bias) if layer.has_bias else None
 
 
 def _padding(layer: Any) -> Any:
@@ -58,12 +64,14 @@ def _padding(layer: Any) -> Any:
 
 @rule("Conv1d Conv2d")
 def _conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
-    weight, bias = b.value(layer.weight), b.value(layer.bias) if layer.has_bias else None
+    weight, bias = b.value(layer.weight), _bias(b, layer)
     assert weight is not None
     stride, padding, dilation = layer.stride, _padding(layer), layer.dilation
     if x.ndim == 3:  # It is kept as a convolution of images that have one row.
         weight = b.reshape(weight, [*weight.shape[:2], weight.shape[3]])
-        stride, dilation, padding = stride[-1], dilation[-1], padding if isinstance(padding, str) else padding[-1]
+        stride, dilation = stride[-1], dilation[-1]
+        if not isinstance(padding, str):
+            padding = padding[-1]
     return networks.conv(b, x, weight, bias, stride, padding, dilation, layer.group)
 
 
@@ -148,7 +156,8 @@ class MindSpore(Patched):
 def _primitive_call(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
     primitive, spelt = args[0], type(args[0]).__name__
     settings = {name: vars(primitive)[name] for name in _SETTINGS if name in vars(primitive)}
-    if isinstance(axis := settings.get("axis"), tuple) and len(axis) == 1:
+    axis = settings.get("axis")
+    if isinstance(axis, tuple) and len(axis) == 1:
         settings["axis"] = axis[0]
     return Call(f"mindspore.ops.{spelt}", _FUNCTIONS.get(spelt, spelt.lower()), None, args[1:], {**settings, **kwargs})
 

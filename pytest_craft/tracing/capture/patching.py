@@ -55,7 +55,10 @@ COMMON |= {name: functools.partial(_extreme, name) for name in ("max", "min")}
 def matmul(b: TraceBuilder, x: Value, other: Value, first: bool = False, second: bool = False, **named: bool) -> Any:
     first = first or named.get("transpose_a", False) or named.get("transpose_x", False)
     second = second or named.get("transpose_b", False) or named.get("transpose_y", False)
-    x, other = (b("transpose", x=v, axis0=-2, axis1=-1) if flip else v for v, flip in ((x, first), (other, second)))
+    if first:
+        x = b("transpose", x=x, axis0=-2, axis1=-1)
+    if second:
+        other = b("transpose", x=other, axis0=-2, axis1=-1)
     return arithmetic.matmul(b, x, other)
 
 
@@ -103,8 +106,12 @@ class Patched(Watcher):
 
     def _named(self, api: str, function: Any) -> Any:
         spelt = api.rpartition(".")[2]
-        writes = spelt == "__setitem__" or (spelt.endswith("_") and not spelt.endswith("__"))
-        name = _AUGMENTED.get(spelt, spelt if spelt.endswith("__") else spelt.removesuffix("_"))
+        if spelt.endswith("__"):
+            name = _AUGMENTED.get(spelt, spelt)
+            writes = spelt == "__setitem__"
+        else:
+            name = spelt.removesuffix("_")
+            writes = spelt.endswith("_")
 
         def describe(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
             written = args[0] if writes and args and self.is_tensor(args[0]) else None
@@ -133,10 +140,14 @@ class Patched(Watcher):
         def wrapper(layer: Any, /, *args: Any, **kwargs: Any) -> Any:
             cls = type(layer)
             own = cls.__module__.partition(".")[0] in self.packages
-            if (recorder := self.recorder) is None or (own and cls.__name__.startswith("_")):
+            recorder = self.recorder
+            if recorder is None or (own and cls.__name__.startswith("_")):
                 return original(layer, *args, **kwargs)
-            api = f"{prefix if own else cls.__module__}.{cls.__name__}"
-            call = Call(api, cls.__name__ if own else "", original, args, kwargs, layer=layer)
+            if own:
+                api, name = f"{prefix}.{cls.__name__}", cls.__name__
+            else:
+                api, name = f"{cls.__module__}.{cls.__name__}", ""
+            call = Call(api, name, original, args, kwargs, layer=layer)
             recorder.scopes.append(self.paths.get(id(layer), recorder.scopes[-1]))
             try:
                 return self._layer(recorder, call, lambda: original(layer, *args, **kwargs))

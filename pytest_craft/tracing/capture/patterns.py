@@ -48,7 +48,8 @@ class Pattern:
             value = real.arguments[name]
             if isinstance(wanted, _Slot):
                 found[wanted.param] = value
-                defaults += [wanted.param] if same(value, signature.parameters[name].default) else []
+                if same(value, signature.parameters[name].default):
+                    defaults.append(wanted.param)
             elif not same(value, wanted) and name not in IGNORED:
                 shown = "a tensor" if isinstance(value, Value) else repr(value)
                 raise UnfitError(f"{self.operator} in the catalogue takes no {name} of {shown}")
@@ -69,7 +70,9 @@ def same(first: Any, second: Any) -> bool:
 def _argument(node: ast.expr, params: Mapping[str, Any]) -> Any:
     if isinstance(node, ast.Call) and ast.unparse(node.func) in _RESPELLINGS:
         node = node.args[0]
-    return _Slot(node.id) if isinstance(node, ast.Name) and node.id in params else ast.literal_eval(node)
+    if isinstance(node, ast.Name) and node.id in params:
+        return _Slot(node.id)
+    return ast.literal_eval(node)
 
 
 def _pattern(operator: str, entry: Mapping[str, Any], scope: dict[str, Any]) -> Pattern | None:
@@ -77,7 +80,10 @@ def _pattern(operator: str, entry: Mapping[str, Any], scope: dict[str, Any]) -> 
     if not isinstance(call, ast.Call) or not all(word.isidentifier() for word in ast.unparse(call.func).split(".")):
         return None
     args = tuple(_argument(each, params) for each in call.args)
-    kwargs = {str(k.arg): _argument(k.value, params) for k in call.keywords if not ast.unparse(k).endswith(".dtype")}
+    kwargs = {}
+    for keyword in call.keywords:
+        if not ast.unparse(keyword).endswith(".dtype"):
+            kwargs[str(keyword.arg)] = _argument(keyword.value, params)
     slots = [each.param for each in (*args, *kwargs.values()) if isinstance(each, _Slot)]
     if sorted(slots) != sorted(params):
         return None
@@ -89,8 +95,13 @@ def patterns(catalogue: Mapping[str, Any], scope: dict[str, Any]) -> dict[str, l
     found: dict[str, list[Pattern]] = {}
     for operator, entry in catalogue.items():
         with contextlib.suppress(ValueError, NameError, AttributeError, IndexError):
-            if pattern := _pattern(operator, entry, scope):
+            pattern = _pattern(operator, entry, scope)
+            if not pattern:
+                continue
+            names = {pattern.function.__name__}
+            if inspect.isfunction(pattern.function):
                 spelt = entry["call"].partition("(")[0].rpartition(".")[2]
-                for name in {pattern.function.__name__} | ({spelt} if inspect.isfunction(pattern.function) else set()):
-                    found.setdefault(name, []).append(pattern)
+                names.add(spelt)
+            for name in names:
+                found.setdefault(name, []).append(pattern)
     return found

@@ -31,20 +31,24 @@ _DEVICES = ("cpu", "cuda")
 _IN_PLACE = re.compile(r"[a-z]\w*[a-z0-9]_|__i(add|sub|mul|truediv|div|floordiv|mod|pow|and|or|xor)__|__setitem__")
 
 
+def _parameter(argument: Any) -> inspect.Parameter:
+    name = "input" if argument.name == "self" else argument.name
+    kind = inspect.Parameter.KEYWORD_ONLY if argument.kwarg_only else inspect.Parameter.POSITIONAL_OR_KEYWORD
+    if argument.has_default_value():
+        return inspect.Parameter(name, kind, default=argument.default_value)
+    return inspect.Parameter(name, kind)
+
+
 @cache
 def _schemas(name: str) -> list[inspect.Signature]:
     """The overloads of a function that is written in C++."""
-    found, packet = [], getattr(torch.ops.aten, name, None)
-    for overload in packet.overloads() if packet else ():
-        params = [
-            inspect.Parameter(
-                {"self": "input"}.get(each.name, each.name),
-                inspect.Parameter.KEYWORD_ONLY if each.kwarg_only else inspect.Parameter.POSITIONAL_OR_KEYWORD,
-                default=each.default_value if each.has_default_value() else inspect.Parameter.empty,
-            )
-            for each in getattr(packet, overload)._schema.arguments
-            if each.name != "from"
-        ]
+    packet = getattr(torch.ops.aten, name, None)
+    if not packet:
+        return []
+    found = []
+    for overload in packet.overloads():
+        arguments = getattr(packet, overload)._schema.arguments
+        params = [_parameter(each) for each in arguments if each.name != "from"]
         with contextlib.suppress(ValueError):
             found.append(inspect.Signature(params))
     return found
@@ -57,9 +61,16 @@ def _autocasts() -> bool:
 def _call(function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
     spelt = function.__self__.__name__ if function.__name__ == "__get__" else function.__name__
     api = torch.overrides.resolve_name(function) or f"{getattr(function, '__module__', None) or 'torch'}.{spelt}"
-    name, written = spelt, kwargs.get("out") if isinstance(kwargs.get("out"), torch.Tensor) else None
-    if (_IN_PLACE.fullmatch(spelt) or kwargs.get("inplace")) and args and isinstance(args[0], torch.Tensor):
-        name, written = spelt.replace("__i", "__") if spelt.startswith("__") else spelt.removesuffix("_"), args[0]
+    name, written = spelt, None
+    in_place = _IN_PLACE.fullmatch(spelt) or kwargs.get("inplace")
+    if in_place and args and isinstance(args[0], torch.Tensor):
+        written = args[0]
+        if spelt.startswith("__"):
+            name = spelt.replace("__i", "__")
+        else:
+            name = spelt.removesuffix("_")
+    elif isinstance(kwargs.get("out"), torch.Tensor):
+        written = kwargs["out"]
     renamed = {"axis": "dim", "keepdims": "keepdim"}  # PyTorch takes NumPy's spellings too.
     given = {renamed.get(key, key): value for key, value in kwargs.items() if key != "out"}
     return Call(

@@ -85,14 +85,19 @@ class Recorder:
         elif id(tensor) not in self._entries or not self._entries[id(tensor)].value.live:
             _, path, trained = self.held[id(tensor)]
             value = self.enter(path and "w_" + re.sub(r"\W", "_", path, flags=re.ASCII), tensor)
-            self.weights |= {value.name: (path, trained)} if path else {}
+            if path:
+                self.weights[value.name] = (path, trained)
         entry = self._entries[id(tensor)]
-        if entry.writes < len(self._writes) and (memory := self.source.memory(tensor)):
-            self._catch_up(entry, memory)
+        if entry.writes < len(self._writes):
+            memory = self.source.memory(tensor)
+            if memory:
+                self._catch_up(entry, memory)
         return self._entries[id(tensor)].value
 
     def _catch_up(self, entry: _Entry, memory: Memory) -> None:
-        pending, entry.writes, call = self._writes[entry.writes :], len(self._writes), self.b.call
+        pending = self._writes[entry.writes :]
+        entry.writes = len(self._writes)
+        call = self.b.call
         try:
             for target, written, self.b.call in pending:
                 if written.live and memory.may_overlap(target):
@@ -129,13 +134,16 @@ class Recorder:
             if self.source.is_tensor(leaf):
                 found.append(self.value(leaf))
                 return found[-1]
-            return leaf.item() if isinstance(leaf, np.generic) else self.source.plain(leaf)
+            if isinstance(leaf, np.generic):
+                return leaf.item()
+            return self.source.plain(leaf)
 
         return mapped(convert, tuple(call.args)), mapped(convert, dict(call.kwargs)), found
 
     def _record(self, call: Call, outputs: list[Any]) -> None:
-        for tensor in outputs if call.name in ("empty", "empty_like", "new_empty") else ():
-            tensor[...] = 0  # Any content is right, and only a known one can be reproduced.
+        if call.name in ("empty", "empty_like", "new_empty"):
+            for tensor in outputs:
+                tensor[...] = 0  # Any content is right, and only a known one can be reproduced.
         try:
             real = [self.source.to_numpy(each) for each in outputs]
             args, kwargs, operands = self._arguments(call)
@@ -159,8 +167,10 @@ class Recorder:
             self.calls += len(self.b.nodes) > first
             self._note_baked_values(call, operands, self.b.nodes[first:])
         unchanged = operands and values[0] is operands[0]
-        if call.written is not None and not unchanged and (memory := self.source.memory(call.written)):
-            self._writes.append((memory, values[0], self.b.call))
+        if call.written is not None and not unchanged:
+            memory = self.source.memory(call.written)
+            if memory:
+                self._writes.append((memory, values[0], self.b.call))
         for tensor, value in zip(outputs, values, strict=True):
             if isinstance(value, Absent):
                 self._absent[id(tensor)] = (tensor, call.api, value.reason)
@@ -173,7 +183,8 @@ class Recorder:
         first, reasons = len(self.b.nodes), []
         for way in self.lowering.ways(call, args, kwargs):
             try:
-                if (made := way()) is None:
+                made = way()
+                if made is None:
                     continue
                 values = flatten(made) if call.written is None else [self.b.cast(made, self.b.dtype)]
                 if len(values) == len(outputs) and all(map(self._reproduces, values, outputs)):
@@ -186,11 +197,16 @@ class Recorder:
             self.b.take_back(first)
         if _RANDOM.search(call.name):
             raise UnfitError("it is random")
-        known = self.lowering.knows(call.name)
-        raise UnfitError(reasons[0] if reasons else f"{'this form of ' * known}it is not in the catalogue")
+        if reasons:
+            raise UnfitError(reasons[0])
+        if self.lowering.knows(call.name):
+            raise UnfitError("this form of it is not in the catalogue")
+        raise UnfitError("it is not in the catalogue")
 
     def _in_result_dtype(self, leaf: Any) -> Any:
-        return self.b.cast(leaf, self.b.dtype) if isinstance(leaf, Value) and kind(leaf.dtype) == "float" else leaf
+        if isinstance(leaf, Value) and kind(leaf.dtype) == "float":
+            return self.b.cast(leaf, self.b.dtype)
+        return leaf
 
     def _reproduces(self, value: Value | Absent, tensor: Any) -> bool:
         if isinstance(value, Absent):
@@ -207,10 +223,11 @@ class Recorder:
         return values
 
     def _note_baked_values(self, call: Call, operands: list[Value], nodes: list[dict[str, Any]]) -> None:
-        used = [value for node in nodes for value in node["inputs"].values()]
-        for value in operands if nodes and not call.name.endswith(("_as", "_like", "to")) else ():
-            if value not in used and value.ndim == 0:  # It served as a size, a bound or an option.
-                self._read(call.api, value)
+        if nodes and not call.name.endswith(("_as", "_like", "to")):
+            used = [value for node in nodes for value in node["inputs"].values()]
+            for value in operands:
+                if value not in used and value.ndim == 0:  # It served as a size, a bound or an option.
+                    self._read(call.api, value)
         for node in nodes:
             if node["operator"] in _SELECTIONS:
                 self._read(call.api, node["outputs"][0], shape_only=True)
@@ -240,8 +257,9 @@ class Recorder:
         """Forget what has happened since the mark."""
         nodes, bridges, reads, self.calls = mark
         self.b.take_back(nodes)
-        for value in (value for bridge in self.bridges[bridges:] for value in bridge["outputs"]):
-            value.live = False
+        for bridge in self.bridges[bridges:]:
+            for value in bridge["outputs"]:
+                value.live = False
         del self.bridges[bridges:], self.reads[reads:]
 
     def _check_size(self) -> None:

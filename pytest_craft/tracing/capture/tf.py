@@ -44,10 +44,14 @@ def _pad(b: TraceBuilder, x: Value, paddings: Any, mode: str = "constant", const
 
 
 def _activated(b: TraceBuilder, layer: Any, y: Value) -> Any:
-    name = getattr(layer.activation, "__name__", "linear" if layer.activation is None else "")
-    if name != "linear" and layer.activation is not getattr(tf.keras.activations, name, None):
+    if layer.activation is None:
+        return y
+    name = getattr(layer.activation, "__name__", "")
+    if name == "linear":
+        return y
+    if layer.activation is not getattr(tf.keras.activations, name, None):
         raise UnfitError("its activation is not one of Keras's own")
-    return y if name == "linear" else b(_ACTIVATIONS.get(name, name), x=y, **_OPTIONS.get(name, {}))
+    return b(_ACTIVATIONS.get(name, name), x=y, **_OPTIONS.get(name, {}))
 
 
 def _weight(b: TraceBuilder, variable: Any) -> Value:
@@ -81,9 +85,8 @@ def _convolved(b: TraceBuilder, layer: Any, x: Value, kernel: Value, bias: Any, 
 @rule("Conv1D Conv2D Conv3D")
 def _conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     kernel = _weight(b, layer.kernel)
-    return _activated(
-        b, layer, _laid_out(b, layer, x, lambda x: _convolved(b, layer, x, kernel, layer.bias, layer.groups))
-    )
+    y = _laid_out(b, layer, x, lambda x: _convolved(b, layer, x, kernel, layer.bias, layer.groups))
+    return _activated(b, layer, y)
 
 
 def _depthwise(b: TraceBuilder, layer: Any, x: Value, variable: Any, bias: Any) -> Any:
@@ -171,16 +174,28 @@ class Keras(Patched):
     def plain(self, argument: Any) -> Any:
         if isinstance(argument, tf.TensorShape):
             return argument.as_list()
-        return argument.name if isinstance(argument, tf.DType) else argument
+        if isinstance(argument, tf.DType):
+            return argument.name
+        return argument
 
     def layers(self, model: Any) -> Iterable[tuple[str, Any]]:
-        inner = [(layer.name, self.layers(layer)) for layer in model._flatten_layers(False, recursive=False)]
-        return [("", model), *((f"{name}.{path}".strip("."), each) for name, found in inner for path, each in found)]
+        found = [("", model)]
+        for child in model._flatten_layers(False, recursive=False):
+            for path, layer in self.layers(child):
+                found.append((f"{child.name}.{path}".strip("."), layer))
+        return found
 
     def weights(self, model: Any) -> Iterable[tuple[str, Any, bool]]:
         # A variable's own path is not unique, so each is named after the innermost layer that holds it.
-        paths = {id(each): f"{path}.{each.name}" for path, layer in self.layers(model) for each in layer.weights}
-        return [(paths[id(v)], each, v.trainable) for v in model.weights for each in (v, v.value)]
+        paths = {}
+        for path, layer in self.layers(model):
+            for variable in layer.weights:
+                paths[id(variable)] = f"{path}.{variable.name}"
+        found = []
+        for variable in model.weights:
+            for tensor in (variable, variable.value):
+                found.append((paths[id(variable)], tensor, variable.trainable))
+        return found
 
     def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
         if isinstance(model, self.layer_type):
@@ -191,7 +206,8 @@ class Keras(Patched):
                 whole = True
             if whole:  # A model of several inputs takes them as one list or dict.
                 args, kwargs = [dict(kwargs) or list(args)], {}
-            kwargs = {**kwargs, "training": True} if training else kwargs
+            if training:
+                kwargs = {**kwargs, "training": True}
         model(*args, **kwargs)  # Layers make their weights at the first call.
         return partial(model, *args, **kwargs)
 

@@ -52,11 +52,15 @@ class Value:
 
 
 def kind(dtype: str) -> str:
-    return next((name for name in ("float", "complex", "bool") if name in dtype), "int")
+    for name in ("float", "complex", "bool"):
+        if name in dtype:
+            return name
+    return "int"
 
 
 def features(values: Array, dtype: str) -> dict[str, Any]:
-    flat = (np.abs(values) if values.dtype.kind == "c" else values).reshape(-1)
+    reals = np.abs(values) if values.dtype.kind == "c" else values
+    flat = reals.reshape(-1)
     sparsity = 1 - int(np.count_nonzero(flat)) / flat.size if flat.size else 0.0
     if flat.size and not (np.isfinite(flat.min()) and np.isfinite(flat.max())):
         flat = flat[np.isfinite(flat)]
@@ -84,7 +88,8 @@ def agree(ours: Array, real: Array, dtype: str) -> bool:
     eps = _EPS.get(dtype, 2.0**-52)
     rtol = eps * (_ROUNDINGS if eps <= _EPS["float32"] else _HALF_ROUNDINGS)
     sizes = np.abs(real[np.isfinite(real) & (real != 0)])
-    return bool(np.allclose(ours, real, rtol, rtol * float(np.median(sizes)) if sizes.size else 0, equal_nan=True))
+    atol = rtol * float(np.median(sizes)) if sizes.size else 0
+    return bool(np.allclose(ours, real, rtol, atol, equal_nan=True))
 
 
 def leaves(tree: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -106,8 +111,10 @@ def mapped(function: Callable[[Any], Any], tree: Any) -> Any:
     """The arguments of a call with each leaf replaced."""
     if isinstance(tree, dict):
         return {key: mapped(function, each) for key, each in tree.items()}
-    if isinstance(tree, list | tuple):
-        return (list if isinstance(tree, list) else tuple)(mapped(function, each) for each in tree)
+    if isinstance(tree, list):
+        return [mapped(function, each) for each in tree]
+    if isinstance(tree, tuple):
+        return tuple(mapped(function, each) for each in tree)
     if isinstance(tree, slice):
         return slice(function(tree.start), function(tree.stop), function(tree.step))
     return function(tree)

@@ -56,7 +56,10 @@ def build(name: str, size: str = "full", image: str = "", audio: str = "") -> Ex
     else:
         inputs = _sound(entry, model.config, small, audio)
     if entry.decoder:
-        tokens = inputs["input_ids"] if entry.feed == "tokens" else _tokens(model.config, small)["input_ids"][:1]
+        if entry.feed == "tokens":
+            tokens = inputs["input_ids"]
+        else:
+            tokens = _tokens(model.config, small)["input_ids"][:1]
         inputs["decoder_input_ids"] = tokens[:, :_DECODED_TOKENS].clone()
     if not pretrained:
         _calibrate(model, inputs)
@@ -70,8 +73,10 @@ def described(name: str, size: str, image: str = "", audio: str = "") -> tuple[A
     weights = entry.checkpoint if entry.checkpoint and size == "full" else "random"
     if entry.feed == "tokens":
         fed = "random tokens" if weights == "random" else "two sentences"
+    elif entry.feed == "pixels":
+        fed = Path(image).name or "noise"
     else:
-        fed = Path(image if entry.feed == "pixels" else audio).name or "noise"
+        fed = Path(audio).name or "noise"
     facts = {"domain": entry.domain, "weights": weights, "inputs": fed, "transformers": transformers.__version__}
     return model, inputs, facts | {"parameters": sum(weight.numel() for weight in model.parameters())}
 
@@ -141,10 +146,18 @@ def _tensor(values: Any) -> Any:
     return torch.from_numpy(np.ascontiguousarray(values, np.float32))[None]
 
 
+def _image_side(config: Any, small: bool) -> int:
+    if not small:
+        return _FULL_SIDE
+    size = getattr(config, "image_size", _SMALL_SIDE)
+    side: int = size if isinstance(size, int) else size[0]
+    if side >= _FULL_SIDE:
+        return _SMALL_SIDE
+    return side
+
+
 def _pixels(config: Any, small: bool, path: str) -> dict[str, Any]:
-    side = getattr(config, "image_size", _SMALL_SIDE) if small else _FULL_SIDE
-    side = side if isinstance(side, int) else side[0]
-    side = _SMALL_SIDE if small and side >= _FULL_SIDE else side
+    side = _image_side(config, small)
     if not path:
         return {"pixel_values": _tensor(_noise(3, side, side, axes=2))}
     from PIL import Image, ImageOps
@@ -174,14 +187,18 @@ def _tokens(config: Any, small: bool) -> dict[str, Any]:
 def _sound(entry: Architecture, config: Any, small: bool, path: str) -> dict[str, Any]:
     samples = _read_wave(path) if path else _noise(_RATE * _SECONDS, axes=1) / 10
     if entry.feed == "waveform":
-        samples = samples[:_SMALL_SAMPLES] if small else samples
+        if small:
+            samples = samples[:_SMALL_SAMPLES]
         return {"input_values": _tensor((samples - samples.mean()) / (samples.std() + 1e-7))}
     bins = config.num_mel_bins if entry.feed == "mel" else config.input_feat_per_channel
     extractor = transformers.WhisperFeatureExtractor(feature_size=bins)
     padding = "max_length" if entry.feed == "mel" and not small else "longest"
     mel = extractor(samples, sampling_rate=_RATE, padding=padding, return_tensors="np")["input_features"][0]
-    mel = mel[:, :_SMALL_FRAMES] if small else mel
-    return {"input_features": _tensor(mel if entry.feed == "mel" else mel.T)}
+    if small:
+        mel = mel[:, :_SMALL_FRAMES]
+    if entry.feed != "mel":
+        mel = mel.T
+    return {"input_features": _tensor(mel)}
 
 
 def _read_wave(path: str) -> Any:
