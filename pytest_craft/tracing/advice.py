@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -30,10 +29,28 @@ class Advice:
     write: str
 
 
+def _spellings(value: Any) -> set[str]:
+    if isinstance(value, list | tuple):
+        return {str(each).lower() for each in value}
+    return {str(value).lower()}
+
+
 def _is_same(given: Any, default: Any) -> bool:
     """One number stands for itself on every axis. A default of None is worked out from other arguments."""
-    values = [set(map(str, e)) if isinstance(e, list | tuple) else {str(e)} for e in (given, default)]
-    return default is None or given == default or {e.lower() for e in values[0]} == {e.lower() for e in values[1]}
+    return default is None or given == default or _spellings(given) == _spellings(default)
+
+
+def _arguments(call: ast.Call, signature: Mapping[str, Any]) -> dict[str, ast.expr]:
+    """By parameter. The places of those from a starred one onwards are not known, so they are left out."""
+    given = {}
+    for name, tree in zip(signature, call.args, strict=False):
+        if isinstance(tree, ast.Starred):
+            break
+        given[name] = tree
+    for keyword in call.keywords:
+        if keyword.arg:
+            given[keyword.arg] = keyword.value
+    return given
 
 
 class Adviser:
@@ -56,17 +73,22 @@ class Adviser:
         """Each piece of advice, with the nodes that it is for."""
         found: dict[Advice, list[Node]] = {}
         for node, record in zip(trace.nodes, trace.records, strict=True):
-            forms = (self.operators.get(name) for name in (node.operator, f"{node.operator}.layer"))
             plain = replace(node, inputs={param: param for param in node.inputs})
-            for op in (
-                each for each in forms if each and self.target.framework in each.bindings.keys() - each.inherited
-            ):
+            for op in self._forms(node):
                 differences = list(self._defaults(op, node, record.defaults))
-                differences += () if op.form_of else self._dtypes(node, checked)
+                if not op.form_of:
+                    differences.extend(self._dtypes(node, checked))
                 if differences:
                     advice = Advice(record.api, "; ".join(differences), inlined(op, self.target.framework, plain))
                     found.setdefault(advice, []).append(node)
         return found
+
+    def _forms(self, node: Node) -> Iterator[Operator]:
+        """The node's operator and its layer, where the target has a binding of its own."""
+        for name in (node.operator, f"{node.operator}.layer"):
+            op = self.operators.get(name)
+            if op and self.target.framework in op.bindings.keys() - op.inherited:
+                yield op
 
     def _dtypes(self, node: Node, checked: Checked) -> Iterator[str]:
         for source, target in checked.both(node):
@@ -77,24 +99,26 @@ class Adviser:
         """The arguments that the model does not state, and that the target's API would take otherwise if left out."""
         binding = op.bindings[self.target.framework]
         if binding.composed:
-            yield from [f"{self.target.name} has no single API for it"] * (not op.form_of)
+            if not op.form_of:
+                yield f"{self.target.name} has no single API for it"
             return
         apis = [each for each in op.apis(self.target.framework) if each in binding.call.calls]
         for call in ast.walk(binding.call.tree):
-            if not isinstance(call, ast.Call) or (api := ast.unparse(call.func)) not in apis:
+            if not isinstance(call, ast.Call):
                 continue
-            if not api.startswith(f"{self.target.spec.root}."):
+            api = ast.unparse(call.func)
+            if api not in apis or not api.startswith(f"{self.target.spec.root}."):
                 continue
             signature = self._signature(api)
-            placed = itertools.takewhile(lambda each: not isinstance(each, ast.Starred), call.args)
-            given = dict(zip(signature, placed, strict=False)) | {e.arg: e.value for e in call.keywords if e.arg}
-            for name, tree in given.items():
-                argument, default = expr.parse(ast.unparse(tree)), signature.get(name, binding.defaults.get(name))
+            for name, tree in _arguments(call, signature).items():
+                argument = expr.parse(ast.unparse(tree))
+                default = signature.get(name, binding.defaults.get(name))
                 if str(default).lower() == "valid" and _is_same(node.options.get("padding"), 0):
                     continue
                 if argument.names <= set(unstated):
                     with contextlib.suppress(TypeError, LookupError):
-                        if not _is_same(value := argument.evaluate(node.options), default):
+                        value = argument.evaluate(node.options)
+                        if not _is_same(value, default):
                             yield f"{api} defaults to {name}={default!r}, and the model needs {value!r}"
 
 

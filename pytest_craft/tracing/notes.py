@@ -24,8 +24,13 @@ def bridges(bridged: Sequence[Bridge]) -> list[str]:
     if not bridged:
         return []
     lines = [f"{_count(len(bridged), 'call')} bridged: recorded outputs stand in for them, unchecked"]
-    for (api, reason), count in Counter((each.api, each.reason) for each in bridged).most_common():
-        scope = next(each.scope for each in bridged if (each.api, each.reason) == (api, reason))
+    counts: Counter[tuple[str, str]] = Counter()
+    first_scopes: dict[tuple[str, str], str] = {}
+    for bridge in bridged:
+        counts[bridge.api, bridge.reason] += 1
+        first_scopes.setdefault((bridge.api, bridge.reason), bridge.scope)
+    for (api, reason), count in counts.most_common():
+        scope = first_scopes[api, reason]
         where = f" ({'first ' * (count > 1)}in {scope})" if scope else ""
         lines.append(f"  {count} x {api}{where}: {reason}")
     return lines

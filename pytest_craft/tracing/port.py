@@ -41,10 +41,14 @@ def _comment(text: str, indent: str = "") -> list[str]:
 class Port:
     def __init__(self, trace: Trace, operators: Mapping[str, Operator], target: Target) -> None:
         self.coverage = notes.coverage(trace)
-        self.trace, self.operators, self.target = for_target(trace, operators, target), operators, target
-        tensors = self.trace.case.tensors
+        self.trace = for_target(trace, operators, target)
+        self.operators, self.target = operators, target
         #: Each tensor that a bridged call gave -> that call.
-        self.bridges = {name: each for each in self.trace.bridged for name in each.outputs if name in tensors}
+        self.bridges: dict[str, Bridge] = {}
+        for bridge in self.trace.bridged:
+            for name in bridge.outputs:
+                if name in self.trace.case.tensors:
+                    self.bridges[name] = bridge
         self.outputs = {place or "output": name for place, name in trace.returns.items()}
 
     @property
@@ -68,7 +72,10 @@ class Port:
     @cached_property
     def tolerance(self) -> float:
         """Half of the digits of the model's narrowest dtype: rounding grows along a model, and a fault costs more."""
-        seen = {each.dtype for record in self.trace.records for each in (*record.outputs, *record.arguments.values())}
+        seen: set[str] = set()
+        for record in self.trace.records:
+            for features in (*record.outputs, *record.arguments.values()):
+                seen.add(features.dtype)
         eps = [dtypes.limits(each).eps for each in seen if dtypes.is_inexact(each)]
         return math.sqrt(max(eps, default=dtypes.limits("float32").eps))
 
@@ -77,18 +84,28 @@ class Port:
         trace = self.trace
         if name in trace.weights:
             return trace.weights[name]
-        if name in trace.inputs or name in self.bridges:
-            return f"{'inputs' if name in trace.inputs else 'bridged'}/{name}"
+        if name in trace.inputs:
+            return f"inputs/{name}"
+        if name in self.bridges:
+            return f"bridged/{name}"
         tensor = trace.case.tensors[name]
-        return f"constants/{name}" if tensor.ndim or tensor.data.dtype.kind == "c" else None
+        if tensor.ndim or tensor.data.dtype.kind == "c":
+            return f"constants/{name}"
+        return None
 
     def weights(self) -> bytes:
-        tensors = {key: each for name, each in self.trace.case.tensors.items() if (key := self._key(name))}
-        tensors |= {f"outputs/{place}": self.trace.outputs[name] for place, name in self.outputs.items()}
-        halves = np.array([key for key, each in tensors.items() if each.dtype == "bfloat16"], str)
+        tensors: dict[str, Tensor] = {}
+        for name, tensor in self.trace.case.tensors.items():
+            key = self._key(name)
+            if key:
+                tensors[key] = tensor
+        for place, name in self.outputs.items():
+            tensors[f"outputs/{place}"] = self.trace.outputs[name]
+        arrays = {key: each.data for key, each in tensors.items()}
+        arrays["bfloat16/"] = np.array([key for key, each in tensors.items() if each.dtype == "bfloat16"], str)
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            for key, data in ({key: each.data for key, each in tensors.items()} | {"bfloat16/": halves}).items():
+            for key, data in arrays.items():
                 with archive.open(zipfile.ZipInfo(f"{key}.npy"), "w", force_zip64=True) as member:
                     np.save(member, data, allow_pickle=False)
         return buffer.getvalue()
@@ -102,9 +119,13 @@ class Port:
     @cached_property
     def _names(self) -> dict[str, str]:
         """The source of each tensor that is not a variable. A bridged call's output is one, to be assigned by hand."""
-        tensors = {n: t for n, t in self.trace.case.tensors.items() if n not in (*self.trace.inputs, *self.bridges)}
-        variables = {name: re.sub(r"\[(\d+)\]", r"_\1", name) for name in self.bridges}
-        return {name: self._source(name, each) for name, each in tensors.items()} | variables
+        sources = {}
+        for name, tensor in self.trace.case.tensors.items():
+            if name not in self.trace.inputs and name not in self.bridges:
+                sources[name] = self._source(name, tensor)
+        for name in self.bridges:
+            sources[name] = re.sub(r"\[(\d+)\]", r"_\1", name)
+        return sources
 
     def _use(self, names: list[str], done: set[str]) -> Iterator[str]:
         """The lines of the bridged calls that these values need and that are not yet written."""
@@ -119,9 +140,10 @@ class Port:
                 yield f"    {self._names[name]} = w[{self._key(name)!r}]"
 
     def _guards(self, made: str, done: set[str]) -> Iterator[str]:
-        reads = {
-            read.value: read for read in self.trace.reads if read.seen is not None and producer(read.value) == made
-        }
+        reads = {}
+        for read in self.trace.reads:
+            if read.seen is not None and producer(read.value) == made:
+                reads[read.value] = read
         for name, read in reads.items():
             yield from self._use([name], done)
             why = f"the source read this value at {read.place}, and may take another path for these inputs"
@@ -137,14 +159,16 @@ class Port:
         trace, scope = self.trace, ""
         done: set[str] = set()
         yield f"def forward({', '.join(['w', *trace.inputs])}):"
-        for name in () if self.is_general else trace.inputs:
-            yield f"    expect({name}, w['inputs/{name}'], 'valid only for the traced inputs: see the notes above')"
+        if not self.is_general:
+            for name in trace.inputs:
+                yield f"    expect({name}, w['inputs/{name}'], 'valid only for the traced inputs: see the notes above')"
         for name in trace.inputs:
             yield from self._guards(name, done)
         for node, record in zip(trace.nodes, trace.records, strict=True):
             yield from self._use(list(node.inputs.values()), done)
             if node.scope != scope:
-                yield from _comment((scope := node.scope) or "(the model itself)", "    ")
+                scope = node.scope
+                yield from _comment(scope or "(the model itself)", "    ")
             yield f"    {node.output} = {self._call(node, record)}"
             yield from self._guards(node.output, done)
         yield from self._use(list(self.outputs.values()), done)
@@ -152,33 +176,33 @@ class Port:
         if all(re.fullmatch(r"[\d.]*", place) for place in trace.returns):
             yield f"    return {', '.join(values)}{',' * (list(trace.returns) == ['0'])}"
         else:
-            yield f"    return {{{', '.join(f'{k!r}: {v}' for k, v in zip(self.outputs, values, strict=True))}}}"
+            entries = [f"{place!r}: {value}" for place, value in zip(self.outputs, values, strict=True)]
+            yield f"    return {{{', '.join(entries)}}}"
+
+    def _header_comments(self) -> Iterator[str]:
+        trace = self.trace
+        version = trace.facts.get("version", "")
+        yield from _comment(f"from {trace.framework} {version} to {self.target.name}, for inputs of these shapes:")
+        for name in trace.inputs:
+            tensor = trace.case.tensors[name]
+            yield from _comment(f"  {name}: {tensor.dtype} {list(tensor.shape)}")
+        for note in self.notes:
+            yield from _comment(note)
 
     def script(self, weights: str) -> str:
         """`weights` is the name of the .npz file, which lies beside the script."""
         trace, target = self.trace, self.target
         forward = "\n".join(self._forward())
-        helpers = [
-            text for word, text in (("constant(", template.CONSTANT), ("expect(", template.EXPECT)) if word in forward
-        ]
+        helpers = []
+        if "constant(" in forward:
+            helpers.append(template.CONSTANT)
+        if "expect(" in forward:
+            helpers.append(template.EXPECT)
         setup = f"setup({target.variant!r})\n" if target.variant else ""
-        imports, *adapter = excerpt(
-            adapter_path(target.spec), "\n".join([forward, *helpers, template.MAIN, setup])
-        ).split("\n\n\n")
+        body = "\n".join([forward, *helpers, template.MAIN, setup])
+        imports, *adapter = excerpt(adapter_path(target.spec), body).split("\n\n\n")
         own = imports_of((self.operators[node.operator] for node in trace.nodes), target.framework)
-        shapes = [
-            f"  {name}: {trace.case.tensors[name].dtype} {list(trace.case.tensors[name].shape)}"
-            for name in trace.inputs
-        ]
-        origin = (
-            f"from {trace.framework} {trace.facts.get('version', '')} to {target.name}, for inputs of these shapes:"
-        )
-        head = [
-            template.DOCSTRING,
-            "",
-            *(line for text in (origin, *shapes, *self.notes) for line in _comment(text)),
-            "",
-        ]
+        head = [template.DOCSTRING, "", *self._header_comments(), ""]
         head += ["import os", "import sys", "", imports, *(f"import {module}" for module in own), ""]
         head += [f"WEIGHTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), {weights!r})"]
         head += [

@@ -19,20 +19,27 @@ from pytest_craft.tracing.trace import Bridge, Record, Trace, placeholder
 def needed(trace: Trace, wanted: Iterable[str]) -> set[str]:
     """The nodes and tensors from which these values come, through bridged calls too."""
     sources = {node.output: list(node.inputs.values()) for node in trace.nodes}
-    sources |= {producer(name): list(bridge.inputs) for bridge in trace.bridged for name in bridge.outputs}
+    for bridge in trace.bridged:
+        for name in bridge.outputs:
+            sources[producer(name)] = list(bridge.inputs)
     found: set[str] = set()
-    pending = set(map(producer, wanted))
-    while pending := pending - found:
-        found |= pending
-        pending = {producer(name) for each in pending for name in sources.get(each, ())}
+    pending = list(wanted)
+    while pending:
+        name = producer(pending.pop())
+        if name not in found:
+            found.add(name)
+            pending.extend(sources.get(name, ()))
     return found
 
 
 def _only(trace: Trace, kept: set[str]) -> Trace:
-    rows = [(node, record) for node, record in zip(trace.nodes, trace.records, strict=True) if node.output in kept]
+    nodes, records = [], []
+    for node, record in zip(trace.nodes, trace.records, strict=True):
+        if node.output in kept:
+            nodes.append(node)
+            records.append(record)
     tensors = {name: each for name, each in trace.case.tensors.items() if name in kept or name in trace.inputs}
-    case = Case(Program(tuple(node for node, _ in rows)), tensors)
-    return replace(trace, case=case, records=tuple(record for _, record in rows))
+    return replace(trace, case=Case(Program(tuple(nodes)), tensors), records=tuple(records))
 
 
 def _lack(op: Operator, target: Target, node: Node, record: Record) -> str:
@@ -43,10 +50,11 @@ def _lack(op: Operator, target: Target, node: Node, record: Record) -> str:
     if offers(op, target, Case.call(op.name, tensors | dict(node.options))):
         return ""
     binding = op.bindings[target.framework]
-    limits = [
-        *([binding.when.text] if binding.when else []),
-        *(["dtype in " + str(binding.dtypes)] * bool(binding.dtypes)),
-    ]
+    limits = []
+    if binding.when:
+        limits.append(binding.when.text)
+    if binding.dtypes:
+        limits.append("dtype in " + str(binding.dtypes))
     return f"the {target.framework} binding of {op.name} needs {' and '.join(limits)}"
 
 
@@ -54,8 +62,11 @@ def for_target(trace: Trace, operators: Mapping[str, Operator], target: Target) 
     """Nodes that the target cannot run become bridges, with the reference's outputs as tensors of the nodes' names."""
     guarded = [read.value for read in trace.reads if read.seen is not None]
     trace = _only(trace, needed(trace, [*trace.outputs, *guarded]))
-    rows = zip(trace.nodes, trace.records, strict=True)
-    lacking = [(n, r, why) for n, r in rows if (why := _lack(operators[n.operator], target, n, r))]
+    lacking: list[tuple[Node, Record, str]] = []
+    for node, record in zip(trace.nodes, trace.records, strict=True):
+        why = _lack(operators[node.operator], target, node, record)
+        if why:
+            lacking.append((node, record, why))
     if not lacking:
         return trace
     names = {node.output for node, _, _ in lacking}
@@ -64,10 +75,10 @@ def for_target(trace: Trace, operators: Mapping[str, Operator], target: Target) 
     except NoReferenceError as error:
         raise UsageError(f"{lacking[0][2]}, and the reference cannot stand in for it: {error}") from None
     recorded = {name: value for name, value in values.items() if producer(name) in names}
-    bridges = [
-        Bridge(r.api, n.scope, why, tuple(e for e in recorded if producer(e) == n.output), True, (*n.inputs.values(),))
-        for n, r, why in lacking
-    ]
+    bridges = []
+    for node, record, why in lacking:
+        outputs = tuple(name for name in recorded if producer(name) == node.output)
+        bridges.append(Bridge(record.api, node.scope, why, outputs, varies=True, inputs=tuple(node.inputs.values())))
     trace = _only(trace, {*trace.case.tensors, *(node.output for node in trace.nodes)} - names)
     case = replace(trace.case, tensors={**trace.case.tensors, **recorded})
     return replace(trace, case=case, bridged=(*trace.bridged, *bridges))

@@ -162,18 +162,33 @@ def placeholder(dtype: str, shape: tuple[int, ...]) -> Tensor:
 
 
 def _emptied(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    return {name: t if t.data.size <= KEPT_ELEMENTS else placeholder(t.dtype, t.shape) for name, t in tensors.items()}
+    emptied = dict(tensors)
+    for name, tensor in tensors.items():
+        if tensor.data.size > KEPT_ELEMENTS:
+            emptied[name] = placeholder(tensor.dtype, tensor.shape)
+    return emptied
+
+
+def _node_document(node: Node, record: Record) -> dict[str, Any]:
+    return {
+        "operator": node.operator,
+        "inputs": dict(node.inputs),
+        "options": codec.encode_args(node.options),
+        "output": node.output,
+        "scope": node.scope,
+        "record": asdict(record),
+    }
 
 
 def _document(trace: Trace) -> dict[str, Any]:
-    nodes = [
-        {"operator": n.operator, "inputs": dict(n.inputs), "options": codec.encode_args(n.options)}
-        | {"output": n.output, "scope": n.scope, "record": asdict(record)}
-        for n, record in zip(trace.nodes, trace.records, strict=True)
-    ]
+    nodes = [_node_document(node, record) for node, record in zip(trace.nodes, trace.records, strict=True)]
     return {
         "format": FORMAT,
-        **{key: getattr(trace, key) for key in ("name", "framework", "calls", "has_data", "inputs")},
+        "name": trace.name,
+        "framework": trace.framework,
+        "calls": trace.calls,
+        "has_data": trace.has_data,
+        "inputs": trace.inputs,
         "facts": dict(trace.facts),
         "weights": dict(trace.weights),
         "returns": dict(trace.returns),
@@ -228,8 +243,12 @@ def _check_names(trace: Trace) -> None:
     for name in (*trace.case.tensors, *trace.inputs, *trace.weights, *trace.case.wrt):
         if not name.isidentifier() or name not in trace.case.tensors:
             raise ValueError(f"{name!r} is not the name of a tensor")
-    bridged = [name for bridge in trace.bridged for name in (*bridge.inputs, *bridge.outputs)]
-    if unknown := {*bridged, *trace.outputs, *trace.returns.values(), *(read.value for read in trace.reads)} - known:
+    used = {*trace.outputs, *trace.returns.values()}
+    for bridge in trace.bridged:
+        used.update(bridge.inputs, bridge.outputs)
+    used.update(read.value for read in trace.reads)
+    unknown = used - known
+    if unknown:
         raise ValueError(f"nothing gives the value {min(unknown)!r}")
 
 

@@ -148,7 +148,8 @@ def _catalogue(operators: Mapping[str, Operator], target: Target) -> dict[str, A
 def _param(name: str, param: Param) -> dict[str, Any]:
     low, high = param.rank or (0, codec.MAX_RANK)
     if isinstance(param.shape, tuple):
-        low, high = len(param.sizes), codec.MAX_RANK if BATCH in param.shape else len(param.sizes)
+        low = len(param.sizes)
+        high = codec.MAX_RANK if BATCH in param.shape else low
     lengths = {each.text for each in param.length or ()}
     return {
         "name": name,
