@@ -21,7 +21,7 @@ findings:
     reason: For an input that is channels last, the variance loses its digits when the mean is large beside the spread.
     severity: high
     symptoms: [inexact, wrong]
-    when: x.reshape(len(x), groups, -1).mean(2) ** 2 > 10 * (x.reshape(len(x), groups, -1).var(2) + eps)
+    when: np.any(x.reshape(len(x), groups, -1).mean(2) ** 2 > 10 * (x.reshape(len(x), groups, -1).var(2) + eps))
     program: {nodes: [{operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}, {operator: group_norm, inputs: {x: v0, weight: weight, bias: bias}, options: {groups: 1, eps: 1.0e-05}, output: v1}], tensors: {x: {dtype: float32, values: [[[[10.0, 10.01]], [[10.01, 10.0]]]]}, weight: {dtype: float32, values: [1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}}, wrt: []}
     expected: '[[[[-0.8451598, 0.8451598]], [[0.8451598, -0.8451598]]]]'
     observed: '[[[[-0.8718872, 0.8718859]], [[0.8718859, -0.8718872]]]]'

@@ -312,6 +312,18 @@ findings:
     example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: mean}
     expected: '0.7576857016975165'
     observed: '0.7576857209205627'
+  - operator: ctc_loss
+    target: pd
+    versions: ==3.3.*
+    reason: 'A probability that underflows is held at the least normal number, which gives its paths too much of the gradient.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: '(x - np.fmax.reduce(x, 2, keepdims=True) < np.log(finfo.tiny) + 2).any((0, 2), keepdims=True)'
+    within: 0.01
+    example: {x: {dtype: float32, values: [[[-68.0, 0.0]], [[-10.0, 79.0]], [[0.0, 31.0]], [[59.0, 0.0]], [[0.0, 0.0]]]}, labels: {dtype: int32, values: [[0, 0]]}, frames: [5], lengths: [2], reduction: none}
+    expected: '[[[-1.5, 1.5]], [[-1.1373841e-09, 1.1373841e-09]], [[-2.0921011e-10, 2.0921011e-10]], [[2.0921011e-10, -2.0921011e-10]], [[-1.04604325e-10, 1.04604325e-10]]]'
+    observed: '[[[-1.5, 1.5]], [[-6.0025425e-09, 0]], [[-2.0920984e-10, 0]], [[0, -2.092104e-10]], [[-1.0728836e-06, -1.0728836e-06]]]'
   - operator: gaussian_nll_loss
     target: ms
     versions: ==2.10.*

@@ -421,7 +421,7 @@ findings:
     severity: high
     symptoms: [nan]
     dtypes: [float16]
-    when: (eps < 1e-8) & ~x.any(axis)
+    when: (eps < 1e-8) & ~x.any(axis, keepdims=True)
     example: {x: {dtype: float16, values: [0.0]}, axis: 0, p: 2, eps: 1.0e-12}
     expected: '[0]'
     observed: '[nan]'
@@ -477,7 +477,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan]
-    when: ~x.any(axis)
+    when: ~x.any(axis, keepdims=True)
     example: {x: {dtype: float64, values: [0.0]}, axis: 0, p: 3, eps: 0.5}
     expected: '[3]'
     observed: '[nan]'

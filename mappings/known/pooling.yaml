@@ -276,9 +276,9 @@ findings:
       max_pool1d: {x: {dtype: float32, values: [[[nan]]]}, kernel: 1, padding: 0, stride: 1, ceil_mode: false}
       max_pool3d: {x: {dtype: float32, values: [[[[[nan, 0.0, 0.0]]]]]}, kernel: [1, 1, 3], padding: 0, stride: 1, ceil_mode: false}
       max_pool2d_with_indices: {x: {dtype: float32, values: [[[[0.0, 0.0, nan]]]]}, kernel: [1, 3], padding: 0, stride: 1, ceil_mode: false}
-      adaptive_max_pool1d: {x: {dtype: float32, values: [[[nan]]]}, size: 1}
-      adaptive_max_pool2d: {x: {dtype: float32, values: [[[[nan]]]]}, size: [1, 1]}
-      adaptive_max_pool3d: {x: {dtype: float32, values: [[[[[nan]], [[0.0]]]]]}, size: [1, 1, 1]}
+      adaptive_max_pool1d: {x: {dtype: float32, values: [[[0.0, nan]]]}, size: 2}
+      adaptive_max_pool2d: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, nan]]]]}, size: [2, 2]}
+      adaptive_max_pool3d: {x: {dtype: float32, values: [[[[[0.0, 0.0], [0.0, 0.0]], [[0.0, 0.0], [0.0, nan]]]]]}, size: [2, 2, 2]}
     expected: '[[[[nan]]]]'
     observed: '[[[[-3.4028235e+38]]]]'
   - operator: max_pool2d
@@ -294,8 +294,8 @@ findings:
     example: {x: {dtype: float32, values: [[[[-inf]]]]}, kernel: [1, 1], padding: 0, stride: 1, ceil_mode: false}
     examples:
       max_pool1d: {x: {dtype: float32, values: [[[-inf]]]}, kernel: 1, padding: 0, stride: 1, ceil_mode: false}
-      adaptive_max_pool1d: {x: {dtype: float32, values: [[[-inf]]]}, size: 1}
-      adaptive_max_pool2d: {x: {dtype: float32, values: [[[[-inf]]]]}, size: [1, 1]}
+      adaptive_max_pool1d: {x: {dtype: float32, values: [[[0.0, -inf]]]}, size: 2}
+      adaptive_max_pool2d: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, -inf]]]]}, size: [2, 2]}
     expected: '[[[[-inf]]]]'
     observed: '[[[[-3.4028235e+38]]]]'
   - operator: max_pool2d

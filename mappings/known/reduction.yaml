@@ -816,22 +816,20 @@ findings:
   - operator: trapezoid
     target: ms
     versions: ==2.10.*
-    reason: mindspore.ops.trapz gives NaN for very large values.
+    reason: Its sums overflow before they are halved and scaled by the step.
     severity: medium
-    symptoms: [nan]
-    dtypes: [float64]
-    inputs: [huge]
+    symptoms: [inf, nan]
+    when: np.abs(y).sum(axis) > finfo.max / 2
     example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
     expected: '0'
     observed: nan
   - operator: trapezoid
     target: pt
     versions: ==2.13.*
-    reason: torch.trapezoid gives an infinity for very large values.
+    reason: Its sums overflow before they are halved and scaled by the step.
     severity: medium
-    symptoms: [inf]
-    dtypes: [float64]
-    inputs: [huge]
+    symptoms: [inf, nan]
+    when: np.abs(y).sum(axis) > finfo.max / 2
     example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
     expected: '0'
     observed: inf

@@ -159,7 +159,7 @@ findings:
     reason: The causal mask only adds -10000, so a later key with a high enough score is attended to.
     severity: high
     symptoms: [inexact, wrong]
-    when: causal and np.ptp(q @ k.swapaxes(-1, -2), -1) > 9000
+    when: causal and np.ptp(q @ k.swapaxes(-1, -2), -1, keepdims=True) * max(scale or 1, 1) > 9000
     satisfies: abs(got) <= abs(v).max() * 1.01
     example: {q: {dtype: float64, values: [[[[-121.71949350484408]]]]}, k: {dtype: float64, values: [[[[1000.0], [-0.09999999999999999]]]]}, v: {dtype: float64, values: [[[[-0.09999999999999999], [-1.0]]]]}, mask: null, causal: true, scale: null}
     expected: '[[[[-0.09999999999999999]]]]'
@@ -177,16 +177,14 @@ findings:
   - operator: scaled_dot_product_attention
     target: tf
     versions: ==2.21.*
-    reason: A masked score is set to -2.4e38, which in float64 may be above the scores that are kept.
-    severity: medium
+    reason: A masked score is set to -2.4e38, or -45853 in float16, which may be above the scores that are kept.
+    severity: high
     symptoms: [inexact, wrong]
-    dtypes: [float64]
-    inputs: [huge]
-    when: (causal or mask is not None) and abs(q).max() * abs(k).max() > 1e37
+    when: (causal or mask is not None) and (q @ k.swapaxes(-1, -2)).min(-1, keepdims=True) * max(scale or 1, 1) < -0.69 * min(finfo.max, 3.4e38)
     satisfies: abs(got) <= abs(v).max() * 1.01
-    example: {q: {dtype: float64, values: [[[[-2.66e+154]]]]}, k: {dtype: float64, values: [[[[0.0], [1.0]]]]}, v: {dtype: float64, values: [[[[2.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, causal: false, scale: null}
+    example: {q: {dtype: float16, values: [[[[-500.0]]]]}, k: {dtype: float16, values: [[[[100.0], [0.0]]]]}, v: {dtype: float16, values: [[[[0.0], [1.0]]]]}, mask: null, causal: true, scale: null}
     expected: '[[[[0]]]]'
-    observed: '[[[[2]]]]'
+    observed: '[[[[1]]]]'
   - operator: scaled_dot_product_attention
     target: pd
     versions: ==3.3.*

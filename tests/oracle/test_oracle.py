@@ -344,3 +344,21 @@ def test_the_gradient_of_a_result_that_follows_a_convention_is_still_judged():
     entry, x = {"conventions": [{"behaves_as": "3 * x", "fact": "It is documented as three times."}]}, f32(2)
     assert verdicts("2 * x", 3 * x, f32(3 * WEIGHT), entry, x=x) == {"convention"}
     assert verdicts("2 * x", 3 * x, f32(4 * WEIGHT), entry, x=x) == {"convention", "defect"}
+
+
+def test_a_singular_value_below_the_rounding_of_the_largest_may_count_or_not():
+    swamped = np.array([[-1e250, 0, 0], [0, 0, 1]])
+    reference = "np.linalg.matrix_rank(x, 0.013)"
+    assert not faults(reference, np.int64(1), x=swamped)
+    assert verdicts(reference, np.int64(0), x=swamped) == {"defect"}
+    assert verdicts(reference, np.int64(1), x=np.array([[-1e9, 0, 0], [0, 0, 1]])) == {"defect"}
+
+
+def test_a_slope_that_is_differenced_far_out_in_a_tail_is_not_held_to_its_own_noise():
+    a, far = np.array([0.011484108911111178]), np.array([271.85765702611127])
+    with mpmath.workdps(50):
+        slope = mpmath.diff(lambda a: mpmath.gammainc(a, far[0], regularized=True), a[0])
+    value, gradient = scipy.special.gammaincc(a, far), np.array([WEIGHT * float(slope)])
+    reference = "scipy.special.gammaincc(x, far)"
+    assert not faults(reference, value, gradient, x=a, far=far)
+    assert verdicts(reference, value, gradient * (1 + 1e-6), x=a, far=far) == {"defect"}

@@ -77,11 +77,18 @@ def _steps(data: Array) -> Array:
     return np.where(data == 0, _STEP, _STEP * np.abs(data))
 
 
+def _own_error(values: Array) -> Array:
+    """How far off the function itself may be. Far out in a tail it is the `exp` of a large number that was rounded."""
+    size = np.abs(values)
+    exponent = magnitude(np.log(size))
+    return np.asarray(_FLOAT64_NOISE * size * np.maximum(exponent / 4, 1))
+
+
 def _slopes(centre: Array, moved: Sequence[Array], step: Array) -> Slopes:
     far_left, left, right, far_right = moved
     near, far = (right - left) / (2 * step), (far_right - far_left) / (4 * step)
     near_bend, far_bend = (right - 2 * centre + left) / step, (far_right - 2 * centre + far_left) / (2 * step)
-    doubt = np.abs(2 * near_bend - far_bend) / 2 + np.abs(near - far) + _FLOAT64_NOISE * np.abs(centre) / step
+    doubt = np.abs(2 * near_bend - far_bend) / 2 + np.abs(near - far) + _own_error(centre) / step
     return Slopes((4 * near - far) / 3, doubt, np.abs(far_bend - near_bend) / _STEP)
 
 
@@ -151,7 +158,11 @@ class BlackBox:
         if not is_noisy:
             outputs = self.outputs(*self.datas)
         # A function that only ranks or counts rounds nothing, so a run that may branch gives it the values as they are.
-        if is_noisy or (run.mode is Mode.BRANCHING and any(map(_is_floating, outputs))):
+        may_move = run.mode is Mode.BRANCHING and any(map(_is_floating, outputs))
+        # A backward error only ever raises a singular value that it swamps, which a kernel may as well return as 0.
+        if self.is_lapack and run.is_uniform:
+            may_move = False
+        if is_noisy or may_move:
             outputs = self.outputs(*map(self._backward_error, self.datas))
         taken = []
         for number, output in enumerate(outputs):

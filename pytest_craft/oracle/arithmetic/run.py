@@ -125,6 +125,11 @@ class Run:
     def _salts(self) -> random.Random:
         return random.Random(self.number)
 
+    @property
+    def is_uniform(self) -> bool:
+        """The first run that may branch moves all values one way, and the second the other."""
+        return self.mode is Mode.BRANCHING and self.number < 2
+
     def decide(self, outcome: T, threshold: bool = True) -> T:
         """The outcome of a comparison or another step function, as this run is to take it."""
         if self.mode is Mode.BRANCHING:
@@ -156,7 +161,7 @@ class Run:
 
     def pattern(self, data: Array) -> Array:
         """Noise for each element. In every third run equal values get equal noise, as they round alike."""
-        if self.mode is Mode.BRANCHING and self.number < 2:
+        if self.is_uniform:
             return np.full(data.shape, 1.0 - 2 * self.number)
         if self.number % 3 != 2 or data.size == 1:
             return self.scatter(data.shape)
