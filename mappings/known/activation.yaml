@@ -34,8 +34,8 @@ findings:
     when: np.isnan(x)
     example: {x: {dtype: float32, shape: [33], values: nan}, alpha: 1.0}
     examples:
-      celu: {x: {dtype: float32, shape: [17], values: nan}, alpha: 1.0}
-      selu: {x: {dtype: float32, shape: [17], values: nan}}
+      celu: {x: {dtype: float32, shape: [33], values: nan}, alpha: 1.0}
+      selu: {x: {dtype: float32, shape: [33], values: nan}}
     expected: '[nan] at [[32]]'
     observed: '[-2] at [[32]]'
   - operator: gelu

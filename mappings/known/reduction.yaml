@@ -819,7 +819,7 @@ findings:
     reason: Its sums overflow before they are halved and scaled by the step.
     severity: medium
     symptoms: [inf, nan]
-    when: np.abs(y).sum(axis) > finfo.max / 2
+    when: np.maximum(np.abs(y).sum(axis), np.abs(ref.scan.trapezoids(np.abs(y), x, dx, axis)).sum(axis)) > finfo.max / 2
     example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
     expected: '0'
     observed: nan
@@ -829,7 +829,7 @@ findings:
     reason: Its sums overflow before they are halved and scaled by the step.
     severity: medium
     symptoms: [inf, nan]
-    when: np.abs(y).sum(axis) > finfo.max / 2
+    when: np.maximum(np.abs(y).sum(axis), np.abs(ref.scan.trapezoids(np.abs(y), x, dx, axis)).sum(axis)) > finfo.max / 2
     example: {y: {dtype: float64, values: [-1.0e+308]}, x: null, dx: 1.0, axis: 0}
     expected: '0'
     observed: inf

@@ -177,12 +177,12 @@ findings:
   - operator: scaled_dot_product_attention
     target: tf
     versions: ==2.21.*
-    reason: A masked score is set to -2.4e38, or -45853 in float16, which may be above the scores that are kept.
+    reason: A masked score is set to -2.4e38, above a kept score that is lower still or has overflowed to -inf.
     severity: high
     symptoms: [inexact, wrong]
-    when: (causal or mask is not None) and (q @ k.swapaxes(-1, -2)).min(-1, keepdims=True) * max(scale or 1, 1) < -0.69 * min(finfo.max, 3.4e38)
+    when: (causal or mask is not None) and (q @ k.swapaxes(-1, -2)).min(-1, keepdims=True) * max(scale or 1, 1) < -0.99 * min(finfo.max, 2.38e38)
     satisfies: abs(got) <= abs(v).max() * 1.01
-    example: {q: {dtype: float16, values: [[[[-500.0]]]]}, k: {dtype: float16, values: [[[[100.0], [0.0]]]]}, v: {dtype: float16, values: [[[[0.0], [1.0]]]]}, mask: null, causal: true, scale: null}
+    example: {q: {dtype: float16, values: [[[[-1000.0]]]]}, k: {dtype: float16, values: [[[[100.0], [0.0]]]]}, v: {dtype: float16, values: [[[[0.0], [1.0]]]]}, mask: null, causal: true, scale: null}
     expected: '[[[[0]]]]'
     observed: '[[[[1]]]]'
   - operator: scaled_dot_product_attention

@@ -151,8 +151,14 @@ class Spread:
         results = self.evaluation.run(self.mode, self.runs)
         self.runs += 1
         for number, (result, exact) in enumerate(zip(results or (), self.evaluation.exact or (), strict=False)):
-            if exact.dtype.kind in "fc":
-                self.largest[number] = np.maximum(self.of(number), magnitude(result - exact))
+            if exact.dtype.kind not in "fc":
+                continue
+            deviation = magnitude(result - exact)
+            if self.evaluation.op.accuracy == "normwise":
+                # LAPACK has no dtype past float64, so there a backward error may overflow what it is to measure.
+                overflowed = np.isfinite(exact) & ~np.isfinite(result)
+                deviation = np.where(overflowed, np.finfo(np.float64).max, deviation)
+            self.largest[number] = np.maximum(self.of(number), deviation)
 
 
 @dataclass

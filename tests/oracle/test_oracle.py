@@ -362,3 +362,11 @@ def test_a_slope_that_is_differenced_far_out_in_a_tail_is_not_held_to_its_own_no
     reference = "scipy.special.gammaincc(x, far)"
     assert not faults(reference, value, gradient, x=a, far=far)
     assert verdicts(reference, value, gradient * (1 + 1e-6), x=a, far=far) == {"defect"}
+
+
+def test_a_determinant_whose_backward_error_overflows_is_not_judged():
+    swamped = np.array([[1e4 - 1e4j, -3e154j, -30 - 3e154j], [0.3, 2 + 0.3j, 0.3 + 1j], [10 - 2j, 0.5j, 30]])
+    entry = {"accuracy": "normwise"}
+    assert verdicts("np.linalg.det(x)", np.complex128(3e289), entry=entry, x=swamped) == {"unjudged"}
+    swamped[0, 1:] *= 1e-152
+    assert verdicts("np.linalg.det(x)", np.linalg.det(swamped) * 1.000001, entry=entry, x=swamped) == {"defect"}
