@@ -255,6 +255,11 @@ operators:
     <<: *selection
     params: *nan_along
     reference: ref.reduction.median(x, axis, keepdims, skip_nan=True)
+    conventions:
+      - targets: pd
+        when: np.isnan(x).all(axis, keepdims=keepdims)
+        satisfies: (got == 0) & (expected == 1)
+        fact: A slice that is all NaN has no median, and its index is -1.
     pt: torch.nanmedian(x, axis, keepdims)
     tf: {missing: tf.keras.ops.nanmedian averages the two middle values and returns no index.}
     pd: {call: "paddle.nanmedian(x, axis, keepdims, mode='min')", defaults: {mode: avg}}

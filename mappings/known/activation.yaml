@@ -731,3 +731,15 @@ findings:
     example: {x: {dtype: float32, values: [-inf]}, threshold: 1.0, value: 0.0}
     expected: '[0]'
     observed: '[nan]'
+  - operator: softmax
+    also: [softmax.*, softmin*]
+    target: pd
+    versions: ==3.3.*
+    reason: 'The vector loop clips a NaN logit to -64 like any other, so the probabilities of its slice are finite.'
+    severity: low
+    symptoms: [finite]
+    when: 'np.isnan(x).any(axis, keepdims=True)'
+    satisfies: (got >= 0) & (got <= 1)
+    example: {x: {dtype: float32, values: [nan, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]}, axis: 0}
+    expected: '[nan, nan, nan, nan, nan, nan, nan, nan]'
+    observed: '[0.125, 0.125, 0.125, 0.125, 0.125, 0.125, 0.125, 0.125]'

@@ -476,3 +476,15 @@ findings:
     example: {flat: {dtype: int32, values: [32]}, shape: [2, 4, 4]}
     expected: an exception
     observed: flat holds an index past the end, and the call returns a result instead of raising
+  - operator: scatter_reduce
+    target: pd
+    versions: ==3.3.*
+    reason: amax and amin pass over NaN.
+    severity: low
+    symptoms: [finite, inf]
+    inputs: [nan]
+    when: 'reduce in ("amax", "amin")'
+    satisfies: 'np.isin(got, x) | np.isin(got, values) | (abs(got) >= finfo.max)'
+    example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [nan]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: true, axis: 0, k: 1}
+    expected: '[nan]'
+    observed: '[0]'

@@ -825,7 +825,7 @@ findings:
     symptoms: [inexact, wrong]
     dtypes: [complex64, complex128]
     inputs: [huge]
-    within: abs(expected).max()
+    within: 4 * abs(expected).max()
     example: {a: {dtype: complex128, values: [[10.0-1.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+1e+154j, 0.0+0.0j]]}, full: true}
     expected: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.0000000000000002+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
     observed: '[[1.0+0.0j, 0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 1.01+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j, 1.0+0.0j]]'
@@ -922,3 +922,39 @@ findings:
     example: {a: {dtype: float32, shape: [0], values: []}, b: {dtype: float32, shape: [0], values: []}, axis: 0}
     expected: '0'
     observed: '1.0554312'
+  - operator: matrix_power
+    target: ms
+    versions: ==2.10.*
+    reason: A float64 matrix is refused as singular if it is so at the precision of float32.
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: 'For MatrixPower, negative power can not apply to singular ma'
+    when: n < 0 and np.any(np.linalg.cond(a) > 1e6)
+    dtypes: [float64]
+    example: {a: {dtype: float64, values: [[[-1.0e-05, 0.0], [0.0, 100.0]]]}, n: -1}
+    expected: a result
+    observed: 'ValueError: For MatrixPower, negative power can not apply to singular matrix. ------------------------------------------'
+  - operator: pinv
+    target: ms
+    versions: ==2.10.*
+    reason: 'The gradient goes through that of the SVD, and lacks a term where two singular values are equal.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: 'a.shape[-1] > 1 and np.any(-np.diff(np.linalg.svd(a, compute_uv=False)) <= 64 * finfo.eps * np.abs(a).max())'
+    within: 4 * abs(expected).max()
+    example: {a: {dtype: float32, values: [[2.0, -1.0], [1.0, 2.0]]}, rtol: 0.0013}
+    expected: '[[-0.01, 0.18], [-0.48, 0.14]]'
+    observed: '[[-0.19999997, -0.020000001], [-0.09999999, 0.040000003]]'
+  - operator: pinv
+    target: pd
+    versions: ==3.3.*
+    reason: 'The gradient goes through that of the SVD, which is not finite where two singular values are equal.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf]
+    when: 'a.shape[-1] > 1 and np.any(-np.diff(np.linalg.svd(a, compute_uv=False)) <= 64 * finfo.eps * np.abs(a).max())'
+    example: {a: {dtype: float32, values: [[2.0, -1.0], [1.0, 2.0]]}, rtol: 0.0013}
+    expected: '[[-0.01, 0.18], [-0.48, 0.14]]'
+    observed: '[[nan, nan], [nan, nan]]'

@@ -725,3 +725,28 @@ findings:
     example: {x: {dtype: float32, values: [[inf]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: true, reduction: none}
     expected: '[inf]'
     observed: '[3.4028235e+38]'
+  - operator: binary_cross_entropy_with_logits
+    also: [binary_cross_entropy_with_logits.*]
+    target: pt
+    versions: ==2.13.*
+    reason: '(1 - target) * x is rounded to half precision before the logsigmoid, which cancels it, is taken away.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    when: np.any(x < -1)
+    within: 2 * finfo.eps * np.abs(x).max() * (1 if pos_weight is None else 1 + pos_weight.max()) * (x.size if reduction == "sum" else 1)
+    example: {x: {dtype: bfloat16, values: [-170.0]}, target: {dtype: bfloat16, values: [0.010009766]}, pos_weight: null, reduction: none}
+    expected: '[1.7016602]'
+    observed: '[2]'
+  - operator: cross_entropy
+    also: [cross_entropy.*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'With a single class, Keras squeezes the last axis of the targets away.'
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: 'x.shape[1] == 1 and x.shape[-1] == 1'
+    example: {x: {dtype: float16, values: [[[0.0]]]}, target: {dtype: int64, values: [[0]]}, weight: null, ignore_index: -100, reduction: none}
+    expected: 'shape [1, 1]'
+    observed: 'shape [1]'

@@ -519,3 +519,26 @@ findings:
     example: {x: {dtype: float64, values: [0.01]}, weight: {dtype: float64, values: [1.0]}, eps: 1.0e-05}
     expected: '[0.9534625892455924]'
     observed: '[0.9534625903404329]'
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The backward pass recovers the normalised input as (y - bias) / weight, and loses as many digits as the bias is larger.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: np.any(np.abs(bias) > 16 * np.abs(weight)) and weight.all()
+    within: 16 * finfo.eps * np.abs(bias / weight).max() * (x.size + np.abs(weight).max() / np.sqrt(eps))
+    example: {x: {dtype: float64, values: [[[[0.0]], [[-0.1]]]]}, weight: {dtype: float64, values: [0.04, 1.0]}, bias: {dtype: float64, values: [100.0, 0.0]}, groups: 1, eps: 0.5}
+    expected: '[0.10580184237878974, 0.035267280792929914]'
+    observed: '[0.10580184237891643, 0.03526728079292992]'
+  - operator: instance_norm
+    also: [instance_norm.*, group_norm*, layer_norm*, batch_norm_training*]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
+    severity: medium
+    symptoms: [inf, nan]
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0)) * np.abs(weight).max() / np.sqrt(eps) > finfo.max / 2'
+    example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: {dtype: float32, values: [-2.0e+38]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
+    expected: '[[[1.99996e+38, -1.99996e+38]]]'
+    observed: '[[[inf, -inf]]]'

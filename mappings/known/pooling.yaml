@@ -278,7 +278,7 @@ findings:
       max_pool2d_with_indices: {x: {dtype: float32, values: [[[[0.0, 0.0, nan]]]]}, kernel: [1, 3], padding: 0, stride: 1, ceil_mode: false}
       adaptive_max_pool1d: {x: {dtype: float32, values: [[[0.0, nan]]]}, size: 2}
       adaptive_max_pool2d: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, nan]]]]}, size: [2, 2]}
-      adaptive_max_pool3d: {x: {dtype: float32, values: [[[[[0.0, 0.0], [0.0, 0.0]], [[0.0, 0.0], [0.0, nan]]]]]}, size: [2, 2, 2]}
+      adaptive_max_pool3d: {x: {dtype: float32, values: [[[[[nan, 0.0, 0.0, nan], [0.0, 0.0, 0.0, 0.0]], [[0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0]]]]]}, size: [2, 2, 2]}
     expected: '[[[[nan]]]]'
     observed: '[[[[-3.4028235e+38]]]]'
   - operator: max_pool2d

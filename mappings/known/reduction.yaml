@@ -840,7 +840,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan, inf]
-    when: correction < 2 and np.ptp(x, axes and tuple(axes)) == 0
+    when: correction < 2 and np.ptp(x, axes and tuple(axes), keepdims=True) == 0
     example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false}
     expected: '[0]'
     observed: '[nan]'
@@ -866,7 +866,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan, inf]
-    when: correction < 2 and np.ptp(x, axes and tuple(axes)) == 0
+    when: correction < 2 and np.ptp(x, axes and tuple(axes), keepdims=True) == 0
     example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false}
     expected: '[1.5]'
     observed: '[nan]'
@@ -975,3 +975,46 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, p: 2, axis: null, keepdims: false}
     expected: '[0]'
     observed: '[nan]'
+  - operator: trapezoid
+    target: pd
+    versions: ==3.3.*
+    reason: Its sums overflow before they are halved and scaled by the step.
+    severity: medium
+    symptoms: [inf, nan]
+    when: 'np.maximum(np.abs(y).sum(axis), np.abs(ref.scan.trapezoids(np.abs(y), x, dx, axis)).sum(axis)) > finfo.max / 2'
+    example: {y: {dtype: float32, values: [0.0, 2.0e+38, 0.0]}, x: null, dx: 1.0, axis: 0}
+    expected: '2e+38'
+    observed: inf
+  - operator: trapezoid
+    target: ms
+    versions: ==2.10.*
+    reason: 'It computes float64 in float32, whose range ends at 3.4e38.'
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float64]
+    when: np.abs(y).max() * (1 + dx if x is None else 1 + np.abs(x).max()) * y.size > 1e38 or (x is not None and np.abs(x).max() > 1e38)
+    example: {y: {dtype: float64, values: [1.0e+201]}, x: null, dx: 1.0, axis: 0}
+    expected: '0'
+    observed: nan
+  - operator: nanmean
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass puts several axes back in the wrong order if one is negative.
+    severity: high
+    check: gradient
+    when: not keepdims and len(axes) > 1 and min(axes) < 0
+    within: 2 * abs(expected).max()
+    example: {x: {dtype: float64, shape: [3, 3, 1, 1], values: 0.0}, axes: [-3, -1], keepdims: false}
+    expected: '[[[[0.5]], [[0.5]], [[0.5]]], [[[-0.16666666666666666]], [[-0.16666666666666666]], [[-0.16666666666666666]]], [[[0.6666666666666666]], [[0.6666666666666666]], [[0.6666666666666666]]]]'
+    observed: '[[[[0.5]], [[-0.16666666666666666]], [[0.6666666666666666]]], [[[0.5]], [[-0.16666666666666666]], [[0.6666666666666666]]], [[[0.5]], [[-0.16666666666666666]], [[0.6666666666666666]]]]'
+  - operator: histc
+    target: ms
+    versions: ==2.10.*
+    reason: 'A NaN spoils the least or the largest element, and nothing is counted if those then seem out of range.'
+    severity: low
+    symptoms: [wrong]
+    inputs: [nan]
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [0.0, nan, -1.0, -1.0]}, bins: 4, low: 0.0, width: 4.0}
+    expected: '[1, 0, 0, 0]'
+    observed: '[0, 0, 0, 0]'

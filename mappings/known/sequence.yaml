@@ -263,3 +263,13 @@ findings:
       transformer_decoder_layer: {x: {dtype: float32, values: [[[-1.0e+20]]]}, memory: {dtype: float32, values: [[[0.0]]]}, w: {dtype: float32, shape: [10, 1, 1], values: 0.0}, b: {dtype: float32, shape: [10, 1], values: 0.0}, norm_first: false, heads: 1, depth: 1, width: 1}
     expected: '[[[0]]]'
     observed: '[[[nan]]]'
+  - operator: scaled_dot_product_attention
+    target: pt
+    versions: ==2.13.*
+    reason: 'A mask is added to the scores as -inf, so a masked score that overflows gives NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: '(causal or mask is not None) and (np.abs(q) @ np.abs(k).swapaxes(-1, -2)).max(-1, keepdims=True) > finfo.max'
+    example: {q: {dtype: float32, values: [[[[2.0e+38]]]]}, k: {dtype: float32, values: [[[[2.0], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, per_row: false, causal: false, scale: null}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'

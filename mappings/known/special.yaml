@@ -1119,3 +1119,15 @@ findings:
     example: {s: {dtype: float32, values: [25.0]}, q: {dtype: float32, values: [25.0]}}
     expected: '[-2.6767852e-35]'
     observed: '[-2.615035e-35]'
+  - operator: igammac
+    also: [igamma]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The logarithm of a subnormal x is neither its own nor that of zero, which shows for a small a.'
+    severity: low
+    symptoms: [inexact, wrong]
+    when: (x > 0) & (x < finfo.tiny) & (a < 1)
+    satisfies: (got >= 0) & (got <= 1)
+    example: {a: {dtype: float32, values: [0.0001]}, x: {dtype: float32, values: [1.0e-40]}}
+    expected: '[0.00911087]'
+    observed: '[0.0102856755]'

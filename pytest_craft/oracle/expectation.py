@@ -13,6 +13,7 @@ from pytest_craft.oracle.budget import Budget, Comparison, coarsest, plainly_clo
 from pytest_craft.oracle.evaluation import Cotangent, Evaluation
 from pytest_craft.oracle.gradients import GradientBudget
 from pytest_craft.oracle.reference import Precision, Reference
+from pytest_craft.oracle.wide import MAX_MPMATH_ELEMENTS
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.target import Target
@@ -54,6 +55,8 @@ class Expectation:
             return self._budget(dtype).compare(output, got, expected, ~suspects if only is not None else None)
         budget = Budget(self._evaluation(self.reference.elements(suspects), dtype), self.thorough)
         part = budget.compare(output, got[suspects], expected[suspects])
+        if self.thorough and got.size > MAX_MPMATH_ELEMENTS:
+            part = _rechecked(budget, output, part)
         return part and part.placed(suspects, got, expected)
 
     def overflows(self, dtype: str) -> bool:
@@ -116,6 +119,18 @@ class Expectation:
         if precision not in self._wider:
             self._wider[precision] = self.reference.at(precision)
         return self._wider[precision].observed[output]
+
+
+def _rechecked(budget: Budget, output: int, comparison: Comparison | None) -> Comparison | None:
+    """For a vector that is too long for mpmath: its wrong elements are refined in batches, until one stays wrong."""
+    refined = np.zeros((), bool)
+    while comparison and comparison.wrong.any() and not (comparison.wrong & refined).any():
+        batch = comparison.wrong & (np.cumsum(comparison.wrong) <= MAX_MPMATH_ELEMENTS)
+        expected = comparison.expected.copy()
+        expected[batch] = budget.evaluation.reference.elements(batch).at("mpmath").observed[output]
+        refined = refined | batch
+        comparison = budget.compare(output, comparison.got, expected)
+    return comparison
 
 
 def _as_result(expected: Array, got: Array, dtype: str) -> Array:

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from pytest_craft.oracle import inputs
+from pytest_craft.oracle.arithmetic.opaque import HEADROOM
 from pytest_craft.oracle.arithmetic.run import Mode, Ties, magnitude
-from pytest_craft.oracle.budget import Budget, Comparison, Hull, distance, unsuspicious
+from pytest_craft.oracle.budget import Budget, Comparison, Hull, distance, least_error, unsuspicious
 from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.verdict import Fault
@@ -102,6 +103,17 @@ class GradientBudget(Budget):
         return list(map(np.array, zip(*points, strict=True)))
 
     def _excused(self, number: int, got: Array) -> Array:
+        return np.asarray(self._flushed(number, got) | self._poisoned(got))
+
+    def _flushed(self, number: int, got: Array) -> Array:
+        """A slope just above the normal range's end is a product whose factors may have been flushed to zero."""
+        exact = self.evaluation.exact
+        if exact is None or self.dtype == "float16":
+            return np.zeros(got.shape, bool)
+        size = np.abs(exact[number])
+        return np.asarray((got == 0) & (size > 0) & (size < HEADROOM * least_error(self.dtype)))
+
+    def _poisoned(self, got: Array) -> Array:
         """An infinite slope in one place may reach any other, as zero times infinity."""
         exact = self.evaluation.exact or []
         if self.op.elementwise or all(np.isfinite(each).all() for each in exact):

@@ -370,3 +370,31 @@ def test_a_determinant_whose_backward_error_overflows_is_not_judged():
     assert verdicts("np.linalg.det(x)", np.complex128(3e289), entry=entry, x=swamped) == {"unjudged"}
     swamped[0, 1:] *= 1e-152
     assert verdicts("np.linalg.det(x)", np.linalg.det(swamped) * 1.000001, entry=entry, x=swamped) == {"defect"}
+
+
+def test_a_large_result_is_not_blamed_for_the_error_of_scipy():
+    x = np.full(900, -1 + 20 * 2.0**-53)
+    with mpmath.workdps(50):
+        right = np.full(x.shape, float(mpmath.digamma(x[0])))
+    assert abs(scipy.special.digamma(x[0]) / right[0] - 1) > 0.01
+    entry = {"accuracy": "rounded"}
+    assert not faults("scipy.special.digamma(x)", right, entry=entry, x=x)
+    right[-1] *= -1
+    (fault,) = faults("scipy.special.digamma(x)", right, entry=entry, x=x)
+    assert fault.verdict == "defect" and 899 in fault.positions
+
+
+def test_a_gradient_may_be_flushed_just_above_the_normal_range_and_no_higher():
+    assert "defect" not in verdicts("np.exp(x)", np.exp(f32(-86)), f32(0), x=f32(-86))
+    assert verdicts("np.exp(x)", np.exp(f32(-80)), f32(0), x=f32(-80)) == {"defect"}
+
+
+def test_the_backward_pass_of_a_norm_may_reuse_its_rounded_mean():
+    x, weight, eps = f32(2.43, 2.48), f32(1, 3), np.float32(1e-5)
+    centred = x - x.mean()
+    deviation = np.sqrt(np.square(centred).mean() + eps)
+    y, g = centred / deviation, weight * cotangent(x.shape).astype("float32")
+    gradient = (g - g.mean() - y * (g * y).mean()) / deviation
+    reference = "ref.normalization.layer_norm(x, 1, weight, 0 * weight, 1e-5)"
+    assert not faults(reference, y * weight, gradient, x=x, weight=weight)
+    assert verdicts(reference, y * weight, gradient * np.float32(1.05), x=x, weight=weight) == {"defect"}

@@ -12,9 +12,9 @@ def per_channel(values: Array, x: Array) -> Array:
     return values.reshape(x.shape[1], *[1] * (x.ndim - 2))
 
 
-def _standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
-    centred = x - x.mean(axes, keepdims=True)
-    return centred / np.sqrt(np.square(centred).mean(axes, keepdims=True) + eps)
+def standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
+    """The gradient of `var` takes the rounded mean as a constant, as a fused backward kernel does."""
+    return (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps)
 
 
 def offset(x: Array, axes: tuple[int, ...], eps: float) -> Array:
@@ -28,7 +28,7 @@ def pinned(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     Nudging the inputs hardly moves their results, but rounding the mean moves them by `offset` units.
     """
     count = np.prod([x.shape[axis] for axis in axes])
-    leverage = (1 + np.square(_standardize(x, axes, eps))) / count
+    leverage = (1 + np.square(standardize(x, axes, eps))) / count
     return (count > 1) & (leverage > 0.99) & (offset(x, axes, eps) > 8)
 
 
@@ -49,19 +49,19 @@ def batch_norm(x: Array, mean: Array, variance: Array, weight: Array, bias: Arra
 
 
 def batch_norm_training(x: Array, weight: Array, bias: Array, eps: float) -> Array:
-    return _affine(_standardize(x, (0, *range(2, x.ndim)), eps), weight, bias)
+    return _affine(standardize(x, (0, *range(2, x.ndim)), eps), weight, bias)
 
 
 def group_norm(x: Array, groups: int, weight: Array, bias: Array, eps: float) -> Array:
     grouped = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
-    return _affine(_standardize(grouped, tuple(range(2, grouped.ndim)), eps).reshape(x.shape), weight, bias)
+    return _affine(standardize(grouped, tuple(range(2, grouped.ndim)), eps).reshape(x.shape), weight, bias)
 
 
 def layer_norm(x: Array, rank: int, weight: Array, bias: Array, eps: float) -> Array:
     """Over the last `rank` axes."""
     if not weight.shape == bias.shape == x.shape[-rank:]:
         raise ValueError("weight and bias have the shape of the normalised axes")
-    return _standardize(x, tuple(range(-rank, 0)), eps) * weight + bias
+    return standardize(x, tuple(range(-rank, 0)), eps) * weight + bias
 
 
 def local_response_norm(x: Array, size: int, alpha: float, beta: float, k: float) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import expit
 
+from pytest_craft.oracle.references.normalization import standardize
 from pytest_craft.program.tensor import Array
 
 _NORM_EPS = 1e-5
@@ -99,5 +100,4 @@ def _gates(stacked: Array, count: int) -> Array:
 
 
 def _normalised(x: Array) -> Array:
-    centred = x - x.mean(-1, keepdims=True)
-    return centred / np.sqrt(np.mean(centred * centred, -1, keepdims=True) + _NORM_EPS)
+    return standardize(x, (-1,), _NORM_EPS)
