@@ -268,6 +268,7 @@ findings:
     dtypes: [float]
     when: (x > 0) & (x < finfo.tiny)
     satisfies: abs(got - reference(x=x * 0 + finfo.tiny)) < 1.1
+    unstable: true
     example: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 1.0e-45]}}
     examples:
       log: {x: {dtype: float32, values: [0.0, 0.0, 0.0, 1.0e-40]}}

@@ -528,9 +528,9 @@ findings:
     symptoms: [inexact, wrong]
     when: np.any(np.abs(bias) > 16 * np.abs(weight)) and weight.all()
     within: 16 * finfo.eps * np.abs(bias / weight).max() * (x.size + np.abs(weight).max() / np.sqrt(eps))
-    example: {x: {dtype: float64, values: [[[[0.0]], [[-0.1]]]]}, weight: {dtype: float64, values: [0.04, 1.0]}, bias: {dtype: float64, values: [100.0, 0.0]}, groups: 1, eps: 0.5}
-    expected: '[0.10580184237878974, 0.035267280792929914]'
-    observed: '[0.10580184237891643, 0.03526728079292992]'
+    example: {x: {dtype: float64, values: [[[[0.0]], [[1.0]]]]}, weight: {dtype: float64, values: [1.0, 0.001]}, bias: {dtype: float64, values: [0.0, 1000.0]}, groups: 1, eps: 0.5}
+    expected: '[[[[0.5775427192793556]], [[-0.5775427192793556]]]]'
+    observed: '[[[[0.5775427192793592]], [[-0.5775427192900935]]]]'
   - operator: instance_norm
     also: [instance_norm.*, group_norm*, layer_norm*, batch_norm_training*]
     target: tf

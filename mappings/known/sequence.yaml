@@ -224,6 +224,7 @@ findings:
     check: gradient
     symptoms: [inexact, wrong]
     when: 1 in (x.shape[1], memory.shape[1])
+    unstable: true
     example: {x: {dtype: float32, shape: [2, 2, 1], values: 0.0}, memory: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w: {dtype: float32, shape: [10, 1, 1], values: -1.0}, b: {dtype: float32, shape: [10, 1], values: 1.0}, norm_first: true, heads: 1, depth: 1, width: 1}
     expected: '[[0], [0], [-3.75], [3.75], [0], [0], [-3.75], [3.75], [-3.75], [3.75]]'
     observed: '[[-1.875], [-1.875], [-3.75], [3.75], [0], [0], [-3.75], [3.75], [-3.75], [3.75]]'

@@ -381,7 +381,8 @@ def test_a_large_result_is_not_blamed_for_the_error_of_scipy():
     assert not faults("scipy.special.digamma(x)", right, entry=entry, x=x)
     right[-1] *= -1
     (fault,) = faults("scipy.special.digamma(x)", right, entry=entry, x=x)
-    assert fault.verdict == "defect" and 899 in fault.positions
+    assert fault.verdict == "defect"
+    assert 899 in fault.positions
 
 
 def test_a_gradient_may_be_flushed_just_above_the_normal_range_and_no_higher():
