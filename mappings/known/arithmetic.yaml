@@ -769,3 +769,14 @@ findings:
     example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [-1]}}
     expected: a result
     observed: 'SIGFPE: the process was killed'
+  - operator: pow
+    target: tf
+    versions: ==2.21.*
+    reason: 'The power is multiplied by the incoming gradient before the logarithm is, and overflows where the gradient fits.'
+    severity: medium
+    check: gradient
+    symptoms: [inf]
+    when: np.abs(x ** y) > finfo.max / 4
+    example: {x: {dtype: float16, values: [1.6103515625]}, y: {dtype: float16, values: [0.0, 0.0, 22.0]}}
+    expected: '[0.71467876, -0.23822626, 33986.387]'
+    observed: '[0.71484375, -0.23828125, inf]'

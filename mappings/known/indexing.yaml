@@ -488,3 +488,14 @@ findings:
     example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [nan]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: true, axis: 0, k: 1}
     expected: '[nan]'
     observed: '[0]'
+  - operator: diag
+    target: ms
+    versions: ==2.10.*
+    reason: An empty int64 vector gives an int32 matrix.
+    severity: medium
+    check: dtype
+    symptoms: [dtype]
+    when: x.size == 0
+    example: {x: {dtype: int64, shape: [0], values: []}, offset: 0}
+    expected: dtype int64
+    observed: dtype int32

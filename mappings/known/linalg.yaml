@@ -832,12 +832,12 @@ findings:
   - operator: svd
     target: tf
     versions: ==2.21.*
-    reason: tf.linalg.adjoint is inexact for very large values.
+    reason: Beside a very large entry, the singular vectors of a matrix that is not square are not of unit length.
     severity: medium
     symptoms: [inexact, wrong]
-    dtypes: [float32]
+    dtypes: [float32, float64]
     inputs: [huge]
-    within: 0.2 * abs(expected).max()
+    within: 4 * abs(expected).max()
     example: {a: {dtype: float32, values: [[0.0, 0.0, 1.0e+19], [2.0, 0.1, 0.0]]}, full: false}
     expected: '[[1, 0], [0, 1]]'
     observed: '[[1, 0], [0, 1.0025003]]'
@@ -950,10 +950,10 @@ findings:
   - operator: pinv
     target: pd
     versions: ==3.3.*
-    reason: 'The gradient goes through that of the SVD, which is not finite where two singular values are equal.'
+    reason: 'The gradient goes through that of the SVD, which is NaN or rounding noise where two singular values are equal.'
     severity: high
     check: gradient
-    symptoms: [nan, inf]
+    symptoms: [nan, inf, inexact, wrong]
     when: 'a.shape[-1] > 1 and np.any(-np.diff(np.linalg.svd(a, compute_uv=False)) <= 64 * finfo.eps * np.abs(a).max())'
     example: {a: {dtype: float32, values: [[2.0, -1.0], [1.0, 2.0]]}, rtol: 0.0013}
     expected: '[[-0.01, 0.18], [-0.48, 0.14]]'

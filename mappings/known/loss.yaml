@@ -258,6 +258,7 @@ findings:
     expected: '69'
     observed: inf
   - operator: cross_entropy
+    also: [cross_entropy.*]
     target: pd
     versions: ==3.3.*
     reason: A NaN logit is clipped to -64 with the others, so the loss is finite.
@@ -750,3 +751,29 @@ findings:
     example: {x: {dtype: float16, values: [[[0.0]]]}, target: {dtype: int64, values: [[0]]}, weight: null, ignore_index: -100, reduction: none}
     expected: 'shape [1, 1]'
     observed: 'shape [1]'
+  - operator: cross_entropy
+    also: [cross_entropy.*, soft_cross_entropy*]
+    target: pd
+    versions: ==3.3.*
+    reason: A probability that was clipped at 1.6e-28 passes a gradient of that size.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: 'np.any(x - np.fmax.reduce(x, 1, keepdims=True) < -64)'
+    within: 1e-24 * x.size
+    example: {x: {dtype: float32, values: [[-100.0, 0.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
+    expected: '[[5.6e-44, -5.6e-44]]'
+    observed: '[[2.4057164e-28, 0]]'
+  - operator: soft_cross_entropy
+    also: [soft_cross_entropy.*]
+    target: pd
+    versions: ==3.3.*
+    reason: 'A NaN logit is clipped to -64 with the others, so the loss is finite.'
+    severity: low
+    symptoms: [finite]
+    inputs: [nan]
+    when: np.isnan(x).any()
+    satisfies: got >= 0
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0, 0.0, nan, 0.0, 0.0, 0.0]]}, target: {dtype: float32, values: [[0.087397, 0.155437, 0.011597, 0.01988, 0.35825664, 0.19661681, 0.13681561, 0.034]]}, smoothing: 0.0, reduction: none}
+    expected: '[nan]'
+    observed: '[24.874334]'

@@ -1018,3 +1018,14 @@ findings:
     example: {x: {dtype: float32, values: [0.0, nan, -1.0, -1.0]}, bins: 4, low: 0.0, width: 4.0}
     expected: '[1, 0, 0, 0]'
     observed: '[0, 0, 0, 0]'
+  - operator: dist
+    target: ms
+    versions: ==2.10.*
+    reason: 'The result is at least an undocumented 1e-12, even for equal tensors.'
+    severity: high
+    symptoms: [inexact, wrong]
+    when: p > 0
+    behaves_as: 'np.maximum(reference(), 1e-12)'
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, p: 2}
+    expected: '0'
+    observed: '1e-12'

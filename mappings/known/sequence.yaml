@@ -274,3 +274,15 @@ findings:
     example: {q: {dtype: float32, values: [[[[2.0e+38]]]]}, k: {dtype: float32, values: [[[[2.0], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, per_row: false, causal: false, scale: null}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
+  - operator: transformer_decoder_layer
+    also: [transformer_encoder_layer]
+    target: pd
+    versions: ==3.3.*
+    reason: 'Softmax clips shifted scores at -64, so a far key still passes on 1.6e-28 of a very large value.'
+    severity: medium
+    symptoms: [inexact, wrong]
+    dtypes: [float32, float64]
+    inputs: [huge]
+    example: {x: {dtype: float64, values: [[[0.0, 0.0]]]}, memory: {dtype: float64, values: [[[-1.0e+35, 0.0], [0.0, 0.0]]]}, w: {dtype: float64, values: [[[-1.0, 1.0], [-1.0, 0.1]], [[1.0, -1.0], [1.0, -1.0]], [[1.0, 1.0], [1.0, 0.1]], [[-1.0, -0.1], [1.0, -1.0]], [[1.0, -1.0], [1.0, -1.0]], [[1.0, -1.0], [1.0, 0.1]], [[1.0, -0.1], [-0.1, -1.0]], [[-1.0, -1.0], [-0.1, -1.0]], [[-1.0, -1.0], [1.0, -1.0]], [[1.0, 1.0], [0.1, -0.1]]]}, b: {dtype: float64, shape: [10, 2], values: 2.0}, norm_first: false, heads: 1, depth: 2, width: 2}
+    expected: '[[[-0.9995003456441431, 0.9995003456441431]]]'
+    observed: '[[[0.9999997025581412, -0.9999997025581414]]]'

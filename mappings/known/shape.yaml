@@ -141,13 +141,13 @@ findings:
   - operator: strided_slice
     target: ms
     versions: ==2.10.*
-    reason: The backward pass of an empty slice with a negative step raises.
+    reason: With a negative step, the backward pass raises if the slice is empty or leaves out the last axes.
     severity: high
     verdict: error
     check: gradient
     symptoms: [RuntimeError]
     message: is less than 0
-    when: step < 0 and x[:, start:stop:step].size == 0
+    when: step < 0 and (x[:, start:stop:step].size == 0 or x.ndim > 2)
     example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, start: 0, stop: 0, step: -1}
     expected: a result
     observed: 'RuntimeError: The int value(-1) is less than 0. ---------------------------------------------------- - Framework Unexpec'

@@ -1131,3 +1131,15 @@ findings:
     example: {a: {dtype: float32, values: [0.0001]}, x: {dtype: float32, values: [1.0e-40]}}
     expected: '[0.00911087]'
     observed: '[0.0102856755]'
+  - operator: igammac
+    also: [igamma]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A subnormal a gives NaN, or a number that has nothing to do with it.'
+    severity: low
+    symptoms: [nan, inexact, wrong]
+    when: (a > 0) & (a < 2 * finfo.tiny)
+    satisfies: ~(got < 0) & ~(got > 1)
+    example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [0.6]}}
+    expected: '[4.5437e-41]'
+    observed: '[0.4511925]'
