@@ -958,3 +958,15 @@ findings:
     example: {a: {dtype: float32, values: [[2.0, -1.0], [1.0, 2.0]]}, rtol: 0.0013}
     expected: '[[-0.01, 0.18], [-0.48, 0.14]]'
     observed: '[[nan, nan], [nan, nan]]'
+  - operator: pinv
+    target: tf
+    versions: ==2.21.*
+    reason: 'The gradient goes through that of the SVD, and lacks a term where two singular values are equal.'
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: 'a.shape[-1] > 1 and np.any(-np.diff(np.linalg.svd(a, compute_uv=False)) <= 64 * finfo.eps * np.abs(a).max())'
+    within: 4 * abs(expected).max()
+    example: {a: {dtype: float64, values: [[0.0, 1.0], [1.0, 0.0]]}, rtol: 0.0013}
+    expected: '[[-0.75, -2], [0.5, -1.5]]'
+    observed: '[[-1.1249999999999998, -0.7499999999999998], [-0.7499999999999998, -1.1249999999999998]]'

@@ -542,3 +542,27 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: {dtype: float32, values: [-2.0e+38]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
     expected: '[[[1.99996e+38, -1.99996e+38]]]'
     observed: '[[[inf, -inf]]]'
+  - operator: normalize
+    target: pt
+    versions: ==2.13.*
+    reason: 'The backward pass holds the slope of the p-th root in float16, where it overflows for a short vector.'
+    severity: high
+    check: gradient
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'ref.normalization.norm(x, p, axis, True) ** p < 2 * finfo.tiny'
+    example: {x: {dtype: float16, values: [-0.0200042724609375]}, axis: 0, p: 3, eps: 1.0e-12}
+    expected: '[-5.684342e-14]'
+    observed: '[-inf]'
+  - operator: normalize
+    target: tf
+    versions: ==2.21.*
+    reason: 'The backward pass holds the slope of the p-th root in float16, where it overflows for a short vector.'
+    severity: high
+    check: gradient
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'ref.normalization.norm(x, p, axis, True) ** p < 2 * finfo.tiny'
+    example: {x: {dtype: float16, values: [-0.0200042724609375]}, axis: 0, p: 3, eps: 1.0e-12}
+    expected: '[-5.684342e-14]'
+    observed: '[-inf]'

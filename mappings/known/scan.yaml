@@ -226,3 +226,27 @@ findings:
     example: {x: {dtype: float32, shape: [0], values: []}, axis: 0}
     expected: a result
     observed: 'RuntimeError: Launch kernel failed, name:Default/CumSum-op0 ---------------------------------------------------- - C++ C'
+  - operator: cumprod
+    target: pt
+    versions: ==2.13.*
+    reason: 'The backward pass sums the products in float16 before it divides by the input, and overflows where the gradient fits.'
+    severity: high
+    check: gradient
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'np.any(np.abs(np.cumprod(x, axis)).sum(axis) > finfo.max / 2)'
+    example: {x: {dtype: float16, values: [-29.0, -59.0, 38.0]}, axis: 0}
+    expected: '[-4453, -2189.5, 3422]'
+    observed: '[-inf, -inf, inf]'
+  - operator: cumprod
+    target: tf
+    versions: ==2.21.*
+    reason: 'The backward pass sums the products in float16 before it divides by the input, and overflows where the gradient fits.'
+    severity: high
+    check: gradient
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: 'np.any(np.abs(np.cumprod(x, axis)).sum(axis) > finfo.max / 2)'
+    example: {x: {dtype: float16, values: [-29.0, -59.0, 38.0]}, axis: 0}
+    expected: '[-4453, -2189.5, 3422]'
+    observed: '[-inf, -inf, inf]'

@@ -1143,3 +1143,23 @@ findings:
     example: {a: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [0.6]}}
     expected: '[4.5437e-41]'
     observed: '[0.4511925]'
+  - operator: zeta
+    target: pt
+    versions: ==2.13.*
+    reason: 'For a negative q and a large s, terms of both signs overflow, and their sum is NaN instead of infinite.'
+    severity: medium
+    symptoms: [nan]
+    when: (q < 0) & (s > 1e3)
+    example: {s: {dtype: float32, values: [8388609.0]}, q: {dtype: float32, values: [-0.99998474]}}
+    expected: '[inf]'
+    observed: '[nan]'
+  - operator: zeta
+    target: tf
+    versions: ==2.21.*
+    reason: 'For a negative q and a large s, terms of both signs overflow, and their sum is NaN instead of infinite.'
+    severity: medium
+    symptoms: [nan]
+    when: (q < 0) & (s > 1e3)
+    example: {s: {dtype: float32, values: [8388609.0]}, q: {dtype: float32, values: [-0.99998474]}}
+    expected: '[inf]'
+    observed: '[nan]'
