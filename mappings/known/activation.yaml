@@ -732,7 +732,7 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: softmax
-    also: [softmax.*, softmin*]
+    also: [softmax.*]
     target: pd
     versions: ==3.3.*
     reason: 'The vector loop clips a NaN logit to -64 like any other, so the probabilities of its slice are finite.'

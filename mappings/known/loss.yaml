@@ -752,7 +752,7 @@ findings:
     expected: 'shape [1, 1]'
     observed: 'shape [1]'
   - operator: cross_entropy
-    also: [cross_entropy.*, soft_cross_entropy*]
+    also: [cross_entropy.*]
     target: pd
     versions: ==3.3.*
     reason: A probability that was clipped at 1.6e-28 passes a gradient of that size.

@@ -532,7 +532,7 @@ findings:
     expected: '[[[[0.5775427192793556]], [[-0.5775427192793556]]]]'
     observed: '[[[[0.5775427192793592]], [[-0.5775427192900935]]]]'
   - operator: instance_norm
-    also: [instance_norm.*, group_norm*, layer_norm*, batch_norm_training*]
+    also: [instance_norm.*]
     target: tf
     versions: ==2.21.*
     reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'

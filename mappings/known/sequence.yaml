@@ -275,7 +275,6 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
   - operator: transformer_decoder_layer
-    also: [transformer_encoder_layer]
     target: pd
     versions: ==3.3.*
     reason: 'Softmax clips shifted scores at -64, so a far key still passes on 1.6e-28 of a very large value.'

@@ -1120,7 +1120,6 @@ findings:
     expected: '[-2.6767852e-35]'
     observed: '[-2.615035e-35]'
   - operator: igammac
-    also: [igamma]
     target: tf
     versions: ==2.21.*
     reason: 'The logarithm of a subnormal x is neither its own nor that of zero, which shows for a small a.'
@@ -1132,7 +1131,6 @@ findings:
     expected: '[0.00911087]'
     observed: '[0.0102856755]'
   - operator: igammac
-    also: [igamma]
     target: ms
     versions: ==2.10.*
     reason: 'A subnormal a gives NaN, or a number that has nothing to do with it.'
