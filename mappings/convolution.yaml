@@ -7,13 +7,13 @@ templates:
     <<: *window
     groups: {int: [1, 2]}
   - &transposed {<<: *options, output_padding: {int: [0, stride - 1]}}
-  - &channels {N: [1, 2], C: [1, 3], O: [1, 2]}
+  - &channels {N: [1, 2+], C: [1, 3+], O: [1, 2+]}
   - &plane
     <<: *channels
     KH: [1, 3]
     KW: [1, 3]
-    H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 6]
-    W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 6]
+    H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 6+]
+    W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 6+]
   - &zeros Whether a zero, or the padding, times an infinity or NaN gives NaN depends on the algorithm.
   - &plain groups == 1 and dilation == 1
   - &conv
@@ -31,7 +31,7 @@ operators:
       x: {tensor: float, shape: [N, groups * C, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KW]}
       <<: *options
-    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 12]}
+    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 12+]}
     pt: torch.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
     tf:
       call: >
@@ -83,13 +83,13 @@ operators:
       padding: {int: [0, 1]}
     sizes:
       <<: *channels
-      C: [1, 2]
+      C: [1, 2+]
       KD: [1, 2]
       KH: [1, 2]
       KW: [1, 3]
-      D: ["max(1, dilation * (KD - 1) + 1 - 2 * padding)", 3]
-      H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 4]
-      W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 5]
+      D: ["max(1, dilation * (KD - 1) + 1 - 2 * padding)", 3+]
+      H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 4+]
+      W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 5+]
     pt: torch.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
     tf:
       call: >
@@ -111,7 +111,7 @@ operators:
       x: {tensor: float, shape: [N, C, H, W]}
       weight: {tensor: float, dtype: x, shape: [O, C, KH, KW]}
       stride: {int: [1, 3]}
-    sizes: {<<: *channels, KH: [1, 4], KW: [1, 4], H: [1, 6], W: [1, 6]}
+    sizes: {<<: *channels, KH: [1, 4], KW: [1, 4], H: [1, 6+], W: [1, 6+]}
     reference: ref.windows.conv(ref.windows.pad_same(x, weight.shape[2:], stride), weight, None, stride)
     conventions: [{when: "ref.windows.zero_products(ref.windows.pad_same(x, weight.shape[2:], stride), weight, stride)", fact: *zeros}]
     pt: {call: "torch.nn.functional.conv2d(x, weight, padding='same')", when: stride == 1}
@@ -142,7 +142,7 @@ operators:
       x: {tensor: float, shape: [N, groups * C, W]}
       weight: {tensor: float, dtype: x, shape: [groups * C, O, KW]}
       <<: *transposed
-    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 8]}
+    sizes: {<<: *channels, KW: [1, 4], W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 8+]}
     pt: torch.nn.functional.conv_transpose1d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
@@ -166,8 +166,8 @@ operators:
       <<: *transposed
     sizes:
       <<: *plane
-      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 5]
-      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 5]
+      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 5+]
+      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 5+]
     pt: torch.nn.functional.conv_transpose2d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
@@ -200,13 +200,13 @@ operators:
       padding: {int: [0, 1]}
     sizes:
       <<: *channels
-      C: [1, 2]
+      C: [1, 2+]
       KD: [1, 2]
       KH: [1, 2]
       KW: [1, 3]
-      D: ["max(1, 1 - (dilation * (KD - 1) + output_padding - 2 * padding) // stride)", 3]
-      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 3]
-      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 3]
+      D: ["max(1, 1 - (dilation * (KD - 1) + output_padding - 2 * padding) // stride)", 3+]
+      H: ["max(1, 1 - (dilation * (KH - 1) + output_padding - 2 * padding) // stride)", 3+]
+      W: ["max(1, 1 - (dilation * (KW - 1) + output_padding - 2 * padding) // stride)", 3+]
     pt: torch.nn.functional.conv_transpose3d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
@@ -233,10 +233,10 @@ operators:
       kernel: {ints: [1, 3], length: 2}
       <<: *window
     sizes:
-      N: [1, 2]
-      C: [1, 2]
-      H: ["max(1, dilation * (kernel[0] - 1) + 1 - 2 * padding)", 6]
-      W: ["max(1, dilation * (kernel[1] - 1) + 1 - 2 * padding)", 6]
+      N: [1, 2+]
+      C: [1, 2+]
+      H: ["max(1, dilation * (kernel[0] - 1) + 1 - 2 * padding)", 6+]
+      W: ["max(1, dilation * (kernel[1] - 1) + 1 - 2 * padding)", 6+]
     accuracy: exact
     reference: ref.windows.unfold(x, kernel, stride, padding, dilation)
     pt: torch.nn.functional.unfold(x, kernel, dilation, padding, stride)
@@ -258,7 +258,7 @@ operators:
       width: {int: ["max(1, dilation * (kernel[1] - 1) + 1 - 2 * padding)", 5]}
       kernel: {ints: [1, 3], length: 2}
       <<: *window
-    sizes: {N: [1, 2], C: [1, 2]}
+    sizes: {N: [1, 2+], C: [1, 2+]}
     reference: ref.windows.fold(x, [height, width], kernel, stride, padding, dilation)
     pt: torch.nn.functional.fold(x, [height, width], kernel, dilation, padding, stride)
     tf:

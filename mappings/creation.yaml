@@ -145,7 +145,7 @@ operators:
     ms: mindspore.ops.triu_indices(rows, columns, offset)
   vander:
     params: {x: {tensor: [float32, float64, int64], shape: [N]}, columns: {int: [1, 5], optional: true}, increasing: bool}
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     accuracy: normal
     grad: true
     reference: np.vander(x, columns, increasing)

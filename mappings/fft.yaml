@@ -200,7 +200,7 @@ operators:
       size: {int: [2, 8]}
       hop: {int: [1, 4]}
       center: bool
-    sizes: {B: [1, 3], T: [size, 20]}
+    sizes: {B: [1, 3+], T: [size, 20+]}
     reference: ref.fft.stft(x, window, size, hop, center)
     pt: torch.stft(x, size, hop, window=window, center=center, return_complex=True)
     tf:

@@ -6,7 +6,7 @@ templates:
   - &summed [float32, float64, float16, int64]
   - &array {tensor: *moved, rank: [1, 4]}
   - &matrices {tensor: *moved, shape: [..., N, M]}
-  - &sides {N: [0, 5], M: [1, 5]}
+  - &sides {N: [0, 5+], M: [1, 5+]}
   - &like {tensor: any, dtype: x}
   - &offset {int: [-3, 3]}
   - &slices
@@ -37,7 +37,7 @@ operators:
     ms: {call: "x[(slice(None),) * range(x.ndim)[axis] + (at,)]", note: mint.select is documented only for Ascend.}
   gather:
     params: *slices
-    sizes: {K: [0, 6]}
+    sizes: {K: [0, 6+]}
     reference: np.take(x, index, axis)
     pt: torch.index_select(x, axis, index)
     tf: tf.gather(x, index, axis=axis)
@@ -53,7 +53,7 @@ operators:
     ms: mindspore.ops.gather_elements(x, axis, index)
   take:
     params: {x: *array, index: {tensor: int64, shape: [..., K], index: x.size}}
-    sizes: {K: [1, 5]}
+    sizes: {K: [1, 5+]}
     reference: np.take(x, index)
     pt: torch.take(x, index)
     tf: {call: "tf.experimental.numpy.take(x, index)", defaults: {mode: clip}}
@@ -63,7 +63,7 @@ operators:
       - {targets: [tf, ms], when: (index >= x.size).any(), fact: "The default mode, clip, moves an index past the end to the last element."}
   gather_nd:
     params: *points
-    sizes: {K: [0, 5]}
+    sizes: {K: [0, 5+]}
     reference: x[tuple(index.T)]
     pt: x[tuple(index.T)]
     tf: tf.gather_nd(x, index)
@@ -78,7 +78,7 @@ operators:
     ms: {call: "mindspore.ops.masked_select(x, mask)", dtypes: [float32, int64, bool, complex64]}
   embedding:
     params: {weight: {tensor: float, shape: [V, D]}, index: {tensor: [int64, int32], shape: [..., L], index: V}}
-    sizes: {V: [1, 6], D: [1, 4], L: [1, 4]}
+    sizes: {V: [1, 6+], D: [1, 4+], L: [1, 4+]}
     reference: weight[index]
     pt: torch.nn.functional.embedding(index, weight)
     tf: tf.nn.embedding_lookup(weight, index)
@@ -90,7 +90,7 @@ operators:
         pd: layer(paddle.nn.Embedding(*weight.shape), weight=weight)(index)
   embedding_bag:
     params: {weight: {tensor: float, shape: [V, D]}, index: {tensor: int64, shape: [B, L], index: V}, mode: [sum, mean, max]}
-    sizes: {V: [1, 6], D: [1, 4], B: [1, 3], L: [1, 4]}
+    sizes: {V: [1, 6+], D: [1, 4+], B: [1, 3+], L: [1, 4+]}
     accuracy: normal
     reference: '{"sum": np.sum, "mean": np.mean, "max": np.max}[mode](weight[index], 1)'
     pt: torch.nn.functional.embedding_bag(index, weight, mode=mode)
@@ -154,7 +154,7 @@ operators:
   # Writing at coordinates
   index_put:
     params: {<<: *points, values: *point_values}
-    sizes: {K: [1, 3]}
+    sizes: {K: [1, 3+]}
     reference: ref.indexing.update(x, tuple(index.T), values)
     pt: torch.index_put(x, tuple(index.T), values)
     tf: tf.tensor_scatter_nd_update(x, index, values)
@@ -163,7 +163,7 @@ operators:
     conventions: [{when: "ref.indexing.hits(x, tuple(index.T)) > 1", fact: *repeats}]
   scatter_nd_add:
     params: {<<: *points, x: {tensor: *summed, rank: [1, 4]}, values: *point_values}
-    sizes: {K: [0, 5]}
+    sizes: {K: [0, 5+]}
     accuracy: normal
     reference: ref.indexing.update(x, tuple(index.T), values, "sum")
     pt: torch.index_put(x, tuple(index.T), values, accumulate=True)
@@ -176,7 +176,7 @@ operators:
       depth: {int: [1, len(shape)]}
       index: {tensor: int64, shape: [K, depth], index: "min(shape[:depth])"}
       values: {tensor: *summed, shape: "[index.shape[0]] + shape[depth:]"}
-    sizes: {K: [1, 5]}
+    sizes: {K: [1, 5+]}
     accuracy: normal
     reference: ref.indexing.update(np.zeros(shape, values.dtype), tuple(index.T), values, "sum")
     pt: {call: "torch.index_put(values.new_zeros(shape), tuple(index.T), values, accumulate=True)", composed: true}
@@ -199,7 +199,7 @@ operators:
   # Writing whole slices
   index_add:
     params: {<<: *slices, x: {tensor: *summed, rank: [1, 4]}, values: *slice_values}
-    sizes: {K: [1, 4]}
+    sizes: {K: [1, 4+]}
     accuracy: normal
     reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), values, "sum")
     pt: torch.index_add(x, axis, index, values)
@@ -211,7 +211,7 @@ operators:
       x: {tensor: *moved, shape: [N, ...]}
       index: {tensor: int64, shape: [K], index: N, structure: unique}
       values: {<<: *like, shape: [K, ...]}
-    sizes: {N: [1, 6], K: [1, N]}
+    sizes: {N: [1, 6+], K: [1, N]}
     reference: ref.indexing.update(x, (index,), values)
     pt: torch.index_copy(x, 0, index, values)
     tf: tf.tensor_scatter_nd_update(x, index[:, None], values)
@@ -223,7 +223,7 @@ operators:
       index: {tensor: int64, shape: [K], index: N}
       values: {<<: *like, shape: [K, ...]}
       reduce: [amax, amin]
-    sizes: {N: [1, 5], K: [1, 5]}
+    sizes: {N: [1, 5+], K: [1, 5+]}
     reference: ref.indexing.update(x, (index,), values, reduce)
     pt: torch.index_reduce(x, 0, index, values, reduce)
     tf: tf.tensor_scatter_nd_max(x, index[:, None], values) if reduce == "amax" else tf.tensor_scatter_nd_min(x, index[:, None], values)
@@ -233,7 +233,7 @@ operators:
       else mindspore.ops.tensor_scatter_min(x, index[:, None], values)
   index_fill:
     params: {<<: *slices, index: {tensor: int64, shape: [K], index: "x.shape[axis]"}, fill: [1, 0]}
-    sizes: {K: [1, 3]}
+    sizes: {K: [1, 3+]}
     reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), fill)
     pt: torch.index_fill(x, axis, index, fill)
     tf:
@@ -289,7 +289,7 @@ operators:
   # Diagonals and triangles
   diag:
     params: {x: {tensor: *moved, shape: [N]}, offset: *offset}
-    sizes: {N: [0, 5]}
+    sizes: {N: [0, 5+]}
     reference: np.diag(x, offset)
     pt: torch.diag(x, offset)
     tf: tf.experimental.numpy.diag(x, offset)
@@ -297,7 +297,7 @@ operators:
     ms: {call: "mindspore.numpy.diag(x, offset)", dtypes: [float32, int64, bool], note: ops.diag takes no offset.}
   diagflat:
     params: {x: {tensor: *moved, shape: [N, M]}, offset: *offset}
-    sizes: {N: [1, 3], M: [1, 3]}
+    sizes: {N: [1, 3+], M: [1, 3+]}
     reference: np.diagflat(x, offset)
     pt: torch.diagflat(x, offset)
     tf: tf.experimental.numpy.diagflat(x, offset)
@@ -305,7 +305,7 @@ operators:
     ms: mindspore.ops.diagflat(x, offset)
   diag_embed:
     params: {x: {tensor: *moved, shape: [..., N]}, offset: *offset}
-    sizes: {N: [1, 4]}
+    sizes: {N: [1, 4+]}
     reference: ref.indexing.diag_embed(x, offset)
     pt: torch.diag_embed(x, offset)
     tf: tf.linalg.diag(x, k=offset)
@@ -323,7 +323,7 @@ operators:
       x: *matrices
       offset: {int: [1 - N, M - 1]}
       values: {<<: *like, shape: [..., "min(N + min(offset, 0), M - max(offset, 0))"]}
-    sizes: {N: [1, 4], M: [1, 4]}
+    sizes: {N: [1, 4+], M: [1, 4+]}
     reference: ref.indexing.diagonal_scatter(x, values, offset)
     pt: torch.diagonal_scatter(x, values, offset, -2, -1)
     tf: tf.linalg.set_diag(x, values, k=offset)
@@ -362,7 +362,7 @@ operators:
         fact: Every position that no index names is documented to get off_value, so an index past the end gives a row of zeros.
   unravel_index:
     params: {shape: {ints: [1, 5], length: [1, 4]}, flat: {tensor: [int64, int32], shape: [K], index: math.prod(shape)}}
-    sizes: {K: [1, 5]}
+    sizes: {K: [1, 5+]}
     reference: np.unravel_index(flat, shape)
     returns: index
     pt: torch.unravel_index(flat, shape)

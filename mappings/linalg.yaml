@@ -26,7 +26,7 @@ operators:
     forms:
       mm:
         params: {a: {tensor: *numeric, shape: [M, K]}, b: {tensor: *numeric, dtype: a, shape: [K, N]}}
-        sizes: {K: [0, 6]}
+        sizes: {K: [0, 6+]}
         pt: torch.mm(a, b)
         pd: paddle.mm(a, b)
         ms: mindspore.ops.mm(a, b)
@@ -160,7 +160,7 @@ operators:
       a: {tensor: *numeric, shape: [M, K, K]}
       b: {tensor: *numeric, dtype: a, shape: [K, K, N]}
       axes: [1, 2, 0, [[1], [1]], [[2, 1], [0, 1]], [[-1], [-2]]]
-    sizes: {K: [1, 4]}
+    sizes: {K: [1, 4+]}
     reference: np.tensordot(a, b, axes)
     conventions:
       - targets: pd
@@ -176,7 +176,7 @@ operators:
       a: {tensor: [float, complex], shape: [I, J, J]}
       b: {tensor: [float, complex], dtype: a, shape: [J, J, L]}
       equation: ["ijk,jkl->il", "ijk,kjl", "ijk,jkl->lkji", "ijk,jkl->jil", "ijj,jkl->ikl", "...k,jkl->...jl"]
-    sizes: {J: [1, 4]}
+    sizes: {J: [1, 4+]}
     reference: np.einsum(equation, a, b)
     pt: torch.einsum(equation, a, b)
     tf: tf.einsum(equation, a, b)
@@ -184,7 +184,7 @@ operators:
     ms: {missing: mindspore.ops.einsum and mindspore.mint.einsum have no CPU kernel.}
   kron:
     params: {a: {tensor: *numeric, shape: [..., M]}, b: {tensor: *numeric, dtype: a, shape: [K, N]}}
-    sizes: {M: [1, 4], K: [1, 3], N: [1, 4]}
+    sizes: {M: [1, 4+], K: [1, 3+], N: [1, 4+]}
     reference: np.kron(a, b)
     pt: torch.kron(a, b)
     tf: tf.experimental.numpy.kron(a, b)
@@ -377,7 +377,7 @@ operators:
     forms: {packed: {pt: torch.lu_unpack(*torch.lu(a))}}
   qr:
     params: {<<: *matrix, mode: [reduced, complete]}
-    sizes: &small {M: [1, 7], N: [1, 7]}
+    sizes: &small {M: [1, 7+], N: [1, 7+]}
     accuracy: normwise
     reference: np.linalg.qr(a, mode)
     observe: (out[0] @ out[1], out[0].conj().swapaxes(-1, -2) @ out[0], np.tril(out[1], -1) == 0)
@@ -416,7 +416,7 @@ operators:
     ms: {call: "mindspore.ops.svd(a, compute_uv=False)", when: a.size > 0, returns: a}
   eigh:
     params: *symmetric
-    sizes: {N: [1, 7]}
+    sizes: {N: [1, 7+]}
     accuracy: normwise
     reference: np.linalg.eigh(a)
     observe: (out[0], out[1] * out[0][..., None, :] @ out[1].conj().swapaxes(-1, -2), out[1].conj().swapaxes(-1, -2) @ out[1])
@@ -439,7 +439,7 @@ operators:
     ms: {call: "mindspore.scipy.linalg.eigh(a, eigvals_only=True)", when: a.ndim == 2, returns: a}
   eig:
     params: *square
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     accuracy: normwise
     note: Judged by the residual and the length of each vector, and by the sums of powers of the values, which fix them as a set.
     reference: np.linalg.eig(a + 0j)
@@ -455,7 +455,7 @@ operators:
     ms: mindspore.ops.eig(a)
   eigvals:
     params: *square
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     accuracy: normwise
     note: Judged by the sums of their powers, which fix them as a set and are well conditioned even where they are not.
     reference: np.linalg.eigvals(a + 0j)
@@ -479,7 +479,7 @@ operators:
     forms: {alias: {pt: "torch.matrix_power(a, n)"}}
   matrix_exp:
     params: {a: {tensor: [float32, float64], shape: [..., N, N], range: [-16, 16]}}
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     accuracy: normwise
     note: The range keeps the result below e to the 80, which float32 holds.
     reference: ref.linalg.expm(a)
@@ -528,7 +528,7 @@ operators:
     ms: {call: "mindspore.ops.cdist(x, y, p)", when: x.ndim <= 3}
   pdist:
     params: {x: {tensor: [float32, float64], shape: [N, K]}, p: *powers}
-    sizes: {N: [2, 6]}
+    sizes: {N: [2, 6+]}
     reference: ref.linalg.cdist(x, x, p)[np.triu_indices(len(x), 1)]
     pt: torch.pdist(x, p)
     tf: {call: "tf.norm(tf.boolean_mask(x[:, None] - x, ~np.tri(x.shape[0], dtype=bool)), p, -1)", composed: true}

@@ -257,7 +257,7 @@ operators:
     ms: mindspore.ops.multi_margin_loss(x, target, p, margin, reduction=reduction)
   multilabel_margin_loss:
     params: {x: *rows, labels: {tensor: int64, shape: [N, C], index: C + 1}, reduction: *reduction}
-    sizes: {C: [1, 40]}
+    sizes: {C: [1, 40+]}
     reference: ref.loss.reduce(ref.loss.multilabel_margin(x, labels - 1), reduction)
     conventions: [*infinite]
     note: The frameworks end a sample's list of classes at its first -1. Here labels count from 1, and 0 ends the list.
@@ -323,7 +323,7 @@ operators:
       frames: {ints: [5, T], length: N}
       lengths: {ints: [1, S], length: N}
       reduction: *reduction
-    sizes: {T: [5, 9], N: [1, 3], C: [2, 6], S: [1, 3]}  # five frames can spell any three labels
+    sizes: {T: ["max(5, 2 * S - 1)", 9+], N: [1, 3+], C: [2, 6+], S: [1, 3+]}  # enough frames to spell any labels
     reference: ref.loss.ctc(x, labels, frames, lengths, reduction)
     conventions: [*no_losses, *infinite]
     note: x holds logits, and the last class is the blank. PyTorch and MindSpore take log-probabilities; TensorFlow and Paddle take logits.

@@ -17,14 +17,14 @@ templates:
     kernel: {ints: [1, 3], length: 3}
     padding: {int: [0, min(kernel) // 2]}
     <<: *window
-  - &batch {N: [1, 2], C: [1, 2]}
-  - &fits1 {<<: *batch, W: ["max(1, kernel - 2 * padding)", 12]}
-  - &fits2 {<<: *batch, H: ["max(1, kernel[0] - 2 * padding)", 6], W: ["max(1, kernel[1] - 2 * padding)", 6]}
+  - &batch {N: [1, 2+], C: [1, 2+]}
+  - &fits1 {<<: *batch, W: ["max(1, kernel - 2 * padding)", 12+]}
+  - &fits2 {<<: *batch, H: ["max(1, kernel[0] - 2 * padding)", 6+], W: ["max(1, kernel[1] - 2 * padding)", 6+]}
   # PyTorch's avg_pool3d asks that the kernel fit without the padding.
-  - &fits3 {<<: *batch, D: ["kernel[0]", 4], H: ["kernel[1]", 4], W: ["kernel[2]", 4]}
-  - &free1 {<<: *batch, W: [1, 12]}
-  - &free2 {<<: *batch, H: [1, 7], W: [1, 7]}
-  - &free3 {<<: *batch, D: [1, 4], H: [1, 4], W: [1, 5]}
+  - &fits3 {<<: *batch, D: ["kernel[0]", 4+], H: ["kernel[1]", 4+], W: ["kernel[2]", 4+]}
+  - &free1 {<<: *batch, W: [1, 12+]}
+  - &free2 {<<: *batch, H: [1, 7+], W: [1, 7+]}
+  - &free3 {<<: *batch, D: [1, 4+], H: [1, 4+], W: [1, 5+]}
   - &empty_window
     targets: pd
     when: ceil_mode and ref.windows.has_empty_window(x, kernel, stride, padding)
@@ -243,7 +243,7 @@ operators:
   lp_pool1d:
     <<: *lp
     params: {x: *x1, p: [2, 1, 4], kernel: {int: [1, 4]}, <<: *window}
-    sizes: {<<: *batch, W: [kernel, 12]}
+    sizes: {<<: *batch, W: [kernel, 12+]}
     pt: torch.nn.functional.lp_pool1d(x, p, kernel, stride, ceil_mode)
     tf:
       call: channels_first(tf.nn.avg_pool1d(channels_last(x) ** p, kernel, stride, 'VALID') * kernel) ** (1 / p)
@@ -257,7 +257,7 @@ operators:
   lp_pool2d:
     <<: *lp
     params: {x: *x2, p: [2, 1, 4], kernel: {ints: [1, 3], length: 2}, <<: *window}
-    sizes: {<<: *batch, H: ["kernel[0]", 6], W: ["kernel[1]", 6]}
+    sizes: {<<: *batch, H: ["kernel[0]", 6+], W: ["kernel[1]", 6+]}
     pt: torch.nn.functional.lp_pool2d(x, p, kernel, stride, ceil_mode)
     tf:
       call: channels_first(tf.nn.avg_pool2d(channels_last(x) ** p, kernel, stride, 'VALID') * int(np.prod(kernel))) ** (1 / p)
@@ -274,7 +274,7 @@ operators:
       x: *x1
       indices: {tensor: int64, shape: x, index: (W - 1) * stride + kernel - 2 * padding}
       <<: *unpooling
-    sizes: {<<: *batch, W: [1, 3]}
+    sizes: {<<: *batch, W: [1, 3+]}
     pt: torch.nn.functional.max_unpool1d(x, indices, kernel, stride, padding)
     pd: paddle.nn.functional.max_unpool1d(x, cast(indices, 'int32'), kernel, stride, padding)
     ms: mindspore.ops.max_unpool1d(x, indices, kernel, stride, padding)
@@ -286,7 +286,7 @@ operators:
       x: *x2
       indices: {tensor: int64, shape: x, index: "np.prod(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding)"}
       <<: *unpooling
-    sizes: {<<: *batch, H: [1, 2], W: [1, 3]}
+    sizes: {<<: *batch, H: [1, 2+], W: [1, 3+]}
     pt: torch.nn.functional.max_unpool2d(x, indices, kernel, stride, padding)
     pd: paddle.nn.functional.max_unpool2d(x, cast(indices, 'int32'), kernel, stride, padding)
     ms: mindspore.ops.max_unpool2d(x, indices, kernel, stride, padding)
@@ -298,7 +298,7 @@ operators:
       x: *x3
       indices: {tensor: int64, shape: x, index: "np.prod(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding)"}
       <<: *unpooling
-    sizes: {<<: *batch, D: [1, 2], H: [1, 2], W: [1, 2]}
+    sizes: {<<: *batch, D: [1, 2+], H: [1, 2+], W: [1, 2+]}
     pt: torch.nn.functional.max_unpool3d(x, indices, kernel, stride, padding)
     pd: paddle.nn.functional.max_unpool3d(x, cast(indices, 'int32'), kernel, stride, padding)
     ms: mindspore.ops.max_unpool3d(x, indices, kernel, stride, padding)
@@ -311,7 +311,7 @@ operators:
       kernel: {int: [1, 3]}
       size: {ints: [2, 4], length: 2}
       u: [0.45, 0.1, 0.9]
-    sizes: {<<: *batch, H: ["size[0] + kernel - 1", 6], W: ["size[1] + kernel - 1", 6]}
+    sizes: {<<: *batch, H: ["size[0] + kernel - 1", 6+], W: ["size[1] + kernel - 1", 6+]}
     accuracy: exact
     reference: ref.windows.fractional_max_pool(x, kernel, size, u)
     pt: torch.nn.functional.fractional_max_pool2d(x, kernel, size, None, False, torch.full((*x.shape[:2], 2), u, dtype=x.dtype))

@@ -157,7 +157,7 @@ operators:
     ms: mindspore.ops.random_poisson(mindspore.Tensor([2500]), rate, dtype=rate.dtype)
   multinomial:
     params: {weights: {tensor: [float32, float64], shape: [K], range: [0.125, 8]}}
-    sizes: {K: [1, 6]}
+    sizes: {K: [1, 6+]}
     reference: np.zeros(2500, int)
     returns: index
     distribution: scipy.stats.rv_discrete(values=(np.arange(weights.size), weights / weights.sum()))

@@ -223,7 +223,7 @@ operators:
     ms: {call: "mindspore.ops.std_mean(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   cov:
     params: {x: {tensor: [float32, float64, float16], shape: [M, N]}, correction: [1, 0]}
-    sizes: {M: [1, 4]}
+    sizes: {M: [1, 4+]}
     reference: ref.reduction.cov(x, correction)
     conventions:
       - {when: "x.shape[1] <= correction", fact: "With no degrees of freedom left, a covariance is undefined."}
@@ -233,7 +233,7 @@ operators:
     ms: mindspore.ops.cov(x, correction=correction)
   corrcoef:
     params: {x: {tensor: [float32, float64], shape: [M, N]}}
-    sizes: {M: [2, 4]}
+    sizes: {M: [2, 4+]}
     reference: ref.reduction.corrcoef(x)
     conventions:
       - when: (np.ptp(x, 1) == 0) | (np.ptp(x, 1) == 0)[:, None]

@@ -3,8 +3,8 @@ format: 1
 templates:
   - &padded {tensor: [float, int32, int64, uint8], rank: [3, 5]}
   - &image {tensor: float, shape: [N, C, H, W]}
-  - &plane {N: [1, 2], C: [1, 2], H: [1, 6], W: [1, 6]}
-  - &volume {N: [1, 2], C: [1, 2], D: [1, 3], H: [1, 4], W: [1, 4]}
+  - &plane {N: [1, 2+], C: [1, 2+], H: [1, 6+], W: [1, 6+]}
+  - &volume {N: [1, 2+], C: [1, 2+], D: [1, 3+], H: [1, 4+], W: [1, 4+]}
   - &size {ints: [1, 8], length: 2}
   - &zeros Whether a weight of zero times an infinity or NaN gives NaN depends on the algorithm.
   - &linear
@@ -116,7 +116,7 @@ operators:
   interpolate_linear:
     <<: *linear
     params: {x: {tensor: float, shape: [N, C, W]}, size: {ints: [1, 12], length: 1}, align_corners: bool}
-    sizes: {N: [1, 2], C: [1, 2], W: [1, 9]}
+    sizes: {N: [1, 2+], C: [1, 2+], W: [1, 9+]}
     conventions:
       - *linear_zeros
       - targets: ms
@@ -151,7 +151,7 @@ operators:
 
   interpolate_bilinear_antialias:
     params: {x: *image, size: {ints: [1, 5], length: 2}}
-    sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
+    sizes: {<<: *plane, H: [1, 8+], W: [1, 8+]}
     accuracy: normwise
     reference: ref.resampling.antialiased(x, size, 'linear')
     conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'linear', True)", fact: *zeros}, *tf_spans]
@@ -185,7 +185,7 @@ operators:
   interpolate_bicubic_antialias:
     note: With antialiasing the filter is Catmull-Rom (a = -0.5), where PyTorch's plain bicubic has a = -0.75.
     params: {x: *image, size: {ints: [1, 5], length: 2}}
-    sizes: {<<: *plane, H: [1, 8], W: [1, 8]}
+    sizes: {<<: *plane, H: [1, 8+], W: [1, 8+]}
     accuracy: normwise
     reference: ref.resampling.antialiased(x, size, 'cubic')
     conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'cubic', True)", fact: *zeros}, *tf_spans]
@@ -219,7 +219,7 @@ operators:
   grid_sample:
     <<: *grid_sample
     params: {x: *image, grid: {tensor: float, dtype: x, shape: [N, OH, OW, 2], range: [-2, 2]}, <<: *sampling}
-    sizes: {<<: *plane, OH: [1, 2], OW: [1, 3]}
+    sizes: {<<: *plane, OH: [1, 2+], OW: [1, 3+]}
 
   grid_sample_3d:
     <<: *grid_sample
@@ -227,11 +227,11 @@ operators:
       x: {tensor: float, shape: [N, C, D, H, W]}
       grid: {tensor: float, dtype: x, shape: [N, OD, OH, OW, 3], range: [-2, 2]}
       <<: *sampling
-    sizes: {<<: *volume, OD: [1, 2], OH: [1, 2], OW: [1, 2]}
+    sizes: {<<: *volume, OD: [1, 2+], OH: [1, 2+], OW: [1, 2+]}
 
   affine_grid:
     params: {theta: {tensor: float, shape: [N, 2, 3]}, size: {ints: [1, 5], length: 2}, align_corners: bool}
-    sizes: {N: [1, 3]}
+    sizes: {N: [1, 3+]}
     accuracy: normwise
     reference: ref.resampling.affine_grid(theta, size, align_corners)
     conventions:

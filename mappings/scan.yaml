@@ -58,7 +58,7 @@ operators:
     ms: {call: "mindspore.ops.diff(x, n, axis)", when: n == 1 and x.size > 0}
   gradient:
     params: {x: {tensor: float, shape: [M, N]}, axis: {axis: x}, spacing: [1.0, 0.25, 3.0]}
-    sizes: {M: [2, 5], N: [2, 5]}
+    sizes: {M: [2, 5+], N: [2, 5+]}
     reference: np.gradient(x, spacing, axis=axis)
     note: Central differences inside, and one-sided ones at the ends.
     pt: torch.gradient(x, spacing=spacing, dim=axis)

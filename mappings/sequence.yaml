@@ -1,7 +1,7 @@
 # Attention and recurrent layers, with the batch first. Weights are laid out as in PyTorch.
 format: 1
 defaults:
-  sizes: {B: [1, 2], T: [1, 3], S: [1, 3], I: [1, 3], D: [1, 3]}
+  sizes: {B: [1, 2+], T: [1, 3+], S: [1, 3+], I: [1, 3+], D: [1, 3+]}
 templates:
   - &x {tensor: [float32, float64], finite: true}
   - &like {<<: *x, dtype: x}

@@ -7,7 +7,7 @@ templates:
   - &array {tensor: *moved, rank: [1, 4]}
   - &matrices {tensor: *moved, rank: [2, 4]}
   - &like {tensor: *moved, dtype: x}
-  - &image_sizes {N: [1, 2], C: [1, 3], H: [1, 3], W: [1, 3]}
+  - &image_sizes {N: [1, 2+], C: [1, 3+], H: [1, 3+], W: [1, 3+]}
 operators:
   # Changing the axes
   reshape:
@@ -47,7 +47,7 @@ operators:
     ms: mindspore.nn.Unflatten(axis, tuple(sizes))(x)
   squeeze:
     params: {x: {tensor: *moved, shape: [..., A, B]}, axis: {axis: x, optional: true}}
-    sizes: {A: [1, 2], B: [1, 2]}
+    sizes: {A: [1, 2+], B: [1, 2+]}
     reference: np.squeeze(x, axis) if axis is None or x.shape[axis] == 1 else x
     pt: torch.squeeze(x) if axis is None else torch.squeeze(x, axis)
     tf: {call: "tf.squeeze(x, axis)", when: "axis is None or x.shape[axis] == 1", note: Raises if the axis is not of size 1.}
@@ -159,7 +159,7 @@ operators:
     ms: mindspore.ops.column_stack([x, y])
   block_diag:
     params: {x: {tensor: *moved, shape: [A, B]}, y: {<<: *like, shape: [C, D]}}
-    sizes: {A: [1, 4], B: [1, 4], C: [1, 4], D: [1, 4]}
+    sizes: {A: [1, 4+], B: [1, 4+], C: [1, 4+], D: [1, 4+]}
     reference: scipy.linalg.block_diag(x, y)
     pt: torch.block_diag(x, y)
     tf: {call: "tf.concat([tf.pad(x, [[0, 0], [0, y.shape[1]]]), tf.pad(y, [[0, 0], [x.shape[1], 0]])], 0)", composed: true}
@@ -167,7 +167,7 @@ operators:
     ms: mindspore.ops.block_diag(x, y)
   pad_sequence:
     params: {x: {tensor: [float32, int64, bfloat16], shape: [A, ...]}, y: {<<: *like, shape: [B, ...]}, batch_first: bool, fill: [0, -1]}
-    sizes: {A: [1, 5], B: [1, 5]}
+    sizes: {A: [1, 5+], B: [1, 5+]}
     reference: ref.shape.pad_sequence([x, y], batch_first, fill)
     pt: torch.nn.utils.rnn.pad_sequence([x, y], batch_first, fill)
     tf: {call: "tf.ragged.stack([x, y]).to_tensor(fill)", when: batch_first, composed: true}
@@ -220,7 +220,7 @@ operators:
     ms: mindspore.ops.dsplit(x, [at])
   unbind:
     params: {x: {tensor: *moved, shape: [..., N]}, axis: {axis: x}}
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     reference: list(np.moveaxis(x, axis, 0))
     pt: torch.unbind(x, axis)
     tf: tf.unstack(x, axis=axis)
@@ -254,7 +254,7 @@ operators:
     ms: mindspore.ops.broadcast_to(x, tuple(shape))
   broadcast_tensors:
     params: {x: {tensor: *moved, shape: [..., N, 1]}, y: {<<: *like, shape: [M]}}
-    sizes: {N: [1, 4], M: [1, 4]}
+    sizes: {N: [1, 4+], M: [1, 4+]}
     reference: np.broadcast_arrays(x, y)
     pt: torch.broadcast_tensors(x, y)
     tf: tf.experimental.numpy.broadcast_arrays(x, y)
@@ -269,7 +269,7 @@ operators:
     ms: {missing: Only tensors can be broadcast.}
   meshgrid:
     params: {x: {tensor: *moved, shape: [A]}, y: {<<: *like, shape: [B]}, z: {<<: *like, shape: [C]}, indexing: [ij, xy]}
-    sizes: {A: [1, 4], B: [1, 4], C: [1, 3]}
+    sizes: {A: [1, 4+], B: [1, 4+], C: [1, 3+]}
     reference: np.meshgrid(x, y, z, indexing=indexing)
     pt: {call: "torch.meshgrid(x, y, z, indexing=indexing)", defaults: {indexing: ij}}
     tf: {call: "tf.meshgrid(x, y, z, indexing=indexing)", defaults: {indexing: xy}}
@@ -277,7 +277,7 @@ operators:
     ms: {call: "mindspore.ops.meshgrid(x, y, z, indexing=indexing)", defaults: {indexing: xy}}
   cartesian_prod:
     params: {x: {tensor: *moved, shape: [A]}, y: {<<: *like, shape: [B]}}
-    sizes: {A: [1, 5], B: [1, 5]}
+    sizes: {A: [1, 5+], B: [1, 5+]}
     reference: np.stack([np.repeat(x, y.size), np.tile(y, x.size)], -1)
     pt: torch.cartesian_prod(x, y)
     tf: {call: "tf.stack([tf.repeat(x, y.shape[0]), tf.tile(y, x.shape)], -1)", composed: true}
@@ -285,7 +285,7 @@ operators:
     ms: mindspore.ops.cartesian_prod(x, y)
   combinations:
     params: {x: {tensor: *moved, shape: [N]}, r: {int: [1, 3]}, with_replacement: bool}
-    sizes: {N: [1, 5]}
+    sizes: {N: [1, 5+]}
     reference: ref.shape.combinations(x, r, with_replacement)
     pt: torch.combinations(x, r, with_replacement)
     tf: {missing: No function lists combinations.}
@@ -330,7 +330,7 @@ operators:
     ms: mindspore.ops.rot90(x, k, order[:2])
   reverse_sequence:
     params: {x: {tensor: *moved, shape: [B, T]}, lengths: {tensor: int64, shape: [B], index: T + 1}}
-    sizes: {B: [1, 4], T: [1, 6]}
+    sizes: {B: [1, 4+], T: [1, 6+]}
     reference: ref.shape.reverse_sequence(x, lengths)
     pt:
       call: >-
@@ -393,7 +393,7 @@ operators:
       start: {int: [-7, 7]}
       stop: {int: [-7, 7]}
       step: [1, 2, 3, -1, -2]
-    sizes: {N: [1, 3], M: [3, 9]}
+    sizes: {N: [1, 3+], M: [3, 9+]}
     reference: x[:, start:stop:step]
     pt: {call: "x[:, start:stop:step]", when: step > 0, note: A negative step is refused.}
     tf: tf.strided_slice(x, [0, start], [x.shape[0], stop], [1, step])
@@ -405,7 +405,7 @@ operators:
       shape: {ints: [1, 3], length: [1, 3]}
       strides: {ints: [0, 4], length: len(shape)}
       offset: {int: [0, 3]}
-    sizes: {N: ["offset + 1 + np.dot(np.subtract(shape, 1), strides)", 30]}
+    sizes: {N: ["offset + 1 + np.dot(np.subtract(shape, 1), strides)", 30+]}
     reference: x[offset + np.tensordot(strides, np.indices(shape), 1)]
     pt: torch.as_strided(x.contiguous(), shape, strides, offset)
     tf: {call: "tf.gather(x, offset + np.tensordot(strides, np.indices(shape), 1))", composed: true}

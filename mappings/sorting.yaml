@@ -145,7 +145,7 @@ operators:
     ms: {call: mindspore.ops.nonzero(x), dtypes: [float32, float64, float16, int, bool]}
   isin:
     params: {x: {tensor: real}, members: {tensor: real, dtype: x, shape: [K]}, invert: bool}
-    sizes: {K: [0, 40]}
+    sizes: {K: [0, 40+]}
     reference: (x[..., None] == members).any(-1) != invert
     grad: false
     pt: torch.isin(x, members, invert=invert)

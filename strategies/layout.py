@@ -103,7 +103,7 @@ class LayoutBuilder(Mapping[str, Any]):
             if name in self.op.params:
                 self.resolved[name] = self._param(name, self.op.params[name])
             elif name in self.op.sizes:
-                self.resolved[name] = self._integer(name, *self._bounds(self.op.sizes[name]))
+                self.resolved[name] = self._size(name)
             elif name == BATCH:
                 self.resolved[name] = self._free_shape(self.wanted.get(name), 0, 2, codec.MAX_RANK)
             elif name in self.op.letters:
@@ -133,6 +133,13 @@ class LayoutBuilder(Mapping[str, Any]):
         except (TypeError, ValueError, OverflowError):
             pass
         raise self.op.error(f"`{origin.text}` must give whole numbers, and gave {value!r}", "params")
+
+    def _size(self, name: str) -> int:
+        bounds, wish = self.op.sizes[name], self.wanted.get(name)
+        if name not in self.op.open_sizes or not isinstance(wish, int):
+            return self._integer(name, *self._bounds(bounds))
+        low, high = (self._whole(self.evaluate(bound), bound) for bound in bounds)
+        return self._integer(name, low, max(low, high, wish))
 
     def _integer(self, name: str, low: int, high: int) -> int:
         self.limits[name] = low, high

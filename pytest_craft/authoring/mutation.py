@@ -76,7 +76,8 @@ def _sample(op: Operator) -> dict[str, Any]:
 def _question(op: Operator, pair: Pair, sample: dict[str, Any], theme: str, count: int) -> str:
     lines = [f"Operator: {op.bindings[pair.source.framework].call.text}", "Constraints:"]
     lines += [f"{name}: {_constraints(param)}" for name, param in op.params.items()]
-    lines += [f"{name}: a size from {low.text} to {high.text}" for name, (low, high) in op.sizes.items()]
+    for name, (low, high) in op.sizes.items():
+        lines.append(f"{name}: a size from {low.text} to {high.text}{' or more' * (name in op.open_sizes)}")
     lines += [f"A plain answer: {json.dumps({'cases': [sample]})}"]
     return "\n".join([*lines, f"Write {count} new case{'s' * (count > 1)} in that form, with {theme}."])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -66,6 +67,11 @@ def _shape(value: Any) -> Any:
 
 def _bounds(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value, value]
+
+
+def _is_open(bounds: Any) -> bool:
+    """Whether a size is written as `[1, 3+]`."""
+    return isinstance(bounds, list) and len(bounds) == 2 and bool(re.fullmatch(r"\d+\+", str(bounds[1])))
 
 
 Expression = Annotated[Expr, PlainValidator(_expression)]
@@ -253,6 +259,8 @@ class Operator(Record):
 
     params: dict[str, Param]
     sizes: dict[str, Bounds] = {}
+    #: The sizes whose upper bound is only that of small cases. Any larger one is valid too.
+    open_sizes: frozenset[str] = frozenset()
     reference: Expression | None = None
     returns: Words | None = None
     observe: Expression | None = None
@@ -263,6 +271,18 @@ class Operator(Record):
     conventions: tuple[Convention, ...] = ()
     examples: tuple[dict[str, Any], ...] = ()
     note: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _open_bounds(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or not isinstance(value.get("sizes"), dict):
+            return value
+        sizes, names = dict(value["sizes"]), set(value.get("open_sizes", ()))
+        for name, bounds in value["sizes"].items():
+            if _is_open(bounds):
+                sizes[name] = [bounds[0], bounds[1].removesuffix("+")]
+                names.add(name)
+        return value | {"sizes": sizes, "open_sizes": names}
 
     @cached_property
     def tensors(self) -> dict[str, Param]:
