@@ -5,6 +5,7 @@ defaults:
   params: {x: {tensor: float}, y: {tensor: float, dtype: x, broadcast: x}}
 templates:
   - &numbers {x: {tensor: number}, y: {tensor: number, dtype: x, broadcast: x}}
+  - &summands {<<: *numbers, alpha: {choice: [1, 2, -3], default: 1}}
   - &reals {x: {tensor: real}, y: {tensor: real, dtype: x, broadcast: x}}
   - &integers {x: {tensor: int}, y: {tensor: int, dtype: x, broadcast: x}}
   - &division {x: {tensor: real}, y: {tensor: real, dtype: x, broadcast: x, nonzero: true}}
@@ -16,21 +17,21 @@ templates:
 
 operators:
   add:
-    params: *numbers
+    params: *summands
     accuracy: rounded
-    reference: np.add(x, y)
-    pt: torch.add(x, y)
-    tf: tf.add(x, y)
-    pd: paddle.add(x, y)
-    ms: mindspore.ops.add(x, y)
+    reference: np.add(x, ref.elementwise.scaled(y, alpha))
+    pt: {call: "torch.add(x, y, alpha=alpha)", defaults: {alpha: 1}}
+    tf: {call: "tf.add(x, y)", when: alpha == 1}
+    pd: {call: "paddle.add(x, y, alpha=alpha)", defaults: {alpha: 1}}
+    ms: {call: "mindspore.ops.add(x, y)", when: alpha == 1}
   sub:
-    params: *numbers
+    params: *summands
     accuracy: rounded
-    reference: np.subtract(x, y)
-    pt: torch.sub(x, y)
-    tf: tf.subtract(x, y)
-    pd: paddle.subtract(x, y)
-    ms: mindspore.ops.sub(x, y)
+    reference: np.subtract(x, ref.elementwise.scaled(y, alpha))
+    pt: {call: "torch.sub(x, y, alpha=alpha)", defaults: {alpha: 1}}
+    tf: {call: "tf.subtract(x, y)", when: alpha == 1}
+    pd: {call: "paddle.subtract(x, y, alpha=alpha)", defaults: {alpha: 1}}
+    ms: {call: "mindspore.ops.sub(x, y)", when: alpha == 1}
   mul:
     params: *numbers
     accuracy: rounded

@@ -95,12 +95,14 @@ def _argument(value: Any) -> Any:
 
 
 def _completed(op: Operator, args: dict[str, Any]) -> dict[str, Any]:
-    """An optional parameter that is left out is None, a choice is its first, and a `value` is computed."""
+    """A parameter that is left out has its default. Else it is None if optional, its first choice, or computed."""
     for name, value in args.items():
         if name not in op.params:
             raise UsageError(f'{op.name} has no parameter "{name}".{hint(name, op.params)}')
         if isinstance(value, Tensor) != (name in op.tensors) and not (value is None and op.params[name].optional):
             raise UsageError(f'"{name}" must be {"a NumPy array" if name in op.tensors else "a plain value"}')
+
+    args = args | op.omitted(args)
 
     def default(name: str, param: Param) -> Any:
         if not (param.optional or param.choice or param.value):

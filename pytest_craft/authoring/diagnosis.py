@@ -10,6 +10,7 @@ from pytest_craft.authoring.documentation.constraints import plain
 from pytest_craft.authoring.documentation.manual import SIGNATURE_ERROR, Manual
 from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
 from pytest_craft.authoring.scoring import Effect, Score, Scorer, fresh_cases, is_exception, unused_inputs
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.finding import Finding
 from pytest_craft.errors import MappingError
@@ -72,7 +73,7 @@ class Diagnoser:
         self.side, self.other = pair.target, pair.source
         if finding.side == pair.source.name:
             self.side, self.other = pair.source, pair.target
-        self.case = codec.decode_case(finding.case)
+        self.case = completed_case(codec.decode_case(finding.case), operators)
         self.manuals = {side.name: Manual(pool, side.eager) for side in pair.sides if not side.recording}
         self.diagnosis = Diagnosis(finding)
         self.op = self._operator()

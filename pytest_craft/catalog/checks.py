@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import graphlib
 import keyword
 from collections.abc import Collection, Iterable, Iterator
 
 from pytest_craft.catalog.expr import BUILTINS, Expr
-from pytest_craft.catalog.schema import HELPERS, Behaviour, Operator
+from pytest_craft.catalog.schema import HELPERS, Behaviour, Operator, Param
 from pytest_craft.errors import hint
 from pytest_craft.frameworks import frameworks
 from pytest_craft.program import dtypes
@@ -65,6 +66,8 @@ def _params(op: Operator) -> Iterator[Problem]:
         path = ("params", name)
         if not name.isidentifier() or keyword.iskeyword(name) or name in reserved or name.startswith("_"):
             yield path, f'"{name}" cannot be the name of a parameter: it is reserved or not a plain name'
+        if param.has_default and not _takes_default(param):
+            yield path, f'the default of "{name}" is {param.default!r}, which is not one of its values'
         links = [link for link in (param.dtype, param.broadcast, param.reshape) if link]
         for link in links:
             if link not in op.tensors:
@@ -85,6 +88,26 @@ def _params(op: Operator) -> Iterator[Problem]:
         yield ("params",), f"the constraints depend on each other in a circle: {' -> '.join(error.args[1])}"
     if not op.dtypes:
         yield ("params",), "the tensors that share a dtype have none in common"
+
+
+def _takes_default(param: Param) -> bool:
+    """Bounds that depend on other parameters cannot be told here."""
+    default = param.default
+    if param.value or (param.optional and default is None):
+        return True
+    if param.choice:
+        return default in param.choice
+    if param.real:
+        return type(default) in (int, float) and param.real[0] <= default <= param.real[1]
+    numbers = [default] if param.integer or param.axis else default
+    if param.tensor or not isinstance(numbers, list) or any(type(each) is not int for each in numbers):
+        return False
+    bounds = param.integer or param.ints
+    if bounds and not bounds[0].names and not bounds[1].names:
+        with contextlib.suppress(ArithmeticError, TypeError):
+            low, high = bounds[0].evaluate({}), bounds[1].evaluate({})
+            return all(low <= each <= high for each in numbers)
+    return True
 
 
 def _bindings(op: Operator) -> Iterator[Problem]:

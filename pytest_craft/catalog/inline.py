@@ -23,10 +23,20 @@ Shapes = Mapping[str, Sequence[int]]
 
 def inlined(op: Operator, framework: str, node: Node, shapes: Shapes | None = None) -> str:
     """The node's call. With the shape of each tensor parameter, what follows from those is worked out too."""
-    tree = _OptionFolder(node).visit(_parse(op.bindings[framework].call.text))
+    binding = op.bindings[framework]
+    tree = _parse(binding.call.text)
+    if binding.defaults:
+        _drop_needless_keywords(tree, op.omitted(), binding.defaults, node)
+    tree = _OptionFolder(node).visit(tree)
     if shapes is not None:
         tree = _ShapeFolder(shapes).visit(tree)
     return ast.unparse(_Renamer(node.inputs).visit(tree))
+
+
+def at_defaults(op: Operator, framework: str) -> str:
+    """The binding for calls that leave out every parameter which has a default."""
+    node = Node(op.name, {}, op.omitted())
+    return ast.unparse(_OptionFolder(node).visit(_parse(op.bindings[framework].call.text)))
 
 
 def program_source(case: Case, operators: Mapping[str, Operator], framework: str, returned: Sequence[str]) -> str:
@@ -54,6 +64,20 @@ def _parse(text: str) -> ast.expr:
 
 def _names(tree: ast.expr) -> set[str]:
     return {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+
+
+def _drop_needless_keywords(tree: ast.expr, ours: Mapping[str, Any], apis: Mapping[str, Any], node: Node) -> None:
+    """Takes out `alpha=alpha` where the option has its default, and the binding says that this is the API's too."""
+
+    def is_needless(keyword: ast.keyword) -> bool:
+        option = ast.unparse(keyword.value)
+        if option not in ours or option not in node.options or keyword.arg not in apis:
+            return False
+        return bool(node.options[option] == ours[option] == apis[str(keyword.arg)])
+
+    for call in ast.walk(tree):
+        if isinstance(call, ast.Call):
+            call.keywords = [keyword for keyword in call.keywords if not is_needless(keyword)]
 
 
 class _OptionFolder(ast.NodeTransformer):

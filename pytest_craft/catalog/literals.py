@@ -16,6 +16,8 @@ def with_python_literals(op: Operator) -> Operator:
     for name, param in op.params.items():
         if _holds_unquoted(param.choice):
             params[name] = param.model_copy(update={"choice": _converted(param.choice, _compared_strings(op))})
+        if _holds_unquoted(param.default):
+            params[name] = params[name].model_copy(update={"default": as_chosen(params[name], param.default)})
     if params == op.params:
         return op
     return op.model_copy(update={"params": params})

@@ -274,6 +274,8 @@ def example_args(op: Operator, example: Mapping[str, Any]) -> dict[str, Any]:
     for name, param in op.params.items():
         if name in args:
             complete[name] = args[name]
+        elif param.has_default:
+            complete[name] = param.default
         elif param.optional:
             complete[name] = None
         elif param.choice:

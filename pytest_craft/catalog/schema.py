@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -114,6 +114,8 @@ class Param(Record):
     value: Expression | None = None
 
     optional: bool = False
+    #: The value in a call that leaves the parameter out. It may be None, so ask `has_default`.
+    default: Any = None
     source: Literal["documented", "probed", "written"] = "written"
 
     @model_validator(mode="before")
@@ -149,6 +151,10 @@ class Param(Record):
     def _kinds(self) -> list[str]:
         fields = {"int": "integer", "float": "real"}
         return [kind for kind in _KINDS if getattr(self, fields.get(kind, kind)) is not None]
+
+    @property
+    def has_default(self) -> bool:
+        return "default" in self.model_fields_set
 
     @cached_property
     def kind(self) -> str:
@@ -340,6 +346,14 @@ class Operator(Record):
         for key, group in groups:
             for expression in filter(None, group):
                 yield key, expression
+
+    def omitted(self, given: Collection[str] = ()) -> dict[str, Any]:
+        """The default of each parameter that has one and is not among those given."""
+        defaults = {}
+        for name, param in self.params.items():
+            if param.has_default and name not in given:
+                defaults[name] = param.default
+        return defaults
 
     def dtype_of(self, args: dict[str, Any]) -> str:
         return str(args[self.lead].dtype) if self.lead else ""

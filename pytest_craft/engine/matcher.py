@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.harness import Harness
@@ -90,7 +91,7 @@ class Matcher:
         for entry in self.engine.known:
             if entry.program is None or not entry.applies(op, side, version) or not entry.is_kind_of(evidence.fault):
                 continue
-            example = codec.decode_case(entry.program)
+            example = completed_case(codec.decode_case(entry.program), operators)
             if not is_chain_of(entry, example.program, evidence, operators):
                 continue
             if entry.holds_unseen(side, version) or self._program_fails(entry, side, example):

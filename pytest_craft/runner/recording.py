@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pytest_craft.catalog import expr
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.program.case import Case
@@ -68,6 +69,20 @@ def _key(job: Job) -> bytes:
     return hashlib.blake2b(wire.encode(job)).digest()
 
 
+def _is_of(saved: dict[str, Any], op: Operator, framework: str) -> bool:
+    """Whether it was recorded with this mapping, or with one that lacked some options and called the same APIs."""
+    gained: set[str] = set()
+    for row in saved["rows"]:
+        omitted = op.omitted(row["args"])
+        if {*row["args"], *omitted} != op.params.keys():
+            return False
+        gained.update(omitted)
+    call = op.bindings[framework].call
+    if gained:
+        return set(expr.parse(saved["binding"]).calls) <= set(call.calls)
+    return bool(saved["binding"] == call.text)
+
+
 class Recording:
     """Answers the jobs that were recorded. Nothing else can run on it, so its findings are not shrunk."""
 
@@ -86,12 +101,11 @@ class Recording:
             saved = wire.unpack(gzip.decompress(path.read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise RunnerError(f"{path} is damaged: {error}") from None
-        same_params = all(row["args"].keys() == op.params.keys() for row in saved["rows"])
-        if saved["binding"] != op.bindings[self.target.framework].call.text or not same_params:
+        if not _is_of(saved, op, self.target.framework):
             raise RunnerError(f"{path} was recorded with another mapping of {op.name}. Record it again")
         cases = []
         for row in saved["rows"]:
-            case = Case.call(op.name, row["args"], tuple(row["wrt"]), row["outside"])
+            case = Case.call(op.name, row["args"] | op.omitted(row["args"]), tuple(row["wrt"]), row["outside"])
             cases.append(case)
             self._outcomes[_key(make_job(case, op, self.target.framework))] = Outcome(**row["outcome"])
         return cases

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.calls.examiner import CallExaminer
 from pytest_craft.engine.context import Context, Engine
@@ -99,7 +100,9 @@ class OperatorSource(Source[Result]):
             if isinstance(runner, Recording):
                 yield Batch(runner.cases(self.op), "recorded")
                 return
-        yield Batch(filter(self._still_fits, self.engine.store.load(self.search.result.id)), "saved")
+        stored = self.engine.store.load(self.search.result.id)
+        saved = [completed_case(case, {self.op.name: self.op}) for case in stored]
+        yield Batch(filter(self._still_fits, saved), "saved")
         if "examples" in self.phases:
             yield Batch(self.plan.examples(), "examples")
         if self.phases == ("examples",):

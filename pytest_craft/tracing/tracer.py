@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pytest_craft.catalog.inline import imports_of
+from pytest_craft.catalog.defaults import completed_case
+from pytest_craft.catalog.inline import at_defaults, imports_of
 from pytest_craft.catalog.schema import BATCH, Operator, Param
 from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.frameworks import frameworks, traceable
@@ -105,6 +106,7 @@ def _loaded(spec: str, operators: Mapping[str, Operator], data: bool) -> Trace:
     trace = Trace.load(Path(spec))
     if data and not trace.has_data:
         raise UsageError(f"{spec} was saved without its weights and inputs. Trace the model again without --no-data")
+    trace = replace(trace, case=completed_case(trace.case, operators))
     for node in trace.nodes:
         op = operators.get(node.operator)
         if op is None or op.params.keys() != {*node.inputs, *node.options}:
@@ -139,6 +141,8 @@ def _catalogue(operators: Mapping[str, Operator], target: Target) -> dict[str, A
         if target.framework in op.bindings and not op.form_of and not op.distribution:
             entries[op.name] = {
                 "call": op.bindings[target.framework].call.text,
+                "defaults": op.omitted(),
+                "call_at_defaults": at_defaults(op, target.framework) if op.omitted() else "",
                 "imports": imports_of([op], target.framework),
                 "params": {name: _param(name, param) for name, param in op.params.items()},
             }

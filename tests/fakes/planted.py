@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from pytest_craft.catalog import expr
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.target import Pair, Target
@@ -88,4 +89,4 @@ def model_with(fault, operators, size=30, seed=0):
         inputs = {name: names.get(value, value) for name, value in args.items() if name in operators[operator].tensors}
         nodes.append(Node(operator, inputs, {k: v for k, v in args.items() if k not in inputs}, f"v{number}"))
     used = {name: tensors[name] for node in nodes for name in node.inputs.values() if name in tensors}
-    return Case(Program(tuple(nodes)), used, ("input",))
+    return completed_case(Case(Program(tuple(nodes)), used, ("input",)), operators)

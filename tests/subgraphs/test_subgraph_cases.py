@@ -164,12 +164,13 @@ def test_the_shipped_corpus_is_as_large_and_varied_as_documented(shipped):
 
 def test_the_shipped_corpus_fits_the_catalogue(shipped, operators):
     for call in (call for model in shipped.models for call in model.calls):
-        assert operators[call[0]].params.keys() == {*call[1], *call[2]}, f"mine the corpus again: {call[0]} has changed"
+        op = operators[call[0]]
+        assert op.params.keys() == {*call[1], *call[2], *op.omitted()}, f"mine the corpus again: {op.name} has changed"
 
 
 def test_the_references_give_the_shapes_that_the_shipped_subgraphs_shrink_to(shipped, operators):
     for row in shipped.subgraphs[:100] + shipped.subgraphs[100::40]:
-        for recipe in draw_recipes(shipped.occurrences(row), 2, row[0]):
+        for recipe in draw_recipes([each.completed(operators) for each in shipped.occurrences(row)], 2, row[0]):
             case = make_case(recipe, operators)
             found = evaluate.run(case, operators)
             recorded = [recipe.occurrence.values[value] for call in recipe.occurrence.calls for value in call.outputs]

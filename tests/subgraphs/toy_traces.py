@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
@@ -22,7 +23,7 @@ def trace_of(name, operators, shapes, calls, scale=1.0):
         inputs = {param: value for param, value in args.items() if param in operators[operator].tensors and value}
         options = {param: value for param, value in args.items() if param not in inputs}
         nodes.append(Node(operator, inputs, options, f"v{number}", f"layer.{number}"))
-    case = Case(Program(tuple(nodes)), tensors)
+    case = completed_case(Case(Program(tuple(nodes)), tensors), operators)
     values = evaluate.run(case, operators)
     records = tuple(
         Record(

@@ -6,6 +6,7 @@ import math
 import time
 from dataclasses import asdict, replace
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.harness import Harness
@@ -37,7 +38,8 @@ class ProgramExaminer(Examiner[Checked]):
 
     def examine(self, batch: Batch) -> list[Checked]:
         """Each result's `faults` are those that no known finding covers."""
-        results = self.harness.checker.check(list(batch.cases), self.every_gradient)
+        cases = [completed_case(case, self.harness.operators) for case in batch.cases]
+        results = self.harness.checker.check(cases, self.every_gradient)
         for checked in results:
             matches = [self.causes.matcher.match(suspect) for suspect in checked.faults]
             self.search.tally.add(checked, checked.listed, matches)

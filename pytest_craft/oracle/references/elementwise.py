@@ -52,3 +52,12 @@ def at_tolerance(x: Array, y: Array, rtol: float, atol: float, limits: Limits) -
     # A tolerance that is subnormal in the dtype has an absolute error, and that of rtol grows with y.
     doubt = limits.eps * (2 * tolerance + limits.tiny * (1 + (0 < rtol < limits.tiny) * np.abs(y)))
     return (difference > 0) & (tolerance > 0) & (np.abs(difference - tolerance) < doubt)
+
+
+def scaled(x: Array, factor: float) -> Array:
+    """A factor of 1 is no step at all. Integers wrap around."""
+    if factor == 1:
+        return x
+    if x.dtype.kind in "iu":
+        return x * np.array(factor).astype(x.dtype)
+    return x * factor

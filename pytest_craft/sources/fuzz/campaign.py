@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.yamlio import display_path
 from pytest_craft.engine.finding import Finding, Note
 from pytest_craft.engine.programs.checked import Checked
@@ -178,7 +179,7 @@ class Campaign(Source[Checked]):
 
     def _rerun(self, finding: Finding) -> bool:
         """False if one run of its program cannot tell whether it still holds."""
-        case = codec.decode_case(finding.case)
+        case = completed_case(codec.decode_case(finding.case), self.context.operators)
         is_mapped = all(node.operator in self.context.operators for node in case.program.nodes)
         if not is_mapped or case.after or finding.verdict == "flaky":
             return False

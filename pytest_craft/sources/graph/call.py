@@ -83,7 +83,7 @@ class InvalidCallError(Exception):
         self.operand = operand
 
 
-#: Gives the argument for a parameter that a call leaves out.
+#: Gives the argument for a parameter that a call leaves out, and that has no `default`.
 Default = Callable[[Operator, Param], Any]
 
 
@@ -96,6 +96,7 @@ def first_choice(op: Operator, param: Param) -> Any:
 
 def bind(op: Operator, args: Mapping[str, Any], scope: str = "", default: Default = first_choice) -> Call[Any]:
     """A call with an argument for each parameter, in the catalogue's order. Any other of `args` is ignored."""
+    args = {**args, **op.omitted(args)}
     operands = {}
     options = {}
     for name, param in op.params.items():

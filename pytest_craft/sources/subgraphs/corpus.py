@@ -9,7 +9,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -18,7 +18,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from pytest_craft.catalog.loader import BUILTIN
-from pytest_craft.catalog.schema import Record
+from pytest_craft.catalog.schema import Operator, Record
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
 from pytest_craft.program import codec, dtypes
@@ -70,6 +70,16 @@ class Occurrence:
         for call in self.calls:
             entries.difference_update(call.outputs)
         return frozenset(entries)
+
+    def completed(self, operators: Mapping[str, Operator]) -> Occurrence:
+        """With the default of each option that an operator has gained since the corpus was mined."""
+        calls = []
+        for call in self.calls:
+            omitted = {}
+            if call.operator in operators:
+                omitted = operators[call.operator].omitted({*call.inputs, *call.options})
+            calls.append(replace(call, options={**call.options, **omitted}))
+        return replace(self, calls=tuple(calls))
 
     def alone(self, call: RecordedCall) -> Occurrence:
         return Occurrence(self.model, (call,), {value: self.values[value] for value in call.values})

@@ -88,7 +88,7 @@ class SubgraphSource(Source[Checked]):
     def __init__(self, corpus: Corpus, row: SubgraphRow, search: Search) -> None:
         self.search, self.operators = search, search.context.operators
         self.name, self.support = row[0], row[1]
-        self.occurrences = corpus.occurrences(row)
+        self.occurrences = [each.completed(self.operators) for each in corpus.occurrences(row)]
         _check_mappings(self.occurrences, self.operators)
         self.examiner = ProgramExaminer(search)
         #: The published rule's counts, for whole subgraphs and for their calls alone.

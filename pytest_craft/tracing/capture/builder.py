@@ -54,7 +54,7 @@ class TraceBuilder:
             raise UnfitError(f'it needs the operator "{operator}", which the mappings lack')
         entry = self.catalogue[operator]
         inputs, options = {}, {}
-        for param, value in self._fit(operator, entry["params"], given).items():
+        for param, value in self._fit(operator, entry["params"], entry["defaults"] | given).items():
             if isinstance(value, Value):
                 inputs[param] = value
             else:

@@ -75,8 +75,8 @@ def _argument(node: ast.expr, params: Mapping[str, Any]) -> Any:
     return ast.literal_eval(node)
 
 
-def _pattern(operator: str, entry: Mapping[str, Any], scope: dict[str, Any]) -> Pattern | None:
-    call, params = ast.parse(entry["call"], mode="eval").body, entry["params"]
+def _pattern(operator: str, text: str, entry: Mapping[str, Any], scope: dict[str, Any]) -> Pattern | None:
+    call, params = ast.parse(text, mode="eval").body, entry["params"]
     if not isinstance(call, ast.Call) or not all(word.isidentifier() for word in ast.unparse(call.func).split(".")):
         return None
     args = tuple(_argument(each, params) for each in call.args)
@@ -85,7 +85,8 @@ def _pattern(operator: str, entry: Mapping[str, Any], scope: dict[str, Any]) -> 
         if not ast.unparse(keyword).endswith(".dtype"):
             kwargs[str(keyword.arg)] = _argument(keyword.value, params)
     slots = [each.param for each in (*args, *kwargs.values()) if isinstance(each, _Slot)]
-    if sorted(slots) != sorted(params):
+    omitted = entry["defaults"].keys() - slots
+    if sorted([*slots, *omitted]) != sorted(params):
         return None
     return Pattern(operator, eval(ast.unparse(call.func), scope), args, kwargs)
 
@@ -94,14 +95,16 @@ def patterns(catalogue: Mapping[str, Any], scope: dict[str, Any]) -> dict[str, l
     """By the function's own name, which a method or an alias of it shares."""
     found: dict[str, list[Pattern]] = {}
     for operator, entry in catalogue.items():
-        with contextlib.suppress(ValueError, NameError, AttributeError, IndexError):
-            pattern = _pattern(operator, entry, scope)
-            if not pattern:
-                continue
-            names = {pattern.function.__name__}
-            if inspect.isfunction(pattern.function):
-                spelt = entry["call"].partition("(")[0].rpartition(".")[2]
-                names.add(spelt)
-            for name in names:
-                found.setdefault(name, []).append(pattern)
+        # The second reading is for a binding that does not pass its options on as they are.
+        for text in filter(None, dict.fromkeys([entry["call"], entry["call_at_defaults"]])):
+            with contextlib.suppress(ValueError, NameError, AttributeError, IndexError):
+                pattern = _pattern(operator, text, entry, scope)
+                if not pattern:
+                    continue
+                names = {pattern.function.__name__}
+                if inspect.isfunction(pattern.function):
+                    spelt = text.partition("(")[0].rpartition(".")[2]
+                    names.add(spelt)
+                for name in names:
+                    found.setdefault(name, []).append(pattern)
     return found

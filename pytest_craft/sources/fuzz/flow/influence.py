@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.engine.context import Context
 from pytest_craft.engine.programs.execute import program_job
 from pytest_craft.program import dtypes
@@ -44,7 +45,7 @@ def _probed(graph: Graph) -> Case:
 def influences(context: Context, source: Target, graph: Graph) -> dict[str, float]:
     """The mean magnitude of the gradient at each anchor. If the source gives none, smaller tensors count for more."""
     anchors = _anchors(graph)
-    job = program_job(_probed(graph), context.operators, source.eager)
+    job = program_job(completed_case(_probed(graph), context.operators), context.operators, source.eager)
     (outcome,) = context.engine.pool[source.eager].run([job])
     if outcome.gradients is None:
         return {graph.names[edge]: 1 / (1 + math.log1p(edge.size)) for edge in anchors}

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.engine.programs.evaluate import producer
 from pytest_craft.errors import UsageError
@@ -102,6 +103,7 @@ def seeds_of(model: Model, propagator: Propagator, length: int) -> Iterator[Seed
 
     A node stays out, and its result is a constant, if it reads no input, is all integers, or cannot run on the pair.
     """
+    model = replace(model, case=completed_case(model.case, propagator.operators))
     values = _values(model, propagator)
     nodes = [_plainly_named(node, values) for node in model.case.program.nodes]
     data = _downstream(nodes, model.inputs)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from pytest_craft.catalog.defaults import completed_node
 from pytest_craft.program import codec
 from pytest_craft.program.case import Node
 from pytest_craft.program.tensor import Tensor
@@ -49,7 +50,8 @@ def decode(form: Mapping[str, Any], tensors: Mapping[str, Tensor], propagator: P
             origin = Recipe.decode(origin)
             tensor = origin.make()
         edges[name] = leaf(origin, tensor, grad, data, influence.get(name, 0))
-    for node in map(decode_node, form["nodes"]):
+    for encoded in form["nodes"]:
+        node = completed_node(decode_node(encoded), propagator.operators)
         operands = {}
         for param in propagator.operators[node.operator].params:
             if param in node.inputs:
