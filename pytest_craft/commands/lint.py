@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pytest_craft.authoring.documentation.library import Library
 from pytest_craft.authoring.documentation.lint import MISMATCH, Drift, lint
+from pytest_craft.authoring.documentation.options import Option, options_of
 from pytest_craft.authoring.progress import progress
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.options import load_options
@@ -23,7 +24,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--op", action="append", metavar="GLOB", help="only these operators")
     parser.add_argument("--framework", action="append", metavar="NAME", help="default: all that are installed")
     parser.add_argument("--no-probe", action="store_true", help="call no API, and so check no dtype")
+    parser.add_argument("--unexercised", action="store_true", help="list the options that no binding exercises")
     parser.add_argument("--json", action="store_true")
+
+
+def _print_options(target: str, options: list[Option], lists_unexercised: bool) -> None:
+    unexercised: dict[str, list[str]] = {}
+    for option in options:
+        if not option.is_exercised:
+            unexercised.setdefault(option.api, []).append(option.name)
+    if lists_unexercised:
+        for api, names in unexercised.items():
+            print(f"not exercised: {api}: {', '.join(names)}")
+    if options:
+        exercised = sum(option.is_exercised for option in options)
+        print(f"options exercised in {target}: {exercised:,} of {len(options):,} ({exercised / len(options):.1%})")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -37,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
     chosen = {op.name: op for pattern in options.op or ["*"] for op in catalog.matching(pattern)}
     found = [Drift("mapping", f"{e.error.path}:{e.error.line}", e.name, "", e.error.cause) for e in catalog.broken]
     count = 0
+    api_options: dict[str, list[Option]] = {}
     for target in targets:
         require_installed(target)
         operators = [op for op in chosen.values() if target.framework in op.bindings.keys() - op.inherited]
@@ -45,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
             library = Library(pool)
             for op in progress(operators, f"checking {target.name}"):
                 found += lint(op, target, library, not args.no_probe)
+            api_options[target.name] = options_of(operators, target.framework, library)
     if not count and not found:
         raise UsageError("no selected operator has a binding for an installed framework")
     drift = [each for each in found if each.kind != MISMATCH]
@@ -54,11 +71,14 @@ def run(args: argparse.Namespace) -> int:
     )  # Of an API's operators, the one with most dtypes.
     if args.json:
         listed = {"drift": [asdict(each) for each in drift], "mismatches": [asdict(each) for each in mismatches]}
-        print(json.dumps({"format": 1, "bindings": count, **listed}, indent=1))
+        by_target = {name: list(map(asdict, each)) for name, each in api_options.items()}
+        print(json.dumps({"format": 1, "bindings": count, **listed, "options": by_target}, indent=1))
         return 1 if drift else 0
     for each in mismatches:
         print(f"{MISMATCH}: {each.api}: {each.detail}")
     for each in drift:
         print(": ".join(filter(None, [each.place, f'operator "{each.operator}"', each.api, each.detail])))
+    for name, counted in api_options.items():
+        _print_options(name, counted, args.unexercised)
     print(f"bindings checked: {count:,}; drift: {len(drift)}; documentation mismatches: {len(mismatches)}")
     return 1 if drift else 0
