@@ -1,0 +1,1 @@
+"""Regressions planted in the real frameworks. `__main__` has the method."""

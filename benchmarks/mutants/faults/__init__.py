@@ -1,0 +1,1 @@
+"""The shapes of fault, each written once for all frameworks."""
