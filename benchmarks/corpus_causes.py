@@ -1,4 +1,4 @@
-"""For each entry of the defect corpus: where to look, and what a shrunk input must show to count as the same cause.
+"""For each entry of the defect corpora: where to look, and what a shrunk input must show to count as the same cause.
 
 A test takes the finding and its arguments as arrays and options. It says nothing to the search, which runs as usual.
 """
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.engine.finding import Finding
+from pytest_craft.program import dtypes
 
 TINY = np.finfo("float32").tiny
 
@@ -25,6 +26,8 @@ class Cause:
     dtypes: tuple[str, ...] = ()
     #: For a defect that is only a difference between two modes: the mode that must give another result on that input.
     unlike: str = ""
+    #: For a defect of a higher or forward derivative: the ways of taking it that show the same cause.
+    derivatives: tuple[str, ...] = ()
 
 
 def has(finding: Finding, *symptoms: str) -> bool:
@@ -136,6 +139,91 @@ DEFECTS = {
     "ms-np-logaddexp": Cause("logaddexp.numpy", "ms", lambda f, x, y: has(f, "inf") and np.isfinite(x + y)),
 }
 
+
+def wrong_and_ordinary(finding: Finding, **rest: Any) -> bool:
+    return has(finding, "wrong") and finding.inputs == ["ordinary"]
+
+
+def not_diagonal(finding: Finding, a: np.ndarray, **rest: Any) -> Any:
+    return wrong_and_ordinary(finding) and np.tril(a, -1).any()
+
+
+def invertible(finding: Finding, a: np.ndarray) -> Any:
+    return wrong_and_ordinary(finding) and not np.any(singular(finding, a))
+
+
+def through_statistics(finding: Finding, x: np.ndarray, rank: int, **rest: Any) -> bool:
+    """The rule takes the saved mean and deviation for constants, which they are only in a row of one element."""
+    return wrong_and_ordinary(finding) and "x" in finding.case["wrt"] and np.prod(x.shape[-rank:]) > 1
+
+
+def repeated_singular_values(finding: Finding, a: np.ndarray) -> Any:
+    if not has(finding, "nan", "inf") or not np.isfinite(a).all():
+        return False
+    values = np.linalg.svd(a, compute_uv=False)
+    return np.isclose(values[..., 1:], values[..., :-1], 1e-6, 0)
+
+
+def rounds_the_multiple(finding: Finding, x: np.ndarray, y: np.ndarray) -> Any:
+    """The kernel divides x - fmod(x, y) by y, and that difference is not a number of the dtype."""
+    multiple = x.astype("float64") - np.fmod(x.astype("float64"), y)
+    inexact = dtypes.make(multiple, finding.dtype).data != multiple
+    return has(finding, "wrong", "inexact") and np.isfinite(multiple) & inexact
+
+
+def total_overflows(
+    finding: Finding, x: np.ndarray, target: np.ndarray, weight: Any, ignore_index: int, reduction: str, **rest: Any
+) -> bool:
+    """The sum of the losses, or of their weights, is kept in float16 before one is divided by the other."""
+    if reduction != "mean" or not np.isfinite(x).all():
+        return False
+    counted = target != ignore_index
+    classes = np.where(counted, target, 0)
+    weights = counted.astype("float64")
+    if weight is not None:
+        weights *= weight[classes]
+    losses = np.take_along_axis(x, classes[:, None], 1)[:, 0] * weights
+    return max(abs(losses.sum()), weights.sum()) > np.finfo("float16").max
+
+
+def has_stride_0(finding: Finding, **rest: Any) -> bool:
+    return any(each.get("view") == "expanded" for each in finding.case["tensors"].values())
+
+
+def one_too_wide(finding: Finding, x: np.ndarray, weight: np.ndarray, dilation: int, padding: int, **_: Any) -> bool:
+    """The output's length comes to 0, with or without dilation, and a tensor of the input's shape is returned."""
+    return has(finding, "accepted") and dilation * (weight.shape[-1] - 1) == x.shape[-1] + 2 * padding
+
+
+def zero_factor(finding: Finding, x: np.ndarray, values: np.ndarray, reduce: str, **rest: Any) -> bool:
+    return has(finding, "nan") and reduce == "prod" and not (x.all() and values.all())
+
+
+FORWARD_TWICE = ("forward-forward",)
+
+#: The firm defects of eager PyTorch, TensorFlow and Paddle. None stands for one that is not in a call of an operator.
+SECOND_DEFECTS = {
+    "torch-cholesky-inverse-jvp": Cause("cholesky_inverse", "pt", not_diagonal, "tangent"),
+    "torch-det-jvp2": Cause("det", "pt", invertible, "second_order", derivatives=FORWARD_TWICE),
+    "torch-layer-norm-jvp2": Cause("layer_norm", "pt", through_statistics, "second_order", derivatives=FORWARD_TWICE),
+    "torch-det-hessian-identity": Cause(
+        "det", "pt", repeated_singular_values, "second_order", derivatives=("forward-reverse", "reverse-reverse")
+    ),
+    "torch-function-jacfwd2": None,
+    "torch-floor-divide-bf16": Cause("floor_divide", "pt", rounds_the_multiple, dtypes=HALF),
+    "torch-nll-mean-f16": Cause("nll_loss", "pt", total_overflows, dtypes=("float16",)),
+    "torch-int-mm-stride0": Cause("int_matmul", "pt", has_stride_0),
+    "torch-fused-sgd-bf16": None,
+    "tf-keras-sinc-grad": Cause("sinc", "tf", lambda f, x: has(f, "nan") and x == 0, "gradient"),
+    # It shows where one product feeds another, as in e * e * e. tf.nn.gelu is such a chain: (0.5 * x) * erfc(c * x).
+    "tf-forward2-reuse": Cause("gelu", "tf", wrong_and_ordinary, "second_order", derivatives=FORWARD_TWICE),
+    "tf-conv1d-dilation-too-big": Cause("conv1d", "tf", one_too_wide, "shape"),
+    "paddle-newaxis-advanced-index": Cause(
+        "getitem", "pd", lambda f, new, after, again, **_: new or after * again, "shape"
+    ),
+    "paddle-put-mul-grad": Cause("scatter_reduce", "pd", zero_factor, "gradient"),
+}
+
 #: Why a defect is out of the default search's reach. Shown only beside a miss.
 REASONS = {
     "torch-logsumexp-grad-large": "one input ulp is 8 there, so rounding alone could give any gradient",
@@ -146,6 +234,8 @@ REASONS = {
     "tf-xla-argmax-nan": "eager mode is blamed for passing over NaN, but on the shrunk input XLA does so too",
     "torch-gelu-inf": "it needs a CPU with AVX-512",
     "tf-conv2d-kernel-too-big": "it needs oneDNN, which TF_ENABLE_ONEDNN_OPTS=1 turns on",
+    "torch-function-jacfwd2": "it needs an autograd.Function of the user's own, which is not an operator",
+    "torch-fused-sgd-bf16": "the catalogue has no optimisers",
 }
 
 
