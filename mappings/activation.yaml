@@ -12,6 +12,8 @@ templates:
     check: gradient
     when: (x == 0) & (threshold == 0)
     fact: Where two pieces meet, the slope is that of the flat one, even if it has no width.
+  # Whether Paddle is given its input with the channels last.
+  format: &format {choice: [false, true], default: false}
 operators:
   relu:
     accuracy: exact
@@ -49,6 +51,7 @@ operators:
     params:
       x: {tensor: float, rank: [2, 4]}
       weight: {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
+      other_format: *format
     elementwise: false
     reference: np.where(x > 0, x, ref.normalization.per_channel(weight, x) * x)
     pt: torch.nn.functional.prelu(x, weight)
@@ -59,7 +62,9 @@ operators:
       dtypes: float32
       slow: true
       note: Without shared_axes, Keras learns a slope for every position.
-    pd: paddle.nn.functional.prelu(x, weight)
+    pd: >-
+      channels_first(paddle.nn.functional.prelu(channels_last(x), weight, data_format='NHWC'))
+      if other_format else paddle.nn.functional.prelu(x, weight)
     ms: mindspore.ops.prelu(x, weight)
     forms:
       layer: {pt: "layer(torch.nn.PReLU(x.shape[1]), weight=weight)(x)"}
@@ -92,6 +97,13 @@ operators:
     ms: mindspore.ops.selu(x)
     forms:
       layer: {pt: torch.nn.SELU()(x), pd: paddle.nn.SELU()(x), ms: mindspore.nn.SeLU()(x)}
+      constants:
+        params: {x: *x, scale: [1.5, 2.0], alpha: [1.0, 0.5, 2.0]}
+        reference: scale * np.where(x > 0, x, alpha * np.expm1(x))
+        pt: {call: "scale * torch.nn.functional.elu(x, alpha)", composed: true}
+        tf: &fixed {missing: Its constants are fixed.}
+        pd: paddle.nn.functional.selu(x, scale, alpha)
+        ms: *fixed
   gelu:
     params: {x: *x, approximate: [none, tanh]}
     reference: ref.activation.gated(x, scipy.special.ndtr(x) if approximate == 'none' else ref.activation.tanh_gate(x))
@@ -115,6 +127,13 @@ operators:
     ms: mindspore.ops.silu(x)
     forms:
       layer: {pt: torch.nn.SiLU()(x), pd: paddle.nn.Silu()(x), ms: mindspore.nn.SiLU()(x)}
+      beta:
+        params: {x: *x, beta: [2.0, 0.5]}
+        reference: ref.activation.gated(x, scipy.special.expit(beta * x))
+        pt: {call: x * torch.sigmoid(beta * x), composed: true}
+        tf: tf.nn.silu(x, beta)
+        pd: *fixed
+        ms: *fixed
   mish:
     reference: ref.activation.gated(x, np.tanh(ref.activation.softplus(x)))
     pt: torch.nn.functional.mish(x)
@@ -146,6 +165,13 @@ operators:
     ms: mindspore.ops.hardsigmoid(x)
     forms:
       layer: {pt: torch.nn.Hardsigmoid()(x), ms: mindspore.nn.HSigmoid()(x)}
+      constants:
+        params: {x: *x, slope: [0.25, 2.0], offset: [0.5, 0.25]}
+        reference: np.clip(slope * x + offset, 0, 1)
+        pt: {call: "torch.clamp(slope * x + offset, 0, 1)", composed: true}
+        tf: *fixed
+        pd: paddle.nn.functional.hardsigmoid(x, slope, offset)
+        ms: *fixed
   hardswish:
     reference: ref.activation.gated(x, np.clip(x + 3, 0, 6) / 6)
     pt: torch.nn.functional.hardswish(x)
@@ -200,17 +226,17 @@ operators:
     forms:
       layer: {pt: torch.nn.Tanhshrink()(x), pd: paddle.nn.Tanhshrink()(x), ms: mindspore.nn.Tanhshrink()(x)}
   softplus:
-    params: {x: *x, beta: [1.0, 2.0]}
+    params: {x: *x, beta: [1.0, 2.0], threshold: {choice: [20, 3], default: 20}}
     reference: np.logaddexp(beta * x, 0) / beta
     conventions:
-      - {targets: [pt, pd, ms], when: beta * x > 20, behaves_as: x, fact: It is documented to be linear past a threshold of 20.}
-    note: All but TensorFlow return x itself once beta * x passes a threshold of 20.
-    pt: torch.nn.functional.softplus(x, beta)
-    tf: {call: tf.math.softplus(x), when: beta == 1}
-    pd: paddle.nn.functional.softplus(x, beta)
-    ms: mindspore.ops.softplus(x, beta)
+      - {targets: [pt, pd, ms], when: beta * x > threshold, behaves_as: x, fact: It is documented to be linear past the threshold.}
+    note: All but TensorFlow return x itself once beta * x passes the threshold.
+    pt: torch.nn.functional.softplus(x, beta, threshold)
+    tf: {call: tf.math.softplus(x), when: beta == 1 and threshold == 20}
+    pd: paddle.nn.functional.softplus(x, beta, threshold)
+    ms: mindspore.ops.softplus(x, beta, threshold)
     forms:
-      layer: {pt: torch.nn.Softplus(beta)(x), pd: paddle.nn.Softplus(beta)(x)}
+      layer: {pt: "torch.nn.Softplus(beta, threshold)(x)", pd: "paddle.nn.Softplus(beta, threshold)(x)"}
   softsign:
     reference: np.where(np.isinf(x), np.sign(x), x / (1 + np.abs(x)))
     pt: torch.nn.functional.softsign(x)
@@ -250,13 +276,13 @@ operators:
     pd: paddle.nn.functional.swiglu(x, y)
     ms: {call: mindspore.ops.silu(x) * y, dtypes: [float32, float64], composed: true}
   maxout:
-    params: {groups: [2, 3], x: {tensor: float, shape: [N, C * groups, H, W]}}
+    params: {groups: [2, 3], x: {tensor: float, shape: [N, C * groups, H, W]}, other_format: *format}
     elementwise: false
     accuracy: exact
     reference: x.reshape(len(x), -1, groups, *x.shape[2:]).max(2)
     pt: {call: "torch.amax(x.unflatten(1, (-1, groups)), 2)", composed: true}
     tf: {call: "tf.reduce_max(tf.reshape(x, [x.shape[0], -1, groups, *x.shape[2:]]), 2)", composed: true}
-    pd: paddle.nn.functional.maxout(x, groups)
+    pd: channels_first(paddle.nn.functional.maxout(channels_last(x), groups, -1)) if other_format else paddle.nn.functional.maxout(x, groups)
     ms: {call: "mindspore.ops.amax(x.reshape(x.shape[0], -1, groups, *x.shape[2:]), 2)", composed: true}
   softmax:
     <<: *along_axis

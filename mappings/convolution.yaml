@@ -2,11 +2,13 @@
 format: 1
 templates:
   - &window {stride: {int: [1, 3]}, padding: {int: [0, 2]}, dilation: {int: [1, 2]}}
+  # Whether the API is called with the data_format that is not its default: channels last in Paddle, and first in TensorFlow.
+  - &format {other_format: {choice: [false, true], default: false}}
   - &options
     bias: {tensor: float, dtype: x, shape: [groups * O], optional: true}
     <<: *window
     groups: {int: [1, 2]}
-  - &transposed {<<: *options, output_padding: {int: [0, stride - 1]}}
+  - &transposed {<<: [*options, *format], output_padding: {int: [0, stride - 1]}}
   - &channels {N: [1, 2+], C: [1, 3+], O: [1, 2+]}
   - &plane
     <<: *channels
@@ -19,6 +21,14 @@ templates:
   - &conv
     reference: ref.windows.conv(x, weight, bias, stride, padding, dilation, groups)
     conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, groups)", fact: *zeros}]
+  # Layers can pad with the input's own values.
+  - &padding_mode {choice: [zeros, reflect, replicate, circular], default: zeros}
+  - &conv_layer
+    reference: ref.windows.conv(ref.windows.pad(x, padding, padding_mode), weight, bias, stride, 0, dilation, groups)
+    conventions:
+      - {when: "ref.windows.zero_products(ref.windows.pad(x, padding, padding_mode), weight, stride, 0, dilation, groups)", fact: *zeros}
+  - &paddable padding_mode in ('zeros', 'replicate') or padding + (padding_mode == 'reflect') <= min(x.shape[2:])
+  - &zero_padded padding_mode == 'zeros'
   - &conv_transpose
     reference: ref.windows.conv_transpose(x, weight, bias, stride, padding, dilation, groups, output_padding)
     conventions:
@@ -27,36 +37,47 @@ templates:
 operators:
   conv1d:
     <<: *conv
-    params:
+    params: &conv1d
       x: {tensor: float, shape: [N, groups * C, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KW]}
       <<: *options
     sizes: {<<: *channels, KW: [1, 4], W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 12+]}
     pt: torch.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
-    tf:
+    tf: &tf_conv1d
       call: >
         channels_first(tf.nn.conv1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), permute(weight, [2, 1, 0]), stride,
         'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
       note: Takes only 'SAME' or 'VALID' padding and no bias. Groups follow from the filter's shape.
     pd: paddle.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
-    ms: mindspore.ops.conv1d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+    ms: &ms_conv1d mindspore.ops.conv1d(x, weight, bias, stride, 'pad', padding, dilation, groups)
     forms:
       layer:
-        pt: >
-          layer(torch.nn.Conv1d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
-          weight=weight, bias=bias)(x)
+        <<: *conv_layer
+        params: {<<: *conv1d, padding_mode: *padding_mode}
+        pt:
+          call: >
+            layer(torch.nn.Conv1d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None,
+            padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        tf: {<<: *tf_conv1d, when: *zero_padded}
+        pd:
+          call: >
+            layer(paddle.nn.Conv1D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
+            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        ms: {call: *ms_conv1d, when: *zero_padded}
       channels_last:
         pd: channels_first(paddle.nn.functional.conv1d(channels_last(x), weight, bias, stride, padding, dilation, groups, data_format='NLC'))
 
   conv2d:
     <<: *conv
-    params:
+    params: &conv2d
       x: {tensor: float, shape: [N, groups * C, H, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KH, KW]}
       <<: *options
     sizes: *plane
     pt: torch.nn.functional.conv2d(x, weight, bias, stride, padding, dilation, groups)
-    tf:
+    tf: &tf_conv2d
       call: >
         channels_first(tf.nn.conv2d(channels_last(x), permute(weight, [2, 3, 1, 0]), stride,
         [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
@@ -64,22 +85,33 @@ operators:
       note: Takes no bias. Groups follow from the filter's shape.
     pd: paddle.nn.functional.conv2d(x, weight, bias, stride, padding, dilation, groups)
     ms:
-      call: mindspore.ops.conv2d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+      call: &ms_conv2d mindspore.ops.conv2d(x, weight, bias, stride, 'pad', padding, dilation, groups)
       note: padding counts only with pad_mode='pad'. The layer's defaults are pad_mode='same' and no bias.
     forms:
       layer:
-        pt: >
-          layer(torch.nn.Conv2d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
-          weight=weight, bias=bias)(x)
+        <<: *conv_layer
+        params: {<<: *conv2d, padding_mode: *padding_mode}
+        pt:
+          call: >
+            layer(torch.nn.Conv2d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None,
+            padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        tf: {<<: *tf_conv2d, when: *zero_padded}
+        pd:
+          call: >
+            layer(paddle.nn.Conv2D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
+            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        ms: {call: *ms_conv2d, when: *zero_padded}
       channels_last:
         pd: channels_first(paddle.nn.functional.conv2d(channels_last(x), weight, bias, stride, padding, dilation, groups, data_format='NHWC'))
 
   conv3d:
     <<: *conv
-    params:
+    params: &conv3d
       x: {tensor: float, shape: [N, groups * C, D, H, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KD, KH, KW]}
-      <<: *options
+      <<: [*options, *format]
       padding: {int: [0, 1]}
     sizes:
       <<: *channels
@@ -91,19 +123,32 @@ operators:
       H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 4+]
       W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 5+]
     pt: torch.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
-    tf:
+    tf: &tf_conv3d
       call: >
         channels_first(tf.nn.conv3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), permute(weight, [2, 3, 4, 1, 0]),
         [1, *[stride] * 3, 1], 'VALID', dilations=[1, *[dilation] * 3, 1]) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
       when: *plain
       note: On the CPU it has no groups, and dilation only in the dtypes that oneDNN takes. So too the transposed convolutions.
-    pd: paddle.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
-    ms: mindspore.ops.conv3d(x, weight, bias, stride, 'pad', padding, dilation, groups)
+    pd: >-
+      channels_first(paddle.nn.functional.conv3d(channels_last(x), weight, bias, stride, padding, dilation, groups, data_format='NDHWC'))
+      if other_format else paddle.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
+    ms: &ms_conv3d mindspore.ops.conv3d(x, weight, bias, stride, 'pad', padding, dilation, groups)
     forms:
       layer:
-        pt: >
-          layer(torch.nn.Conv3d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None),
-          weight=weight, bias=bias)(x)
+        <<: *conv_layer
+        params: {<<: *conv3d, padding_mode: *padding_mode}
+        pt:
+          call: >
+            layer(torch.nn.Conv3d(x.shape[1], len(weight), weight.shape[2:], stride, padding, dilation, groups, bias is not None,
+            padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        tf: {<<: *tf_conv3d, when: padding_mode == 'zeros' and groups == 1 and dilation == 1}
+        pd:
+          call: >
+            layer(paddle.nn.Conv3D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
+            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+          when: *paddable
+        ms: {call: *ms_conv3d, when: *zero_padded}
 
   conv2d_same:
     note: The output has ceil(size / stride) positions. An odd amount of padding has its larger half at the end.
@@ -151,7 +196,9 @@ operators:
         dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[..., padding:-padding or None]
       when: *plain
       note: Takes the output's shape in place of output_padding. Padding is cut from the result.
-    pd: paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    pd: >-
+      channels_first(paddle.nn.functional.conv1d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, data_format='NLC'))
+      if other_format else paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
     ms:
       call: >
         layer(mindspore.nn.Conv1dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2], stride, 'pad', padding, dilation, groups,
@@ -177,7 +224,9 @@ operators:
         + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))
       when: *plain
       note: Takes the output's shape in place of output_padding.
-    pd: paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
+    pd: >-
+      channels_first(paddle.nn.functional.conv2d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, dilation, groups, data_format='NHWC'))
+      if other_format else paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
     ms:
       call: >
         layer(mindspore.nn.Conv2dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, 0, dilation, groups,
@@ -215,7 +264,9 @@ operators:
         stride, 'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[
         (..., *[slice(padding, -padding or None)] * 3)]
       when: *plain
-    pd: paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    pd: >-
+      channels_first(paddle.nn.functional.conv3d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, data_format='NDHWC'))
+      if other_format else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
     ms:
       call: >
         layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,

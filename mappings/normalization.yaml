@@ -4,6 +4,8 @@ templates:
   channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
   eps: &eps [1e-5, 1e-3, 0.5]
   max_norm: &max_norm [1.0, 0.5, 20.0]
+  # Whether Paddle is given its input with the channels last.
+  format: &format {choice: [false, true], default: false}
 operators:
   batch_norm:
     params:
@@ -13,18 +15,25 @@ operators:
       weight: *channel
       bias: *channel
       eps: *eps
+      other_format: *format
     reference: ref.normalization.batch_norm(x, mean, variance, weight, bias, eps)
     pt: {call: "torch.nn.functional.batch_norm(x, mean, variance, weight, bias, eps=eps)", defaults: {eps: 1e-5}}
     tf: channels_first(tf.nn.batch_normalization(channels_last(x), mean, variance, bias, weight, eps))
-    pd: {call: "paddle.nn.functional.batch_norm(x, mean, variance, weight, bias, epsilon=eps)", defaults: {epsilon: 1e-5}}
+    pd:
+      call: >-
+        channels_first(paddle.nn.functional.batch_norm(channels_last(x), mean, variance, weight, bias, epsilon=eps, data_format='NHWC'))
+        if other_format else paddle.nn.functional.batch_norm(x, mean, variance, weight, bias, epsilon=eps)
+      defaults: {epsilon: 1e-5}
     ms: {call: "mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)", when: x.ndim < 5, defaults: {eps: 1e-5}}
     forms:
       layer:
         pt: >-
           layer((torch.nn.BatchNorm1d(x.shape[1], eps) if x.ndim < 4 else torch.nn.BatchNorm2d(x.shape[1], eps) if x.ndim == 4
           else torch.nn.BatchNorm3d(x.shape[1], eps)).eval(), running_mean=mean, running_var=variance, weight=weight, bias=bias)(x)
+      instance:
+        pt: {call: "torch.nn.functional.instance_norm(x, mean, variance, weight, bias, use_input_stats=False, eps=eps)", when: x.ndim > 2}
   batch_norm_training:
-    params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps}
+    params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps, other_format: *format}
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
@@ -39,7 +48,10 @@ operators:
       slow: true
       defaults: {epsilon: 1e-3, momentum: 0.99}
     pd:
-      call: paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
+      call: >-
+        channels_first(paddle.nn.functional.batch_norm(channels_last(x), paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True,
+        epsilon=eps, data_format='NHWC'))
+        if other_format else paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
       defaults: {epsilon: 1e-5, momentum: 0.9}
     ms:
       call: mindspore.ops.batch_norm(x, mindspore.ops.zeros_like(bias), mindspore.ops.ones_like(bias), weight, bias, True, eps=eps)
@@ -72,6 +84,7 @@ operators:
       weight: *channel
       bias: *channel
       eps: *eps
+      other_format: *format
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
@@ -81,7 +94,11 @@ operators:
       dtypes: float32
       slow: true
       defaults: {epsilon: 1e-3}
-    pd: {call: "paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)", defaults: {epsilon: 1e-5}}
+    pd:
+      call: >-
+        channels_first(paddle.nn.functional.group_norm(channels_last(x), groups, epsilon=eps, weight=weight, bias=bias, data_format='NHWC'))
+        if other_format else paddle.nn.functional.group_norm(x, groups, epsilon=eps, weight=weight, bias=bias)
+      defaults: {epsilon: 1e-5}
     ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", dtypes: &no_bfloat16 [float16, float32, float64], defaults: {eps: 1e-5}}
     forms:
       layer: {pt: {call: "layer(torch.nn.GroupNorm(groups, x.shape[1], eps), weight=weight, bias=bias)(x)", when: *several_values}}
@@ -117,22 +134,29 @@ operators:
   rms_norm:
     params:
       x: {tensor: float, shape: [..., C]}
-      weight: {tensor: float, dtype: x, shape: [C], finite: true}
+      weight: *trailing
       eps: *eps
-    reference: x / np.sqrt(np.mean(x * x, -1, keepdims=True) + eps) * weight
-    pt: {call: "torch.nn.functional.rms_norm(x, x.shape[-1:], weight, eps)", note: eps defaults to the machine epsilon.}
-    tf: {call: "tf.keras.ops.rms_normalization(x, weight, -1, eps)", defaults: {epsilon: 1e-7}}
+      rank: {int: [1, "min(2, x.ndim)"], default: 1}
+    reference: x / np.sqrt(np.mean(x * x, tuple(range(-rank, 0)), keepdims=True) + eps) * weight
+    pt: {call: "torch.nn.functional.rms_norm(x, x.shape[-rank:], weight, eps)", note: eps defaults to the machine epsilon.}
+    tf: {call: "tf.keras.ops.rms_normalization(x, weight, list(range(-rank, 0)), eps)", defaults: {epsilon: 1e-7}}
     pd:
-      call: x * paddle.rsqrt(x.square().mean(-1, keepdim=True) + eps) * weight
+      call: x * paddle.rsqrt(x.square().mean(list(range(-rank, 0)), keepdim=True) + eps) * weight
       composed: true
       note: paddle.nn.functional.rms_norm has no CPU kernel.
     ms:
-      call: x * mindspore.ops.rsqrt(x.square().mean(-1, True) + eps) * weight
+      call: x * mindspore.ops.rsqrt(x.square().mean(tuple(range(-rank, 0)), True) + eps) * weight
       dtypes: [float32, float64]
       composed: true
       note: mindspore.ops.rms_norm has no CPU kernel.
   local_response_norm:
-    params: {x: {tensor: float, rank: 4}, size: [3, 1, 5, 2], alpha: [1.0, 1e-4], beta: [0.75, 0.5, 1.0], k: [1.0, 2.0]}
+    params:
+      x: {tensor: float, rank: 4}
+      size: [3, 1, 5, 2]
+      alpha: [1.0, 1e-4]
+      beta: [0.75, 0.5, 1.0]
+      k: [1.0, 2.0]
+      other_format: *format
     reference: ref.normalization.local_response_norm(x, size, alpha, beta, k)
     note: PyTorch and Paddle multiply alpha by the window's mean square; TensorFlow and MindSpore by its sum of squares.
     conventions:
@@ -142,7 +166,12 @@ operators:
       call: channels_first(tf.nn.local_response_normalization(channels_last(x), size // 2, k, alpha / size, beta))
       when: size % 2 == 1
       defaults: {alpha: 1, beta: 0.5}
-    pd: {call: "paddle.nn.functional.local_response_norm(x, size, alpha, beta, k)", when: 0 not in x.shape, defaults: {alpha: 1e-4, beta: 0.75}}
+    pd:
+      call: >-
+        channels_first(paddle.nn.functional.local_response_norm(channels_last(x), size, alpha, beta, k, data_format='NHWC'))
+        if other_format else paddle.nn.functional.local_response_norm(x, size, alpha, beta, k)
+      when: 0 not in x.shape
+      defaults: {alpha: 1e-4, beta: 0.75}
     ms: {call: "mindspore.ops.lrn(x, size // 2, k, alpha / size, beta)", when: size % 2 == 1, defaults: {alpha: 1, beta: 0.5}}
     forms:
       layer: {pt: "torch.nn.LocalResponseNorm(size, alpha, beta, k)(x)"}
@@ -157,22 +186,27 @@ operators:
     pd: {call: "paddle.nn.functional.normalize(x, p, axis, eps)", defaults: {axis: 1, epsilon: 1e-12}}
     ms: {call: "mindspore.ops.L2Normalize(axis, eps ** 2)(x)", when: p == 2 and eps ** 2 > finfo.tiny, defaults: {axis: 0, epsilon: 1e-4}}
   clip_by_norm:
-    params: {x: {tensor: float, rank: [1, 4]}, max_norm: *max_norm}
-    reference: ref.normalization.clip_by_norm([x], max_norm)[0]
+    params:
+      x: {tensor: float, rank: [1, 4]}
+      max_norm: *max_norm
+      p: {choice: [2, 1, 3], default: 2}
+      axis: {axis: x, optional: true, default: null}
+    reference: ref.normalization.clip_slices(x, max_norm, p, axis)
     conventions:
       - targets: [pt, ms]
-        when: max_norm - 1e-6 < ref.normalization.norm(x)
-        behaves_as: ref.normalization.clip_by_norm([x], max_norm, 1e-6)[0]
+        when: max_norm - 1e-6 < ref.normalization.norm(x, p, axis, True)
+        behaves_as: ref.normalization.clip_slices(x, max_norm, p, axis, 1e-6)
         fact: torch.nn.utils.clip_grad_norm_ and mindspore.ops.clip_by_norm add 1e-6 to the norm that they divide by.
-    pt: {call: "x * (max_norm / torch.linalg.vector_norm(x).clamp(min=max_norm))", composed: true}
-    tf: tf.clip_by_norm(x, max_norm)
-    pd: {call: "paddle.nn.clip.clip_by_norm(x, max_norm)", grad: false}
-    ms: mindspore.ops.clip_by_norm(x, max_norm)
+    pt: {call: "x * (max_norm / torch.linalg.vector_norm(x, p, axis, True).clamp(min=max_norm))", composed: true}
+    tf: {call: "tf.clip_by_norm(x, max_norm, axis)", when: p == 2}
+    pd: {call: "paddle.nn.clip.clip_by_norm(x, max_norm)", when: p == 2 and axis is None, grad: false}
+    ms: {call: "mindspore.ops.clip_by_norm(x, max_norm, float(p))", when: axis is None}
     forms:
       gradient:
         grad: false
         pt:
-          call: (x.requires_grad_().backward(x.detach().clone()), torch.nn.utils.clip_grad_norm_(x, max_norm), x.grad)[-1]
+          call: (x.requires_grad_().backward(x.detach().clone()), torch.nn.utils.clip_grad_norm_(x, max_norm, p), x.grad)[-1]
+          when: axis is None
           note: It clips the gradients of parameters in place, so x is first made its own gradient.
   clip_by_global_norm:
     params: {x: {tensor: float, rank: [1, 3]}, y: {tensor: float, dtype: x, rank: [1, 3]}, max_norm: *max_norm}

@@ -96,7 +96,7 @@ findings:
     check: shape
     symptoms: [accepted]
     inputs: [outside]
-    when: any(np.less(x.shape[2:], kernel))
+    when: any(np.add(x.shape[2:], 2 * padding) < kernel)
     outside: W is below its bound
     example: {x: {dtype: float32, values: [[[0.0], [0.0]], [[0.0], [0.0]]]}, p: 4, kernel: 2, stride: 2, ceil_mode: false}
     expected: an exception

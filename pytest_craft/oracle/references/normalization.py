@@ -77,8 +77,16 @@ def norm(x: Array, p: float = 2, axis: int | None = None, keepdims: bool = False
     return np.sum(np.abs(x) ** p, axis, keepdims=keepdims) ** (x.dtype.type(1) / x.dtype.type(p))
 
 
+def _clipping(size: Array, max_norm: float, eps: float) -> Array:
+    return np.minimum(max_norm / (size + eps), 1).astype(size.dtype)
+
+
 def clip_by_norm(tensors: list[Array], max_norm: float, eps: float = 0) -> list[Array]:
     """Scaled together, so that the norm of all their elements, plus `eps`, is at most `max_norm`."""
-    total = norm(np.concatenate([each.reshape(-1) for each in tensors]))
-    scale = np.minimum(max_norm / (total + eps), 1).astype(total.dtype)
+    scale = _clipping(norm(np.concatenate([each.reshape(-1) for each in tensors])), max_norm, eps)
     return [each * scale for each in tensors]
+
+
+def clip_slices(x: Array, max_norm: float, p: float, axis: int | None, eps: float = 0) -> Array:
+    """Scaled so that the p-norm of each slice along `axis`, or of the whole, plus `eps`, is at most `max_norm`."""
+    return x * _clipping(norm(x, p, axis, True), max_norm, eps)

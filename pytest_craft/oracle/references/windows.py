@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,6 +14,7 @@ from pytest_craft.program.tensor import Array
 
 #: One size for each spatial axis, or one for all of them.
 Sizes = int | Sequence[int]
+_PADDING_MODES: dict[str, Any] = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
 def _each(sizes: Sizes, x: Array) -> list[int]:
@@ -107,6 +109,15 @@ def pad_same(x: Array, kernel: Sequence[int], stride: int) -> Array:
     return _framed(x, before, after)
 
 
+def pad(x: Array, padding: int, mode: str) -> Array:
+    """The padding of a convolution layer on every side of each spatial axis."""
+    if mode == "zeros":
+        return _framed(x, _each(padding, x), _each(padding, x))
+    for axis in range(2, x.ndim):
+        x = x.take(np.pad(np.arange(x.shape[axis]), padding, _PADDING_MODES[mode]), axis)
+    return x
+
+
 def zero_products(x: Array, weight: Array, *options: int, transposed: bool = False) -> Array:
     """The outputs of a convolution in which an infinity or NaN meets a zero: a value, padding or a stride's gap."""
     function: Callable[..., Array] = conv_transpose if transposed else conv
@@ -136,22 +147,33 @@ def fold(x: Array, size: Sequence[int], kernel: Sequence[int], stride: int, padd
     return _overlap_add(blocks, size, stride, padding, dilation)
 
 
-def max_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
-    return _windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf).max(-1)
+def max_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, dilation: int = 1) -> Array:
+    return _windows(x, kernel, stride, padding, dilation, ceil_mode, -np.inf).max(-1)
 
 
-def max_pool_indices(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool) -> Array:
+def max_pool_indices(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, dilation: int = 1) -> Array:
     """Where in its flattened channel each window's first maximum is."""
-    values = _windows(x, kernel, stride, padding, 1, ceil_mode, -np.inf)
-    places = np.arange(math.prod(x.shape[2:])).reshape(1, 1, *x.shape[2:])
-    places = _windows(places, kernel, stride, padding, 1, ceil_mode, -1)
+    values = _windows(x, kernel, stride, padding, dilation, ceil_mode, -np.inf)
+    return _first_maximum(values, _windows(_places(x), kernel, stride, padding, dilation, ceil_mode, -1))
+
+
+def _places(x: Array) -> Array:
+    return np.arange(math.prod(x.shape[2:])).reshape(1, 1, *x.shape[2:])
+
+
+def _first_maximum(values: Array, places: Array) -> Array:
+    """For windows along the last axis, the place of each one's first maximum. A place of -1 is padding."""
     best = ((values == values.max(-1, keepdims=True)) | np.isnan(values)) & (places >= 0)
     return np.take_along_axis(places, best.argmax(-1)[..., None], -1)[..., 0]
 
 
-def avg_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, count_include_pad: bool) -> Array:
-    """What a partial window has beyond the padding is never counted."""
+def avg_pool(
+    x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, count_include_pad: bool, divisor: int | None = None
+) -> Array:
+    """What a partial window has beyond the padding is never counted. A `divisor` stands in for every count."""
     total: Array = _windows(x, kernel, stride, padding, 1, ceil_mode).sum(-1)
+    if divisor is not None:
+        return total / divisor
     margin, counted = padding * count_include_pad, np.ones((), x.dtype)
     for length, k, count in zip(x.shape[2:], _each(kernel, x), total.shape[2:], strict=True):
         starts = np.arange(count) * stride - padding
@@ -160,9 +182,9 @@ def avg_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool
     return total / counted
 
 
-def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool) -> Array:
+def lp_pool(x: Array, p: float, kernel: Sizes, stride: int, ceil_mode: bool, padding: int = 0) -> Array:
     """The p-th root of each window's sum of p-th powers. Signs are kept, so p = 1 is a plain sum."""
-    windows = _windows(x, kernel, stride, 0, 1, ceil_mode)
+    windows = _windows(x, kernel, stride, padding, 1, ceil_mode)
     largest = np.abs(windows).max(-1)
     scale = np.where(np.isfinite(largest) & (largest > 0), largest, 1)
     return scale * ((windows / scale[..., None]) ** p).sum(-1) ** (1 / x.dtype.type(p))
@@ -198,6 +220,19 @@ def adaptive_max_pool(x: Array, size: Sizes) -> Array:
     return x
 
 
+def adaptive_max_pool_indices(x: Array, size: Sizes) -> Array:
+    """Where in its flattened channel a maximum of each window is."""
+    places = np.broadcast_to(_places(x), x.shape)
+    for axis, spans in enumerate(_adaptive_spans(x, size), 2):
+        starts, stops = np.array(spans).T[..., None]
+        # A window that is shorter than the others repeats its last element.
+        taps = np.minimum(starts + np.arange((stops - starts).max()), stops - 1)
+        windows = np.moveaxis(x.take(taps, axis), axis + 1, -1)
+        places = _first_maximum(windows, np.moveaxis(places.take(taps, axis), axis + 1, -1))
+        x = windows.max(-1)
+    return places
+
+
 def adaptive_avg_pool(x: Array, size: Sizes) -> Array:
     counted = np.ones((), x.dtype)
     for axis, spans in enumerate(_adaptive_spans(x, size), 2):
@@ -221,24 +256,24 @@ def fractional_max_pool(x: Array, kernel: int, size: Sequence[int], u: float) ->
     return x
 
 
-def _unpool_places(indices: Array, kernel: int, stride: int, padding: int) -> tuple[Array, tuple[int, ...]]:
+def _unpool_places(indices: Array, kernel: int, stride: int, padding: int, extra: int) -> tuple[Array, tuple[int, ...]]:
     """Indices into the whole flattened output, and its shape."""
-    shape = (*indices.shape[:2], *((n - 1) * stride + kernel - 2 * padding for n in indices.shape[2:]))
+    shape = (*indices.shape[:2], *((n - 1) * stride + kernel - 2 * padding + extra for n in indices.shape[2:]))
     planes = np.arange(math.prod(shape[:2])).reshape(*shape[:2], *_each(1, indices))
     return np.ravel_multi_index((planes, indices), (math.prod(shape[:2]), math.prod(shape[2:]))), shape
 
 
-def max_unpool(x: Array, indices: Array, kernel: int, stride: int, padding: int) -> Array:
-    """Zeros, with each value at its index in the flattened channel."""
+def max_unpool(x: Array, indices: Array, kernel: int, stride: int, padding: int, extra: int = 0) -> Array:
+    """Zeros, with each value at its index in the flattened channel. Each axis has `extra` more elements."""
     if x.shape != indices.shape:
         raise ValueError("the values and their indices differ in shape")
-    places, shape = _unpool_places(indices, kernel, stride, padding)
+    places, shape = _unpool_places(indices, kernel, stride, padding, extra)
     y = np.zeros_like(x, shape=math.prod(shape))
     y[places] = x
     return y.reshape(shape)
 
 
-def collisions(indices: Array, kernel: int, stride: int, padding: int) -> Array:
+def collisions(indices: Array, kernel: int, stride: int, padding: int, extra: int = 0) -> Array:
     """The outputs of `max_unpool` that more than one index names."""
-    places, shape = _unpool_places(indices, kernel, stride, padding)
+    places, shape = _unpool_places(indices, kernel, stride, padding, extra)
     return np.bincount(places.reshape(-1), minlength=math.prod(shape)).reshape(shape) > 1
