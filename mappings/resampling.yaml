@@ -7,6 +7,17 @@ templates:
   - &volume {N: [1, 2+], C: [1, 2+], D: [1, 3+], H: [1, 4+], W: [1, 4+]}
   - &size {ints: [1, 8], length: 2}
   - &zeros Whether a weight of zero times an infinity or NaN gives NaN depends on the algorithm.
+  # Whether Paddle is given its input with the channels last.
+  - &format {other_format: {choice: [false, true], default: false}}
+  # A scale factor gives the output's size. Unless it is recomputed from that, it also gives the positions that are sampled.
+  - &factor
+    x: *image
+    scale: [2.0, 0.5, 1.5, 0.75, 1.25]
+    recompute: bool
+    size: {value: "np.multiply(x.shape[2:], scale).astype(int)"}
+  - &scaled
+    sizes: {<<: *plane, H: [math.ceil(1 / scale), 6+], W: [math.ceil(1 / scale), 6+]}
+    tf: {missing: tf.image takes only a size.}
   - &linear
     accuracy: normwise
     reference: ref.resampling.linear(x, size, align_corners)
@@ -28,17 +39,21 @@ templates:
       - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
     pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
     tf: {missing: "No batched sampler; tf.keras.ops.image.map_coordinates reads one array at pixel coordinates."}
-    pd: {call: "paddle.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: true}}
-    ms: {call: "mindspore.ops.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
+    pd: {call: "paddle.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", when: mode != 'bicubic', defaults: {align_corners: true}}
+    ms: {call: "mindspore.ops.grid_sample(x, grid, mode, padding_mode, align_corners)", when: mode != 'bicubic', defaults: {align_corners: false}}
 
 operators:
   pad_constant:
-    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}, value: {int: [0, 3]}}
+    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}, value: {int: [0, 3]}, <<: *format}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], constant_values=value)
     pt: torch.nn.functional.pad(x, pad, value=value)
     tf: {call: "tf.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], constant_values=value)", note: "One pair for every axis, the first first."}
-    pd: {call: "paddle.nn.functional.pad(x, pad, value=value)", note: "A pad that covers every axis is read from the first axis on."}
+    pd:
+      call: >-
+        channels_first(paddle.nn.functional.pad(channels_last(x), pad, value=value, data_format=['NLC', 'NHWC', 'NDHWC'][x.ndim - 3]))
+        if other_format else paddle.nn.functional.pad(x, pad, value=value)
+      note: A pad that covers every axis is read from the first axis on.
     ms: mindspore.ops.pad(x, pad, value=value)
     forms:
       layer:
@@ -46,24 +61,26 @@ operators:
           (torch.nn.ConstantPad1d(pad, value) if x.ndim == 3 else torch.nn.ConstantPad2d(pad, value) if x.ndim == 4
           else torch.nn.ConstantPad3d(pad, value))(x)
       zero_layer:
-        params: {x: {<<: *padded, rank: 4}, pad: {ints: [0, 2], length: 4}, value: [0]}
+        params: {x: {<<: *padded, rank: 4}, pad: {ints: [0, 2], length: 4}, value: [0], <<: *format}
         pt: torch.nn.ZeroPad2d(pad)(x)
 
   pad_reflect:
-    params: {x: *padded, pad: {ints: [0, "min(3, min(x.shape[2:]) - 1)"], length: 2 * x.ndim - 4}}
+    params: {x: *padded, pad: {ints: [0, "min(3, min(x.shape[2:]) - 1)"], length: 2 * x.ndim - 4}, <<: *format}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'reflect')
     conventions: [{when: '0 in x.shape[1:]', fact: 'Only the batch may be empty: an empty axis has no border to copy.'}]
     pt: torch.nn.functional.pad(x, pad, 'reflect')
     tf: tf.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'REFLECT')
-    pd: paddle.nn.functional.pad(x, pad, 'reflect')
+    pd: >-
+      channels_first(paddle.nn.functional.pad(channels_last(x), pad, 'reflect', data_format=['NLC', 'NHWC', 'NDHWC'][x.ndim - 3]))
+      if other_format else paddle.nn.functional.pad(x, pad, 'reflect')
     ms: {call: "mindspore.ops.pad(x, pad, 'reflect')", when: x.ndim < 5}
     forms:
       layer:
         pt: (torch.nn.ReflectionPad1d(pad) if x.ndim == 3 else torch.nn.ReflectionPad2d(pad) if x.ndim == 4 else torch.nn.ReflectionPad3d(pad))(x)
 
   pad_replicate:
-    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}}
+    params: {x: *padded, pad: {ints: [0, 2], length: 2 * x.ndim - 4}, <<: *format}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge')
     conventions: [{when: '0 in x.shape[1:]', fact: 'Only the batch may be empty: an empty axis has no border to copy.'}]
@@ -71,7 +88,9 @@ operators:
     tf:
       call: tf.gather(tf.reshape(x, [-1]), np.pad(np.arange(np.prod(x.shape)).reshape(x.shape), np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'edge'))
       composed: true
-    pd: paddle.nn.functional.pad(x, pad, 'replicate')
+    pd: >-
+      channels_first(paddle.nn.functional.pad(channels_last(x), pad, 'replicate', data_format=['NLC', 'NHWC', 'NDHWC'][x.ndim - 3]))
+      if other_format else paddle.nn.functional.pad(x, pad, 'replicate')
     ms: mindspore.ops.pad(x, pad, 'replicate')
     forms:
       layer:
@@ -80,18 +99,20 @@ operators:
           else torch.nn.ReplicationPad3d(pad))(x)
 
   pad_circular:
-    params: {x: *padded, pad: {ints: [0, "min(3, *x.shape[2:])"], length: 2 * x.ndim - 4}}
+    params: {x: *padded, pad: {ints: [0, "min(3, *x.shape[2:])"], length: 2 * x.ndim - 4}, <<: *format}
     accuracy: exact
     reference: np.pad(x, np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'wrap')
     pt: torch.nn.functional.pad(x, pad, 'circular')
     tf:
       call: tf.gather(tf.reshape(x, [-1]), np.pad(np.arange(np.prod(x.shape)).reshape(x.shape), np.reshape(pad + [0] * 4, (-1, 2))[::-1], 'wrap'))
       composed: true
-    pd: paddle.nn.functional.pad(x, pad, 'circular')
+    pd: >-
+      channels_first(paddle.nn.functional.pad(channels_last(x), pad, 'circular', data_format=['NLC', 'NHWC', 'NDHWC'][x.ndim - 3]))
+      if other_format else paddle.nn.functional.pad(x, pad, 'circular')
     ms: mindspore.ops.pad(x, pad, 'circular')
 
   interpolate_nearest:
-    params: {x: *image, size: *size}
+    params: {x: *image, size: *size, <<: *format}
     sizes: *plane
     accuracy: exact
     reference: ref.resampling.nearest(x, size, False)
@@ -99,9 +120,19 @@ operators:
     tf:
       call: channels_first(tf.compat.v1.image.resize_nearest_neighbor(channels_last(x), size))
       note: The 'nearest' of tf.image.resize samples at pixel centres; it is interpolate_nearest_exact.
-    pd: paddle.nn.functional.interpolate(x, size, mode='nearest')
+    pd: >-
+      channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='nearest', data_format='NHWC'))
+      if other_format else paddle.nn.functional.interpolate(x, size, mode='nearest')
     ms: mindspore.ops.interpolate(x, size, mode='nearest')
-    forms: {layer: {pt: torch.nn.UpsamplingNearest2d(size)(x)}}
+    forms:
+      layer: {pt: torch.nn.UpsamplingNearest2d(size)(x)}
+      scaled:
+        <<: *scaled
+        params: *factor
+        reference: ref.resampling.nearest(x, size, False, None if recompute else scale)
+        pt: torch.nn.functional.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)
+        pd: paddle.nn.functional.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)
+        ms: {call: "mindspore.ops.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)", when: recompute}
 
   interpolate_nearest_exact:
     params: {x: *image, size: *size}
@@ -115,7 +146,7 @@ operators:
 
   interpolate_linear:
     <<: *linear
-    params: {x: {tensor: float, shape: [N, C, W]}, size: {ints: [1, 12], length: 1}, align_corners: bool}
+    params: {x: {tensor: float, shape: [N, C, W]}, size: {ints: [1, 12], length: 1}, align_corners: bool, <<: *format}
     sizes: {N: [1, 2+], C: [1, 2+], W: [1, 9+]}
     conventions:
       - *linear_zeros
@@ -130,24 +161,43 @@ operators:
       call: >
         channels_first(tf.compat.v1.image.resize_bilinear(channels_last(x)[:, None], [1, *size], align_corners,
         half_pixel_centers=not align_corners)[:, 0])
-    pd: paddle.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
+    pd: >-
+      channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='linear', align_corners=align_corners, data_format='NWC'))
+      if other_format else paddle.nn.functional.interpolate(x, size, mode='linear', align_corners=align_corners)
     ms: mindspore.ops.interpolate(x, size, mode='linear', align_corners=align_corners)
 
   interpolate_bilinear:
-    <<: *linear
-    params: {x: *image, size: *size, align_corners: bool}
+    params: {x: *image, size: *size, align_corners: bool, half_pixel: {choice: [true, false], default: true}, <<: *format}
     sizes: *plane
-    pt: torch.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners)
+    accuracy: normwise
+    note: With neither half_pixel nor align_corners, output i samples at i times the ratio of the sizes, as TensorFlow 1 does.
+    reference: ref.resampling.linear(x, size, align_corners, half_pixel=half_pixel)
+    conventions: [{when: "ref.resampling.zero_weights(x, size, align_corners, 'linear', half_pixel=half_pixel)", fact: *zeros}]
+    pt: {call: "torch.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners)", when: half_pixel}
     tf:
       <<: *tf_resize
       call: >
-        channels_first(tf.image.resize(channels_last(x), size) if not align_corners
-        else tf.compat.v1.image.resize_bilinear(channels_last(x), size, align_corners=True))
-    pd: paddle.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners)
-    ms: mindspore.ops.interpolate(x, size, mode='bilinear', align_corners=align_corners)
+        channels_first(tf.image.resize(channels_last(x), size) if half_pixel and not align_corners
+        else tf.compat.v1.image.resize_bilinear(channels_last(x), size, align_corners=align_corners))
+    pd: >-
+      channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='bilinear', align_corners=align_corners,
+      align_mode=int(not half_pixel), data_format='NHWC'))
+      if other_format else paddle.nn.functional.interpolate(x, size, mode='bilinear', align_corners=align_corners, align_mode=int(not half_pixel))
+    ms: {call: "mindspore.ops.interpolate(x, size, mode='bilinear', align_corners=align_corners)", when: half_pixel}
     forms:
       layer:
-        pt: (torch.nn.UpsamplingBilinear2d(size) if align_corners else torch.nn.Upsample(size, mode='bilinear'))(x)
+        pt:
+          call: (torch.nn.UpsamplingBilinear2d(size) if align_corners else torch.nn.Upsample(size, mode='bilinear'))(x)
+          when: half_pixel
+      scaled:
+        <<: *scaled
+        params: {<<: *factor, align_corners: bool}
+        reference: ref.resampling.linear(x, size, align_corners, None if recompute else scale)
+        conventions:
+          - {when: "ref.resampling.zero_weights(x, size, align_corners, 'linear', scale=None if recompute else scale)", fact: *zeros}
+        pt: torch.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
+        pd: paddle.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
+        ms: {call: "mindspore.ops.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)", when: recompute}
 
   interpolate_bilinear_antialias:
     params: {x: *image, size: {ints: [1, 5], length: 2}}
@@ -161,7 +211,7 @@ operators:
     ms: {missing: interpolate has no antialias option.}
 
   interpolate_bicubic:
-    params: {x: *image, size: *size, align_corners: bool}
+    params: {x: *image, size: *size, align_corners: bool, <<: *format}
     sizes: *plane
     accuracy: normwise
     reference: ref.resampling.cubic(x, size, align_corners)
@@ -179,7 +229,9 @@ operators:
       call: >
         channels_first(tf.image.resize(channels_last(x), size, 'bicubic') if not align_corners
         else tf.compat.v1.image.resize_bicubic(channels_last(x), size, align_corners=True))
-    pd: paddle.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)
+    pd: >-
+      channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='bicubic', align_corners=align_corners, data_format='NHWC'))
+      if other_format else paddle.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)
     ms: mindspore.ops.interpolate(x, size, mode='bicubic', align_corners=align_corners)
 
   interpolate_bicubic_antialias:
@@ -196,11 +248,13 @@ operators:
 
   interpolate_trilinear:
     <<: *linear
-    params: {x: {tensor: float, shape: [N, C, D, H, W]}, size: {ints: [1, 5], length: 3}, align_corners: bool}
+    params: {x: {tensor: float, shape: [N, C, D, H, W]}, size: {ints: [1, 5], length: 3}, align_corners: bool, <<: *format}
     sizes: *volume
     pt: torch.nn.functional.interpolate(x, size, mode='trilinear', align_corners=align_corners)
     tf: {missing: tf.image resizes only two axes.}
-    pd: paddle.nn.functional.interpolate(x, size, mode='trilinear', align_corners=align_corners)
+    pd: >-
+      channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='trilinear', align_corners=align_corners, data_format='NDHWC'))
+      if other_format else paddle.nn.functional.interpolate(x, size, mode='trilinear', align_corners=align_corners)
     ms: mindspore.ops.interpolate(x, size, mode='trilinear', align_corners=align_corners)
 
   interpolate_area:
@@ -218,7 +272,11 @@ operators:
 
   grid_sample:
     <<: *grid_sample
-    params: {x: *image, grid: {tensor: float, dtype: x, shape: [N, OH, OW, 2], range: [-2, 2]}, <<: *sampling}
+    params:
+      x: *image
+      grid: {tensor: float, dtype: x, shape: [N, OH, OW, 2], range: [-2, 2]}
+      <<: *sampling
+      mode: [bilinear, nearest, bicubic]
     sizes: {<<: *plane, OH: [1, 2+], OW: [1, 3+]}
 
   grid_sample_3d:

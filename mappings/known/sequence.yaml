@@ -119,7 +119,7 @@ findings:
     reason: A weight that the softmax clipped at 1.6e-28 passes a gradient of that size.
     severity: high
     check: gradient
-    within: 1e-26 * x.size * memory.size * (max(abs(x).max(), abs(memory).max()) + 1) ** 3 * (max(abs(w).max(), abs(b).max()) + 1) ** 4
+    within: 1e-26 * x.size * memory.size * (max(abs(x).max(), abs(memory).max()) + 1) ** 3 * (max(abs(w).max(), 0 if b is None else abs(b).max()) + 1) ** 4
     example: {x: {dtype: float64, values: [[[-9.0]]]}, memory: {dtype: float64, values: [[[0.0], [-2.0]]]}, w: {dtype: float64, values: [[[2.0]], [[2.0]], [[1.0]], [[1.0]]]}, b: {dtype: float64, values: [[0.0], [0.0], [0.0], [0.0]]}, heads: 1, depth: 1, width: 1}
     expected: '[[[-5.7298982604225124e-30], [1.5]]]'
     observed: '[[[-1.7080585984342995e-26], [1.5]]]'
@@ -159,7 +159,7 @@ findings:
     reason: The causal mask only adds -10000, so a later key with a high enough score is attended to.
     severity: high
     symptoms: [inexact, wrong]
-    when: causal and np.ptp(q @ k.swapaxes(-1, -2), -1, keepdims=True) * max(scale or 1, 1) > 9000
+    when: causal and np.ptp(ref.sequence.products(q, k), -1, keepdims=True) * max(scale or 1, 1) > 9000
     satisfies: abs(got) <= abs(v).max() * 1.01
     example: {q: {dtype: float64, values: [[[[-121.71949350484408]]]]}, k: {dtype: float64, values: [[[[1000.0], [-0.09999999999999999]]]]}, v: {dtype: float64, values: [[[[-0.09999999999999999], [-1.0]]]]}, mask: null, causal: true, scale: null}
     expected: '[[[[-0.09999999999999999]]]]'
@@ -180,7 +180,7 @@ findings:
     reason: A masked score is set to -2.4e38, above a kept score that is lower still or has overflowed to -inf.
     severity: high
     symptoms: [inexact, wrong]
-    when: (causal or mask is not None) and (q @ k.swapaxes(-1, -2)).min(-1, keepdims=True) * max(scale or 1, 1) < -0.99 * min(finfo.max, 2.38e38)
+    when: (causal or mask is not None) and ref.sequence.products(q, k).min(-1, keepdims=True) * max(scale or 1, 1) < -0.99 * min(finfo.max, 2.38e38)
     satisfies: abs(got) <= abs(v).max() * 1.01
     example: {q: {dtype: float16, values: [[[[-1000.0]]]]}, k: {dtype: float16, values: [[[[100.0], [0.0]]]]}, v: {dtype: float16, values: [[[[0.0], [1.0]]]]}, mask: null, causal: true, scale: null}
     expected: '[[[[0]]]]'
@@ -270,7 +270,7 @@ findings:
     reason: 'A mask is added to the scores as -inf, so a masked score that overflows gives NaN.'
     severity: medium
     symptoms: [nan]
-    when: '(causal or mask is not None) and (np.abs(q) @ np.abs(k).swapaxes(-1, -2)).max(-1, keepdims=True) > finfo.max'
+    when: '(causal or mask is not None) and ref.sequence.products(np.abs(q), np.abs(k)).max(-1, keepdims=True) > finfo.max'
     example: {q: {dtype: float32, values: [[[[2.0e+38]]]]}, k: {dtype: float32, values: [[[[2.0], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, per_row: false, causal: false, scale: null}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'

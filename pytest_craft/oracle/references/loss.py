@@ -6,15 +6,32 @@ import numpy as np
 from scipy.special import expit
 
 from pytest_craft.oracle.references.activation import log_softmax, softplus
-from pytest_craft.oracle.references.normalization import norm
+from pytest_craft.oracle.references.normalization import norm, per_channel
 from pytest_craft.program.tensor import Array
 
 
-def reduce(losses: Array, reduction: str) -> Array:
+def reduce(losses: Array, reduction: str, weight: Array | None = None) -> Array:
+    """The mean is over the number of losses, whatever their weights."""
+    if weight is not None:
+        losses = losses * np.broadcast_to(weight, losses.shape)
     if reduction == "none":
         return losses
     count = {"sum": 1, "mean": losses.size, "batchmean": len(np.atleast_1d(losses))}[reduction]
     return losses.sum() / losses.dtype.type(count)
+
+
+def average(losses: Array, weight: Array | None, reduction: str) -> Array:
+    """The mean is over the weights."""
+    if weight is not None and reduction == "mean":
+        return reduce(losses, "sum", weight) / np.broadcast_to(weight, losses.shape).sum()
+    return reduce(losses, reduction, weight)
+
+
+def smoothed(target: Array, smoothing: float) -> Array:
+    """Probabilities of one of two classes, moved towards a half."""
+    if not smoothing:
+        return target
+    return target * (1 - smoothing) + smoothing / 2
 
 
 def times(weight: Array, values: Array) -> Array:
@@ -22,18 +39,32 @@ def times(weight: Array, values: Array) -> Array:
     return np.where((weight == 0) & np.isinf(values), 0, weight * values)
 
 
-def nll(x: Array, target: Array, weight: Array | None, ignore_index: int, reduction: str) -> Array:
+def nll(
+    x: Array, target: Array, weight: Array | None, ignore_index: int, reduction: str, smoothing: float = 0
+) -> Array:
     """The mean is over the weights of the targets that are not ignored."""
     if target.shape != x.shape[:1] + x.shape[2:] or (weight is not None and weight.shape != x.shape[1:2]):
         raise ValueError("there is one target a sample and one weight a class")
     kept = target != ignore_index
     weights = np.where(kept, x.dtype.type(1) if weight is None else weight[target], x.dtype.type(0))
     losses = np.where(kept, -np.take_along_axis(x, target[:, None], 1)[:, 0] * weights, x.dtype.type(0))
+    if smoothing:
+        weighted = x if weight is None else x * per_channel(weight, x)
+        losses = (1 - smoothing) * losses - np.where(kept, (weighted * (smoothing / x.shape[1])).sum(1), 0)
     return losses.sum() / weights.sum() if reduction == "mean" else reduce(losses, reduction)
 
 
-def soft_cross_entropy(x: Array, target: Array, smoothing: float) -> Array:
-    return -times(target * (1 - smoothing) + smoothing / x.shape[1], log_softmax(x, 1)).sum(1)
+def soft_cross_entropy(x: Array, target: Array, smoothing: float, weight: Array | None = None) -> Array:
+    shares = target * (1 - smoothing) + smoothing / x.shape[1]
+    if weight is not None:
+        shares = shares * per_channel(weight, x)
+    return -times(shares, log_softmax(x, 1)).sum(1)
+
+
+def kl_div(x: Array, target: Array, log_target: bool) -> Array:
+    if log_target:
+        return np.exp(target) * (target - x)
+    return times(target, np.log(target)) - times(target, x)
 
 
 def huber(error: Array, delta: float) -> Array:
@@ -52,9 +83,12 @@ def logistic(x: Array, target: Array, pos_weight: Array | None = None) -> Array:
     return times(positive, softplus(-x)) + times(1 - target, softplus(x))
 
 
-def focal(x: Array, target: Array, alpha: float, gamma: float) -> Array:
+def focal(x: Array, target: Array, alpha: float, gamma: float, normalizer: Array | None = None) -> Array:
     missed = target * expit(-x) + (1 - target) * expit(x)
-    return (alpha * target + (1 - alpha) * (1 - target)) * missed**gamma * logistic(x, target)
+    losses = (alpha * target + (1 - alpha) * (1 - target)) * missed**gamma * logistic(x, target)
+    if normalizer is None:
+        return losses
+    return losses / normalizer.reshape(())
 
 
 def stirling(counts: Array) -> Array:
@@ -91,8 +125,28 @@ def triplet(anchor: Array, positive: Array, negative: Array, margin: float, p: i
     return np.maximum(norm(anchor - positive + eps, p, -1) - far + margin, 0)
 
 
-def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reduction: str) -> Array:
-    """Of logits `[time, batch, class]` whose last class is the blank. The mean divides each loss by its length."""
+def _frames_needed(labels: Array, lengths: list[int]) -> Array:
+    """One for each label, and one for the blank between two that are equal."""
+    used = np.arange(1, labels.shape[1]) < np.array(lengths)[:, None]
+    return lengths + (used & (labels[:, 1:] == labels[:, :-1])).sum(1)
+
+
+def ctc(
+    x: Array,
+    labels: Array,
+    frames: list[int],
+    lengths: list[int],
+    reduction: str,
+    zero_infinity: bool = False,
+    blank_first: bool = False,
+) -> Array:
+    """Of logits `[time, batch, class]`. Labels leave out the blank. The mean divides each loss by its length."""
+    if blank_first:
+        x = x.take(np.roll(np.arange(x.shape[2]), -1), 2)
+    impossible = np.zeros(len(frames), bool)
+    if zero_infinity:
+        # Those samples get one label to spell, so that no infinity enters the gradient.
+        impossible = _frames_needed(labels, lengths) > frames
     batch = np.arange(x.shape[1])
     states = np.full((len(batch), 2 * labels.shape[1] + 1), x.shape[2] - 1)
     states[:, 1::2] = labels
@@ -112,7 +166,9 @@ def ctc(x: Array, labels: Array, frames: list[int], lengths: list[int], reductio
     for time in range(max(frames)):
         arriving = np.logaddexp(np.logaddexp(paths[:, 2:], paths[:, 1:-1]), np.where(skips, paths[:, :-2], -np.inf))
         paths[:, 2:] = np.where(time < running, arriving + emitted[time], paths[:, 2:])
-    last = 2 * np.array(lengths) + 2
+    last = 2 * np.where(impossible, 1, lengths) + 2
     total = np.where(np.arange(len(x)) < running, normalisers.T, 0).sum(1)
     losses = total - np.logaddexp(paths[batch, last], paths[batch, last - 1])
+    if zero_infinity:
+        losses = np.where(impossible, 0, losses)
     return reduce(losses / np.array(lengths, x.dtype) if reduction == "mean" else losses, reduction)

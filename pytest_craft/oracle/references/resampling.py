@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from pytest_craft.program.tensor import Array
 
 _TIE_MARGIN = 1e-12
+#: Of a scale factor. It keeps the numerators of coordinates within int64.
+_LARGEST_DENOMINATOR = 10**6
 
 
 def _axes(x: Array, size: Sequence[int]) -> Iterator[tuple[int, int, int]]:
@@ -28,11 +31,18 @@ def _along(values: Array, axis: int, ndim: int) -> Array:
     return values.reshape(*values.shape, *[1] * (ndim - 1 - axis))
 
 
-def _source(old: int, new: int, align_corners: bool) -> tuple[Array, int]:
+def _source(
+    old: int, new: int, align_corners: bool, scale: float | None = None, half_pixel: bool = True
+) -> tuple[Array, int]:
     """Where each output lies among the inputs, as numerators and their denominator."""
     if align_corners:
         return np.arange(new) * (old - 1), max(new - 1, 1)
-    return (2 * np.arange(new) + 1) * old - new, 2 * new
+    outputs, inputs = new, old
+    if scale is not None:
+        outputs, inputs = Fraction(scale).limit_denominator(_LARGEST_DENOMINATOR).as_integer_ratio()
+    if not half_pixel:
+        return np.arange(new) * inputs, outputs
+    return (2 * np.arange(new) + 1) * inputs - outputs, 2 * outputs
 
 
 def _blend(x: Array, axis: int, taps: Array, weights: Array) -> Array:
@@ -41,12 +51,13 @@ def _blend(x: Array, axis: int, taps: Array, weights: Array) -> Array:
     return (np.where(weights == 0, 0, x.take(taps, axis, mode="clip")) * weights).sum(axis + 1)
 
 
-def nearest(x: Array, size: Sequence[int], centres: bool) -> Array:
+def nearest(x: Array, size: Sequence[int], centres: bool, scale: float | None = None) -> Array:
     """The input under each output's leading edge, or under its centre."""
     for axis, old, new in _axes(x, size):
         # A kernel computes a floating scale, whose rounding decides a tie. The margin keeps that from happening here.
-        scale = np.full_like(x, old, np.result_type(x.dtype, float), shape=()) / new
-        x = x.take(np.floor((np.arange(new) + centres / 2) * scale + _TIE_MARGIN).astype(int).clip(0, old - 1), axis)
+        inputs, outputs = (old, new) if scale is None else (1, scale)
+        step = np.full_like(x, inputs, np.result_type(x.dtype, float), shape=()) / outputs
+        x = x.take(np.floor((np.arange(new) + centres / 2) * step + _TIE_MARGIN).astype(int).clip(0, old - 1), axis)
     return x
 
 
@@ -59,9 +70,11 @@ def nearest_ties(x: Array, size: Sequence[int], centres: bool) -> Array:
     return ties
 
 
-def linear(x: Array, size: Sequence[int], align_corners: bool) -> Array:
+def linear(
+    x: Array, size: Sequence[int], align_corners: bool, scale: float | None = None, half_pixel: bool = True
+) -> Array:
     for axis, old, new in _axes(x, size):
-        source, unit = _source(old, new, align_corners)
+        source, unit = _source(old, new, align_corners, scale, half_pixel)
         first, part = np.divmod(source.clip(0, (old - 1) * unit)[:, None], unit)
         x = _blend(x, axis, first + np.arange(2), np.hstack([unit - part, part]).astype(x.dtype) / unit)
     return x
@@ -96,11 +109,19 @@ def cubic(x: Array, size: Sequence[int], align_corners: bool, a: float = -0.75, 
     return x
 
 
-def zero_weights(x: Array, size: Sequence[int], align_corners: bool, mode: str, antialias: bool = False) -> Array:
+def zero_weights(
+    x: Array,
+    size: Sequence[int],
+    align_corners: bool,
+    mode: str,
+    antialias: bool = False,
+    scale: float | None = None,
+    half_pixel: bool = True,
+) -> Array:
     """The outputs whose "linear" or "cubic" filter has a tap of weight zero, and covers an infinity or NaN."""
     covered, has_zero = (~np.isfinite(x)).astype(float), np.zeros(size, bool)
     for axis, old, new in _axes(x, size):
-        source, unit = _source(old, new, align_corners)
+        source, unit = _source(old, new, align_corners, scale, half_pixel)
         source = source.clip(0, (old - 1) * unit) if mode == "linear" and not antialias else source
         # A filter is zero at each whole multiple of its width.
         width = 2 * max(old, new) if antialias else unit
@@ -138,8 +159,32 @@ def _read(x: Array, pixels: Array) -> Array:
     return np.where((index == pixels).all(-1, keepdims=True), values, 0)
 
 
+def _inside(index: Array, lengths: Array, padding_mode: str, align_corners: bool) -> Array:
+    """Whole coordinates, brought into the input unless the padding is of zeros."""
+    if padding_mode == "zeros":
+        return index
+    if padding_mode == "reflection":
+        period = np.maximum(2 * (lengths - align_corners), 1)
+        index = np.minimum(index % period, period - (not align_corners) - index % period)
+    return index.clip(0, lengths - 1)
+
+
+def _cubic_samples(x: Array, grid: Array, padding_mode: str, align_corners: bool) -> Array:
+    """The padding applies to each tap, and not to the coordinate."""
+    pixels = _pixels(x, grid, "zeros", align_corners)
+    first, terms = np.floor(pixels), []
+    for step in itertools.product((-1, 0, 1, 2), repeat=x.ndim - 2):
+        weight = _keys(np.abs(pixels - first - np.array(step)), -0.75).prod(-1, keepdims=True)
+        taps = _inside(first.astype(int) + step, np.array(x.shape[2:]), padding_mode, align_corners)
+        values = _read(x, taps)
+        terms.append(np.where((weight == 0) & ~np.isfinite(values), 0, values) * weight)
+    return np.moveaxis(np.stack(terms).sum(0), -1, 1)
+
+
 def grid_sample(x: Array, grid: Array, mode: str, padding_mode: str, align_corners: bool) -> Array:
     """Samples at coordinates that span the input from -1 to 1, the last axis first."""
+    if mode == "bicubic":
+        return _cubic_samples(x, grid, padding_mode, align_corners)
     pixels = _pixels(x, grid, padding_mode, align_corners)
     if mode == "nearest":
         return np.moveaxis(_read(x, np.rint(pixels)), -1, 1)
@@ -156,7 +201,7 @@ def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners
     For "nearest" these lie halfway between two pixels. Otherwise they lie on a row or column of pixels, beside an
     infinity or NaN whose weight is zero.
     """
-    pixels = _pixels(x, grid, padding_mode, align_corners)
+    pixels = _pixels(x, grid, "zeros" if mode == "bicubic" else padding_mode, align_corners)
     shifted = pixels + 0.5 * (mode == "nearest")
     close = np.abs(shifted - np.rint(shifted)) <= 2 * eps * np.array(x.shape[2:])
     ties = close.any(-1)[:, None]
@@ -165,9 +210,14 @@ def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners
     wild = ~np.isfinite(x)
     if not wild.any():
         return np.zeros_like(ties)
-    steps = itertools.product((-1, 0, 1), repeat=x.ndim - 2)
-    beside = np.any([_read(wild, np.rint(pixels) + np.array(step)) for step in steps], 0)
-    return ties & np.moveaxis(beside, -1, 1)
+    reach = 2 if mode == "bicubic" else 1
+    beside = []
+    for step in itertools.product(range(-reach, reach + 1), repeat=x.ndim - 2):
+        taps = np.rint(pixels) + np.array(step)
+        if mode == "bicubic":
+            taps = _inside(taps, np.array(x.shape[2:]), padding_mode, align_corners)
+        beside.append(_read(wild, taps))
+    return ties & np.moveaxis(np.any(beside, 0), -1, 1)
 
 
 def affine_grid(theta: Array, size: Sequence[int], align_corners: bool) -> Array:

@@ -3,101 +3,218 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from pytest_craft.oracle.references.normalization import standardize
 from pytest_craft.program.tensor import Array
 
-_NORM_EPS = 1e-5
+
+def products(q: Array, k: Array) -> Array:
+    """Of each query with each key."""
+    return q @ np.swapaxes(_shared(k, q), -1, -2)
+
+
+def _shared(values: Array, q: Array) -> Array:
+    """With fewer heads than the queries have, each serves a run of them."""
+    if values.ndim < 3 or values.shape[-3] == q.shape[-3]:
+        return values
+    group, rest = divmod(q.shape[-3], values.shape[-3])
+    if rest:
+        raise ValueError("the heads of the queries are no multiple of those of the keys and values")
+    return values.take(np.arange(q.shape[-3]) // group, values.ndim - 3)
 
 
 def attention(
-    q: Array, k: Array, v: Array, mask: Array | None = None, causal: bool = False, scale: float | None = None
+    q: Array,
+    k: Array,
+    v: Array,
+    mask: Array | None = None,
+    causal: bool = False,
+    scale: float | None = None,
+    bias: Array | None = None,
+    cap: float | None = None,
 ) -> Array:
-    """A query attends to the keys where `mask` is true, and if `causal` to none past its own position."""
-    scores = q @ np.swapaxes(k, -1, -2)
+    """A query attends to the keys where `mask` is true, and if `causal` to none past its own position.
+
+    The scores are scaled, shifted by `bias`, and then brought within `cap` by a tanh.
+    """
+    scores = products(q, k)
     scores = scores / np.sqrt(q.dtype.type(q.shape[-1])) if scale is None else scores * scale
+    if bias is not None:
+        scores = scores + np.broadcast_to(bias, scores.shape)
+    if cap is not None:
+        scores = cap * np.tanh(scores / cap)
     if mask is not None:
         scores = np.where(np.broadcast_to(mask, scores.shape), scores, -np.inf)
     if causal:
         scores = np.where(np.tri(scores.shape[-2], scores.shape[-1], dtype=bool), scores, -np.inf)
     weights = np.exp(scores - scores.max(-1, keepdims=True))
-    return weights / weights.sum(-1, keepdims=True) @ v
+    return weights / weights.sum(-1, keepdims=True) @ _shared(v, q)
 
 
-def multi_head(x: Array, memory: Array, weight: Array, bias: Array, heads: int) -> Array:
-    """`weight` and `bias` stack the projections of the query, the key, the value and the output."""
+def attended(mask: Array | None, keys: Array | None) -> Array | None:
+    """A mask of [queries, keys] and one of [batch, keys] as one, which broadcasts to [batch, heads, queries, keys]."""
+    if keys is None:
+        return None if mask is None else mask[None, None]
+    if mask is None:
+        return keys[:, None, None]
+    return keys[:, None, None] & mask
 
-    def project(source: Array, number: int) -> Array:
-        return np.swapaxes(_dense(source, weight[number], bias[number]).reshape(*source.shape[:2], heads, -1), 1, 2)
 
-    mixed = attention(project(x, 0), project(memory, 1), project(memory, 2))
-    return _dense(np.swapaxes(mixed, 1, 2).reshape(x.shape), weight[3], bias[3])
+def multi_head(
+    x: Array,
+    memory: Array,
+    weight: Array,
+    bias: Array | None,
+    heads: int,
+    mask: Array | None = None,
+    learnt: Array | None = None,
+    zero: bool = False,
+) -> Array:
+    """`weight` and `bias` stack the projections of the query, the key, the value and the output.
+
+    `learnt` stacks a further key and value, and `zero` adds one of zeros. No mask hides those.
+    """
+
+    def split(rows: Array) -> Array:
+        return np.swapaxes(rows.reshape(*rows.shape[:2], heads, -1), 1, 2)
+
+    def extended(number: int) -> Array:
+        parts = [_dense(memory, weight[number], bias, number)]
+        row = (len(memory), 1, len(weight[number]))
+        if learnt is not None:
+            parts.append(np.broadcast_to(learnt[number - 1], row))
+        if zero:
+            parts.append(np.zeros_like(memory, shape=row))
+        return np.concatenate(parts, 1)
+
+    if mask is not None:
+        added = (learnt is not None) + zero
+        mask = np.pad(mask, [(0, 0)] * (mask.ndim - 1) + [(0, added)], constant_values=True)
+    mixed = attention(split(_dense(x, weight[0], bias, 0)), split(extended(1)), split(extended(2)), mask)
+    return _dense(np.swapaxes(mixed, 1, 2).reshape(x.shape), weight[3], bias, 3)
 
 
-def transformer(x: Array, memory: Array | None, weight: Array, bias: Array, heads: int, norm_first: bool) -> Array:
-    """An encoder layer, or with `memory` a decoder layer, with ReLU and with norms of scale 1 and shift 0.
+def transformer(
+    x: Array,
+    memory: Array | None,
+    weight: Array,
+    bias: Array,
+    heads: int,
+    norm_first: bool,
+    activation: str = "relu",
+    eps: float = 1e-5,
+    causal: bool = False,
+) -> Array:
+    """An encoder layer, or with `memory` a decoder layer, with norms of scale 1 and shift 0.
 
     `weight` and `bias` stack four projections for each attention, and then the two of the feed-forward block.
     """
+    mask = np.tri(x.shape[1], dtype=bool) if causal else None
     for block in ("self", "feed") if memory is None else ("self", "cross", "feed"):
-        y = _normalised(x) if norm_first else x
+        y = standardize(x, (-1,), eps) if norm_first else x
         if block == "feed":
-            y = _dense(np.maximum(_dense(y, weight[-2], bias[-2]), 0), weight[-1], bias[-1])
+            y = _dense(_activated(_dense(y, weight[-2], bias, -2), activation), weight[-1], bias, -1)
         elif block == "cross" and memory is not None:
             y = multi_head(y, memory, weight[4:8], bias[4:8], heads)
         else:
-            y = multi_head(y, y, weight[:4], bias[:4], heads)
-        x = x + y if norm_first else _normalised(x + y)
+            y = multi_head(y, y, weight[:4], bias[:4], heads, mask)
+        x = x + y if norm_first else standardize(x + y, (-1,), eps)
     return x
 
 
-def rnn_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array, activation: str) -> Array:
+def rnn_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None, activation: str) -> Array:
     """`bias` stacks that of the input and that of the state, here and below."""
-    total = _dense(x, w_ih, bias[0]) + _dense(h, w_hh, bias[1])
-    return np.tanh(total) if activation == "tanh" else np.maximum(total, 0)
+    total = _dense(x, w_ih, bias, 0) + _dense(h, w_hh, bias, 1)
+    return _activated(total, activation)
 
 
-def gru_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array) -> Array:
-    (x_r, x_z, x_n), (h_r, h_z, h_n) = _gates(_dense(x, w_ih, bias[0]), 3), _gates(_dense(h, w_hh, bias[1]), 3)
+def gru_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
+    (x_r, x_z, x_n), (h_r, h_z, h_n) = _gates(_dense(x, w_ih, bias, 0), 3), _gates(_dense(h, w_hh, bias, 1), 3)
     new, update = np.tanh(x_n + expit(x_r + h_r) * h_n), x_z + h_z
     return expit(-update) * new + expit(update) * h
 
 
-def lstm_cell(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array) -> tuple[Array, Array]:
+def lstm_cell(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> tuple[Array, Array]:
     if c.shape != h.shape:
         raise ValueError("the two states differ in shape")
-    i, f, g, o = _gates(_dense(x, w_ih, bias[0]) + _dense(h, w_hh, bias[1]), 4)
+    i, f, g, o = _gates(_dense(x, w_ih, bias, 0) + _dense(h, w_hh, bias, 1), 4)
     c = expit(f) * c + expit(i) * np.tanh(g)
     return expit(o) * np.tanh(c), c
 
 
-def rnn(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array, activation: str) -> Array:
+def rnn(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None, activation: str) -> Array:
     """The state after each step of [batch, time, features], here and below."""
-    return np.stack([h := rnn_cell(step, h, w_ih, w_hh, bias, activation) for step in np.swapaxes(x, 0, 1)], 1)
+    return np.swapaxes(_run(activation, np.swapaxes(x, 0, 1), [h], w_ih, w_hh, bias)[0], 0, 1)
 
 
-def gru(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array) -> Array:
-    return np.stack([h := gru_cell(step, h, w_ih, w_hh, bias) for step in np.swapaxes(x, 0, 1)], 1)
+def gru(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
+    return np.swapaxes(_run("gru", np.swapaxes(x, 0, 1), [h], w_ih, w_hh, bias)[0], 0, 1)
 
 
-def lstm(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array) -> Array:
-    states = []
-    for step in np.swapaxes(x, 0, 1):
-        h, c = lstm_cell(step, h, c, w_ih, w_hh, bias)
-        states.append(h)
-    return np.stack(states, 1)
+def lstm(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
+    return np.swapaxes(_run("lstm", np.swapaxes(x, 0, 1), [h, c], w_ih, w_hh, bias)[0], 0, 1)
 
 
-def _dense(x: Array, weight: Array, bias: Array) -> Array:
-    if bias.shape != weight.shape[:1]:
+def double(
+    kind: str,
+    x: Array,
+    states: list[Array],
+    w_ih: Array,
+    w_hh: Array,
+    bias: Array,
+    bidirectional: bool,
+    time_major: bool,
+) -> tuple[Array, ...]:
+    """Two layers, or two directions of one, of "lstm", "gru" or an activation: the outputs, then the final states.
+
+    The first axis of the states and of the weights is the layer or the direction.
+    """
+    if any(len(each) != 2 for each in (*states, w_ih, w_hh, bias)):
+        raise ValueError("there are two sets of states and weights")
+    steps = x if time_major else np.swapaxes(x, 0, 1)
+    first, ends = _run(kind, steps, [each[0] for each in states], w_ih[0], w_hh[0], bias[0])
+    inputs = steps[::-1] if bidirectional else first
+    y, last = _run(kind, inputs, [each[1] for each in states], w_ih[1], w_hh[1], bias[1])
+    if bidirectional:
+        y = np.concatenate([first, y[::-1]], 2)
+    if not time_major:
+        y = np.swapaxes(y, 0, 1)
+    return (y, *(np.stack(pair) for pair in zip(ends, last, strict=True)))
+
+
+def _run(
+    kind: str, steps: Array, states: list[Array], w_ih: Array, w_hh: Array, bias: Array | None
+) -> tuple[Array, list[Array]]:
+    """The output of each step of [time, batch, features], and the states after the last."""
+    outputs = []
+    for step in steps:
+        if kind == "lstm":
+            states = list(lstm_cell(step, states[0], states[1], w_ih, w_hh, bias))
+        elif kind == "gru":
+            states = [gru_cell(step, states[0], w_ih, w_hh, bias)]
+        else:
+            states = [rnn_cell(step, states[0], w_ih, w_hh, bias, kind)]
+        outputs.append(states[0])
+    return np.stack(outputs), states
+
+
+def _dense(x: Array, weight: Array, biases: Array | None, number: int) -> Array:
+    """With the bias of that number."""
+    if biases is None:
+        return x @ weight.T
+    if biases[number].shape != weight.shape[:1]:
         raise ValueError("the bias does not have one element for each output")
-    return x @ weight.T + bias
+    return x @ weight.T + biases[number]
 
 
 def _gates(stacked: Array, count: int) -> Array:
     return np.swapaxes(stacked.reshape(len(stacked), count, -1), 0, 1)
 
 
-def _normalised(x: Array) -> Array:
-    return standardize(x, (-1,), _NORM_EPS)
+def _activated(x: Array, activation: str) -> Array:
+    if activation == "tanh":
+        return np.tanh(x)
+    if activation == "gelu":
+        return x * ndtr(x)
+    return np.maximum(x, 0)

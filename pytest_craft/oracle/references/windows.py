@@ -168,7 +168,13 @@ def _first_maximum(values: Array, places: Array) -> Array:
 
 
 def avg_pool(
-    x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, count_include_pad: bool, divisor: int | None = None
+    x: Array,
+    kernel: Sizes,
+    stride: int,
+    padding: int,
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: int | None = None,
 ) -> Array:
     """What a partial window has beyond the padding is never counted. A `divisor` stands in for every count."""
     total: Array = _windows(x, kernel, stride, padding, 1, ceil_mode).sum(-1)
