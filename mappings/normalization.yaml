@@ -137,7 +137,7 @@ operators:
       weight: *trailing
       eps: *eps
       rank: {int: [1, "min(2, x.ndim)"], default: 1}
-    reference: x / np.sqrt(np.mean(x * x, tuple(range(-rank, 0)), keepdims=True) + eps) * weight
+    reference: x / np.sqrt(np.mean(x * x, tuple(range(x.ndim)[-rank:]), keepdims=True) + eps) * weight
     pt: {call: "torch.nn.functional.rms_norm(x, x.shape[-rank:], weight, eps)", note: eps defaults to the machine epsilon.}
     tf: {call: "tf.keras.ops.rms_normalization(x, weight, list(range(-rank, 0)), eps)", defaults: {epsilon: 1e-7}}
     pd:

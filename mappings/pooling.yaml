@@ -117,6 +117,7 @@ operators:
         pd:
           call: paddle.nn.functional.max_pool1d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
           when: *undilated
+          returns: [x, int32]
         ms: mindspore.nn.MaxPool1d(kernel, stride, 'pad', padding, dilation, True, ceil_mode)(x)
 
   max_pool2d:
@@ -163,6 +164,7 @@ operators:
         pd:
           call: paddle.nn.functional.max_pool3d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
           when: *undilated
+          returns: [x, int32]
         ms: mindspore.ops.max_pool3d(x, tuple(kernel), stride, padding, dilation, ceil_mode, return_indices=True)
 
   max_pool2d_with_indices:
@@ -298,7 +300,7 @@ operators:
       indices:
         <<: *adaptive_indices
         pt: torch.nn.functional.adaptive_max_pool1d(x, size, return_indices=True)
-        pd: paddle.nn.functional.adaptive_max_pool1d(x, size, return_mask=True)
+        pd: {call: "paddle.nn.functional.adaptive_max_pool1d(x, size, return_mask=True)", returns: [x, int32]}
         ms: {missing: It gives no indices.}
 
   adaptive_max_pool2d:
@@ -314,7 +316,7 @@ operators:
       indices:
         <<: *adaptive_indices
         pt: torch.nn.functional.adaptive_max_pool2d(x, size, return_indices=True)
-        pd: paddle.nn.functional.adaptive_max_pool2d(x, size, return_mask=True)
+        pd: {call: "paddle.nn.functional.adaptive_max_pool2d(x, size, return_mask=True)", returns: [x, int32]}
         ms: mindspore.ops.adaptive_max_pool2d(x, tuple(size), return_indices=True)
 
   adaptive_max_pool3d:
@@ -330,7 +332,7 @@ operators:
       indices:
         <<: *adaptive_indices
         pt: torch.nn.functional.adaptive_max_pool3d(x, size, return_indices=True)
-        pd: paddle.nn.functional.adaptive_max_pool3d(x, size, return_mask=True)
+        pd: {call: "paddle.nn.functional.adaptive_max_pool3d(x, size, return_mask=True)", returns: [x, int32]}
         ms: mindspore.ops.adaptive_max_pool3d(x, tuple(size), return_indices=True)
 
   lp_pool1d:
@@ -387,7 +389,7 @@ operators:
       (np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist() if extra else None)
     pd: >-
       paddle.nn.functional.max_unpool1d(x, cast(indices, 'int32'), kernel, stride, padding,
-      output_size=(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist() if extra else None)
+      output_size=[*x.shape[:2], *(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist()] if extra else None)
     ms: >-
       mindspore.ops.max_unpool1d(x, indices, kernel, stride, padding,
       (*x.shape[:2], *(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist()) if extra else None)

@@ -33,7 +33,7 @@ templates:
   - &block
     norm_first: bool
     activation: {choice: [relu, gelu], default: relu}
-    eps: {choice: [1e-5, 0.25], default: 1e-5}
+    eps: {choice: [1e-5, 1e-3], default: 1e-5}
     causal: *flag
   # Two sets of weights: for two layers, or for the two directions of one. The final states are results too.
   - &double
@@ -50,6 +50,7 @@ templates:
   - &unchecked
     when: w_hh.shape[1] != hidden or (bias is not None and bias.shape[1] != len(w_hh))
     fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.
+  - &both_unchecked {<<: *unchecked, when: "w_ih.shape[2] != hidden or w_hh.shape[2] != hidden or bias.shape[1:] != (2, w_hh.shape[1])"}
 operators:
   scaled_dot_product_attention:
     params:
@@ -305,7 +306,7 @@ operators:
           w_hh: *rnn_weights
           bias: {<<: *like, shape: [2, 2, hidden]}
         reference: ref.sequence.double(activation, x, [h], w_ih, w_hh, bias, bidirectional, time_major)
-        conventions: [{<<: *unchecked, when: "w_hh.shape[2] != hidden or bias.shape[1:] != (2, w_hh.shape[1])"}]
+        conventions: [*both_unchecked]
         pt: >-
           layer(torch.nn.RNN(hidden, hidden, 2 - bidirectional, nonlinearity=activation, batch_first=not time_major, bidirectional=bidirectional),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
@@ -349,7 +350,7 @@ operators:
           w_hh: *gru_weights
           bias: {<<: *like, shape: [2, 2, 3 * hidden]}
         reference: ref.sequence.double('gru', x, [h], w_ih, w_hh, bias, bidirectional, time_major)
-        conventions: [{<<: *unchecked, when: "w_hh.shape[2] != hidden or bias.shape[1:] != (2, w_hh.shape[1])"}]
+        conventions: [*both_unchecked]
         pt: >-
           layer(torch.nn.GRU(hidden, hidden, 2 - bidirectional, batch_first=not time_major, bidirectional=bidirectional),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
@@ -393,7 +394,7 @@ operators:
           w_hh: *lstm_weights
           bias: {<<: *like, shape: [2, 2, 4 * hidden]}
         reference: ref.sequence.double('lstm', x, [h, c], w_ih, w_hh, bias, bidirectional, time_major)
-        conventions: [{<<: *unchecked, when: "w_hh.shape[2] != hidden or bias.shape[1:] != (2, w_hh.shape[1])"}]
+        conventions: [*both_unchecked]
         pt: >-
           layer(torch.nn.LSTM(hidden, hidden, 2 - bidirectional, batch_first=not time_major, bidirectional=bidirectional),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],

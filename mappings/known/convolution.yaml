@@ -234,3 +234,30 @@ findings:
     example: {x: {dtype: float32, shape: [2, 2, 1, 4], values: 0.0}, kernel: [2, 1], stride: 3, padding: 0, dilation: 1}
     expected: an exception
     observed: H is below its bound, and the call returns a result instead of raising
+  - operator: conv3d
+    target: pd
+    versions: ==3.3.*
+    reason: With channels last, a kernel that is larger than the padded input kills the process (SIGFPE).
+    severity: high
+    verdict: crash
+    symptoms: [SIGFPE]
+    inputs: [outside]
+    when: other_format and any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: H is below its bound
+    example: {x: {dtype: float32, shape: [1, 1, 2, 1, 3], values: 0.0}, weight: {dtype: float32, shape: [2, 1, 1, 2, 2], values: 0.0}, bias: null, padding: 0, groups: 1, stride: 1, dilation: 1, other_format: true}
+    expected: an exception
+    observed: 'SIGFPE: the process was killed'
+  - operator: conv2d
+    also: [conv1d*]
+    target: pd
+    versions: ==3.3.*
+    reason: A kernel that is larger than the padded input gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: any(np.add(x.shape[2:], 2 * padding) <= dilation * np.subtract(weight.shape[2:], 1))
+    outside: W is below its bound
+    example: {x: {dtype: float32, shape: [1, 2, 6, 1], values: 0.0}, weight: {dtype: float32, shape: [1, 2, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 2, padding: 0, dilation: 1}
+    expected: an exception
+    observed: W is below its bound, and the call returns a result instead of raising

@@ -17,7 +17,7 @@ findings:
     severity: medium
     dtypes: [float32, bfloat16]
     when: np.minimum(x, 1 - x) < 1e-7
-    behaves_as: ref.loss.reduce(-target * np.log(x + 1e-12) - (1 - target) * np.log(1 - x + 1e-12), reduction) * (2 if x.size == 1 and reduction != "none" else 1)
+    behaves_as: ref.loss.reduce(-target * np.log(x + 1e-12) - (1 - target) * np.log(1 - x + 1e-12), reduction, weight) * (2 if x.size == 1 and reduction != "none" else 1)
     example: {x: {dtype: float32, values: [1.0e-21]}, target: {dtype: float32, values: [1.0]}, reduction: none}
     expected: '[48.354286]'
     observed: '[27.631021]'
@@ -46,7 +46,6 @@ findings:
     expected: '[1.5]'
     observed: '[nan]'
   - operator: binary_cross_entropy_with_logits
-    also: [sigmoid_focal_loss]
     target: pd
     versions: ==3.3.*
     reason: The loss is max(x, 0) + log(1 + exp(-|x|)), and at 0 the slopes of the two kinks do not cancel.
@@ -54,12 +53,22 @@ findings:
     check: gradient
     argument: [x]
     when: x == 0
-    within: 3
+    within: 3 * (1 if weight is None else weight.max())
     example: {x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, pos_weight: null, reduction: none}
-    examples:
-      sigmoid_focal_loss: {x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, alpha: 0.25, gamma: 2.0, reduction: none}
     expected: '[0.75]'
     observed: '[-0.75]'
+  - operator: sigmoid_focal_loss
+    target: pd
+    versions: ==3.3.*
+    reason: The loss is max(x, 0) + log(1 + exp(-|x|)), and at 0 the slopes of the two kinks do not cancel.
+    severity: high
+    check: gradient
+    argument: [x]
+    when: x == 0
+    within: 3 / (1 if normalizer is None else normalizer.min())
+    example: {x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, alpha: 0.25, gamma: 2.0, reduction: none}
+    expected: '[0.33557264]'
+    observed: '[0.054322645]'
   - operator: binary_cross_entropy_with_logits
     target: tf
     versions: ==2.21.*
@@ -169,7 +178,7 @@ findings:
     versions: ==3.3.*
     reason: The product of the squared norms overflows and is clipped to the largest number, so the result can be far above 1.
     severity: medium
-    behaves_as: np.sum(x * y, axis) / np.sqrt(np.maximum(np.sum(x * x, axis) * np.sum(y * y, axis), 1e-16))
+    behaves_as: np.sum(x * y, axis) / np.sqrt(np.maximum(np.sum(x * x, axis) * np.sum(y * y, axis), eps ** 2))
     computes_in: own
     example: {x: {dtype: float32, values: [1.0e+19]}, y: {dtype: float32, values: [2.0]}, axis: 0}
     expected: '1'
@@ -330,7 +339,7 @@ findings:
     versions: ==2.10.*
     reason: The squared error overflows float16 before it is divided by the variance and halved.
     severity: high
-    symptoms: [inf]
+    symptoms: [inf, flush]
     dtypes: [float16]
     computes_in: own
     example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
@@ -341,7 +350,7 @@ findings:
     versions: ==2.13.*
     reason: The squared error overflows float16 before it is divided by the variance and halved.
     severity: high
-    symptoms: [inf]
+    symptoms: [inf, flush]
     dtypes: [float16]
     computes_in: own
     example: {variance: {dtype: float16, values: [10.0]}, x: {dtype: float16, values: [0.0]}, target: {dtype: float16, values: [-300.0]}, full: false, reduction: none}
@@ -485,7 +494,7 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: mse_loss
-    also: [cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
+    also: [binary_cross_entropy, cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
     target: ms
     versions: ==2.10.*
     reason: A loss, or the sum of the losses, overflows float16 although their mean fits.
@@ -536,7 +545,7 @@ findings:
     reason: The target's own term is added and taken away again, which leaves its rounding, and fails once the margin is lost beside x.
     severity: medium
     symptoms: [wrong, inexact]
-    within: 4 * max(finfo.eps, 1.2e-7) * x.size * (abs(x[np.isfinite(x)]).max(initial=0) + margin) ** p
+    within: 4 * max(finfo.eps, 1.2e-7) * x.size * (abs(x[np.isfinite(x)]).max(initial=0) + margin) ** p * (1 if weight is None else weight.max())
     example: {x: {dtype: float32, values: [[1.0e+18]]}, target: {dtype: int64, values: [0]}, p: 1, margin: 1, reduction: none}
     expected: '[0]'
     observed: '[-1]'
@@ -735,7 +744,7 @@ findings:
     symptoms: [inexact, wrong]
     dtypes: [float16, bfloat16]
     when: np.any(x < -1)
-    within: 2 * finfo.eps * np.abs(x).max() * (1 if pos_weight is None else 1 + pos_weight.max()) * (x.size if reduction == "sum" else 1)
+    within: 2 * finfo.eps * np.abs(x).max() * (1 if pos_weight is None else 1 + pos_weight.max()) * (1 if weight is None else weight.max()) * (x.size if reduction == "sum" else 1)
     example: {x: {dtype: bfloat16, values: [-170.0]}, target: {dtype: bfloat16, values: [0.010009766]}, pos_weight: null, reduction: none}
     expected: '[1.7016602]'
     observed: '[2]'
@@ -777,3 +786,105 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0, 0.0, nan, 0.0, 0.0, 0.0]]}, target: {dtype: float32, values: [[0.087397, 0.155437, 0.011597, 0.01988, 0.35825664, 0.19661681, 0.13681561, 0.034]]}, smoothing: 0.0, reduction: none}
     expected: '[nan]'
     observed: '[24.874334]'
+  - operator: binary_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient of a mean overflows float16 before it is divided by the number of losses.
+    severity: high
+    check: gradient
+    symptoms: [inf]
+    dtypes: [float16]
+    argument: [x]
+    when: reduction == 'mean' and np.any(1.5 * (1 if weight is None else weight) * abs(x - target) > finfo.max * x * (1 - x))
+    example: {x: {dtype: float16, values: [0.998046875, 0.5, 0.5, 0.5]}, target: {dtype: float16, values: [0.0, 0.5, 0.5, 0.5]}, weight: {dtype: float16, values: [200.0, 1.0, 1.0, 1.0]}, reduction: mean}
+    expected: '[38400, 0, 0, 0]'
+    observed: '[inf, 0, 0, 0]'
+  - operator: binary_cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: The gradient of a mean overflows float16 before it is divided by the number of losses.
+    severity: high
+    check: gradient
+    symptoms: [inf]
+    dtypes: [float16]
+    argument: [x]
+    when: reduction == 'mean' and np.any(1.5 * (1 if weight is None else weight) * abs(x - target) > finfo.max * x * (1 - x))
+    example: {x: {dtype: float16, values: [0.998046875, 0.5, 0.5, 0.5]}, target: {dtype: float16, values: [0.0, 0.5, 0.5, 0.5]}, weight: {dtype: float16, values: [200.0, 1.0, 1.0, 1.0]}, reduction: mean}
+    expected: '[38400, 0, 0, 0]'
+    observed: '[inf, 0, 0, 0]'
+  - operator: cosine_similarity
+    target: pt
+    versions: ==2.13.*
+    reason: A norm that is below eps is replaced by it, but the gradient still passes through that norm.
+    severity: high
+    check: gradient
+    when: np.any(np.minimum(ref.normalization.norm(x, 2, axis), ref.normalization.norm(y, 2, axis)) < eps)
+    within: 2 / eps
+    example: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [-0.1]}, axis: 0, eps: 0.25}
+    expected: '[6]'
+    observed: '[3.6]'
+  - operator: cross_entropy
+    target: ms
+    versions: ==2.10.*
+    reason: The smoothing is rounded to float32, so a float64 loss has seven digits.
+    severity: high
+    dtypes: [float64]
+    when: smoothing > 0
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0, 0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none, smoothing: 0.25}
+    expected: '[1.0986122886681098]'
+    observed: '[1.098612296853409]'
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: With label_smoothing, ignore_index has no effect.
+    severity: high
+    when: smoothing > 0 and np.any(target == ignore_index)
+    behaves_as: ref.loss.reduce(ref.loss.soft_cross_entropy(np.maximum(x - np.fmax.reduce(x, 1, keepdims=True), -64), np.eye(x.shape[1])[target], smoothing), reduction)
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: 0, reduction: sum, smoothing: 0.25}
+    expected: '0'
+    observed: '0.6931471805599453'
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: With label_smoothing the classes are taken to be on the last axis, whatever axis says, so it raises.
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    when: smoothing > 0 and x.ndim > 2
+    example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: null, ignore_index: -100, reduction: none, smoothing: 0.25}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) If Attr(soft_label) == true, the axis dimension of Input(X) and Input(Label) should be equ'
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: With label_smoothing and no reduction, the result keeps the class axis, where the shape of the labels is documented.
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: smoothing > 0 and reduction == 'none'
+    example: {x: {dtype: float32, values: [[0.0, 0.0]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none, smoothing: 0.25}
+    expected: shape [1]
+    observed: shape [1, 1]
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: With label_smoothing the classes are taken to be on the last axis, whatever axis says. Where the sizes agree, the labels are transposed.
+    severity: high
+    when: smoothing > 0 and x.ndim > 2 and min(x.shape[1:]) == max(x.shape[1:])
+    behaves_as: ref.loss.reduce(ref.loss.soft_cross_entropy(np.maximum(x - np.fmax.reduce(x, 1, keepdims=True), -64), np.eye(x.shape[1])[target], smoothing), reduction)
+    computes_in: float32
+    example: {x: {dtype: float32, values: [[[0.0, 0.0], [4.0, 0.0]]]}, target: {dtype: int64, values: [[0, 0]]}, weight: null, ignore_index: -100, reduction: sum, smoothing: 0.25}
+    expected: '4.2112971'
+    observed: '3.7050493'
+  - operator: cross_entropy
+    target: tf
+    versions: ==2.21.*
+    reason: The smoothing term is the logsumexp less the mean of the logits, whose sum overflows.
+    severity: medium
+    symptoms: [inf, nan]
+    when: smoothing > 0 and np.any(np.abs(x).sum(1) > finfo.max)
+    example: {x: {dtype: float32, values: [[2.0e+38, 2.0e+38]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none, smoothing: 0.25}
+    expected: '[0.6931472]'
+    observed: '[-inf]'

@@ -566,3 +566,14 @@ findings:
     example: {x: {dtype: float16, values: [-0.0200042724609375]}, axis: 0, p: 3, eps: 1.0e-12}
     expected: '[-5.684342e-14]'
     observed: '[-inf]'
+  - operator: clip_by_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The norm takes powers without absolute values, so an odd norm_type lets negative elements cancel, and can flip the signs.
+    severity: high
+    when: p % 2 == 1 and np.any(x < 0)
+    behaves_as: x * np.fmin(max_norm / (np.sum(x ** p) ** (1 / p) + 1e-6), 1)
+    computes_in: float32
+    example: {x: {dtype: float64, values: [-1.0]}, max_norm: 1.0, p: 1, axis: null}
+    expected: '[-1]'
+    observed: '[1.0000010000009976]'

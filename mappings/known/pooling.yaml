@@ -382,6 +382,7 @@ findings:
     expected: an exception
     observed: H is below its bound, and the call returns a result instead of raising
   - operator: max_pool2d_with_indices
+    also: ['*max_pool[123]d.indices']
     target: pd
     versions: ==3.3.*
     reason: NaN, -inf and the lowest numbers never replace the starting maximum, so the value and its index can lie outside the window.
@@ -402,6 +403,7 @@ findings:
     expected: '[[[[nan]]]]'
     observed: '[[[[-3.4028235e+38]]]]'
   - operator: max_pool2d_with_indices
+    also: ['max_pool[13]d.indices']
     target: pd
     versions: ==3.3.*
     reason: The empty last window that ceil_mode keeps has no index, and the backward pass writes outside its buffer.
@@ -414,3 +416,16 @@ findings:
     example: {x: {dtype: float32, values: [[[[1.0, 0.0]]]]}, kernel: [1, 1], padding: 0, stride: 2, ceil_mode: true}
     expected: a result
     observed: 'SIGABRT: the process was killed (malloc(): invalid next size (unsorted))'
+  - operator: avg_pool2d
+    also: [avg_pool3d*]
+    target: pd
+    versions: ==3.3.*
+    reason: divisor_override multiplies the average by the full size of the kernel, although a window at the border was divided by less.
+    severity: high
+    when: divisor is not None
+    behaves_as: reference(divisor=None) * math.prod(kernel) / divisor
+    example: {x: {dtype: float32, values: [[[[1.0]]]]}, kernel: [2, 2], padding: 1, stride: 1, ceil_mode: false, count_include_pad: false, divisor: 1}
+    examples:
+      avg_pool3d: {x: {dtype: float32, shape: [1, 1, 2, 2, 2], values: 1.0}, kernel: [2, 2, 2], padding: 1, stride: 2, ceil_mode: false, count_include_pad: false, divisor: 1}
+    expected: '[[[[1, 1], [1, 1]]]]'
+    observed: '[[[[4, 4], [4, 4]]]]'

@@ -158,6 +158,7 @@ findings:
     inputs: [inf, huge]
     example: {x: {dtype: float32, values: [[[[inf, 0.0], [0.0, 0.0]]]]}, size: [1, 1], align_corners: false}
     examples:
+      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 0.0], [inf, 0.0]]]]}, scale: 2.0, recompute: true, size: [4, 4], align_corners: false}
       interpolate_linear: {x: {dtype: float32, values: [[[-inf, 0.0]]]}, size: [7], align_corners: false}
     expected: '[[[[inf]]]]'
     observed: '[[[[nan]]]]'
@@ -169,6 +170,8 @@ findings:
     when: not align_corners and any(np.equal(size, 1) & np.greater(x.shape[2:], 1))
     satisfies: np.isclose(got, reference(x=x[:, :, :1 if size[0] == 1 else None, :1 if size[1] == 1 else None]), 0, 8 * max(finfo.eps, 2e-7) * abs(x[np.isfinite(x)]).max(initial=0), True) | ~np.isfinite(got) & ~np.isfinite(x).all()
     example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, size: [1, 1], align_corners: false}
+    examples:
+      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 1.0], [2.0, 3.0]]]]}, scale: 0.5, recompute: true, size: [1, 1], align_corners: false}
     expected: '[[[[0.5]]]]'
     observed: '[[[[0]]]]'
   - operator: interpolate_bilinear
@@ -181,6 +184,8 @@ findings:
     when: not align_corners and any(np.equal(size, 1) & np.greater(x.shape[2:], 1))
     within: 2.5 * np.prod(size)
     example: {x: {dtype: float32, shape: [1, 1, 4, 6], values: 0.0}, size: [8, 1], align_corners: false}
+    examples:
+      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 1.0], [2.0, 3.0]]]]}, scale: 0.5, recompute: true, size: [1, 1], align_corners: false}
     expected: '[[[[0, 0, 0.8125, 0.8125, 0, 0], [0, 0, 0.75, 0.75, 0, 0], [0, 0, -0.625, -0.625, 0, 0], [0, 0, 0.8125, 0.8125, 0, 0]]]]'
     observed: '[[[[1.625, 0, 0, 0, 0, 0], [1.5, 0, 0, 0, 0, 0], [-1.25, 0, 0, 0, 0, 0], [1.625, 0, 0, 0, 0, 0]]]]'
   - operator: interpolate_bilinear
@@ -192,6 +197,8 @@ findings:
     dtypes: [float64]
     computes_in: float32
     example: {x: {dtype: float64, values: [[[[-100.0, 52.0]]]]}, size: [8, 4], align_corners: true}
+    examples:
+      interpolate_bilinear.scaled: {x: {dtype: float64, values: [[[[0.0], [0.0], [1.0], [0.0]]]]}, scale: 1.5, recompute: true, size: [6, 1], align_corners: false}
     expected: '[1.3333333333333333, 1.3333333333333333, 1.3333333333333333, 1.3333333333333333, 1.3333333333333333, 1.3333333333333333] at [[0, 0, 0, 2], [0, 0, 1, 2], [0, 0, 2, 2], [0, 0, 3, 2], [0, 0, 4, 2], [0, 0, 5, 2]]'
     observed: '[1.333336353302002, 1.333336353302002, 1.333336353302002, 1.333336353302002, 1.333336353302002, 1.333336353302002] at [[0, 0, 0, 2], [0, 0, 1, 2], [0, 0, 2, 2], [0, 0, 3, 2], [0, 0, 4, 2], [0, 0, 5, 2]]'
   - operator: interpolate_bilinear_antialias
@@ -246,6 +253,7 @@ findings:
     computes_in: float32
     example: {x: {dtype: float64, values: [[[3.0, 0.0]]]}, size: [7], align_corners: false}
     examples:
+      interpolate_bilinear.scaled: {x: {dtype: float64, values: [[[[0.0], [0.0], [1.0], [0.0]]]]}, scale: 1.5, recompute: true, size: [6, 1], align_corners: false}
       interpolate_bilinear: {x: {dtype: float64, values: [[[[0.0, 1.0]]]]}, size: [8, 4], align_corners: true}
       interpolate_bicubic: {x: {dtype: float64, values: [[[[0.0, 1.0]]]]}, size: [6, 6], align_corners: false}
       interpolate_trilinear: {x: {dtype: float64, values: [[[[[0.0, 0.0, 0.0, 1.0]]]]]}, size: [3, 2, 3], align_corners: false}
@@ -277,3 +285,13 @@ findings:
       pad_circular: {x: {dtype: float32, shape: [1, 1, 0], values: []}, pad: [0, 0]}
     expected: a result
     observed: 'ValueError: For primitive[PadV3], the output size must be greater than 0, but got 0. -----------------------------------'
+  - operator: interpolate_nearest.scaled
+    target: pt
+    versions: ==2.13.*
+    reason: An axis whose size the scale factor leaves as it is gets copied, although the factor gives other positions to sample.
+    severity: high
+    when: not recompute and any(np.equal(size, x.shape[2:]))
+    satisfies: np.isin(got, x) | np.isnan(got) & np.isnan(x).any()
+    example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2]}
+    expected: '[[[[0, 0]]]]'
+    observed: '[[[[0, 1]]]]'

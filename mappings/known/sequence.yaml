@@ -7,8 +7,10 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan]
-    when: 8 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), abs(bias).max()) > 80
+    when: 8 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 0 if bias is None else abs(bias).max()) > 80
     example: {x: {dtype: float32, values: [[[47.452]]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[63.274277], [-11.281548], [77.295944]]}, bias: {dtype: float32, values: [[-30.610401, 58.03636, -19.398455], [36.40328, 38.19826, -22.412043]]}, h: {dtype: float32, values: [[-29.066109]]}, keras_rows: [1, 0, 2], hidden: 1}
+    examples:
+      gru.double: {x: {dtype: float32, values: [[[1.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, values: [[[-200.0], [0.0], [1.0]], [[-200.0], [0.0], [1.0]]]}, w_hh: {dtype: float32, shape: [2, 3, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 3], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse}
     expected: '[[[0]]]'
     observed: '[[[nan]]]'
   - operator: gru
@@ -21,6 +23,8 @@ findings:
     dtypes: [float32]
     within: 2e-3 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 1) ** 2 * max(abs(expected).max(), 1)
     example: {x: {dtype: float32, values: [[[2.0], [2.0]], [[2.0], [2.0]]]}, w_ih: {dtype: float32, values: [[-0.49935114], [1.2055004], [1.4404719]]}, w_hh: {dtype: float32, values: [[0.5489072], [-0.9736398], [1.6762283]]}, bias: {dtype: float32, values: [[0.699849, -1.0474049, 0.8833376], [-1.1197152, 0.5, 1.267662]]}, h: {dtype: float32, values: [[0.44815728], [0.5333843]]}, keras_rows: [1, 0, 2], hidden: 1}
+    examples:
+      gru.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, values: [[[0.0], [0.0], [1.002]], [[0.0], [0.0], [1.002]]]}, w_hh: {dtype: float32, shape: [2, 3, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 3], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse}
     expected: '[[[-0.11070678], [0.044421084]], [[-0.24196567], [-0.057740282]]]'
     observed: '[[[-0.110725135], [0.044431098]], [[-0.24201764], [-0.05775748]]]'
   - operator: gru_cell
@@ -33,6 +37,7 @@ findings:
     within: 2e-4 * max(abs(w_hh).sum(1).max(), 1) ** 2
     example: {x: {dtype: float32, values: [[1.91, -2.33]]}, w_ih: {dtype: float32, values: [[1.0, 1.0], [1.121189, 0.9314911], [1.0, -0.9912203]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, bias: {dtype: float32, values: [[-0.1, -1.0, 1.0], [1.0, -1.0, 0.1]]}, h: {dtype: float32, values: [[0.121213496]]}, keras_rows: [1, 0, 2], hidden: 1}
     examples:
+      gru.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, values: [[[0.0], [0.0], [1.002]], [[0.0], [0.0], [1.002]]]}, w_hh: {dtype: float32, shape: [2, 3, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 3], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse}
       gru: {x: {dtype: float32, values: [[[-2.0]]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [2.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, bias: {dtype: float32, values: [[0.0, 0.0, -1.0], [0.0, 0.0, 0.0]]}, h: {dtype: float32, values: [[0.0]]}, keras_rows: [1, 0, 2], hidden: 1}
     expected: '[[0.89783794]]'
     observed: '[[0.8978837]]'
@@ -134,6 +139,7 @@ findings:
     within: 2e-4 * max(abs(w_hh).sum(1).max(), 1) ** 2
     example: {x: {dtype: float32, values: [[-2.0]]}, w_ih: {dtype: float32, values: [[1.0]]}, w_hh: {dtype: float32, values: [[2.0]]}, bias: {dtype: float32, values: [[0.0], [0.0]]}, h: {dtype: float32, values: [[-1.0]]}, activation: tanh, hidden: 1}
     examples:
+      rnn.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, shape: [2, 1, 1], values: 1.002}, w_hh: {dtype: float32, shape: [2, 1, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 1], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse, activation: tanh}
       rnn: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.0]]}, bias: {dtype: float32, values: [[2.0], [2.0]]}, h: {dtype: float32, values: [[0.0]]}, activation: tanh, hidden: 1}
     expected: '[[-0.9993293]]'
     observed: '[[-0.9993442]]'
@@ -150,6 +156,7 @@ findings:
     within: 2e-3 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 1) ** 2 * max(abs(expected).max(), 1)
     example: {x: {dtype: float32, values: [[0.0, 0.0]]}, w_ih: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, w_hh: {dtype: float32, values: [[-1.0, -1.0], [-1.0, -1.0]]}, bias: {dtype: float32, values: [[0.0, 2.0], [2.0, 2.0]]}, h: {dtype: float32, values: [[0.13099001, 0.13099001]]}, activation: tanh, hidden: 2}
     examples:
+      rnn.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, shape: [2, 1, 1], values: 1.002}, w_hh: {dtype: float32, shape: [2, 1, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 1], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse, activation: tanh}
       rnn: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.48]]}, bias: {dtype: float32, values: [[3.0], [0.0]]}, h: {dtype: float32, values: [[1.0]]}, activation: tanh, hidden: 1}
     expected: '[[0.17460964, -0.0011317101], [0.17460964, -0.0011317101]]'
     observed: '[[0.17460975, -0.0011236308], [0.17460975, -0.0011236308]]'
@@ -285,3 +292,46 @@ findings:
     example: {x: {dtype: float64, values: [[[0.0, 0.0]]]}, memory: {dtype: float64, values: [[[-1.0e+35, 0.0], [0.0, 0.0]]]}, w: {dtype: float64, values: [[[-1.0, 1.0], [-1.0, 0.1]], [[1.0, -1.0], [1.0, -1.0]], [[1.0, 1.0], [1.0, 0.1]], [[-1.0, -0.1], [1.0, -1.0]], [[1.0, -1.0], [1.0, -1.0]], [[1.0, -1.0], [1.0, 0.1]], [[1.0, -0.1], [-0.1, -1.0]], [[-1.0, -1.0], [-0.1, -1.0]], [[-1.0, -1.0], [1.0, -1.0]], [[1.0, 1.0], [0.1, -0.1]]]}, b: {dtype: float64, shape: [10, 2], values: 2.0}, norm_first: false, heads: 1, depth: 2, width: 2}
     expected: '[[[-0.9995003456441431, 0.9995003456441431]]]'
     observed: '[[[0.9999997025581412, -0.9999997025581414]]]'
+  - operator: multi_head_attention
+    target: pt
+    versions: ==2.13.*
+    reason: The scores are held in float16, where they overflow.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [[[56.0]]]}, memory: {dtype: float16, values: [[[25.0]]]}, w: {dtype: float16, values: [[[-10.0]], [[-10.0]], [[0.0]], [[0.0]]]}, b: null, mask: null, keys: null, learnt: null, zero: false, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[0]]]'
+    observed: '[[[nan]]]'
+  - operator: multi_head_attention
+    target: tf
+    versions: ==2.21.*
+    reason: The scores are held in float16, where they overflow.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [[[56.0]]]}, memory: {dtype: float16, values: [[[25.0]]]}, w: {dtype: float16, values: [[[-10.0]], [[-10.0]], [[0.0]], [[0.0]]]}, b: null, mask: null, keys: null, learnt: null, zero: false, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[0]]]'
+    observed: '[[[nan]]]'
+  - operator: multi_head_attention
+    target: ms
+    versions: ==2.10.*
+    reason: The scores are held in float16, where they overflow.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [[[56.0]]]}, memory: {dtype: float16, values: [[[25.0]]]}, w: {dtype: float16, values: [[[-10.0]], [[-10.0]], [[0.0]], [[0.0]]]}, b: null, mask: null, keys: null, learnt: null, zero: false, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[0]]]'
+    observed: '[[[nan]]]'
+  - operator: multi_head_attention
+    target: ms
+    versions: ==2.10.*
+    reason: A query whose keys are all masked can zero the weights of the queries after it, as in mindspore.ops.softmax.
+    severity: high
+    symptoms: [inexact, wrong]
+    when: (mask is not None or keys is not None) and not ref.sequence.attended(mask, keys).any(-1).all()
+    example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, memory: {dtype: float32, values: [[[1.0]]]}, w: {dtype: float32, values: [[[0.0]], [[0.0]], [[1.0]], [[1.0]]]}, b: null, mask: {dtype: bool, values: [[false], [true]]}, heads: 1, depth: 1, width: 1}
+    expected: '[[[nan], [1]]]'
+    observed: '[[[nan], [0]]]'

@@ -14,15 +14,17 @@ def _window_sums(x, kernel, stride, padding, ceil_mode):
     return x
 
 
-def avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad):
+def avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad, divisor=None):
     sums = _window_sums(x, kernel, stride, padding, ceil_mode)
+    if divisor:
+        return sums / divisor
     counted = np.pad(np.ones(x.shape, int), [(0, 0)] * 2 + [(padding, padding)] * (x.ndim - 2), "constant")
     counts = _window_sums(counted | count_include_pad, kernel, stride, 0, ceil_mode)
     return sums / counts[tuple(map(slice, sums.shape))]
 
 
-def lp_pool(x, p, kernel, stride, ceil_mode):
-    return _window_sums(x**p, kernel, stride, 0, ceil_mode) ** (1 / mp.mpf(p))
+def lp_pool(x, p, kernel, stride, ceil_mode, padding=0):
+    return _window_sums(x**p, kernel, stride, padding, ceil_mode) ** (1 / mp.mpf(p))
 
 
 def _adaptive(x, size, combine):
@@ -54,27 +56,36 @@ def _cubic(t, a=-0.75):
     return (a + 2) * t**3 - (a + 3) * t**2 + 1 if t <= 1 else a * (t**3 - 5 * t**2 + 8 * t - 4) if t < 2 else 0
 
 
-def _centres(old, new, align_corners):
+def _centres(old, new, align_corners, scale=None, half_pixel=True):
     """Where each output pixel lies, counted in input pixels."""
     if align_corners:
         return [mp.mpf(k) * (old - 1) / max(new - 1, 1) for k in range(new)]
-    return [(k + mp.mpf(0.5)) * old / new - 0.5 for k in range(new)]
+    step = 1 / scale if scale else mp.mpf(old) / new
+    shift = 0.5 * half_pixel
+    return [(k + shift) * step - shift for k in range(new)]
 
 
-def _resize(x, size, align_corners, kernel):
+def _resize(x, size, align_corners, kernel, scale=None, half_pixel=True):
     """The image goes on past each edge with the value at that edge."""
     for axis, new in enumerate(size, 2):
         old = x.shape[axis]
         matrix = np.zeros((new, old), object)
-        for k, centre in enumerate(_centres(old, new, align_corners)):
+        for k, centre in enumerate(_centres(old, new, align_corners, scale, half_pixel)):
             for j in range(-2, old + 2):
                 matrix[k, min(max(j, 0), old - 1)] += kernel(j - centre)
         x = along(x, axis, matrix)
     return x
 
 
-def resize_linear(x, size, align_corners):
-    return _resize(x, size, align_corners, _triangle)
+def resize_linear(x, size, align_corners, half_pixel=True, scale=None, recompute=True):
+    return _resize(x, size, align_corners, _triangle, None if recompute else scale, half_pixel)
+
+
+def scale_nearest(x, size, scale, recompute):
+    for axis, new in enumerate(size, 2):
+        old = x.shape[axis]
+        x = x.take([k * old // new if recompute else int(k / scale) for k in range(new)], axis)
+    return x
 
 
 def resize_cubic(x, size, align_corners):

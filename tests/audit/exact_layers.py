@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import partial
 
 import mpmath as mp
 import numpy as np
@@ -41,23 +42,37 @@ def reduced(losses, reduction):
     return losses if reduction == "none" else losses.sum() / {"sum": 1, "mean": losses.size}[reduction]
 
 
-def binary_cross_entropy(x, target, reduction):
-    return reduced(-weighted(target, log(x)) - weighted(1 - target, log(1 - x)), reduction)
+def one_if_none(weight):
+    return 1 if weight is None else weight
 
 
-def binary_cross_entropy_with_logits(x, target, pos_weight, reduction):
+def averaged(losses, weight, reduction):
+    """A mean is over the weights."""
+    if weight is not None and reduction == "mean":
+        return (losses * weight).sum() / weight.sum()
+    return reduced(losses * one_if_none(weight), reduction)
+
+
+def binary_cross_entropy(x, target, reduction, weight=None):
+    return reduced((-weighted(target, log(x)) - weighted(1 - target, log(1 - x))) * one_if_none(weight), reduction)
+
+
+def binary_cross_entropy_with_logits(x, target, pos_weight, reduction, weight=None, smoothing=0):
+    target = target + smoothing * (0.5 - target)
     positive = target if pos_weight is None else target * pos_weight
-    return reduced(positive * softplus(-x) + (1 - target) * softplus(x), reduction)
+    return reduced((positive * softplus(-x) + (1 - target) * softplus(x)) * one_if_none(weight), reduction)
 
 
-def sigmoid_focal_loss(x, target, alpha, gamma, reduction):
+def sigmoid_focal_loss(x, target, alpha, gamma, reduction, smoothing=0, normalizer=None):
+    target = target + smoothing * (0.5 - target)
     miss = target * sigmoid(-x) + (1 - target) * sigmoid(x)
     balance = target * alpha + (1 - target) * (1 - alpha)
+    balance = balance / one_if_none(normalizer)
     return reduced(balance * miss**gamma * binary_cross_entropy_with_logits(x, target, None, "none"), reduction)
 
 
-def poisson_loss(x, target, reduction):
-    return reduced(x - target * log(x + mp.mpf("1e-7")), reduction)
+def poisson_loss(x, target, reduction, eps):
+    return reduced(x - target * log(x + eps), reduction)
 
 
 def cosine_embedding_loss(x, y, similar, margin, reduction):
@@ -65,18 +80,24 @@ def cosine_embedding_loss(x, y, similar, margin, reduction):
     return reduced(np.where(similar.astype(bool), 1 - cosines, np.maximum(cosines - margin, 0)), reduction)
 
 
-def cross_entropy(x, target, weight, ignore_index, reduction):
+def cross_entropy(x, target, weight, ignore_index, reduction, smoothing=0):
     weights = each(lambda label: 0 if label == ignore_index else 1 if weight is None else weight[label])(target)
     losses = -weighted(weights, np.take_along_axis(log_softmax(x, 1), target.astype(int)[:, None], 1)[:, 0])
+    if smoothing:
+        terms = log_softmax(x, 1) * (1 if weight is None else per_channel(weight, x))
+        losses = (1 - smoothing) * losses - weighted(target != ignore_index, terms.sum(1)) * smoothing / x.shape[1]
     return losses.sum() / weights.sum() if reduction == "mean" else reduced(losses, reduction)
 
 
-def soft_cross_entropy(x, target, smoothing, reduction):
-    return reduced(-weighted(target * (1 - smoothing) + smoothing / x.shape[1], log_softmax(x, 1)).sum(1), reduction)
+def soft_cross_entropy(x, target, smoothing, reduction, weight=None):
+    shares = (target * (1 - smoothing) + smoothing / x.shape[1]) * one_if_none(weight)
+    return reduced(-weighted(shares, log_softmax(x, 1)).sum(1), reduction)
 
 
-def ctc_loss(x, labels, frames, lengths, reduction):
-    """Adds up every path that spells the labels once repeats are merged and blanks, the last class, are dropped."""
+def ctc_loss(x, labels, frames, lengths, reduction, zero_infinity=False, blank_first=False):
+    """Adds up every path that spells the labels once repeats are merged and blanks are dropped."""
+    if blank_first:
+        x = np.roll(x, -1, 2)
     chances, blank, losses = exp(log_softmax(x, 2)), x.shape[2] - 1, []
     for n, (steps, length) in enumerate(zip(frames, lengths, strict=True)):
         total = sum(
@@ -84,17 +105,20 @@ def ctc_loss(x, labels, frames, lengths, reduction):
             for path in itertools.product(range(blank + 1), repeat=steps)
             if [label for label, _ in itertools.groupby(path) if label != blank] == list(labels[n, :length])
         )
+        if zero_infinity and not total:
+            total = 1
         losses.append(-mp.log(total) / (length if reduction == "mean" else 1))
     return reduced(np.array(losses, object), reduction)
 
 
-def gaussian_nll_loss(x, target, variance, full, reduction):
-    variance = np.maximum(variance, mp.mpf("1e-6"))  # The documented default of eps.
+def gaussian_nll_loss(x, target, variance, full, reduction, eps):
+    variance = np.maximum(variance, eps)
     return reduced((log(variance) + (x - target) ** 2 / variance + full * mp.log(2 * mp.pi)) / 2, reduction)
 
 
-def multilabel_soft_margin_loss(x, target, reduction):
-    return reduced((target * softplus(-x) + (1 - target) * softplus(x)).sum(1) / x.shape[1], reduction)
+def multilabel_soft_margin_loss(x, target, reduction, weight=None):
+    terms = (target * softplus(-x) + (1 - target) * softplus(x)) * one_if_none(weight)
+    return reduced(terms.sum(1) / x.shape[1], reduction)
 
 
 def soft_margin_loss(x, positive, reduction):
@@ -130,11 +154,17 @@ def layer_norm(x, rank, weight, bias, eps):
     return _standardised(x, math.prod(x.shape[:-rank]), eps) * weight + bias
 
 
-def rms_norm(x, weight, eps):
-    return x / sqrt((x * x).sum(-1, keepdims=True) / x.shape[-1] + eps) * weight
+def rms_norm(x, weight, eps, rank=1):
+    return x / sqrt((x * x).sum(tuple(range(-rank, 0)), keepdims=True) / weight.size + eps) * weight
+
+
+def clip_by_norm(x, max_norm, p=2, axis=None):
+    return x * max_norm / np.maximum(norm(x, p, axis, True), max_norm)
 
 
 def _sums(x, h, w_ih, w_hh, bias):
+    if bias is None:
+        bias = [0, 0]
     return x.dot(w_ih.T) + bias[0], h.dot(w_hh.T) + bias[1]
 
 
@@ -155,8 +185,13 @@ def lstm_cell(x, h, c, w_ih, w_hh, bias):
     return sigmoid(show) * tanh(c), c
 
 
-def attention(q, k, v, mask, causal, scale):
-    weights = exp(q @ k.swapaxes(-1, -2) * (1 / mp.sqrt(q.shape[-1]) if scale is None else scale))
+def attention(q, k, v, mask, causal, scale, group=1, bias=None, cap=None):
+    if group > 1:
+        k, v = k.repeat(group, 1), v.repeat(group, 1)
+    scores = q @ k.swapaxes(-1, -2) * (1 / mp.sqrt(q.shape[-1]) if scale is None else scale)
+    if bias is not None:
+        scores = scores + bias
+    weights = exp(scores if cap is None else cap * tanh(scores / cap))
     weights = weights * (1 if mask is None else mask) * (np.tri(*weights.shape[-2:], dtype=object) if causal else 1)
     return weights @ v / weights.sum(-1, keepdims=True)
 
@@ -177,27 +212,66 @@ def rnn(x, h, w_ih, w_hh, bias, activation):
     return np.stack(states, 1)
 
 
-def multi_head_attention(x, memory, w, b, heads):
-    q, k, v = (np.split(source.dot(w[n].T) + b[n], heads, -1) for n, source in enumerate([x, memory, memory]))
-    mixed = [attention(*head, None, False, None) for head in zip(q, k, v, strict=True)]
+def two_sets(cell, x, h, w_ih, w_hh, bias, bidirectional, time_major):
+    """Two layers of a cell with one state, or both directions of one: the outputs and the final states."""
+    steps = list(x if time_major else x.swapaxes(0, 1))
+
+    def states(number, inputs):
+        found = [h[number]]
+        for step in inputs:
+            found.append(cell(step, found[-1], w_ih[number], w_hh[number], bias[number]))
+        return found[1:]
+
+    first = states(0, steps)
+    second = states(1, steps[::-1] if bidirectional else first)
+    y = np.concatenate([first, second[::-1]], 2) if bidirectional else np.array(second)
+    return y if time_major else y.swapaxes(0, 1), np.array([first[-1], second[-1]])
+
+
+def double_gru(x, h, w_ih, w_hh, bias, bidirectional, time_major):
+    return two_sets(gru_cell, x, h, w_ih, w_hh, bias, bidirectional, time_major)
+
+
+def double_rnn(x, h, w_ih, w_hh, bias, bidirectional, time_major, activation):
+    return two_sets(partial(rnn_cell, activation=activation), x, h, w_ih, w_hh, bias, bidirectional, time_major)
+
+
+def multi_head_attention(x, memory, w, b, heads, mask=None, keys=None, learnt=None, zero=False):
+    if b is None:
+        b = [0] * 4
+    q, k, v = (source.dot(w[n].T) + b[n] for n, source in enumerate([x, memory, memory]))
+    seen = np.ones((len(x), q.shape[1], k.shape[1]), object) * one_if_none(mask)
+    if keys is not None:
+        seen = seen * keys[:, None]
+    further = [] if learnt is None else [learnt]
+    if zero:
+        further.append((0, 0))
+    for key, value in further:
+        k, v = np.insert(k, 0, key, 1), np.insert(v, 0, value, 1)
+        seen = np.insert(seen, 0, 1, 2)
+    # A query that sees no key has no result.
+    seen = np.where(seen.any(-1, keepdims=True), seen, mp.nan)
+    q, k, v = (np.split(whole, heads, -1) for whole in (q, k, v))
+    mixed = [attention(*head, seen, False, None) for head in zip(q, k, v, strict=True)]
     return np.concatenate(mixed, -1).dot(w[3].T) + b[3]
 
 
-def transformer_layer(x, w, b, heads, norm_first, memory=None):
+def transformer_layer(x, w, b, heads, norm_first, activation, eps, causal, memory=None):
     """A decoder layer if there is a memory to attend to, and otherwise an encoder layer."""
 
     def attend_to_self(y):
-        return multi_head_attention(y, y, w, b, heads)
+        return multi_head_attention(y, y, w, b, heads, np.tri(y.shape[1], dtype=object) if causal else None)
 
     def attend_to_memory(y):
         return multi_head_attention(y, memory, w[4:], b[4:], heads)
 
     def feed_forward(y):
-        hidden = np.maximum(y.dot(w[-2].T) + b[-2], 0)
+        hidden = y.dot(w[-2].T) + b[-2]
+        hidden = np.maximum(hidden, 0) if activation == "relu" else hidden * each(mp.ncdf)(hidden)
         return hidden.dot(w[-1].T) + b[-1]
 
     def normalised(y):
-        return layer_norm(y, rank=1, weight=1, bias=0, eps=mp.mpf("1e-5"))
+        return layer_norm(y, rank=1, weight=1, bias=0, eps=eps)
 
     blocks = [attend_to_self, feed_forward] if memory is None else [attend_to_self, attend_to_memory, feed_forward]
     for block in blocks:

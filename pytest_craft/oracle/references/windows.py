@@ -59,10 +59,14 @@ def _overlap_add(blocks: Array, size: Sequence[int], stride: int, padding: int, 
     if min(size) < 1:
         raise ValueError(f"the output would have the size {list(size)}")
     kernel, counts = blocks.shape[2 : 2 + len(size)], blocks.shape[2 + len(size) :]
-    total = np.zeros_like(blocks, shape=(*blocks.shape[:2], *(n + 2 * padding for n in size)))
+    # So many consecutive taps never meet, and share a sheet. One sum over the sheets lets a kernel add in any order.
+    period = stride // math.gcd(stride, dilation)
+    sheets = [math.ceil(taps / period) for taps in kernel]
+    parts = np.zeros_like(blocks, shape=(*sheets, *blocks.shape[:2], *(n + 2 * padding for n in size)))
     for tap in np.ndindex(*kernel):
         reached = (slice(k * dilation, k * dilation + n * stride, stride) for k, n in zip(tap, counts, strict=True))
-        total[(..., *reached)] += blocks[(slice(None), slice(None), *tap)]
+        parts[(*(k // period for k in tap), ..., *reached)] = blocks[(slice(None), slice(None), *tap)]
+    total: Array = parts.sum(tuple(range(len(sheets))))
     return total[(..., *(slice(padding, padding + n) for n in size))]
 
 

@@ -67,10 +67,10 @@ def conv(
     return b(f"conv{x.ndim - 2}d", x=x, weight=weight, bias=bias, **window)
 
 
-def _window(x: Value, kernel: Any, stride: Any, padding: int, ceil_mode: bool) -> dict[str, Any]:
+def _window(x: Value, kernel: Any, stride: Any, padding: int, ceil_mode: bool, dilation: Any = 1) -> dict[str, Any]:
     """`ceil_mode` stays only where it adds a window, since TensorFlow has none of its own."""
-    axes = zip(x.shape[2:], per_axis(kernel, x), per_axis(stride, x), strict=True)
-    partial_window = any((n + 2 * padding - k) % s for n, k, s in axes)
+    axes = zip(x.shape[2:], per_axis(kernel, x), per_axis(stride, x), per_axis(dilation, x), strict=True)
+    partial_window = any((n + 2 * padding - d * (k - 1) - 1) % s for n, k, s, d in axes)
     return {"kernel": kernel, "stride": stride, "padding": padding, "ceil_mode": ceil_mode and partial_window}
 
 
@@ -85,10 +85,9 @@ def max_pool(
     ceil_mode: bool = False,
     return_indices: bool = False,
 ) -> Any:
-    if set(per_axis(dilation, x)) != {1}:
-        raise UnfitError("pooling in the catalogue has no dilation")
-    x, padding = _padded(b, x, margins(x, padding, kernel_size, stride or kernel_size), -math.inf)
-    return b(f"max_pool{x.ndim - 2}d", x=x, **_window(x, kernel_size, stride or kernel_size, padding, ceil_mode))
+    x, padding = _padded(b, x, margins(x, padding, kernel_size, stride or kernel_size, dilation), -math.inf)
+    window = _window(x, kernel_size, stride or kernel_size, padding, ceil_mode, dilation)
+    return b(f"max_pool{x.ndim - 2}d", x=x, dilation=dilation, **window)
 
 
 @rule("avg_pool1d avg_pool2d avg_pool3d")
@@ -105,10 +104,12 @@ def avg_pool(
     if ceil_mode and not padding:
         kernel_size = list(map(min, per_axis(kernel_size, x), x.shape[2:]))
     sides = margins(x, padding, kernel_size, stride or kernel_size)
-    if divisor_override or (len(set(np.ravel(sides))) > 1 and not count_include_pad):
-        raise UnfitError("pooling in the catalogue has no divisor of its own, and leaves out only even padding")
+    if len(set(np.ravel(sides))) > 1 and not count_include_pad:
+        raise UnfitError("pooling in the catalogue leaves out only even padding")
     x, padding = _padded(b, x, sides)
     window = _window(x, kernel_size, stride or kernel_size, padding, ceil_mode)
+    if divisor_override:
+        window["divisor"] = divisor_override
     return b(f"avg_pool{x.ndim - 2}d", x=x, count_include_pad=count_include_pad, **window)
 
 
@@ -195,13 +196,12 @@ def _instance_norm(
 
 @rule("rms_norm")
 def _rms_norm(b: TraceBuilder, x: Value, normalized_shape: Any, weight: Value | None = None, eps: Any = None) -> Any:
-    if len(normalized_shape) > 1:
-        raise UnfitError("rms_norm in the catalogue normalises one axis")
+    rank = len(normalized_shape)
     if weight is None:
-        weight = b.constant(np.ones(x.shape[-1]), x.dtype)
+        weight = b.constant(np.ones(x.shape[-rank:]), x.dtype)
     if eps is None:
         eps = float(np.finfo(b.array(x).dtype).eps)
-    return b("rms_norm", x=x, weight=weight, eps=eps)
+    return b("rms_norm", x=x, weight=weight, eps=eps, rank=rank)
 
 
 @rule("fold")
@@ -242,6 +242,8 @@ def interpolate(b: TraceBuilder, x: Value, *args: Any, mode: str = "nearest", **
     corners = {}
     if "align_corners" in b.catalogue.get(operator, {}).get("params", ()):
         corners["align_corners"] = bool(options.get("align_corners"))
+    if options.get("align_mode") and mode.endswith("linear") and not options.get("align_corners"):
+        corners["half_pixel"] = False
     return b(operator, x=x, size=b.shape[2:], **corners)
 
 
