@@ -74,3 +74,19 @@ def test_ctc_sums_over_every_path_that_spells_the_labels() -> None:
                 totals[sample] += chances[range(len(path)), sample, path].prod()
     assert_allclose(loss.ctc(x, labels, frames, lengths, "none"), -np.log(totals))
     assert_allclose(loss.ctc(x, labels, frames, lengths, "mean"), np.mean(-np.log(totals) / lengths))
+
+
+def test_smoothing_spreads_a_share_of_the_target_over_the_weighted_classes() -> None:
+    x, weight = np.array([[-1.0, -3.0], [-5.0, -7.0]]), np.array([1.0, 2.0])
+    assert_allclose(loss.nll(x, np.array([1, 0]), weight, 0, "none", 0.5), [0.5 * 6 + 0.25 * 7, 0])
+
+
+def test_a_weighted_mean_is_over_the_weights_or_over_the_count() -> None:
+    losses, weight = np.array([1.0, 5.0]), np.array([1.0, 3.0])
+    assert (loss.average(losses, weight, "mean"), loss.reduce(losses, "mean", weight)) == (4, 8)
+
+
+def test_zero_infinity_needs_a_frame_for_the_blank_between_equal_labels() -> None:
+    x, labels = np.zeros((2, 2, 3)), np.array([[0, 0], [0, 1]])
+    with np.errstate(invalid="ignore"):
+        assert_allclose(loss.ctc(x, labels, [2, 2], [2, 2], "none", zero_infinity=True), [0, np.log(9)])

@@ -101,3 +101,18 @@ def test_the_dtype_is_kept(dtype: type) -> None:
         resampling.affine_grid(x[0, :, :2, :3], [2, 2], False),
     ]
     assert {each.dtype for each in results} == {x.dtype}
+
+
+def test_a_scale_factor_gives_other_positions_than_the_size_that_it_rounds_to() -> None:
+    x = line(0, 1, 2)
+    assert_allclose(resampling.linear(x, [1], False), line(1))
+    assert_allclose(resampling.linear(x, [1], False, scale=0.5), line(0.5))
+    assert_allclose(resampling.linear(x, [2], False, half_pixel=False), line(0, 1.5))
+    assert_array_equal(resampling.nearest(x, [3], False, scale=1.25), line(0, 0, 1))
+
+
+def test_bicubic_samples_at_the_centres_of_a_resize_are_that_resize() -> None:
+    grid = resampling.affine_grid(np.eye(2, 3)[None], [7, 3], False)
+    assert_allclose(
+        resampling.grid_sample(IMAGE, grid, "bicubic", "border", False), resampling.cubic(IMAGE, [7, 3], False)
+    )

@@ -55,3 +55,17 @@ def test_lstm_gate_order_in_long_double() -> None:
 def test_a_bias_does_not_broadcast() -> None:
     with pytest.raises(ValueError, match="bias"):
         sequence.rnn_cell(np.ones((1, 1)), np.ones((1, 1)), np.ones((1, 1)), np.ones((1, 1)), np.ones((2, 2)), "tanh")
+
+
+def test_a_run_of_query_heads_shares_one_head_of_values() -> None:
+    q, k, v = np.zeros((4, 1, 1)), np.zeros((2, 1, 1)), np.array([[[1.0]], [[2.0]]])
+    np.testing.assert_allclose(sequence.attention(q, k, v).ravel(), [1, 1, 2, 2])
+
+
+def test_the_second_set_of_weights_is_a_layer_or_a_direction() -> None:
+    x, ones = np.array([[[1.0], [2.0]]]), np.ones((2, 1, 1))
+    args = ("relu", x, [0 * ones], ones, ones, np.zeros((2, 2, 1)))
+    y, last = sequence.double(*args, bidirectional=False, time_major=False)
+    assert (y.tolist(), last.ravel().tolist()) == ([[[1], [4]]], [3, 4])
+    y, last = sequence.double(*args, bidirectional=True, time_major=False)
+    assert (y.tolist(), last.ravel().tolist()) == ([[[1, 3], [3, 2]]], [3, 3])

@@ -108,3 +108,23 @@ def test_the_dtype_is_kept(dtype: type) -> None:
         windows.lp_pool(x, 2, 2, 1, False),
     ]
     assert {each.dtype for each in results} == {x.dtype}
+
+
+def test_dilated_pooling_skips_the_elements_between_its_taps() -> None:
+    x = line(1, 9, 2, 3)
+    assert_array_equal(windows.max_pool(x, 2, 1, 0, False, 2), line(2, 9))
+    assert_array_equal(windows.max_pool_indices(x, 2, 1, 0, False, 2), line(2, 1))
+
+
+def test_adaptive_indices_name_the_maxima() -> None:
+    x = normal(2, 2, 5, 7)
+    places = windows.adaptive_max_pool_indices(x, [3, 4]).reshape(2, 2, -1)
+    named = np.take_along_axis(x.reshape(2, 2, -1), places, -1)
+    assert_array_equal(named.reshape(2, 2, 3, 4), windows.adaptive_max_pool(x, [3, 4]))
+
+
+@pytest.mark.parametrize(
+    ("mode", "ends"), [("zeros", (0, 0)), ("reflect", (2, 2)), ("replicate", (1, 3)), ("circular", (3, 1))]
+)
+def test_padding_modes(mode: str, ends: tuple[int, int]) -> None:
+    assert_array_equal(windows.pad(line(1, 2, 3), 1, mode), line(ends[0], 1, 2, 3, ends[1]))

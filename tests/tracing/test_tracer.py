@@ -56,7 +56,7 @@ def test_records_say_how_each_call_was_made(traced):
     )
 
 
-@pytest.mark.parametrize("function", ["residual", "forms", "layers", "recurrent"])
+@pytest.mark.parametrize("function", ["residual", "forms", "layers", "recurrent", "options"])
 def test_the_program_is_right_for_inputs_that_were_not_traced(traced, operators, function):
     trace = traced(function)
     assert (trace.bridged, trace.reads) == ((), ())

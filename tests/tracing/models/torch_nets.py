@@ -201,3 +201,23 @@ def bare():
 
 def scripted():
     return torch.jit.trace(nn.Linear(3, 2), torch.ones(3)), (torch.ones(3),)
+
+
+def options(seed=0):
+    """Calls with options that are not their defaults."""
+
+    def model(x):
+        y = x.flip(0)
+        return {
+            "dilated": functional.max_pool2d(x, 2, 2, 1, dilation=2, ceil_mode=True),
+            "divided": functional.avg_pool2d(x, 3, 2, 1, divisor_override=2),
+            "linear past 1": functional.softplus(x, 2, 1),
+            "two axes": functional.rms_norm(x, x.shape[-2:]),
+            "weighted": functional.mse_loss(x, y, weight=y.abs()),
+            "smoothed": functional.cross_entropy(x, y.argmax(1), label_smoothing=0.1),
+            "logarithms": functional.kl_div(x, y, reduction="sum", log_target=True),
+            "distance": functional.pairwise_distance(x[0, 0], y[0, 0], eps=0.5),
+            "bicubic": functional.grid_sample(x, y[..., :2], "bicubic", "reflection", False),
+        }
+
+    return model, (_random(seed, 2, 3, 6, 7),)
