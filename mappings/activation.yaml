@@ -294,6 +294,13 @@ operators:
     forms:
       layer: {pt: torch.nn.Softmax(axis)(x), pd: paddle.nn.Softmax(axis)(x), ms: mindspore.nn.Softmax(axis)(x)}
       layer2d: {params: {x: {tensor: float, rank: [3, 4]}, axis: [-3]}, pt: torch.nn.Softmax2d()(x)}
+      dtype:
+        params: &widened {x: {tensor: [float32, float16]}, axis: {axis: x}, dtype: [float64]}
+        returns: dtype
+        pt: torch.nn.functional.softmax(x, axis, dtype=dtype_of(dtype))
+        tf: &no_dtype {missing: It takes no dtype.}
+        pd: paddle.nn.functional.softmax(x, axis, dtype)
+        ms: mindspore.ops.softmax(x, axis, dtype=dtype_of(dtype))
   softmin:
     <<: *along_axis
     reference: ref.activation.softmax(-x, axis)
@@ -305,6 +312,13 @@ operators:
     ms: mindspore.ops.softmin(x, axis)
     forms:
       layer: {pt: torch.nn.Softmin(axis)(x), ms: mindspore.nn.Softmin(axis)(x)}
+      dtype:
+        params: *widened
+        returns: dtype
+        pt: torch.nn.functional.softmin(x, axis, dtype=dtype_of(dtype))
+        tf: *no_dtype
+        pd: *no_dtype
+        ms: mindspore.ops.softmin(x, axis, dtype=dtype_of(dtype))
   log_softmax:
     <<: *along_axis
     reference: ref.activation.log_softmax(x, axis)
@@ -317,3 +331,10 @@ operators:
     ms: mindspore.ops.log_softmax(x, axis)
     forms:
       layer: {pt: torch.nn.LogSoftmax(axis)(x), pd: paddle.nn.LogSoftmax(axis)(x), ms: mindspore.nn.LogSoftmax(axis)(x)}
+      dtype:
+        params: *widened
+        returns: dtype
+        pt: torch.nn.functional.log_softmax(x, axis, dtype=dtype_of(dtype))
+        tf: *no_dtype
+        pd: paddle.nn.functional.log_softmax(x, axis, dtype)
+        ms: *no_dtype

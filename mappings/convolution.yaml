@@ -2,13 +2,17 @@
 format: 1
 templates:
   - &window {stride: {int: [1, 3]}, padding: {int: [0, 2]}, dilation: {int: [1, 2]}}
-  # Whether the API is called with the data_format that is not its default: channels last in Paddle, and first in TensorFlow.
+  # Whether the API is called with the channels last, where it takes both formats. TensorFlow's own CPU kernels take only that one.
   - &format {other_format: {choice: [false, true], default: false}}
   - &options
     bias: {tensor: float, dtype: x, shape: [groups * O], optional: true}
     <<: *window
     groups: {int: [1, 2]}
-  - &transposed {<<: [*options, *format], output_padding: {int: [0, stride - 1]}}
+  - &transposed
+    <<: [*options, *format]
+    output_padding: {int: [0, stride - 1]}
+    # Whether the API is given the size of the output in place of output_padding, where it takes both.
+    sized: {choice: [false, true], default: false}
   - &channels {N: [1, 2+], C: [1, 3+], O: [1, 2+]}
   - &plane
     <<: *channels
@@ -63,7 +67,7 @@ operators:
         pd:
           call: >
             layer(paddle.nn.Conv1D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
-            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+            padding_mode=padding_mode, bias_attr=False if bias is None else None), weight=weight, bias=bias)(x)
           when: *paddable
         ms: {call: *ms_conv1d, when: *zero_padded}
       channels_last:
@@ -100,7 +104,7 @@ operators:
         pd:
           call: >
             layer(paddle.nn.Conv2D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
-            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+            padding_mode=padding_mode, bias_attr=False if bias is None else None), weight=weight, bias=bias)(x)
           when: *paddable
         ms: {call: *ms_conv2d, when: *zero_padded}
       channels_last:
@@ -146,7 +150,7 @@ operators:
         pd:
           call: >
             layer(paddle.nn.Conv3D(x.shape[1], weight.shape[0], list(weight.shape[2:]), stride, padding, dilation, groups,
-            padding_mode=padding_mode), weight=weight, bias=bias)(x)
+            padding_mode=padding_mode, bias_attr=False if bias is None else None), weight=weight, bias=bias)(x)
           when: *paddable
         ms: {call: *ms_conv3d, when: *zero_padded}
 
@@ -198,7 +202,9 @@ operators:
       note: Takes the output's shape in place of output_padding. Padding is cut from the result.
     pd: >-
       channels_first(paddle.nn.functional.conv1d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, data_format='NLC'))
-      if other_format else paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+      if other_format else paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, 0, groups, dilation,
+      (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist())
+      if sized else paddle.nn.functional.conv1d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
     ms:
       call: >
         layer(mindspore.nn.Conv1dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2], stride, 'pad', padding, dilation, groups,
@@ -226,7 +232,9 @@ operators:
       note: Takes the output's shape in place of output_padding.
     pd: >-
       channels_first(paddle.nn.functional.conv2d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, dilation, groups, data_format='NHWC'))
-      if other_format else paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
+      if other_format else paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, 0, dilation, groups,
+      (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist())
+      if sized else paddle.nn.functional.conv2d_transpose(x, weight, bias, stride, padding, output_padding, dilation, groups)
     ms:
       call: >
         layer(mindspore.nn.Conv2dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, 0, dilation, groups,
@@ -236,8 +244,10 @@ operators:
     forms:
       layer:
         pt: >
-          layer(torch.nn.ConvTranspose2d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, output_padding, groups,
-          bias is not None, dilation), weight=weight, bias=bias)(x)
+          layer(torch.nn.ConvTranspose2d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, 0 if sized else output_padding,
+          groups, bias is not None, dilation), weight=weight, bias=bias)(x,
+          (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist()
+          if sized else None)
 
   conv_transpose3d:
     <<: *conv_transpose
@@ -266,7 +276,9 @@ operators:
       when: *plain
     pd: >-
       channels_first(paddle.nn.functional.conv3d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, data_format='NDHWC'))
-      if other_format else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+      if other_format else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, 0, groups, dilation,
+      (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist())
+      if sized else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
     ms:
       call: >
         layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,
@@ -275,8 +287,10 @@ operators:
     forms:
       layer:
         pt: >
-          layer(torch.nn.ConvTranspose3d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, output_padding, groups,
-          bias is not None, dilation), weight=weight, bias=bias)(x)
+          layer(torch.nn.ConvTranspose3d(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, padding, 0 if sized else output_padding,
+          groups, bias is not None, dilation), weight=weight, bias=bias)(x,
+          (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist()
+          if sized else None)
 
   unfold:
     params:

@@ -235,6 +235,8 @@ operators:
     tf: {call: "tf.keras.losses.Poisson(reduction, dtype=x.dtype.name)(target[..., None], x[..., None])", when: eps == 1e-7}
     pd: {call: "paddle.nn.functional.poisson_nll_loss(x, target, False, epsilon=eps, reduction=reduction)", defaults: {epsilon: 1e-8}}
     ms: {call: "mindspore.nn.PoissonNLLLoss(False, eps=eps, reduction=reduction)(x, target)", defaults: {eps: 1e-8}}
+    forms:
+      layer: {pt: "torch.nn.PoissonNLLLoss(False, eps=eps, reduction=reduction)(x, target)"}
   gaussian_nll_loss:
     params: {<<: *regression, variance: {<<: *like_x, range: [0, .inf]}, full: bool, eps: *eps}
     reference: >-

@@ -2,18 +2,21 @@
 format: 1
 templates:
   channel: &channel {tensor: float, dtype: x, shape: "x.shape[1:2]", finite: true}
+  affine: &affine {<<: *channel, optional: true}
   eps: &eps [1e-5, 1e-3, 0.5]
   max_norm: &max_norm [1.0, 0.5, 20.0]
   # Whether Paddle is given its input with the channels last.
   format: &format {choice: [false, true], default: false}
+  # PyTorch's layers have no bias without a weight.
+  weighted: &weighted weight is not None or bias is None
 operators:
   batch_norm:
     params:
       x: {tensor: float, rank: [2, 5]}
       mean: {<<: *channel, grad: false}
       variance: {<<: *channel, range: [0, .inf], grad: false}
-      weight: *channel
-      bias: *channel
+      weight: *affine
+      bias: *affine
       eps: *eps
       other_format: *format
     reference: ref.normalization.batch_norm(x, mean, variance, weight, bias, eps)
@@ -24,16 +27,23 @@ operators:
         channels_first(paddle.nn.functional.batch_norm(channels_last(x), mean, variance, weight, bias, epsilon=eps, data_format='NHWC'))
         if other_format else paddle.nn.functional.batch_norm(x, mean, variance, weight, bias, epsilon=eps)
       defaults: {epsilon: 1e-5}
-    ms: {call: "mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)", when: x.ndim < 5, defaults: {eps: 1e-5}}
+    ms:
+      call: mindspore.ops.batch_norm(x, mean, variance, weight, bias, eps=eps)
+      when: &ms_affine x.ndim < 5 and weight is not None and bias is not None
+      defaults: {eps: 1e-5}
     forms:
       layer:
-        pt: >-
-          layer((torch.nn.BatchNorm1d(x.shape[1], eps) if x.ndim < 4 else torch.nn.BatchNorm2d(x.shape[1], eps) if x.ndim == 4
-          else torch.nn.BatchNorm3d(x.shape[1], eps)).eval(), running_mean=mean, running_var=variance, weight=weight, bias=bias)(x)
+        pt:
+          call: >-
+            layer((torch.nn.BatchNorm1d(x.shape[1], eps, affine=weight is not None, bias=bias is not None) if x.ndim < 4
+            else torch.nn.BatchNorm2d(x.shape[1], eps, affine=weight is not None, bias=bias is not None) if x.ndim == 4
+            else torch.nn.BatchNorm3d(x.shape[1], eps, affine=weight is not None, bias=bias is not None)).eval(),
+            running_mean=mean, running_var=variance, weight=weight, bias=bias)(x)
+          when: *weighted
       instance:
         pt: {call: "torch.nn.functional.instance_norm(x, mean, variance, weight, bias, use_input_stats=False, eps=eps)", when: x.ndim > 2}
   batch_norm_training:
-    params: {x: {tensor: float, rank: [2, 5]}, weight: *channel, bias: *channel, eps: *eps, other_format: *format}
+    params: {x: {tensor: float, rank: [2, 5]}, weight: *affine, bias: *affine, eps: *eps, other_format: *format}
     reference: ref.normalization.batch_norm_training(x, weight, bias, eps)
     note: >-
       Only the output is compared. PyTorch's momentum is the share of the new batch in the running statistics; that of Keras, Paddle
@@ -43,25 +53,30 @@ operators:
       when: &several_values x.size > x.shape[1]
       defaults: {eps: 1e-5, momentum: 0.1}
     tf:
-      call: layer(tf.keras.layers.BatchNormalization(1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)(x, training=True)
+      call: >-
+        channels_first(layer(tf.keras.layers.BatchNormalization(-1, epsilon=eps, center=bias is not None, scale=weight is not None,
+        dtype=x.dtype.name), gamma=weight, beta=bias)(channels_last(x), training=True)) if other_format
+        else layer(tf.keras.layers.BatchNormalization(1, epsilon=eps, center=bias is not None, scale=weight is not None,
+        dtype=x.dtype.name), gamma=weight, beta=bias)(x, training=True)
       dtypes: float32
       slow: true
       defaults: {epsilon: 1e-3, momentum: 0.99}
     pd:
       call: >-
-        channels_first(paddle.nn.functional.batch_norm(channels_last(x), paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True,
-        epsilon=eps, data_format='NHWC'))
-        if other_format else paddle.nn.functional.batch_norm(x, paddle.zeros_like(bias), paddle.ones_like(bias), weight, bias, True, epsilon=eps)
+        channels_first(paddle.nn.functional.batch_norm(channels_last(x), paddle.zeros([x.shape[1]], x.dtype), paddle.ones([x.shape[1]], x.dtype),
+        weight, bias, True, epsilon=eps, data_format='NHWC'))
+        if other_format else paddle.nn.functional.batch_norm(x, paddle.zeros([x.shape[1]], x.dtype), paddle.ones([x.shape[1]], x.dtype), weight, bias, True,
+        epsilon=eps)
       defaults: {epsilon: 1e-5, momentum: 0.9}
     ms:
       call: mindspore.ops.batch_norm(x, mindspore.ops.zeros_like(bias), mindspore.ops.ones_like(bias), weight, bias, True, eps=eps)
-      when: x.ndim < 5
+      when: *ms_affine
       defaults: {eps: 1e-5, momentum: 0.1}
   layer_norm:
     params:
       x: {tensor: float, rank: [2, 4]}
       rank: [1, 2]
-      weight: &trailing {tensor: float, dtype: x, shape: "x.shape[-rank:]", finite: true}
+      weight: &trailing {tensor: float, dtype: x, shape: "x.shape[-rank:]", finite: true, optional: true}
       bias: *trailing
       eps: *eps
     reference: ref.normalization.layer_norm(x, rank, weight, bias, eps)
@@ -71,26 +86,34 @@ operators:
       defaults: {epsilon: 1e-7}
       note: tf.keras.layers.LayerNormalization defaults to an epsilon of 1e-3.
     pd:
-      call: paddle.nn.functional.layer_norm(x, x.shape[-rank:], weight.flatten(), bias.flatten(), eps)
+      call: >-
+        paddle.nn.functional.layer_norm(x, x.shape[-rank:], None if weight is None else weight.flatten(),
+        None if bias is None else bias.flatten(), eps)
       when: eps <= 1e-3 and rank < x.ndim
       defaults: {epsilon: 1e-5}
-    ms: {call: "mindspore.ops.LayerNorm(x.ndim - rank, x.ndim - rank, eps)(x, weight, bias)[0]", defaults: {epsilon: 1e-7}}
+    ms:
+      call: mindspore.ops.LayerNorm(x.ndim - rank, x.ndim - rank, eps)(x, weight, bias)[0]
+      when: weight is not None and bias is not None
+      defaults: {epsilon: 1e-7}
     forms:
-      layer: {pt: "layer(torch.nn.LayerNorm(x.shape[-rank:], eps), weight=weight, bias=bias)(x)"}
+      layer:
+        pt:
+          call: layer(torch.nn.LayerNorm(x.shape[-rank:], eps, weight is not None, bias is not None), weight=weight, bias=bias)(x)
+          when: *weighted
   group_norm:
     params:
       groups: {int: [1, 3]}
       x: {tensor: float, shape: [N, groups * C, H, W]}
-      weight: *channel
-      bias: *channel
+      weight: *affine
+      bias: *affine
       eps: *eps
       other_format: *format
     reference: ref.normalization.group_norm(x, groups, weight, bias, eps)
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
-        channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
-        (channels_last(x)))
+        channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, center=bias is not None, scale=weight is not None,
+        dtype=x.dtype.name), gamma=weight, beta=bias)(channels_last(x)))
       dtypes: float32
       slow: true
       defaults: {epsilon: 1e-3}
@@ -101,18 +124,21 @@ operators:
       defaults: {epsilon: 1e-5}
     ms: {call: "mindspore.ops.group_norm(x, groups, weight, bias, eps)", dtypes: &no_bfloat16 [float16, float32, float64], defaults: {eps: 1e-5}}
     forms:
-      layer: {pt: {call: "layer(torch.nn.GroupNorm(groups, x.shape[1], eps), weight=weight, bias=bias)(x)", when: *several_values}}
+      layer:
+        pt:
+          call: layer(torch.nn.GroupNorm(groups, x.shape[1], eps, affine=weight is not None, bias=bias is not None), weight=weight, bias=bias)(x)
+          when: x.size > x.shape[1] and (weight is not None or bias is None)
   instance_norm:
-    params: {x: {tensor: float, rank: [3, 5]}, weight: *channel, bias: *channel, eps: *eps}
+    params: {x: {tensor: float, rank: [3, 5]}, weight: *affine, bias: *affine, eps: *eps}
     reference: ref.normalization.group_norm(x, x.shape[1], weight, bias, eps)
     pt:
       call: torch.nn.functional.instance_norm(x, weight=weight, bias=bias, eps=eps)
-      when: &several_positions math.prod(x.shape[2:]) > 1
+      when: math.prod(x.shape[2:]) > 1
       defaults: {eps: 1e-5}
     tf:
       call: >-
-        channels_first(layer(tf.keras.layers.GroupNormalization(-1, epsilon=eps, dtype=x.dtype.name), gamma=weight, beta=bias)
-        (channels_last(x)))
+        channels_first(layer(tf.keras.layers.GroupNormalization(-1, epsilon=eps, center=bias is not None, scale=weight is not None,
+        dtype=x.dtype.name), gamma=weight, beta=bias)(channels_last(x)))
       dtypes: float32
       slow: true
       defaults: {epsilon: 1e-3}
@@ -126,10 +152,11 @@ operators:
       layer:
         pt:
           call: >-
-            layer(torch.nn.InstanceNorm1d(x.shape[1], eps, affine=True) if x.ndim == 3
-            else torch.nn.InstanceNorm2d(x.shape[1], eps, affine=True) if x.ndim == 4
-            else torch.nn.InstanceNorm3d(x.shape[1], eps, affine=True), weight=weight, bias=bias)(x)
-          when: *several_positions
+            layer(torch.nn.InstanceNorm1d(x.shape[1], eps, affine=weight is not None, bias=bias is not None) if x.ndim == 3
+            else torch.nn.InstanceNorm2d(x.shape[1], eps, affine=weight is not None, bias=bias is not None) if x.ndim == 4
+            else torch.nn.InstanceNorm3d(x.shape[1], eps, affine=weight is not None, bias=bias is not None),
+            weight=weight, bias=bias)(x)
+          when: math.prod(x.shape[2:]) > 1 and (weight is not None or bias is None)
           defaults: {affine: false}
   rms_norm:
     params:
@@ -137,15 +164,15 @@ operators:
       weight: *trailing
       eps: *eps
       rank: {int: [1, "min(2, x.ndim)"], default: 1}
-    reference: x / np.sqrt(np.mean(x * x, tuple(range(x.ndim)[-rank:]), keepdims=True) + eps) * weight
+    reference: x / np.sqrt(np.mean(x * x, tuple(range(x.ndim)[-rank:]), keepdims=True) + eps) * (1 if weight is None else weight)
     pt: {call: "torch.nn.functional.rms_norm(x, x.shape[-rank:], weight, eps)", note: eps defaults to the machine epsilon.}
     tf: {call: "tf.keras.ops.rms_normalization(x, weight, list(range(-rank, 0)), eps)", defaults: {epsilon: 1e-7}}
     pd:
-      call: x * paddle.rsqrt(x.square().mean(list(range(-rank, 0)), keepdim=True) + eps) * weight
+      call: x * paddle.rsqrt(x.square().mean(list(range(-rank, 0)), keepdim=True) + eps) * (1 if weight is None else weight)
       composed: true
       note: paddle.nn.functional.rms_norm has no CPU kernel.
     ms:
-      call: x * mindspore.ops.rsqrt(x.square().mean(tuple(range(-rank, 0)), True) + eps) * weight
+      call: x * mindspore.ops.rsqrt(x.square().mean(tuple(range(-rank, 0)), True) + eps) * (1 if weight is None else weight)
       dtypes: [float32, float64]
       composed: true
       note: mindspore.ops.rms_norm has no CPU kernel.
@@ -209,11 +236,16 @@ operators:
           when: axis is None
           note: It clips the gradients of parameters in place, so x is first made its own gradient.
   clip_by_global_norm:
-    params: {x: {tensor: float, rank: [1, 3]}, y: {tensor: float, dtype: x, rank: [1, 3]}, max_norm: *max_norm}
-    reference: ref.normalization.clip_by_norm([x, y], max_norm)
+    params:
+      x: {tensor: float, rank: [1, 3]}
+      y: {tensor: float, dtype: x, rank: [1, 3]}
+      max_norm: *max_norm
+      # Stands in for the norm of x and y.
+      norm: {choice: [null, 4.0], default: null}
+    reference: ref.normalization.clip_by_norm([x, y], max_norm) if norm is None else (x * min(max_norm / norm, 1), y * min(max_norm / norm, 1))
     conventions:
       - {when: not (np.isfinite(x).all() and np.isfinite(y).all()), fact: A norm that is not finite gives no scale.}
     pt: {missing: torch.nn.utils.clip_grad_norm_ works only on the gradients of parameters. See clip_by_norm.gradient.}
-    tf: tf.clip_by_global_norm([x, y], max_norm)[0]
-    pd: {call: "list(zip(*paddle.nn.ClipGradByGlobalNorm(max_norm)([(x, x), (y, y)])))[1]", grad: false}
-    ms: mindspore.ops.clip_by_global_norm((x, y), max_norm)
+    tf: tf.clip_by_global_norm([x, y], max_norm, None if norm is None else tf.constant(norm, x.dtype))[0]
+    pd: {call: "list(zip(*paddle.nn.ClipGradByGlobalNorm(max_norm)([(x, x), (y, y)])))[1]", when: norm is None, grad: false}
+    ms: {call: "mindspore.ops.clip_by_global_norm((x, y), max_norm)", when: norm is None, note: Its use_norm must be None.}

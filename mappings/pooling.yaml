@@ -2,8 +2,9 @@
 format: 1
 templates:
   - &window {stride: {int: [1, 3]}, ceil_mode: bool}
-  # Whether the API is called with the data_format that is not its default: channels last in Paddle, and first in TensorFlow.
+  # Whether the API is called with the channels last, where it takes both formats. TensorFlow's own CPU kernels take only that one.
   - &format {other_format: {choice: [false, true], default: false}}
+  - &as_layer {as_layer: {choice: [false, true], default: false}}
   - &dilated {dilation: {int: [1, 2], default: 1}}
   - &divided {count_include_pad: [true, false], divisor: {int: [1, 5], optional: true, default: null}}
   - &line
@@ -112,7 +113,10 @@ operators:
       layer: {pt: "torch.nn.MaxPool1d(kernel, stride, padding, dilation, ceil_mode=ceil_mode)(x)"}
       indices:
         <<: *max_indices
-        pt: torch.nn.functional.max_pool1d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
+        params: {<<: [*line, *dilated, *as_layer]}
+        pt: >-
+          torch.nn.MaxPool1d(kernel, stride, padding, dilation, True, ceil_mode)(x) if as_layer
+          else torch.nn.functional.max_pool1d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
         tf: *no_indices
         pd:
           call: paddle.nn.functional.max_pool1d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
@@ -159,7 +163,10 @@ operators:
       layer: {pt: "torch.nn.MaxPool3d(kernel, stride, padding, dilation, ceil_mode=ceil_mode)(x)"}
       indices:
         <<: *max_indices
-        pt: torch.nn.functional.max_pool3d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
+        params: {<<: [*volume, *dilated, *as_layer]}
+        pt: >-
+          torch.nn.MaxPool3d(kernel, stride, padding, dilation, True, ceil_mode)(x) if as_layer
+          else torch.nn.functional.max_pool3d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
         tf: *no_indices
         pd:
           call: paddle.nn.functional.max_pool3d(x, kernel, stride, padding, return_mask=True, ceil_mode=ceil_mode)
@@ -169,9 +176,11 @@ operators:
 
   max_pool2d_with_indices:
     <<: [*max_indices, *max]
-    params: {<<: [*plane, *dilated]}
+    params: {<<: [*plane, *dilated, *as_layer]}
     sizes: *spans2
-    pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
+    pt: >-
+      torch.nn.MaxPool2d(kernel, stride, padding, dilation, True, ceil_mode)(x) if as_layer
+      else torch.nn.functional.max_pool2d(x, kernel, stride, padding, dilation, ceil_mode, return_indices=True)
     tf:
       call: >
         (channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[0]),
@@ -268,7 +277,11 @@ operators:
     params: {x: *x2, size: {ints: [1, 5], length: 2}, <<: *format}
     sizes: *free2
     pt: torch.nn.functional.adaptive_avg_pool2d(x, size)
-    tf: {<<: *keras, call: "tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')"}
+    tf:
+      <<: *keras
+      call: >-
+        channels_first(tf.keras.ops.adaptive_average_pool(channels_last(x), tuple(size), 'channels_last')) if other_format
+        else tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
     pd: >-
       channels_first(paddle.nn.functional.adaptive_avg_pool2d(channels_last(x), size, data_format='NHWC'))
       if other_format else paddle.nn.functional.adaptive_avg_pool2d(x, size)
@@ -280,7 +293,11 @@ operators:
     params: {x: *x3, size: {ints: [1, 3], length: 3}, <<: *format}
     sizes: *free3
     pt: torch.nn.functional.adaptive_avg_pool3d(x, size)
-    tf: {<<: *keras, call: "tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')"}
+    tf:
+      <<: *keras
+      call: >-
+        channels_first(tf.keras.ops.adaptive_average_pool(channels_last(x), tuple(size), 'channels_last')) if other_format
+        else tf.keras.ops.adaptive_average_pool(x, tuple(size), 'channels_first')
     pd: >-
       channels_first(paddle.nn.functional.adaptive_avg_pool3d(channels_last(x), size, data_format='NDHWC'))
       if other_format else paddle.nn.functional.adaptive_avg_pool3d(x, size)
@@ -289,7 +306,7 @@ operators:
 
   adaptive_max_pool1d:
     <<: *adaptive_max
-    params: {x: *x1, size: {int: [1, 6]}}
+    params: &adaptive1 {x: *x1, size: {int: [1, 6]}}
     sizes: *free1
     pt: torch.nn.functional.adaptive_max_pool1d(x, size)
     tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, size, 'channels_first')"}
@@ -299,13 +316,14 @@ operators:
       layer: {pt: torch.nn.AdaptiveMaxPool1d(size)(x)}
       indices:
         <<: *adaptive_indices
-        pt: torch.nn.functional.adaptive_max_pool1d(x, size, return_indices=True)
+        params: {<<: [*adaptive1, *as_layer]}
+        pt: torch.nn.AdaptiveMaxPool1d(size, True)(x) if as_layer else torch.nn.functional.adaptive_max_pool1d(x, size, return_indices=True)
         pd: {call: "paddle.nn.functional.adaptive_max_pool1d(x, size, return_mask=True)", returns: [x, int32]}
         ms: {missing: It gives no indices.}
 
   adaptive_max_pool2d:
     <<: *adaptive_max
-    params: {x: *x2, size: {ints: [1, 5], length: 2}}
+    params: &adaptive2 {x: *x2, size: {ints: [1, 5], length: 2}}
     sizes: *free2
     pt: torch.nn.functional.adaptive_max_pool2d(x, size)
     tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')"}
@@ -315,13 +333,14 @@ operators:
       layer: {pt: torch.nn.AdaptiveMaxPool2d(size)(x)}
       indices:
         <<: *adaptive_indices
-        pt: torch.nn.functional.adaptive_max_pool2d(x, size, return_indices=True)
+        params: {<<: [*adaptive2, *as_layer]}
+        pt: torch.nn.AdaptiveMaxPool2d(size, True)(x) if as_layer else torch.nn.functional.adaptive_max_pool2d(x, size, return_indices=True)
         pd: {call: "paddle.nn.functional.adaptive_max_pool2d(x, size, return_mask=True)", returns: [x, int32]}
         ms: mindspore.ops.adaptive_max_pool2d(x, tuple(size), return_indices=True)
 
   adaptive_max_pool3d:
     <<: *adaptive_max
-    params: {x: *x3, size: {ints: [1, 3], length: 3}}
+    params: &adaptive3 {x: *x3, size: {ints: [1, 3], length: 3}}
     sizes: *free3
     pt: torch.nn.functional.adaptive_max_pool3d(x, size)
     tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')"}
@@ -331,7 +350,8 @@ operators:
       layer: {pt: torch.nn.AdaptiveMaxPool3d(size)(x)}
       indices:
         <<: *adaptive_indices
-        pt: torch.nn.functional.adaptive_max_pool3d(x, size, return_indices=True)
+        params: {<<: [*adaptive3, *as_layer]}
+        pt: torch.nn.AdaptiveMaxPool3d(size, True)(x) if as_layer else torch.nn.functional.adaptive_max_pool3d(x, size, return_indices=True)
         pd: {call: "paddle.nn.functional.adaptive_max_pool3d(x, size, return_mask=True)", returns: [x, int32]}
         ms: mindspore.ops.adaptive_max_pool3d(x, tuple(size), return_indices=True)
 
@@ -393,7 +413,11 @@ operators:
     ms: >-
       mindspore.ops.max_unpool1d(x, indices, kernel, stride, padding,
       (*x.shape[:2], *(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist()) if extra else None)
-    forms: {layer: {pt: {call: "torch.nn.MaxUnpool1d(kernel, stride, padding)(x, indices)", when: extra == 0}}}
+    forms:
+      layer:
+        pt: >-
+          torch.nn.MaxUnpool1d(kernel, stride, padding)
+          (x, indices, (np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist() if extra else None)
 
   max_unpool2d:
     <<: *unpool
@@ -411,7 +435,11 @@ operators:
     ms: >-
       mindspore.ops.max_unpool2d(x, indices, kernel, stride, padding,
       (*x.shape[:2], *(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist()) if extra else None)
-    forms: {layer: {pt: {call: "torch.nn.MaxUnpool2d(kernel, stride, padding)(x, indices)", when: extra == 0}}}
+    forms:
+      layer:
+        pt: >-
+          torch.nn.MaxUnpool2d(kernel, stride, padding)
+          (x, indices, (np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist() if extra else None)
 
   max_unpool3d:
     <<: *unpool
@@ -429,7 +457,11 @@ operators:
     ms: >-
       mindspore.ops.max_unpool3d(x, indices, kernel, stride, padding,
       (*x.shape[:2], *(np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist()) if extra else None)
-    forms: {layer: {pt: {call: "torch.nn.MaxUnpool3d(kernel, stride, padding)(x, indices)", when: extra == 0}}}
+    forms:
+      layer:
+        pt: >-
+          torch.nn.MaxUnpool3d(kernel, stride, padding)
+          (x, indices, (np.subtract(x.shape[2:], 1) * stride + kernel - 2 * padding + extra).tolist() if extra else None)
 
   fractional_max_pool2d:
     note: The random offset u is given. Its values keep every window's start clear of a rounding tie.

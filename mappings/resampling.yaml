@@ -14,6 +14,7 @@ templates:
     x: *image
     scale: [2.0, 0.5, 1.5, 0.75, 1.25]
     recompute: bool
+    as_layer: {choice: [false, true], default: false}
     size: {value: "np.multiply(x.shape[2:], scale).astype(int)"}
   - &scaled
     sizes: {<<: *plane, H: [math.ceil(1 / scale), 6+], W: [math.ceil(1 / scale), 6+]}
@@ -130,7 +131,9 @@ operators:
         <<: *scaled
         params: *factor
         reference: ref.resampling.nearest(x, size, False, None if recompute else scale)
-        pt: torch.nn.functional.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)
+        pt: >-
+          torch.nn.Upsample(None, scale, 'nearest', recompute_scale_factor=recompute)(x) if as_layer
+          else torch.nn.functional.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)
         pd: paddle.nn.functional.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)
         ms: {call: "mindspore.ops.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)", when: recompute}
 
@@ -195,7 +198,9 @@ operators:
         reference: ref.resampling.linear(x, size, align_corners, None if recompute else scale)
         conventions:
           - {when: "ref.resampling.zero_weights(x, size, align_corners, 'linear', scale=None if recompute else scale)", fact: *zeros}
-        pt: torch.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
+        pt: >-
+          torch.nn.Upsample(None, scale, 'bilinear', align_corners, recompute)(x) if as_layer
+          else torch.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
         pd: paddle.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
         ms: {call: "mindspore.ops.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)", when: recompute}
 

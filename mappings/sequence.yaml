@@ -5,8 +5,12 @@ defaults:
 templates:
   - &x {tensor: [float32, float64], finite: true}
   - &like {<<: *x, dtype: x}
-  - &step {x: {<<: *x, shape: [B, I]}}
-  - &steps {x: {<<: *x, shape: [B, T, I]}}
+  # Layers with a rate of dropout run in inference mode, where it must have no effect.
+  - &dropout {choice: [0.0, 0.5], default: 0.0}
+  # How many steps of each row are not padding.
+  - &lengths {ints: [1, T], length: B, optional: true, default: null}
+  - &step {x: {<<: *x, shape: [B, I]}, dropout: *dropout}
+  - &steps {x: {<<: *x, shape: [B, T, I]}, dropout: *dropout, lengths: *lengths}
   - &state {hidden: {int: [1, 3]}, h: &h {<<: *like, shape: [B, hidden]}}
   # bias[0] goes with w_ih and bias[1] with w_hh.
   - &rnn
@@ -35,10 +39,13 @@ templates:
     activation: {choice: [relu, gelu], default: relu}
     eps: {choice: [1e-5, 1e-3], default: 1e-5}
     causal: *flag
+    dropout: *dropout
+    time_major: *flag
   # Two sets of weights: for two layers, or for the two directions of one. The final states are results too.
   - &double
     bidirectional: bool
     time_major: bool
+    dropout: *dropout
     hidden: {int: [1, 3]}
     x: {<<: *x, shape: "(T, B, hidden) if time_major else (B, T, hidden)"}
     h: &states {<<: *like, shape: [2, B, hidden]}
@@ -66,6 +73,7 @@ operators:
       group: {int: [1, 2], default: 1}
       # A floating mask, which is added to the scores.
       bias: {<<: *x, tensor: float, dtype: q, shape: [T, S], grad: false, optional: true, default: null}
+      dropout: *dropout
       cap: {choice: [null, 2.0], default: null}
     note: Heads come before positions in PyTorch, and after them in Keras and Paddle.
     reference: ref.sequence.attention(q, k, v, mask, causal, scale, bias, cap)
@@ -83,7 +91,8 @@ operators:
     pd:
       call: >-
         permute(paddle.nn.functional.scaled_dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]),
-        permute(v, [0, 2, 1, 3]), mask if bias is None else bias, is_causal=causal, scale=scale, enable_gqa=group > 1), [0, 2, 1, 3])
+        permute(v, [0, 2, 1, 3]), mask if bias is None else bias, dropout, causal, not dropout, scale=scale, enable_gqa=group > 1),
+        [0, 2, 1, 3])
       when: *either
     ms:
       call: >-
@@ -108,6 +117,7 @@ operators:
       # A further key and value, which are learnt, and one more of zeros.
       learnt: {<<: *half, shape: [2, width], optional: true, default: null}
       zero: *flag
+      dropout: *dropout
       # PyTorch takes its fused kernel only if it is not asked for the weights.
       need_weights: {choice: [true, false], default: true}
     reference: ref.sequence.multi_head(x, memory, w, b, heads, ref.sequence.attended(mask, keys), learnt, zero)
@@ -115,7 +125,8 @@ operators:
       - when: learnt is None and not zero and (mask is not None or keys is not None) and ~ref.sequence.attended(mask, keys)[:, 0].any(-1, keepdims=True)
         fact: A query whose keys are all masked takes a softmax over nothing, which is undefined.
     pt: >-
-      layer(torch.nn.MultiheadAttention(width, heads, 0.0, b is not None, learnt is not None, zero, batch_first=True),
+      layer(torch.nn.MultiheadAttention(width, heads, dropout, b is not None, learnt is not None, zero, batch_first=True)
+      .train(not dropout),
       in_proj_weight=w[:3].reshape(-1, width), **{"out_proj.weight": w[3]},
       **({} if b is None else {"in_proj_bias": b[:3].flatten(), "out_proj.bias": b[3]}),
       **({} if learnt is None else {"bias_k": learnt[None, :1], "bias_v": learnt[None, 1:]}))
@@ -124,7 +135,7 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.MultiHeadAttention(heads, depth, use_bias=b is not None, dtype=x.dtype.name), **{
+        layer(tf.keras.layers.MultiHeadAttention(heads, depth, dropout=dropout, use_bias=b is not None, dtype=x.dtype.name), **{
         "query.kernel": tf.reshape(tf.transpose(w[0]), [width, heads, depth]), "key.kernel": tf.reshape(tf.transpose(w[1]), [width, heads, depth]),
         "value.kernel": tf.reshape(tf.transpose(w[2]), [width, heads, depth]),
         "attention_output.kernel": tf.reshape(tf.transpose(w[3]), [heads, depth, width])}, **({} if b is None else {
@@ -135,18 +146,20 @@ operators:
       when: &own_keys learnt is None and not zero
     pd:
       call: >-
-        layer(paddle.nn.MultiHeadAttention(width, heads, bias_attr=False if b is None else None),
+        layer(paddle.nn.MultiHeadAttention(width, heads, dropout, bias_attr=False if b is None else None).eval(),
         **{"q_proj.weight": w[0].T, "k_proj.weight": w[1].T, "v_proj.weight": w[2].T, "out_proj.weight": w[3].T},
         **({} if b is None else {"q_proj.bias": b[0], "k_proj.bias": b[1], "v_proj.bias": b[2], "out_proj.bias": b[3]}))
         (x, memory, memory, mask if keys is None else keys[:, None, None] if mask is None else keys[:, None, None] & mask)
       when: *own_keys
-    ms: >-
-      layer(mindspore.nn.MultiheadAttention(width, heads, 0.0, b is not None, learnt is not None, zero, batch_first=True, dtype=x.dtype),
-      in_proj_weight=w[:3].reshape(-1, width), **{"out_proj.weight": w[3]},
-      **({} if b is None else {"in_proj_bias": b[:3].flatten(), "out_proj.bias": b[3]}),
-      **({} if learnt is None else {"bias_k": learnt[None, :1], "bias_v": learnt[None, 1:]}))
-      (x, memory, memory, key_padding_mask=None if keys is None else ~keys, need_weights=need_weights,
-      attn_mask=None if mask is None else ~mask)[0]
+    ms:
+      call: >-
+        layer(mindspore.nn.MultiheadAttention(width, heads, dropout, b is not None, learnt is not None, zero, batch_first=True, dtype=x.dtype),
+        in_proj_weight=w[:3].reshape(-1, width), **{"out_proj.weight": w[3]},
+        **({} if b is None else {"in_proj_bias": b[:3].flatten(), "out_proj.bias": b[3]}),
+        **({} if learnt is None else {"bias_k": learnt[None, :1], "bias_v": learnt[None, 1:]}))
+        (x, memory, memory, key_padding_mask=None if keys is None else ~keys, need_weights=need_weights,
+        attn_mask=None if mask is None else ~mask)[0]
+      slow: true
   transformer_encoder_layer:
     params:
       <<: [*heads, *block]
@@ -154,29 +167,39 @@ operators:
       # Four projections for the attention, and two for the feed-forward block.
       w: {<<: *like, shape: [6, width, width]}
       b: {<<: *like, shape: [6, width]}
-    reference: ref.sequence.transformer(x, None, w, b, heads, norm_first, activation, eps, causal)
+      lengths: *lengths
+    reference: ref.sequence.transformer(x, None, w, b, heads, norm_first, activation, eps, causal, lengths)
     pt: >-
-      layer(torch.nn.TransformerEncoderLayer(width, heads, width, 0.0, activation, eps, batch_first=True,
-      norm_first=norm_first, dtype=x.dtype), **{
+      permute(layer(torch.nn.TransformerEncoderLayer(width, heads, width, dropout, activation, eps, batch_first=not time_major,
+      norm_first=norm_first, dtype=x.dtype).train(not dropout), **{
       "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
       "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
       "linear1.weight": w[-2], "linear1.bias": b[-2], "linear2.weight": w[-1], "linear2.bias": b[-1]})
-      (x, torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if causal else None)
+      (permute(x, [1, 0, 2]) if time_major else x,
+      torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if causal else None, is_causal=causal,
+      src_key_padding_mask=None if lengths is None else torch.tensor(np.arange(x.shape[1]) >= np.array(lengths)[:, None], device=x.device)),
+      [1, 0, 2] if time_major else [0, 1, 2])
     tf: {missing: Keras has no such layer; it is in the separate KerasHub.}
     pd: >-
-      layer(paddle.nn.TransformerEncoderLayer(width, heads, width, 0.0, activation, normalize_before=norm_first,
-      layer_norm_eps=eps).to(dtype=x.dtype), **{
+      layer(paddle.nn.TransformerEncoderLayer(width, heads, width, dropout, activation, normalize_before=norm_first,
+      layer_norm_eps=eps).to(dtype=x.dtype).eval(), **{
       "self_attn.q_proj.weight": w[0].T, "self_attn.q_proj.bias": b[0], "self_attn.k_proj.weight": w[1].T, "self_attn.k_proj.bias": b[1],
       "self_attn.v_proj.weight": w[2].T, "self_attn.v_proj.bias": b[2], "self_attn.out_proj.weight": w[3].T, "self_attn.out_proj.bias": b[3],
       "linear1.weight": w[-2].T, "linear1.bias": b[-2], "linear2.weight": w[-1].T, "linear2.bias": b[-1]})
-      (x, paddle.to_tensor(np.tri(x.shape[1], dtype=bool)) if causal else None)
-    ms: >-
-      layer(mindspore.nn.TransformerEncoderLayer(width, heads, width, 0.0, activation, eps, batch_first=True,
-      norm_first=norm_first, dtype=x.dtype), **{
-      "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
-      "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
-      "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
-      (x, mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None)
+      (x, (paddle.to_tensor(np.tri(x.shape[1], dtype=bool)) if causal else None) if lengths is None else
+      paddle.to_tensor((np.arange(x.shape[1]) < np.reshape(lengths, [-1, 1, 1, 1])) & np.tri(x.shape[1], k=0 if causal else x.shape[1], dtype=bool)))
+    ms:
+      call: >-
+        permute(layer(mindspore.nn.TransformerEncoderLayer(width, heads, width, dropout, activation, eps, batch_first=not time_major,
+        norm_first=norm_first, dtype=x.dtype), **{
+        "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
+        "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
+        "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
+        (permute(x, [1, 0, 2]) if time_major else x,
+        mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None,
+        src_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(x.shape[1]) >= np.array(lengths)[:, None])),
+        [1, 0, 2] if time_major else [0, 1, 2])
+      slow: true
   transformer_decoder_layer:
     params:
       <<: [*heads, *block]
@@ -185,35 +208,45 @@ operators:
       # Four projections for each attention, and two for the feed-forward block.
       w: {<<: *like, shape: [10, width, width]}
       b: {<<: *like, shape: [10, width]}
-    reference: ref.sequence.transformer(x, memory, w, b, heads, norm_first, activation, eps, causal)
+      lengths: {<<: *lengths, ints: [1, S]}
+    reference: ref.sequence.transformer(x, memory, w, b, heads, norm_first, activation, eps, causal, lengths)
     pt: >-
-      layer(torch.nn.TransformerDecoderLayer(width, heads, width, 0.0, activation, eps, batch_first=True,
-      norm_first=norm_first, dtype=x.dtype), **{
+      permute(layer(torch.nn.TransformerDecoderLayer(width, heads, width, dropout, activation, eps, batch_first=not time_major,
+      norm_first=norm_first, dtype=x.dtype).train(not dropout), **{
       "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
       "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
       "multihead_attn.in_proj_weight": w[4:7].reshape(-1, width), "multihead_attn.in_proj_bias": b[4:7].flatten(),
       "multihead_attn.out_proj.weight": w[7], "multihead_attn.out_proj.bias": b[7],
       "linear1.weight": w[-2], "linear1.bias": b[-2], "linear2.weight": w[-1], "linear2.bias": b[-1]})
-      (x, memory, torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if causal else None)
+      (permute(x, [1, 0, 2]) if time_major else x, permute(memory, [1, 0, 2]) if time_major else memory,
+      torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if causal else None, tgt_is_causal=causal,
+      memory_key_padding_mask=None if lengths is None else torch.tensor(np.arange(memory.shape[1]) >= np.array(lengths)[:, None], device=x.device)),
+      [1, 0, 2] if time_major else [0, 1, 2])
     tf: {missing: Keras has no such layer; it is in the separate KerasHub.}
     pd: >-
-      layer(paddle.nn.TransformerDecoderLayer(width, heads, width, 0.0, activation, normalize_before=norm_first,
-      layer_norm_eps=eps).to(dtype=x.dtype), **{
+      layer(paddle.nn.TransformerDecoderLayer(width, heads, width, dropout, activation, normalize_before=norm_first,
+      layer_norm_eps=eps).to(dtype=x.dtype).eval(), **{
       "self_attn.q_proj.weight": w[0].T, "self_attn.q_proj.bias": b[0], "self_attn.k_proj.weight": w[1].T, "self_attn.k_proj.bias": b[1],
       "self_attn.v_proj.weight": w[2].T, "self_attn.v_proj.bias": b[2], "self_attn.out_proj.weight": w[3].T, "self_attn.out_proj.bias": b[3],
       "cross_attn.q_proj.weight": w[4].T, "cross_attn.q_proj.bias": b[4], "cross_attn.k_proj.weight": w[5].T, "cross_attn.k_proj.bias": b[5],
       "cross_attn.v_proj.weight": w[6].T, "cross_attn.v_proj.bias": b[6], "cross_attn.out_proj.weight": w[7].T, "cross_attn.out_proj.bias": b[7],
       "linear1.weight": w[-2].T, "linear1.bias": b[-2], "linear2.weight": w[-1].T, "linear2.bias": b[-1]})
-      (x, memory, paddle.to_tensor(np.tri(x.shape[1], dtype=bool)) if causal else None)
-    ms: >-
-      layer(mindspore.nn.TransformerDecoderLayer(width, heads, width, 0.0, activation, eps, batch_first=True,
-      norm_first=norm_first, dtype=x.dtype), **{
-      "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
-      "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
-      "multihead_attn.in_proj_weight": w[4:7].reshape(-1, width), "multihead_attn.in_proj_bias": b[4:7].flatten(),
-      "multihead_attn.out_proj.weight": w[7], "multihead_attn.out_proj.bias": b[7],
-      "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
-      (x, memory, mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None)
+      (x, memory, paddle.to_tensor(np.tri(x.shape[1], dtype=bool)) if causal else None,
+      None if lengths is None else paddle.to_tensor(np.arange(memory.shape[1]) < np.reshape(lengths, [-1, 1, 1, 1])))
+    ms:
+      call: >-
+        permute(layer(mindspore.nn.TransformerDecoderLayer(width, heads, width, dropout, activation, eps, batch_first=not time_major,
+        norm_first=norm_first, dtype=x.dtype), **{
+        "self_attn.in_proj_weight": w[:3].reshape(-1, width), "self_attn.in_proj_bias": b[:3].flatten(),
+        "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
+        "multihead_attn.in_proj_weight": w[4:7].reshape(-1, width), "multihead_attn.in_proj_bias": b[4:7].flatten(),
+        "multihead_attn.out_proj.weight": w[7], "multihead_attn.out_proj.bias": b[7],
+        "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
+        (permute(x, [1, 0, 2]) if time_major else x, permute(memory, [1, 0, 2]) if time_major else memory,
+        mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None,
+        memory_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(memory.shape[1]) >= np.array(lengths)[:, None])),
+        [1, 0, 2] if time_major else [0, 1, 2])
+      slow: true
   rnn_cell:
     params: {<<: [*step, *rnn]}
     reference: ref.sequence.rnn_cell(x, h, w_ih, w_hh, bias, activation)
@@ -224,7 +257,8 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.SimpleRNNCell(hidden, activation, use_bias=bias is not None, dtype=x.dtype.name),
+        layer(tf.keras.layers.SimpleRNNCell(hidden, activation, use_bias=bias is not None, dropout=dropout,
+        recurrent_dropout=dropout, dtype=x.dtype.name),
         kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, states=[h])[0]
     pd:
       call: >-
@@ -244,7 +278,8 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.GRUCell(hidden, use_bias=bias is not None, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
+        layer(tf.keras.layers.GRUCell(hidden, use_bias=bias is not None, dropout=dropout,
+        recurrent_dropout=dropout, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
         recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)),
         bias=None if bias is None else tf.gather(bias, keras_rows, axis=1))(x, states=[h])[0]
     pd:
@@ -265,7 +300,8 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.LSTMCell(hidden, use_bias=bias is not None, dtype=x.dtype.name),
+        layer(tf.keras.layers.LSTMCell(hidden, use_bias=bias is not None, dropout=dropout,
+        recurrent_dropout=dropout, dtype=x.dtype.name),
         kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, states=[h, c])[1]
     pd:
       call: >-
@@ -277,26 +313,31 @@ operators:
       weight_ih=w_ih, weight_hh=w_hh, **({} if bias is None else {"bias_ih": bias[0], "bias_hh": bias[1]}))(x, (h, c))
   rnn:
     params: {<<: [*steps, *rnn]}
-    reference: ref.sequence.rnn(x, h, w_ih, w_hh, bias, activation)
+    reference: ref.sequence.cut(ref.sequence.rnn(x, h, w_ih, w_hh, bias, activation), lengths)
     conventions: [*unchecked]
-    pt: >-
-      layer(torch.nn.RNN(w_ih.shape[1], hidden, bias=bias is not None, nonlinearity=activation, batch_first=True),
-      weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
-      (x, h[None])[0]
+    pt:
+      call: >-
+        layer(torch.nn.RNN(w_ih.shape[1], hidden, bias=bias is not None, nonlinearity=activation, batch_first=True),
+        weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
+        (x, h[None])[0]
+      when: lengths is None
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True, use_bias=bias is not None, dtype=x.dtype.name),
-        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h])
+        layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True, zero_output_for_mask=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h],
+        mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
     pd:
       call: >-
         layer(paddle.nn.SimpleRNN(w_ih.shape[1], hidden, activation=activation),
-        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None])[0]
+        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None],
+        None if lengths is None else paddle.to_tensor(lengths, 'int32'))[0]
       when: *biased
     ms: >-
       layer(mindspore.nn.RNN(w_ih.shape[1], hidden, has_bias=bias is not None, nonlinearity=activation, batch_first=True),
       w_ih_list=[w_ih], w_hh_list=[w_hh], **({} if bias is None else {"b_ih_list": [bias[0]], "b_hh_list": [bias[1]]}))
-      (x, h[None])[0]
+      (x, h[None], None if lengths is None else mindspore.Tensor(lengths, mindspore.int32))[0]
     forms:
       double:
         params:
@@ -308,7 +349,8 @@ operators:
         reference: ref.sequence.double(activation, x, [h], w_ih, w_hh, bias, bidirectional, time_major)
         conventions: [*both_unchecked]
         pt: >-
-          layer(torch.nn.RNN(hidden, hidden, 2 - bidirectional, nonlinearity=activation, batch_first=not time_major, bidirectional=bidirectional),
+          layer(torch.nn.RNN(hidden, hidden, 2 - bidirectional, nonlinearity=activation, batch_first=not time_major,
+          dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
           "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, h)
         tf: *one_layer
@@ -321,27 +363,32 @@ operators:
           b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
   gru:
     params: {<<: [*steps, *gru]}
-    reference: ref.sequence.gru(x, h, w_ih, w_hh, bias)
+    reference: ref.sequence.cut(ref.sequence.gru(x, h, w_ih, w_hh, bias), lengths)
     conventions: [*unchecked]
-    pt: >-
-      layer(torch.nn.GRU(w_ih.shape[1], hidden, bias=bias is not None, batch_first=True),
-      weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
-      (x, h[None])[0]
+    pt:
+      call: >-
+        layer(torch.nn.GRU(w_ih.shape[1], hidden, bias=bias is not None, batch_first=True),
+        weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
+        (x, h[None])[0]
+      when: lengths is None
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.GRU(hidden, return_sequences=True, use_bias=bias is not None, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
+        layer(tf.keras.layers.GRU(hidden, return_sequences=True, zero_output_for_mask=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
         recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)),
-        bias=None if bias is None else tf.gather(bias, keras_rows, axis=1))(x, initial_state=[h])
+        bias=None if bias is None else tf.gather(bias, keras_rows, axis=1))(x, initial_state=[h],
+        mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
     pd:
       call: >-
         layer(paddle.nn.GRU(w_ih.shape[1], hidden),
-        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None])[0]
+        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, h[None],
+        None if lengths is None else paddle.to_tensor(lengths, 'int32'))[0]
       when: *biased
     ms: >-
       layer(mindspore.nn.GRU(w_ih.shape[1], hidden, has_bias=bias is not None, batch_first=True),
       w_ih_list=[w_ih], w_hh_list=[w_hh], **({} if bias is None else {"b_ih_list": [bias[0]], "b_hh_list": [bias[1]]}))
-      (x, h[None])[0]
+      (x, h[None], None if lengths is None else mindspore.Tensor(lengths, mindspore.int32))[0]
     forms:
       double:
         params:
@@ -352,7 +399,8 @@ operators:
         reference: ref.sequence.double('gru', x, [h], w_ih, w_hh, bias, bidirectional, time_major)
         conventions: [*both_unchecked]
         pt: >-
-          layer(torch.nn.GRU(hidden, hidden, 2 - bidirectional, batch_first=not time_major, bidirectional=bidirectional),
+          layer(torch.nn.GRU(hidden, hidden, 2 - bidirectional, batch_first=not time_major,
+          dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
           "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, h)
         tf: *one_layer
@@ -365,26 +413,31 @@ operators:
           b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
   lstm:
     params: {<<: [*steps, *lstm]}
-    reference: ref.sequence.lstm(x, h, c, w_ih, w_hh, bias)
+    reference: ref.sequence.cut(ref.sequence.lstm(x, h, c, w_ih, w_hh, bias), lengths)
     conventions: [*unchecked]
-    pt: >-
-      layer(torch.nn.LSTM(w_ih.shape[1], hidden, bias=bias is not None, batch_first=True),
-      weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
-      (x, (h[None], c[None]))[0]
+    pt:
+      call: >-
+        layer(torch.nn.LSTM(w_ih.shape[1], hidden, bias=bias is not None, batch_first=True),
+        weight_ih_l0=w_ih, weight_hh_l0=w_hh, **({} if bias is None else {"bias_ih_l0": bias[0], "bias_hh_l0": bias[1]}))
+        (x, (h[None], c[None]))[0]
+      when: lengths is None
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.LSTM(hidden, return_sequences=True, use_bias=bias is not None, dtype=x.dtype.name),
-        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h, c])
+        layer(tf.keras.layers.LSTM(hidden, return_sequences=True, zero_output_for_mask=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name),
+        kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h, c],
+        mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
     pd:
       call: >-
         layer(paddle.nn.LSTM(w_ih.shape[1], hidden),
-        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, (h[None], c[None]))[0]
+        **{"_all_weights": [w_ih, w_hh, bias[0], bias[1]]})(x, (h[None], c[None]),
+        None if lengths is None else paddle.to_tensor(lengths, 'int32'))[0]
       when: *biased
     ms: >-
       layer(mindspore.nn.LSTM(w_ih.shape[1], hidden, has_bias=bias is not None, batch_first=True),
       w_ih_list=[w_ih], w_hh_list=[w_hh], **({} if bias is None else {"b_ih_list": [bias[0]], "b_hh_list": [bias[1]]}))
-      (x, (h[None], c[None]))[0]
+      (x, (h[None], c[None]), None if lengths is None else mindspore.Tensor(lengths, mindspore.int32))[0]
     forms:
       double:
         params:
@@ -396,7 +449,8 @@ operators:
         reference: ref.sequence.double('lstm', x, [h, c], w_ih, w_hh, bias, bidirectional, time_major)
         conventions: [*both_unchecked]
         pt: >-
-          layer(torch.nn.LSTM(hidden, hidden, 2 - bidirectional, batch_first=not time_major, bidirectional=bidirectional),
+          layer(torch.nn.LSTM(hidden, hidden, 2 - bidirectional, batch_first=not time_major,
+          dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
           "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, (h, c))
         tf: *one_layer

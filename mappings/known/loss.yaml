@@ -796,22 +796,9 @@ findings:
     dtypes: [float16]
     argument: [x]
     when: reduction == 'mean' and np.any(1.5 * (1 if weight is None else weight) * abs(x - target) > finfo.max * x * (1 - x))
-    example: {x: {dtype: float16, values: [0.998046875, 0.5, 0.5, 0.5]}, target: {dtype: float16, values: [0.0, 0.5, 0.5, 0.5]}, weight: {dtype: float16, values: [200.0, 1.0, 1.0, 1.0]}, reduction: mean}
-    expected: '[38400, 0, 0, 0]'
-    observed: '[inf, 0, 0, 0]'
-  - operator: binary_cross_entropy
-    target: ms
-    versions: ==2.10.*
-    reason: The gradient of a mean overflows float16 before it is divided by the number of losses.
-    severity: high
-    check: gradient
-    symptoms: [inf]
-    dtypes: [float16]
-    argument: [x]
-    when: reduction == 'mean' and np.any(1.5 * (1 if weight is None else weight) * abs(x - target) > finfo.max * x * (1 - x))
-    example: {x: {dtype: float16, values: [0.998046875, 0.5, 0.5, 0.5]}, target: {dtype: float16, values: [0.0, 0.5, 0.5, 0.5]}, weight: {dtype: float16, values: [200.0, 1.0, 1.0, 1.0]}, reduction: mean}
-    expected: '[38400, 0, 0, 0]'
-    observed: '[inf, 0, 0, 0]'
+    example: {x: {dtype: float16, values: [0.9931640625, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]}, target: {dtype: float16, values: [0.66015625, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]}, weight: {dtype: float16, shape: [9], values: 1000.0}, reduction: mean}
+    expected: '[8174.931] at [[0]]'
+    observed: '[inf]'
   - operator: cosine_similarity
     target: pt
     versions: ==2.13.*

@@ -6,7 +6,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * ref.normalization.magnitude(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -16,7 +16,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * ref.normalization.magnitude(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -38,7 +38,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * np.abs(weight) / np.sqrt(variance + eps) > finfo.max / 2
+    when: (1 + np.abs(x[np.isfinite(x)]).max(initial=0) + np.abs(mean)) * ref.normalization.magnitude(weight) / np.sqrt(variance + eps) > finfo.max / 2
     example: {x: {dtype: float64, values: [[1.0]]}, mean: {dtype: float64, values: [2.0]}, variance: {dtype: float64, values: [1.0]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[-9.999950000374997e+307]]'
     observed: '[[-inf]]'
@@ -76,7 +76,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    when: np.isfinite(x) & ((1 + np.abs(x)) * ref.normalization.magnitude(weight).max() > finfo.max * eps ** 0.5 / 2)
     example: {x: {dtype: float64, values: [[[2.0, 1.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 0.5}
     expected: '[[[5.773502691896257e+307, -5.773502691896257e+307]]]'
     observed: '[[[inf, -5.773502691896257e+307]]]'
@@ -109,7 +109,7 @@ findings:
     reason: It scales x and its mean apart, and those products overflow where their difference does not.
     severity: medium
     symptoms: [nan, inf]
-    when: np.abs(x).max() * max(np.abs(weight).max(), 1) / np.sqrt(eps) > finfo.max
+    when: np.abs(x).max() * max(ref.normalization.magnitude(weight).max(), 1) / np.sqrt(eps) > finfo.max
     example: {x: {dtype: float32, values: [[1.0e+38]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[nan]]'
@@ -190,7 +190,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    when: np.isfinite(x) & ((1 + np.abs(x)) * ref.normalization.magnitude(weight).max() > finfo.max * eps ** 0.5 / 2)
     example: {x: {dtype: float64, values: [[[[1.0], [2.0]]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, groups: 1, eps: 0.5}
     examples:
       instance_norm: {x: {dtype: float64, values: [[[0.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
@@ -203,7 +203,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
-    when: np.any(np.abs(weight) <= np.abs(bias) * finfo.eps * 1e5)
+    when: np.any(ref.normalization.magnitude(weight) <= ref.normalization.magnitude(bias, 0) * finfo.eps * 1e5)
     example: {x: {dtype: float32, values: [[[[0.0, 0.0]], [[0.0, 1.0]]]]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, groups: 1, eps: 1.0e-05}
     expected: '[-0.5773349, 0.14433372]'
     observed: '[0, 0]'
@@ -214,7 +214,7 @@ findings:
     severity: high
     symptoms: [wrong, inexact, nan]
     when: np.any(ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps) > 2)
-    within: 16 * finfo.eps * (1 + ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps).max() ** 2) * (abs(weight).max() * np.sqrt(x[0].size / groups))
+    within: 16 * finfo.eps * (1 + ref.normalization.offset(x.reshape(len(x), groups, -1), (2,), eps).max() ** 2) * (ref.normalization.magnitude(weight).max() * np.sqrt(x[0].size / groups))
     example: {x: {dtype: float32, values: [[[[84000.0, 83900.0]]]]}, weight: {dtype: float32, values: [1.0]}, bias: {dtype: float32, values: [0.0]}, groups: 1, eps: 1.0e-05}
     expected: '[[[[1, -1]]]]'
     observed: '[[[[0.98821175, -0.98821175]]]]'
@@ -248,7 +248,7 @@ findings:
     reason: The weight is folded into one scale and shift, which overflow where the result does not.
     severity: medium
     symptoms: [inf, nan]
-    when: np.isfinite(x) & ((1 + np.abs(x)) * np.abs(weight).max() > finfo.max * eps ** 0.5 / 2)
+    when: np.isfinite(x) & ((1 + np.abs(x)) * ref.normalization.magnitude(weight).max() > finfo.max * eps ** 0.5 / 2)
     example: {x: {dtype: float64, values: [[[0.0, 0.0]]]}, weight: {dtype: float64, values: [1.0e+308]}, bias: {dtype: float64, values: [0.0]}, eps: 1.0e-05}
     expected: '[[[0, 0]]]'
     observed: '[[[nan, nan]]]'
@@ -293,7 +293,7 @@ findings:
     severity: medium
     symptoms: [inexact, wrong]
     dtypes: [float16, bfloat16]
-    within: 2.4e-7 * abs(x).max() * abs(weight).max() / np.sqrt(eps)
+    within: 2.4e-7 * abs(x).max() * ref.normalization.magnitude(weight).max() / np.sqrt(eps)
     example: {x: {dtype: bfloat16, values: [[100139010.0]]}, weight: {dtype: bfloat16, values: [1.0]}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, eps: 1.0e-05}
     expected: '[[0]]'
     observed: '[[-640]]'
@@ -526,8 +526,8 @@ findings:
     severity: high
     check: gradient
     symptoms: [inexact, wrong]
-    when: np.any(np.abs(bias) > 16 * np.abs(weight)) and weight.all()
-    within: 16 * finfo.eps * np.abs(bias / weight).max() * (x.size + np.abs(weight).max() / np.sqrt(eps))
+    when: np.any(ref.normalization.magnitude(bias, 0) > 16 * ref.normalization.magnitude(weight)) and ref.normalization.magnitude(weight).all()
+    within: 16 * finfo.eps * (ref.normalization.magnitude(bias, 0) / ref.normalization.magnitude(weight)).max() * (x.size + ref.normalization.magnitude(weight).max() / np.sqrt(eps))
     example: {x: {dtype: float64, values: [[[[0.0]], [[1.0]]]]}, weight: {dtype: float64, values: [1.0, 0.001]}, bias: {dtype: float64, values: [0.0, 1000.0]}, groups: 1, eps: 0.5}
     expected: '[[[[0.5775427192793556]], [[-0.5775427192793556]]]]'
     observed: '[[[[0.5775427192793592]], [[-0.5775427192900935]]]]'
@@ -538,7 +538,7 @@ findings:
     reason: 'The weight is folded into one scale and shift, which overflow where the result does not.'
     severity: medium
     symptoms: [inf, nan]
-    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0)) * np.abs(weight).max() / np.sqrt(eps) > finfo.max / 2'
+    when: '(1 + np.abs(x[np.isfinite(x)]).max(initial=0)) * ref.normalization.magnitude(weight).max() / np.sqrt(eps) > finfo.max / 2'
     example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: {dtype: float32, values: [-2.0e+38]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05}
     expected: '[[[1.99996e+38, -1.99996e+38]]]'
     observed: '[[[inf, -inf]]]'
@@ -577,3 +577,45 @@ findings:
     example: {x: {dtype: float64, values: [-1.0]}, max_norm: 1.0, p: 1, axis: null}
     expected: '[-1]'
     observed: '[1.0000010000009976]'
+  - operator: batch_norm
+    also: [batch_norm_training, instance_norm*]
+    target: pd
+    versions: ==3.3.*
+    reason: Given only one of weight and bias, it gives that one no gradient.
+    severity: high
+    check: gradient
+    symptoms: [missing]
+    argument: [weight, bias]
+    when: (weight is None) != (bias is None)
+    example: {x: {dtype: float64, values: [[0.0]]}, mean: {dtype: float64, values: [1.0]}, variance: {dtype: float64, values: [0.0]}, weight: {dtype: float64, values: [0.0]}, bias: null, eps: 1.0e-05, other_format: false}
+    examples:
+      batch_norm_training: {x: {dtype: float32, values: [[0.0], [1.0]]}, weight: {dtype: float32, values: [0.0]}, bias: null, eps: 1.0e-05, other_format: false}
+      instance_norm: {x: {dtype: float32, values: [[[0.0]]]}, bias: {dtype: float32, values: [0.0]}, weight: null, eps: 1.0e-05}
+    expected: '[-474.34164902525686]'
+    observed: '[0]'
+  - operator: group_norm
+    target: pd
+    versions: ==3.3.*
+    reason: Without a weight, the gradient of x leaves out the terms that pass through the mean and the variance.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    argument: [x]
+    when: weight is None
+    within: 2 * (1 + np.sqrt(x[0].size / groups)) / np.sqrt(x.reshape(len(x), groups, -1).var(2).min() + eps)
+    example: {x: {dtype: float32, values: [[[[0.0]]]]}, groups: 1, weight: null, bias: null, eps: 1.0e-05, other_format: false}
+    expected: '[[[[0]]]]'
+    observed: '[[[[474.3416]]]]'
+  - operator: group_norm
+    target: pt
+    versions: ==2.13.*
+    reason: With a bias and no weight, the backward pass raises.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: tensor does not have a device
+    when: weight is None and bias is not None
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, weight: null, eps: 1.0e-05, other_format: false}
+    expected: a result
+    observed: 'RuntimeError: tensor does not have a device'

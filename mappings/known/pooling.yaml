@@ -429,3 +429,28 @@ findings:
       avg_pool3d: {x: {dtype: float32, shape: [1, 1, 2, 2, 2], values: 1.0}, kernel: [2, 2, 2], padding: 1, stride: 2, ceil_mode: false, count_include_pad: false, divisor: 1}
     expected: '[[[[1, 1], [1, 1]]]]'
     observed: '[[[[4, 4], [4, 4]]]]'
+  - operator: max_pool2d_with_indices
+    also: [max_pool1d.indices]
+    target: pt
+    versions: ==2.13.*
+    reason: A dilated window that steps over the whole input gets an index past its end.
+    severity: medium
+    symptoms: [property]
+    when: ref.windows.skips_the_input(x, kernel, stride, padding, ceil_mode, dilation)
+    example: {x: {dtype: float32, shape: [1, 1, 1, 5], values: 0.0}, kernel: [2, 4], padding: 1, stride: 1, ceil_mode: false, dilation: 2, as_layer: false}
+    expected: a result
+    observed: '`(out[0], np.take_along_axis(x.reshape(*x.shape[:2], -1), out[1].reshape(*x.shape[:2], -1), -1), out[1] >= 0)` raised In'
+  - operator: max_pool2d_with_indices
+    also: ['max_pool[12]d*']
+    target: pt
+    versions: ==2.13.*
+    reason: A dilated window that steps over the whole input gets an index past its end, and the backward pass writes outside its buffer.
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGABRT, SIGSEGV]
+    when: ref.windows.skips_the_input(x, kernel, stride, padding, ceil_mode, dilation)
+    unstable: true
+    example: {x: {dtype: bfloat16, shape: [2, 1, 1, 6], values: 0.0}, kernel: [2, 3], padding: 1, stride: 1, ceil_mode: false, dilation: 2, as_layer: false}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'

@@ -185,7 +185,7 @@ findings:
     within: 2.5 * np.prod(size)
     example: {x: {dtype: float32, shape: [1, 1, 4, 6], values: 0.0}, size: [8, 1], align_corners: false}
     examples:
-      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 1.0], [2.0, 3.0]]]]}, scale: 0.5, recompute: true, size: [1, 1], align_corners: false}
+      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, 0.0]]]]}, align_corners: false, scale: 0.5, recompute: false, as_layer: false, size: [1, 1]}
     expected: '[[[[0, 0, 0.8125, 0.8125, 0, 0], [0, 0, 0.75, 0.75, 0, 0], [0, 0, -0.625, -0.625, 0, 0], [0, 0, 0.8125, 0.8125, 0, 0]]]]'
     observed: '[[[[1.625, 0, 0, 0, 0, 0], [1.5, 0, 0, 0, 0, 0], [-1.25, 0, 0, 0, 0, 0], [1.625, 0, 0, 0, 0, 0]]]]'
   - operator: interpolate_bilinear
@@ -291,7 +291,37 @@ findings:
     reason: An axis whose size the scale factor leaves as it is gets copied, although the factor gives other positions to sample.
     severity: high
     when: not recompute and any(np.equal(size, x.shape[2:]))
-    satisfies: np.isin(got, x) | np.isnan(got) & np.isnan(x).any()
+    behaves_as: ref.resampling.nearest(x, size, False, ref.resampling.unscaled_where_unchanged(x, size, scale))
     example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2]}
     expected: '[[[[0, 0]]]]'
+    observed: '[[[[0, 1]]]]'
+  - operator: interpolate_nearest.scaled
+    target: pd
+    versions: ==3.3.*
+    reason: An image whose size the scale factor leaves as it is gets copied, although the factor gives other positions to sample.
+    severity: high
+    when: not recompute and all(np.equal(size, x.shape[2:]))
+    behaves_as: x
+    example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2]}
+    expected: '[[[[0, 0]]]]'
+    observed: '[[[[0, 1]]]]'
+  - operator: interpolate_bilinear.scaled
+    target: pt
+    versions: ==2.13.*
+    reason: An axis whose size the scale factor leaves as it is gets copied, although the factor gives other positions to sample.
+    severity: high
+    when: not recompute and not align_corners and any(np.equal(size, x.shape[2:]))
+    behaves_as: ref.resampling.linear(x, size, False, ref.resampling.unscaled_where_unchanged(x, size, scale))
+    example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2], align_corners: false}
+    expected: '[[[[0, 0.7]]]]'
+    observed: '[[[[0, 1]]]]'
+  - operator: interpolate_bilinear.scaled
+    target: pd
+    versions: ==3.3.*
+    reason: An image whose size the scale factor leaves as it is gets copied, although the factor gives other positions to sample.
+    severity: high
+    when: not recompute and not align_corners and all(np.equal(size, x.shape[2:]))
+    behaves_as: x
+    example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2], align_corners: false}
+    expected: '[[[[0, 0.7]]]]'
     observed: '[[[[0, 1]]]]'

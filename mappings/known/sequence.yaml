@@ -335,3 +335,26 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, memory: {dtype: float32, values: [[[1.0]]]}, w: {dtype: float32, values: [[[0.0]], [[0.0]], [[1.0]], [[1.0]]]}, b: null, mask: {dtype: bool, values: [[false], [true]]}, heads: 1, depth: 1, width: 1}
     expected: '[[[nan], [1]]]'
     observed: '[[[nan], [0]]]'
+  - operator: multi_head_attention
+    target: pt
+    versions: ==2.13.*
+    reason: A mask is added to the scores as -inf, so a masked score that overflows gives NaN.
+    severity: medium
+    symptoms: [nan]
+    inputs: [huge]
+    when: mask is not None or keys is not None
+    example: {x: {dtype: bfloat16, values: [[[0.0]]]}, memory: {dtype: bfloat16, values: [[[0.0]]]}, w: {dtype: bfloat16, values: [[[0.0]], [[0.0]], [[0.0]], [[0.0]]]}, b: {dtype: bfloat16, values: [[-9.972771e+19], [-9.972771e+19], [0.0], [1.0]]}, mask: {dtype: bool, values: [[false]]}, learnt: {dtype: bfloat16, values: [[0.0], [0.0]]}, keys: null, zero: false, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[1]]]'
+    observed: '[[[nan]]]'
+  - operator: multi_head_attention
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient of the attention weights is held in float16. Where it overflows for a masked key, zero times it is NaN.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    dtypes: [float16]
+    when: (mask is not None or keys is not None) and 1.5 * width ** 3 * (abs(w).max() + 1) ** 2 * max(abs(memory).max(), 0 if b is None else abs(b).max()) > finfo.max
+    example: {x: {dtype: float16, values: [[[0.0]]]}, memory: {dtype: float16, values: [[[-16.015625]]]}, w: {dtype: float16, values: [[[0.0]], [[0.0]], [[60.0]], [[58.0]]]}, keys: {dtype: bool, values: [[false]]}, b: null, mask: null, learnt: null, zero: true, dropout: 0.0, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[0]]]'
+    observed: '[[[nan]]]'

@@ -136,26 +136,35 @@ def _standardised(x, groups, eps):
     return (centred / sqrt((centred**2).sum(1, keepdims=True) / rows.shape[1] + eps)).reshape(x.shape)
 
 
+def _affine(x, weight, bias):
+    scaled = x if weight is None else x * per_channel(weight, x)
+    return scaled if bias is None else scaled + per_channel(bias, x)
+
+
 def batch_norm(x, mean, variance, weight, bias, eps):
     standard = (x - per_channel(mean, x)) / sqrt(per_channel(variance, x) + eps)
-    return standard * per_channel(weight, x) + per_channel(bias, x)
+    return _affine(standard, weight, bias)
 
 
 def batch_norm_training(x, weight, bias, eps):
     standard = _standardised(x.swapaxes(0, 1), x.shape[1], eps).swapaxes(0, 1)
-    return standard * per_channel(weight, x) + per_channel(bias, x)
+    return _affine(standard, weight, bias)
 
 
 def group_norm(x, groups, weight, bias, eps):
-    return _standardised(x, len(x) * groups, eps) * per_channel(weight, x) + per_channel(bias, x)
+    return _affine(_standardised(x, len(x) * groups, eps), weight, bias)
 
 
 def layer_norm(x, rank, weight, bias, eps):
-    return _standardised(x, math.prod(x.shape[:-rank]), eps) * weight + bias
+    return _standardised(x, math.prod(x.shape[:-rank]), eps) * one_if_none(weight) + (0 if bias is None else bias)
 
 
 def rms_norm(x, weight, eps, rank=1):
-    return x / sqrt((x * x).sum(tuple(range(-rank, 0)), keepdims=True) / weight.size + eps) * weight
+    return (
+        x
+        / sqrt((x * x).sum(tuple(range(-rank, 0)), keepdims=True) / math.prod(x.shape[-rank:]) + eps)
+        * one_if_none(weight)
+    )
 
 
 def clip_by_norm(x, max_norm, p=2, axis=None):
@@ -196,20 +205,26 @@ def attention(q, k, v, mask, causal, scale, group=1, bias=None, cap=None):
     return weights @ v / weights.sum(-1, keepdims=True)
 
 
-def gru(x, h, w_ih, w_hh, bias):
+def _cut(y, lengths):
+    for row, length in enumerate(lengths or ()):
+        y[row, length:] = 0
+    return y
+
+
+def gru(x, h, w_ih, w_hh, bias, lengths=None):
     states = []
     for time in range(x.shape[1]):
         h = gru_cell(x[:, time], h, w_ih, w_hh, bias)
         states.append(h)
-    return np.stack(states, 1)
+    return _cut(np.stack(states, 1), lengths)
 
 
-def rnn(x, h, w_ih, w_hh, bias, activation):
+def rnn(x, h, w_ih, w_hh, bias, activation, lengths=None):
     states = []
     for time in range(x.shape[1]):
         h = rnn_cell(x[:, time], h, w_ih, w_hh, bias, activation)
         states.append(h)
-    return np.stack(states, 1)
+    return _cut(np.stack(states, 1), lengths)
 
 
 def two_sets(cell, x, h, w_ih, w_hh, bias, bidirectional, time_major):
@@ -256,14 +271,19 @@ def multi_head_attention(x, memory, w, b, heads, mask=None, keys=None, learnt=No
     return np.concatenate(mixed, -1).dot(w[3].T) + b[3]
 
 
-def transformer_layer(x, w, b, heads, norm_first, activation, eps, causal, memory=None):
+def transformer_layer(x, w, b, heads, norm_first, activation, eps, causal, lengths, memory=None):
     """A decoder layer if there is a memory to attend to, and otherwise an encoder layer."""
+    keys = None
+    if lengths:
+        steps = (x if memory is None else memory).shape[1]
+        keys = np.array([[1] * length + [0] * (steps - length) for length in lengths], object)
 
     def attend_to_self(y):
-        return multi_head_attention(y, y, w, b, heads, np.tri(y.shape[1], dtype=object) if causal else None)
+        mask = np.tri(y.shape[1], dtype=object) if causal else None
+        return multi_head_attention(y, y, w, b, heads, mask, keys if memory is None else None)
 
     def attend_to_memory(y):
-        return multi_head_attention(y, memory, w[4:], b[4:], heads)
+        return multi_head_attention(y, memory, w[4:], b[4:], heads, None, keys)
 
     def feed_forward(y):
         hidden = y.dot(w[-2].T) + b[-2]

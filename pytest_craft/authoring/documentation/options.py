@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from pytest_craft.authoring.documentation.calls import bind, sites
+from pytest_craft.authoring.documentation.calls import Site, bind, sites
 from pytest_craft.authoring.documentation.library import Library
 from pytest_craft.authoring.documentation.model import UNKNOWN, Parameter, literal_of
 from pytest_craft.catalog.schema import Operator
@@ -84,6 +84,23 @@ def _spelling(source: str | None) -> str:
     return repr(value).lower()
 
 
+def _with_application(site: Site, binding: ast.AST) -> Site:
+    """In `layer(Module(...), weight=w)(x, mask)`, the last arguments are those of the module's own call."""
+    for node in ast.walk(binding):
+        if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Call):
+            continue
+        helper = node.func
+        if ast.unparse(helper.func) != "layer" or not helper.args:
+            continue
+        module = helper.args[0]
+        # It may be followed by methods that return it, such as `eval`.
+        while module is not site.call and isinstance(module, ast.Call) and isinstance(module.func, ast.Attribute):
+            module = module.func.value
+        if module is site.call:
+            return replace(site, applied=node)
+    return site
+
+
 def options_of(operators: Iterable[Operator], framework: str, library: Library) -> list[Option]:
     """Every counted option of every API that the bindings call. Two names of one function are one API."""
     passed: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -95,7 +112,7 @@ def options_of(operators: Iterable[Operator], framework: str, library: Library) 
             if library.absence(site.api):
                 continue
             doc = library[site.api]
-            bound = bind(site, doc)
+            bound = bind(_with_application(site, op.bindings[framework].call.tree), doc)
             api = spelt.setdefault(doc.identity, site.api)
             for parameter in filter(is_counted, bound.parameters):
                 argument = bound.arguments.get(parameter.name)

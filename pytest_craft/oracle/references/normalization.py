@@ -40,28 +40,42 @@ def cancelling(x: Array, axes: tuple[int, ...], eps: float) -> bool:
     return bool(np.prod([x.shape[axis] for axis in axes]) == 2 and (x.var(axes) > 1e3 * eps).any())
 
 
-def _affine(x: Array, weight: Array, bias: Array) -> Array:
-    return x * per_channel(weight, x) + per_channel(bias, x)
+def magnitude(values: Array | None, absent: float = 1) -> Array:
+    """The magnitudes of a weight or a bias, which may be left out."""
+    return np.abs(np.array(absent, float) if values is None else values)
 
 
-def batch_norm(x: Array, mean: Array, variance: Array, weight: Array, bias: Array, eps: float) -> Array:
+def _affine(x: Array, weight: Array | None, bias: Array | None) -> Array:
+    if weight is not None:
+        x = x * per_channel(weight, x)
+    if bias is not None:
+        x = x + per_channel(bias, x)
+    return x
+
+
+def batch_norm(x: Array, mean: Array, variance: Array, weight: Array | None, bias: Array | None, eps: float) -> Array:
     return _affine((x - per_channel(mean, x)) / np.sqrt(per_channel(variance, x) + eps), weight, bias)
 
 
-def batch_norm_training(x: Array, weight: Array, bias: Array, eps: float) -> Array:
+def batch_norm_training(x: Array, weight: Array | None, bias: Array | None, eps: float) -> Array:
     return _affine(standardize(x, (0, *range(2, x.ndim)), eps), weight, bias)
 
 
-def group_norm(x: Array, groups: int, weight: Array, bias: Array, eps: float) -> Array:
+def group_norm(x: Array, groups: int, weight: Array | None, bias: Array | None, eps: float) -> Array:
     grouped = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
     return _affine(standardize(grouped, tuple(range(2, grouped.ndim)), eps).reshape(x.shape), weight, bias)
 
 
-def layer_norm(x: Array, rank: int, weight: Array, bias: Array, eps: float) -> Array:
+def layer_norm(x: Array, rank: int, weight: Array | None, bias: Array | None, eps: float) -> Array:
     """Over the last `rank` axes."""
-    if not weight.shape == bias.shape == x.shape[-rank:]:
+    if any(each is not None and each.shape != x.shape[-rank:] for each in (weight, bias)):
         raise ValueError("weight and bias have the shape of the normalised axes")
-    return standardize(x, tuple(range(-rank, 0)), eps) * weight + bias
+    y = standardize(x, tuple(range(-rank, 0)), eps)
+    if weight is not None:
+        y = y * weight
+    if bias is not None:
+        y = y + bias
+    return y
 
 
 def local_response_norm(x: Array, size: int, alpha: float, beta: float, k: float) -> Array:

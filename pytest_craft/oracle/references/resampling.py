@@ -18,6 +18,18 @@ _TIE_MARGIN = 1e-12
 #: Of a scale factor. It keeps the numerators of coordinates within int64.
 _LARGEST_DENOMINATOR = 10**6
 
+#: A scale factor for all spatial axes, or one for each. With None it is the ratio of the sizes.
+Scale = float | list[float] | None
+
+
+def _scale_of(scale: Scale, axis: int) -> float | None:
+    return scale[axis - 2] if isinstance(scale, list) else scale
+
+
+def unscaled_where_unchanged(x: Array, size: Sequence[int], scale: float) -> list[float]:
+    """The scale of each axis for a kernel that copies those which keep their length."""
+    return [1.0 if old == new else scale for _, old, new in _axes(x, size)]
+
 
 def _axes(x: Array, size: Sequence[int]) -> Iterator[tuple[int, int, int]]:
     """Each spatial axis, with its old and new length."""
@@ -51,11 +63,12 @@ def _blend(x: Array, axis: int, taps: Array, weights: Array) -> Array:
     return (np.where(weights == 0, 0, x.take(taps, axis, mode="clip")) * weights).sum(axis + 1)
 
 
-def nearest(x: Array, size: Sequence[int], centres: bool, scale: float | None = None) -> Array:
+def nearest(x: Array, size: Sequence[int], centres: bool, scale: Scale = None) -> Array:
     """The input under each output's leading edge, or under its centre."""
     for axis, old, new in _axes(x, size):
         # A kernel computes a floating scale, whose rounding decides a tie. The margin keeps that from happening here.
-        inputs, outputs = (old, new) if scale is None else (1, scale)
+        factor = _scale_of(scale, axis)
+        inputs, outputs = (old, new) if factor is None else (1, factor)
         step = np.full_like(x, inputs, np.result_type(x.dtype, float), shape=()) / outputs
         x = x.take(np.floor((np.arange(new) + centres / 2) * step + _TIE_MARGIN).astype(int).clip(0, old - 1), axis)
     return x
@@ -71,10 +84,10 @@ def nearest_ties(x: Array, size: Sequence[int], centres: bool) -> Array:
 
 
 def linear(
-    x: Array, size: Sequence[int], align_corners: bool, scale: float | None = None, half_pixel: bool = True
+    x: Array, size: Sequence[int], align_corners: bool, scale: Scale = None, half_pixel: bool = True
 ) -> Array:
     for axis, old, new in _axes(x, size):
-        source, unit = _source(old, new, align_corners, scale, half_pixel)
+        source, unit = _source(old, new, align_corners, _scale_of(scale, axis), half_pixel)
         first, part = np.divmod(source.clip(0, (old - 1) * unit)[:, None], unit)
         x = _blend(x, axis, first + np.arange(2), np.hstack([unit - part, part]).astype(x.dtype) / unit)
     return x

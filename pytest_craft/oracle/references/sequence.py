@@ -105,18 +105,22 @@ def transformer(
     activation: str = "relu",
     eps: float = 1e-5,
     causal: bool = False,
+    lengths: list[int] | None = None,
 ) -> Array:
     """An encoder layer, or with `memory` a decoder layer, with norms of scale 1 and shift 0.
 
     `weight` and `bias` stack four projections for each attention, and then the two of the feed-forward block.
+    Keys past `lengths` are padding: those of the memory, or in an encoder its own.
     """
-    mask = np.tri(x.shape[1], dtype=bool) if causal else None
+    order = np.tri(x.shape[1], dtype=bool) if causal else None
+    keys = None if lengths is None else _within(lengths, x if memory is None else memory)
+    mask = attended(order, keys if memory is None else None)
     for block in ("self", "feed") if memory is None else ("self", "cross", "feed"):
         y = standardize(x, (-1,), eps) if norm_first else x
         if block == "feed":
             y = _dense(_activated(_dense(y, weight[-2], bias, -2), activation), weight[-1], bias, -1)
         elif block == "cross" and memory is not None:
-            y = multi_head(y, memory, weight[4:8], bias[4:8], heads)
+            y = multi_head(y, memory, weight[4:8], bias[4:8], heads, attended(None, keys))
         else:
             y = multi_head(y, y, weight[:4], bias[:4], heads, mask)
         x = x + y if norm_first else standardize(x + y, (-1,), eps)
@@ -154,6 +158,19 @@ def gru(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Arr
 
 def lstm(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
     return np.swapaxes(_run("lstm", np.swapaxes(x, 0, 1), [h, c], w_ih, w_hh, bias)[0], 0, 1)
+
+
+def cut(y: Array, lengths: list[int] | None) -> Array:
+    """Zeros for the steps of each row that are past its length."""
+    if lengths is None:
+        return y
+    return np.where(_within(lengths, y)[..., None], y, 0)
+
+
+def _within(lengths: list[int], x: Array) -> Array:
+    if len(lengths) != len(x) or not 0 < min(lengths) <= max(lengths) <= x.shape[1]:
+        raise ValueError("each row has a length from 1 to the number of steps")
+    return np.arange(x.shape[1]) < np.array(lengths)[:, None]
 
 
 def double(

@@ -212,6 +212,12 @@ def has_empty_window(x: Array, kernel: Sizes, stride: int, padding: int = 0) -> 
     return any(-((k - n - 2 * padding) // stride) * stride >= n + padding for n, k in axes)
 
 
+def skips_the_input(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, dilation: int) -> bool:
+    """Whether every tap of some dilated window falls on the padding."""
+    places = _windows(_places(x), kernel, stride, padding, dilation, ceil_mode, -1)
+    return bool((places < 0).all(-1).any())
+
+
 def _reduce_spans(x: Array, axis: int, spans: Sequence[tuple[int, int]], reduce: Callable[..., Array]) -> Array:
     return np.stack([reduce(x[(*[slice(None)] * axis, slice(*span))], axis) for span in spans], axis)
 
