@@ -357,10 +357,12 @@ operators:
         pd: >-
           layer(paddle.nn.SimpleRNN(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major, activation=activation),
           **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, h)
-        ms: >-
-          layer(mindspore.nn.RNN(hidden, hidden, num_layers=2 - bidirectional, nonlinearity=activation, batch_first=not time_major,
-          bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-          b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+        ms:
+          call: >-
+            layer(mindspore.nn.RNN(hidden, hidden, num_layers=2 - bidirectional, nonlinearity=activation, batch_first=not time_major,
+            bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
+            b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+          slow: true
   gru:
     params: {<<: [*steps, *gru]}
     reference: ref.sequence.cut(ref.sequence.gru(x, h, w_ih, w_hh, bias), lengths)
@@ -407,10 +409,12 @@ operators:
         pd: >-
           layer(paddle.nn.GRU(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major),
           **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, h)
-        ms: >-
-          layer(mindspore.nn.GRU(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
-          bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-          b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+        ms:
+          call: >-
+            layer(mindspore.nn.GRU(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
+            bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
+            b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+          slow: true
   lstm:
     params: {<<: [*steps, *lstm]}
     reference: ref.sequence.cut(ref.sequence.lstm(x, h, c, w_ih, w_hh, bias), lengths)
@@ -457,7 +461,9 @@ operators:
         pd: >-
           layer(paddle.nn.LSTM(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major),
           **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, (h, c))
-        ms: >-
-          layer(mindspore.nn.LSTM(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
-          bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-          b_hh_list=[bias[0, 1], bias[1, 1]])(x, (h, c))
+        ms:
+          call: >-
+            layer(mindspore.nn.LSTM(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
+            bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
+            b_hh_list=[bias[0, 1], bias[1, 1]])(x, (h, c))
+          slow: true

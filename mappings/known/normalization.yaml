@@ -619,3 +619,14 @@ findings:
     example: {x: {dtype: float32, values: [[[[0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, weight: null, eps: 1.0e-05, other_format: false}
     expected: a result
     observed: 'RuntimeError: tensor does not have a device'
+  - operator: clip_by_global_norm
+    target: tf
+    versions: ==2.21.*
+    reason: For tensors of zeros, which are not clipped, the NaN slope of the norm still reaches the gradient.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: norm is None and not (x.any() or y.any())
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0, norm: null}
+    expected: '[1.5]'
+    observed: '[nan]'

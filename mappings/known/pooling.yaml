@@ -454,3 +454,14 @@ findings:
     example: {x: {dtype: bfloat16, shape: [2, 1, 1, 6], values: 0.0}, kernel: [2, 3], padding: 1, stride: 1, ceil_mode: false, dilation: 2, as_layer: false}
     expected: a result
     observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'
+  - operator: max_pool2d_with_indices
+    also: [max_pool1d.indices]
+    target: ms
+    versions: ==2.10.*
+    reason: A dilated window that steps over the whole input gets an index past its end.
+    severity: medium
+    symptoms: [property]
+    when: ref.windows.skips_the_input(x, kernel, stride, padding, ceil_mode, dilation)
+    example: {x: {dtype: float32, shape: [1, 1, 1, 5], values: 0.0}, kernel: [2, 4], padding: 1, stride: 1, ceil_mode: false, dilation: 2, as_layer: false}
+    expected: a result
+    observed: '`(out[0], np.take_along_axis(x.reshape(*x.shape[:2], -1), out[1].reshape(*x.shape[:2], -1), -1), out[1] >= 0)` raised In'

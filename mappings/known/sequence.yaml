@@ -24,7 +24,7 @@ findings:
     within: 2e-3 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 1) ** 2 * max(abs(expected).max(), 1)
     example: {x: {dtype: float32, values: [[[2.0], [2.0]], [[2.0], [2.0]]]}, w_ih: {dtype: float32, values: [[-0.49935114], [1.2055004], [1.4404719]]}, w_hh: {dtype: float32, values: [[0.5489072], [-0.9736398], [1.6762283]]}, bias: {dtype: float32, values: [[0.699849, -1.0474049, 0.8833376], [-1.1197152, 0.5, 1.267662]]}, h: {dtype: float32, values: [[0.44815728], [0.5333843]]}, keras_rows: [1, 0, 2], hidden: 1}
     examples:
-      gru.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, values: [[[0.0], [0.0], [1.002]], [[0.0], [0.0], [1.002]]]}, w_hh: {dtype: float32, shape: [2, 3, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 3], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse}
+      gru.double: {x: {dtype: float32, values: [[[-1.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, values: [[[0.0], [0.0], [3.6]], [[0.0], [0.0], [3.6]]]}, w_hh: {dtype: float32, shape: [2, 3, 1], values: 0.0}, bias: {dtype: float32, shape: [2, 2, 3], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse}
     expected: '[[[-0.11070678], [0.044421084]], [[-0.24196567], [-0.057740282]]]'
     observed: '[[[-0.110725135], [0.044431098]], [[-0.24201764], [-0.05775748]]]'
   - operator: gru_cell
@@ -156,7 +156,7 @@ findings:
     within: 2e-3 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 1) ** 2 * max(abs(expected).max(), 1)
     example: {x: {dtype: float32, values: [[0.0, 0.0]]}, w_ih: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, w_hh: {dtype: float32, values: [[-1.0, -1.0], [-1.0, -1.0]]}, bias: {dtype: float32, values: [[0.0, 2.0], [2.0, 2.0]]}, h: {dtype: float32, values: [[0.13099001, 0.13099001]]}, activation: tanh, hidden: 2}
     examples:
-      rnn.double: {x: {dtype: float32, values: [[[5.0]]]}, h: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w_ih: {dtype: float32, shape: [2, 1, 1], values: 1.002}, w_hh: {dtype: float32, shape: [2, 1, 1], values: 1.0}, bias: {dtype: float32, shape: [2, 2, 1], values: 0.0}, hidden: 1, bidirectional: true, time_major: false, second: _l0_reverse, activation: tanh}
+      rnn.double: {w_ih: {dtype: float32, values: [[[0.6]], [[-0.42]]]}, w_hh: {dtype: float32, values: [[[0.5]], [[1.162967]]]}, bias: {dtype: float32, values: [[[-1.4], [-1.1]], [[1.2], [0.54]]]}, x: {dtype: float32, values: [[[-0.99288553]]]}, h: {dtype: float32, values: [[[-1.0]], [[-1.0]]]}, activation: tanh, bidirectional: false, time_major: false, dropout: 0.0, hidden: 1, second: _l1}
       rnn: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.48]]}, bias: {dtype: float32, values: [[3.0], [0.0]]}, h: {dtype: float32, values: [[1.0]]}, activation: tanh, hidden: 1}
     expected: '[[0.17460964, -0.0011317101], [0.17460964, -0.0011317101]]'
     observed: '[[0.17460975, -0.0011236308], [0.17460975, -0.0011236308]]'
@@ -328,13 +328,14 @@ findings:
   - operator: multi_head_attention
     target: ms
     versions: ==2.10.*
-    reason: A query whose keys are all masked can zero the weights of the queries after it, as in mindspore.ops.softmax.
+    reason: A query whose keys are all masked spoils the weights of the queries after it, which become 0 or whatever memory held.
     severity: high
-    symptoms: [inexact, wrong]
+    symptoms: [inexact, wrong, inf, nan]
+    unstable: true
     when: (mask is not None or keys is not None) and not ref.sequence.attended(mask, keys).any(-1).all()
     example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, memory: {dtype: float32, values: [[[1.0]]]}, w: {dtype: float32, values: [[[0.0]], [[0.0]], [[1.0]], [[1.0]]]}, b: null, mask: {dtype: bool, values: [[false], [true]]}, heads: 1, depth: 1, width: 1}
-    expected: '[[[nan], [1]]]'
-    observed: '[[[nan], [0]]]'
+    expected: '[1] at [[0, 1, 0]]'
+    observed: '[0]'
   - operator: multi_head_attention
     target: pt
     versions: ==2.13.*
