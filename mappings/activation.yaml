@@ -227,10 +227,10 @@ operators:
       layer: {pt: torch.nn.Tanhshrink()(x), pd: paddle.nn.Tanhshrink()(x), ms: mindspore.nn.Tanhshrink()(x)}
   softplus:
     params: {x: *x, beta: [1.0, 2.0], threshold: {choice: [20, 3], default: 20}}
-    reference: np.logaddexp(beta * x, 0) / beta
+    reference: np.where(threshold != 20 and beta * x > threshold, x, np.logaddexp(beta * x, 0) / beta)
     conventions:
       - {targets: [pt, pd, ms], when: beta * x > threshold, behaves_as: x, fact: It is documented to be linear past the threshold.}
-    note: All but TensorFlow return x itself once beta * x passes the threshold.
+    note: All but TensorFlow return x itself once beta * x passes the threshold. At the default of 20 the reference is the smooth function.
     pt: torch.nn.functional.softplus(x, beta, threshold)
     tf: {call: tf.math.softplus(x), when: beta == 1 and threshold == 20}
     pd: paddle.nn.functional.softplus(x, beta, threshold)

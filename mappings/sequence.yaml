@@ -44,10 +44,11 @@ templates:
   # Two sets of weights: for two layers, or for the two directions of one. The final states are results too.
   - &double
     bidirectional: bool
+    # Whether the layer is given, and returns, the time before the batch.
     time_major: bool
     dropout: *dropout
     hidden: {int: [1, 3]}
-    x: {<<: *x, shape: "(T, B, hidden) if time_major else (B, T, hidden)"}
+    x: {<<: *x, shape: [B, T, hidden]}
     h: &states {<<: *like, shape: [2, B, hidden]}
     second: {value: "'_l0_reverse' if bidirectional else '_l1'"}
   - &one_layer {missing: A Keras layer has one set of weights.}
@@ -352,16 +353,19 @@ operators:
           layer(torch.nn.RNN(hidden, hidden, 2 - bidirectional, nonlinearity=activation, batch_first=not time_major,
           dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
-          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, h)
+          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})
+          (permute(x, [1, 0, 2]) if time_major else x, h)
         tf: *one_layer
         pd: >-
           layer(paddle.nn.SimpleRNN(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major, activation=activation),
-          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, h)
+          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})
+          (permute(x, [1, 0, 2]) if time_major else x, h)
         ms:
           call: >-
             layer(mindspore.nn.RNN(hidden, hidden, num_layers=2 - bidirectional, nonlinearity=activation, batch_first=not time_major,
             bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-            b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+            b_hh_list=[bias[0, 1], bias[1, 1]])
+            (permute(x, [1, 0, 2]) if time_major else x, h)
           slow: true
   gru:
     params: {<<: [*steps, *gru]}
@@ -404,16 +408,19 @@ operators:
           layer(torch.nn.GRU(hidden, hidden, 2 - bidirectional, batch_first=not time_major,
           dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
-          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, h)
+          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})
+          (permute(x, [1, 0, 2]) if time_major else x, h)
         tf: *one_layer
         pd: >-
           layer(paddle.nn.GRU(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major),
-          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, h)
+          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})
+          (permute(x, [1, 0, 2]) if time_major else x, h)
         ms:
           call: >-
             layer(mindspore.nn.GRU(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
             bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-            b_hh_list=[bias[0, 1], bias[1, 1]])(x, h)
+            b_hh_list=[bias[0, 1], bias[1, 1]])
+            (permute(x, [1, 0, 2]) if time_major else x, h)
           slow: true
   lstm:
     params: {<<: [*steps, *lstm]}
@@ -456,14 +463,17 @@ operators:
           layer(torch.nn.LSTM(hidden, hidden, 2 - bidirectional, batch_first=not time_major,
           dropout=0.0 if bidirectional else dropout, bidirectional=bidirectional).train(not dropout),
           weight_ih_l0=w_ih[0], weight_hh_l0=w_hh[0], bias_ih_l0=bias[0, 0], bias_hh_l0=bias[0, 1], **{"weight_ih" + second: w_ih[1],
-          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})(x, (h, c))
+          "weight_hh" + second: w_hh[1], "bias_ih" + second: bias[1, 0], "bias_hh" + second: bias[1, 1]})
+          (permute(x, [1, 0, 2]) if time_major else x, (h, c))
         tf: *one_layer
         pd: >-
           layer(paddle.nn.LSTM(hidden, hidden, 2 - bidirectional, 'bidirect' if bidirectional else 'forward', time_major),
-          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})(x, (h, c))
+          **{"_all_weights": [w_ih[0], w_hh[0], w_ih[1], w_hh[1], bias[0, 0], bias[0, 1], bias[1, 0], bias[1, 1]]})
+          (permute(x, [1, 0, 2]) if time_major else x, (h, c))
         ms:
           call: >-
             layer(mindspore.nn.LSTM(hidden, hidden, num_layers=2 - bidirectional, batch_first=not time_major,
             bidirectional=bidirectional), w_ih_list=[w_ih[0], w_ih[1]], w_hh_list=[w_hh[0], w_hh[1]], b_ih_list=[bias[0, 0], bias[1, 0]],
-            b_hh_list=[bias[0, 1], bias[1, 1]])(x, (h, c))
+            b_hh_list=[bias[0, 1], bias[1, 1]])
+            (permute(x, [1, 0, 2]) if time_major else x, (h, c))
           slow: true

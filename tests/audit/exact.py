@@ -108,8 +108,13 @@ def vander(x, columns, increasing):
     return [[value**power for power in powers] for value in x]
 
 
-def clip_by_global_norm(x, y, max_norm):
-    scale = min(1, max_norm / mp.sqrt((x * x).sum() + (y * y).sum()))
+def softplus_with_threshold(x, beta, threshold):
+    smooth = softplus(x * beta) / beta
+    return smooth if threshold == 20 else np.where(x * beta > threshold, x, smooth)
+
+
+def clip_by_global_norm(x, y, max_norm, norm=None):
+    scale = max_norm / max(max_norm, norm or mp.sqrt((x * x).sum() + (y * y).sum()))
     return x * scale, y * scale
 
 
@@ -474,7 +479,7 @@ FORMULAS = {
     "soft_margin_loss": layers.soft_margin_loss,
     "softmax": lambda x, axis: exp(log_softmax(x, axis)),
     "softmin": lambda x, axis: exp(log_softmax(-x, axis)),
-    "softplus": lambda x, beta: softplus(x * beta) / beta,
+    "softplus": softplus_with_threshold,
     "sort": sort,
     "std": std,
     "std_mean": lambda x, axes, correction, keepdims: (std(x, axes, correction, keepdims), mean(x, axes, keepdims)),

@@ -229,7 +229,7 @@ def rnn(x, h, w_ih, w_hh, bias, activation, lengths=None):
 
 def two_sets(cell, x, h, w_ih, w_hh, bias, bidirectional, time_major):
     """Two layers of a cell with one state, or both directions of one: the outputs and the final states."""
-    steps = list(x if time_major else x.swapaxes(0, 1))
+    steps = list(x.swapaxes(0, 1))
 
     def states(number, inputs):
         found = [h[number]]

@@ -83,9 +83,7 @@ def nearest_ties(x: Array, size: Sequence[int], centres: bool) -> Array:
     return ties
 
 
-def linear(
-    x: Array, size: Sequence[int], align_corners: bool, scale: Scale = None, half_pixel: bool = True
-) -> Array:
+def linear(x: Array, size: Sequence[int], align_corners: bool, scale: Scale = None, half_pixel: bool = True) -> Array:
     for axis, old, new in _axes(x, size):
         source, unit = _source(old, new, align_corners, _scale_of(scale, axis), half_pixel)
         first, part = np.divmod(source.clip(0, (old - 1) * unit)[:, None], unit)

@@ -185,11 +185,11 @@ def double(
 ) -> tuple[Array, ...]:
     """Two layers, or two directions of one, of "lstm", "gru" or an activation: the outputs, then the final states.
 
-    The first axis of the states and of the weights is the layer or the direction.
+    The first axis of the states and of the weights is the layer or the direction. Only the outputs can be time-major.
     """
     if any(len(each) != 2 for each in (*states, w_ih, w_hh, bias)):
         raise ValueError("there are two sets of states and weights")
-    steps = x if time_major else np.swapaxes(x, 0, 1)
+    steps = np.swapaxes(x, 0, 1)
     first, ends = _run(kind, steps, [each[0] for each in states], w_ih[0], w_hh[0], bias[0])
     inputs = steps[::-1] if bidirectional else first
     y, last = _run(kind, inputs, [each[1] for each in states], w_ih[1], w_hh[1], bias[1])
