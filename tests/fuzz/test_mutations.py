@@ -143,7 +143,7 @@ LINEAR = ("linear", {"weight": np.ones((2, 3)), "bias": None})
         ("cast_to[float64]", [LINEAR], "internal"),  # The weight stays float32.
         ("gain[-1]", [("tanh", {}), ("square", {}), ("neg", {}), ("exp", {})], None),
         ("gain[-1]", [("tanh", {}), ("tanh", {}), ("clone", {}), ("log", {})], "output"),  # Three calls later.
-        ("norm_eps[0.001]", [("rms_norm", {"weight": np.ones(3), "eps": 0.001})], "nothing"),
+        ("norm_eps[0.001]", [("rms_norm", {"weight": np.ones(3), "eps": 0.001, "rank": 1})], "nothing"),
     ],
 )
 def test_constraints_filter_candidates(propagator, name, calls, constraint):
