@@ -9,6 +9,10 @@ templates:
   - &reals {x: {tensor: real}, y: {tensor: real, dtype: x, broadcast: x}}
   - &integers {x: {tensor: int}, y: {tensor: int, dtype: x, broadcast: x}}
   - &division {x: {tensor: real}, y: {tensor: real, dtype: x, broadcast: x, nonzero: true}}
+  - &limits
+    value: >-
+      [np.iinfo(x.dtype).min, np.iinfo(x.dtype).max] if "int" in x.dtype else [-255 * 2.0**120, 255 * 2.0**120] if x.dtype == "bfloat16"
+      else [np.finfo(x.dtype).min, np.finfo(x.dtype).max]
   - &scaled
     x: {tensor: float}
     y: {tensor: float, dtype: x, broadcast: x}
@@ -24,6 +28,11 @@ operators:
     tf: {call: "tf.add(x, y)", when: alpha == 1}
     pd: {call: "paddle.add(x, y, alpha=alpha)", defaults: {alpha: 1}}
     ms: {call: "mindspore.ops.add(x, y)", when: alpha == 1}
+    forms:
+      ends:
+        params: {<<: *reals, limits: *limits, end: [1, 0], alpha: {value: "limits[end]"}}
+        tf: {missing: tf.add has no alpha.}
+        ms: {missing: mindspore.ops.add has no alpha.}
   sub:
     params: *summands
     accuracy: rounded
@@ -232,6 +241,14 @@ operators:
     tf: tf.clip_by_value(x, low, high)
     pd: paddle.clip(x, low, high)
     ms: mindspore.ops.clamp(x, low, high)
+    forms:
+      ends:  # Bounds at the ends of the dtype, and as near to them as an integer can be.
+        params:
+          x: {tensor: real}
+          limits: *limits
+          inset: [0, 1]
+          low: {value: "limits[0] + inset"}
+          high: {value: "limits[1] - inset"}
   heaviside:
     accuracy: exact
     reference: np.heaviside(x, y)

@@ -6,10 +6,15 @@ templates:
   - &real [float32, float64]
   - &shape {ints: [0, 4], length: [0, 3]}
   - &sized {shape: *shape, dtype: *dtype}
-  - &like {x: {tensor: *dtype}}
+  - &like {x: {tensor: *dtype}, dtype: {choice: [null, float32, int64, bool], default: null}}
   # The last two are the first integers that float32 and float64 cannot hold.
   - &number [2, 0, -15, 16777217, 9007199254740993]
-  - &triangle {rows: {int: [1, 5]}, columns: {int: [1, 5]}, offset: {int: [-5, 5]}}
+  - &every_real [float32, float64, float16, bfloat16, int8, uint8, int16, int32, int64]
+  - &limits
+    value: >-
+      [np.iinfo(dtype).min, np.iinfo(dtype).max] if "int" in dtype else [-255 * 2.0**120, 255 * 2.0**120] if dtype == "bfloat16"
+      else [np.finfo(dtype).min, np.finfo(dtype).max]
+  - &triangle {rows: {int: [1, 5]}, columns: {int: [1, 5]}, offset: {int: [-5, 5]}, dtype: {choice: [int64, int32], default: int64}}
   - &window {length: {int: [1, 40]}, periodic: bool, dtype: *real}
 operators:
   # Constants
@@ -34,6 +39,10 @@ operators:
     tf: tf.fill(shape, tf.constant(fill, dtype))
     pd: paddle.full(shape, fill, dtype)
     ms: mindspore.ops.full(tuple(shape), fill, dtype=dtype_of(dtype))
+    forms:
+      ends:
+        params: {shape: *shape, dtype: *every_real, limits: *limits, end: [1, 0], fill: {value: "limits[end]"}}
+        reference: np.full(shape, fill)
   empty:
     params: *sized
     reference: np.zeros(shape)
@@ -47,36 +56,36 @@ operators:
   zeros_like:
     params: *like
     reference: np.zeros_like(x)
-    returns: x
-    pt: torch.zeros_like(x)
-    tf: tf.zeros_like(x)
-    pd: paddle.zeros_like(x)
-    ms: mindspore.ops.zeros_like(x)
+    pt: torch.zeros_like(x, dtype=dtype_of(dtype) if dtype else None)
+    tf: tf.zeros_like(x, dtype)
+    pd: paddle.zeros_like(x, dtype)
+    ms: mindspore.ops.zeros_like(x, dtype=dtype_of(dtype) if dtype else None)
   ones_like:
     params: *like
     reference: np.ones_like(x)
-    returns: x
-    pt: torch.ones_like(x)
-    tf: tf.ones_like(x)
-    pd: paddle.ones_like(x)
-    ms: mindspore.ops.ones_like(x)
+    pt: torch.ones_like(x, dtype=dtype_of(dtype) if dtype else None)
+    tf: tf.ones_like(x, dtype)
+    pd: paddle.ones_like(x, dtype)
+    ms: mindspore.ops.ones_like(x, dtype=dtype_of(dtype) if dtype else None)
   full_like:
-    params: {x: {tensor: [float32, float64, int64]}, n: *number, fill: {value: "n if x.dtype == 'int64' else n / 10"}}
-    reference: np.full(x.shape, fill, dtypes["x"])
-    returns: x
-    pt: torch.full_like(x, fill)
-    tf: tf.experimental.numpy.full_like(x, fill)
-    pd: paddle.full_like(x, fill)
-    ms: mindspore.ops.full_like(x, fill)
+    params:
+      x: {tensor: [float32, float64, int64]}
+      dtype: {choice: [null, float32, float64, int64], default: null}
+      n: *number
+      fill: {value: "n if (dtype or x.dtype) == 'int64' else n / 10"}
+    reference: np.full(x.shape, fill, dtype or dtypes["x"])
+    pt: torch.full_like(x, fill, dtype=dtype_of(dtype) if dtype else None)
+    tf: tf.experimental.numpy.full_like(x, fill, dtype)
+    pd: paddle.full_like(x, fill, dtype)
+    ms: mindspore.ops.full_like(x, fill, dtype=dtype_of(dtype) if dtype else None)
   empty_like:
     params: *like
     reference: np.zeros_like(x)
     observe: np.size(out)
-    returns: x
-    pt: torch.empty_like(x)
-    tf: tf.experimental.numpy.empty_like(x)
-    pd: paddle.empty_like(x)
-    ms: mindspore.mint.empty_like(x)
+    pt: torch.empty_like(x, dtype=dtype_of(dtype) if dtype else None)
+    tf: tf.experimental.numpy.empty_like(x, dtype)
+    pd: paddle.empty_like(x, dtype)
+    ms: mindspore.mint.empty_like(x, dtype=dtype_of(dtype) if dtype else None)
 
   # Sequences
   arange:
@@ -109,40 +118,50 @@ operators:
     pd: paddle.linspace(start, stop, steps, dtype)
     ms: mindspore.ops.linspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps)
   logspace:
-    params: {start: {float: [-3.3, 3.1]}, stop: {float: [-3.3, 3.1]}, steps: {int: [1, 20]}, base: [10, 2], dtype: *real}
+    params:
+      start: {float: [-3.3, 3.1]}
+      stop: {float: [-3.3, 3.1]}
+      steps: {int: [1, 20]}
+      base: [10, 2]
+      dtype: *real
+      endpoint: {choice: [true, false], default: true}
     accuracy: normal
-    reference: np.logspace(start, stop, steps, base=base)
-    pt: torch.logspace(start, stop, steps, base, dtype=dtype_of(dtype))
-    tf: tf.experimental.numpy.logspace(start, stop, steps, base=base, dtype=dtype)
-    pd: paddle.logspace(start, stop, steps, base, dtype)
-    ms: >-
-      mindspore.ops.logspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps, base,
-      dtype=dtype_of(dtype))
+    reference: np.logspace(start, stop, steps, endpoint, base)
+    pt: {call: "torch.logspace(start, stop, steps, base, dtype=dtype_of(dtype))", when: endpoint}
+    tf: tf.experimental.numpy.logspace(start, stop, steps, endpoint, base, dtype)
+    pd: {call: "paddle.logspace(start, stop, steps, base, dtype)", when: endpoint}
+    ms:
+      call: >-
+        mindspore.ops.logspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps, base,
+        dtype=dtype_of(dtype))
+      when: endpoint
 
   # Matrices and masks
   eye:
-    params: {rows: {int: [0, 5]}, columns: {int: [0, 5]}, dtype: [float32, float64, float16, int64]}
-    reference: np.eye(rows, columns)
-    pt: torch.eye(rows, columns, dtype=dtype_of(dtype))
-    tf: tf.eye(rows, columns, dtype=dtype)
-    pd: paddle.eye(rows, columns, dtype)
-    ms: mindspore.ops.eye(rows, columns, dtype_of(dtype))
+    params:
+      rows: {int: [0, 5]}
+      columns: {int: [0, 5]}
+      dtype: [float32, float64, float16, int64]
+      batch: {choice: [null, [2], [1, 3]], default: null}
+    reference: np.eye(rows, columns) + np.zeros([*(batch or []), 1, 1])
+    pt: {call: "torch.eye(rows, columns, dtype=dtype_of(dtype))", when: batch is None}
+    tf: tf.eye(rows, columns, batch, dtype)
+    pd: {call: "paddle.eye(rows, columns, dtype)", when: batch is None}
+    ms: {call: "mindspore.ops.eye(rows, columns, dtype_of(dtype))", when: batch is None}
   tril_indices:
     params: *triangle
     reference: np.array(np.tril_indices(rows, offset, columns))
-    returns: int64
-    pt: torch.tril_indices(rows, columns, offset)
-    tf: {call: "tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] <= offset))", composed: true}
-    pd: paddle.tril_indices(rows, columns, offset)
-    ms: mindspore.ops.tril_indices(rows, columns, offset)
+    pt: torch.tril_indices(rows, columns, offset, dtype=dtype_of(dtype))
+    tf: {call: "cast(tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] <= offset)), dtype)", composed: true}
+    pd: paddle.tril_indices(rows, columns, offset, dtype)
+    ms: mindspore.ops.tril_indices(rows, columns, offset, dtype=dtype_of(dtype))
   triu_indices:
     params: *triangle
     reference: np.array(np.triu_indices(rows, offset, columns))
-    returns: int64
-    pt: torch.triu_indices(rows, columns, offset)
-    tf: {call: "tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] >= offset))", composed: true}
-    pd: paddle.triu_indices(rows, columns, offset)
-    ms: mindspore.ops.triu_indices(rows, columns, offset)
+    pt: torch.triu_indices(rows, columns, offset, dtype=dtype_of(dtype))
+    tf: {call: "cast(tf.transpose(tf.where(tf.range(columns) - tf.range(rows)[:, None] >= offset)), dtype)", composed: true}
+    pd: paddle.triu_indices(rows, columns, offset, dtype)
+    ms: mindspore.ops.triu_indices(rows, columns, offset, dtype=dtype_of(dtype))
   vander:
     params: {x: {tensor: [float32, float64, int64], shape: [N]}, columns: {int: [1, 5], optional: true}, increasing: bool}
     sizes: {N: [1, 5+]}
@@ -159,13 +178,15 @@ operators:
         when: dtypes["x"] == "int64" and np.abs(np.vander(x.astype(float), columns, increasing)) >= 2.0**63
         fact: An integer power that does not fit in int64 has no right result.
   sequence_mask:
-    params: {lengths: {tensor: [int64, int32], rank: [1, 2], range: [0, 8]}, width: {int: [1, 8], optional: true}}
+    params:
+      lengths: {tensor: [int64, int32], rank: [1, 2], range: [0, 8]}
+      width: {int: [1, 8], optional: true}
+      dtype: {choice: [bool, int64, float32], default: bool}
     reference: np.arange(lengths.max() if width is None else width) < lengths[..., None]
-    returns: bool
-    pt: {call: "torch.arange(lengths.max() if width is None else width) < lengths[..., None]", composed: true}
-    tf: {call: "tf.sequence_mask(lengths, width)", defaults: {dtype: bool}}
-    pd: {call: "paddle.nn.functional.sequence_mask(lengths, width, 'bool')", defaults: {dtype: int64}}
-    ms: mindspore.ops.sequence_mask(lengths, width)
+    pt: {call: "cast(torch.arange(lengths.max() if width is None else width) < lengths[..., None], dtype)", composed: true}
+    tf: {call: "tf.sequence_mask(lengths, width, dtype_of(dtype))", defaults: {dtype: bool}}
+    pd: {call: "paddle.nn.functional.sequence_mask(lengths, width, dtype)", defaults: {dtype: int64}}
+    ms: {call: "mindspore.ops.sequence_mask(lengths, width)", when: dtype == "bool"}
 
   # Windows
   hann_window:
@@ -177,13 +198,13 @@ operators:
     pd: paddle.hann_window(length, periodic, dtype=dtype)
     ms: mindspore.ops.hann_window(length, periodic, dtype=dtype_of(dtype))
   hamming_window:
-    params: *window
+    params: {<<: *window, alpha: {choice: [0.54, 0.75], default: 0.54}, beta: {choice: [0.46, 0.25], default: 0.46}}
     accuracy: normwise
-    reference: scipy.signal.windows.hamming(length, not periodic)
-    pt: torch.hamming_window(length, periodic, dtype=dtype_of(dtype))
-    tf: tf.signal.hamming_window(length, periodic, dtype_of(dtype))
-    pd: paddle.hamming_window(length, periodic, dtype=dtype)
-    ms: mindspore.ops.hamming_window(length, periodic, dtype=dtype_of(dtype))
+    reference: scipy.signal.windows.general_cosine(length, [alpha, beta], not periodic)
+    pt: torch.hamming_window(length, periodic, alpha, beta, dtype=dtype_of(dtype))
+    tf: {call: "tf.signal.hamming_window(length, periodic, dtype_of(dtype))", when: alpha == 0.54 and beta == 0.46}
+    pd: paddle.hamming_window(length, periodic, alpha, beta, dtype=dtype)
+    ms: mindspore.ops.hamming_window(length, periodic, alpha, beta, dtype=dtype_of(dtype))
   blackman_window:
     params: *window
     accuracy: normwise

@@ -178,34 +178,52 @@ operators:
     pd: paddle.fft.rfftfreq(n, d, dtype)
     ms: mindspore.ops.rfftfreq(n, d, dtype_of(dtype))
   dct:
-    params: {x: {<<: *real, shape: [..., T]}, kind: [2, 3, 4], n: {int: [1, 9], optional: true}, norm: [ortho, null]}
+    params:
+      x: {<<: *real, shape: [..., T]}
+      kind: [2, 3, 4]
+      n: {int: [1, 9], optional: true}
+      norm: [ortho, null]
+      axis: &last {choice: [-1, 0], default: -1}
     grad: true
-    reference: scipy.fft.dct(x, kind, n, norm=norm)
+    reference: scipy.fft.dct(x, kind, n, axis, norm)
     pt: {missing: PyTorch has no cosine transform.}
-    tf: {call: "tf.signal.dct(x, kind, n, norm=norm)", defaults: {norm: null}}
+    tf: {call: "tf.signal.dct(x, kind, n, norm=norm)", when: axis == -1, defaults: {norm: null}}
     pd: {missing: Paddle has no cosine transform.}
-    ms: {call: "mindspore.scipy.fft.dct(x, kind, n, norm=norm)", when: kind == 2 and norm == "ortho", defaults: {norm: ortho}}
+    ms: {call: "mindspore.scipy.fft.dct(x, kind, n, axis, norm)", when: kind == 2 and norm == "ortho", defaults: {norm: ortho}}
   idct:
-    params: {x: {<<: *real, shape: [..., T]}, kind: [2, 3, 4]}
+    params:
+      x: {<<: *real, shape: [..., T]}
+      kind: [2, 3, 4]
+      n: {int: [1, 9], optional: true, default: null}
+      norm: {choice: [ortho, null], default: ortho}
+      axis: *last
     grad: true
-    reference: scipy.fft.idct(x, kind, norm="ortho")
+    reference: scipy.fft.idct(x, kind, n, axis, norm or "forward")
+    note: Without a norm the result is 2 T times the inverse, which SciPy calls the forward norm.
     pt: {missing: PyTorch has no cosine transform.}
-    tf: {call: "tf.signal.idct(x, kind, norm='ortho')", defaults: {norm: null}, note: Without a norm the result is 2 T times the inverse.}
+    tf: {call: "tf.signal.idct(x, kind, norm=norm)", when: n is None and axis == -1, defaults: {norm: null}}
     pd: {missing: Paddle has no cosine transform.}
-    ms: {call: "mindspore.scipy.fft.idct(x, kind, norm='ortho')", when: kind == 2, defaults: {norm: ortho}}
+    ms: {call: "mindspore.scipy.fft.idct(x, kind, n, axis, norm)", when: kind == 2 and norm == "ortho", defaults: {norm: ortho}}
   stft:
     params:
       x: {<<: *real, shape: [B, T]}
-      window: {<<: *real, dtype: x, shape: [size]}
+      window: {<<: *real, dtype: x, shape: [size - margin]}
       size: {int: [2, 8]}
       hop: {int: [1, 4]}
       center: bool
+      margin: {int: [0, "min(2, size - 1)"], default: 0}
+      pad_mode: {choice: [reflect, constant], default: reflect}
+      normalized: {choice: [false, true], default: false}
+      onesided: {choice: [true, false], default: true}
     sizes: {B: [1, 3+], T: [size, 20+]}
-    reference: ref.fft.stft(x, window, size, hop, center)
-    pt: torch.stft(x, size, hop, window=window, center=center, return_complex=True)
+    reference: ref.fft.stft(x, window, size, hop, center, margin, pad_mode, normalized, onesided)
+    pt: torch.stft(x, size, hop, size - margin, window, center, pad_mode, normalized, onesided, return_complex=True)
     tf:
       call: permute(tf.complex(*tf.keras.ops.stft(x, size, hop, size, window, center)), [0, 2, 1])
+      when: margin == 0 and pad_mode == "reflect" and not normalized and onesided
       defaults: {window: hann}
       note: Frames come before frequencies. The others default to a window of ones.
-    pd: paddle.signal.stft(x, size, hop, window=window, center=center)
-    ms: {call: "mindspore.ops.stft(x, size, hop, window=window, center=center, return_complex=True)", when: "center or size < x.shape[1]"}
+    pd: paddle.signal.stft(x, size, hop, size - margin, window, center, pad_mode, normalized, onesided)
+    ms:
+      call: mindspore.ops.stft(x, size, hop, size - margin, window, center, pad_mode.upper(), normalized, onesided, return_complex=True)
+      when: center or size < x.shape[1]

@@ -25,6 +25,15 @@ templates:
     depth: {int: [1, x.ndim]}
     index: {tensor: int64, shape: [K, depth], index: "min(x.shape[:depth])"}
   - &point_values {<<: *like, shape: "index.shape[:1] + x.shape[depth:]"}
+  - &off {choice: [false, true], default: false}
+  - &on {choice: [true, false], default: true}
+  - &table {weight: {tensor: float, shape: [V, D]}, index: {tensor: [int64, int32], shape: [..., L], index: V}}
+  - &padding {int: ["-weight.shape[0]", "weight.shape[0] - 1"], optional: true, default: null}
+  - &background {choice: [0, 1], default: 0}
+  - &limits
+    value: >-
+      [np.iinfo(x.dtype).min, np.iinfo(x.dtype).max] if "int" in x.dtype else [-255 * 2.0**120, 255 * 2.0**120] if x.dtype == "bfloat16"
+      else [np.finfo(x.dtype).min, np.finfo(x.dtype).max]
   - &repeats Where an index is repeated, which of its values is kept is not defined.
 operators:
   # Reading
@@ -44,12 +53,21 @@ operators:
     pd: paddle.gather(x, index, axis)
     ms: mindspore.ops.gather(x, index, axis)
     note: Takes whole slices. torch.gather takes single elements; see take_along_axis.
+    forms:
+      batched:
+        params: &batched {x: {tensor: *moved, shape: [B, N, ...]}, index: {tensor: [int64, int32], shape: [B, K], index: N}}
+        sizes: {K: [1, 6+]}
+        reference: &of_each_batch x[np.arange(len(x))[:, None], index]
+        pt: &by_subscript {call: "x[torch.arange(len(x))[:, None], index]", composed: true}
+        tf: tf.gather(x, index, axis=1, batch_dims=1)
+        pd: {missing: paddle.gather has no batch axes.}
+        ms: mindspore.ops.gather(x, index, 1, 1)
   take_along_axis:
-    params: *elements
+    params: {<<: *elements, broadcast: *on}
     reference: x[ref.indexing.along(index, axis)]
     pt: torch.gather(x, axis, index)
     tf: tf.experimental.numpy.take_along_axis(x, index, axis)
-    pd: paddle.take_along_axis(x, index, axis)
+    pd: {call: "paddle.take_along_axis(x, index, axis, broadcast=broadcast)", defaults: {broadcast: true}}
     ms: mindspore.ops.gather_elements(x, axis, index)
   take:
     params: {x: *array, index: {tensor: int64, shape: [..., K], index: x.size}}
@@ -61,6 +79,19 @@ operators:
     ms: {call: "mindspore.numpy.take(x, index)", defaults: {mode: clip}}
     conventions:
       - {targets: [tf, ms], when: (index >= x.size).any(), fact: "The default mode, clip, moves an index past the end to the last element."}
+    forms:
+      outside:
+        params: {x: *array, index: {tensor: int64, rank: [1, 2], range: [-40, 40]}, axis: {axis: x, optional: true}, mode: [clip, wrap]}
+        sizes: {}
+        reference: x.take(np.clip(index, 0, np.size(x, axis) - 1) if mode == "clip" else index % np.size(x, axis), axis)
+        conventions: []
+        pt:
+          call: torch.take(x, index.clamp(0, x.numel() - 1) if mode == "clip" else index % x.numel())
+          when: axis is None
+          composed: true
+        tf: tf.experimental.numpy.take(x, index, axis, mode=mode)
+        pd: {call: "paddle.take(x, index, mode)", when: axis is None}
+        ms: mindspore.numpy.take(x, index, axis, mode)
   gather_nd:
     params: *points
     sizes: {K: [0, 5+]}
@@ -69,6 +100,15 @@ operators:
     tf: tf.gather_nd(x, index)
     pd: paddle.gather_nd(x, index)
     ms: mindspore.ops.gather_nd(x, index)
+    forms:
+      batched:
+        params: *batched
+        sizes: {K: [1, 6+]}
+        reference: *of_each_batch
+        pt: *by_subscript
+        tf: tf.gather_nd(x, index[..., None], batch_dims=1)
+        pd: {missing: paddle.gather_nd has no batch axes.}
+        ms: {missing: mindspore.ops.gather_nd has no batch axes.}
   masked_select:
     params: {x: *array, mask: {tensor: bool, broadcast: x}}
     reference: ref.indexing.masked_select(x, mask)
@@ -76,35 +116,115 @@ operators:
     tf: tf.boolean_mask(x, tf.broadcast_to(mask, x.shape))
     pd: paddle.masked_select(x, mask)
     ms: {call: "mindspore.ops.masked_select(x, mask)", dtypes: [float32, int64, bool, complex64]}
+    forms:
+      slices:
+        params: {x: *array, axis: {int: [0, x.ndim - 1]}, mask: {tensor: bool, shape: ["x.shape[axis]"]}}
+        reference: &kept_slices x[(slice(None),) * axis + (mask,)]
+        pt: *kept_slices
+        tf: tf.boolean_mask(x, mask, axis)
+        pd: *kept_slices
+        ms: *kept_slices
+  getitem:  # x[None, index], x[:, None, index], x[None, :, index], x[index, None, index] and their like.
+    params: &subscripted
+      x: {tensor: *moved, shape: [A, B, C, D]}
+      index: {tensor: [int64, int32], shape: [K], index: min(x.shape)}
+      before: [0, 1]
+      new: [0, 1, 2]
+      between: [0, 1]
+      after: [0, 1]
+      again: [0, 1]
+    sizes: &box {A: [2, 3+], B: [2, 4+], C: [2, 3+], D: [2, 4+], K: [1, 4+]}
+    reference: &subscript x[(slice(None),) * before + (None,) * new + (slice(None),) * between + (index,) + (None,) * after + (index,) * again]
+    pt: *subscript
+    tf: &no_index_tensors {missing: A subscript takes no tensor of indices.}
+    pd: *subscript
+    ms: *subscript
   embedding:
-    params: {weight: {tensor: float, shape: [V, D]}, index: {tensor: [int64, int32], shape: [..., L], index: V}}
+    params: {<<: *table, padding_idx: *padding, scale_grad_by_freq: *off}
     sizes: {V: [1, 6+], D: [1, 4+], L: [1, 4+]}
-    reference: weight[index]
-    pt: torch.nn.functional.embedding(index, weight)
-    tf: tf.nn.embedding_lookup(weight, index)
-    pd: {call: "paddle.nn.functional.embedding(index, weight)", note: "padding_idx zeroes the output, where PyTorch zeroes only the gradient."}
-    ms: layer(mindspore.nn.Embedding(*weight.shape), embedding_table=weight)(index)
+    reference: ref.indexing.embedding(weight, index, padding_idx, scale_grad_by_freq)
+    conventions:
+      - targets: pd
+        when: padding_idx is not None
+        behaves_as: np.where(index[..., None] == padding_idx % len(weight), 0, reference())
+        fact: Paddle documents an output of zeros for padding_idx, where PyTorch zeroes only the gradient.
+    pt:
+      call: torch.nn.functional.embedding(index, weight, padding_idx=padding_idx, scale_grad_by_freq=scale_grad_by_freq)
+      defaults: &plain_lookup {padding_idx: null, scale_grad_by_freq: false}
+    tf: {call: "tf.nn.embedding_lookup(weight, index)", when: &plain padding_idx is None and not scale_grad_by_freq}
+    pd:
+      call: paddle.nn.functional.embedding(index, weight, padding_idx=padding_idx, scale_grad_by_freq=scale_grad_by_freq)
+      defaults: *plain_lookup
+    ms: {call: "layer(mindspore.nn.Embedding(*weight.shape), embedding_table=weight)(index)", when: *plain}
     forms:
       layer:
-        pt: layer(torch.nn.Embedding(*weight.shape), weight=weight)(index)
-        pd: layer(paddle.nn.Embedding(*weight.shape), weight=weight)(index)
+        pt: layer(torch.nn.Embedding(*weight.shape, padding_idx=padding_idx, scale_grad_by_freq=scale_grad_by_freq), weight=weight)(index)
+        pd: layer(paddle.nn.Embedding(*weight.shape, padding_idx=padding_idx, scale_grad_by_freq=scale_grad_by_freq), weight=weight)(index)
+      max_norm: &max_norm  # PyTorch and Paddle overwrite the rows, so they get a copy, and that step has no gradient.
+        params: {<<: *table, weight: {tensor: float, shape: [V, D], finite: true}, max_norm: [1.0, 0.25, 5.0], p: [2.0, 1.0, 3.0]}
+        accuracy: normal
+        grad: false
+        reference: ref.linalg.renorm(weight, p, 0, max_norm)[index]
+        conventions: []
+        pt: torch.nn.functional.embedding(index, weight.clone(), max_norm=max_norm, norm_type=p)
+        tf: {call: "tf.nn.embedding_lookup(weight, index, max_norm)", when: p == 2}
+        pd: paddle.nn.functional.embedding(index, weight.clone(), max_norm=max_norm, norm_type=p)
+        ms: {missing: mindspore.nn.Embedding has no max_norm.}
+      max_norm_layer:
+        <<: *max_norm
+        pt: layer(torch.nn.Embedding(*weight.shape, max_norm=max_norm, norm_type=p), weight=weight.clone())(index)
+        tf: {missing: tf.keras.layers.Embedding has no max_norm.}
+        pd: layer(paddle.nn.Embedding(*weight.shape, max_norm=max_norm, norm_type=p), weight=weight.clone())(index)
   embedding_bag:
-    params: {weight: {tensor: float, shape: [V, D]}, index: {tensor: int64, shape: [B, L], index: V}, mode: [sum, mean, max]}
+    params:
+      weight: {tensor: float, shape: [V, D]}
+      index: {tensor: int64, shape: [B, L], index: V}
+      mode: [sum, mean, max]
+      per_sample_weights: {tensor: float, dtype: weight, shape: [B, L], optional: true, default: null}
+      padding_idx: *padding
+      bags: {choice: [rows, starts, bounds], default: rows}
+      allow_fast_lookup: *off
     sizes: {V: [1, 6+], D: [1, 4+], B: [1, 3+], L: [1, 4+]}
     accuracy: normal
-    reference: '{"sum": np.sum, "mean": np.mean, "max": np.max}[mode](weight[index], 1)'
-    pt: torch.nn.functional.embedding_bag(index, weight, mode=mode)
-    tf: {call: "tf.nn.embedding_lookup_sparse(weight, tf.RaggedTensor.from_tensor(index), None, mode)", when: mode != "max"}
+    reference: ref.indexing.embedding_bag(weight, index, mode, per_sample_weights, padding_idx)
+    pt:
+      call: >-
+        torch.nn.functional.embedding_bag(index, weight, mode=mode, per_sample_weights=per_sample_weights, padding_idx=padding_idx)
+        if bags == "rows" else torch.nn.functional.embedding_bag(index.reshape(-1), weight,
+        torch.arange(len(index) + (bags == "bounds")) * index.shape[1], mode=mode, include_last_offset=bags == "bounds",
+        per_sample_weights=None if per_sample_weights is None else per_sample_weights.reshape(-1), padding_idx=padding_idx)
+      when: mode == "sum" or per_sample_weights is None
+    tf:
+      call: >-
+        tf.nn.embedding_lookup_sparse(weight, tf.RaggedTensor.from_tensor(index),
+        None if per_sample_weights is None else tf.RaggedTensor.from_tensor(per_sample_weights), mode,
+        allow_fast_lookup=allow_fast_lookup)
+      when: padding_idx is None and (mode == "sum" or (mode == "mean" and per_sample_weights is None))
     pd:
       call: '{"sum": paddle.sum, "mean": paddle.mean, "max": paddle.amax}[mode](paddle.nn.functional.embedding(index, weight), 1)'
+      when: &whole_rows padding_idx is None and per_sample_weights is None
       composed: true
     ms:
       call: '{"sum": mindspore.ops.sum, "mean": mindspore.ops.mean, "max": mindspore.ops.amax}[mode](mindspore.ops.gather(weight, index, 0), 1)'
+      when: *whole_rows
       composed: true
+    forms:
+      max_norm:
+        params:
+          weight: {tensor: [float32, float64], shape: [V, D], finite: true}
+          index: {tensor: int64, shape: [B, L], index: V}
+          max_norm: [1.0, 0.25, 5.0]
+          p: [2.0, 1.0, 3.0]
+        grad: false
+        reference: ref.linalg.renorm(weight, p, 0, max_norm)[index].sum(1)
+        pt: torch.nn.functional.embedding_bag(index, weight.clone(), max_norm=max_norm, norm_type=p, mode="sum")
+        tf: {call: "tf.nn.embedding_lookup_sparse(weight, tf.RaggedTensor.from_tensor(index), None, 'sum', max_norm)", when: p == 2}
+        pd: &no_bags {missing: There is no embedding bag.}
+        ms: *no_bags
 
   # Writing single elements along an axis
   scatter:
-    params: {<<: *elements, values: *element_values}
+    params: {<<: *elements, values: *element_values, broadcast: *on}
     reference: ref.indexing.scatter(x, axis, index, values)
     pt: torch.scatter(x, axis, index, values)
     tf:
@@ -112,11 +232,13 @@ operators:
         tf.tensor_scatter_nd_update(x, tf.where(np.eye(x.ndim, dtype=bool)[axis], tf.reshape(index, [-1, 1]), tf.where(index >= 0)),
         tf.reshape(values, [-1]))
       composed: true
-    pd: paddle.put_along_axis(x, index, values, axis)
+    pd: {call: "paddle.put_along_axis(x, index, values, axis, broadcast=broadcast)", defaults: {broadcast: true}}
     ms: mindspore.ops.scatter(x, axis, index, values)
     conventions:
       - {when: "ref.indexing.hits(x, ref.indexing.along(index, axis)) > 1", fact: *repeats}
       - {targets: ms, when: &past_the_end "(index >= x.shape[axis]).any()", fact: An index out of range is documented as undefined behaviour.}
+    forms:
+      elements: {ms: "mindspore.ops.tensor_scatter_elements(x, index, values, axis)"}
   scatter_add:
     params: {<<: *elements, x: {tensor: *summed, rank: [1, 3]}, values: *element_values}
     accuracy: normal
@@ -161,6 +283,24 @@ operators:
     pd: paddle.index_put(x, tuple(index.unbind(1)), values)
     ms: mindspore.ops.TensorScatterUpdate()(x, index, values)
     conventions: [{when: "ref.indexing.hits(x, tuple(index.T)) > 1", fact: *repeats}]
+  setitem:  # Assignment through the subscripts of getitem.
+    params:
+      <<: *subscripted
+      index: {tensor: [int64, int32], shape: [K], index: min(x.shape), structure: unique}
+      values:
+        <<: *like
+        shape: >-
+          np.broadcast_to(0, x.shape)[(slice(None),) * before + (None,) * new + (slice(None),) * between + ([0] * K,)
+          + (None,) * after + ([0] * K,) * again].shape
+    sizes: {<<: *box, K: [1, "min(A, B, C, D)"]}
+    reference: >-
+      ref.indexing.update(x, (slice(None),) * before + (None,) * new + (slice(None),) * between + (index,) + (None,) * after + (index,) * again,
+      values)
+    pt: &assignment >-
+      assigned(x, (slice(None),) * before + (None,) * new + (slice(None),) * between + (index,) + (None,) * after + (index,) * again, values)
+    tf: *no_index_tensors
+    pd: *assignment
+    ms: *assignment
   scatter_nd_add:
     params: {<<: *points, x: {tensor: *summed, rank: [1, 4]}, values: *point_values}
     sizes: {K: [0, 5+]}
@@ -170,6 +310,8 @@ operators:
     tf: tf.tensor_scatter_nd_add(x, index, values)
     pd: paddle.scatter_nd_add(x, index, values)
     ms: mindspore.ops.tensor_scatter_add(x, index, values)
+    forms:
+      index_put: {pd: "paddle.index_put(x, tuple(index.unbind(1)), values, accumulate=True)"}
   scatter_nd:
     params:
       shape: {ints: [1, 4], length: [1, 4]}
@@ -189,23 +331,26 @@ operators:
       rows: {tensor: int64, shape: [K], index: "shape[0]", structure: unique}
       columns: {tensor: int64, shape: [K], index: "shape[1]"}
       values: {tensor: [float32, float64, int64], shape: [K]}
+      fill: *background
     sizes: {K: [1, "shape[0]"]}
-    reference: ref.indexing.update(np.zeros(shape, values.dtype), (rows, columns), values)
-    pt: torch.sparse_coo_tensor(torch.stack([rows, columns]), values, shape, check_invariants=True).to_dense()
-    tf: tf.sparse.to_dense(tf.sparse.reorder(tf.SparseTensor(tf.stack([rows, columns], 1), values, shape)))
-    pd: paddle.sparse.sparse_coo_tensor(paddle.stack([rows, columns]), values, shape, stop_gradient=values.stop_gradient).to_dense()
-    ms: mindspore.COOTensor(mindspore.ops.stack([rows, columns], 1), values, tuple(shape)).to_dense()
+    reference: ref.indexing.update(np.full(shape, fill, values.dtype), (rows, columns), values)
+    pt: {call: "torch.sparse_coo_tensor(torch.stack([rows, columns]), values, shape, check_invariants=True).to_dense()", when: fill == 0}
+    tf: tf.sparse.to_dense(tf.sparse.reorder(tf.SparseTensor(tf.stack([rows, columns], 1), values, shape)), fill)
+    pd:
+      call: paddle.sparse.sparse_coo_tensor(paddle.stack([rows, columns]), values, shape, stop_gradient=values.stop_gradient).to_dense()
+      when: fill == 0
+    ms: {call: "mindspore.COOTensor(mindspore.ops.stack([rows, columns], 1), values, tuple(shape)).to_dense()", when: fill == 0}
 
   # Writing whole slices
   index_add:
-    params: {<<: *slices, x: {tensor: *summed, rank: [1, 4]}, values: *slice_values}
+    params: {<<: *slices, x: {tensor: *summed, rank: [1, 4]}, values: *slice_values, alpha: {choice: [1, 2, -3], default: 1}}
     sizes: {K: [1, 4+]}
     accuracy: normal
-    reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), values, "sum")
-    pt: torch.index_add(x, axis, index, values)
-    tf: {call: "tf.tensor_scatter_nd_add(x, index[:, None], values)", when: "axis in (0, -x.ndim)"}
-    pd: paddle.index_add(x, index, axis, values)
-    ms: {call: "mindspore.ops.index_add(mindspore.Parameter(x.copy()), cast(index, 'int32'), values, axis)", grad: false}
+    reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), ref.elementwise.scaled(values, alpha), "sum")
+    pt: {call: "torch.index_add(x, axis, index, values, alpha=alpha)", defaults: {alpha: 1}}
+    tf: {call: "tf.tensor_scatter_nd_add(x, index[:, None], values)", when: "axis in (0, -x.ndim) and alpha == 1"}
+    pd: {call: "paddle.index_add(x, index, axis, values, alpha=alpha)", defaults: {alpha: 1}}
+    ms: {call: "mindspore.ops.index_add(mindspore.Parameter(x.copy()), cast(index, 'int32'), values, axis)", when: alpha == 1, grad: false}
   index_copy:
     params:
       x: {tensor: *moved, shape: [N, ...]}
@@ -223,14 +368,19 @@ operators:
       index: {tensor: int64, shape: [K], index: N}
       values: {<<: *like, shape: [K, ...]}
       reduce: [amax, amin]
+      include_self: *on
     sizes: {N: [1, 5+], K: [1, 5+]}
-    reference: ref.indexing.update(x, (index,), values, reduce)
-    pt: torch.index_reduce(x, 0, index, values, reduce)
-    tf: tf.tensor_scatter_nd_max(x, index[:, None], values) if reduce == "amax" else tf.tensor_scatter_nd_min(x, index[:, None], values)
-    pd: paddle.put_along_axis(x, index.reshape([-1] + [1] * (x.ndim - 1)).expand(values.shape), values, 0, reduce)
-    ms: >-
-      mindspore.ops.tensor_scatter_max(x, index[:, None], values) if reduce == "amax"
-      else mindspore.ops.tensor_scatter_min(x, index[:, None], values)
+    reference: ref.indexing.update(x, (index,), values, reduce, include_self)
+    pt: torch.index_reduce(x, 0, index, values, reduce, include_self=include_self)
+    tf:
+      call: tf.tensor_scatter_nd_max(x, index[:, None], values) if reduce == "amax" else tf.tensor_scatter_nd_min(x, index[:, None], values)
+      when: include_self
+    pd: paddle.put_along_axis(x, index.reshape([-1] + [1] * (x.ndim - 1)).expand(values.shape), values, 0, reduce, include_self)
+    ms:
+      call: >-
+        mindspore.ops.tensor_scatter_max(x, index[:, None], values) if reduce == "amax"
+        else mindspore.ops.tensor_scatter_min(x, index[:, None], values)
+      when: include_self
   index_fill:
     params: {<<: *slices, index: {tensor: int64, shape: [K], index: "x.shape[axis]"}, fill: [1, 0]}
     sizes: {K: [1, 3+]}
@@ -243,6 +393,16 @@ operators:
       composed: true
     pd: paddle.index_fill(x, index, axis, fill)
     ms: mindspore.ops.index_fill(x, axis, cast(index, "int32"), fill)
+    forms:
+      ends:
+        params:
+          x: {tensor: real, rank: [1, 2]}
+          axis: {axis: x}
+          index: {tensor: int64, shape: [K], index: "x.shape[axis]"}
+          limits: *limits
+          end: [1, 0]
+          fill: {value: "limits[end]"}
+        tf: {missing: There is no such function that takes a number.}
   select_scatter:
     params:
       x: *array
@@ -254,6 +414,16 @@ operators:
     tf: {call: "tf.tensor_scatter_nd_update(x, [[range(x.shape[0])[at]]], values[None])", when: "axis in (0, -x.ndim)"}
     pd: paddle.select_scatter(x, values, axis, at)
     ms: mindspore.ops.select_scatter(x, values, axis, at)
+    forms:
+      masks:  # x[None, :, ..., at] = values[None]
+        params:
+          x: {tensor: *moved, rank: [2, 4]}
+          axis: [-1]
+          at: {int: [0, "x.shape[-1] - 1"]}
+          values: {<<: *like, shape: "x.shape[:-1]"}
+        tf: >-
+          tf.raw_ops.TensorStridedSliceUpdate(input=x, value=values[None], begin=[0, 1, 0, at], end=[0, 0, 0, at + 1], strides=[1, 1, 1, 1],
+          new_axis_mask=1, begin_mask=2, end_mask=2, ellipsis_mask=4, shrink_axis_mask=8)
   slice_scatter:
     params:
       x: *array
@@ -288,13 +458,13 @@ operators:
 
   # Diagonals and triangles
   diag:
-    params: {x: {tensor: *moved, shape: [N]}, offset: *offset}
+    params: {x: {tensor: *moved, shape: [N]}, offset: *offset, fill: *background}
     sizes: {N: [0, 5+]}
-    reference: np.diag(x, offset)
-    pt: torch.diag(x, offset)
-    tf: tf.experimental.numpy.diag(x, offset)
-    pd: paddle.diag(x, offset)
-    ms: {call: "mindspore.numpy.diag(x, offset)", dtypes: [float32, int64, bool], note: ops.diag takes no offset.}
+    reference: ref.indexing.diag_embed(x, offset, fill)
+    pt: {call: "torch.diag(x, offset)", when: fill == 0}
+    tf: {call: "tf.experimental.numpy.diag(x, offset)", when: fill == 0}
+    pd: paddle.diag(x, offset, fill)
+    ms: {call: "mindspore.numpy.diag(x, offset)", when: fill == 0, dtypes: [float32, int64, bool], note: ops.diag takes no offset.}
   diagflat:
     params: {x: {tensor: *moved, shape: [N, M]}, offset: *offset}
     sizes: {N: [1, 3+], M: [1, 3+]}
@@ -304,28 +474,41 @@ operators:
     pd: paddle.diagflat(x, offset)
     ms: mindspore.ops.diagflat(x, offset)
   diag_embed:
-    params: {x: {tensor: *moved, shape: [..., N]}, offset: *offset}
+    params:
+      x: {tensor: *moved, shape: [..., N]}
+      offset: *offset
+      axes: {choice: [[-2, -1], [0, 1], [-1, 0]], default: [-2, -1]}
+      fill: *background
     sizes: {N: [1, 4+]}
-    reference: ref.indexing.diag_embed(x, offset)
-    pt: torch.diag_embed(x, offset)
-    tf: tf.linalg.diag(x, k=offset)
-    pd: paddle.diag_embed(x, offset)
-    ms: mindspore.ops.diag_embed(x, offset)
+    reference: np.moveaxis(ref.indexing.diag_embed(x, offset, fill), [-2, -1], axes)
+    pt: {call: "torch.diag_embed(x, offset, axes[0], axes[1])", when: fill == 0}
+    tf: {call: "tf.linalg.diag(x, k=offset, padding_value=tf.cast(fill, x.dtype))", when: "axes == [-2, -1]"}
+    pd: {call: "paddle.diag_embed(x, offset, axes[0], axes[1])", when: fill == 0}
+    ms: {call: "mindspore.ops.diag_embed(x, offset, axes[0], axes[1])", when: fill == 0}
+    forms:
+      rectangular:
+        params: {x: {tensor: *moved, shape: [..., N]}, rows: {int: [N, N + 2]}, columns: {int: [N, "N + 2 if rows == N else N"]}}
+        reference: ref.indexing.diagonal_scatter(np.zeros((*x.shape[:-1], rows, columns), x.dtype), x, 0)
+        pt: {call: "torch.diagonal_scatter(x.new_zeros([*x.shape[:-1], rows, columns]), x, 0, -2, -1)", composed: true}
+        tf: tf.linalg.diag(x, num_rows=rows, num_cols=columns)
+        pd: &square {missing: The result is always square.}
+        ms: *square
   diagonal:
     params: {x: {tensor: *moved, rank: [2, 4]}, offset: {int: [-2, 2]}, order: {permutation: x}}
     reference: np.diagonal(x, offset, *order[:2])
-    pt: torch.diagonal(x, offset, *order[:2])
-    tf: tf.experimental.numpy.diagonal(x, offset, *order[:2])
-    pd: paddle.diagonal(x, offset, *order[:2])
-    ms: mindspore.ops.diagonal(x, offset, *order[:2])
+    pt: torch.diagonal(x, offset, order[0], order[1])
+    tf: tf.experimental.numpy.diagonal(x, offset, order[0], order[1])
+    pd: paddle.diagonal(x, offset, order[0], order[1])
+    ms: mindspore.ops.diagonal(x, offset, order[0], order[1])
   diagonal_scatter:
     params:
       x: *matrices
       offset: {int: [1 - N, M - 1]}
       values: {<<: *like, shape: [..., "min(N + min(offset, 0), M - max(offset, 0))"]}
+      swapped: *off  # The same diagonal, named with the axes in the other order.
     sizes: {N: [1, 4+], M: [1, 4+]}
     reference: ref.indexing.diagonal_scatter(x, values, offset)
-    pt: torch.diagonal_scatter(x, values, offset, -2, -1)
+    pt: torch.diagonal_scatter(x, values, -offset, -1, -2) if swapped else torch.diagonal_scatter(x, values, offset, -2, -1)
     tf: tf.linalg.set_diag(x, values, k=offset)
     pd: paddle.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
     ms: mindspore.ops.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
@@ -350,24 +533,33 @@ operators:
 
   # Converting indices
   one_hot:
-    params: {index: {tensor: int64, rank: [0, 3], index: classes}, classes: {int: [1, 6]}}
-    reference: np.eye(classes, dtype=int)[index]
-    pt: torch.nn.functional.one_hot(index, classes)
-    tf: {call: "tf.one_hot(index, classes)", returns: float32}
-    pd: {call: "paddle.nn.functional.one_hot(index, classes)", returns: float32}
-    ms: mindspore.ops.one_hot(index, classes)
+    params:
+      index: {tensor: int64, rank: [0, 3], index: classes}
+      classes: {int: [1, 6]}
+      axis: {choice: [-1, 0], default: -1}
+      on_value: {choice: [1, 5], default: 1}
+      off_value: {choice: [0, -2], default: 0}
+      dtype: {choice: [float32, int32, float64], default: float32}
+    reference: np.moveaxis(np.where(np.eye(classes, dtype=bool)[index], on_value, off_value), -1, axis)
+    pt: {call: "torch.nn.functional.one_hot(index, classes)", when: &zeros_and_ones axis == -1 and on_value == 1 and off_value == 0}
+    tf: {call: "tf.one_hot(index, classes, tf.cast(on_value, dtype), tf.cast(off_value, dtype), axis, dtype)", returns: dtype}
+    pd: {call: "paddle.nn.functional.one_hot(index, classes)", when: *zeros_and_ones, returns: float32}
+    ms: mindspore.ops.one_hot(index, classes, on_value, off_value, axis)
     conventions:
       - targets: [tf, ms]
         when: (index >= classes).any()
         fact: Every position that no index names is documented to get off_value, so an index past the end gives a row of zeros.
   unravel_index:
-    params: {shape: {ints: [1, 5], length: [1, 4]}, flat: {tensor: [int64, int32], shape: [K], index: math.prod(shape)}}
+    params:
+      shape: {ints: [1, 5], length: [1, 4]}
+      flat: {tensor: [int64, int32], shape: [K], index: math.prod(shape)}
+      order: {choice: [C, F], default: C}
     sizes: {K: [1, 5+]}
-    reference: np.unravel_index(flat, shape)
+    reference: np.unravel_index(flat, shape, order)
     returns: index
-    pt: torch.unravel_index(flat, shape)
-    tf: tf.unstack(tf.unravel_index(flat, tf.constant(shape, flat.dtype)))
+    pt: {call: "torch.unravel_index(flat, shape)", when: order == "C"}
+    tf: {call: "tf.unstack(tf.unravel_index(flat, tf.constant(shape, flat.dtype)))", when: order == "C"}
     pd: {missing: No function turns flat indices into coordinates.}
-    ms: mindspore.numpy.unravel_index(flat, tuple(shape))
+    ms: mindspore.numpy.unravel_index(flat, tuple(shape), order)
     conventions:
       - {targets: ms, when: (flat >= math.prod(shape)).any(), fact: mindspore.numpy.unravel_index is documented to clip an index past the end.}

@@ -11,6 +11,9 @@ templates:
   - &symmetric {a: {tensor: *lapack, shape: [..., N, N], structure: symmetric}}
   - &spd {a: {tensor: *lapack, shape: [..., N, N], structure: spd}}
   - &rhs {b: {tensor: *lapack, dtype: a, shape: [..., N, K], finite: true}}
+  - &off {choice: [false, true], default: false}
+  # A matrix is stored as it is, or as its transpose or adjoint with the flag that undoes that. The result is the same.
+  - &stored {choice: [plain, transpose, adjoint], default: plain}
   - &unread BLAS does not read the addend when beta is 0, so its NaN and infinity are dropped. PyTorch documents this.
 operators:
   # Products
@@ -30,20 +33,54 @@ operators:
         pt: torch.mm(a, b)
         pd: paddle.mm(a, b)
         ms: mindspore.ops.mm(a, b)
+      transposed:
+        params: {a: {tensor: *numeric, shape: [..., M, K]}, b: {tensor: *numeric, dtype: a, shape: [..., K, N]}, left: *stored, right: *stored}
+        tf: >-
+          tf.matmul(a if left == "plain" else tf.linalg.matrix_transpose(a, conjugate=left == "adjoint"),
+          b if right == "plain" else tf.linalg.matrix_transpose(b, conjugate=right == "adjoint"),
+          left == "transpose", right == "transpose", left == "adjoint", right == "adjoint")
+        pd: paddle.matmul(a if left == "plain" else a.mT, b if right == "plain" else b.mT, left != "plain", right != "plain")
+      sparse:
+        params:
+          a: {tensor: [float32, bfloat16], shape: [M, K], finite: true}
+          b: {tensor: float, dtype: a, shape: [K, N], finite: true}
+          a_is_sparse: bool
+          b_is_sparse: bool
+        tf: tf.matmul(a, b, a_is_sparse=a_is_sparse, b_is_sparse=b_is_sparse)
+  int_matmul:
+    params: {a: {tensor: int8, shape: [M, K]}, b: {tensor: int8, dtype: a, shape: [K, N]}}
+    reference: a.astype(np.int32) @ b.astype(np.int32)
+    returns: int32
+    pt: torch._int_mm(a, b)
+    tf: tf.matmul(a, b, output_type=tf.int32)
+    pd: {missing: paddle.matmul has no CPU kernel for int8.}
+    ms: {missing: No product widens its operands.}
   bmm:
-    params: {a: {tensor: *numeric, shape: [B, M, K]}, b: {tensor: *numeric, dtype: a, shape: [B, K, N]}}
+    params: {a: {tensor: *numeric, shape: [B, M, K]}, b: {tensor: *numeric, dtype: a, shape: [B, K, N]}, adjoint_a: *off, adjoint_b: *off}
     reference: np.matmul(a, b)
     pt: torch.bmm(a, b)
-    tf: tf.raw_ops.BatchMatMulV2(x=a, y=b)
+    tf:
+      call: >-
+        tf.raw_ops.BatchMatMulV2(x=tf.linalg.adjoint(a) if adjoint_a else a, y=tf.linalg.adjoint(b) if adjoint_b else b,
+        adj_x=adjoint_a, adj_y=adjoint_b)
+      defaults: {adj_x: false, adj_y: false}
     pd: paddle.bmm(a, b)
     ms: mindspore.ops.bmm(a, b)
   mv:
-    params: {a: {tensor: *numeric, shape: [M, K]}, b: {tensor: *numeric, dtype: a, shape: [K]}}
+    params: {a: {tensor: *numeric, shape: [M, K]}, b: {tensor: *numeric, dtype: a, shape: [K]}, transposed: *off}
     reference: a @ b
     pt: torch.mv(a, b)
-    tf: tf.linalg.matvec(a, b)
+    tf: tf.linalg.matvec(permute(a, [1, 0]), b, transpose_a=True) if transposed else tf.linalg.matvec(a, b)
     pd: paddle.mv(a, b)
     ms: mindspore.ops.mv(a, b)
+    forms:
+      sparse:
+        params:
+          a: {tensor: float32, shape: [M, K], finite: true}
+          b: {tensor: float, dtype: a, shape: [K], finite: true}
+          a_is_sparse: bool
+          b_is_sparse: bool
+        tf: tf.linalg.matvec(a, b, a_is_sparse=a_is_sparse, b_is_sparse=b_is_sparse)
   dot:
     params: {a: {tensor: *numeric, shape: [K]}, b: {tensor: *numeric, dtype: a, shape: [K]}}
     reference: a @ b
@@ -198,13 +235,24 @@ operators:
     tf: tf.linalg.cross(a, b)
     pd: paddle.cross(a, b, -1)
     ms: mindspore.ops.cross(a, b, -1)
+    forms:
+      axis:
+        params: {a: {tensor: *numeric, shape: [3, N, 3]}, b: {tensor: *numeric, dtype: a, shape: a}, axis: [0, -1, 2, -3]}
+        reference: np.moveaxis(np.cross(np.moveaxis(a, axis, -1), np.moveaxis(b, axis, -1)), -1, axis)
+        pt: torch.cross(a, b, axis)
+        tf: {missing: It always takes the last axis.}
+        pd: paddle.cross(a, b, axis)
+        ms: mindspore.ops.cross(a, b, axis)
   trace:
-    params: {a: {tensor: [float, complex, int64], shape: [M, N]}}
-    reference: np.trace(a)
-    pt: torch.trace(a)
-    tf: tf.linalg.trace(a)
-    pd: paddle.trace(a)
-    ms: mindspore.ops.trace(a)
+    params:
+      a: {tensor: [float, complex, int64], shape: [M, N]}
+      offset: {choice: [0, 1, -2], default: 0}
+      axes: {choice: [[0, 1], [-1, 0]], default: [0, 1]}
+    reference: np.trace(a, offset, *axes)
+    pt: {call: torch.trace(a), when: offset == 0}
+    tf: {call: tf.linalg.trace(a), when: offset == 0}
+    pd: paddle.trace(a, offset, axes[0], axes[1])
+    ms: {call: mindspore.ops.trace(a), when: offset == 0}
   linear:
     params:
       x: {tensor: float, shape: [..., I]}
@@ -222,30 +270,36 @@ operators:
         params:
           x: {tensor: float, shape: [N, I]}
           weight: {tensor: float, dtype: x, shape: [O, I]}
-          bias: {tensor: float, dtype: x, shape: [O]}
-        pt: layer(torch.nn.Linear(weight.shape[1], weight.shape[0]), weight=weight, bias=bias)(x)
+          bias: {tensor: float, dtype: x, shape: [O], optional: true}
+        pt: layer(torch.nn.Linear(weight.shape[1], weight.shape[0], bias is not None), weight=weight, bias=bias)(x)
         tf:
-          call: layer(tf.keras.layers.Dense(weight.shape[0], dtype=x.dtype.name), kernel=permute(weight, [1, 0]), bias=bias)(x)
+          call: >-
+            layer(tf.keras.layers.Dense(weight.shape[0], use_bias=bias is not None, dtype=x.dtype.name),
+            kernel=permute(weight, [1, 0]), bias=bias)(x)
           slow: true
-        pd: layer(paddle.nn.Linear(weight.shape[1], weight.shape[0]), weight=permute(weight, [1, 0]), bias=bias)(x)
-        ms: layer(mindspore.nn.Dense(weight.shape[1], weight.shape[0]), weight=weight, bias=bias)(x)
+        pd: >-
+          layer(paddle.nn.Linear(weight.shape[1], weight.shape[0], bias_attr=False if bias is None else None),
+          weight=permute(weight, [1, 0]), bias=bias)(x)
+        ms: layer(mindspore.nn.Dense(weight.shape[1], weight.shape[0], has_bias=bias is not None), weight=weight, bias=bias)(x)
   bilinear:
     params:
       x: {tensor: float, shape: [N, I], finite: true}
       y: {tensor: float, dtype: x, shape: [N, J], finite: true}
       weight: {tensor: float, dtype: x, shape: [O, I, J], finite: true}
-      bias: {tensor: float, dtype: x, shape: [O]}
+      bias: {tensor: float, dtype: x, shape: [O], optional: true}
     note: The order of the products is free, so infinite factors have no one right result.
-    reference: np.sum((x @ weight) * y, -1).T + bias
+    reference: np.sum((x @ weight) * y, -1).T + (0 if bias is None else bias)
     pt: torch.nn.functional.bilinear(x, y, weight, bias)
-    tf: {call: "tf.einsum('ni,oij,nj->no', x, weight, y) + bias", composed: true}
-    pd: paddle.nn.functional.bilinear(x, y, weight, bias[None])
+    tf: {call: "tf.einsum('ni,oij,nj->no', x, weight, y) + (0 if bias is None else bias)", composed: true}
+    pd: paddle.nn.functional.bilinear(x, y, weight, None if bias is None else bias[None])
     ms: mindspore.ops.bidense(x, y, weight, bias)
     forms:
       layer:
-        pt: layer(torch.nn.Bilinear(*weight.shape[1:], weight.shape[0]), weight=weight, bias=bias)(x, y)
-        pd: layer(paddle.nn.Bilinear(*weight.shape[1:], weight.shape[0]), weight=weight, bias=bias[None])(x, y)
-        ms: layer(mindspore.nn.BiDense(*weight.shape[1:], weight.shape[0]), weight=weight, bias=bias)(x, y)
+        pt: layer(torch.nn.Bilinear(*weight.shape[1:], weight.shape[0], bias=bias is not None), weight=weight, bias=bias)(x, y)
+        pd: >-
+          layer(paddle.nn.Bilinear(*weight.shape[1:], weight.shape[0], bias_attr=False if bias is None else None),
+          weight=weight, bias=None if bias is None else bias[None])(x, y)
+        ms: layer(mindspore.nn.BiDense(*weight.shape[1:], weight.shape[0], has_bias=bias is not None), weight=weight, bias=bias)(x, y)
 
   # Determinants, inverses and solvers
   det:
@@ -275,11 +329,11 @@ operators:
     ms: {call: mindspore.ops.slogdet(a), when: *two_rows, returns: a}
     forms: {alias: {pt: torch.slogdet(a)}}
   inv:
-    params: *invertible
+    params: {<<: *invertible, adjoint: *off}
     accuracy: normwise
     reference: np.linalg.inv(a)
     pt: torch.linalg.inv(a)
-    tf: tf.linalg.inv(a)
+    tf: tf.linalg.inv(tf.linalg.adjoint(a), adjoint=True) if adjoint else tf.linalg.inv(a)
     pd: paddle.linalg.inv(a)
     ms: {call: mindspore.ops.inverse(a), when: *two_rows, note: mindspore.ops.inv is the elementwise reciprocal.}
     forms: {inverse: {pt: torch.inverse(a)}}
@@ -296,15 +350,25 @@ operators:
     tf: {call: "tf.linalg.pinv(a, rtol)", dtypes: float}
     pd: {call: "paddle.linalg.pinv(a, rtol)", dtypes: float, note: A complex matrix must be Hermitian., defaults: {rcond: 1e-15}}
     ms: {call: "mindspore.ops.pinv(a, rtol=rtol)", when: a.size > 0}
-    forms: {pinverse: {pt: {call: "torch.pinverse(a, rtol)", defaults: {rcond: 1e-15}}}}
+    forms:
+      pinverse: {pt: {call: "torch.pinverse(a, rtol)", defaults: {rcond: 1e-15}}}
+      hermitian:
+        params: {a: {tensor: [float32, float64], shape: [..., N, N], structure: symmetric}, rtol: [0.0013, 0.37], atol: [0.0, 0.7]}
+        grad: false
+        reference: np.linalg.pinv(a, np.maximum(rtol, atol / np.linalg.norm(a, 2, (-2, -1))) if atol else rtol)
+        pt: torch.linalg.pinv(a, atol=atol, rtol=rtol, hermitian=True)
+        tf: {missing: tf.linalg.pinv treats every matrix alike.}
+        pd: {call: "paddle.linalg.pinv(a, rtol, hermitian=True)", when: atol == 0}
+        ms: {call: "mindspore.ops.pinv(a, atol=atol, rtol=rtol, hermitian=True)", when: a.size > 0}
   solve:
-    params: {<<: [*invertible, *rhs]}
+    params: {<<: [*invertible, *rhs], adjoint: *off}
     accuracy: normwise
     reference: ref.linalg.solve(a, b)
-    pt: torch.linalg.solve(a, b)
-    tf: tf.linalg.solve(a, b)
-    pd: paddle.linalg.solve(a, b)
-    ms: mindspore.ops.matrix_solve(a, b)
+    note: With `adjoint`, the API is given the adjoint system and the flag that undoes that.
+    pt: torch.linalg.solve(a.mH, b.mH, left=False).mH if adjoint else torch.linalg.solve(a, b)
+    tf: tf.linalg.solve(tf.linalg.adjoint(a), b, adjoint=True) if adjoint else tf.linalg.solve(a, b)
+    pd: paddle.linalg.solve(a.mT, b.mT, left=False).mT if adjoint else paddle.linalg.solve(a, b)
+    ms: mindspore.ops.matrix_solve(a.mH, b, adjoint=True) if adjoint else mindspore.ops.matrix_solve(a, b)
   triangular_solve:
     params: {a: {tensor: *lapack, shape: [..., N, N], structure: upper}, <<: *rhs, transpose: bool}
     accuracy: normwise
@@ -313,6 +377,14 @@ operators:
     tf: {call: "tf.linalg.triangular_solve(tf.math.conj(a) if transpose else a, b, False, adjoint=transpose)", defaults: {lower: true}}
     pd: {call: "paddle.linalg.triangular_solve(a, b, True, transpose)", defaults: {upper: true}}
     ms: {call: "mindspore.scipy.linalg.solve_triangular(a, b, int(transpose), False)", defaults: {lower: false}}
+    forms:
+      lower:
+        params: {a: {tensor: *lapack, shape: [..., N, N], structure: lower}, <<: *rhs, unit: bool}
+        reference: ref.linalg.solve(np.tril(a, -1) + np.eye(a.shape[-1]) if unit else np.tril(a), b)
+        pt: torch.triangular_solve(b, a, False, False, unit)[0]
+        tf: {call: "tf.linalg.triangular_solve(a, b, True)", when: not unit}
+        pd: paddle.linalg.triangular_solve(a, b, False, False, unit)
+        ms: mindspore.scipy.linalg.solve_triangular(a, b, 0, True, unit)
   cholesky:
     params: {<<: *spd, upper: bool}
     accuracy: normwise
@@ -338,26 +410,28 @@ operators:
     pd: paddle.linalg.cholesky_inverse(paddle.linalg.cholesky(a, upper), upper)
     ms: mindspore.ops.cholesky_inverse(mindspore.ops.cholesky(a, upper), upper)
   lu_solve:
-    params: {<<: [*invertible, *rhs]}
+    params: {<<: [*invertible, *rhs], transposed: *off, index_dtype: {choice: [int32, int64], default: int32}}
     accuracy: normwise
     note: Pivots are row swaps counted from 1 in PyTorch and Paddle, and a permutation in TensorFlow.
     reference: ref.linalg.solve(a, b)
     pt: torch.lu_solve(b, *torch.linalg.lu_factor(a))
-    tf: tf.linalg.lu_solve(*tf.linalg.lu(a), b)
-    pd: paddle.linalg.lu_solve(b, *paddle.linalg.lu(a))
-    ms: {call: "mindspore.scipy.linalg.lu_solve(mindspore.scipy.linalg.lu_factor(a), b)", when: a.ndim == 2}
+    tf: tf.linalg.lu_solve(*tf.linalg.lu(a, dtype_of(index_dtype)), b)
+    pd: paddle.linalg.lu_solve(b, *paddle.linalg.lu(a.mT if transposed else a), trans="T" if transposed else "N")
+    ms:
+      call: mindspore.scipy.linalg.lu_solve(mindspore.scipy.linalg.lu_factor(a.T if transposed else a), b, int(transposed))
+      when: a.ndim == 2
   lstsq:
-    params: {a: {tensor: *lapack, shape: [..., N, M], structure: invertible}, <<: *rhs}
+    params: {a: {tensor: *lapack, shape: [..., N, M], structure: invertible}, <<: *rhs, driver: {choice: [null, gels, gelsd, gelss], default: null}}
     accuracy: normwise
     reference: np.linalg.pinv(a, 0) @ b
-    pt: torch.linalg.lstsq(a, b).solution
+    pt: torch.linalg.lstsq(a, b, driver=driver).solution
     tf:
       call: tf.linalg.lstsq(a, b, fast=False)
       grad: false
       defaults: {fast: true}
       note: The default solves the normal equations, which squares the condition number.
-    pd: {call: "paddle.linalg.lstsq(a, b)[0]", dtypes: float}
-    ms: mindspore.scipy.linalg.lstsq(a, b)[0]
+    pd: {call: "paddle.linalg.lstsq(a, b, driver=driver)[0]", dtypes: float}
+    ms: mindspore.scipy.linalg.lstsq(a, b, driver=driver)[0]
 
   # Decompositions
   lu:
@@ -414,18 +488,20 @@ operators:
     tf: tf.linalg.svd(a, compute_uv=False)
     pd: paddle.linalg.svdvals(a)
     ms: {call: "mindspore.ops.svd(a, compute_uv=False)", when: a.size > 0, returns: a}
+    forms:
+      alias: {pt: "torch.svd(a, compute_uv=False).S"}
   eigh:
-    params: *symmetric
+    params: {<<: *symmetric, upper: *off}
     sizes: {N: [1, 7+]}
     accuracy: normwise
     reference: np.linalg.eigh(a)
     observe: (out[0], out[1] * out[0][..., None, :] @ out[1].conj().swapaxes(-1, -2), out[1].conj().swapaxes(-1, -2) @ out[1])
-    pt: torch.linalg.eigh(a)
+    pt: torch.linalg.eigh(torch.triu(a), "U") if upper else torch.linalg.eigh(a)
     tf: {call: tf.linalg.eigh(a), returns: a}
-    pd: paddle.linalg.eigh(a)
-    ms: {call: mindspore.scipy.linalg.eigh(a), when: a.ndim == 2, returns: a}
+    pd: paddle.linalg.eigh(paddle.triu(a), "U") if upper else paddle.linalg.eigh(a)
+    ms: {call: "mindspore.scipy.linalg.eigh(a, lower=not upper)", when: a.ndim == 2, returns: a}
   eigvalsh:
-    params: *symmetric
+    params: {<<: *symmetric, triangle: {choice: [L, U], default: L}}
     accuracy: normwise
     reference: np.linalg.eigvalsh(ref.linalg.hermitian(a))
     conventions:
@@ -433,9 +509,9 @@ operators:
         targets: [tf, ms]
         when: a.shape[-1] > 1
         fact: Only the lower triangle is read, so it gets the whole gradient, which PyTorch and Paddle share between the two.
-    pt: torch.linalg.eigvalsh(a)
+    pt: torch.linalg.eigvalsh(a, triangle)
     tf: {call: tf.linalg.eigvalsh(a), returns: a}
-    pd: paddle.linalg.eigvalsh(a)
+    pd: paddle.linalg.eigvalsh(a, triangle)
     ms: {call: "mindspore.scipy.linalg.eigh(a, eigvals_only=True)", when: a.ndim == 2, returns: a}
   eig:
     params: *square
@@ -496,17 +572,28 @@ operators:
     tf: {call: "tf.linalg.matrix_rank(a, tol)", dtypes: float}
     pd: paddle.linalg.matrix_rank(a, atol=tol, rtol=0.0)
     ms: {call: "(mindspore.ops.svd(a, compute_uv=False) > tol).sum(-1)", when: a.size > 0, composed: true}
+    forms:
+      hermitian:
+        params: {<<: *symmetric, tol: [0.013, 0.7], rtol: [0.0, 0.37]}
+        reference: ref.linalg.rank(a, tol, rtol)
+        pt: torch.linalg.matrix_rank(a, atol=tol, rtol=rtol, hermitian=True)
+        tf: {missing: tf.linalg.matrix_rank treats every matrix alike.}
+        pd: paddle.linalg.matrix_rank(a, hermitian=True, atol=tol, rtol=rtol)
+        ms: {missing: There is no matrix rank.}
   matrix_norm:
     params:
       a: {tensor: [float32, float64], shape: [..., M, N], finite: true}
       p: &orders [fro, 1, .inf, 2, nuc, -1, -.inf, -2]
       keepdims: bool
+      axes: {choice: [[-2, -1], [-1, 0]], default: [-2, -1]}
+      dtype: {choice: [null, float64], default: null}
     accuracy: normwise
-    reference: np.linalg.norm(a, p, (-2, -1), keepdims)
-    pt: torch.linalg.matrix_norm(a, p, keepdim=keepdims)
-    tf: tf.keras.ops.norm(a, p, (-2, -1), keepdims)
-    pd: paddle.linalg.matrix_norm(a, p, keepdim=keepdims)
-    ms: {call: "mindspore.ops.matrix_norm(a, p, keepdims=keepdims)", when: a.size > 0}
+    reference: np.linalg.norm(a, p, tuple(axes), keepdims)
+    returns: dtype
+    pt: torch.linalg.matrix_norm(a, p, axes, keepdims, dtype=dtype_of(dtype) if dtype else None)
+    tf: {call: "tf.keras.ops.norm(a, p, tuple(axes), keepdims)", when: dtype is None}
+    pd: {call: "paddle.linalg.matrix_norm(a, p, axes, keepdims)", when: dtype is None}
+    ms: {call: "mindspore.ops.matrix_norm(a, p, tuple(axes), keepdims, dtype=dtype_of(dtype) if dtype else None)", when: a.size > 0}
   cond:
     params: {a: {tensor: [float32, float64], shape: [..., N, N], structure: invertible}, p: *orders}
     accuracy: normwise

@@ -222,3 +222,10 @@ operators:
     tf: tf.bitwise.right_shift(x, y)
     pd: paddle.bitwise_right_shift(x, y)
     ms: mindspore.ops.bitwise_right_shift(x, y)
+    forms:
+      logical:  # Zeros come in from the left, whatever the sign.
+        reference: np.right_shift(x.astype("u%d" % x.itemsize), y.astype("u%d" % x.itemsize)).astype(x.dtype)
+        pt: {call: "torch.where(y == 0, x, (x >> 1 & torch.iinfo(x.dtype).max) >> y - 1)", composed: true, dtypes: signed}
+        tf: {missing: A signed integer is always shifted arithmetically.}
+        pd: paddle.bitwise_right_shift(x, y, is_arithmetic=False)
+        ms: {missing: A signed integer is always shifted arithmetically.}

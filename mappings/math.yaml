@@ -263,6 +263,16 @@ operators:
     tf: tf.round(x)
     pd: paddle.round(x)
     ms: {call: mindspore.ops.round(x), dtypes: [float32, float64, float16]}
+    forms:
+      decimals:
+        params: {x: {tensor: [float32, float64]}, decimals: [1, 3, -1, -2]}
+        accuracy: normal
+        note: By scaling, as NumPy defines it and PyTorch documents it, so a step may overflow.
+        reference: np.rint(x * 10**decimals) / 10**decimals if decimals > 0 else np.rint(x / 10**-decimals) * 10**-decimals
+        pt: torch.round(x, decimals=decimals)
+        tf: tf.keras.ops.round(x, decimals)
+        pd: paddle.round(x, decimals)
+        ms: {missing: The CPU kernel takes only 0 decimals.}
   trunc:
     params: *floats
     accuracy: exact

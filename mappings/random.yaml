@@ -3,13 +3,19 @@ format: 1
 templates:
   - &sized {shape: {ints: [50, 64], length: 2}, dtype: [float32, float64, float16]}
   - &drawn {reference: np.zeros(shape), returns: dtype}
-  - &like {params: {x: {tensor: float, shape: [50, 50], range: [1, 1]}}, reference: x, returns: x}
+  - &like
+    params: {x: {tensor: float, shape: [50, 50], range: [1, 1]}, dtype: {choice: [null, float32, float64], default: null}}
+    reference: x
+    returns: dtype
+  - &training {choice: [true, false], default: true}
+  - &format {choice: [first, last], default: first}  # Where Paddle is given the channels.
   - &rate [0.5, 0.125, 0.75]
   - &dropout  # 0 for what was dropped, 1 for what was kept and rescaled, and NaN for anything else.
     reference: x
-    distribution: scipy.stats.bernoulli(1 - p)
+    distribution: scipy.stats.bernoulli(1 - p * training)
     observe: >-
-      np.select([(out == 0).all(tuple(range(2, x.ndim))), np.isclose(out * (1 - p), x, 0.02).all(tuple(range(2, x.ndim)))], [0, 1], np.nan)
+      np.select([(out == 0).all(tuple(range(2, x.ndim))), np.isclose(out * (1 - p * training), x, 0.02).all(tuple(range(2, x.ndim)))],
+      [0, 1], np.nan)
   - &slopes {lower: [0.125, 0.0], upper: [0.375, 1.0]}
 operators:
   rand:
@@ -23,10 +29,10 @@ operators:
     forms:
       like:
         <<: *like
-        pt: torch.rand_like(x)
-        tf: tf.random.uniform(x.shape, dtype=x.dtype)
-        pd: paddle.rand_like(x)
-        ms: mindspore.ops.rand_like(x, dtype=x.dtype)
+        pt: torch.rand_like(x, dtype=dtype_of(dtype) if dtype else None)
+        tf: tf.random.uniform(x.shape, dtype=dtype_of(dtype) if dtype else x.dtype)
+        pd: paddle.rand_like(x, dtype=dtype)
+        ms: mindspore.ops.rand_like(x, dtype=dtype_of(dtype) if dtype else x.dtype)
   uniform:
     <<: *drawn
     params: {<<: *sized, low: [-1.0, 0.5, -100.0], high: [1.0, 3.0, 100.0]}
@@ -46,10 +52,10 @@ operators:
     forms:
       like:
         <<: *like
-        pt: torch.randn_like(x)
-        tf: tf.random.normal(x.shape, dtype=x.dtype)
-        pd: paddle.randn_like(x)
-        ms: mindspore.ops.randn_like(x, dtype=x.dtype)
+        pt: torch.randn_like(x, dtype=dtype_of(dtype) if dtype else None)
+        tf: tf.random.normal(x.shape, dtype=dtype_of(dtype) if dtype else x.dtype)
+        pd: paddle.randn_like(x, dtype=dtype)
+        ms: mindspore.ops.randn_like(x, dtype=dtype_of(dtype) if dtype else x.dtype)
   normal:
     params: &gaussian {shape: {ints: [50, 64], length: 2}, mean: {float: [-5, 5]}, std: {float: [0.1, 4]}}
     reference: np.zeros(shape)
@@ -69,19 +75,19 @@ operators:
     pd: paddle.log_normal(mean, std, shape)
     ms: {call: "mindspore.ops.exp(mindspore.ops.normal(tuple(shape), mean, std))", composed: true}
   truncated_normal:
-    params: *gaussian
+    params: {<<: *gaussian, dtype: {choice: [float32, float64], default: float32}}
     reference: np.zeros(shape)
-    returns: float32
+    returns: dtype
     distribution: scipy.stats.truncnorm(-2, 2, mean, std)
     note: TensorFlow cuts at two deviations. The others take the bounds as values, and default to -2 and 2 whatever the deviation.
-    pt: torch.nn.init.trunc_normal_(torch.empty(shape), mean, std, mean - 2 * std, mean + 2 * std)
-    tf: tf.random.truncated_normal(shape, mean, std)
+    pt: torch.nn.init.trunc_normal_(torch.empty(shape, dtype=dtype_of(dtype)), mean, std, mean - 2 * std, mean + 2 * std)
+    tf: tf.random.truncated_normal(shape, mean, std, dtype_of(dtype))
     pd: >-
-      paddle.create_parameter(shape, "float32",
+      paddle.create_parameter(shape, dtype,
       default_initializer=paddle.nn.initializer.TruncatedNormal(mean, std, mean - 2 * std, mean + 2 * std))
     ms: >-
       mindspore.common.initializer.initializer(
-      mindspore.common.initializer.TruncatedNormal(std, mean, mean - 2 * std, mean + 2 * std), shape).init_data()
+      mindspore.common.initializer.TruncatedNormal(std, mean, mean - 2 * std, mean + 2 * std), shape, dtype_of(dtype)).init_data()
   laplace:
     params: {shape: {ints: [50, 64], length: 2}, mean: {float: [-5, 5]}, scale: {float: [0.1, 4]}}
     reference: np.zeros(shape)
@@ -124,12 +130,16 @@ operators:
     forms:
       like:
         <<: *like
-        params: {x: {tensor: [int64, int32], shape: [50, 50], range: [1, 1]}, low: {int: [-5, 5]}, span: [2, 1, 7, 1000]}
+        params:
+          x: {tensor: [int64, int32], shape: [50, 50], range: [1, 1]}
+          low: {int: [-5, 5]}
+          span: [2, 1, 7, 1000]
+          dtype: {choice: [null, int32, int64], default: null}
         conventions: []
-        pt: torch.randint_like(x, low, low + span)
-        tf: tf.random.uniform(x.shape, low, low + span, x.dtype)
-        pd: paddle.randint_like(x, low, low + span)
-        ms: mindspore.ops.randint_like(x, low, low + span, dtype=x.dtype)
+        pt: torch.randint_like(x, low, low + span, dtype=dtype_of(dtype) if dtype else None)
+        tf: tf.random.uniform(x.shape, low, low + span, dtype_of(dtype) if dtype else x.dtype)
+        pd: paddle.randint_like(x, low, low + span, dtype)
+        ms: mindspore.ops.randint_like(x, low, low + span, dtype=dtype_of(dtype) if dtype else x.dtype)
   bernoulli:
     params: {p: {tensor: float, shape: [1], range: [0, 1]}}
     reference: np.zeros((2500, p.size))
@@ -156,15 +166,26 @@ operators:
     pd: paddle.poisson(rate.tile([2500, 1]))
     ms: mindspore.ops.random_poisson(mindspore.Tensor([2500]), rate, dtype=rate.dtype)
   multinomial:
-    params: {weights: {tensor: [float32, float64], shape: [K], range: [0.125, 8]}}
+    params: {weights: {tensor: [float32, float64], shape: [K], range: [0.125, 8]}, index_dtype: {choice: [null, int32, int64], default: null}}
     sizes: {K: [1, 6+]}
     reference: np.zeros(2500, int)
     returns: index
     distribution: scipy.stats.rv_discrete(values=(np.arange(weights.size), weights / weights.sum()))
     pt: {call: "torch.multinomial(weights, 2500, True)", defaults: {replacement: false}}
-    tf: {call: "tf.random.categorical(tf.math.log(weights)[None], 2500)[0]", note: It takes logits.}
+    tf: {call: "tf.random.categorical(tf.math.log(weights)[None], 2500, index_dtype)[0]", returns: index_dtype, note: It takes logits.}
     pd: {call: "paddle.multinomial(weights, 2500, True)", defaults: {replacement: false}}
     ms: {call: "mindspore.ops.multinomial(weights, 2500, True)", defaults: {replacement: true}}
+    forms:
+      second:  # The second of two draws without replacement.
+        params: {weights: {tensor: [float32, float64], shape: [K], range: [0.125, 8]}}
+        sizes: {K: [2, 6+]}
+        distribution: >-
+          scipy.stats.rv_discrete(values=(np.arange(weights.size),
+          weights / weights.sum() * (np.sum(weights / (weights.sum() - weights)) - weights / (weights.sum() - weights))))
+        pt: torch.multinomial(weights.tile([2500, 1]), 2, False)[:, 1]
+        tf: {missing: tf.random.categorical always replaces.}
+        pd: paddle.multinomial(weights.tile([2500, 1]), 2, False)[:, 1]
+        ms: mindspore.ops.multinomial(weights.tile((2500, 1)), 2, False)[:, 1]
   randperm:
     params: {n: {int: [1, 200]}, dtype: [int64, int32]}
     reference: np.arange(n)[::-1]
@@ -177,54 +198,78 @@ operators:
 
   dropout:
     <<: *dropout
-    params: {x: {tensor: float, shape: [50, 50], range: [0.5, 2]}, p: *rate}
-    pt: torch.nn.functional.dropout(x, p)
-    tf: tf.nn.dropout(x, p)
-    pd: paddle.nn.functional.dropout(x, p)
-    ms: mindspore.ops.dropout(x, p)
+    params:
+      x: {tensor: float, shape: [50, 50], range: [0.5, 2]}
+      p: *rate
+      training: *training
+      mode: {choice: [upscale_in_train, downscale_in_infer], default: upscale_in_train}
+    observe: np.select([out == 0, np.isclose(out * (1 - p) ** (training - (mode == "downscale_in_infer")), x, 0.02)], [0, 1], np.nan)
+    pt: {call: "torch.nn.functional.dropout(x, p, training)", when: &upscales mode == "upscale_in_train"}
+    tf: {call: "tf.nn.dropout(x, p)", when: training and mode == "upscale_in_train"}
+    pd: paddle.nn.functional.dropout(x, p, training=training, mode=mode)
+    ms: {call: "mindspore.ops.dropout(x, p, training)", when: *upscales}
     forms:
       layer:
-        pt: torch.nn.Dropout(p)(x)
-        pd: paddle.nn.Dropout(p)(x)
-        ms: {call: mindspore.nn.Dropout(p=p).set_train()(x), note: A new cell is in evaluation mode. Its first argument is the chance to keep.}
+        pt: {call: torch.nn.Dropout(p).train(training)(x), when: *upscales}
+        pd: {call: "paddle.nn.Dropout(p, mode=mode)(x)", when: training}
+        ms:
+          call: mindspore.nn.Dropout(p=p).set_train(training)(x)
+          when: *upscales
+          note: A new cell is in evaluation mode. Its first argument is the chance to keep.
   dropout1d:
     <<: *dropout
-    params: {x: {tensor: [float32, float16], shape: [1000, 2, 2], range: [0.5, 2]}, p: *rate}
-    pt: torch.nn.functional.dropout1d(x, p)
-    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1])
-    pd: paddle.nn.functional.dropout1d(x, p)
-    ms: mindspore.ops.dropout1d(x, p)
+    params: {x: {tensor: [float32, float16], shape: [1000, 2, 2], range: [0.5, 2]}, p: *rate, training: *training}
+    pt: torch.nn.functional.dropout1d(x, p, training)
+    tf: {call: "tf.nn.dropout(x, p, [*x.shape[:2], 1])", when: training}
+    pd: paddle.nn.functional.dropout1d(x, p, training)
+    ms: mindspore.ops.dropout1d(x, p, training)
+    forms:
+      axis: {pd: "paddle.nn.functional.dropout(x, p, [0, 1], training)"}
   dropout2d:
     <<: *dropout
-    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 2], range: [0.5, 2]}, p: *rate}
-    pt: torch.nn.functional.dropout2d(x, p)
-    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1, 1])
-    pd: paddle.nn.functional.dropout2d(x, p)
-    ms: mindspore.ops.dropout2d(x, p)
+    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 2], range: [0.5, 2]}, p: *rate, training: *training, channels: *format}
+    pt: torch.nn.functional.dropout2d(x, p, training)
+    tf: {call: "tf.nn.dropout(x, p, [*x.shape[:2], 1, 1])", when: training}
+    pd: >-
+      paddle.nn.functional.dropout2d(x, p, training) if channels == "first"
+      else channels_first(paddle.nn.functional.dropout2d(channels_last(x), p, training, "NHWC"))
+    ms: mindspore.ops.dropout2d(x, p, training)
     forms:
-      layer: {pt: torch.nn.Dropout2d(p)(x), pd: paddle.nn.Dropout2D(p)(x), ms: mindspore.nn.Dropout2d(p).set_train()(x)}
+      layer:
+        pt: torch.nn.Dropout2d(p).train(training)(x)
+        pd:
+          call: paddle.nn.Dropout2D(p)(x) if channels == "first" else channels_first(paddle.nn.Dropout2D(p, "NHWC")(channels_last(x)))
+          when: training
+        ms: mindspore.nn.Dropout2d(p).set_train(training)(x)
   dropout3d:
     <<: *dropout
-    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 1, 2], range: [0.5, 2]}, p: *rate}
-    pt: torch.nn.functional.dropout3d(x, p)
-    tf: tf.nn.dropout(x, p, [*x.shape[:2], 1, 1, 1])
-    pd: paddle.nn.functional.dropout3d(x, p)
-    ms: mindspore.ops.dropout3d(x, p)
+    params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 1, 2], range: [0.5, 2]}, p: *rate, training: *training, channels: *format}
+    pt: torch.nn.functional.dropout3d(x, p, training)
+    tf: {call: "tf.nn.dropout(x, p, [*x.shape[:2], 1, 1, 1])", when: training}
+    pd: >-
+      paddle.nn.functional.dropout3d(x, p, training) if channels == "first"
+      else channels_first(paddle.nn.functional.dropout3d(channels_last(x), p, training, "NDHWC"))
+    ms: mindspore.ops.dropout3d(x, p, training)
     forms:
-      layer: {pt: torch.nn.Dropout3d(p)(x), pd: paddle.nn.Dropout3D(p)(x), ms: mindspore.nn.Dropout3d(p).set_train()(x)}
+      layer:
+        pt: torch.nn.Dropout3d(p).train(training)(x)
+        pd:
+          call: paddle.nn.Dropout3D(p)(x) if channels == "first" else channels_first(paddle.nn.Dropout3D(p, "NDHWC")(channels_last(x)))
+          when: training
+        ms: mindspore.nn.Dropout3d(p).set_train(training)(x)
   alpha_dropout:
     <<: *dropout
-    params: {x: {tensor: [float32, float64], shape: [50, 50], range: [0.5, 2]}, p: *rate}
+    params: {x: {tensor: [float32, float64], shape: [50, 50], range: [0.5, 2]}, p: *rate, training: *training}
     note: A dropped value becomes SELU's lower limit, -1.7581. An affine map then restores the mean and the variance.
     observe: >-
       np.select(list(np.isclose(out * np.sqrt((1 - p) * (1 + p * 1.7580993 ** 2)) - p * 1.7580993,
-      [np.full(x.shape, -1.7580993), x], 1e-4)), [0, 1], np.nan)
-    pt: torch.nn.functional.alpha_dropout(x, p, training=True)
-    tf: {call: "tf.keras.layers.AlphaDropout(p)(x, training=True)", dtypes: float32, slow: true}
-    pd: paddle.nn.functional.alpha_dropout(x, p)
+      [np.full(x.shape, -1.7580993), x], 1e-4)), [0, 1], np.nan) if training else np.where(out == x, 1, np.nan)
+    pt: torch.nn.functional.alpha_dropout(x, p, training)
+    tf: {call: "tf.keras.layers.AlphaDropout(p)(x, training=training)", dtypes: float32, slow: true}
+    pd: paddle.nn.functional.alpha_dropout(x, p, training)
     ms: {missing: There is no alpha dropout.}
     forms:
-      layer: {pt: torch.nn.AlphaDropout(p)(x), pd: paddle.nn.AlphaDropout(p)(x)}
+      layer: {pt: torch.nn.AlphaDropout(p).train(training)(x), pd: {call: paddle.nn.AlphaDropout(p)(x), when: training}}
   rrelu:
     params: {x: {tensor: float, shape: [50, 50], range: [-4, -0.5]}, <<: *slopes}
     reference: x

@@ -3,6 +3,10 @@ templates:
   - &floats {x: {tensor: float}, axes: {axes: x, optional: true}, keepdims: bool}
   - &reals {<<: *floats, x: {tensor: real}}
   - &along {x: {tensor: real}, axis: {axis: x}, keepdims: bool}
+  - &off {choice: [false, true], default: false}
+  - &wider {choice: [null, float64], default: null}
+  - &index_dtype {choice: [null, int32, int64], default: null}
+  - &masked {<<: *along, x: {tensor: [float32, float64, int32]}, mask: {tensor: bool, shape: x}, initial: [0, -3, 100]}
   - &selection  # A value and its index. Any index that holds the value is right.
     params: *along
     accuracy: exact
@@ -49,6 +53,26 @@ operators:
     tf: tf.reduce_mean(x, axes, keepdims)
     pd: paddle.mean(x, axes, keepdims)
     ms: mindspore.ops.mean(x, axes, keepdims)
+    forms:
+      dtype:
+        params: {<<: *reals, dtype: [float64]}
+        reference: np.mean(ref.reduction.converted(x, dtype), axes and tuple(axes), keepdims=keepdims)
+        returns: dtype
+        pt: torch.mean(x, axes, keepdims, dtype=dtype_of(dtype))
+        tf: &no_dtype {missing: It takes no dtype.}
+        pd: paddle.mean(x, axes, keepdims, dtype=dtype)
+        ms: *no_dtype
+  integer_mean:
+    params: {<<: *floats, x: {tensor: int}}
+    reference: ref.reduction.truncated_mean(x, axes, keepdims)
+    note: The mean, rounded towards zero. It always fits the dtype, although the sum may not.
+    pt:
+      call: torch.div(torch.sum(x, axes, keepdims), x.numel() // torch.sum(x, axes).numel(), rounding_mode="trunc").to(x.dtype)
+      composed: true
+      dtypes: [int8, uint8, int16, int32]
+    tf: tf.reduce_mean(x, axes, keepdims)
+    pd: paddle.mean(x, axes, keepdims)
+    ms: mindspore.ops.mean(x, axes, keepdims)
   average:
     params: {x: {tensor: float}, weights: {tensor: float, dtype: x, shape: x, range: [0.001, 1000]}, axis: {axis: x, optional: true}}
     reference: np.average(x, axis, weights)
@@ -65,6 +89,15 @@ operators:
     tf: tf.reduce_prod(x, axis, keepdims)
     pd: paddle.prod(x, axis, keepdims)
     ms: {call: "mindspore.ops.prod(x, axis, keepdims, x.dtype)", when: axis is not None or not keepdims}
+    forms:
+      dtype:
+        params: {x: {tensor: [float32, int32]}, axis: {axis: x}, keepdims: bool, dtype: [float64]}
+        reference: np.prod(ref.reduction.converted(x, dtype), axis, keepdims=keepdims)
+        returns: dtype
+        pt: torch.prod(x, axis, keepdims, dtype=dtype_of(dtype))
+        tf: *no_dtype
+        pd: paddle.prod(x, axis, keepdims, dtype)
+        ms: mindspore.ops.prod(x, axis, keepdims, dtype_of(dtype))
   amax:
     params: *reals
     accuracy: exact
@@ -73,6 +106,17 @@ operators:
     tf: tf.reduce_max(x, axes, keepdims)
     pd: {call: "paddle.amax(x, axes, keepdims)", when: x.ndim <= 4, note: "amax shares the gradient among ties, and max gives all of it to each.", subgradient: least}
     ms: mindspore.ops.amax(x, axes, keepdims)
+    forms:
+      masked: &masked_max
+        params: *masked
+        reference: np.maximum(np.max(np.where(mask, x, initial), axis, keepdims=keepdims), initial)
+        pt: {call: "torch.amax(x.where(mask, initial), axis, keepdims).clamp(min=initial)", composed: true}
+        tf: {missing: It takes no mask and no initial value.}
+        pd: {missing: It takes no mask and no initial value.}
+        ms: mindspore.ops.amax(x, axis, keepdims, initial=initial, where=mask)
+      masked_max:
+        <<: *masked_max
+        ms: {call: "mindspore.ops.max(x, axis, keepdims, initial=initial, where=mask)[0]", when: x.size > 0}
   amin:
     params: *reals
     accuracy: exact
@@ -81,6 +125,17 @@ operators:
     tf: tf.reduce_min(x, axes, keepdims)
     pd: {call: "paddle.amin(x, axes, keepdims)", when: x.ndim <= 4, subgradient: least}
     ms: mindspore.ops.amin(x, axes, keepdims)
+    forms:
+      masked: &masked_min
+        params: *masked
+        reference: np.minimum(np.min(np.where(mask, x, initial), axis, keepdims=keepdims), initial)
+        pt: {call: "torch.amin(x.where(mask, initial), axis, keepdims).clamp(max=initial)", composed: true}
+        tf: {missing: It takes no mask and no initial value.}
+        pd: {missing: It takes no mask and no initial value.}
+        ms: mindspore.ops.amin(x, axis, keepdims, initial=initial, where=mask)
+      masked_min:
+        <<: *masked_min
+        ms: {call: "mindspore.ops.min(x, axis, keepdims, initial=initial, where=mask)[0]", when: x.size > 0}
   max:
     <<: *selection
     reference: (np.max(x, axis, keepdims=keepdims), np.argmax(x, axis, keepdims=keepdims))
@@ -132,29 +187,31 @@ operators:
     pd: {call: "paddle.logsumexp(x, axes, keepdims)", when: x.ndim <= 4}
     ms: mindspore.ops.logsumexp(x, tuple(axes), keepdims)
   count_nonzero:
-    params: {x: {tensor: [real, bool]}, axes: {axes: x, optional: true}}
-    reference: np.count_nonzero(x, axes and tuple(axes))
+    params: {x: {tensor: [real, bool]}, axes: {axes: x, optional: true}, keepdims: *off, index_dtype: *index_dtype}
+    reference: np.count_nonzero(x, axes and tuple(axes), keepdims=keepdims)
     returns: index
     grad: false
-    pt: torch.count_nonzero(x, axes)
-    tf: {call: "tf.math.count_nonzero(x, axes)", returns: int64}
-    pd: paddle.count_nonzero(x, axes)
-    ms: mindspore.ops.count_nonzero(x, tuple(axes or ()))
+    pt: {call: "torch.count_nonzero(x, axes)", when: not keepdims}
+    tf: {call: "tf.math.count_nonzero(x, axes, keepdims, dtype_of(index_dtype or 'int64'))", returns: index_dtype}
+    pd: paddle.count_nonzero(x, axes, keepdims)
+    ms: {call: "mindspore.ops.count_nonzero(x, tuple(axes or ()), keepdims, dtype_of(index_dtype or 'int32'))", returns: index_dtype}
 
   nansum:
-    params: *floats
+    params: {<<: *floats, dtype: *wider}
     reference: np.nansum(x, axes and tuple(axes), keepdims=keepdims)
-    pt: torch.nansum(x, axes, keepdims)
-    tf: tf.keras.ops.nansum(x, axes, keepdims)
-    pd: paddle.nansum(x, axes, keepdim=keepdims)
-    ms: mindspore.ops.nansum(x, axes and tuple(axes), keepdims)
+    returns: dtype
+    pt: torch.nansum(x, axes, keepdims, dtype=dtype_of(dtype) if dtype else None)
+    tf: {call: "tf.keras.ops.nansum(x, axes, keepdims)", when: dtype is None}
+    pd: paddle.nansum(x, axes, dtype=dtype, keepdim=keepdims)
+    ms: mindspore.ops.nansum(x, axes and tuple(axes), keepdims, dtype=dtype_of(dtype) if dtype else None)
   nanmean:
-    params: *floats
+    params: {<<: *floats, dtype: *wider}
     reference: np.nanmean(x, axes and tuple(axes), keepdims=keepdims)
-    pt: torch.nanmean(x, axes, keepdims)
-    tf: tf.keras.ops.nanmean(x, axes, keepdims)
-    pd: paddle.nanmean(x, axes, keepdims)
-    ms: mindspore.ops.nanmean(x, axes and tuple(axes), keepdims)
+    returns: dtype
+    pt: torch.nanmean(x, axes, keepdims, dtype=dtype_of(dtype) if dtype else None)
+    tf: {call: "tf.keras.ops.nanmean(x, axes, keepdims)", when: dtype is None}
+    pd: {call: "paddle.nanmean(x, axes, keepdims)", when: dtype is None}
+    ms: mindspore.ops.nanmean(x, axes and tuple(axes), keepdims, dtype=dtype_of(dtype) if dtype else None)
   nanmax:
     params: &nan_along {<<: *along, x: {tensor: float}}
     accuracy: exact
@@ -222,17 +279,30 @@ operators:
     pd: {call: "(paddle.std(x, axes, correction == 1, keepdims), paddle.mean(x, axes, keepdims))", when: correction < 2, composed: true}
     ms: {call: "mindspore.ops.std_mean(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
   cov:
-    params: {x: {tensor: [float32, float64, float16], shape: [M, N]}, correction: [1, 0]}
+    params: {x: {tensor: [float32, float64, float16], shape: [M, N]}, correction: [1, 0], transposed: *off}
     sizes: {M: [1, 4+]}
     reference: ref.reduction.cov(x, correction)
     conventions:
       - {when: "x.shape[1] <= correction", fact: "With no degrees of freedom left, a covariance is undefined."}
     pt: torch.cov(x, correction=correction)
     tf: {call: tf.keras.ops.cov(x), when: correction == 1}
-    pd: paddle.linalg.cov(x, ddof=correction == 1)
+    pd: paddle.linalg.cov(x.T, rowvar=False, ddof=correction == 1) if transposed else paddle.linalg.cov(x, ddof=correction == 1)
     ms: mindspore.ops.cov(x, correction=correction)
+    forms:
+      weighted:
+        params:
+          x: {tensor: [float32, float64], shape: [M, N]}
+          correction: [1, 0]
+          frequencies: {tensor: int64, shape: [N], range: [1, 4]}
+          weights: {tensor: float, dtype: x, shape: [N], range: [0.25, 4], grad: false}
+        sizes: {M: [1, 4+], N: [2, 5+]}
+        reference: ref.reduction.weighted_cov(x, correction, frequencies, weights)
+        pt: torch.cov(x, correction=correction, fweights=frequencies, aweights=weights)
+        tf: {missing: tf.keras.ops.cov takes no weights.}
+        pd: paddle.linalg.cov(x, ddof=correction == 1, fweights=frequencies, aweights=weights)
+        ms: mindspore.ops.cov(x, correction=correction, fweights=frequencies, aweights=weights)
   corrcoef:
-    params: {x: {tensor: [float32, float64], shape: [M, N]}}
+    params: {x: {tensor: [float32, float64], shape: [M, N]}, transposed: *off}
     sizes: {M: [2, 4+]}
     reference: ref.reduction.corrcoef(x)
     conventions:
@@ -240,8 +310,8 @@ operators:
         fact: The correlation with a constant row is 0 / 0.
     pt: torch.corrcoef(x)
     tf: tf.keras.ops.corrcoef(x)
-    pd: paddle.linalg.corrcoef(x)
-    ms: mindspore.numpy.corrcoef(x, dtype=x.dtype)
+    pd: paddle.linalg.corrcoef(x.T, rowvar=False) if transposed else paddle.linalg.corrcoef(x)
+    ms: mindspore.numpy.corrcoef(x.T if transposed else x, rowvar=not transposed, dtype=x.dtype)
 
   median:
     <<: *selection
@@ -271,6 +341,10 @@ operators:
     tf: tf.keras.ops.quantile(x, q, axis, method, keepdims)
     pd: paddle.quantile(x, q, axis, keepdims, method)
     ms: {missing: mindspore.ops.quantile has no CPU kernel.}
+    forms:
+      median:
+        params: {x: {tensor: [float32, float64]}, q: [0.5], axis: {axis: x}, keepdims: bool, method: [linear]}
+        pd: paddle.median(x, axis, keepdims, mode="avg")
   nanquantile:
     <<: *quantile
     reference: ref.reduction.quantile(x, q, axis, keepdims, method, skip_nan=True)
@@ -278,6 +352,10 @@ operators:
     tf: {call: "tf.keras.ops.nanquantile(x, q, axis, method, keepdims)", dtypes: float32, grad: false}
     pd: paddle.nanquantile(x, q, axis, keepdims, method)
     ms: {missing: mindspore.ops.nanquantile has no CPU kernel.}
+    forms:
+      median:
+        params: {x: {tensor: [float32, float64]}, q: [0.5], axis: {axis: x}, keepdims: bool, method: [linear]}
+        pd: paddle.nanmedian(x, axis, keepdims, mode="avg")
   mode:
     <<: *selection
     reference: ref.reduction.mode(x, axis, keepdims)
@@ -294,16 +372,17 @@ operators:
     ms: {missing: There is no mode.}
 
   vector_norm:
-    params: {x: {tensor: float}, p: [2, 1, .inf, -.inf, 0, 3, 0.5], axis: {axis: x, optional: true}, keepdims: bool}
+    params: {x: {tensor: float}, p: [2, 1, .inf, -.inf, 0, 3, 0.5], axis: {axis: x, optional: true}, keepdims: bool, dtype: *wider}
     reference: ref.reduction.norm(x, p, axis, keepdims)
     conventions:
       - {targets: tf, when: 'dtypes["x"] == "float16"', computes_in: own, fact: "It is not documented for float16, and keeps its sums in that dtype."}
-    pt: torch.linalg.vector_norm(x, p, axis, keepdims)
-    tf: {call: "tf.norm(x, p, axis, keepdims)", when: p > 0}
-    pd: paddle.linalg.vector_norm(x, p, axis, keepdims)
-    ms: mindspore.ops.vector_norm(x, p, axis, keepdims)
+    returns: dtype
+    pt: torch.linalg.vector_norm(x, p, axis, keepdims, dtype=dtype_of(dtype) if dtype else None)
+    tf: {call: "tf.norm(x, p, axis, keepdims)", when: p > 0 and dtype is None}
+    pd: paddle.linalg.vector_norm(x, p, axis, keepdims, dtype=dtype)
+    ms: mindspore.ops.vector_norm(x, p, axis, keepdims, dtype=dtype_of(dtype) if dtype else None)
     forms:
-      norm: {pt: "torch.norm(x, p, axis, keepdims)"}
+      norm: {pt: "torch.norm(x, p, axis, keepdims, dtype=dtype_of(dtype) if dtype else None)"}
   dist:
     params: {x: {tensor: float}, y: {tensor: float, dtype: x, broadcast: x}, p: [2, 1, 3, .inf, 0]}
     reference: ref.reduction.norm(x - y, p)
@@ -332,17 +411,43 @@ operators:
     pd: paddle.histogram(x, bins, low, low + width)
     ms: {call: "mindspore.ops.histc(x, bins, low, low + width)", returns: x}
   bincount:
-    params: {x: {tensor: [int32, int64], rank: 1, range: [0, 12]}, minlength: {int: [0, 16]}}
-    reference: np.bincount(x, minlength=minlength)
+    params:
+      x: {tensor: [int32, int64], rank: 1, range: [0, 12]}
+      minlength: {int: [0, 16]}
+      maxlength: {int: ["max(minlength, 1)", 17], optional: true, default: null}
+      binary: *off
+      index_dtype: *index_dtype
+    reference: ref.reduction.bincount(x, minlength, maxlength, binary)
     returns: index
-    pt: torch.bincount(x, minlength=minlength)
-    tf: tf.math.bincount(x, minlength=minlength)
-    pd: paddle.bincount(x, minlength=minlength)
-    ms: {call: "mindspore.ops.bincount(x, minlength=minlength)", when: x.size > 0, returns: float32, note: The counts are float32.}
+    pt: {call: "torch.bincount(x, minlength=minlength)", when: &all_counts maxlength is None and not binary}
+    tf:
+      call: tf.math.bincount(x, minlength=minlength, maxlength=maxlength, dtype=dtype_of(index_dtype or "int32"), binary_output=binary)
+      returns: index_dtype
+    pd: {call: "paddle.bincount(x, minlength=minlength)", when: *all_counts}
+    ms:
+      call: mindspore.ops.bincount(x, minlength=minlength)
+      when: x.size > 0 and maxlength is None and not binary
+      returns: float32
+      note: The counts are float32.
+    forms:
+      weighted:
+        params:
+          weights: {tensor: [float32, float64], shape: [N]}
+          x: {tensor: [int32, int64], shape: [N], range: [0, 12]}
+          minlength: {int: [0, 16]}
+        reference: ref.indexing.update(np.zeros(len(np.bincount(x, minlength=minlength))), (x,), weights, "sum")
+        returns: weights
+        grad: false
+        pt: torch.bincount(x, weights, minlength)
+        tf: tf.math.bincount(x, weights, minlength)
+        pd: paddle.bincount(x, weights, minlength)
+        ms: {call: "mindspore.ops.bincount(x, weights, minlength)", when: x.size > 0, dtypes: float32}
   segment_sum:
-    params: *segments
+    params: {<<: *segments, by_offsets: *off}
     reference: ref.reduction.segment(x, ids, "sum")
-    pt: torch.segment_reduce(x, "sum", lengths=torch.bincount(ids))
+    pt: >-
+      torch.segment_reduce(x, "sum", offsets=torch.bincount(ids + 1).cumsum(0)) if by_offsets
+      else torch.segment_reduce(x, "sum", lengths=torch.bincount(ids))
     tf: tf.math.segment_sum(x, ids)
     pd: paddle.geometric.segment_sum(x, ids)
     ms: mindspore.ops.unsorted_segment_sum(x, ids, int(ids[-1]) + 1)
@@ -374,12 +479,12 @@ operators:
     ms: mindspore.ops.unsorted_segment_min(x, ids, int(ids[-1]) + 1)
 
   numel:
-    params: {x: {tensor: [float32, int64, bool]}}
+    params: {x: {tensor: [float32, int64, bool]}, index_dtype: *index_dtype}
     reference: np.array(x.size)
     returns: index
     grad: false
     pt: torch.numel(x)
-    tf: tf.size(x)
+    tf: {call: "tf.size(x, dtype_of(index_dtype) if index_dtype else None)", returns: index_dtype}
     pd: paddle.numel(x)
     ms: mindspore.ops.numel(x)
   is_nonzero:

@@ -7,6 +7,8 @@ templates:
   - &array {tensor: *moved, rank: [1, 4]}
   - &matrices {tensor: *moved, rank: [2, 4]}
   - &like {tensor: *moved, dtype: x}
+  - &format {choice: [NCHW, NHWC], default: NCHW}  # How Paddle is given the image. The result is the same.
+  - &off {choice: [false, true], default: false}
   - &image_sizes {N: [1, 2+], C: [1, 3+], H: [1, 3+], W: [1, 3+]}
 operators:
   # Changing the axes
@@ -35,6 +37,13 @@ operators:
         tf: tf.experimental.numpy.ravel(x)
         pd: paddle.ravel(x)
         ms: mindspore.ops.ravel(x)
+      column_major:
+        params: {x: *array}
+        reference: np.ravel(x.T)
+        pt: {call: "torch.ravel(permute(x, range(x.ndim)[::-1]))", composed: true}
+        tf: {missing: tf.experimental.numpy.ravel has no order.}
+        pd: {missing: paddle.ravel has no order.}
+        ms: mindspore.ops.flatten(x, "F", start_dim=0)
   unflatten:
     params:
       x: *array
@@ -99,6 +108,13 @@ operators:
         tf: tf.transpose(x)
         pd: paddle.t(x)
         ms: mindspore.ops.t(x)
+      adjoint:
+        params: {x: {tensor: [complex64, float32], rank: 2}}
+        reference: np.conj(x.T)
+        pt: torch.adjoint(x)
+        tf: tf.transpose(x, conjugate=True)
+        pd: {call: paddle.t(x).conj(), composed: true}
+        ms: mindspore.ops.adjoint(x)
   permute:
     params: {x: *array, axes: {permutation: x}}
     reference: np.transpose(x, axes)
@@ -166,11 +182,16 @@ operators:
     pd: paddle.block_diag([x, y])
     ms: mindspore.ops.block_diag(x, y)
   pad_sequence:
-    params: {x: {tensor: [float32, int64, bfloat16], shape: [A, ...]}, y: {<<: *like, shape: [B, ...]}, batch_first: bool, fill: [0, -1]}
+    params:
+      x: {tensor: [float32, int64, bfloat16], shape: [A, ...]}
+      y: {<<: *like, shape: [B, ...]}
+      batch_first: bool
+      fill: [0, -1]
+      side: {choice: [right, left], default: right}
     sizes: {A: [1, 5+], B: [1, 5+]}
-    reference: ref.shape.pad_sequence([x, y], batch_first, fill)
-    pt: torch.nn.utils.rnn.pad_sequence([x, y], batch_first, fill)
-    tf: {call: "tf.ragged.stack([x, y]).to_tensor(fill)", when: batch_first, composed: true}
+    reference: ref.shape.pad_sequence([x, y], batch_first, fill, side)
+    pt: torch.nn.utils.rnn.pad_sequence([x, y], batch_first, fill, side)
+    tf: {call: "tf.ragged.stack([x, y]).to_tensor(fill)", when: batch_first and side == "right", composed: true}
     pd: {missing: No function pads a list of tensors to one length.}
     ms: {missing: No function pads a list of tensors to one length.}
 
@@ -329,7 +350,7 @@ operators:
     pd: paddle.rot90(x, k, order[:2])
     ms: mindspore.ops.rot90(x, k, order[:2])
   reverse_sequence:
-    params: {x: {tensor: *moved, shape: [B, T]}, lengths: {tensor: int64, shape: [B], index: T + 1}}
+    params: {x: {tensor: *moved, shape: [B, T]}, lengths: {tensor: int64, shape: [B], index: T + 1}, time_major: *off}
     sizes: {B: [1, 4+], T: [1, 6+]}
     reference: ref.shape.reverse_sequence(x, lengths)
     pt:
@@ -337,46 +358,61 @@ operators:
         torch.gather(x, 1, torch.where(torch.arange(x.shape[1]) < lengths[:, None],
         lengths[:, None] - 1 - torch.arange(x.shape[1]), torch.arange(x.shape[1])))
       composed: true
-    tf: tf.reverse_sequence(x, lengths, seq_axis=1, batch_axis=0)
+    tf: >-
+      permute(tf.reverse_sequence(permute(x, [1, 0]), lengths, seq_axis=0, batch_axis=1), [1, 0]) if time_major
+      else tf.reverse_sequence(x, lengths, seq_axis=1, batch_axis=0)
     pd:
       call: >-
         paddle.take_along_axis(x, paddle.where(paddle.arange(x.shape[1]) < lengths[:, None],
         lengths[:, None] - 1 - paddle.arange(x.shape[1]), paddle.arange(x.shape[1])), 1)
       composed: true
-    ms: mindspore.ops.reverse_sequence(x, lengths, 1, 0)
+    ms: >-
+      permute(mindspore.ops.reverse_sequence(permute(x, [1, 0]), lengths, 0, 1), [1, 0]) if time_major
+      else mindspore.ops.reverse_sequence(x, lengths, 1, 0)
   pixel_shuffle:
-    params: {x: {tensor: *moved, shape: [N, C * factor**2, H, W]}, factor: [2, 3, 1]}
+    params: {x: {tensor: *moved, shape: [N, C * factor**2, H, W]}, factor: [2, 3, 1], data_format: *format}
     sizes: *image_sizes
     reference: ref.shape.pixel_shuffle(x, factor)
     pt: torch.nn.functional.pixel_shuffle(x, factor)
     tf: {call: "channels_first(tf.nn.depth_to_space(channels_last(x), factor))", when: factor > 1}
-    pd: paddle.nn.functional.pixel_shuffle(x, factor)
+    pd: >-
+      paddle.nn.functional.pixel_shuffle(x, factor) if data_format == "NCHW"
+      else channels_first(paddle.nn.functional.pixel_shuffle(channels_last(x), factor, data_format=data_format))
     ms: mindspore.ops.pixel_shuffle(x, factor)
     conventions:
       - targets: tf
         behaves_as: ref.shape.pixel_shuffle(ref.shape.channel_shuffle(x, factor**2), factor)
         fact: tf.nn.depth_to_space takes the position within a block from the high-order part of the channel index.
     forms:
-      layer: {pt: torch.nn.PixelShuffle(factor)(x), pd: paddle.nn.PixelShuffle(factor)(x), ms: mindspore.nn.PixelShuffle(factor)(x)}
+      layer:
+        pt: torch.nn.PixelShuffle(factor)(x)
+        pd: >-
+          paddle.nn.PixelShuffle(factor)(x) if data_format == "NCHW"
+          else channels_first(paddle.nn.PixelShuffle(factor, data_format)(channels_last(x)))
+        ms: mindspore.nn.PixelShuffle(factor)(x)
   pixel_unshuffle:
-    params: {x: {tensor: *moved, shape: [N, C, H * factor, W * factor]}, factor: [2, 3, 1]}
+    params: {x: {tensor: *moved, shape: [N, C, H * factor, W * factor]}, factor: [2, 3, 1], data_format: *format}
     sizes: *image_sizes
     reference: ref.shape.pixel_unshuffle(x, factor)
     pt: torch.nn.functional.pixel_unshuffle(x, factor)
     tf: {call: "channels_first(tf.nn.space_to_depth(channels_last(x), factor))", when: factor > 1}
-    pd: paddle.nn.functional.pixel_unshuffle(x, factor)
+    pd: >-
+      paddle.nn.functional.pixel_unshuffle(x, factor) if data_format == "NCHW"
+      else channels_first(paddle.nn.functional.pixel_unshuffle(channels_last(x), factor, data_format=data_format))
     ms: mindspore.ops.pixel_unshuffle(x, factor)
     conventions:
       - targets: tf
         behaves_as: ref.shape.channel_shuffle(ref.shape.pixel_unshuffle(x, factor), x.shape[1])
         fact: tf.nn.space_to_depth makes the position within a block the high-order part of the channel index.
   channel_shuffle:
-    params: {x: {tensor: *moved, shape: [N, C * groups, H, W]}, groups: {int: [1, 3]}}
+    params: {x: {tensor: *moved, shape: [N, C * groups, H, W]}, groups: {int: [1, 3]}, data_format: *format}
     sizes: *image_sizes
     reference: ref.shape.channel_shuffle(x, groups)
     pt: torch.nn.functional.channel_shuffle(x, groups)
     tf: {call: "tf.reshape(tf.transpose(tf.reshape(x, [x.shape[0], groups, -1, *x.shape[2:]]), [0, 2, 1, 3, 4]), x.shape)", composed: true}
-    pd: paddle.nn.functional.channel_shuffle(x, groups)
+    pd: >-
+      paddle.nn.functional.channel_shuffle(x, groups) if data_format == "NCHW"
+      else channels_first(paddle.nn.functional.channel_shuffle(channels_last(x), groups, data_format=data_format))
     ms: mindspore.ops.channel_shuffle(x, groups)
 
   # Views and copies
@@ -399,6 +435,21 @@ operators:
     tf: tf.strided_slice(x, [0, start], [x.shape[0], stop], [1, step])
     pd: paddle.strided_slice(x, [1], [start], [stop], [step])
     ms: mindspore.ops.strided_slice(x, (0, start), (x.shape[0], stop), (1, step))
+    forms:
+      masks:
+        params: {x: {tensor: *moved, shape: [N, ..., M]}, at: {int: [0, M - 1]}, step: [1, 2, -1], new: [0, 1]}
+        reference: &masked x[(None,) * new + (slice(None, None, step), ..., at)]
+        pt: {call: *masked, when: step > 0}
+        tf: >-
+          tf.strided_slice(x, [0] * new + [1, 0, at], [0] * new + [1, 0, at + 1], [1] * new + [step, 1, 1],
+          new_axis_mask=new, begin_mask=1 << new, end_mask=1 << new, ellipsis_mask=2 << new, shrink_axis_mask=4 << new)
+        pd: *masked
+        ms:
+          call: >-
+            mindspore.ops.strided_slice(x, (0,) * new + (1, 0, at), (0,) * new + (1, 0, at + 1), (1,) * new + (step, 1, 1),
+            new_axis_mask=new, begin_mask=1 << new, end_mask=1 << new, ellipsis_mask=2 << new, shrink_axis_mask=4 << new)
+          when: x.ndim >= 3 + new
+          note: It takes no more entries than the tensor has axes.
   as_strided:
     params:
       x: {tensor: *moved, shape: [N]}

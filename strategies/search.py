@@ -74,9 +74,10 @@ def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> li
     layout = None
     # Half of the layouts try to keep to what every binding can express, or a narrow one would see few cases.
     attempts = (_ATTEMPTS, 1)[choose(0, 1)] if any(each.when for each in op.bindings.values()) else 1
-    for _ in range(attempts):
+    for attempt in range(attempts):
+        wanted = op.omitted() if attempt >= _ATTEMPTS // 2 else None  # Most bindings take the defaults.
         with contextlib.suppress(InfeasibleError):
-            layout = LayoutBuilder(op, dtype, choose, free_size=free_size).layout()
+            layout = LayoutBuilder(op, dtype, choose, wanted, free_size=free_size).layout()
             if suits_every_binding(op, layout):
                 break
     if layout is None:

@@ -6,7 +6,6 @@ findings:
     reason: The fill value passes through float64, which rounds an int64 above 2**53.
     severity: high
     symptoms: [wrong, inexact]
-    dtypes: [int64]
     when: fill > 2**53
     within: 2.0 ** -52 * abs(expected)
     example: {x: {dtype: int64, values: [0]}, n: 9007199254740993, fill: 9007199254740993}

@@ -499,3 +499,235 @@ findings:
     example: {x: {dtype: int64, shape: [0], values: []}, offset: 0}
     expected: dtype int64
     observed: dtype int32
+  - operator: take.outside
+    target: ms
+    versions: ==2.10.*
+    reason: With mode="clip" a negative index counts from the end, although that mode is documented to disable this.
+    severity: high
+    when: mode == "clip"
+    behaves_as: reference(index=np.where(index < 0, index + np.size(x, axis), index))
+    example: {x: {dtype: float32, values: [0.0, 1.0]}, index: {dtype: int64, values: [-1]}, axis: null, mode: clip}
+    expected: '[0]'
+    observed: '[1]'
+  - operator: embedding.max_norm
+    target: pt
+    versions: ==2.13.*
+    reason: It adds 1e-7 to the norm that it divides by, so a float64 result has seven digits.
+    severity: high
+    also: [embedding.max_norm_layer]
+    dtypes: [float64]
+    behaves_as: ref.linalg.renorm(weight, p, 0, max_norm, 1e-7)[index]
+    examples: {embedding.max_norm_layer: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 2.0}}
+    example: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 2.0}
+    expected: '[[1]]'
+    observed: '[[0.9999999500000026]]'
+  - operator: index_reduce
+    target: pt
+    versions: ==2.13.*
+    reason: With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: not include_self and (x[index] == values).any()
+    satisfies: abs(got) < abs(expected) + 1e-3
+    example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false}
+    expected: '[1.5]'
+    observed: '[0.75]'
+  - operator: embedding.max_norm
+    target: pd
+    versions: ==3.3.*
+    reason: It adds 1e-7 to the norm that it divides by, so a float64 result has seven digits.
+    severity: high
+    also: [embedding.max_norm_layer]
+    dtypes: [float64]
+    behaves_as: ref.linalg.renorm(weight, p, 0, max_norm, 1e-7)[index]
+    examples: {embedding.max_norm_layer: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 2.0}}
+    example: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 2.0}
+    expected: '[[1]]'
+    observed: '[[0.9999999500000026]]'
+  - operator: index_reduce
+    target: pd
+    versions: ==3.3.*
+    reason: With include_self=False, an element of x that equals the extreme is still counted as a tie, so part of the gradient is lost.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: not include_self and (x[index] == values).any()
+    satisfies: abs(got) < abs(expected) + 1e-3
+    example: {x: {dtype: float64, values: [0.0]}, values: {dtype: float64, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: amax, include_self: false}
+    expected: '[1.5]'
+    observed: '[0.75]'
+  - operator: embedding_bag.max_norm
+    target: pt
+    versions: ==2.13.*
+    reason: It adds 1e-7 to the norm that it divides by, so a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    behaves_as: ref.linalg.renorm(weight, p, 0, max_norm, 1e-7)[index].sum(1)
+    example: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [[0]]}, max_norm: 1.0, p: 2.0}
+    expected: '[[1]]'
+    observed: '[[0.9999999500000026]]'
+  - operator: getitem
+    target: pd
+    versions: ==3.3.*
+    reason: None before an index tensor binds the index to the wrong axis, and between two it is put in the wrong place.
+    severity: high
+    check: shape
+    when: new > 0 or (after and again)
+    example: {x: {dtype: float32, shape: [2, 2, 2, 2], values: 0.0}, index: {dtype: int64, values: [0]}, new: 1}
+    expected: shape [1, 1, 2, 2, 2]
+    observed: shape [1, 2, 2, 2, 2]
+  - operator: getitem
+    target: pd
+    versions: ==3.3.*
+    reason: None before an index tensor binds the index to the wrong axis, so other elements are read.
+    severity: high
+    when: new > 0 or (after and again)
+    example: {x: {dtype: int64, shape: [2, 2, 2, 2], values: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]}, index: {dtype: int64, values: [0, 0]}, new: 1, between: 1}
+    expected: '[0] at [[0, 0, 1, 0, 0]]'
+    observed: '[4]'
+  - operator: getitem
+    target: pd
+    versions: ==3.3.*
+    reason: None before an index tensor binds the index to the wrong axis, for which it may be out of range.
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: has wrong value
+    when: new > 0
+    example: {x: {dtype: complex64, shape: [2, 2, 2, 2], values: 0.0, strided: true}, index: {dtype: int64, values: [1]}, new: 1}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) Input(index[-1)] has wrong value, it is [1]'
+  - operator: getitem
+    target: pd
+    versions: ==3.3.*
+    reason: With None before an index tensor, the backward pass writes outside its buffer.
+    severity: high
+    verdict: crash
+    check: gradient
+    when: new > 0
+    unstable: true
+    example: {x: {dtype: float32, shape: [3, 4, 2, 4], values: 0.0}, index: {dtype: int32, values: [1]}, new: 2, between: 1, after: 1}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (double free or corruption (!prev))'
+  - operator: setitem
+    target: pd
+    versions: ==3.3.*
+    reason: None before an index tensor, or between two, binds it to the wrong axis. Other elements are written, or memory outside the tensor.
+    severity: high
+    verdict: crash
+    when: new > 0 or (after and again)
+    unstable: true
+    example: {x: {dtype: float32, shape: [2, 3, 2, 2], values: 0.0}, index: {dtype: int64, values: [1]}, values: {dtype: float32, shape: [2, 1, 1, 1, 2, 2], values: 1.0}, before: 1, new: 2}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (free(): invalid next size (fast))'
+  - operator: scatter_nd_add.index_put
+    target: pd
+    versions: ==3.3.*
+    reason: With no indices, paddle.index_put takes more of them than the tensor has axes.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: depth is above its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 3], values: []}, depth: 3}
+    expected: an exception
+    observed: depth is above its bound, and the call returns a result instead of raising
+  - operator: gather_nd.batched
+    target: tf
+    versions: ==2.21.*
+    reason: It raises if the slices that it takes are empty.
+    severity: medium
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: but params is empty
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 1, 0], values: []}, index: {dtype: int64, values: [[0]]}}
+    expected: a result
+    observed: 'InvalidArgumentError: Requested more than 0 entries, but params is empty.'
+  - operator: embedding.max_norm_layer
+    target: pd
+    versions: ==3.3.*
+    reason: The root of the norm is taken with an exponent in float32, so a float64 result has about six digits.
+    severity: high
+    also: [embedding.max_norm]
+    dtypes: [float64]
+    when: p == 3
+    within: 1e-5 * abs(expected)
+    examples: {embedding.max_norm: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 3.0}}
+    example: {weight: {dtype: float64, values: [[2.0]]}, index: {dtype: int64, values: [0]}, max_norm: 1.0, p: 3.0}
+    expected: '[[1]]'
+    observed: '[[0.9999999293426091]]'
+  - operator: embedding.max_norm
+    target: pd
+    versions: ==3.3.*
+    reason: With max_norm it raises for an empty index of several axes.
+    severity: medium
+    also: [embedding.max_norm_layer]
+    verdict: error
+    symptoms: [ValueError]
+    message: must be 1-D tensor
+    inputs: [empty]
+    examples: {embedding.max_norm_layer: {weight: {dtype: float32, values: [[0.0]]}, index: {dtype: int32, shape: [0, 2], values: []}}}
+    example: {weight: {dtype: float32, values: [[0.0]]}, index: {dtype: int32, shape: [0, 2], values: []}}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) The ''shape'' of Input(Index) must be 1-D tensor.'
+  - operator: embedding_bag
+    target: pt
+    versions: ==2.13.*
+    reason: The sum is stored in float16 before it is divided, and overflows although the mean fits.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    when: mode == "mean" and np.abs(reference(mode="sum")) > finfo.max
+    example: {weight: {dtype: float16, values: [[40000.0]]}, index: {dtype: int64, values: [[0, 0]]}, mode: mean}
+    expected: '[[40000]]'
+    observed: '[[inf]]'
+  - operator: masked_select.slices
+    target: ms
+    versions: ==2.10.*
+    reason: A mask that keeps nothing gives a vector, whatever the other axes are.
+    severity: high
+    check: shape
+    when: not mask.any()
+    example: {x: {dtype: float32, values: [[0.0]]}, mask: {dtype: bool, values: [false]}, axis: 0}
+    expected: shape [0, 1]
+    observed: shape [0]
+  - operator: masked_select.slices
+    target: ms
+    versions: ==2.10.*
+    reason: A mask that is longer than its axis is accepted.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: the last axis of mask is one too long
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, mask: {dtype: bool, values: [false, false, true, false]}, axis: 1}
+    expected: an exception
+    observed: the last axis of mask is one too long, and the call returns a result instead of raising
+  - operator: setitem
+    target: pd
+    versions: ==3.3.*
+    reason: In bfloat16 the backward pass writes outside its buffer.
+    severity: high
+    verdict: crash
+    check: gradient
+    dtypes: [bfloat16]
+    when: index.size > 0
+    unstable: true
+    example: {x: {dtype: bfloat16, shape: [2, 2, 2, 2], values: 0.0}, index: {dtype: int64, values: [0]}, values: {dtype: bfloat16, shape: [1, 2, 2, 2], values: 0.0}}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (double free or corruption (out))'
+  - operator: setitem
+    target: pd
+    versions: ==3.3.*
+    reason: An index is not checked against the axis that it is bound to, and memory outside the tensor is written.
+    severity: high
+    verdict: crash
+    inputs: [outside]
+    when: (index >= min(x.shape)).any() or new > 0 or (after and again)
+    outside: index holds an index past the end
+    unstable: true
+    example: {x: {dtype: float32, shape: [3, 2, 3, 3], values: 0.0}, index: {dtype: int32, values: [2]}, values: {dtype: float32, shape: [1, 3, 3], values: 1.0}, again: 1}
+    expected: an exception
+    observed: 'SIGSEGV: the process was killed'

@@ -970,3 +970,67 @@ findings:
     example: {a: {dtype: float64, values: [[0.0, 1.0], [1.0, 0.0]]}, rtol: 0.0013}
     expected: '[[-0.75, -2], [0.5, -1.5]]'
     observed: '[[-1.1249999999999998, -0.7499999999999998], [-0.7499999999999998, -1.1249999999999998]]'
+  - operator: pinv.hermitian
+    target: ms
+    versions: ==2.10.*
+    reason: With hermitian=True, a batch of matrices gives one matrix.
+    severity: high
+    check: shape
+    when: a.ndim > 2
+    example: {a: {dtype: float32, values: [[[2.0]]]}}
+    expected: shape [1, 1, 1]
+    observed: shape [1, 1]
+  - operator: triangular_solve.lower
+    target: pd
+    versions: ==3.3.*
+    reason: With unitriangular=True the diagonal and the upper triangle are not read, and still get a gradient.
+    severity: high
+    check: gradient
+    argument: a
+    when: unit
+    satisfies: (expected == 0) & ~np.tri(a.shape[-1], k=-1, dtype=bool)
+    example: {a: {dtype: float32, values: [[1.0]]}, b: {dtype: float32, values: [[1.0]]}, unit: true}
+    expected: '[[0]]'
+    observed: '[[-1.5]]'
+  - operator: lu_solve
+    target: tf
+    versions: ==2.21.*
+    reason: For a batch it raises if tf.linalg.lu was asked for an int64 permutation.
+    severity: high
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: cannot compute Pack
+    when: index_dtype == "int64" and a.ndim > 2
+    example: {a: {dtype: float64, values: [[[1.0]]]}, b: {dtype: float64, values: [[[0.0]]]}, index_dtype: int64}
+    expected: a result
+    observed: 'InvalidArgumentError: cannot compute Pack as input #1(zero-based) was expected to be a int32 tensor but is a int64 tensor'
+  - operator: lu_solve
+    target: pd
+    versions: ==3.3.*
+    reason: With trans="T" the gradient of the factors is not that of the transposed system.
+    severity: high
+    check: gradient
+    argument: a
+    when: transposed and a.shape[-1] > 1
+    example: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 1.0]]}, b: {dtype: float32, values: [[-1.0], [0.0]]}, transposed: true}
+    expected: '[[2, -2], [-1.5, 1.5]]'
+    observed: '[[2, -1], [-1.5, 3]]'
+  - operator: lu_solve
+    target: ms
+    versions: ==2.10.*
+    reason: With trans=1 the rows are permuted before the solve, where they should be after it.
+    severity: high
+    when: transposed and a.shape[-1] > 1
+    example: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 1.0]]}, b: {dtype: float32, values: [[-1.0], [0.0]]}, transposed: true}
+    expected: '[[1], [-1]]'
+    observed: '[[0], [-1]]'
+  - operator: matrix_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The norms that come from singular values ignore dtype.
+    severity: high
+    check: dtype
+    when: dtype is not None and p in (2, -2, "nuc")
+    example: {a: {dtype: float32, values: [[1.0]]}, p: 2, dtype: float64}
+    expected: dtype float64
+    observed: dtype float32

@@ -469,3 +469,14 @@ findings:
     example: {x: {dtype: float32, values: [6.4]}}
     expected: '[1.6564542e-05]'
     observed: '[0]'
+  - operator: round.decimals
+    target: tf
+    versions: ==2.21.*
+    reason: The power of ten is computed in float32, so for negative decimals a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    when: decimals < 0
+    behaves_as: np.rint(x * float(np.float32(10.0**decimals))) / float(np.float32(10.0**decimals))
+    example: {x: {dtype: float64, values: [10.0]}, decimals: -1}
+    expected: '[10]'
+    observed: '[9.99999985098839]'

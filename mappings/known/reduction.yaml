@@ -684,7 +684,7 @@ findings:
     expected: '[0.75, 0.75]'
     observed: '[nan, nan]'
   - operator: sum
-    also: [all, any, count_nonzero, histc, logsumexp, mean, nanmean, nansum, prod, vector_norm*]
+    also: [all, any, count_nonzero, histc, logsumexp, mean, nanmean, nansum, prod*, vector_norm*]
     target: ms
     versions: ==2.10.*
     reason: Reducing an empty axis leaves the result uninitialised.
@@ -1029,3 +1029,153 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, p: 2}
     expected: '0'
     observed: '1e-12'
+  - operator: integer_mean
+    target: pd
+    versions: ==3.3.*
+    reason: The mean is taken in float32, which rounds integers above 2**24.
+    severity: medium
+    when: np.abs(x / 1).sum() > 2**24
+    within: 1 + 2.0**-22 * np.abs(x / 1).sum()
+    example: {x: {dtype: int32, values: [16777217]}, axes: null}
+    expected: '16777217'
+    observed: '16777216'
+  - operator: integer_mean
+    target: ms
+    versions: ==2.10.*
+    reason: The mean is taken in float32, which rounds integers above 2**24.
+    severity: medium
+    when: np.abs(x / 1).sum() > 2**24
+    within: 1 + 2.0**-22 * np.abs(x / 1).sum()
+    example: {x: {dtype: int32, values: [16777217]}, axes: null}
+    expected: '16777217'
+    observed: '16777216'
+  - operator: integer_mean
+    target: ms
+    versions: ==2.10.*
+    reason: The sum is kept in the dtype and wraps around, although the mean fits.
+    severity: high
+    dtypes: [int8, uint8, int16]
+    when: np.sum(x, axes and tuple(axes), x.dtype, keepdims=keepdims) != np.sum(x, axes and tuple(axes), int, keepdims=keepdims)
+    example: {x: {dtype: int16, values: [2, 32766]}, axes: null}
+    expected: '16384'
+    observed: '-16384'
+  - operator: amax.masked
+    also: [amax.masked_max]
+    examples: {amax.masked_max: {x: {dtype: float32, values: [nan]}, mask: {dtype: bool, values: [true]}, axis: 0}}
+    target: ms
+    versions: ==2.10.*
+    reason: With an initial value, NaN is passed over.
+    severity: low
+    inputs: [nan]
+    symptoms: [finite, inf]
+    satisfies: np.isin(got, x) | (got == initial)
+    example: {x: {dtype: float32, values: [nan]}, mask: {dtype: bool, values: [true]}, axis: 0}
+    expected: nan
+    observed: '0'
+  - operator: amin.masked
+    also: [amin.masked_min]
+    examples: {amin.masked_min: {x: {dtype: float32, values: [nan]}, mask: {dtype: bool, values: [true]}, axis: 0}}
+    target: ms
+    versions: ==2.10.*
+    reason: With an initial value, NaN is passed over.
+    severity: low
+    inputs: [nan]
+    symptoms: [finite, inf]
+    satisfies: np.isin(got, x) | (got == initial)
+    example: {x: {dtype: float32, values: [nan]}, mask: {dtype: bool, values: [true]}, axis: 0}
+    expected: nan
+    observed: '0'
+  - operator: cov
+    target: pd
+    versions: ==3.3.*
+    reason: With rowvar=False, a single observation is read as a single variable.
+    severity: high
+    check: shape
+    when: transposed and x.shape[1] == 1
+    example: {x: {dtype: float32, values: [[0.0], [0.0]]}, correction: 0, transposed: true}
+    expected: shape [2, 2]
+    observed: shape []
+  - operator: cov.weighted
+    target: pd
+    versions: ==3.3.*
+    reason: Only one factor of the product is centred, so a mean that is large beside the deviation cancels the digits.
+    severity: high
+    behaves_as: ref.reduction.weighted_cov(x, correction, frequencies, weights, centres_both=False)
+    example: {x: {dtype: float32, values: [[99.5, 99.3]]}, frequencies: {dtype: int64, values: [1, 1]}, weights: {dtype: float32, values: [2.0, 1.0]}, correction: 1}
+    expected: '0.01999939'
+    observed: '0.021706581'
+  - operator: cov.weighted
+    target: ms
+    versions: ==2.10.*
+    reason: With weights, a step is taken in float32, and a float64 result has seven digits.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0, 1.0]]}, frequencies: {dtype: int64, values: [1, 1]}, weights: {dtype: float64, values: [1.0, 2.0]}, correction: 1}
+    expected: '0.5'
+    observed: '0.4999999850988393'
+  - operator: corrcoef
+    target: pd
+    versions: ==3.3.*
+    reason: Cancellation can take a correlation past 1, where it is clipped and loses its gradient.
+    severity: high
+    check: gradient
+    when: np.any(np.abs(np.triu(reference(), 1)) > 1 - 64 * finfo.eps * (x.mean(1) ** 2 / x.var(1)).max())
+    symptoms: [wrong]
+    example: {x: {dtype: float32, values: [[99.015, 101.53, 100.37], [100.11, 98.926, 99.476]]}}
+    expected: '[[-0.0012031038, -0.001405358, 0.0026084618], [-0.0025746648, -0.0029679236, 0.0055425884]]'
+    observed: '[[0, 0, 0], [0, 0, 0]]'
+  - operator: nanquantile.median
+    target: pd
+    versions: ==3.3.*
+    reason: The two middle values are added before they are halved, which overflows.
+    severity: medium
+    symptoms: [inf]
+    when: np.abs(reference()) > finfo.max / 2
+    example: {x: {dtype: float32, values: [2.0e+38, 2.0e+38]}, axis: 0}
+    expected: '2e+38'
+    observed: inf
+  - operator: bincount.weighted
+    target: ms
+    versions: ==2.10.*
+    reason: A weight that is not finite turns every other bin into NaN.
+    severity: low
+    symptoms: [nan]
+    inputs: [nan, inf]
+    example: {weights: {dtype: float32, values: [inf]}, x: {dtype: int32, values: [1]}, minlength: 0}
+    expected: '[0, inf]'
+    observed: '[nan, inf]'
+  - operator: segment_sum
+    target: pt
+    versions: ==2.13.*
+    reason: Offsets past the end of the data are not checked.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: by_offsets
+    outside: the last axis of ids is one too long
+    example: {x: {dtype: float32, values: [[1.0]]}, ids: {dtype: int32, values: [0, 0]}, by_offsets: true}
+    expected: an exception
+    observed: the last axis of ids is one too long, and the call returns a result instead of raising
+  - operator: integer_mean
+    target: pd
+    versions: ==3.3.*
+    reason: The mean is taken in float32, where one near the largest integer rounds past it and wraps around.
+    severity: medium
+    when: reference() > (1 - 2.0**-22) * np.iinfo(x.dtype).max
+    satisfies: got == np.iinfo(x.dtype).min
+    example: {x: {dtype: int32, values: [2147483644]}, axes: null}
+    expected: '2147483644'
+    observed: '-2147483648'
+  - operator: integer_mean
+    target: ms
+    versions: ==2.10.*
+    reason: A sum that does not fit the dtype becomes its least value, although the mean fits.
+    severity: medium
+    dtypes: [int32, int64]
+    when: np.abs(np.sum(x / 1, axes and tuple(axes), keepdims=keepdims)) > (1 - 2.0**-22) * np.iinfo(x.dtype).max
+    satisfies: got < 0
+    example: {x: {dtype: int32, values: [-2147483647, -2147483647]}, axes: null}
+    expected: '-2147483647'
+    observed: '-1073741824'

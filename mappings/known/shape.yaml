@@ -197,3 +197,34 @@ findings:
     example: {x: {dtype: complex64, shape: [0], values: []}}
     expected: a result
     observed: RuntimeError
+  - operator: strided_slice.masks
+    target: ms
+    versions: ==2.10.*
+    reason: If the ellipsis stands for several axes, the entries after it go to the wrong ones, and memory outside the tensor is read.
+    severity: high
+    when: x.ndim > 3
+    example: {x: {dtype: float32, values: [[[[[0.0, -1.0, 0.0]]]]]}, at: 1, step: 1, new: 1}
+    expected: '[[[[[-1]]]]]'
+    observed: '[[[[[0]]]]]'
+  - operator: strided_slice.masks
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass does not follow the masks, and loses the gradient of elements that were read.
+    severity: high
+    check: gradient
+    when: x.ndim >= 3
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, at: 0, step: 1, new: 1}
+    expected: '[[[[1.5, 0, 0]]]]'
+    observed: '[[[[0, 0, 0]]]]'
+  - operator: transpose.adjoint
+    target: ms
+    versions: ==2.10.*
+    reason: No kernel can be created to conjugate an empty tensor.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: CreateKernel
+    inputs: [empty]
+    example: {x: {dtype: complex64, shape: [1, 0], values: []}}
+    expected: a result
+    observed: 'RuntimeError: mindspore/ccsrc/plugin/cpu/cpu_device_context.cc:543 CreateKernel'

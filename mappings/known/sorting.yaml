@@ -338,3 +338,69 @@ findings:
     example: {x: {dtype: float32, values: [nan, -1.0, 0.0]}}
     expected: a result
     observed: 'SIGABRT: the process was killed (malloc(): invalid size (unsorted))'
+  - operator: topk.unsorted
+    target: tf
+    versions: ==2.21.*
+    reason: The comparison does not order NaN, so it can be passed over.
+    severity: low
+    inputs: [nan]
+    satisfies: np.isin(got, x) | np.isnan(got)
+    example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0, k: 1, largest: true}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: topk.unsorted
+    target: ms
+    versions: ==2.10.*
+    reason: The comparison does not order NaN, so it can be passed over.
+    severity: low
+    inputs: [nan]
+    satisfies: np.isin(got, x) | np.isnan(got)
+    example: {x: {dtype: float32, values: [0.0, nan]}, axis: 0, k: 1, largest: true}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: argmax
+    target: ms
+    versions: ==2.10.*
+    reason: An empty result raises an internal error.
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, axis: 0, keepdims: false}
+    expected: a result
+    observed: 'RuntimeError: Framework Unexpected Exception Raised'
+  - operator: unique.counts
+    target: pd
+    versions: ==3.3.*
+    reason: A negative axis is used as it is, and memory outside the shape is written.
+    severity: high
+    verdict: crash
+    when: axis is not None and axis < 0
+    unstable: true
+    example: {x: {dtype: int32, values: [[0]]}, axis: -2}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (free(): invalid pointer)'
+  - operator: unique.counts
+    target: pd
+    versions: ==3.3.*
+    reason: An empty tensor is not flattened.
+    severity: medium
+    check: shape
+    inputs: [empty]
+    when: axis is None
+    example: {x: {dtype: int64, shape: [0, 1], values: []}, axis: null}
+    expected: shape [0], [0]
+    observed: shape [0, 1], [0]
+  - operator: unique_consecutive.slices
+    target: pd
+    versions: ==3.3.*
+    reason: An axis below its bound is not checked, and memory outside the shape is written.
+    severity: high
+    verdict: crash
+    inputs: [outside]
+    when: axis < -x.ndim
+    outside: axis is below its bound
+    unstable: true
+    example: {x: {dtype: int64, values: [[1, 2, 1], [0, 0, 2]]}, axis: -3}
+    expected: an exception
+    observed: 'SIGABRT: the process was killed (munmap_chunk(): invalid pointer)'

@@ -16,6 +16,9 @@ import numpy as np
 #: Far beyond any call that a person writes, and far below what exhausts Python's parser.
 MAX_LENGTH = 2000
 
+#: Kernels that libraries rely on, and that have no public name.
+_PRIVATE_APIS = ("torch._int_mm",)
+
 _BUILTIN_NAMES = "abs all any bool complex float int len list max min range reversed slice sorted sum tuple zip"
 BUILTINS = {name: getattr(builtins, name) for name in _BUILTIN_NAMES.split()}
 #: What every expression that runs in the pytest process can use.
@@ -73,7 +76,7 @@ def parse(text: str) -> Expr:
             allowed = "calls, attributes, literals, arithmetic, conditions and indexing"
             raise ValueError(f"`{text}` uses {type(node).__name__}. An expression holds only {allowed}")
         word = getattr(node, "id", None) or getattr(node, "attr", "")
-        if word.startswith("_"):
+        if word.startswith("_") and ast.unparse(node) not in _PRIVATE_APIS:
             raise ValueError(f'`{text}` uses "{word}". Names that begin with an underscore are not allowed')
         if isinstance(node, ast.Name):
             names.add(node.id)

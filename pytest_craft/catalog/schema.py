@@ -20,7 +20,7 @@ FORMAT = 1
 #: The entry of a shape that stands for leading axes which all of an operator's tensors share.
 BATCH = "..."
 #: Functions that every adapter gives to bindings.
-HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of")
+HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of", "assigned")
 #: For `computes_in`: the dtype of the result itself.
 OWN_DTYPE = "own"
 #: Keys of a binding, a convention or a known finding that narrow it. One that is left empty would widen it in silence.

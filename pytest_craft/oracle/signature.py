@@ -16,10 +16,19 @@ from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.target import Target
 
 
+def _returned(op: Operator, case: Case, side: Target | None, output: int) -> str:
+    """The binding's word for an output, or else the operator's. An option that is None names no dtype."""
+    for words in (side and op.bindings[side.framework].returns, op.returns):
+        if words:
+            word = words[min(output, len(words) - 1)]
+            if word not in op.params or case.args[word] is not None:
+                return word
+    return "auto"
+
+
 def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, expected: Array) -> tuple[str, ...]:
     """From `returns`; or else the reference's kind of number, at the precision of the case."""
-    words = (side and op.bindings[side.framework].returns) or op.returns or ("auto",)
-    word = words[min(output, len(words) - 1)]
+    word = _returned(op, case, side, output)
     if word in op.params:
         value = case.args[word]
         if isinstance(value, Tensor):

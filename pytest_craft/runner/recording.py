@@ -70,7 +70,7 @@ def _key(job: Job) -> bytes:
 
 
 def _is_of(saved: dict[str, Any], op: Operator, framework: str) -> bool:
-    """Whether it was recorded with this mapping, or with one that lacked some options and called the same APIs."""
+    """Whether it was recorded with this mapping, or with an earlier one that called the same APIs."""
     gained: set[str] = set()
     for row in saved["rows"]:
         omitted = op.omitted(row["args"])
@@ -78,7 +78,7 @@ def _is_of(saved: dict[str, Any], op: Operator, framework: str) -> bool:
             return False
         gained.update(omitted)
     call = op.bindings[framework].call
-    if gained:
+    if gained or op.shipped:
         return set(expr.parse(saved["binding"]).calls) <= set(call.calls)
     return bool(saved["binding"] == call.text)
 

@@ -309,6 +309,44 @@ def sort(x, axis, descending):
     return np.flip(np.sort(x, axis), axis) if descending else np.sort(x, axis)
 
 
+def take_outside(x, index, axis, mode):
+    size = np.size(x, axis)
+    inside = each(lambda at: min(max(at, 0), size - 1) if mode == "clip" else at % size)(index)
+    return x.take(inside.astype(int), axis)
+
+
+def getitem(x, index, before, new, between, after, again):
+    whole, index = [slice(None)], [index.astype(int)]
+    return x[tuple(whole * before + [None] * new + whole * between + index + [None] * after + index * again)]
+
+
+def index_reduce(x, index, values, reduce, include_self):
+    spread = np.broadcast_to(index.reshape(-1, *[1] * (x.ndim - 1)), values.shape)
+    return scatter(x, 0, spread, values, reduce, include_self)
+
+
+def limited_rows(weight, index, max_norm, p):
+    return renorm(weight, p, 0, max_norm)[index.astype(int)]
+
+
+def lower_solve(a, b, unit):
+    rows, columns = np.indices(a.shape[-2:])
+    diagonal = np.where(rows == columns, mp.mpf(1) if unit else a, 0)
+    return pinv(np.where(rows > columns, a, diagonal)) @ b
+
+
+def integer_mean(x, axes, keepdims):
+    return each(int)(mean(each(mp.mpf)(x), axes, keepdims))
+
+
+def weighted_cov(x, correction, frequencies, weights):
+    """Each column is repeated as often as its frequency says."""
+    x, weights = x.repeat(frequencies.astype(int), 1), weights.repeat(frequencies.astype(int))
+    shares = weights / weights.sum()
+    centred = x - x.dot(shares)[:, None]
+    return np.squeeze((centred * shares).dot(centred.T) / (1 - correction * shares.dot(shares)))
+
+
 FORMULAS = {
     "adaptive_avg_pool1d": images.adaptive_avg_pool,
     "adaptive_avg_pool2d": images.adaptive_avg_pool,
@@ -348,6 +386,7 @@ FORMULAS = {
     "cosine_embedding_loss": layers.cosine_embedding_loss,
     "cosine_similarity": layers.cosine,
     "cov": cov,
+    "cov.weighted": weighted_cov,
     "cross_entropy": layers.cross_entropy,
     "ctc_loss": layers.ctc_loss,
     "cumprod": lambda x, axis: np.cumprod(x, axis),
@@ -361,6 +400,9 @@ FORMULAS = {
     "eig": lambda a: np.full(a.shape[:-1], mp.mpf(1)),  # Each eigenvector has length 1, by definition.
     "eigh": eigvalsh,
     "eigvalsh": eigvalsh,
+    "embedding.max_norm": limited_rows,
+    "embedding.max_norm_layer": limited_rows,
+    "embedding_bag.max_norm": lambda weight, index, max_norm, p: limited_rows(weight, index, max_norm, p).sum(1),
     "eq": pointwise(operator.eq, "x y"),
     "erf": pointwise(mp.erf),
     "erfinv": pointwise(mp.erfinv),
@@ -375,6 +417,7 @@ FORMULAS = {
     "full_like": lambda x, fill: np.full(x.shape, fill, object),
     "gaussian_nll_loss": layers.gaussian_nll_loss,
     "gelu": pointwise(gelu, "x approximate"),
+    "getitem": getitem,
     "glu": lambda x, axis: np.split(x, 2, axis)[0] * sigmoid(np.split(x, 2, axis)[1]),
     "grid_sample": images.grid_sample,
     "grid_sample_3d": images.grid_sample,
@@ -394,8 +437,10 @@ FORMULAS = {
     "igammac": pointwise(igammac, "a x"),
     "ihfft2": ihfftn,
     "ihfftn": ihfftn,
+    "index_reduce": index_reduce,
     "inner": lambda a, b: np.inner(a, b),
     "instance_norm": lambda x, weight, bias, eps: layers.group_norm(x, x.shape[1], weight, bias, eps),
+    "integer_mean": integer_mean,
     "interpolate_area": images.adaptive_avg_pool,
     "interpolate_bicubic": images.resize_cubic,
     "interpolate_bicubic_antialias": images.resize_cubic_antialiased,
@@ -428,7 +473,9 @@ FORMULAS = {
     "lp_pool2d": images.lp_pool,
     "lstm_cell": layers.lstm_cell,
     "lstsq": lambda a, b: pinv(a) @ b,
+    "lu_solve": lambda a, b: pinv(a) @ b,
     "masked_fill": lambda x, mask, fill: np.where(mask.astype(bool), fill, x),
+    "masked_select.slices": lambda x, axis, mask: x.compress(mask.astype(bool), axis),
     "matrix_exp": lambda a: matrixwise(mp.expm, a),
     "matrix_norm": matrix_norm,
     "matrix_power": lambda a, n: matrixwise(lambda m: m**n, a),
@@ -463,6 +510,7 @@ FORMULAS = {
     "rnn": layers.rnn,
     "rnn.double": layers.double_rnn,
     "rnn_cell": layers.rnn_cell,
+    "round.decimals": pointwise(lambda x, n: mp.nint(x * mp.power(10, n)) / mp.power(10, n), "x decimals"),
     "rrelu.eval": pointwise(lambda x, lower, upper: x if x > 0 else x * (lower + upper) / 2, "x lower upper"),
     "scaled_dot_product_attention": layers.attention,
     "scatter": scatter,
@@ -484,8 +532,10 @@ FORMULAS = {
     "std": std,
     "std_mean": lambda x, axes, correction, keepdims: (std(x, axes, correction, keepdims), mean(x, axes, keepdims)),
     "strided_slice": lambda x, start, stop, step: x[:, start:stop:step],
+    "strided_slice.masks": lambda x, at, step, new: x[None, ::step, ..., at] if new else x[::step, ..., at],
     "sum": lambda x, axes, keepdims: x.sum(_axes(axes), keepdims=keepdims),
     "svdvals": svdvals,
+    "take.outside": take_outside,
     "tanh": pointwise(mp.tanh),
     "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
     "to_channels_last": lambda x: x,
@@ -494,6 +544,7 @@ FORMULAS = {
     "transformer_encoder_layer": layers.transformer_layer,
     "transpose": lambda x, axis0, axis1: x.swapaxes(axis0, axis1),
     "trapezoid": trapezoid,
+    "triangular_solve.lower": lower_solve,
     "vander": vander,
     "var": var,
     "var_mean": lambda x, axes, correction, keepdims: (var(x, axes, correction, keepdims), mean(x, axes, keepdims)),

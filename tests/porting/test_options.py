@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pytest_craft.authoring.documentation.model import Doc
-from pytest_craft.authoring.documentation.options import NOT_COUNTED, options_of
+from pytest_craft.authoring.documentation.options import NOT_COUNTED, OF_WEIGHTS, options_of
 from pytest_craft.authoring.documentation.signatures import parse_signature
 from pytest_craft.catalog.loader import build_operator
 from pytest_craft.cli import main
@@ -43,7 +43,8 @@ def test_an_option_is_exercised_if_it_takes_two_values(bindings, is_exercised):
 
 def test_the_page_lists_every_option_that_is_not_counted():
     page = (Path(__file__).parents[2] / "docs" / "drafting.md").read_text("utf-8")
-    assert [glob for glob in " ".join(NOT_COUNTED.values()).split() if f"`{glob}`" not in page] == []
+    globs = " ".join([*NOT_COUNTED.values(), OF_WEIGHTS]).split()
+    assert [glob for glob in globs if f"`{glob}`" not in page] == []
 
 
 @pytest.mark.frameworks

@@ -21,10 +21,11 @@ NOT_COUNTED = {
     "deprecated aliases": "size_average reduce min_value max_value keep_prob",
     "seeds": "seed generator",
     "checks of the input": "validate_* check_* error_if_nonfinite bad_indices_policy",
-    "first values and training of weights": "*_initializer *_init *_regularizer *_constraint weight*_attr",
     "private": "_*",
 }
 _GLOBS = " ".join(NOT_COUNTED.values()).split()
+#: A layer's options for the first values of its weights, which the binding replaces, and for training them.
+OF_WEIGHTS = "dtype *_initializer *_init *_regularizer *_constraint weight*_attr"
 #: Stands for an argument that has more than one value by itself.
 _VARIES = "varies"
 
@@ -40,9 +41,10 @@ def is_counted(parameter: Parameter) -> bool:
     """Whether a parameter is an option, and one that can change a result."""
     if parameter.required or parameter.passing in ("var_positional", "var_keyword"):
         return False
-    if parameter.constructor and parameter.name == "dtype":
-        return False  # That of a layer's first weights, which the binding replaces.
-    return not any(fnmatchcase(parameter.name, glob) for glob in _GLOBS)
+    globs = _GLOBS
+    if parameter.constructor:
+        globs = _GLOBS + OF_WEIGHTS.split()
+    return not any(fnmatchcase(parameter.name, glob) for glob in globs)
 
 
 def _pinned(condition: ast.expr) -> set[str]:
@@ -52,7 +54,8 @@ def _pinned(condition: ast.expr) -> set[str]:
     if isinstance(condition, ast.UnaryOp) and isinstance(condition.op, ast.Not):
         condition = condition.operand
     elif isinstance(condition, ast.Compare) and isinstance(condition.ops[0], ast.Eq | ast.Is):
-        if literal_of(ast.unparse(condition.comparators[0])) is not UNKNOWN:
+        is_constant = literal_of(ast.unparse(condition.comparators[0])) is not UNKNOWN
+        if is_constant:
             condition = condition.left
     if isinstance(condition, ast.Name):
         return {condition.id}

@@ -83,11 +83,14 @@ def diff(x: Any, n: int = 1, axis: int = -1) -> Any:
 
 
 @rule(np.gradient)
-def gradient(x: Any, spacing: float = 1, *, axis: int) -> Any:
+def gradient(x: Any, spacing: float = 1, *, axis: int, edge_order: int = 1) -> Any:
     if np.ndim(spacing) or np.ndim(axis):
         raise UntraceableError("uneven spacing, or several axes")
     rows = np.moveaxis(x, axis, -1)
     parts = [rows[..., 1:2] - rows[..., :1], (rows[..., 2:] - rows[..., :-2]) / 2, rows[..., -1:] - rows[..., -2:-1]]
+    if edge_order == 2:
+        parts[0] = -1.5 * rows[..., :1] + 2 * rows[..., 1:2] - 0.5 * rows[..., 2:3]
+        parts[2] = 0.5 * rows[..., -3:-2] - 2 * rows[..., -2:-1] + 1.5 * rows[..., -1:]
     return np.moveaxis(np.concatenate(parts, -1) / spacing, -1, axis)
 
 

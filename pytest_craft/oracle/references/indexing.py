@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pytest_craft.oracle.arithmetic.array import Traced
 from pytest_craft.program.tensor import Array
 
 #: What goes between the brackets of a NumPy array.
@@ -75,6 +76,36 @@ def diagonal_scatter(x: Array, values: Array, offset: int) -> Array:
     return update(x, (..., steps + max(-offset, 0), steps + max(offset, 0)), values)
 
 
-def diag_embed(x: Array, offset: int) -> Array:
+def diag_embed(x: Array, offset: int, fill: int = 0) -> Array:
     side = x.shape[-1] + abs(offset)
-    return diagonal_scatter(np.zeros_like(x, shape=(*x.shape[:-1], side, side)), x, offset)
+    return diagonal_scatter(np.full((*x.shape[:-1], side, side), fill, x.dtype), x, offset)
+
+
+def embedding(weight: Any, index: Array, padding_idx: int | None = None, scale_grad_by_freq: bool = False) -> Any:
+    """`weight[index]`. The padding row gets no gradient, and each row's may be divided by how often it is read."""
+    if not isinstance(weight, Traced):
+        return weight[index]
+    constant = weight.detached()
+    if scale_grad_by_freq:
+        counts = np.maximum(np.bincount(index.ravel(), minlength=len(weight)), 1)[:, None]
+        weight = np.where(np.isfinite(weight.data), constant - (constant - weight) / counts, weight)
+    if padding_idx is not None:
+        is_padding = np.arange(len(weight)) == range(len(weight))[padding_idx]
+        weight = np.where(is_padding[:, None], constant, weight)
+    return weight[index]
+
+
+def embedding_bag(weight: Array, index: Array, mode: str, factors: Array | None, padding_idx: int | None) -> Array:
+    """Reduces the rows that each row of `index` names, but for the padding row. A bag with no other gives zeros."""
+    rows = weight[index]
+    if factors is not None:
+        rows = rows * factors[..., None]
+    is_kept = np.ones((*index.shape, 1), bool)
+    if padding_idx is not None:
+        is_kept = index[..., None] != range(len(weight))[padding_idx]
+    if mode == "max":
+        return np.where(is_kept.any(1), np.where(is_kept, rows, -np.inf).max(1), 0)
+    total = np.where(is_kept, rows, 0).sum(1)
+    if mode == "mean":
+        return total / np.maximum(is_kept.sum(1), 1)
+    return total

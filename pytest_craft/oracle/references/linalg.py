@@ -63,8 +63,16 @@ def cdist(x: Array, y: Array, p: float) -> Array:
     return np.linalg.norm(x[..., :, None, :] - y[..., None, :, :], p, axis=-1)
 
 
-def renorm(x: Array, p: float, axis: int, limit: float) -> Array:
-    """Each slice along `axis` whose p-norm is over the limit, scaled down to it."""
+def renorm(x: Array, p: float, axis: int, limit: float, added: float = 0) -> Array:
+    """Each slice along `axis` whose p-norm is over the limit, scaled down to it. Some kernels add to the norm."""
     others = tuple(np.delete(np.arange(x.ndim), axis))
     norm = np.sum(np.abs(x) ** p, others, keepdims=True) ** (1 / p)
+    if added:
+        return np.where(norm > limit, x * (limit / (norm + added)), x)
     return x * (limit / np.maximum(norm, limit))
+
+
+def rank(a: Array, atol: float, rtol: float) -> Array:
+    """How many singular values exceed both `atol`, and `rtol` times the largest."""
+    sizes = np.linalg.svd(a, compute_uv=False)
+    return np.sum((sizes > atol) & (sizes > rtol * sizes[..., :1]), -1)

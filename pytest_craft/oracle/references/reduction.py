@@ -154,3 +154,35 @@ def segment(x: Array, ids: Array, kind: str) -> Array:
     if kind == "mean":
         result /= np.maximum(counts, 1).reshape(-1, *[1] * (x.ndim - 1))
     return result
+
+
+def converted(x: Array, dtype: str | None) -> Array:
+    """The input of a reduction that is asked for a wider floating dtype. A floating one is wide already."""
+    if dtype and x.dtype.kind in "iu":
+        return x.astype(dtype)
+    return x
+
+
+def truncated_mean(x: Array, axes: Axes, keepdims: bool) -> Array:
+    """Of integers, from their exact sum."""
+    if not x.size:
+        raise ValueError("no integer stands for the mean of nothing")
+    total = np.asarray(x.astype(object).sum(_axes(axes), keepdims=keepdims), object)
+    size = np.abs(total) // (x.size // total.size)
+    return np.where(total < 0, np.asarray(-size, object), np.asarray(size, object)).astype(x.dtype)
+
+
+def bincount(x: Array, minlength: int, maxlength: int | None, binary: bool) -> Array:
+    counts = np.bincount(x, minlength=minlength)[:maxlength]
+    if binary:
+        return np.minimum(counts, 1)
+    return counts
+
+
+def weighted_cov(x: Array, correction: int, frequencies: Array, weights: Array, centres_both: bool = True) -> Array:
+    """Column j counts `frequencies[j]` times, each with the weight `weights[j]`."""
+    both = frequencies * weights
+    total = both.sum()
+    centred = x - (x * both).sum(1, keepdims=True) / total
+    second = centred if centres_both else x
+    return (centred @ (second * both).T / (total - correction * (both * weights).sum() / total)).squeeze()

@@ -19,11 +19,12 @@ def flatten(x: Array, start: int, end: int) -> Array:
     return x.reshape(*x.shape[:first], math.prod(x.shape[first : last + 1]), *x.shape[last + 1 :])
 
 
-def pad_sequence(sequences: Sequence[Array], batch_first: bool, fill: float) -> Array:
+def pad_sequence(sequences: Sequence[Array], batch_first: bool, fill: float, side: str = "right") -> Array:
     longest = max(len(each) for each in sequences)
-    padded = [
-        np.concatenate([each, np.full((longest - len(each), *each.shape[1:]), fill, each.dtype)]) for each in sequences
-    ]
+    padded = []
+    for each in sequences:
+        padding = np.full((longest - len(each), *each.shape[1:]), fill, each.dtype)
+        padded.append(np.concatenate([each, padding] if side == "right" else [padding, each]))
     return np.stack(padded, 0 if batch_first else 1)
 
 

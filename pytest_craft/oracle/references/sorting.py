@@ -46,3 +46,12 @@ def unique_consecutive(x: Array) -> tuple[Array, Array, Array]:
     starts[1:] = x[1:] != x[:-1]
     run = np.cumsum(starts) - 1
     return x[starts], run, np.bincount(run)
+
+
+def without_repeats(x: Array, axis: int) -> Array:
+    """Without each slice across the axis that equals the one before it."""
+    if not x.size:
+        raise ValueError("empty slices cannot be told apart")
+    rows = np.moveaxis(x, axis, 0).reshape(x.shape[axis], -1)
+    differs = (rows[1:] != rows[:-1]).any(1)
+    return np.compress([True, *differs], x, axis)

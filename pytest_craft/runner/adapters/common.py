@@ -40,6 +40,8 @@ def with_weights(module: Any, weights: dict[str, Any]) -> Any:
         owner, (*path, name) = module, key.split(".")
         for step in path:
             owner = getattr(owner, step)
+        if value is None and not hasattr(owner, name):
+            continue
         delattr(owner, name)
         object.__setattr__(owner, name, value)
     return module

@@ -127,5 +127,11 @@ def cast(x: Any, name: str) -> Any:
     return x.astype(dtype_of(name))
 
 
+def assigned(x: Any, key: Any, values: Any) -> Any:
+    copy = x.copy()
+    copy[key] = values
+    return copy
+
+
 def layer(module: Any, **weights: Any) -> Any:
     return with_weights(module, weights)

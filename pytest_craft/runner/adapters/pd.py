@@ -111,5 +111,11 @@ def cast(x: Any, name: str) -> Any:
     return paddle.cast(x, name)
 
 
+def assigned(x: Any, key: Any, values: Any) -> Any:
+    copy = x.clone()
+    copy[key] = values
+    return copy
+
+
 def layer(module: Any, **weights: Any) -> Any:
     return with_weights(module, weights)

@@ -111,6 +111,12 @@ def cast(x: Any, name: str) -> Any:
     return x.to(dtype_of(name))
 
 
+def assigned(x: Any, key: Any, values: Any) -> Any:
+    copy = x.clone()
+    copy[key] = values
+    return copy
+
+
 def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     given = {name: value for name, value in weights.items() if value is not None}
     return lambda *args, **kwargs: torch.func.functional_call(module, given, args, kwargs)
