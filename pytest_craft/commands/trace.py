@@ -47,9 +47,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--nodes", action="store_true", help="print every node")
 
 
-def _print_nodes(trace: Trace) -> None:
+def _print_nodes(trace: Trace, operators: Mapping[str, Operator]) -> None:
     for node, record in zip(trace.nodes, trace.records, strict=True):
-        given = [*(f"{k}={v}" for k, v in node.inputs.items()), *(f"{k}={v!r}" for k, v in node.options.items())]
+        defaults = operators[node.operator].omitted()
+        given = [f"{param}={name}" for param, name in node.inputs.items()]
+        for param, value in node.options.items():
+            if param not in defaults or value != defaults[param]:
+                given.append(f"{param}={value!r}")
         results = ", ".join(f"{each.dtype} {list(each.shape)}" for each in record.outputs)
         origin = f"{record.api} in {node.scope}" if node.scope else record.api
         print(f"{node.output} = {node.operator}({', '.join(given)})  # {results}; {origin}")
@@ -60,9 +64,10 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"the name of a trace ends in {SUFFIX}, and {args.output} does not")
     if args.output and args.no_data and args.output.resolve() == Path(args.model).resolve():
         raise UsageError(f"{args.output} would lose its weights. Choose a new name")
-    trace = traced(args, *settings(args), data=bool(args.output) and not args.no_data)
+    options, operators = settings(args)
+    trace = traced(args, options, operators, data=bool(args.output) and not args.no_data)
     if args.nodes:
-        _print_nodes(trace)
+        _print_nodes(trace, operators)
     print(*notes(trace), sep="\n")
     if args.output:
         trace.save(args.output)

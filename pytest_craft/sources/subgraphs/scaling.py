@@ -268,9 +268,11 @@ def _makes_a_size(site: _Site) -> bool:
     return not taken.issuperset(site.sizes.recorded_values(site.axes))
 
 
-def _may_hold_a_size(op: Operator) -> bool:
-    """Whether an option may be a size, or the mapping computes one."""
-    for param in op.params.values():
+def _may_hold_a_size(site: _Site, op: Operator) -> bool:
+    """Whether an option may be a size, or the mapping computes one. One that has its default is none."""
+    for name, param in op.params.items():
+        if param.has_default and name in site.options and site.options[name] == param.default:
+            continue
         if param.kind not in _SIZE_FREE:
             return True
         for size in param.sizes:
@@ -281,7 +283,7 @@ def _may_hold_a_size(op: Operator) -> bool:
 
 def _default(site: _Site, op: Operator) -> None:
     _same(site)
-    if _makes_a_size(site) or _may_hold_a_size(op):
+    if _makes_a_size(site) or _may_hold_a_size(site, op):
         site.sizes.fix(*site.axes)
 
 
