@@ -494,7 +494,7 @@ findings:
     expected: '[nan]'
     observed: '[0]'
   - operator: mse_loss
-    also: [binary_cross_entropy, cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
+    also: [binary_cross_entropy, binary_cross_entropy.*, cross_entropy*, soft_cross_entropy*, nll_loss*, kl_div*, poisson_loss*, poisson_nll_loss*, gaussian_nll_loss*, hinge_embedding_loss*, huber_loss*, margin_ranking_loss*]
     target: ms
     versions: ==2.10.*
     reason: A loss, or the sum of the losses, overflows float16 although their mean fits.

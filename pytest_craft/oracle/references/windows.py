@@ -95,12 +95,26 @@ def conv_transpose(
     x: Array, weight: Array, bias: Array | None, stride: int, padding: int, dilation: int, groups: int, extra: int
 ) -> Array:
     """The adjoint of `conv`, with a weight of [inputs, outputs / groups, *kernel] and `extra` more of each axis."""
-    filters = weight.reshape(groups, len(weight) // groups, -1)
-    blocks = filters.swapaxes(1, 2) @ x.reshape(len(x), *filters.shape[:2], math.prod(x.shape[2:]))
-    axes = zip(x.shape[2:], weight.shape[2:], strict=True)
+    kernel = weight.shape[2:]
+    axes = zip(x.shape[2:], kernel, strict=True)
     size = [(n - 1) * stride + (k - 1) * dilation + 1 + extra - 2 * padding for n, k in axes]
-    y = _overlap_add(blocks.reshape(len(x), -1, *weight.shape[2:], *x.shape[2:]), size, stride, padding, dilation)
-    return _with_bias(y, bias)
+    if min(size) < 1:
+        raise ValueError(f"the output would have the size {size}")
+    filters = weight.reshape(groups, len(weight) // groups, *weight.shape[1:]).swapaxes(1, 2)
+    filters = filters.reshape(groups * weight.shape[1], len(weight) // groups, *kernel)
+    total = np.zeros_like(x, shape=(len(x), len(filters), *(n + 2 * padding for n in size)))
+    # Taps that are `period` apart reach the same outputs, and no others do. So each output is one sum of a plain
+    # convolution, which a kernel may add up in any order.
+    common = math.gcd(stride, dilation)
+    period, spacing = stride // common, dilation // common
+    for phase in np.ndindex(*(min(period, k) for k in kernel)):
+        taps = filters[(..., *(slice(first, None, period) for first in phase))]
+        taps = taps[(..., *[slice(None, None, -1)] * len(kernel))]
+        margins = [(k - 1) * spacing for k in taps.shape[2:]]
+        part = conv(_framed(x, margins, margins), taps, None, 1, 0, spacing, groups)
+        starts = zip(np.multiply(phase, dilation), part.shape[2:], strict=True)
+        total[(..., *(slice(start, start + n * stride, stride) for start, n in starts))] = part
+    return _with_bias(total[(..., *(slice(padding, padding + n) for n in size))], bias)
 
 
 def pad_same(x: Array, kernel: Sequence[int], stride: int) -> Array:
