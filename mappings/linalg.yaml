@@ -580,6 +580,7 @@ operators:
         tf: {missing: tf.linalg.matrix_rank treats every matrix alike.}
         pd: paddle.linalg.matrix_rank(a, hermitian=True, atol=tol, rtol=rtol)
         ms: {missing: There is no matrix rank.}
+      tol: {pd: "paddle.linalg.matrix_rank(a, tol)"}
   matrix_norm:
     params:
       a: {tensor: [float32, float64], shape: [..., M, N], finite: true}

@@ -71,6 +71,16 @@ operators:
     tf: tf.experimental.numpy.array_equal(x, y)
     pd: paddle.equal_all(x, y)
     ms: mindspore.numpy.array_equal(x, y)
+    forms:
+      equal_nan:
+        params: {x: {tensor: [float32, float64]}, y: {tensor: float, dtype: x, shape: x}}
+        reference: np.all((x == y) | (np.isnan(x) & np.isnan(y))) if x.shape == y.shape else np.array(False)
+        pt: {call: "torch.all((x == y) | (x.isnan() & y.isnan()))", when: x.shape == y.shape, composed: true}
+        tf: &nan_differs {missing: NaN never equals NaN.}
+        pd: *nan_differs
+        ms: mindspore.numpy.array_equal(x, y, equal_nan=True)
+        examples:
+          - {x: {dtype: float32, values: [1, .nan]}, y: {dtype: float32, values: [1, .nan]}}
   isclose:
     params: *tolerances
     reference: np.isclose(x, y, rtol, atol, equal_nan)
@@ -215,6 +225,8 @@ operators:
     tf: tf.bitwise.left_shift(x, y)
     pd: paddle.bitwise_left_shift(x, y)
     ms: mindspore.ops.bitwise_left_shift(x, y)
+    forms:
+      logical: {pd: "paddle.bitwise_left_shift(x, y, is_arithmetic=False)"}
   bitwise_right_shift:
     <<: *shift
     reference: np.right_shift(x, y)

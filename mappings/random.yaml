@@ -225,6 +225,7 @@ operators:
     ms: mindspore.ops.dropout1d(x, p, training)
     forms:
       axis: {pd: "paddle.nn.functional.dropout(x, p, [0, 1], training)"}
+      axis_layer: {pd: {call: "paddle.nn.Dropout(p, axis=[0, 1])(x)", when: training}}
   dropout2d:
     <<: *dropout
     params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 2], range: [0.5, 2]}, p: *rate, training: *training, channels: *format}

@@ -80,6 +80,13 @@ operators:
     tf: tf.keras.ops.average(x, axis, weights)
     pd: {call: "paddle.sum(x * weights, axis) / paddle.sum(weights, axis)", composed: true}
     ms: {call: "mindspore.numpy.average(x, axis, weights)", dtypes: [float32, float64, float16]}
+    forms:
+      returned:
+        reference: (np.average(x, axis, weights), np.sum(weights, axis))
+        pt: {call: "(torch.sum(x * weights, axis) / torch.sum(weights, axis), torch.sum(weights, axis))", composed: true}
+        tf: &no_total {missing: It does not return the sum of the weights.}
+        pd: *no_total
+        ms: {call: "mindspore.numpy.average(x, axis, weights, returned=True)", dtypes: [float32, float64, float16]}
   prod:
     params: {x: {tensor: [float, int32, int64]}, axis: {axis: x, optional: true}, keepdims: bool}
     reference: np.prod(x, axis, x.dtype, keepdims=keepdims)
@@ -248,6 +255,10 @@ operators:
       note: Always the population variance, which a correction rescales.
     pd: {call: "paddle.var(x, axes, keepdim=keepdims, correction=correction)", defaults: {correction: 1}}
     ms: {call: "mindspore.ops.var(x, axes and tuple(axes), correction, keepdims)", defaults: {ddof: 0}}
+    forms:
+      unbiased:
+        params: {<<: *floats, correction: [1, 0]}
+        pd: paddle.var(x, axes, correction == 1, keepdims)
   std:
     <<: *spread
     reference: np.std(x, axes and tuple(axes), ddof=correction, keepdims=keepdims)
@@ -410,6 +421,21 @@ operators:
       note: tf.histogram_fixed_width differs. It counts values outside the range in the first and last bins.
     pd: paddle.histogram(x, bins, low, low + width)
     ms: {call: "mindspore.ops.histc(x, bins, low, low + width)", returns: x}
+    forms:
+      weighted:
+        params:
+          x: {tensor: [float32, float64], rank: 1, range: [-2, 2]}
+          weights: {tensor: float, dtype: x, shape: x, range: [0.25, 4]}
+          bins: [4, 1, 2, 16]
+          low: [-2.0]
+          width: [4.0]
+          density: bool
+        accuracy: normal
+        reference: ref.reduction.weighted_histogram(x, weights, bins, low, width, density)
+        pt: torch.histogram(x, bins, range=(low, low + width), weight=weights, density=density).hist
+        tf: &no_weights {missing: It takes no weights.}
+        pd: {call: "paddle.histogram(x, bins, low, low + width, weights, density)", returns: float}
+        ms: *no_weights
   bincount:
     params:
       x: {tensor: [int32, int64], rank: 1, range: [0, 12]}

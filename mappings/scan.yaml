@@ -62,6 +62,15 @@ operators:
     tf: tf.math.cumulative_logsumexp(x, axis, exclusive, reverse)
     pd: {call: "paddle.logcumsumexp(x, axis)", when: *forwards}
     ms: {call: "mindspore.ops.logcumsumexp(x, axis)", when: *forwards}
+    forms:
+      dtype:
+        params: {<<: *floats, x: {tensor: float32}, dtype: [float64]}
+        reference: np.logaddexp.accumulate(x, axis)
+        returns: dtype
+        pt: {call: "torch.logcumsumexp(cast(x, dtype), axis)", composed: true}
+        tf: &no_dtype {missing: It takes no dtype.}
+        pd: paddle.logcumsumexp(x, axis, dtype)
+        ms: *no_dtype
   nancumsum:
     params: {<<: *floats, dtype: {choice: [null, float64], default: null}}
     reference: np.nancumsum(x, axis)

@@ -257,11 +257,15 @@ operators:
     pd: paddle.tile(x, repeats)
     ms: mindspore.ops.tile(x, tuple(repeats))
   repeat_interleave:
-    params: {x: *array, repeats: {int: [1, 3]}, axis: {axis: x, optional: true}}
+    params: {x: *array, repeats: {int: [1, 3]}, axis: {axis: x, optional: true}, states_size: *off}
     reference: np.repeat(x, repeats, axis)
-    pt: torch.repeat_interleave(x, repeats, axis)
+    pt: >-
+      torch.repeat_interleave(x, repeats, axis, output_size=repeats * (x.numel() if axis is None else x.shape[axis])) if states_size
+      else torch.repeat_interleave(x, repeats, axis)
     tf: tf.repeat(x, repeats, axis)
-    pd: paddle.repeat_interleave(x, repeats, axis)
+    pd: >-
+      paddle.repeat_interleave(x, repeats, axis, output_size=repeats * (x.size if axis is None else x.shape[axis])) if states_size
+      else paddle.repeat_interleave(x, repeats, axis)
     ms: mindspore.ops.repeat_interleave(x, repeats, axis)
   broadcast_to:
     params:

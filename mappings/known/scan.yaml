@@ -250,3 +250,14 @@ findings:
     example: {x: {dtype: float16, values: [-29.0, -59.0, 38.0]}, axis: 0}
     expected: '[-4453, -2189.5, 3422]'
     observed: '[-inf, -inf, inf]'
+  - operator: logcumsumexp.dtype
+    target: pd
+    versions: ==3.3.*
+    reason: A leading -inf gives the lowest finite number.
+    severity: low
+    symptoms: [finite]
+    inputs: [inf]
+    satisfies: got == np.finfo(dtype).min
+    example: {x: {dtype: float32, values: [-inf, 0.0]}, axis: 0}
+    expected: '[-inf, 0]'
+    observed: '[-1.7976931348623157e+308, 0]'

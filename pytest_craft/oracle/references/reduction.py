@@ -135,6 +135,17 @@ def histogram(x: Array, bins: int, low: float, width: float) -> Array:
     return np.bincount(np.clip(place, 0, bins - 1), minlength=bins)
 
 
+def weighted_histogram(x: Array, weights: Array, bins: int, low: float, width: float, density: bool) -> Array:
+    """The total weight in each bin, for values that all lie in the range. A density integrates to 1."""
+    if x.shape != weights.shape or not x.size:
+        raise ValueError("there are some values, and one weight for each")
+    place = np.clip(np.floor((x - low) * bins / width).astype(int), 0, bins - 1)
+    totals = np.where(place == np.arange(bins)[:, None], weights, 0).sum(1)
+    if density:
+        return totals / weights.sum() * (bins / width)
+    return totals
+
+
 def near_edge(x: Array, bins: int, low: float, high: float, eps: float) -> bool:
     """Whether a value is so close to the edge of a bin, without being on it, that rounding decides its side."""
     gap = np.abs(x[..., None] - np.linspace(low, high, bins + 1)[1:-1])
