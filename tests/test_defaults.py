@@ -7,6 +7,7 @@ from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.inline import at_defaults, inlined
 from pytest_craft.catalog.loader import build_operator, example_args
 from pytest_craft.errors import MappingError, RunnerError
+from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node
 from pytest_craft.runner import recording
@@ -95,3 +96,31 @@ def test_a_recording_of_another_api_or_without_a_default_is_refused(recorded, bi
 def test_assert_equivalent_takes_a_call_without_the_option(craft):
     craft.assert_equivalent("add", "pt:tf", x=X.data, y=X.data)
     craft.assert_equivalent("sub", "pt:pd", x=X.data, y=X.data, alpha=-3)
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize("option", [{"padding_idx": -1}, {"scale_grad_by_freq": True}], ids=str)
+def test_an_embedding_that_ignores_an_option_of_its_gradient_fails(craft, option):
+    weight, index = np.arange(4.0).reshape(2, 2), np.array([1, 1, 0])
+    entry = {
+        "reference": f"ref.indexing.embedding(weight, index, **{option})",
+        "pt": f"torch.nn.functional.embedding(index, weight, **{option})",
+        "tf": "tf.gather(weight, index)",
+    }
+    with pytest.raises(AssertionError, match=r"gradient of tf\.gather") as failure:
+        craft.assert_equivalent(entry, "pt:tf", weight=weight, index=index)
+    assert "gradient of torch" not in str(failure.value)
+
+
+@pytest.mark.parametrize(("dtype", "allowed"), [(None, "float32"), ("float64", "float64")])
+def test_an_option_that_is_none_names_no_dtype(dtype, allowed):
+    params = {"x": {"tensor": "float"}, "dtype": [None, "float64"]}
+    op = build_operator({"params": params, "returns": "dtype", "pt": "torch.exp(x)"}, "exp")
+    assert allowed_dtypes(op, Case.call("exp", {"x": X, "dtype": dtype}), None, 0, X.data) == (allowed,)
+
+
+@pytest.mark.parametrize("call", ["torch._C", "torch._int_mm.__self__", "x._int_mm"])
+def test_only_the_listed_private_api_can_be_named(call):
+    assert operator("torch._int_mm(x, x)").api("pt") == "torch._int_mm"
+    with pytest.raises(MappingError, match="underscore"):
+        operator(call)

@@ -1179,3 +1179,14 @@ findings:
     example: {x: {dtype: int32, values: [-2147483647, -2147483647]}, axes: null}
     expected: '-2147483647'
     observed: '-1073741824'
+  - operator: integer_mean
+    target: tf
+    versions: ==2.21.*
+    reason: A sum of int64 wraps around, although the mean fits.
+    severity: medium
+    dtypes: [int64]
+    when: np.abs(np.sum(x / 1, axes and tuple(axes), keepdims=keepdims)) >= 2.0**63
+    satisfies: np.abs(got / 1) <= 2.0**63 / ref.reduction.count(x, axes, keepdims)
+    example: {x: {dtype: int64, values: [1, 9223372036854775807]}, axes: null}
+    expected: '4611686018427387904'
+    observed: '-4611686018427387904'
