@@ -55,7 +55,7 @@ def _stray_keywords(doc: Doc, bound: Bound) -> Iterator[tuple[str, str]]:
             yield "keyword", f'"{name}" is not documented.{hint(name, known)}'
 
 
-def _undocumented_choices(op: Operator, framework: str, bound: Bound) -> Iterator[tuple[str, str]]:
+def _undocumented_choices(op: Operator, framework: str, bound: Bound, docstring: str) -> Iterator[tuple[str, str]]:
     condition = op.bindings[framework].when
     for parameter in bound.parameters:
         node = bound.arguments.get(parameter.name)
@@ -68,6 +68,8 @@ def _undocumented_choices(op: Operator, framework: str, bound: Bound) -> Iterato
             continue  # The words are examples of a function's name.
         choices = ", ".join(parameter.choices)
         for word in dict.fromkeys(_words(node, op)):
+            if f"`'{word}'`" in docstring:
+                continue  # The body lists it as a value, where the parameter's own entry names only the defaults.
             if not re.search(rf"\b{re.escape(word)}\b", f"{description} {parameter.default}", re.IGNORECASE):
                 yield "enum", f'{parameter.name} is passed "{word}", and is documented for {choices}'
 
@@ -133,7 +135,7 @@ def lint(op: Operator, target: Target, library: Library, execute: bool = True) -
     for site in present:
         doc = library[site.api]
         bound = bind(site, doc)
-        problems = [*_stray_keywords(doc, bound), *_undocumented_choices(op, framework, bound)]
+        problems = [*_stray_keywords(doc, bound), *_undocumented_choices(op, framework, bound, library.text(site.api))]
         if execute and len(found) == 1 and not op.bindings[framework].composed:
             try:
                 problems += _rejected_dtypes(op, target, bound, library)
