@@ -274,11 +274,13 @@ operators:
         stride, 'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[
         (..., *[slice(padding, -padding or None)] * 3)]
       when: *plain
-    pd: >-
-      channels_first(paddle.nn.functional.conv3d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, data_format='NDHWC'))
-      if other_format else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, 0, groups, dilation,
-      (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist())
-      if sized else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+    pd:
+      call: >-
+        channels_first(paddle.nn.functional.conv3d_transpose(channels_last(x), weight, bias, stride, padding, output_padding, groups, dilation, **{'data_format': 'NDHWC'}))
+        if other_format else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, 0, groups, dilation,
+        (np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist())
+        if sized else paddle.nn.functional.conv3d_transpose(x, weight, bias, stride, padding, output_padding, groups, dilation)
+      note: Its documentation names the formats of two dimensions, which it rejects.
     ms:
       call: >
         layer(mindspore.nn.Conv3dTranspose(x.shape[1], groups * weight.shape[1], weight.shape[2:], stride, 'pad', padding, dilation, groups,

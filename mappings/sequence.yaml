@@ -325,10 +325,12 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True, zero_output_for_mask=True,
-        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name),
+        layer(tf.keras.layers.SimpleRNN(hidden, activation, return_sequences=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name,
+        **{'zero_output_for_mask': True}),
         kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h],
         mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
+      note: zero_output_for_mask is an option of the base class, tf.keras.layers.RNN.
     pd:
       call: >-
         layer(paddle.nn.SimpleRNN(w_ih.shape[1], hidden, activation=activation),
@@ -380,11 +382,13 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.GRU(hidden, return_sequences=True, zero_output_for_mask=True,
-        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
+        layer(tf.keras.layers.GRU(hidden, return_sequences=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name,
+        **{'zero_output_for_mask': True}), kernel=tf.transpose(tf.gather(w_ih, keras_rows)),
         recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)),
         bias=None if bias is None else tf.gather(bias, keras_rows, axis=1))(x, initial_state=[h],
         mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
+      note: zero_output_for_mask is an option of the base class, tf.keras.layers.RNN.
     pd:
       call: >-
         layer(paddle.nn.GRU(w_ih.shape[1], hidden),
@@ -435,10 +439,12 @@ operators:
     tf:
       <<: *keras
       call: >-
-        layer(tf.keras.layers.LSTM(hidden, return_sequences=True, zero_output_for_mask=True,
-        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name),
+        layer(tf.keras.layers.LSTM(hidden, return_sequences=True,
+        use_bias=bias is not None, dropout=dropout, recurrent_dropout=dropout, dtype=x.dtype.name,
+        **{'zero_output_for_mask': True}),
         kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, initial_state=[h, c],
         mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
+      note: zero_output_for_mask is an option of the base class, tf.keras.layers.RNN.
     pd:
       call: >-
         layer(paddle.nn.LSTM(w_ih.shape[1], hidden),

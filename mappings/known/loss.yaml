@@ -875,3 +875,14 @@ findings:
     example: {x: {dtype: float32, values: [[2.0e+38, 2.0e+38]]}, target: {dtype: int64, values: [0]}, weight: null, ignore_index: -100, reduction: none, smoothing: 0.25}
     expected: '[0.6931472]'
     observed: '[-inf]'
+  - operator: nll_loss
+    target: ms
+    versions: ==2.10.*
+    reason: The smoothing term sums the weighted classes in float16, which overflows before it is scaled down.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: smoothing > 0 and np.abs(x).sum() * (1 if weight is None else weight.max()) > finfo.max
+    example: {x: {dtype: float16, values: [[-66.0, -100.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [800.0, 300.0]}, ignore_index: -100, reduction: none, smoothing: 0.25}
+    expected: '[49950]'
+    observed: '[inf]'

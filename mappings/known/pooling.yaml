@@ -388,7 +388,7 @@ findings:
     reason: NaN, -inf and the lowest numbers never replace the starting maximum, so the value and its index can lie outside the window.
     severity: low
     symptoms: [finite, inf, wrong, property]
-    when: ~(x > -3.4e38)
+    when: np.any(~(x > -3.4e38))
     example: {x: {dtype: float32, values: [[[[nan]]]]}, kernel: [1, 1], padding: 0, stride: 1, ceil_mode: false}
     expected: '[[[[nan]]]]'
     observed: '[[[[-3.4028235e+38]]]]'
@@ -398,7 +398,7 @@ findings:
     reason: NaN, -inf and the lowest numbers never replace the starting maximum, so the value and its index can lie outside the window.
     severity: low
     symptoms: [finite, inf, wrong, property]
-    when: ~(x > -finfo.max)
+    when: np.any(~(x > -finfo.max))
     example: {x: {dtype: float32, values: [[[[nan]]]]}, kernel: [1, 1], padding: 0, stride: 1, ceil_mode: false}
     expected: '[[[[nan]]]]'
     observed: '[[[[-3.4028235e+38]]]]'

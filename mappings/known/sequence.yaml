@@ -359,3 +359,38 @@ findings:
     example: {x: {dtype: float16, values: [[[0.0]]]}, memory: {dtype: float16, values: [[[-16.015625]]]}, w: {dtype: float16, values: [[[0.0]], [[0.0]], [[60.0]], [[58.0]]]}, keys: {dtype: bool, values: [[false]]}, b: null, mask: null, learnt: null, zero: true, dropout: 0.0, need_weights: true, heads: 1, depth: 1, width: 1}
     expected: '[[[0]]]'
     observed: '[[[nan]]]'
+  - operator: lstm
+    target: ms
+    versions: ==2.10.*
+    reason: With seq_length the layer uses the approximate float32 tanh, which is off by up to 1e-4.
+    severity: high
+    dtypes: [float32]
+    when: lengths is not None
+    within: 2e-4 * max(abs(w_hh).sum(1).max(), 1) ** 2
+    example: {x: {dtype: float32, values: [[[0.0]]]}, c: {dtype: float32, values: [[0.0]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [1.0], [1.0]]}, bias: {dtype: float32, values: [[0.0, 0.0, 2.0, 0.0], [0.0, 0.0, 1.0, 0.0]]}, h: {dtype: float32, values: [[2.0]]}, dropout: 0.0, lengths: [1], hidden: 1}
+    expected: '[[[0.407]]]'
+    observed: '[[[0.4070348]]]'
+  - operator: lstm
+    target: ms
+    versions: ==2.10.*
+    reason: With seq_length the layer uses the approximate float32 tanh, which is off by up to 1e-4, and the gradient is computed from its output.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: lengths is not None
+    within: 2e-3 * max(abs(x).max(), abs(h).max(), 1) * max(abs(w_ih).max(), abs(w_hh).max(), 1) ** 2 * max(abs(expected).max(), 1)
+    example: {x: {dtype: float32, values: [[[2.0]]]}, c: {dtype: float32, values: [[0.16920942]]}, w_ih: {dtype: float32, values: [[-1.0], [-1.0], [-1.0], [-1.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, bias: {dtype: float32, values: [[0.0, 0.0, 0.5, 0.0], [-0.4, -0.2, -3.0, -2.0]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: [1], hidden: 1}
+    expected: '[[-0.004095585], [0.0008163141], [2.2051497e-06], [-0.003506573]]'
+    observed: '[[-0.0040957527], [0.0008163124], [1.830012e-06], [-0.0035067569]]'
+  - operator: rnn
+    target: pd
+    versions: ==3.3.*
+    reason: The steps past sequence_length are computed and multiplied by 0, so one that overflows gives NaN.
+    severity: medium
+    symptoms: [nan]
+    inputs: [huge]
+    when: lengths is not None and min(lengths) < x.shape[1]
+    example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[1.0]]}, bias: {dtype: float32, values: [[0.0], [2.0e+38]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: [1], activation: relu, hidden: 1}
+    expected: '[[[2e+38], [0]]]'
+    observed: '[[[2e+38], [nan]]]'

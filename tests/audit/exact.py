@@ -471,6 +471,7 @@ FORMULAS = {
     "logsumexp": lambda x, axes, keepdims: log(exp(x).sum(_axes(axes), keepdims=keepdims)),
     "lp_pool1d": images.lp_pool,
     "lp_pool2d": images.lp_pool,
+    "lstm": layers.lstm,
     "lstm_cell": layers.lstm_cell,
     "lstsq": lambda a, b: pinv(a) @ b,
     "lu_solve": lambda a, b: pinv(a) @ b,

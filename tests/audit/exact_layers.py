@@ -219,6 +219,14 @@ def gru(x, h, w_ih, w_hh, bias, lengths=None):
     return _cut(np.stack(states, 1), lengths)
 
 
+def lstm(x, h, c, w_ih, w_hh, bias, lengths=None):
+    states = []
+    for time in range(x.shape[1]):
+        h, c = lstm_cell(x[:, time], h, c, w_ih, w_hh, bias)
+        states.append(h)
+    return _cut(np.stack(states, 1), lengths)
+
+
 def rnn(x, h, w_ih, w_hh, bias, activation, lengths=None):
     states = []
     for time in range(x.shape[1]):
