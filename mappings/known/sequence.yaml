@@ -339,11 +339,10 @@ findings:
   - operator: multi_head_attention
     target: pt
     versions: ==2.13.*
-    reason: A mask is added to the scores as -inf, so a masked score that overflows gives NaN.
+    reason: A mask is added to the scores as -inf, so a masked key or score that overflows gives NaN.
     severity: medium
     symptoms: [nan]
-    inputs: [huge]
-    when: mask is not None or keys is not None
+    when: (mask is not None or keys is not None) and depth * (width * abs(w[:2]).max() * max(abs(x).max(), abs(memory).max()) + (0 if b is None else abs(b[:2]).max())) ** 2 > finfo.max
     example: {x: {dtype: bfloat16, values: [[[0.0]]]}, memory: {dtype: bfloat16, values: [[[0.0]]]}, w: {dtype: bfloat16, values: [[[0.0]], [[0.0]], [[0.0]], [[0.0]]]}, b: {dtype: bfloat16, values: [[-9.972771e+19], [-9.972771e+19], [0.0], [1.0]]}, mask: {dtype: bool, values: [[false]]}, learnt: {dtype: bfloat16, values: [[0.0], [0.0]]}, keys: null, zero: false, need_weights: true, heads: 1, depth: 1, width: 1}
     expected: '[[[1]]]'
     observed: '[[[nan]]]'
