@@ -19,7 +19,7 @@ from pytest_craft.engine.task import item_id
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.verdict import LISTED
-from pytest_craft.program import dtypes
+from pytest_craft.program import dtypes, views
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.report.text import describe, printable
 from pytest_craft.runner.pool import Pool
@@ -84,7 +84,7 @@ def _argument(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         if value.dtype.name not in dtypes.NAMES:
             raise UsageError(f"an array of {value.dtype} cannot be a tensor")
-        return dtypes.make(value, value.dtype.name)
+        return dtypes.make(value, value.dtype.name, views.of_array(value))
     if isinstance(value, list | tuple):
         return [_argument(each) for each in value]
     if isinstance(value, np.generic):

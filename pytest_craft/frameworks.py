@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Any
+from typing import Any, Literal
 
 from packaging.version import Version
+
+from pytest_craft.promotion import Operand, by_weight, of_highest_kind
 
 ENTRY_POINT_GROUP = "pytest_craft.frameworks"
 #: For a compiler that does not say how many shapes an item may compile.
@@ -72,6 +74,18 @@ class Framework:
     operator_namespaces: tuple[str, ...] = ()
     #: Namespaces that hold operators among much else. There an API must also be documented to take a tensor.
     mixed_namespaces: tuple[str, ...] = ()
+    #: Whether no call can change a tensor, so that inputs need not be read back.
+    is_immutable: bool = False
+    #: Whether its adapter has `as_strided`, `address`, `item_size`, `dtype_name` and `pullback`.
+    has_views: bool = False
+    #: Those of `program.usage.DERIVATIVES` that it offers.
+    derivatives: tuple[str, ...] = ()
+    #: Whether the in-place form of `add(x, y)` is the method `x.add_(y)` or the function `add_(x, y)`.
+    in_place: Literal["", "method", "function"] = ""
+    #: Whether its functions may take `out=`.
+    takes_out: bool = False
+    #: The dtypes that it may give operands of several. Without a rule they are not tried.
+    promotion: Callable[[Sequence[Operand]], tuple[str, ...]] | None = None
 
     @property
     def root(self) -> str:
@@ -93,6 +107,9 @@ def _mindspore_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
 
 
 _CUDA = Variant(device=True, env={"CUBLAS_WORKSPACE_CONFIG": ":4096:8", "NVIDIA_TF32_OVERRIDE": "0"})
+
+_REVERSE = ("reverse-reverse", "complex")
+_FORWARD = ("forward", "forward-reverse", "forward-forward")
 
 _BUILTIN = (
     Framework(
@@ -134,6 +151,11 @@ _BUILTIN = (
             "torch.signal.windows",
         ),
         mixed_namespaces=("torch", "torch.Tensor"),
+        has_views=True,
+        derivatives=_REVERSE + _FORWARD,
+        in_place="method",
+        takes_out=True,
+        promotion=by_weight,
     ),
     Framework(
         name="tf",
@@ -179,6 +201,9 @@ _BUILTIN = (
             "tf.keras.layers",
         ),
         mixed_namespaces=("tf",),
+        is_immutable=True,
+        derivatives=_REVERSE + _FORWARD,
+        promotion=of_highest_kind,
     ),
     Framework(
         name="pd",
@@ -191,6 +216,7 @@ _BUILTIN = (
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
             r"\(Unimplemented\)",
+            r"The Op \w+ doesn't have any grad op",
             r"The (data )?type of .* must be",
             r"^NotImplementedError",
         ),
@@ -200,6 +226,11 @@ _BUILTIN = (
         docs_page="/documentation/docs/en/api/{slashed}_en.html",
         operator_namespaces=("paddle.nn.functional", "paddle.nn", "paddle.linalg", "paddle.fft", "paddle.signal"),
         mixed_namespaces=("paddle", "paddle.Tensor"),
+        has_views=True,
+        derivatives=_REVERSE,
+        in_place="function",
+        takes_out=True,
+        promotion=of_highest_kind,
     ),
     Framework(
         name="ms",
@@ -235,6 +266,10 @@ _BUILTIN = (
             "mindspore.scipy.linalg",
         ),
         mixed_namespaces=("mindspore.ops", "mindspore.nn", "mindspore.Tensor"),
+        has_views=True,
+        derivatives=_REVERSE,
+        in_place="method",
+        promotion=of_highest_kind,
     ),
 )
 

@@ -66,7 +66,8 @@ _GROUPS = {
         _Option("shard", "I/N", "run the I-th of N parts of the items; `pytest-craft report` merges their reports"),
     ),
     "how long to search": (
-        _Option("phases", "LIST", "any of examples, edges and random (default: all)"),
+        _Option("phases", "LIST", "any of examples, edges, usage, sizes and random (default: all)"),
+        _Option("effort", "LEVEL", "quick, default or deep: how many cases an operator gets, and how large"),
         _Option("examples", "N", "random cases an item (default: 100)"),
         _Option("budget", "TIME", "search for about this long in all, as in 90s or 10m"),
         _Option("seed", "N", "the seed of the random phase (default: 0)"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.program import dtypes
+from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case
 from pytest_craft.strategies import edges_elementwise, edges_structured
 from pytest_craft.strategies.layout import simplest
@@ -56,7 +56,9 @@ def _shapes(sampler: Sampler) -> Iterator[Case]:
             yield sampler.case(layout)
     if (layout := sampler.layout(sampler.shaped((3, 4)))) is not None:
         case = sampler.case(layout, grad=True)
-        yield case.with_args({name: replace(each, strided=each.ndim > 0) for name, each in case.tensors.items()})
+        yield case.with_args(
+            {name: replace(each, view=views.ANY * (each.ndim > 0)) for name, each in case.tensors.items()}
+        )
     for number in range(0 if op.elementwise else 4 + 2 * (len(op.params) - len(op.tensors) + len(op.sizes))):
         if (layout := sampler.layout(choose=sampler.extreme, sizes=(1, 3))) is not None:
             yield sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)

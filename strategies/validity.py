@@ -9,6 +9,8 @@ from typing import Any
 
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import BATCH, Operator
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.strategies import domains
 from pytest_craft.strategies.layout import InfeasibleError, Layout, LayoutBuilder, Slot, simplest
@@ -67,6 +69,19 @@ def shape_violation(op: Operator, args: Mapping[str, Any]) -> str:
         elif value != fitted:
             return f'"{name}" is {value!r} where the nearest valid value is {fitted!r}'
     return ""
+
+
+def is_valid(op: Operator, case: Case) -> bool:
+    """Operands of several dtypes are valid if they would be in one."""
+    args = dict(case.args)
+    if case.usage.mixed:
+        names = [name for name in op.alike if args[name] is not None]
+        common = next(filter(dtypes.is_inexact, (args[name].dtype for name in names)), "int64")
+        if common not in op.dtypes:
+            common = op.dtype_of(args)
+        for name in names:
+            args[name] = dtypes.make(args[name].data, common)
+    return not violation(op, args)
 
 
 def violation(op: Operator, args: Mapping[str, Any]) -> str:

@@ -110,7 +110,7 @@ def test_the_edge_classes_of_a_unary_operator():
     decades = set(np.floor(np.log10(size[np.isfinite(size) & (size > 0)]) / 2).astype(int))
     assert set(range(-19, 19)) <= decades
     assert {(), (0,), (1,), (15,), (16,), (17,)} <= {each.shape for each in tensors}
-    assert any(each.strided for each in tensors)
+    assert any(each.view for each in tensors)
     assert max(each.ndim for each in tensors) >= 6
 
 

@@ -23,7 +23,7 @@ def tensors(draw):
 
 
 def identity(tensor):
-    return tensor.dtype, tensor.shape, tensor.strided, tensor.data.dtype
+    return tensor.dtype, tensor.shape, tensor.view, tensor.data.dtype
 
 
 @given(st.lists(tensors(), max_size=4), st.text())

@@ -121,6 +121,9 @@ def _bindings(op: Operator) -> Iterator[Problem]:
         conditions = unknown_names(binding.when, [*op.params, *REFERENCE_NAMES], f"the {name} condition")
         yield from _at((name,), conditions)
         yield from _at((name,), _returns(op, binding.returns))
+        for word in binding.overwrites:
+            if word not in op.tensors:
+                yield (name,), f'"overwrites" holds "{word}", which is not a tensor parameter.{hint(word, op.tensors)}'
 
 
 def _oracle(op: Operator) -> Iterator[Problem]:

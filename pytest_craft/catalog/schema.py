@@ -24,7 +24,7 @@ HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype
 #: For `computes_in`: the dtype of the result itself.
 OWN_DTYPE = "own"
 #: Keys of a binding, a convention or a known finding that narrow it. One that is left empty would widen it in silence.
-NARROWING_KEYS = ("when", "dtypes", "behaves_as", "reference", "within", "satisfies")
+NARROWING_KEYS = ("when", "dtypes", "behaves_as", "reference", "within", "satisfies", "through")
 _KINDS = ("tensor", "int", "ints", "float", "choice", "axis", "axes", "permutation", "reshape", "value")
 _TENSOR_KEYS = {"dtype", "shape", "rank", "broadcast", "range", "domain", "index", "finite", "nonzero", "structure"}
 
@@ -187,6 +187,8 @@ class Binding(Record):
     #: What the API documents at a kink, and for the indices of equal values. Otherwise every valid answer is right.
     subgradient: Literal["any", "least"] = "any"
     ties: Literal["any", "first"] = "any"
+    #: The tensors that the API is documented to change.
+    overwrites: Words = ()
     defaults: dict[str, Any] = {}
     note: str = ""
 
@@ -272,6 +274,8 @@ class Operator(Record):
     observe: Expression | None = None
     distribution: Expression | None = None
     elementwise: bool = False
+    #: Whether the result may share its memory with an input.
+    view: bool | None = None
     accuracy: Literal["normal", "exact", "rounded", "relative", "normwise"] = "normal"
     grad: bool = True
     conventions: tuple[Convention, ...] = ()
@@ -310,6 +314,11 @@ class Operator(Record):
             if param.dtype == self.lead:
                 names = tuple(name for name in names if name in (param.tensor or ()))
         return names
+
+    @cached_property
+    def alike(self) -> tuple[str, ...]:
+        """The lead, and the tensors that have its dtype."""
+        return tuple(name for name, param in self.tensors.items() if self.lead in (name, param.dtype))
 
     @cached_property
     def letters(self) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ class Between:
         found = list(own)
         if judge is None:
             judge = Judge(self.op, self.case, self._source_outputs)
-            differences = judge.faults(self.pair.target, replace(target, gradients=None, error=""))
+            differences = judge.faults(self.pair.target, replace(target, gradients=None, error="", changed={}))
             found += map(_unblamed, differences + self._gradient_differences())
         if rule is None or self.op.distribution:
             return found

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_craft.program import tensor
-from pytest_craft.runner.adapters import common
+from pytest_craft.program import tensor, views
+from pytest_craft.runner.adapters import calling, common
 
 #: Imports that a script does without: the plugin's own, and those that only annotations need.
 _LEFT_OUT = ("pytest_craft", "__future__", "typing", "collections.abc")
@@ -28,7 +28,14 @@ class _Module(NamedTuple):
 
 
 def _names(tree: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+    """In a script `adapter` is the script itself, so its attributes are names too."""
+    found = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            found.add(node.id)
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "adapter":
+            found.add(node.attr)
+    return found
 
 
 @cache
@@ -62,7 +69,7 @@ class _WithoutAnnotations(ast.NodeTransformer):
 def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
     """The adapter's imports, and the definitions that `code` uses, directly or not."""
     available = {}
-    for path in (Path(tensor.__file__), Path(common.__file__), adapter):
+    for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), adapter):
         available.update(_read(path).definitions)
     pending = [*wanted, *_names(ast.parse(code))]
     needed = set()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.oracle.excuses import argument_of
 from pytest_craft.oracle.gradients import owners
 from pytest_craft.oracle.reference import quiet
 from pytest_craft.oracle.verdict import Fault
@@ -47,8 +48,8 @@ class Extent:
         extent = cls(
             _largest(relative), _largest(absolute), _range(got[np.isfinite(got)]), classes=sorted(fault.inputs)
         )
-        if fault.check == "gradient" and fault.output < len(case.wrt):
-            extent.arguments = [case.wrt[fault.output]]
+        if argument_of(case, fault):
+            extent.arguments = [argument_of(case, fault)]
         for name, param in op.params.items():
             if param.choice:
                 extent.unseen[name] = [each for each in param.choice if each != case.args[name]]

@@ -14,11 +14,13 @@ from pytest_craft.engine.known import Known
 from pytest_craft.engine.script import script_for
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.frameworks import frameworks
+from pytest_craft.oracle.excuses import argument_of
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
+from pytest_craft.program.usage import DERIVATIVES
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
@@ -77,6 +79,8 @@ class Finding:
     extent: dict[str, Any] = field(default_factory=dict)
     #: Whether the binding calls a module of the user's own, so that the framework's version says little.
     custom: bool = False
+    #: What the call needs in order to fail besides its values, as in "only when weight is transposed".
+    conditions: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -150,7 +154,7 @@ def signature(op: Operator, case: Case, fault: Fault) -> tuple[str, ...]:
         symptom = ""
         if is_of_mask(op, case, fault):
             symptom = "-inf"
-    return side, verdict, check, symptom, words, group, fault.input_class
+    return side, verdict, check, symptom, words, group, fault.input_class, *sorted(case.features)
 
 
 def is_of_mask(op: Operator, case: Case, fault: Fault) -> bool:
@@ -243,10 +247,13 @@ def _compare(finding: Finding, trial: Trial, result: Result, fault: Fault, expec
         if data is not None and data.shape == got.shape:
             rows[side.name] = data
     outputs = result.outcomes[fault.side].outputs or ()
-    if fault.check == "gradient":
-        finding.output = f"gradient of {result.case.wrt[fault.output]}"
+    name = argument_of(result.case, fault)
+    if name:
+        finding.output = f"gradient of {name}" if fault.check == "gradient" else f"Hessian's product for {name}"
         size = sum(each.data.size for each in outputs[:1])
-        finding.cotangent = fault.side.cotangent((min(size, _MAX_WRONG + 1),)).tolist()
+        weights = Reference(trial.op, result.case, lambda values: []).cotangent(fault.side)
+        if not any(each.data.dtype.kind == "c" for each in outputs):
+            finding.cotangent = weights((min(size, _MAX_WRONG + 1),)).tolist()
     elif trial.op.observe and fault.symptom != "tie":
         finding.output = f"output {fault.output} of {trial.op.observe.text}"
     elif len(outputs) > 1:
@@ -287,8 +294,9 @@ def _comparable(op: Operator, result: Result, fault: Fault, outcome: Outcome) ->
 
 def observed_part(reference: Reference, outcome: Outcome, fault: Fault) -> Array | None:
     """The outcome's values for the gradient, or the observed output, that the fault is in."""
-    if fault.check == "gradient":
-        gradient = outcome.gradients and outcome.gradients[fault.output]
+    if fault.check in DERIVATIVES.values():
+        results = outcome.gradients if fault.check == "gradient" else outcome.derivatives
+        gradient = results[fault.output] if results else None
         return gradient.data if gradient else None
     if outcome.outputs is None:
         return None

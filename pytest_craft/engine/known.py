@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
-from pydantic import AfterValidator, BeforeValidator, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationError, model_validator
 
 from pytest_craft.catalog import yamlio
 from pytest_craft.catalog.checks import excuse_problems
@@ -22,14 +22,17 @@ from pytest_craft.engine.options import OFF
 from pytest_craft.errors import MappingError, hint
 from pytest_craft.oracle import excuses
 from pytest_craft.oracle.reference import holds, values_of
-from pytest_craft.oracle.verdict import INPUT_CLASSES, Fault
-from pytest_craft.program import codec
+from pytest_craft.oracle.verdict import INPUT_CLASSES, Check, Fault
+from pytest_craft.program import codec, views
 from pytest_craft.program.case import Case
+from pytest_craft.program.usage import DERIVATIVES, FEATURES, PLAIN, Usage
 from pytest_craft.runner.target import Target
+from pytest_craft.strategies.usages import with_derivative
 from pytest_craft.strategies.values import make_case
 
 FORMAT = 1
 _BY_VALUE = ("defect", "disagree", "imprecise")
+_OF_NUMBERS = ("value", *DERIVATIVES.values())
 #: These do not say what the result is, nor how near it is to the right one.
 _UNBOUNDED_SYMPTOMS = {"wrong", "finite", "support"}
 
@@ -44,6 +47,20 @@ def _classes(words: tuple[str, ...]) -> tuple[str, ...]:
         if word not in INPUT_CLASSES:
             raise ValueError(f'"{word}" is not one of {", ".join(INPUT_CLASSES)}.{hint(word, INPUT_CLASSES)}')
     return words
+
+
+def _features(words: tuple[str, ...]) -> tuple[str, ...]:
+    allowed = [*FEATURES, *views.NAMED]
+    for word in words:
+        if word not in allowed:
+            raise ValueError(f'"{word}" is not one of {", ".join(allowed)}.{hint(word, allowed)}')
+    return words
+
+
+def _usage(form: Any) -> Usage:
+    if not isinstance(form, dict):
+        raise ValueError("a usage is a table, as in {derivative: forward}")
+    return Usage.decode(form)
 
 
 def _program(form: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +79,9 @@ class Known(Behaviour):
     target: str
     versions: Annotated[str, BeforeValidator(str), AfterValidator(_specifier)] = ""
     verdict: Literal["defect", "disagree", "error", "crash", "timeout", "imprecise"] = "defect"
-    check: Literal["value", "gradient", "dtype", "shape"] = "value"
+    check: Check = "value"
+    #: The call must be made in one of these ways.
+    through: Annotated[Words, AfterValidator(_features)] = ()
     symptoms: Words = ()
     message: str = ""
     dtypes: Dtypes | None = None
@@ -81,6 +100,8 @@ class Known(Behaviour):
     outside: str = ""
     #: For a fault that needs the state of an earlier call, that call.
     after: dict[str, Any] | None = None
+    #: How the examples are called, as `usage` in a finding's case.
+    usage: Annotated[Usage, PlainValidator(_usage)] = PLAIN
     expected: Any = None
     observed: Any = None
     url: str = ""
@@ -92,11 +113,9 @@ class Known(Behaviour):
     def _is_scoped(self) -> Self:
         if self._is_of_values and not (self.symptoms or self.inputs or self.when or self.is_stated):
             raise ValueError('the entry would hide every wrong value. Narrow it with "symptoms", "inputs" or "when"')
-        if self.is_stated and (
-            self.program or self.verdict not in _BY_VALUE or self.check not in ("value", "gradient")
-        ):
+        if self.is_stated and (self.program or self.verdict not in _BY_VALUE or self.check not in _OF_NUMBERS):
             raise ValueError("only an entry for the wrong values of one call can say what to expect of them")
-        if self.argument and self.check != "gradient":
+        if self.argument and self.check not in ("gradient", "second_order"):
             raise ValueError('"argument" names a gradient, so the entry needs "check: gradient"')
         if ("example" in self.model_fields_set) == (self.program is not None):
             raise ValueError('the entry needs an "example", or for a fault that takes several calls a "program"')
@@ -106,7 +125,7 @@ class Known(Behaviour):
 
     @property
     def _is_of_values(self) -> bool:
-        return self.verdict in ("defect", "disagree") and self.check in ("value", "gradient")
+        return self.verdict in ("defect", "disagree") and self.check in _OF_NUMBERS
 
     @property
     def is_unbounded(self) -> bool:
@@ -156,11 +175,24 @@ class Known(Behaviour):
         example = self.example_for(op)
         args = example_args(op, self.example if example is None else example)
         after = None if self.after is None else make_case(op, example_args(op, self.after))
-        return replace(make_case(op, args, gradients=self.check == "gradient"), outside=self.outside, after=after)
+        case = make_case(op, args, gradients=self.check == "gradient" or bool(self.usage.cotangent))
+        for name in {*self.usage.same, self.usage.scalar, self.usage.out} - {"", *views.NAMED, *case.tensors}:
+            raise ValueError(f'its usage names "{name}", which is not one of its tensors')
+        case = replace(case, outside=self.outside, after=after).used(self.usage)
+        if self.usage.derivative:
+            return with_derivative(op, case, self.usage.derivative)
+        return case
 
     def takes(self, op: Operator, case: Case, classes: frozenset[str]) -> bool:
         """Whether the dtype and the class of input are this entry's. Only an entry for them covers outside cases."""
-        if self.dtypes and op.dtype_of(case.args) not in self.dtypes:
+        if self.through:
+            ways = {*case.features, *(tensor.view for tensor in case.tensors.values())}
+            if ways.isdisjoint(self.through):
+                return False
+        given = {op.dtype_of(case.args)}
+        if case.usage.mixed:
+            given = {case.tensors[name].dtype for name in op.alike if name in case.tensors}
+        if self.dtypes and given.isdisjoint(self.dtypes):
             return False
         return bool(classes & set(self.inputs)) if self.inputs or case.outside else True
 
@@ -174,7 +206,7 @@ class Known(Behaviour):
 
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
         """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
-        implied = fault.check == "gradient" and self._implies_gradient
+        implied = fault.check in DERIVATIVES.values() and self._implies_gradient
         if fault.verdict != self.verdict or (fault.check != self.check and not implied):
             return fault
         if not self.takes(op, case, fault.inputs):

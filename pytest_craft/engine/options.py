@@ -24,8 +24,10 @@ from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.target import Target, parse_target
 
 OFF = "off"
-PHASES = ("examples", "edges", "random")
+PHASES = ("examples", "edges", "usage", "sizes", "random")
 DEFAULT_EXAMPLES = 100
+#: Random cases an item, by effort.
+EXAMPLES = {"quick": 24, "default": DEFAULT_EXAMPLES, "deep": 2000}
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _BYTES = {"m": 1 << 20, "g": 1 << 30}
 
@@ -104,6 +106,7 @@ class Options(Record):
     mappings: Words = (BUILTIN,)
     known: Words = (BUILTIN,)
     phases: Annotated[tuple[str, ...], BeforeValidator(_phases)] = PHASES
+    effort: Annotated[Literal["quick", "default", "deep"], BeforeValidator(lambda text: str(text).lower())] = "default"
     examples: Count | None = None
     budget: Seconds | None = None
     seed: int = 0

@@ -13,10 +13,11 @@ from pytest_craft.engine.excerpt import excerpt
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.oracle.verdict import Fault
-from pytest_craft.program import codec
+from pytest_craft.program import codec, views
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import literal
-from pytest_craft.program.tensor import Array
+from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.usage import DERIVATIVES
 from pytest_craft.runner.job import Job
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.process import adapter_path, target_env
@@ -63,24 +64,66 @@ def call_lines(job: Job, case: Case, side: Target) -> list[str]:
     arguments = []
     for name, tensor in case.tensors.items():
         lines.append(f"{name} = {array_source(tensor.data)}")
-        argument = f'tensor({name}.copy(), "{tensor.dtype}")'
-        if tensor.strided:
-            argument = f"strided({argument})"
-        arguments.append(argument)
+        if name in job.tensors:
+            arguments.append(_tensor_source(name, tensor))
+    if job.aliasing:
+        lines.append(f"make_arguments = lambda: [{', '.join(arguments)}]")
     lines.append(f"arguments = [{', '.join(arguments)}]")
+    if job.directions:
+        along = [f'tensor({array_source(each.data)}, "{each.dtype}")' for each in job.directions]
+        lines.append(f"directions = [{', '.join(along)}]")
     return lines
+
+
+def _tensor_source(name: str, tensor: Tensor) -> str:
+    plain = f'tensor({name}.copy(), "{tensor.dtype}")'
+    if not tensor.view:
+        return plain
+    if tensor.view == views.ANY:
+        return f"strided({plain})"
+    strides, offset = views.geometry(tensor.view, tensor.data)
+    return f'viewed(adapter, {name}, "{tensor.dtype}", strides={strides}, offset={offset})'
+
+
+def _derivative_source(job: Job, fault: Fault) -> str:
+    """An expression for the gradients, or for the derivative that the fault is in."""
+    wrt = job.wrt_positions
+    if not job.cotangent and not job.derivative:
+        return f"vjp(call, arguments, {wrt})"
+    weigh = f"weighing(adapter, {'uniform_' * (job.cotangent == 'expanded')}cotangent)"
+    if fault.check in ("tangent", "second_order"):
+        return f"differentiated(adapter, {job.derivative!r}, call, arguments, {wrt}, {weigh}, directions)"
+    return f"pullback(call, arguments, {wrt}, weigh, again=False)"
+
+
+def _cotangent_lines(job: Job) -> list[str]:
+    """Lines that define `weigh`, which keeps each cotangent in `cotangents` beside its values."""
+    weights = "uniform_cotangent" if job.cotangent == "expanded" else "cotangent"
+    view = job.cotangent.removeprefix("contiguous")
+    return [
+        "cotangents = []",
+        "def weigh(output):",
+        f"    values, dtype = to_numpy(weighing(adapter, {weights})(output))",
+        f"    cotangents.append((values.copy(), viewed(adapter, values, dtype, *geometry({view!r}, values))))",
+        "    return cotangents[-1][1]",
+    ]
 
 
 def run_lines(job: Job, fault: Fault) -> str:
     """Code that leaves the outputs or gradients in `results`, as arrays, and their dtypes in `dtypes`."""
     run = "flatten(call(*arguments))"
-    if fault.check == "gradient":
-        wrt = job.wrt_positions
-        run = f"vjp(call, arguments, {wrt})"
-        if fault.symptom == "missing" or fault.verdict == "disagree":
-            run = f"[np.zeros(arguments[n].shape) if g is None else g for n, g in zip({wrt}, {run})]"
+    before = []
+    if fault.check in DERIVATIVES.values() or (fault.check == "mutation" and job.wrt):
+        run = _derivative_source(job, fault)
+        if run.startswith("pullback"):
+            before = _cotangent_lines(job)
+        if fault.check == "mutation" or job.derivative:
+            size = 0 if fault.observed is None else fault.observed.size
+            run = f"[np.zeros({size}) if each is None else each for each in {run}]"
+        elif fault.symptom == "missing" or fault.verdict == "disagree":
+            run = f"[np.zeros(arguments[n].shape) if g is None else g for n, g in zip({job.wrt_positions}, {run})]"
     read = "to_numpy(each) if is_tensor(each) else (np.asarray(each), np.asarray(each).dtype.name)"
-    code = f"results, dtypes = zip(*[{read} for each in {run}])"
+    code = "\n".join([*before, f"results, dtypes = zip(*[{read} for each in {run}])"])
     if fault.verdict == "timeout":
         return f"import faulthandler\nfaulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)\n{code}"
     return code
@@ -126,6 +169,8 @@ def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
     if side.variant or side.spec.needs_setup:
         lines = [f"setup({side.variant!r})", *lines]
     code = "\n".join(lines)
+    if "(adapter, " in code:
+        code = f"adapter = sys.modules[__name__]\n{code}"
     env = {name: value for name, value in target_env(side).items() if not name.startswith("PYTHON")}
     head = [f"os.environ.update({env!r})"]
     paths = dict(side.env).get("PYTHONPATH")
@@ -158,9 +203,28 @@ def element_check(fault: Fault, expected: str) -> list[str]:
     ]
 
 
+def _mutation_check(job: Job, fault: Fault) -> list[str]:
+    pairs = [f"({name}, arguments[{number}])" for number, name in enumerate(job.tensors) if name in job.kept]
+    watched = "cotangents" if fault.symptom == "cotangent" else f"[{', '.join(pairs)}]"
+    return [
+        f"for before, after in {watched}:",
+        "    if not np.array_equal(before, to_numpy(after)[0], equal_nan=True):",
+        '        sys.exit(f"{before} has become {to_numpy(after)[0]}")',
+    ]
+
+
 def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
     """Lines that end the script with the right status. An exception or a crash does that by itself."""
     shapes = "shapes = [list(np.shape(each)) for each in results]"
+    if fault.check == "mutation":
+        return _mutation_check(make_job(case, op, fault.side.framework), fault)
+    if fault.check == "alias":
+        names = [*case.tensors, "an earlier result"]
+        shared = f"shared = [{names}[n] for n in shared_memory(adapter, call, make_arguments)]"
+        return [shared, 'sys.exit(f"the result shares its memory with {shared}" if shared else 0)']
+    if fault.symptom == "layout" and fault.check != "gradient":
+        right = fault.detail.rpartition("not ")[2]
+        return [shapes, f'sys.exit(0 if shapes[{fault.output}] == {right} else f"the shapes are {{shapes}}")']
     if fault.positions.size and fault.expected is not None:
         return element_check(fault, array_source(fault.expected.reshape(-1)[fault.positions[:CHECKED_ELEMENTS]]))
     if fault.symptom == "distribution" and fault.expected is not None and fault.allowed is not None:

@@ -18,7 +18,7 @@ from pytest_craft.engine.tally import Tally
 from pytest_craft.engine.trial import Memo
 from pytest_craft.errors import CraftError
 from pytest_craft.program.case import Case
-from pytest_craft.runner.target import Pair
+from pytest_craft.runner.target import Pair, Target
 
 #: Calls a message: enough to hide the round trip, and few enough to keep to a budget.
 CHUNK = 40
@@ -33,6 +33,8 @@ class Batch:
     memo: Memo | None = None
     #: For calls, how many go in one message.
     chunk: int = CHUNK
+    #: For calls, the sides that are each judged alone. Without any, the source says which cases are valid.
+    sides: Sequence[Target] = ()
 
 
 class Examiner(ABC, Generic[R]):

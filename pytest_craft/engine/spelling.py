@@ -19,6 +19,7 @@ from pytest_craft.oracle.values import SYMPTOMS
 _OF_RESULTS = (
     *SYMPTOMS,
     *("accepted", "distribution", "dtype", "layout", "missing", "position", "property", "shape", "support", "tie"),
+    *("cotangent", "input", "result"),
 )
 #: By verdict. The symptom of an `error` is the class of an exception, which can be any word.
 _SYMPTOMS = {

@@ -27,7 +27,7 @@ class Tally:
         if examined.rejection:
             self.notes.add("invalid", self.result.source, examined.rejection, dtype)
         if listed:
-            self._note(listed, dtype)
+            self.note(listed, dtype)
         if examined.case.outside:
             self.result.outside += 1
             return
@@ -45,7 +45,7 @@ class Tally:
             return ""
         return f"{suspect.operator}: "
 
-    def _note(self, listed: Sequence[Suspect], dtype: str) -> None:
+    def note(self, listed: Sequence[Suspect], dtype: str) -> None:
         distinct = set()
         for suspect in listed:
             fault, prefix = suspect.fault, self._prefix(suspect)

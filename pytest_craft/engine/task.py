@@ -35,7 +35,7 @@ class Task:
 
     def result(self, context: Context, pair: Pair) -> ItemResult:
         engine = context.engine
-        result = ItemResult(self.item_id(pair), self.name, pair.source.name, pair.target.name)
+        result = ItemResult(self.item_id(pair), self.name, pair.source.name, pair.target_name)
         engine.clock.restart()
         try:
             with engine.clock.phase("start"):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.between import Between
 from pytest_craft.oracle import fast_path, inputs
+from pytest_craft.oracle.effects import mutation_faults
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, holds, quiet, values_of
 from pytest_craft.oracle.verdict import DEATHS, ORDINARY, Fault, Rule
@@ -18,6 +19,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import Outcome, make_jobs
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
+from pytest_craft.runner.usage import is_expressible
 
 #: What each target made of each case of one operator, by the case's digest. Twelve directions share four of these.
 Memo = dict[tuple[Target, str], tuple[Outcome, list[Fault] | None]]
@@ -32,6 +34,8 @@ class Result:
     rejection: str = ""
     #: Why the case has no right answer, as the maximum of nothing has none. Such a case is not counted.
     void: str = ""
+    #: Whether each side stood alone, so that the case says nothing of what the source accepts.
+    is_independent: bool = False
 
     @property
     def compared(self) -> bool:
@@ -55,6 +59,7 @@ class Submission:
     sent: dict[Target, list[Case]]
     memo: Memo
     alone: bool
+    is_independent: bool = False
 
 
 _NOT_RUN = Outcome(), None
@@ -77,6 +82,8 @@ def offers(op: Operator, side: Target, case: Case) -> bool:
     """Whether the side's binding is declared for the case's dtype and options."""
     binding = op.bindings[side.framework]
     if binding.dtypes and op.lead and op.dtype_of(case.args) not in binding.dtypes:
+        return False
+    if case.usage and not is_expressible(op, side.spec, case):
         return False
     return binding.when is None or bool(holds(binding.when, values_of(op, case)).all())
 
@@ -110,6 +117,15 @@ class Trial:
         target = self.pair.target
         if not only and target != first:
             self._send(submission, target, [case for case in offered if self.offers(target, case)])
+        return submission
+
+    def submit_to_each(self, cases: Sequence[Case], sides: Sequence[Target], memo: Memo | None = None) -> Submission:
+        """Each side runs the cases that it offers, and is judged whether or not another takes them."""
+        offered = {side: [case for case in cases if self.offers(side, case)] for side in sides}
+        taken = [case for case in cases if any(case in own for own in offered.values())]
+        submission = Submission(taken, {}, {} if memo is None else memo, alone=True, is_independent=True)
+        for side, own in offered.items():
+            self._send(submission, side, own)
         return submission
 
     def _send(self, submission: Submission, side: Target, cases: Sequence[Case]) -> None:
@@ -154,8 +170,10 @@ class Trial:
 
     def _judge(self, number: int, submission: Submission, judges: _Judges, cleared: set[tuple[Target, int]]) -> Result:
         case, memo = submission.cases[number], submission.memo
-        result, is_settled = Result(case), self.separable
+        result, is_settled = Result(case, is_independent=submission.is_independent), self.separable
         for side in submission.sent:
+            if submission.is_independent and (side, case.digest) not in memo:
+                continue
             outcome, faults = memo.get((side, case.digest), _NOT_RUN)
             result.outcomes[side] = outcome
             is_settled = is_settled and faults == [] and outcome.outputs is not None
@@ -170,6 +188,8 @@ class Trial:
                 _ = judge.reference.outputs  # A case that the reference refuses too is not held against the source.
         except NoReferenceError as error:
             return self._void(result, error)
+        if submission.is_independent:
+            return _without_refusals(result)
         if case.outside or submission.alone:
             return result
         if first.outputs is None and not first.death:
@@ -210,7 +230,19 @@ class Trial:
         fault = run_fault(self.op, case, side, outcome)
         if fault and (outcome.death or not case.outside):
             return [fault]
-        return []
+        return list(mutation_faults(case, side, outcome))
+
+
+def _without_refusals(result: Result) -> Result:
+    """With no source to say that a call is valid, a side's exception says only that it does not take it."""
+    refusing = [side for side, outcome in result.outcomes.items() if outcome.outputs is None and not outcome.death]
+    faults = []
+    for fault in result.faults:
+        if fault.side in refusing:
+            fault = replace(fault, verdict="unsupported")
+        faults.append(fault)
+    outcomes = {side: outcome for side, outcome in result.outcomes.items() if side not in refusing}
+    return replace(result, faults=faults, outcomes=outcomes)
 
 
 def _not_yet_judged(submission: Submission, cases: Sequence[Case]) -> dict[Target, list[Outcome]]:

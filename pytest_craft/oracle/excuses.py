@@ -9,12 +9,14 @@ import numpy as np
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import OWN_DTYPE, Behaviour, Operator
 from pytest_craft.oracle.budget import Comparison
+from pytest_craft.oracle.differences import Differences
 from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.gradients import reaching
 from pytest_craft.oracle.reference import NoReferenceError, Reference, evaluate, holds, quiet, values_of
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
+from pytest_craft.program.usage import DERIVATIVES
 
 
 def under(mask: Array, op: Operator, fault: Fault) -> Array:
@@ -42,7 +44,15 @@ def is_about(behaviour: Behaviour, case: Case, fault: Fault) -> bool:
     """Whether the fault is in the gradient of an argument that is named, if any is."""
     if not behaviour.argument:
         return True
-    return fault.check == "gradient" and fault.output < len(case.wrt) and case.wrt[fault.output] in behaviour.argument
+    return argument_of(case, fault) in behaviour.argument
+
+
+def argument_of(case: Case, fault: Fault) -> str:
+    """The tensor whose gradient, or whose part of a Hessian's product, the fault is in; empty for any other."""
+    is_by_input = fault.check == "gradient" or (fault.check == "second_order" and "reverse" in case.usage.derivative)
+    if is_by_input and fault.output < len(case.wrt):
+        return case.wrt[fault.output]
+    return ""
 
 
 def as_stated(behaviour: Behaviour, op: Operator, case: Case, fault: Fault) -> Array:
@@ -55,7 +65,9 @@ def as_stated(behaviour: Behaviour, op: Operator, case: Case, fault: Fault) -> A
             expected = np.asarray(fault.expected, np.result_type(fault.expected, float))
             names = values_of(op, case) | {"got": np.asarray(got, np.result_type(got, float)), "expected": expected}
             if fault.check == "gradient":
-                names["cotangent"] = fault.side.cotangent(got.shape if op.elementwise else ())
+                names["cotangent"] = Reference(op, case, lambda _: []).cotangent(fault.side)(
+                    got.shape if op.elementwise else ()
+                )
             fits &= _is_within(behaviour.within, names) & _satisfies(behaviour.satisfies, names)
         if (behaviour.behaves_as or behaviour.computes_in) and fits.reshape(-1)[fault.positions].any():
             fits &= _follows(behaviour, op, case, fault, got)
@@ -87,6 +99,13 @@ def _follows(behaviour: Behaviour, op: Operator, case: Case, fault: Fault, got: 
     nowhere = np.zeros(got.shape, bool)
     if formula is None:
         return nowhere
+    if fault.check == DERIVATIVES.get(case.usage.derivative):
+        if behaviour.computes_in not in ("", OWN_DTYPE):
+            dtype = behaviour.computes_in
+        try:
+            return ~Differences(Reference(op, case, formula), dtype).compare(fault.output, got).wrong
+        except (NoReferenceError, IndexError, ValueError):
+            return nowhere
     computes_in = dtype if behaviour.computes_in == OWN_DTYPE else behaviour.computes_in
     expectation = Expectation(Reference(op, case, formula), computes_in=computes_in)
     comparison: Comparison | None

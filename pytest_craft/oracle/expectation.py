@@ -77,7 +77,7 @@ class Expectation:
         suspects = ~plainly_close(got, expected, dtype) & ~skipped
         if not suspects.any():
             return None
-        weights = side.cotangent(got.shape)[suspects]
+        weights = self.reference.cotangent(side)(got.shape)[suspects]
         evaluation = self._evaluation(self.reference.elements(suspects), dtype, lambda _: weights)
         if evaluation.exact is None:
             return whole.judge(number, got, skipped)
@@ -108,9 +108,9 @@ class Expectation:
     def _gradient_budget(self, dtype: str, side: Target) -> GradientBudget:
         binding = self.op.bindings.get(side.framework)
         least = binding is not None and binding.subgradient == "least"
-        key = dtype, side.cotangent, least
+        key = dtype, self.reference.cotangent(side), least
         if key not in self._gradient_budgets:
-            evaluation = self._evaluation(self.reference, dtype, side.cotangent)
+            evaluation = self._evaluation(self.reference, dtype, self.reference.cotangent(side))
             self._gradient_budgets[key] = GradientBudget(evaluation, self.thorough, least)
         return self._gradient_budgets[key]
 

@@ -35,7 +35,9 @@ class Passed:
 
 
 def applies(op: Operator, cases: Sequence[Case]) -> bool:
-    return len(cases) > 2 and not (op.observe or op.distribution) and 0 < cases[0].size <= _MAX_SIZE
+    if op.observe or op.distribution or cases[0].usage:
+        return False
+    return len(cases) > 2 and 0 < cases[0].size <= _MAX_SIZE
 
 
 def _stacked(cases: Sequence[Case]) -> tuple[Values, tuple[int, ...]]:
@@ -78,6 +80,8 @@ def plainly_right(
         return {}
     passed = {}
     for side, own in outcomes.items():
+        if any(outcome.changed for outcome in own):
+            continue
         right = _plain_outputs(first, side, own, expected)
         whole = []
         for is_right, outcome in zip(right, own, strict=True):
@@ -126,7 +130,7 @@ def _pass_gradients(
     expected = None
     for side, own in outcomes.items():
         rows = [own[number].gradients or () for number in chosen]
-        if not rows or not all(rows) or side.cotangent is not cotangent:
+        if side not in passed or not rows or not all(rows) or side.cotangent is not cotangent:
             continue
         expected = expected or _expected_gradients(first, [cases[number] for number in chosen])
         if not expected:

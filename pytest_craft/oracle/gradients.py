@@ -186,7 +186,7 @@ def position_faults(reference: Reference, number: int, gradient: Tensor, side: T
     for tensor in reference.case.tensors.values():
         if tensor.shape != gradient.shape or not is_uniform(tensor.data):
             return
-    weights = side.cotangent(gradient.shape)
+    weights = reference.cotangent(side)(gradient.shape)
     expected = gradient.data.flat[0] / weights.flat[0] * weights
     allowed = unsuspicious(reference.op, expected, gradient.dtype, strict=False)
     positions = np.flatnonzero(distance(gradient.data, expected, gradient.dtype) > allowed)

@@ -11,8 +11,9 @@ import numpy as np
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import Convention, Operator
 from pytest_craft.errors import RunnerError
-from pytest_craft.oracle import excuses, gradients, inputs, values
+from pytest_craft.oracle import effects, excuses, gradients, inputs, values
 from pytest_craft.oracle.budget import Comparison, coarsest
+from pytest_craft.oracle.differences import Differences
 from pytest_craft.oracle.distribution import distribution_faults
 from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.reference import NoReferenceError, Precision, Reference, Values, holds, quiet, widen
@@ -21,6 +22,8 @@ from pytest_craft.oracle.verdict import LISTED, ORDINARY, Check, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.usage import DERIVATIVES
+from pytest_craft.runner.job import HIGHER_DERIVATIVE
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
@@ -30,6 +33,8 @@ UNDEFINED = "the result is undefined"
 EXTREME = "an input or an output is extreme"
 NO_DERIVATIVE = "the reference has no derivative"
 WRONG_VALUE = "the value is already wrong"
+NOT_PLAIN = "the value or the gradient is already wrong, excused or not judged"
+NOT_SMOOTH = "the function has a kink there, or rounding alone could give any result"
 
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
@@ -53,13 +58,23 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
     fault = Fault("error", side, "value", detail.partition(":")[0], inputs.case_classes(case), detail)
     if outcome.outputs is not None or outcome.died_backward:
         fault = replace(fault, check="gradient")
+    if case.usage.derivative and (outcome.gradients is not None or outcome.step == HIGHER_DERIVATIVE):
+        fault = replace(fault, check=DERIVATIVES[case.usage.derivative])
     if outcome.death == "timeout":
         return replace(fault, verdict="timeout", symptom="hang")
     if outcome.death:
         return replace(fault, verdict="crash")
+    if case.usage.may_be_refused:
+        return replace(fault, verdict="unsupported", detail=f"it refuses some calls {_manner(case)}")
     if is_unsupported(side, detail):
         return replace(fault, verdict="unsupported")
     return fault
+
+
+def _manner(case: Case) -> str:
+    if case.usage.form:
+        return "in place or with out="
+    return "whose dtypes differ"
 
 
 class Judge:
@@ -74,6 +89,7 @@ class Judge:
         self.op, self.case, self.thorough = op, case, thorough
         self.reference = Reference(op, case, compute)
         self.expectation = Expectation(self.reference, thorough)
+        self._differences: dict[str, Differences] = {}
 
     def faults(self, side: Target, outcome: Outcome, cleared: bool = False) -> list[Fault]:
         """`cleared` outputs are known to be right. Raises NoReferenceError if the reference does not take the case."""
@@ -89,10 +105,14 @@ class Judge:
         with quiet:
             if not cleared:
                 found += self._without_conventions(side, outputs, self._outputs(side, outputs))
-            if outcome.gradients is not None:
+            if outcome.gradients is not None and self.case.usage.derivative != "complex":
                 found += self._without_conventions(side, outputs, self.gradients(side, outcome, found))
+            if outcome.gradients is not None and self.case.usage.derivative:
+                found += self._derivatives(side, outcome, found)
         if stopped:
             found.append(stopped)
+        found += effects.mutation_faults(self.case, side, outcome)
+        found += effects.alias_faults(self.reference, side, outcome)
         if not self.op.bindings[side.framework].composed:
             return found
         unblamed: list[Fault] = []
@@ -104,7 +124,10 @@ class Judge:
         """The coarsest of the inputs' dtype and the outputs': nothing finer can be asked of the result."""
         if self.op.accuracy == "exact" and len(output_dtypes) == 1 and dtypes.is_inexact(output_dtypes[0]):
             return output_dtypes[0]
-        return coarsest(filter(dtypes.is_inexact, (*output_dtypes, self.op.dtype_of(self.case.args))))
+        given = [self.op.dtype_of(self.case.args)]
+        if self.case.usage.mixed and any(map(dtypes.is_inexact, output_dtypes)):
+            given = []  # A narrow operand is widened before anything is computed.
+        return coarsest(filter(dtypes.is_inexact, (*output_dtypes, *given)))
 
     def _outside(self, side: Target, outcome: Outcome) -> Iterator[Fault]:
         """A result is garbage when it has elements although the reference can give the call no meaning."""
@@ -228,6 +251,36 @@ class Judge:
             unjudged[ILL_CONDITIONED] = comparison.unjudged
         return comparison, unjudged
 
+    def _derivatives(self, side: Target, outcome: Outcome, lower: Sequence[Fault]) -> list[Fault]:
+        """The derivative of the case's usage. It says something new only if those `lower` are plainly right."""
+        mode, check = self.case.usage.derivative, DERIVATIVES[self.case.usage.derivative]
+        results = outcome.gradients if mode == "complex" else outcome.derivatives
+        if results is None:
+            return []
+        if any(each.verdict != "imprecise" for each in lower):
+            return [Fault("unjudged", side, check, detail=NOT_PLAIN)]
+        dtype = dtypes.real_part(self.precision(*(each.dtype for each in outcome.outputs or ())))
+        differences = self._differences.setdefault(dtype, Differences(self.reference, dtype))
+        found: list[Fault] = []
+        unjudged, size = 0, 0
+        try:
+            if len(differences.expected) != len(results):
+                raise NoReferenceError("it has other floating outputs")
+            for number, (given, right) in enumerate(zip(results, differences.expected, strict=True)):
+                got = np.zeros_like(right.value) if given is None else widen(given.data)
+                if got.shape != right.value.shape:
+                    detail = f"the derivative has the shape {list(got.shape)}, not {list(right.value.shape)}"
+                    found.append(Fault("defect", side, check, "layout", detail=detail, output=number))
+                    continue
+                comparison = differences.compare(number, got)
+                unjudged, size = unjudged + int(comparison.unjudged.sum()), size + got.size
+                found += values.derivative_faults(self.case, check, number, comparison, dtype, side)
+        except NoReferenceError:
+            return [Fault("unjudged", side, check, detail=NO_DERIVATIVE)]
+        if 2 * unjudged > size:
+            found.append(Fault("unjudged", side, check, detail=NOT_SMOOTH))
+        return self._without_conventions(side, outcome.outputs or (), found)
+
     def _reached(self, faults: Sequence[Fault], shape: tuple[int, ...]) -> Array:
         """The elements of an operand that go into wrong elements of the output."""
         wrong = np.zeros(self.reference.outputs[0].shape, bool)
@@ -255,7 +308,7 @@ class Judge:
 
     def _covered(self, convention: Convention, mask: Array, outputs: Sequence[Tensor], fault: Fault) -> Array:
         """For each wrong element of a fault, whether the convention accounts for it."""
-        is_gradient = fault.check == "gradient"
+        is_gradient = fault.check in DERIVATIVES.values()
         if fault.verdict not in ("defect", "imprecise") or not excuses.is_about(convention, self.case, fault):
             return np.asarray(False)
         if fault.symptom == "layout" or (convention.check == "gradient" and not is_gradient):

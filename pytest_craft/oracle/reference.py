@@ -18,8 +18,9 @@ from pytest_craft.errors import MappingError, hint
 from pytest_craft.oracle import references
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.tensor import Array, Tensor, uniform_cotangent
 from pytest_craft.runner.adapters.common import flatten
+from pytest_craft.runner.target import Target
 
 #: float64; long double; long double with mpmath for special functions and linear algebra.
 Precision = Literal["double", "long", "mpmath"]
@@ -58,10 +59,19 @@ def widen(data: Array, precision: Precision = "double") -> Array:
     return data
 
 
+def _in_common_dtype(op: Operator, values: Values) -> Values:
+    """Operands of several dtypes in one that holds them all, so that the reference follows no rule of promotion."""
+    names = [name for name in op.alike if values[name] is not None]
+    common = np.result_type(np.int64, *(values[name].dtype for name in names))
+    return {name: values[name].astype(common) for name in names}
+
+
 def values_of(op: Operator, case: Case, precision: Precision = "double") -> Values:
     """The names that a reference or a condition can use for a case."""
     values = {name: widen(v.data, precision) if isinstance(v, Tensor) else v for name, v in case.args.items()}
     dtype = op.dtype_of(case.args)
+    if case.usage.mixed:
+        values |= _in_common_dtype(op, values)
     values["dtypes"] = {name: tensor.dtype for name, tensor in case.tensors.items()}
     values["finfo"] = dtypes.limits(dtype if dtypes.is_inexact(dtype) else "float32")
     values.setdefault("reference", op.reference)
@@ -143,6 +153,12 @@ class Reference:
         self.op, self.case, self.compute, self.precision = op, case, compute, precision
         self.values = values_of(op, case, precision)
         self.floating = [name for name, tensor in case.tensors.items() if dtypes.is_inexact(tensor.dtype)]
+
+    def cotangent(self, side: Target) -> Callable[[tuple[int, ...]], Array]:
+        """The weights of the outputs in this case's gradients."""
+        if self.case.usage.cotangent == "expanded":
+            return uniform_cotangent
+        return side.cotangent
 
     def at(self, precision: Precision) -> Reference:
         """The same reference at another precision, if it can run at that one."""

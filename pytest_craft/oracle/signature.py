@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from pytest_craft import promotion
 from pytest_craft.catalog.checks import LOOSE_RETURNS
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.oracle import inputs
@@ -13,6 +14,7 @@ from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.usage import PLAIN
 from pytest_craft.runner.target import Target
 
 
@@ -28,6 +30,11 @@ def _returned(op: Operator, case: Case, side: Target | None, output: int) -> str
 
 def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, expected: Array) -> tuple[str, ...]:
     """From `returns`; or else the reference's kind of number, at the precision of the case."""
+    if case.usage.mixed and side:
+        allowed: list[str] = []
+        for promoted in _promoted(op, case, side):
+            allowed += allowed_dtypes(op, promoted, side, output, expected)
+        return tuple(dict.fromkeys(allowed))
     word = _returned(op, case, side, output)
     if word in op.params:
         value = case.args[word]
@@ -53,6 +60,20 @@ def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, e
     if kind == "c":
         return ("complex128" if dtypes.real_part(dtype) == "float64" else "complex64",)
     return (dtypes.real_part(dtype),)
+
+
+def _promoted(op: Operator, case: Case, side: Target) -> Iterator[Case]:
+    """The call with its operands in each dtype that the framework's rule allows."""
+    operands = {}
+    for name in filter(case.tensors.__contains__, op.alike):
+        tensor = case.tensors[name]
+        weight = promotion.TENSOR if tensor.ndim else promotion.ZERO_D
+        if name == case.usage.scalar:
+            weight = promotion.NUMBER
+        operands[name] = promotion.Operand(tensor.dtype, weight)
+    rule = side.spec.promotion or promotion.of_highest_kind
+    for dtype in rule(list(operands.values())):
+        yield case.used(PLAIN).with_args({name: Tensor(dtype, case.tensors[name].data) for name in operands})
 
 
 def _shapes(tensors: Sequence[Tensor | Array]) -> str:

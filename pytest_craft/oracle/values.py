@@ -69,6 +69,18 @@ def _element_classes(reference: Reference, shape: tuple[int, ...]) -> Array:
     return own
 
 
+def derivative_faults(
+    case: Case, check: Check, number: int, comparison: Comparison, dtype: str, side: Target
+) -> Iterator[Fault]:
+    """For a derivative that is judged by differences, one fault for each symptom."""
+    got, expected = comparison.got, comparison.expected
+    kinds = symptoms(got, expected)
+    for kind in np.unique(kinds[comparison.wrong]):
+        positions = np.flatnonzero(comparison.wrong & (kinds == kind))
+        arrays = positions, expected, got, comparison.allowed
+        yield Fault("defect", side, check, SYMPTOMS[kind], inputs.case_classes(case), "", number, *arrays, dtype)
+
+
 def faults(
     reference: Reference, check: Check, number: int, comparison: Comparison, dtype: str, side: Target
 ) -> Iterator[Fault]:

@@ -14,7 +14,7 @@ from pytest_craft.runner.target import Target
 Verdict = Literal[
     "imprecise", "convention", "unsupported", "unjudged", "defect", "disagree", "error", "crash", "timeout", "flaky"
 ]
-Check = Literal["value", "gradient", "dtype", "shape"]
+Check = Literal["value", "gradient", "dtype", "shape", "tangent", "second_order", "mutation", "alias"]
 
 #: The runner did not survive the case.
 DEATHS = ("crash", "timeout")
@@ -82,9 +82,9 @@ class Fault:
     @property
     def counted_as(self) -> Check:
         """Dtypes and shapes are judged together with the values."""
-        if self.check == "gradient":
-            return "gradient"
-        return "value"
+        if self.check in ("dtype", "shape"):
+            return "value"
+        return self.check
 
     @property
     def kind(self) -> Kind:

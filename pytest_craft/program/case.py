@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from pytest_craft.program.tensor import Tensor
+from pytest_craft.program.usage import PLAIN, Usage
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Case:
     outside: str = ""
     #: A call that runs just before this one, for a fault that needs the state which that leaves behind.
     after: Case | None = None
+    #: For a single call, how it is made.
+    usage: Usage = PLAIN
 
     @classmethod
     def call(cls, operator: str, args: Mapping[str, Any], wrt: tuple[str, ...] = (), outside: str = "") -> Case:
@@ -63,10 +66,30 @@ class Case:
 
     def with_args(self, changes: Mapping[str, Any]) -> Case:
         changed = Case.call(self.program.nodes[0].operator, {**self.args, **changes}, self.wrt, self.outside)
-        return replace(changed, after=self.after) if self.after else changed
+        if self.after:
+            changed = replace(changed, after=self.after)
+        return changed.used(self.usage)
+
+    def used(self, usage: Usage) -> Case:
+        """The call, made in this way. Of two parameters that are the same tensor, the second follows the first."""
+        if not usage and not self.usage:
+            return self
+        tensors = dict(self.tensors)
+        if usage.same:
+            tensors[usage.same[1]] = tensors[usage.same[0]]
+        return replace(self, tensors=tensors, usage=usage)
 
     def without_gradients(self) -> Case:
-        return replace(self, wrt=())
+        if not self.usage:
+            return replace(self, wrt=())
+        return replace(self, wrt=(), usage=replace(self.usage, derivative="", cotangent=""))
+
+    @property
+    def features(self) -> frozenset[str]:
+        """What sets the call apart from a plain one on contiguous tensors."""
+        if any(tensor.view for tensor in self.tensors.values()):
+            return self.usage.features | {"view"}
+        return self.usage.features
 
     def refilled(self, tensors: Mapping[str, Tensor], wrt: tuple[str, ...]) -> Case:
         """The same call on other values of the same dtypes and shapes."""
@@ -77,7 +100,8 @@ class Case:
     @cached_property
     def layout(self) -> str:
         """Equal for two cases exactly when only their values, and which gradients are wanted, differ."""
-        return f"{self.program.nodes!r}, {[(each.dtype, each.shape, each.strided) for each in self.tensors.values()]}"
+        tensors = [(each.dtype, each.shape, each.view or False) for each in self.tensors.values()]
+        return f"{self.program.nodes!r}, {tensors}{self.usage or ''}"
 
     @property
     def structure(self) -> str:

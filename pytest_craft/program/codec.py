@@ -14,16 +14,17 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.errors import hint
-from pytest_craft.program import dtypes
+from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.program.tensor import Array, Tensor, storage
+from pytest_craft.program.usage import Usage
 
 #: Every case is copied to two runners and a reference at up to 32 bytes an element.
 MAX_ELEMENTS = 1 << 22
 MAX_RANK = 16
 #: Past this many elements a tensor is written as its bytes, in base64.
 PACKED_FROM = 20_000
-_TENSOR_KEYS = ("dtype", "values", "shape", "strided", "packed")
+_TENSOR_KEYS = ("dtype", "values", "shape", "strided", "view", "packed")
 _FILL_FROM = 5
 
 
@@ -66,8 +67,10 @@ def encode_tensor(tensor: Tensor) -> dict[str, Any]:
         form |= {"shape": list(tensor.shape), "packed": packed(tensor.data)}
     else:
         form["values"] = plain_values(tensor.data)
-    if tensor.strided:
+    if tensor.view == views.ANY:
         form["strided"] = True
+    elif tensor.view:
+        form["view"] = tensor.view
     return form
 
 
@@ -79,7 +82,7 @@ def decode_tensor(form: Mapping[str, Any]) -> Tensor:
     if form.keys() >= {"dtype", "shape", "packed"}:
         dtype = dtypes.expand(str(form["dtype"]))[0]
         data = np.frombuffer(base64.b64decode(str(form["packed"])), storage(dtype)).reshape(form["shape"])
-        return dtypes.make(data, dtype, bool(form.get("strided")))
+        return dtypes.make(data, dtype, view_of(form))
     if "dtype" not in form or "values" not in form:
         raise ValueError("a tensor needs dtype and values, as in {dtype: float32, values: [1, 2]}")
     dtype = dtypes.expand(str(form["dtype"]))[0]
@@ -94,7 +97,13 @@ def decode_tensor(form: Mapping[str, Any]) -> Tensor:
         if data.ndim and data.size != math.prod(shape):
             raise ValueError(f"{data.size} values do not fill the shape {list(shape)}")
         data = data.reshape(shape) if data.ndim else np.broadcast_to(data, shape)
-    return dtypes.make(data, dtype, bool(form.get("strided")))
+    return dtypes.make(data, dtype, view_of(form))
+
+
+def view_of(form: Mapping[str, Any]) -> str:
+    if form.get("strided"):
+        return views.ANY
+    return views.check(str(form.get("view") or ""))
 
 
 def check_shape(shape: Any) -> tuple[int, ...]:
@@ -176,6 +185,8 @@ def encode_case(case: Case) -> dict[str, Any]:
     }
     if case.after:
         form["after"] = encode_case(case.after)
+    if case.usage:
+        form["usage"] = case.usage.encode()
     return form
 
 
@@ -184,4 +195,5 @@ def decode_case(form: Mapping[str, Any]) -> Case:
     after = None
     if "after" in form:
         after = decode_case(form["after"])
-    return Case(program, decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after)
+    usage = Usage.decode(form.get("usage", {}))
+    return Case(program, decode_args(form["tensors"]), tuple(form["wrt"]), form["outside"], after, usage)

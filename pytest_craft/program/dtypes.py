@@ -70,12 +70,12 @@ def limits(dtype: str) -> Limits:
     return Limits(float(info.eps), float(info.tiny), float(info.max))
 
 
-def make(values: ArrayLike, dtype: str, strided: bool = False) -> Tensor:
+def make(values: ArrayLike, dtype: str, view: str = "") -> Tensor:
     """A tensor of the values, rounded to a floating dtype or wrapped into an integer one."""
     data = np.asarray(values)
     if dtype != "bfloat16" and data.dtype == dtype:
-        return Tensor(dtype, data.copy(), strided)
+        return Tensor(dtype, data.copy(), view)
     with np.errstate(all="ignore"):
         if dtype == "bfloat16":
             data = data.astype(np.float32).astype(ml_dtypes.bfloat16)
-        return Tensor(dtype, data.astype(storage(dtype), order="C"), strided)
+        return Tensor(dtype, data.astype(storage(dtype), order="C"), view)

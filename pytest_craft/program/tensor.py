@@ -27,6 +27,16 @@ def cotangent(shape: tuple[int, ...]) -> Array:
     return _COTANGENT[np.arange(int(np.prod(shape))) % len(_COTANGENT)].reshape(shape)
 
 
+def complex_cotangent(shape: tuple[int, ...]) -> Array:
+    size = int(np.prod(shape))
+    return np.asarray(cotangent(shape) + 1j * cotangent((size + 4,))[4:].reshape(shape))
+
+
+def uniform_cotangent(shape: tuple[int, ...]) -> Array:
+    """What a sum hands back, which is one number with stride 0."""
+    return np.full(shape, _COTANGENT[0])
+
+
 def first_cotangent(shape: tuple[int, ...]) -> Array:
     """The weights with which recordings of format 1 were made."""
     return np.resize(_FIRST_COTANGENT, shape)
@@ -45,8 +55,8 @@ def thinned(data: Array) -> Array:
 class Tensor:
     dtype: str
     data: Array
-    #: Whether the framework should get it as a non-contiguous view.
-    strided: bool = False
+    #: How the framework should hold it in memory, as `program.views` names that. Empty for a contiguous tensor.
+    view: str = ""
 
     @property
     def shape(self) -> tuple[int, ...]:

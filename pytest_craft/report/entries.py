@@ -12,8 +12,9 @@ from packaging.version import InvalidVersion, Version
 from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding
 from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, SEVERITIES
-from pytest_craft.program import dtypes
-from pytest_craft.report.text import arguments, is_call, numbers
+from pytest_craft.program import codec, dtypes
+from pytest_craft.program.usage import FEATURES
+from pytest_craft.report.text import arguments, is_call, numbers, subject
 
 _INPUTS = {
     "outside": "input outside its constraints",
@@ -60,8 +61,15 @@ def entry_key(finding: Finding) -> tuple[str, ...]:
         _class_of(finding),
         _message(finding),
         flush,
+        *_through(finding),
         *scope,
     )
+
+
+def _through(finding: Finding) -> list[str]:
+    """The way of calling that explains the fault best, if it is not a plain call."""
+    features = codec.decode_case(finding.case).features if is_call(finding.case) else frozenset()
+    return [word for word in FEATURES if word in features][:1]
 
 
 def _message(finding: Finding) -> str:
@@ -76,11 +84,16 @@ def _message(finding: Finding) -> str:
 def _reason(finding: Finding) -> str:
     what = {"crash": f"kills the process ({finding.symptom})", "timeout": "hangs", "error": f"raises {finding.symptom}"}
     does = what.get(finding.verdict) or _SYMPTOMS.get(finding.symptom, "is wrong")
-    subject = ("The gradient of " if finding.check == "gradient" else "") + finding.apis[finding.side]
+    named = subject(finding).replace("the ", "The ", 1) + finding.apis[finding.side]
     history = " after an earlier call with other arguments" if "after" in finding.case else ""
     if not is_call(finding.case):
         history = f" in the program {', '.join(node['operator'] for node in finding.case['nodes'])}"
-    return f"{subject} {does} for {_INPUTS[_class_of(finding)]}{history}."
+    if finding.check == "alias":
+        does = "returns memory that is not its own"
+    elif finding.check == "mutation":
+        does = f"changes its {finding.symptom}"
+    conditions = "".join(f", {each}" for each in finding.conditions)
+    return f"{named} {does} for {_INPUTS[_class_of(finding)]}{history}{conditions}."
 
 
 def _series(version: str) -> str:
@@ -122,6 +135,7 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
         "severity": first.severity,
         "verdict": flaky[1] if flaky else first.verdict,
         "check": first.check,
+        "through": _through(first),
         "symptoms": sorted({symptom for each in findings for symptom in each.symptoms}),
         "message": _message(first),
         "dtypes": [name for name in dtypes.NAMES if name in seen],
@@ -132,6 +146,7 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
         "outside": first.case["outside"],
         "after": arguments(first.case["after"]) if "after" in first.case else None,
         **({"example": arguments(first.case)} if is_call(first.case) else {"program": first.case}),
+        "usage": first.case.get("usage"),
         "expected": right,
         "observed": first.detail[:120],
     }

@@ -7,10 +7,18 @@ from typing import Any
 
 from pytest_craft.engine.finding import Finding
 from pytest_craft.errors import printable as printable
+from pytest_craft.program import views
+from pytest_craft.program.codec import view_of
+from pytest_craft.program.usage import Usage
 
 _MAX_NUMBERS = 24
 _MAX_DETAIL = 400
 _MAX_STEPS = 20
+_SUBJECTS = {
+    "gradient": "the gradient of ",
+    "tangent": "the forward-mode derivative of ",
+    "second_order": "the second derivative of ",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -45,12 +53,13 @@ def argument(value: Any) -> str:
         return repr(value)
     if "dtype" not in value:
         return str(value["float"])
+    view = f", {views.describe(view_of(value))}" if view_of(value) else ""
     if "values" not in value:
-        return f"{value['dtype']} of shape {value['shape']}"
+        return f"{value['dtype']} of shape {value['shape']}{view}"
     text = numbers(value["values"])
     if "shape" in value:
         text = f"{'empty' if value['values'] == [] else f'all {text}'}, of shape {value['shape']}"
-    return f"{value['dtype']} {text}" + (", not contiguous" if value.get("strided") else "")
+    return f"{value['dtype']} {text}{view}"
 
 
 def arguments(case: Mapping[str, Any]) -> dict[str, Any]:
@@ -84,15 +93,21 @@ def inline(args: Mapping[str, Any]) -> str:
     return "; ".join(f"{name} = {argument(value)}" for name, value in args.items())
 
 
+def subject(finding: Finding) -> str:
+    """The words before the name of the API, if the fault is in a derivative."""
+    return _SUBJECTS.get(finding.check, "")
+
+
 def headline(finding: Finding) -> str:
     what = f"{finding.verdict} ({finding.severity})"
     if finding.verdict == "disagree" and "reference" not in finding.values:
         gradients = "the gradients of " if finding.check == "gradient" else ""
         return f"{what} between {gradients}{' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
-    gradient = "the gradient of " if finding.check == "gradient" else ""
     where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] else ""
     chain = f", in a program of {calls} calls" if (calls := len(finding.case["nodes"])) > 1 else ""
-    return f"{what} in {gradient}{finding.apis[finding.side]}, {finding.package} {finding.version}{where}{chain}"
+    return (
+        f"{what} in {subject(finding)}{finding.apis[finding.side]}, {finding.package} {finding.version}{where}{chain}"
+    )
 
 
 def _table(rows: Sequence[tuple[str, str]], gap: int = 3) -> list[str]:
@@ -118,6 +133,11 @@ def _values(finding: Finding) -> list[str]:
 
 def remarks(finding: Finding) -> list[str]:
     lines = [finding.detail[:_MAX_DETAIL]] if finding.detail else []
+    lines += finding.conditions or Usage.decode(finding.case.get("usage", {})).conditions()
+    if finding.check == "second_order":
+        lines.append(f"in {finding.case['usage']['derivative'].replace('-', ' mode over ')} mode")
+    if finding.check in ("tangent", "second_order"):
+        lines.append("the script gives the direction")
     if finding.case["outside"] and finding.case["outside"] not in finding.detail:
         lines.append(f"{finding.case['outside']}, so an exception would be right")
     if "after" in finding.case:

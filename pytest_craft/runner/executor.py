@@ -10,10 +10,12 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from pytest_craft.program.tensor import Array, Tensor, cotangent, storage, thinned
+from pytest_craft.program import views
+from pytest_craft.program.tensor import Array, Tensor, cotangent, storage, thinned, uniform_cotangent
+from pytest_craft.runner.adapters import calling
 from pytest_craft.runner.adapters.common import FallbackError, flatten
 from pytest_craft.runner.functions import Function, Functions, UnresolvedError
-from pytest_craft.runner.job import Job, Request, Step
+from pytest_craft.runner.job import COTANGENT, EARLIER_RESULT, HIGHER_DERIVATIVE, Job, Request, Step
 
 #: A framework's message can hold a whole C++ stack.
 MAX_MESSAGE = 3000
@@ -28,6 +30,9 @@ class Result(TypedDict, total=False):
 
     outputs: list[Tensor]
     gradients: list[Tensor | None]
+    derivatives: list[Tensor | None]
+    changed: dict[str, Tensor]
+    shared: list[str]
     values: list[list[Tensor]]
     seconds: float
     error: str
@@ -69,17 +74,27 @@ class Executor:
         if job.by_node:
             result["values"] = values
         start = time.perf_counter()
-        self._forward(job, functions, mark, values)
+        live = dict(zip(job.tensors, self._arguments(job), strict=True))
+        self._forward(job, functions, live, mark, values)
         if job.by_node:
             result["outputs"] = []
             result["seconds"] = time.perf_counter() - start
         else:
             result["outputs"] = values[-1]
+        for name in job.kept:
+            self._note_change(result, name, job.tensors[name], live[name])
+        live.clear()
+        if job.aliasing:
+            names = [*job.tensors, EARLIER_RESULT]
+            shared = calling.shared_memory(self.adapter, functions[0], lambda: self._arguments(job))
+            result["shared"] = [names[number] for number in shared]
         if not job.wrt:
             return
 
         mark(True, -1)
-        if job.chain_noise is None:
+        if job.cotangent or job.derivative:
+            self._differentiate(job, functions[0], mark, result)
+        elif job.chain_noise is None:
             whole = _whole_function(job, functions)
             gradients = self._gradients(whole, job.tensors.values(), job.wrt_positions)
             if job.by_node:
@@ -89,11 +104,49 @@ class Executor:
             result["gradients"] = self._chained_gradients(job, functions, values)
             values.clear()
 
-    def _forward(self, job: Job, functions: Sequence[Function], mark: Mark, values: list[list[Tensor]]) -> None:
+    def _note_change(self, result: Result, name: str, tensor: Tensor, value: Any) -> None:
+        now = np.asarray(self.adapter.to_numpy(value)[0], tensor.data.dtype)
+        if now.shape == tensor.shape and now.tobytes() == tensor.data.tobytes():
+            return
+        # Making the tensor may already have flushed a subnormal, or changed the bits of a NaN.
+        if not np.array_equal(now, self.adapter.to_numpy(self._make(tensor))[0], equal_nan=True):
+            result.setdefault("changed", {})[name] = Tensor(tensor.dtype, now)
+
+    def _differentiate(self, job: Job, function: Function, mark: Mark, result: Result) -> None:
+        """The gradients from cotangents in the job's view, and then its higher derivative."""
+        weights = uniform_cotangent if job.cotangent == "expanded" else cotangent
+        weigh = calling.weighing(self.adapter, weights)
+        cotangents: list[tuple[Tensor, Any]] = []
+
+        def watched(output: Any) -> Any:
+            plain = self._read(weigh(output))
+            tensor = Tensor(plain.dtype, plain.data, job.cotangent.removeprefix("contiguous"))
+            cotangents.append((tensor, self._make(tensor)))
+            return cotangents[-1][1]
+
+        arguments = self._arguments(job)
+        result["gradients"] = self._read_all(
+            self.adapter.pullback(function, arguments, job.wrt_positions, watched, again=False)
+        )
+        for tensor, value in cotangents:
+            self._note_change(result, COTANGENT, tensor, value)
+        for name, value in zip(job.tensors, arguments, strict=True):
+            if name in job.kept:
+                self._note_change(result, name, job.tensors[name], value)
+        if job.derivative in ("", "complex"):
+            return
+        mark(True, HIGHER_DERIVATIVE)
+        along = list(map(self._make, job.directions))
+        result["derivatives"] = self._read_all(
+            calling.differentiated(
+                self.adapter, job.derivative, function, self._arguments(job), job.wrt_positions, weigh, along
+            )
+        )
+
+    def _forward(
+        self, job: Job, functions: Sequence[Function], live: dict[str, Any], mark: Mark, values: list[list[Tensor]]
+    ) -> None:
         """Appends each node's outputs to `values`."""
-        live = {}
-        for name, tensor in job.tensors.items():
-            live[name] = self._make(tensor)
         last = len(functions) - 1
         for number, step in enumerate(job.steps):
             mark(False, number)
@@ -107,8 +160,7 @@ class Executor:
 
     def _gradients(self, function: Function, tensors: Iterable[Tensor], wrt: list[int]) -> list[Tensor | None]:
         """The framework's gradients of a function, on new tensors."""
-        gradients = self.adapter.vjp(function, list(map(self._make, tensors)), wrt)
-        return [None if each is None else self._read(each) for each in gradients]
+        return self._read_all(self.adapter.vjp(function, list(map(self._make, tensors)), wrt))
 
     def _chained_gradients(
         self, job: Job, functions: Sequence[Function], values: Sequence[Sequence[Tensor]]
@@ -167,11 +219,18 @@ class Executor:
 
         return weighted
 
+    def _arguments(self, job: Job) -> list[Any]:
+        return list(map(self._make, job.tensors.values()))
+
     def _make(self, tensor: Tensor) -> Any:
-        value = self.adapter.tensor(tensor.data.copy(), tensor.dtype)
-        if tensor.strided:
-            return self.adapter.strided(value)
-        return value
+        if not tensor.view:
+            return self.adapter.tensor(tensor.data.copy(), tensor.dtype)
+        if tensor.view == views.ANY:
+            return self.adapter.strided(self.adapter.tensor(tensor.data.copy(), tensor.dtype))
+        return calling.viewed(self.adapter, tensor.data, tensor.dtype, *views.geometry(tensor.view, tensor.data))
+
+    def _read_all(self, values: Iterable[Any]) -> list[Tensor | None]:
+        return [None if each is None else self._read(each) for each in values]
 
     def _read(self, value: Any) -> Tensor:
         if isinstance(value, _PLAIN):

@@ -14,6 +14,7 @@ from typing import Any
 
 from pytest_craft.errors import hint
 from pytest_craft.program.source import FUNCTION
+from pytest_craft.runner.adapters.calling import to_fill, to_overwrite
 from pytest_craft.runner.imports import import_preferring
 from pytest_craft.runner.job import Job
 
@@ -45,7 +46,7 @@ class Functions:
         """The function of each step."""
         layouts = ""
         if self.compiles:
-            layouts = repr([(each.dtype, each.shape, each.strided) for each in job.tensors.values()])
+            layouts = repr([(each.dtype, each.shape, each.view) for each in job.tensors.values()])
         imports = tuple(job.imports)
         functions = []
         for step in job.steps:
@@ -55,6 +56,7 @@ class Functions:
     def _import(self, imports: tuple[str, ...]) -> dict[str, Any]:
         """The names that a binding sees: the adapter's public ones, and the packages of `imports`."""
         scope = {name: value for name, value in vars(self.adapter).items() if not name.startswith("_")}
+        scope |= {"adapter": self.adapter, "to_fill": to_fill, "to_overwrite": to_overwrite}
         for name in imports:
             package = name.partition(".")[0]
             try:

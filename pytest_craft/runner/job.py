@@ -10,6 +10,11 @@ from typing import Any, NamedTuple
 
 from pytest_craft.program.tensor import Tensor
 
+#: The names under which an outcome tells of tensors that are not the job's.
+COTANGENT, EARLIER_RESULT = "<cotangent>", "<earlier result>"
+#: In place of a step's number while a derivative beyond the gradient is taken.
+HIGHER_DERIVATIVE = -2
+
 
 class Step(NamedTuple):
     """One function to call: a node, or for a compiler the whole program."""
@@ -39,6 +44,14 @@ class Job(NamedTuple):
     by_node: bool = False
     #: Unless it is None, the gradients come from each step's own by the chain rule, with this much relative noise.
     chain_noise: float | None = None
+    #: The tensors that must be as they were after the call.
+    kept: Sequence[str] = ()
+    #: As in `Usage`.
+    derivative: str = ""
+    cotangent: str = ""
+    aliasing: bool = False
+    #: For a derivative, its direction in each of `wrt`.
+    directions: Sequence[Tensor] = ()
     #: A job to run just before this one. Its outcome is dropped.
     after: Job | None = None
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_craft.catalog.inline import imports_of, program_source
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.frameworks import frameworks
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import node_source
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.job import Job, Step
+from pytest_craft.runner.usage import call_source, directions, passed, written
 
 
 @dataclass(slots=True)
@@ -35,11 +37,17 @@ class Outcome:
     values: Sequence[Sequence[Tensor]] = ()
     #: For such a job, how long its forward pass took.
     seconds: float = 0.0
+    #: The result of the job's `derivative`. None stands for zeros.
+    derivatives: Sequence[Tensor | None] | None = None
+    #: The tensors that the call changed, as they were afterwards.
+    changed: Mapping[str, Tensor] = field(default_factory=dict)
+    #: Those whose memory a result lies in.
+    shared: Sequence[str] = ()
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
         """Equal for two outcomes of one case exactly when they say the same."""
-        tensors = [*(self.outputs or ()), *(self.gradients or ())]
+        tensors = [*(self.outputs or ()), *(self.gradients or ()), *(self.derivatives or ()), *self.changed.values()]
         return self.error, *(each and each.data.tobytes() for each in tensors)
 
 
@@ -69,8 +77,19 @@ def make_job(case: Case, op: Operator, framework: str) -> Job:
     """The job of a single call."""
     (node,) = case.program.nodes
     binding = op.bindings[framework]
-    step = Step(node_source(node, binding.call.text, case.tensors), list(case.tensors), [node.output])
-    job = job_of(case, [step], step.nodes, [op], framework)
+    spec, tensors, usage = frameworks()[framework], passed(case), case.usage
+    source = node_source(node, binding.call.text, case.tensors)
+    if usage:
+        source = call_source(op, spec, case)
+    job = job_of(case, [Step(source, list(tensors), [node.output])], [node.output], [op], framework)
+    if not spec.is_immutable and not case.outside:
+        job = job._replace(kept=sorted(tensors.keys() - written(op, spec, case)))
+    if usage:
+        job = job._replace(
+            tensors=tensors, derivative=usage.derivative, cotangent=usage.cotangent, aliasing=usage.aliasing
+        )
+    if usage.derivative:
+        job = job._replace(directions=directions(op, case))
     if not binding.grad:
         job = job._replace(wrt=())
     if case.after:
@@ -83,7 +102,7 @@ def make_jobs(cases: Sequence[Case], op: Operator, framework: str) -> list[Job]:
     jobs = []
     by_structure: dict[tuple[str, tuple[str, ...]], Job] = {}
     for case in cases:
-        if op.distribution or case.after:
+        if op.distribution or case.after or case.usage or case.outside:
             jobs.append(make_job(case, op, framework))
             continue
         structure = case.layout, case.wrt

@@ -14,6 +14,9 @@ from pytest_craft.frameworks import DEFAULT_SHAPES, Framework, Variant, find_fra
 from pytest_craft.program import tensor
 from pytest_craft.program.tensor import Array
 
+#: In place of a pair's target: the source is judged alone.
+REFERENCE = "reference"
+
 
 @dataclass(frozen=True)
 class Target:
@@ -83,7 +86,11 @@ class Pair:
 
     @property
     def name(self) -> str:
-        return f"{self.source.name}-{self.target.name}"
+        return f"{self.source.name}-{self.target_name}"
+
+    @property
+    def target_name(self) -> str:
+        return REFERENCE if self.source == self.target else self.target.name
 
     @property
     def sides(self) -> tuple[Target, Target]:
@@ -130,7 +137,7 @@ def parse_target(text: str, named: Mapping[str, Target] | None = None) -> Target
         return named[word].on(variant) if variant else named[word]
     framework = find_framework(word)
     if framework is None:
-        names = [*frameworks(), *named]
+        names = [*frameworks(), *named, REFERENCE]
         advice = hint(word, [*names, *(each.module for each in frameworks().values())])
         raise UsageError(f'unknown target "{text.strip()}". The targets are {", ".join(names)}.{advice}')
     target = Target(framework.name, framework.name)
@@ -144,13 +151,17 @@ def parse_pairs(texts: Iterable[str], named: Mapping[str, Target] | None = None)
             targets = installed_targets()
             if len(targets) < 2:
                 raise UsageError('"all" needs two installed frameworks. Run `pytest-craft doctor` to see what is there')
-            pairs += [Pair(*sides) for sides in permutations(targets, 2)]
+            pairs += [Pair(*both) for both in permutations(targets, 2)]
             continue
         if text.count(":") != 1:
             raise UsageError(f'"{text}" is not a pair. Write source:target, as in pt:tf, or "all"')
-        pair = Pair(*(parse_target(side, named) for side in text.split(":")))
-        if pair.source == pair.target:
-            raise UsageError(f'the pair "{text}" compares a target with itself. Name another framework or a variant')
+        sides = [side for side in text.split(":") if side.strip().lower() != REFERENCE or REFERENCE in (named or {})]
+        if not sides:
+            raise UsageError(f'the pair "{text}" names no framework. Write one, as in pt:{REFERENCE}')
+        pair = Pair(parse_target(sides[0], named), parse_target(sides[-1], named))
+        if pair.source == pair.target and len(sides) == 2:
+            advice = f"Name another framework or a variant, or write {pair.source.name}:{REFERENCE}"
+            raise UsageError(f'the pair "{text}" compares a target with itself. {advice}')
         for side in pair.sides:
             require_installed(side)
         pairs.append(pair)

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from pytest_craft.program import views
 from pytest_craft.program.tensor import Array, Tensor, storage
 
 _LENGTHS = struct.Struct("<QQ")
@@ -31,7 +32,7 @@ def _parts(message: Any) -> list[bytes | memoryview]:
         chunks.append(
             data.tobytes() if data.nbytes < _LARGE else np.ascontiguousarray(data).view(np.uint8).ravel().data
         )
-        return {_TENSOR: (value.dtype, data.shape, value.strided)}
+        return {_TENSOR: (value.dtype, data.shape, value.view)}
 
     header = json.dumps(message, default=describe, separators=(",", ":"), check_circular=False).encode()
     return [_LENGTHS.pack(len(header), sum(map(len, chunks))), header, *chunks]
@@ -48,11 +49,13 @@ def decode(header: bytes | bytearray, body: bytes | bytearray) -> Any:
         nonlocal offset
         if _TENSOR not in value:
             return value
-        dtype, shape, strided = value[_TENSOR]
+        dtype, shape, view = value[_TENSOR]
+        if isinstance(view, bool):  # As recordings of the first release have it.
+            view = views.ANY * view
         # The copy aligns the data and gives it to one owner.
         data: Array = np.ndarray(shape, storage(dtype), body, offset).copy()
         offset += data.nbytes
-        return Tensor(dtype, data, strided)
+        return Tensor(dtype, data, view)
 
     return json.loads(header, object_hook=restore)
 

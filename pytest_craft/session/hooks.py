@@ -75,7 +75,7 @@ class CraftSession:
             message = str(getattr(subject, "error", ""))
             return ItemResult(entry.id, subject.name, "", "", "error", message), message
         if causes := [f"{side.name}: {self.missing[side.name]}" for side in pair.sides if side.name in self.missing]:
-            return ItemResult(entry.id, subject.name, pair.source.name, pair.target.name, "skipped", causes[0]), ""
+            return ItemResult(entry.id, subject.name, pair.source.name, pair.target_name, "skipped", causes[0]), ""
         if isinstance(subject, Task):
             operators = self.selection.catalog.operators
             context = Context(self.engine, operators, self.share, self.cache.writable("craft-state"), self._show)

@@ -147,6 +147,8 @@ class Selection:
                 continue
             for pair in self.pairs:
                 used = {side.framework for side in pair.sides}
+                if pair.source == pair.target and subject.reference is None:
+                    continue
                 if used <= subject.bindings.keys() and not used <= subject.inherited:
                     yield Entry(
                         item_id(subject.family, subject.name, pair),
@@ -169,7 +171,7 @@ class Selection:
         if self.ids:
             entries = [entry for entry in entries if any(self._is_under(entry, each) for each in self.ids)]
         if not entries:
-            names = ", ".join(f"{pair.source.name}:{pair.target.name}" for pair in self.pairs)
+            names = ", ".join(f"{pair.source.name}:{pair.target_name}" for pair in self.pairs)
             raise UsageError(f"no selected operator has bindings for both sides of {names}")
         return entries
 

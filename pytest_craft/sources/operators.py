@@ -21,10 +21,10 @@ from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.program.case import Case
 from pytest_craft.runner.recording import Recording
-from pytest_craft.runner.target import Pair
+from pytest_craft.runner.target import Pair, Target
 from pytest_craft.sources.choices import Choices
 from pytest_craft.sources.plan import Plan, affordable
-from pytest_craft.strategies.validity import violation
+from pytest_craft.strategies.validity import is_valid
 
 #: A binding that is marked as slow gets one in this many of the generated cases.
 _SLOW_STEP = 5
@@ -32,6 +32,8 @@ _SLOW_STEP = 5
 _MAX_UNCONFIRMED = 0.1
 _YOUNG_OBJECTS = 10_000
 _MAX_MESSAGE = 300
+#: Large calls a message.
+_LARGE_CHUNK = 3
 
 
 def check_operator(
@@ -89,6 +91,9 @@ class OperatorSource(Source[Result]):
         self.choices = Choices(self.examiner.trial)
         self.bindings = [self.op.bindings[side.framework] for side in self.pair.sides]
         self.is_recorded = any(side.recording for side in self.pair.sides)
+        self.sides = list(dict.fromkeys(self.pair.sides))
+        #: Whether a side can be judged without the other.
+        self._stands_alone = self.examiner.trial.separable and not self.pair.compiles
         self.step = 1
         if any(binding.slow for binding in self.bindings):
             self.step = _SLOW_STEP
@@ -102,7 +107,10 @@ class OperatorSource(Source[Result]):
                 return
         stored = self.engine.store.load(self.search.result.id)
         saved = [completed_case(case, {self.op.name: self.op}) for case in stored]
-        yield Batch(filter(self._still_fits, saved), "saved")
+        saved = list(filter(self._still_fits, saved))
+        yield Batch([case for case in saved if not case.usage], "saved")
+        if self._stands_alone:
+            yield Batch([case for case in saved if case.usage], "saved", sides=self.sides)
         if "examples" in self.phases:
             yield Batch(self.plan.examples(), "examples")
         if self.phases == ("examples",):
@@ -116,12 +124,12 @@ class OperatorSource(Source[Result]):
     def learn(self, results: Sequence[Result]) -> None:
         self._latest = results
         for result in results:
-            if not result.case.outside and not result.void:
+            if not (result.case.outside or result.void or result.is_independent):
                 self.choices.add(result)
 
     def _still_fits(self, case: Case) -> bool:
         same_params = case.args.keys() == self.op.params.keys() and case.tensors.keys() <= self.op.tensors.keys()
-        return same_params and (bool(case.outside) or not violation(self.op, case.args))
+        return same_params and (bool(case.outside) or is_valid(self.op, case))
 
     def _probe_dtypes(self) -> Generator[Batch, None, list[str]]:
         """Gives those that both sides take, found by trying. A compiler is not asked: its framework's kernels are."""
@@ -160,10 +168,44 @@ class OperatorSource(Source[Result]):
         if "edges" in self.phases:
             edges = list(itertools.chain(*self._edges(dtypes)))
             yield Batch(edges[:: self.step], "edges", self.plan.memo)
+        yield from self._as_programs_call(dtypes, ())
+        # An item of which nothing was compared must not pass on one side's word.
+        if self._stands_alone and self.search.result.compared:
+            yield from self._each_side_alone(dtypes)
         if "random" in self.phases:
             yield from self._random(self.plan.random(dtypes))
         if "edges" in self.phases:
             yield Batch(self.plan.outside(dtypes[0]), "outside", self.plan.memo)
+
+    def _as_programs_call(self, dtypes: Sequence[str], sides: Sequence[Target]) -> Iterator[Batch]:
+        """The usage and the sizes phase. Frameworks differ in which usages they have, so there each stands alone."""
+        if self.search.options.effort == "quick":
+            dtypes = dtypes[:1]
+        if "usage" in self.phases:
+            cases = list(itertools.chain(*map(self.plan.usages, dtypes)))[:: self.step]
+            yield Batch([case for case in cases if not case.usage], "usage", self.plan.memo, sides=sides)
+            if self._stands_alone and self.search.result.compared:
+                yield Batch([case for case in cases if case.usage], "usage", self.plan.memo, sides=sides or self.sides)
+        if "sizes" in self.phases and self.examiner.trial.separable:
+            for dtype in dtypes:
+                yield Batch(self.plan.sizes(dtype)[:: self.step], "sizes", chunk=_LARGE_CHUNK, sides=sides)
+
+    def _each_side_alone(self, shared: Sequence[str]) -> Iterator[Batch]:
+        """The dtypes that only one side takes."""
+        if self.op.form_of or len(self.sides) == 1:
+            return
+        for side in self.sides:
+            own = [dtype for dtype in self.op.dtypes if dtype not in shared and self._takes(side, dtype)]
+            if "edges" in self.phases:
+                edges = list(itertools.chain(*self._edges(own)))
+                yield Batch(edges[:: self.step], "edges", self.plan.memo, sides=[side])
+            yield from self._as_programs_call(own, [side])
+
+    def _takes(self, side: Target, dtype: str) -> bool:
+        trial = self.examiner.trial
+        probes = self.plan.probes(dtype)
+        memo = trial.collect(trial.submit(probes, side, self.plan.memo)).memo
+        return any(memo[side, each.digest][0].outputs is not None for each in probes if (side, each.digest) in memo)
 
     def _for_a_compiler(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """Only a few layouts are compiled, and random values go into those."""

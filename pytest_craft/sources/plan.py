@@ -5,17 +5,20 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from pytest_craft.catalog.loader import example_args
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.calls.investigate import Answers
-from pytest_craft.engine.options import DEFAULT_EXAMPLES, Options
+from pytest_craft.engine.options import DEFAULT_EXAMPLES, EXAMPLES, Options
 from pytest_craft.engine.search import CHUNK
 from pytest_craft.engine.trial import Memo
 from pytest_craft.program.case import Case
+from pytest_craft.sources.sizes import Sizes
 from pytest_craft.strategies.edges import edge_cases, probes
 from pytest_craft.strategies.outside import outside_cases
 from pytest_craft.strategies.search import BATCH_SIZE, draw_batches
+from pytest_craft.strategies.usages import usage_cases
 from pytest_craft.strategies.validity import layout_of, violation
 from pytest_craft.strategies.values import FLAVOURS, fill, make_case, seeded
 
@@ -26,6 +29,7 @@ _LAYOUTS = 16
 #: After the first round, an elementwise operator has this many times the cases in a layout, a round and a message. Its
 #: calls are cheap, and its faults lie in values more than in shapes.
 _ELEMENTWISE_SCALE = 4
+_DEEP_USAGE_ROUNDS = 7
 
 
 class Plan:
@@ -57,6 +61,27 @@ class Plan:
             self._made["edges", dtype] = edge_cases(self.op, dtype)
         return self._made["edges", dtype]
 
+    def usages(self, dtype: str) -> list[Case]:
+        if ("usage", dtype) not in self._made:
+            self._made["usage", dtype] = []
+            for salt in self._salts(_DEEP_USAGE_ROUNDS):
+                self._made["usage", dtype] += usage_cases(self.op, dtype, salt)
+        return self._made["usage", dtype]
+
+    def sizes(self, dtype: str) -> list[Case]:
+        """They are not kept: a deep search would hold gigabytes."""
+        return [case for sizes in self._sizes for case in sizes.cases(dtype)]
+
+    @cached_property
+    def _sizes(self) -> list[Sizes]:
+        return [Sizes(self.op, "default" if salt else self.options.effort, salt) for salt in self._salts(1)]
+
+    def _salts(self, further: int) -> list[str]:
+        """A deep search adds rounds that depend on the seed."""
+        if self.options.effort != "deep":
+            return [""]
+        return ["", *(f"{self.options.seed}.{number}" for number in range(further))]
+
     def outside(self, dtype: str) -> list[Case]:
         return outside_cases(self.op, dtype)
 
@@ -65,7 +90,7 @@ class Plan:
         later = _ROUND * self.scale
         if self.options.examples is None and self.options.budget:
             return itertools.chain([CHUNK], itertools.repeat(later))
-        total = self.options.examples or DEFAULT_EXAMPLES
+        total = self.options.examples or EXAMPLES[self.options.effort]
         first = min(total, DEFAULT_EXAMPLES)
         return itertools.chain([first], (min(later, total - start) for start in range(first, total, later)))
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
+from pytest_craft.engine.calls.conditions import conditions
 from pytest_craft.engine.calls.curve import curve
 from pytest_craft.engine.calls.investigate import Answers, CallInvestigation
 from pytest_craft.engine.extent import Extent, merge
@@ -50,6 +51,7 @@ class Sightings:
 def call_finding(item: str, trial: Trial, evidence: Evidence[Result], extent: Extent | None) -> Finding:
     finding = make_finding(item, trial, evidence.result, evidence.fault)
     finding.curve = curve(trial, evidence.result, evidence.fault)
+    finding.conditions = conditions(trial, evidence)
     if extent:
         finding.extent = asdict(extent)
     return finding
@@ -85,11 +87,12 @@ class CallCauses:
     def _rank(self, evidence: Evidence[Result]) -> tuple[int, int, int]:
         return *self._plainness(evidence), evidence.case.size
 
-    def _urgency(self, sightings: Sightings) -> tuple[int, int, bool]:
+    def _urgency(self, sightings: Sightings) -> tuple[int, int, int, bool]:
         """The plainest show of a cause comes first, and becomes its finding."""
         evidence = sightings.evidence[0]
         dtype = self.op.dtypes.index(self._dtype(evidence))
-        return SEVERITIES.index(evidence.fault.severity), dtype, evidence.fault.symptom == "inexact"
+        severity = SEVERITIES.index(evidence.fault.severity)
+        return severity, len(evidence.case.features), dtype, evidence.fault.symptom == "inexact"
 
     def findings(self, item: str, history: History, notes: Notes) -> list[Finding]:
         """One for each cause. A signature that no fresh runner shows is added to the notes."""
@@ -139,6 +142,8 @@ class CallCauses:
                 if other.fault.repeats and investigation.confirm(evidence.case) is None:
                     return key
                 return None
+            if evidence.case.features != other.case.features:
+                continue
             if is_of_mask(self.op, evidence.case, fault) != is_of_mask(self.op, other.case, other.fault):
                 continue
             if fault.positions.size and _is_alike(fault, other.fault) and self._shows_in_dtype_of(evidence, other):
@@ -151,7 +156,8 @@ class CallCauses:
             return True
         if evidence.fault.side.recording or not dtypes.kind(dtype) == dtypes.kind(other_dtype) == "float":
             return False
-        for result in self.trial.run([_in_dtype(evidence.case, dtype, other_dtype)]):
+        only = evidence.fault.side if self.trial.separable else None
+        for result in self.trial.run([_in_dtype(evidence.case, dtype, other_dtype)], only=only):
             for fault in result.faults:
                 if _is_alike(fault, other.fault) and self.matcher.uncovered(result.case, fault):
                     return True
@@ -199,5 +205,5 @@ def _in_dtype(case: Case, old: str, new: str) -> Case:
     changes = {}
     for name, tensor in case.tensors.items():
         if tensor.dtype == old:
-            changes[name] = dtypes.make(tensor.data, new, tensor.strided)
+            changes[name] = dtypes.make(tensor.data, new, tensor.view)
     return case.with_args(changes)

@@ -40,7 +40,7 @@ def curve(trial: Trial, result: Result, fault: Fault) -> dict[str, Any]:
     not finite, None where there is no result), and `wrong` the places that the oracle holds against it.
     """
     op, case = trial.op, result.case
-    if not _can_sweep(trial, case, fault):
+    if case.usage or not _can_sweep(trial, case, fault):
         return {}
     name = _most_extreme(op, case)
     if not name:
@@ -127,7 +127,7 @@ def _points(op: Operator, case: Case, name: str) -> dict[float, Case]:
     with quiet:
         for factor in np.exp2(np.linspace(-octaves, octaves, 2 * _POINTS + 1, dtype=np.longdouble)):
             if abs(peak) * factor < largest:
-                scaled = dtypes.make(widen(tensor.data) * factor, tensor.dtype, tensor.strided)
+                scaled = dtypes.make(widen(tensor.data) * factor, tensor.dtype, tensor.view)
                 near = case.with_args({name: scaled})
                 x = _peak(scaled.data)
                 if x and math.isfinite(x) and not (is_valid and violation(op, near.args)):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine import judged
 from pytest_craft.engine.calls.causes import CallCauses
 from pytest_craft.engine.calls.fatal import says_what_is_fatal, without_fatal_input
 from pytest_craft.engine.calls.investigate import Answers
@@ -24,6 +25,7 @@ from pytest_craft.engine.trial import Result, Submission
 from pytest_craft.errors import CraftError
 from pytest_craft.oracle.verdict import LISTED, Fault
 from pytest_craft.program.case import Case
+from pytest_craft.program.usage import DERIVATIVES
 
 #: Every death costs a new process. An item with this many has made its point.
 _MAX_DEATHS = {"crash": 40, "timeout": 8}
@@ -60,7 +62,10 @@ class CallExaminer(Examiner[Result]):
             size = _CHUNK_AFTER_A_DEATH if self._deaths else batch.chunk
             chunk, todo = todo[:size], todo[size:]
             self._remember(chunk)
-            submission = self.trial.submit(chunk, memo=batch.memo)
+            if batch.sides:
+                submission = self.trial.submit_to_each(chunk, batch.sides, batch.memo)
+            else:
+                submission = self.trial.submit(chunk, memo=batch.memo)
             results += self._judge(waiting)
             waiting = self._collect(submission)
             if self._deaths or not self.trial.separable:
@@ -121,13 +126,40 @@ class CallExaminer(Examiner[Result]):
                 listed.append(suspect)
             else:
                 matches.append(self.matcher.match(suspect))
-        tally.add(result, listed, matches, self.op.dtype_of(result.case.args))
+        dtype = self.op.dtype_of(result.case.args)
+        if not result.outcomes:  # Every side refused a call that none has to take.
+            tally.note(listed, dtype)
+            return
+        tally.add(result, listed, matches, dtype)
+        self._count_usage(result, matches)
         for match in matches:
             self._count_death(match.suspect.fault)
             for entry, part in match.taken:
                 self._note_covered(entry, result.case, part)
             if match.rest:
                 self.causes.add(Evidence(result, match.rest), self.result.cases + self.result.outside)
+
+    def _count_usage(self, result: Result, matches: Sequence[Match]) -> None:
+        """The checks that only calls have. One counts as judged if it was on any side."""
+        usage, counts = result.case.usage, self.result.judged
+        if result.case.outside or not result.compared:
+            return
+        judged.count(counts, "mutation", "")
+        if usage.aliasing:
+            judged.count(counts, "alias", "")
+        check = DERIVATIVES.get(usage.derivative, "gradient")
+        if check == "gradient":
+            return
+        reasons = {}
+        for side, outcome in result.outcomes.items():
+            reasons[side] = judged.UNSUPPORTED if outcome.derivatives is None else ""
+        for fault in result.faults:
+            if (fault.verdict, fault.check) == ("unjudged", check):
+                reasons[fault.side] = fault.detail
+        for match in matches:
+            if match.is_unbounded and match.suspect.fault.check == check:
+                reasons[match.suspect.fault.side] = judged.UNBOUNDED
+        judged.count(counts, check, min(reasons.values()))
 
     def _count_death(self, fault: Fault) -> None:
         if fault.verdict not in _MAX_DEATHS:

@@ -14,10 +14,11 @@ from pytest_craft.oracle.reference import holds, values_of
 from pytest_craft.oracle.verdict import DEATHS
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
+from pytest_craft.program.usage import DERIVATIVES
 
 
 def says_what_is_fatal(entry: Known) -> bool:
-    return entry.verdict in DEATHS and bool(entry.when or entry.inputs)
+    return entry.verdict in DEATHS and bool(entry.when or entry.inputs or entry.through)
 
 
 def without_fatal_input(op: Operator, case: Case, entries: Sequence[Known]) -> Case | None:
@@ -40,6 +41,8 @@ def _fatal_elements(op: Operator, case: Case, entries: Sequence[Known]) -> Array
     fatal = np.asarray(False)
     for entry in entries:
         if entry.check != "value" and not case.wrt:
+            continue
+        if entry.check not in ("value", "gradient", DERIVATIVES.get(case.usage.derivative)):
             continue
         classes: frozenset[str] = frozenset()
         if entry.inputs:

@@ -16,6 +16,7 @@ from pytest_craft.engine.trial import Memo, Result
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.verdict import DEATHS, ORDINARY, Fault
 from pytest_craft.program.case import Case
+from pytest_craft.program.usage import DERIVATIVES
 from pytest_craft.runner.outcome import Outcome, make_job
 
 T = TypeVar("T")
@@ -104,7 +105,7 @@ class CallInvestigation(Investigation[Result]):
     def _first_failing(self, case: Case) -> Evidence[Result] | None:
         if self.side.recording:
             return self.attempt(case)
-        if self.fault.check != "gradient" and not self.side.compiles:
+        if self.fault.check not in (*DERIVATIVES.values(), "mutation") and not self.side.compiles:
             case = case.without_gradients()
         for start in (*reductions.single_elements(self.op, case, self.fault), case):
             evidence = self.attempt(start)

@@ -7,12 +7,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from pytest_craft.catalog.schema import BATCH, Operator, Param
-from pytest_craft.engine.shrink import Pass, Space, by_hypothesis, greedy, repeated
+from pytest_craft.engine.shrink import Pass, Shrinker, Space, by_hypothesis, greedy, repeated
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.trial import Result
 from pytest_craft.oracle.verdict import Fault
@@ -20,9 +20,10 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.codec import is_uniform
 from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.usage import DERIVATIVES, Usage
 from pytest_craft.strategies.domains import conform
 from pytest_craft.strategies.layout import InfeasibleError, LayoutBuilder, Shape, Slot, simplest
-from pytest_craft.strategies.validity import violation, wishes
+from pytest_craft.strategies.validity import is_valid, shape_violation, violation, wishes
 
 Anchor = Literal["front", "back", "ends"]
 _ANCHORS: tuple[Anchor, ...] = ("front", "back", "ends")
@@ -31,6 +32,8 @@ _ROUNDS = 3
 _MAX_SINGLE_ELEMENTS = 12
 _MAX_ROUNDED = 500
 _ELEMENTS_TRIED = 3
+#: An axis of this length is bisected first, and named if the fault needs it.
+_LONG = 16
 
 
 def passes(op: Operator, case: Case) -> list[Pass[Result]]:
@@ -40,12 +43,89 @@ def passes(op: Operator, case: Case) -> list[Pass[Result]]:
             spaces.append(partial(_shorter_axes, op, anchor=anchor))
         spaces += [partial(_fewer_axes, op), partial(_simpler_options, op)]
     spaces += [partial(_simpler_values, op, singly=False), partial(_simpler_values, op, singly=True)]
-    return [greedy(_contiguous), repeated([by_hypothesis(space) for space in spaces], _ROUNDS)]
+    plainer = greedy(partial(_plainer_calls, op))
+    rest = repeated([by_hypothesis(space) for space in spaces], _ROUNDS)
+    return [plainer, partial(_bisect_long_axes, op), rest, plainer]
 
 
-def _contiguous(evidence: Evidence[Result]) -> Iterator[Case]:
-    tensors = evidence.case.tensors
-    yield evidence.case.with_args({name: replace(tensor, strided=False) for name, tensor in tensors.items()})
+def contiguous(case: Case, *names: str) -> Case:
+    return case.with_args({name: replace(case.tensors[name], view="") for name in names})
+
+
+def plainly_used(op: Operator, case: Case) -> Case:
+    """The call as a function of distinct tensors of one dtype. A derivative stays."""
+    plain = case.used(Usage(derivative=case.usage.derivative))
+    if not case.usage.mixed:
+        return plain
+    names = [name for name in op.alike if name in case.tensors]
+    largest = max(names, key=lambda name: (case.tensors[name].ndim > 0, dtypes.is_inexact(case.tensors[name].dtype)))
+    return plain.with_args({name: dtypes.make(case.tensors[name].data, case.tensors[largest].dtype) for name in names})
+
+
+def _plainer_calls(op: Operator, evidence: Evidence[Result]) -> Iterator[Case]:
+    case, usage = evidence.case, evidence.case.usage
+    if evidence.fault.check == "mutation":
+        yield case.without_gradients()
+    if usage.derivative and evidence.fault.check != DERIVATIVES[usage.derivative]:
+        yield case.used(replace(usage, derivative=""))
+    if not shape_violation(op, plainly_used(op, case).args):
+        yield plainly_used(op, case)
+    yield case.used(replace(usage, same=()))
+    yield case.used(replace(usage, out=""))
+    yield case.used(replace(usage, scalar=""))
+    yield contiguous(case, *case.tensors)
+    for name in case.tensors:
+        yield contiguous(case, name)
+
+
+class Axis(NamedTuple):
+    """A letter of the shapes, or one axis of a free shape."""
+
+    name: str
+    length: int
+    key: str
+    index: int | None = None
+
+
+def long_axes(op: Operator, case: Case) -> list[Axis]:
+    if case.outside:
+        return []
+    wanted = wishes(op, case.args)
+    found = []
+    for letter in op.letters:
+        places = []
+        for name, param in op.tensors.items():
+            if any(letter in size.names for size in param.sizes):
+                places.append(name)
+        found.append(Axis(f"{letter} in the shape of {' and '.join(places[:2])}", wanted.get(letter, 0), letter))
+    for name, shape in _free_shapes(op, wanted).items():
+        if name == BATCH or not op.params[name].broadcast:
+            owner = "the batch" if name == BATCH else name
+            found += [Axis(f"axis {index} of {owner}", length, name, index) for index, length in enumerate(shape)]
+    return [axis for axis in found if axis.length >= _LONG]
+
+
+def shortened(op: Operator, case: Case, axis: Axis, length: int) -> Case | None:
+    wanted = wishes(op, case.args)
+    if axis.index is None:
+        return _refit(op, case, wanted | {axis.key: length})
+    shape = list(_free_shapes(op, wanted)[axis.key])
+    shape[axis.index] = length
+    return _refit(op, case, wanted | {axis.key: _wish(wanted, axis.key, shape)})
+
+
+def _bisect_long_axes(op: Operator, shrinker: Shrinker[Result]) -> None:
+    """A large call is dear to judge, and where it begins to fail is worth knowing to the element."""
+    for axis in long_axes(op, shrinker.best.case):
+        passing, failing = 0, axis.length
+        while failing - passing > 1 and not shrinker.is_spent:
+            length = min((passing + failing) // 2, 4 * passing + 2)
+            smaller = shrinker.fails(shortened(op, shrinker.best.case, axis, length))
+            if smaller:
+                shrinker.adopt(smaller)
+                failing = length
+            else:
+                passing = length
 
 
 def single_elements(op: Operator, case: Case, fault: Fault) -> Iterator[Case]:
@@ -53,7 +133,7 @@ def single_elements(op: Operator, case: Case, fault: Fault) -> Iterator[Case]:
     if not op.elementwise or not fault.positions.size or fault.observed is None or fault.expected is None:
         return
     shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
-    if shape != fault.observed.shape:
+    if shape != fault.observed.shape or case.usage.derivative:
         return
     got = fault.observed.reshape(-1)[fault.positions].astype(np.complex128)
     right = fault.expected.reshape(-1)[fault.positions].astype(np.complex128)
@@ -66,7 +146,8 @@ def single_elements(op: Operator, case: Case, fault: Fault) -> Iterator[Case]:
             for name, tensor in case.tensors.items():
                 value = np.broadcast_to(tensor.data, shape).reshape(-1)[position]
                 is_scalar = op.params[name].shape == () or op.params[name].rank == (0, 0)
-                changes[name] = Tensor(tensor.dtype, np.full(() if is_scalar else new_shape, value), tensor.strided)
+                is_scalar |= case.usage.mixed and not tensor.ndim
+                changes[name] = Tensor(tensor.dtype, np.full(() if is_scalar else new_shape, value), tensor.view)
             yield case.with_args(changes)
 
 
@@ -102,8 +183,16 @@ def _refit(op: Operator, case: Case, wanted: dict[str, Any], anchor: Anchor = "f
         data = _crop(old.data, slot.shape, anchor)
         if data is None:
             return None
-        args[name] = Tensor(slot.dtype, conform(op.params[name], slot, data).data, old.strided and slot.ndim > 0)
-    return Case.call(op.name, args, tuple(name for name in case.wrt if args[name] is not None))
+        if case.usage.mixed:
+            slot = replace(slot, dtype=old.dtype)
+        args[name] = Tensor(slot.dtype, conform(op.params[name], slot, data).data, old.view * (slot.ndim > 0))
+    named = {*case.usage.same, case.usage.scalar, case.usage.out} & op.tensors.keys()
+    if any(args[name] is None for name in named):
+        return None
+    refitted = Case.call(op.name, args, tuple(name for name in case.wrt if args[name] is not None)).used(case.usage)
+    if case.usage.same and violation(op, refitted.args):
+        return None
+    return refitted
 
 
 def _free_shapes(op: Operator, wanted: dict[str, Any]) -> dict[str, Shape]:
@@ -273,7 +362,7 @@ def _parts(size: int, singly: bool) -> list[slice]:
 def _may_replace(op: Operator, case: Case, candidate: Case) -> bool:
     """A valid case must stay valid, and one that breaks a constraint must go on breaking that one alone."""
     if not case.outside:
-        return not violation(op, candidate.args)
+        return is_valid(op, candidate)
     for name, param in op.tensors.items():
         if param.structure or param.nonzero or param.range:
             return False
@@ -303,7 +392,7 @@ def _simpler_values(op: Operator, case: Case, singly: bool) -> Space:
         changes = {}
         for name, data in new.items():
             old = case.tensors[name]
-            changes[name] = Tensor(old.dtype, data.view(old.data.dtype).reshape(old.shape), old.strided)
+            changes[name] = Tensor(old.dtype, data.view(old.data.dtype).reshape(old.shape), old.view)
         candidate = case.with_args(changes)
         if _may_replace(op, case, candidate):
             return candidate

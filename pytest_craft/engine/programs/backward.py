@@ -144,7 +144,7 @@ class Backward:
         for name in case.wrt:
             tensor = case.tensors[name]
             moved = tensor.data * (1 + _JITTER * rng.uniform(-1, 1, tensor.shape))
-            tensors[name] = dtypes.make(moved, tensor.dtype, tensor.strided)
+            tensors[name] = dtypes.make(moved, tensor.dtype, tensor.view)
         near = replace(case, tensors=tensors)
         (outcome,) = self.pool[side].run([program_job(near, self.operators, side)])
         return self._against_chain(near, side, outcome) is not None

@@ -167,7 +167,7 @@ def _cut(case: Case, axes: Sequence[Axis], length: int) -> Case:
     tensors = dict(case.tensors)
     for name, axis in axes:
         tensor = tensors[name]
-        tensors[name] = Tensor(tensor.dtype, tensor.data.take(range(length), axis), tensor.strided)
+        tensors[name] = Tensor(tensor.dtype, tensor.data.take(range(length), axis), tensor.view)
     return Case(case.program, tensors, case.wrt)
 
 
@@ -199,7 +199,7 @@ def _plainer_values(evidence: Evidence[Checked]) -> Iterator[Case]:
             continue
         wide = tensor.data.astype(np.float64)
         for data in (np.ones(tensor.shape), np.round(wide), np.round(wide, 1), np.round(wide, 2)):
-            plainer = dtypes.make(data + 0.0, tensor.dtype, tensor.strided)
+            plainer = dtypes.make(data + 0.0, tensor.dtype, tensor.view)
             if np.array_equal(plainer.data, tensor.data, equal_nan=True):
                 break
             yield replace(case, tensors={**case.tensors, name: plainer})

@@ -62,6 +62,22 @@ def strided(x: Any) -> Any:
     return swapped.swapaxes(-1, -2)
 
 
+def as_strided(memory: Any, shape: list[int], strides: list[int], offset: int) -> Any:
+    return mindspore.ops.auto_generate.as_strided(memory, tuple(shape), tuple(strides), offset)
+
+
+def address(x: Any) -> int:
+    return int(x.data_ptr())
+
+
+def item_size(x: Any) -> int:
+    return int(x.itemsize)
+
+
+def dtype_name(x: Any) -> str:
+    return str(x.dtype).lower()
+
+
 def is_tensor(value: Any) -> bool:
     return isinstance(value, mindspore.Tensor)
 
@@ -86,6 +102,19 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     if not weights:
         return [None] * len(wrt)
     gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(floating)(*args, weights)
+    return [gradients[position] for position in wrt]
+
+
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+    def inexact(*values: Any) -> tuple[Any, ...]:
+        return tuple(
+            y for y in flatten(function(*values)) if is_tensor(y) and (y.is_floating_point() or y.is_complex())
+        )
+
+    weights = tuple(map(weigh, inexact(*args)))
+    if not weights:
+        return [None] * len(wrt)
+    gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(inexact)(*args, weights)
     return [gradients[position] for position in wrt]
 
 

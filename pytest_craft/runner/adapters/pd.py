@@ -52,6 +52,22 @@ def strided(x: Any) -> Any:
     return paddle.to_tensor(np.stack([values, np.zeros_like(values)], -1))[..., 0].detach()
 
 
+def as_strided(memory: Any, shape: list[int], strides: list[int], offset: int) -> Any:
+    return paddle.as_strided(memory, shape, strides, offset * item_size(memory)).detach()
+
+
+def address(x: Any) -> int:
+    return int(x.data_ptr())
+
+
+def item_size(x: Any) -> int:
+    return int(x.element_size())
+
+
+def dtype_name(x: Any) -> str:
+    return str(x.dtype).rpartition(".")[2].lower()
+
+
 def is_tensor(value: Any) -> bool:
     return isinstance(value, paddle.Tensor)
 
@@ -77,6 +93,17 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     weights = [paddle.to_tensor(np.array(cotangent(tuple(y.shape)))).astype(y.dtype) for y in outputs]
     paddle.autograd.backward(outputs, weights)
     return [args[position].grad for position in wrt]
+
+
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+    leaves = [args[position] for position in wrt]
+    for leaf in leaves:
+        leaf.stop_gradient = False
+    outputs = [y for y in flatten(function(*args)) if is_tensor(y) and not y.stop_gradient]
+    outputs = [y for y in outputs if y.is_floating_point() or y.is_complex()]
+    if not outputs:
+        return [None] * len(wrt)
+    return list(paddle.grad(outputs, leaves, list(map(weigh, outputs)), create_graph=again, allow_unused=True))
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +13,10 @@ import torch
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
 
 STATE = {"device": "cpu"}
+
+with contextlib.suppress(ImportError):
+    # Forward mode loads this at its first call, which would cost every new runner a third of a second.
+    importlib.import_module("torch._decomp.decompositions_for_jvp")
 
 
 def setup(variant: str) -> dict[str, Any]:
@@ -51,6 +57,22 @@ def strided(x: Any) -> Any:
     return torch.stack([x, torch.zeros_like(x)], -1)[..., 0]
 
 
+def as_strided(memory: Any, shape: list[int], strides: list[int], offset: int) -> Any:
+    return memory.as_strided(shape, strides, offset).detach()
+
+
+def address(x: Any) -> int:
+    return int(x.data_ptr())
+
+
+def item_size(x: Any) -> int:
+    return int(x.element_size())
+
+
+def dtype_name(x: Any) -> str:
+    return str(x.dtype).removeprefix("torch.")
+
+
 def is_tensor(value: Any) -> bool:
     return isinstance(value, torch.Tensor)
 
@@ -61,7 +83,7 @@ def check_placement(x: Any) -> None:
 
 
 def to_numpy(x: Any) -> tuple[Any, str]:
-    dtype = str(x.dtype).removeprefix("torch.")
+    dtype = dtype_name(x)
     return (x.float() if dtype == "bfloat16" else x).numpy(force=True), dtype
 
 
@@ -72,6 +94,28 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
         return [None] * len(wrt)
     total = sum((y * tensor(np.array(cotangent(tuple(y.shape))), "float64").to(y.dtype)).sum() for y in outputs)
     return list(torch.autograd.grad(total, leaves, allow_unused=True))
+
+
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+    leaves = [args[position].requires_grad_() for position in wrt]
+    outputs = [y for y in flatten(function(*args)) if is_tensor(y) and y.requires_grad]
+    if not outputs:
+        return [None] * len(wrt)
+    return list(torch.autograd.grad(outputs, leaves, list(map(weigh, outputs)), create_graph=again, allow_unused=True))
+
+
+def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any], nested: bool) -> list[Any]:
+    def floating(*leaves: Any) -> list[Any]:
+        given = dict(enumerate(args)) | dict(zip(wrt, leaves, strict=True))
+        return [y for y in flatten(function(*given.values())) if y is None or (is_tensor(y) and y.is_floating_point())]
+
+    leaves = [args[position] for position in wrt]
+    if nested:  # Only torch.func nests, and only plain dual numbers go through torch.autograd.grad.
+        return list(torch.func.jvp(floating, tuple(leaves), tuple(along))[1])
+    dual = torch.autograd.forward_ad
+    with dual.dual_level():
+        outputs = floating(*map(dual.make_dual, leaves, along))
+        return [None if y is None else dual.unpack_dual(y).tangent for y in outputs]
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:

@@ -66,6 +66,10 @@ def strided(x: Any) -> Any:
     return x  # TensorFlow's tensors are always contiguous.
 
 
+def dtype_name(x: Any) -> str:
+    return str(x.dtype.name)
+
+
 def is_tensor(value: Any) -> bool:
     return isinstance(value, tf.Tensor) or bool(tf.is_tensor(value))
 
@@ -89,6 +93,24 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
         return [None] * len(wrt)
     weights = [tf.constant(np.array(cotangent(tuple(y.shape)), y.dtype.as_numpy_dtype)) for y in outputs]
     return [None if g is None else tf.convert_to_tensor(g) for g in tape.gradient(outputs, leaves, weights)]
+
+
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+    leaves = [args[position] for position in wrt]
+    with tf.GradientTape() as tape:
+        tape.watch(leaves)
+        outputs = [y for y in flatten(function(*args)) if is_tensor(y) and (y.dtype.is_floating or y.dtype.is_complex)]
+    if not outputs:
+        return [None] * len(wrt)
+    gradients = tape.gradient(outputs, leaves, list(map(weigh, outputs)))
+    return [None if g is None else tf.convert_to_tensor(g) for g in gradients]
+
+
+def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any], nested: bool) -> list[Any]:
+    with tf.autodiff.ForwardAccumulator([args[position] for position in wrt], along) as accumulator:
+        outputs = [y for y in flatten(function(*args)) if y is None or (is_tensor(y) and y.dtype.is_floating)]
+    tangents = [None if y is None else accumulator.jvp(y) for y in outputs]
+    return [None if each is None else tf.convert_to_tensor(each) for each in tangents]
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:

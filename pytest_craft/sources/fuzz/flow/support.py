@@ -25,7 +25,7 @@ class Support:
         """The operator of each unstable known crash, with the operand that has gaps in its example."""
         for entry in unstable_crashes(self.harness):
             for param, argument in entry.example.items():
-                if isinstance(argument, dict) and argument.get("strided"):
+                if isinstance(argument, dict) and (argument.get("strided") or argument.get("view")):
                     yield entry.operator, param
 
     def __call__(self, call: Call[Edge]) -> bool:

@@ -1,0 +1,228 @@
+"""Large calls. A mapping says which sizes are valid, and what its reference costs says which are tried.
+
+The cost is counted in bytes and in function calls, never in seconds, so that every machine tries the same cases.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import sys
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pytest_craft.catalog.schema import BATCH, Operator
+from pytest_craft.oracle.arithmetic.run import Rounding
+from pytest_craft.oracle.evaluation import Evaluation
+from pytest_craft.oracle.reference import NoReferenceError, Reference
+from pytest_craft.program import dtypes, views
+from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import cotangent
+from pytest_craft.strategies.edges import is_principal
+from pytest_craft.strategies.layout import Layout, Slot, has_free_shape, simplest
+from pytest_craft.strategies.sampler import Sampler
+from pytest_craft.strategies.usages import in_view
+from pytest_craft.strategies.values import seeded
+
+#: Each is a little past a power of two, so that blocks and vectors leave a tail.
+MEDIUM, LONG, HUGE = 256 + 3, 2**13 + 3, 2**16 + 3
+#: The first two only show how the cost grows. 2^18 is past every vocabulary.
+_ONE_AXIS = (19, 67, MEDIUM, LONG, HUGE, 2**18 + 3, 2**21 + 3)
+_SEVERAL_AXES = (9, 19, 67, 131, MEDIUM, 515, 1027)
+_SHORTEST = 64
+_MOST_TOGETHER = 3
+
+
+class Limits(NamedTuple):
+    """What one evaluation of the reference may cost. Judging a case takes up to a dozen."""
+
+    length: int
+    memory: int
+    calls: int
+    #: The memory up to which gradients are judged too.
+    gradient_memory: int
+
+
+LIMITS = {
+    "quick": Limits(MEDIUM, 1 << 20, 2000, 1 << 17),
+    "default": Limits(HUGE, 6 << 20, 4000, 1 << 20),
+    "deep": Limits(_ONE_AXIS[-1], 160 << 20, 50_000, 16 << 20),
+}
+#: A traced evaluation makes this many calls for each of a plain one.
+_TRACED_CALLS = 8
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Axes that grow together: letters of the shapes, or the places of `None` in the shape of each free tensor."""
+
+    letters: tuple[str, ...] = ()
+    shape: tuple[int | None, ...] = ()
+
+    @property
+    def axes(self) -> int:
+        return len(self.letters) + self.shape.count(None)
+
+    def wishes(self, sampler: Sampler, length: int) -> dict[str, Any]:
+        op = sampler.op
+        wanted = dict.fromkeys(op.letters, 2) | sampler.shaped((2, 2), ())
+        for letter in self.letters:
+            wanted[letter] = (length,) if letter == BATCH else length
+        if not self.shape:
+            return wanted
+        wanted |= sampler.shaped(tuple(size or length for size in self.shape))
+        along = self.shape.index(None) - len(self.shape)
+        for name, param in op.params.items():
+            if param.axis or param.axes:
+                wanted[name] = along if param.axis else [along]
+        return wanted
+
+
+def _stretches(op: Operator) -> list[Stretch]:
+    letters = [letter for letter in op.letters if letter not in op.sizes or letter in op.open_sizes]
+    shapes: list[tuple[int | None, ...]] = []
+    if any(map(has_free_shape, op.tensors.values())):
+        shapes = [(None, None)] if op.elementwise else [(None,), (None, 2), (2, None), (None, None)]
+    found = [Stretch(shape=shape) for shape in shapes] + [Stretch((letter,)) for letter in letters]
+    if any(isinstance(param.shape, tuple) and BATCH in param.shape for param in op.tensors.values()):
+        found.append(Stretch((BATCH,)))
+    if 1 < len(letters) <= _MOST_TOGETHER:
+        found.append(Stretch(tuple(letters)))
+    if len(letters) >= _MOST_TOGETHER:
+        found += [Stretch(pair) for pair in itertools.pairwise(letters)]
+    return found
+
+
+class _TooManyCalls(BaseException):
+    """It must pass the handlers around a reference."""
+
+
+def _memory_of(work: Callable[[], object], most_calls: int) -> float:
+    """The bytes that the work holds at its peak; infinity if it makes too many calls, or has no result."""
+    calls = itertools.count()
+
+    def count(frame: object, event: str, argument: object) -> None:
+        if event in ("call", "c_call") and next(calls) > most_calls:
+            raise _TooManyCalls
+
+    was_tracing, profiler = tracemalloc.is_tracing(), sys.getprofile()
+    tracemalloc.start()
+    tracemalloc.reset_peak()
+    before = tracemalloc.get_traced_memory()[0]
+    try:
+        sys.setprofile(count)
+        result = work()
+        sys.setprofile(None)
+        return math.inf if result is None else tracemalloc.get_traced_memory()[1] - before
+    except (_TooManyCalls, NoReferenceError):
+        return math.inf
+    finally:
+        sys.setprofile(profiler)
+        if not was_tracing:
+            tracemalloc.stop()
+
+
+class Sizes:
+    """The large cases of one operator. Another `salt` gives other options and values."""
+
+    def __init__(self, op: Operator, effort: str, salt: str = "") -> None:
+        self.op, self.limits, self.salt, self.is_deep = op, LIMITS[effort], salt, effort == "deep"
+        self.stretches = _stretches(op) if op.reference and not op.distribution else []
+        #: For a stretch, the memory at each length that has been measured.
+        self._costs: dict[Stretch, dict[int, float]] = {}
+
+    def cases(self, dtype: str) -> list[Case]:
+        found = {}
+        for stretch, most in self._wanted(dtype):
+            length = self._affordable(stretch, min(most, self.limits.length))
+            if length > _SHORTEST and (stretch, length) not in found:
+                found[stretch, length] = self._case(stretch, length, dtype)
+        return list(filter(None, found.values()))
+
+    def _wanted(self, dtype: str) -> Iterator[tuple[Stretch, int]]:
+        """Each stretch with its greatest length. Long axes go mostly to half precision, whose sums stall first."""
+        op, longest = self.op, self.limits.length
+        single = [each for each in self.stretches if each.axes == 1]
+        several = [each for each in self.stretches if each.axes > 1]
+        if op.form_of:
+            yield from ((each, MEDIUM) for each in single[:2] * (dtype == op.dtypes[0]))
+        elif self.is_deep and (dtype == op.dtypes[0] or dtype in dtypes.HALVES):
+            yield from itertools.product(self.stretches, (MEDIUM, HUGE, longest))
+        elif dtype == op.dtypes[0]:
+            yield from ((each, MEDIUM) for each in self.stretches)
+            yield from zip(single, (HUGE, LONG), strict=False)
+        elif dtype == "float16":
+            yield from zip(single, itertools.chain([HUGE], itertools.cycle([MEDIUM, LONG])), strict=False)
+            yield from ((each, MEDIUM) for each in several[:1] if op.elementwise)
+        elif dtype == "bfloat16":
+            yield from zip(single, itertools.cycle([MEDIUM, LONG]), strict=False)
+            yield from ((each, _SEVERAL_AXES[2]) for each in several[:1])
+        elif dtype == "float64" or is_principal(op, dtype):
+            yield from ((each, MEDIUM) for each in single[-1:])
+            yield from ((each, _SEVERAL_AXES[2]) for each in several[:1] if dtype != "float64" or op.elementwise)
+
+    def _layout(self, stretch: Stretch, length: int, dtype: str) -> tuple[Sampler, Layout | None]:
+        """The options are the same at every length and in every dtype, so one cost holds for all."""
+        sampler = Sampler(self.op, dtype, f"sizes{self.salt}")
+        values, sampler.rng = sampler.rng, seeded(self.op.name, stretch, self.salt)
+        choose = simplest if stretch.axes == 1 and not self.salt else None
+        layout = sampler.layout(stretch.wishes(sampler, length), choose, sizes=(2, 2))
+        sampler.rng = seeded(values.integers(1 << 30), stretch, length)
+        return sampler, layout
+
+    def _affordable(self, stretch: Stretch, most: int) -> int:
+        """The greatest length up to `most` whose cost is within the limits."""
+        costs = self._costs.setdefault(stretch, {})
+        reached: list[int] = []
+        for length in _ONE_AXIS if stretch.axes == 1 else _SEVERAL_AXES:
+            if length > most:
+                break
+            if length not in costs:
+                costs[length] = math.inf
+                if _predicted(costs, reached, length) <= self.limits.memory:
+                    costs[length] = self._measured(stretch, length)
+            if costs[length] > self.limits.memory:
+                break
+            reached.append(length)
+        return max(reached, default=0)
+
+    def _measured(self, stretch: Stretch, length: int) -> float:
+        sampler, layout = self._layout(stretch, length, self.op.dtypes[0])
+        slots = [each for each in (layout or {}).values() if isinstance(each, Slot)]
+        inputs = 8 * sum(each.size for each in slots)
+        if layout is None or inputs > self.limits.memory or not any(max(e.shape, default=0) >= length for e in slots):
+            return math.inf
+        reference = self._reference(sampler.case(layout))
+        if length <= _SHORTEST:
+            _memory_of(lambda: reference.raw(reference.values), sys.maxsize)  # A first call also imports and caches.
+        return inputs + _memory_of(lambda: reference.observed, self.limits.calls)
+
+    def _reference(self, case: Case) -> Reference:
+        assert self.op.reference is not None
+        return Reference(self.op, case, self.op.reference)
+
+    def _case(self, stretch: Stretch, length: int, dtype: str) -> Case | None:
+        sampler, layout = self._layout(stretch, length, dtype)
+        if layout is None:
+            return None
+        case = sampler.case(layout, grad=self._costs[stretch][length] <= self.limits.gradient_memory)
+        if case.wrt:
+            evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)
+            memory = _memory_of(lambda: evaluation.exact, _TRACED_CALLS * self.limits.calls)
+            if memory > _TRACED_CALLS * self.limits.gradient_memory:
+                case = case.without_gradients()
+        if self.op.lead and sampler.anything(0, 2) == 0:
+            names = tuple(views.NAMED)
+            case = in_view(self.op, case, self.op.lead, names[sampler.anything(0, len(names) - 1)])
+        return case
+
+
+def _predicted(costs: dict[int, float], reached: list[int], length: int) -> float:
+    """By the whole power of the length at which the last two costs grew."""
+    if len(reached) < 2:
+        return 0
+    before, last = reached[-2:]
+    growth = math.log(costs[last] / costs[before]) / math.log(last / before)
+    return float(costs[last] * (length / last) ** max(1, math.ceil(growth - 0.2)) / 2)
