@@ -80,6 +80,8 @@ class Framework:
     has_views: bool = False
     #: Those of `program.usage.DERIVATIVES` that it offers.
     derivatives: tuple[str, ...] = ()
+    #: Those of them for which it builds a graph at each new shape. Only a deep search tries many.
+    slow_derivatives: tuple[str, ...] = ()
     #: Whether the in-place form of `add(x, y)` is the method `x.add_(y)` or the function `add_(x, y)`.
     in_place: Literal["", "method", "function"] = ""
     #: Whether its functions may take `out=`.
@@ -202,6 +204,7 @@ _BUILTIN = (
         ),
         mixed_namespaces=("tf",),
         is_immutable=True,
+        slow_derivatives=_FORWARD,
         derivatives=_REVERSE + _FORWARD,
         promotion=of_highest_kind,
     ),

@@ -24,6 +24,8 @@ from pytest_craft.strategies.sampler import Sampler, operands
 from pytest_craft.strategies.validity import violation
 
 _VIEWS = tuple(views.NAMED)
+#: A tangent is stored as its tensor is, so that must have a place for each element.
+_WRITABLE = tuple(view for view in _VIEWS if view != "expanded")
 #: Channels come last from rank 3 on, and a row of 19 has a vector and a tail.
 _SHAPES = ((3, 4), (2, 3, 4), (2, 3, 2, 3), (3, 19))
 _COTANGENTS = ("contiguous", "transposed", "expanded", "stepped")
@@ -98,10 +100,10 @@ class _Maker:
         if layout is not None:
             yield self.sampler.case(layout, grad=grad)
 
-    def sometimes_viewed(self, case: Case, share: float = 0.3) -> Case:
+    def sometimes_viewed(self, case: Case, share: float = 0.3, among: tuple[str, ...] = _VIEWS) -> Case:
         for name in case.tensors:
             if self.sampler.rng.random() < share:
-                case = in_view(self.op, case, name, self.pick(_VIEWS))
+                case = in_view(self.op, case, name, self.pick(among))
         return case
 
     def views(self) -> Iterator[Case]:
@@ -226,7 +228,7 @@ class _Maker:
             layout = self.layout((2, 3), _largest if number == 4 else None, sizes=(2, 3))
             if layout is None:
                 continue
-            case = with_derivative(self.op, self.sometimes_viewed(self.sampler.case(layout), 0.2), mode)
+            case = with_derivative(self.op, self.sometimes_viewed(self.sampler.case(layout), 0.2, _WRITABLE), mode)
             if case.wrt and case.size <= (_MAX_COMPLEX if mode == "complex" else _MAX_DIFFERENCED):
                 yield case
         if self.dtype == "float64":

@@ -83,27 +83,28 @@ class Differences:
         eps = dtypes.limits(self.dtype).eps
         error = np.nan_to_num(np.abs(got - right.value), nan=np.inf)
         undefined = ~np.isfinite(right.value) | ~np.isfinite(right.doubt)
-        scale = self._pooled(magnitude(right.value) + right.size)
+        size = self._pooled([each.size for each in self.expected], number)
+        scale = size + self._pooled([each.value for each in self.expected], number)
         allowed = (chosen.c * eps + _RESOLUTION) * scale + _DOUBT * magnitude(right.doubt)
         if (~undefined & (error > allowed)).any():
-            change = self._change(number)
-            loss = self._loss(number)
+            changes = list(map(self._change, range(len(self.expected))))
+            loss = self._pooled(self._losses, number)
             # A slope loses the digits that its function has lost, and as many again.
-            growth = np.maximum(
-                1, loss / (eps * np.maximum(self._pooled(right.size), loss, where=loss > 0, out=loss + 1))
-            )
-            rounding = chosen.c * eps * (scale + self._pooled(change) / _NEARBY) + chosen.k * loss
+            growth = np.fmax(1, magnitude(loss / (eps * np.maximum(size, loss))))
+            rounding = chosen.c * eps * (scale + self._pooled(changes, number) / _NEARBY) + chosen.k * loss
             allowed = allowed + chosen.k * rounding * growth
-            undefined = undefined | ~np.isfinite(change) | (change > _VAST * scale)
+            own = magnitude(right.value).max(initial=0)
+            undefined = undefined | ~(changes[number] <= _VAST * np.minimum(scale, own) + allowed)
         unjudged = undefined | (allowed > _VAST * scale)
         wrong = np.asarray(~undefined & (error > allowed))
         return Comparison(got, right.value, wrong, wrong, np.broadcast_to(allowed, got.shape), unjudged & ~wrong)
 
-    def _pooled(self, sizes: Array) -> Array:
-        """Unless elements are independent, any of them may have lost digits to the largest."""
-        if self.op.elementwise and len(self.case.wrt) == 1:
-            return np.asarray(sizes)
-        return np.full(np.shape(sizes), magnitude(sizes).max(initial=0))
+    def _pooled(self, sizes: Sequence[Array], number: int) -> Array:
+        """Unless elements are independent, any of them may have lost digits to the largest of all."""
+        shape = self.expected[number].value.shape
+        if self.op.elementwise and len(sizes) == 1 and np.shape(sizes[0]) == shape:
+            return magnitude(sizes[0]).astype(float)
+        return np.full(shape, float(max((magnitude(each).max(initial=0) for each in sizes), default=0)))
 
     def _change(self, number: int) -> Array:
         """How far the derivative moves with the inputs. At a tie it jumps, although one line may not show that."""
@@ -126,21 +127,14 @@ class Differences:
             found.append(self._around(move))
         return found
 
-    def _loss(self, number: int) -> Array:
-        """What rounding does to the outputs or the gradients whose slope this is."""
-        shape = self.expected[number].value.shape
-        spreads = [np.asarray(each) for each in self._spread.largest.values()]
-        if self.mode != "complex" and number < len(spreads) and spreads[number].shape == shape:
-            return self._pooled(spreads[number]).astype(float)
-        return np.full(shape, float(max((each.max(initial=0) for each in spreads), default=0)))
-
     @cached_property
-    def _spread(self) -> Spread:
+    def _losses(self) -> list[Array]:
+        """What rounding does to the outputs or the gradients whose slope this is."""
         weights = cotangent if self.of_gradients else None
         spread = Spread(Evaluation(self.reference, Rounding.of(self.dtype), weights), Mode.TEXTBOOK)
         for _ in range(_NOISY_RUNS):
             spread.add_run()
-        return spread
+        return list(spread.largest.values())
 
     def _around(self, centre: Move) -> list[Quotient]:
         if self.mode == "complex":

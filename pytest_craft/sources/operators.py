@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 
@@ -185,10 +186,24 @@ class OperatorSource(Source[Result]):
             cases = list(itertools.chain(*map(self.plan.usages, dtypes)))[:: self.step]
             yield Batch([case for case in cases if not case.usage], "usage", self.plan.memo, sides=sides)
             if self._stands_alone and self.search.result.compared:
-                yield Batch([case for case in cases if case.usage], "usage", self.plan.memo, sides=sides or self.sides)
+                yield from self._usages([case for case in cases if case.usage], sides or self.sides)
         if "sizes" in self.phases and self.examiner.trial.separable:
             for dtype in dtypes:
                 yield Batch(self.plan.sizes(dtype)[:: self.step], "sizes", chunk=_LARGE_CHUNK, sides=sides)
+
+    def _usages(self, cases: Sequence[Case], sides: Sequence[Target]) -> Iterator[Batch]:
+        """A derivative that is slow on a side gets one case there; of second order, only if it is elementwise."""
+        by_sides: dict[tuple[Target, ...], list[Case]] = defaultdict(list)
+        tried = set()
+        for case in cases:
+            mode = case.usage.derivative
+            is_first = mode not in tried and self.op.dtype_of(case.args) == self.op.dtypes[0] and not self.op.form_of
+            is_wanted = self.search.options.effort == "deep" or (is_first and (mode == "forward" or self.op.elementwise))
+            tried.add(mode)
+            by_sides[tuple(side for side in sides if is_wanted or mode not in side.spec.slow_derivatives)].append(case)
+        for own_sides, own in by_sides.items():
+            if own_sides:
+                yield Batch(own, "usage", self.plan.memo, sides=own_sides)
 
     def _each_side_alone(self, shared: Sequence[str]) -> Iterator[Batch]:
         """The dtypes that only one side takes."""
