@@ -38,6 +38,7 @@ templates:
 operators:
   # Reading
   select:
+    view: true
     params: {x: *array, axis: {axis: x}, at: {int: ["-x.shape[axis]", "x.shape[axis] - 1"]}}
     reference: np.take(x, at, axis)
     pt: torch.select(x, axis, at)

@@ -331,6 +331,7 @@ operators:
     pd: paddle.imag(x)
     ms: mindspore.ops.imag(x)
   conj:
+    view: true
     params: *complexes
     accuracy: exact
     reference: np.conj(x)

@@ -293,6 +293,7 @@ operators:
     pd: paddle.to_tensor(paddle.broadcast_shape(a, b))
     ms: {missing: Only tensors can be broadcast.}
   meshgrid:
+    view: true
     params: {x: {tensor: *moved, shape: [A]}, y: {<<: *like, shape: [B]}, z: {<<: *like, shape: [C]}, indexing: [ij, xy]}
     sizes: {A: [1, 4+], B: [1, 4+], C: [1, 3+]}
     reference: np.meshgrid(x, y, z, indexing=indexing)
@@ -421,6 +422,7 @@ operators:
 
   # Views and copies
   narrow:
+    view: true
     params: {x: *array, axis: {axis: x}, start: {int: [0, "x.shape[axis] - 1"]}, length: {int: [1, "x.shape[axis] - start"]}}
     reference: np.take(x, range(start, start + length), axis)
     pt: torch.narrow(x, axis, start, length)
@@ -462,9 +464,9 @@ operators:
       offset: {int: [0, 3]}
     sizes: {N: ["offset + 1 + np.dot(np.subtract(shape, 1), strides)", 30+]}
     reference: x[offset + np.tensordot(strides, np.indices(shape), 1)]
-    pt: torch.as_strided(x.contiguous(), shape, strides, offset)
+    pt: torch.as_strided(x.contiguous().clone(), shape, strides, offset)
     tf: {call: "tf.gather(x, offset + np.tensordot(strides, np.indices(shape), 1))", composed: true}
-    pd: {call: "paddle.as_strided(x.contiguous(), shape, strides, offset * x.element_size())", note: The offset is in bytes.}
+    pd: {call: "paddle.as_strided(x.contiguous().clone(), shape, strides, offset * x.element_size())", note: The offset is in bytes.}
     ms: {call: "mindspore.ops.gather(x, mindspore.Tensor(offset + np.tensordot(strides, np.indices(shape), 1)), 0)", composed: true}
   clone:
     params: {x: {tensor: any}}
@@ -477,6 +479,7 @@ operators:
       layer: {pt: torch.nn.Identity()(x), pd: paddle.nn.Identity()(x), ms: mindspore.nn.Identity()(x)}
       as_tensor: {pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: {call: paddle.as_tensor(x), grad: false, note: It stops the gradient by default.}}
   view_as_real:
+    view: true
     params: {x: {tensor: complex}}
     reference: np.stack([x.real, x.imag], -1)
     pt: torch.view_as_real(x)

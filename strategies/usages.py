@@ -172,6 +172,8 @@ class _Maker:
         names = [name for name in self.op.alike if self.op.params[name].broadcast]
         if not self.op.elementwise or not names or self.op.form_of or not self.op.lead:
             return
+        if self.op.reference is None or self.op.reference.names & {"finfo", "dtypes"}:
+            return  # Its result depends on a dtype that only a framework's rule could name.
         name, place = names[-1], self.op.dtypes.index(self.dtype)
         others = self.op.dtypes[place + 1 :] + self.op.dtypes[:place]
         for dtype in others if self.is_first else others[:1] + others[3:4]:

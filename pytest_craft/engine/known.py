@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
-from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, ValidationError, model_validator
 
 from pytest_craft.catalog import yamlio
 from pytest_craft.catalog.checks import excuse_problems
@@ -31,6 +31,8 @@ from pytest_craft.strategies.usages import with_derivative
 from pytest_craft.strategies.values import make_case
 
 FORMAT = 1
+#: The key under which an example says how it is called.
+USAGE = "usage"
 _BY_VALUE = ("defect", "disagree", "imprecise")
 _OF_NUMBERS = ("value", *DERIVATIVES.values())
 #: These do not say what the result is, nor how near it is to the right one.
@@ -55,12 +57,6 @@ def _features(words: tuple[str, ...]) -> tuple[str, ...]:
         if word not in allowed:
             raise ValueError(f'"{word}" is not one of {", ".join(allowed)}.{hint(word, allowed)}')
     return words
-
-
-def _usage(form: Any) -> Usage:
-    if not isinstance(form, dict):
-        raise ValueError("a usage is a table, as in {derivative: forward}")
-    return Usage.decode(form)
 
 
 def _program(form: dict[str, Any]) -> dict[str, Any]:
@@ -100,8 +96,6 @@ class Known(Behaviour):
     outside: str = ""
     #: For a fault that needs the state of an earlier call, that call.
     after: dict[str, Any] | None = None
-    #: How the examples are called, as `usage` in a finding's case.
-    usage: Annotated[Usage, PlainValidator(_usage)] = PLAIN
     expected: Any = None
     observed: Any = None
     url: str = ""
@@ -173,14 +167,17 @@ class Known(Behaviour):
         for cause in excuse_problems(op, Behaviour(), self.when, '"when"'):
             raise ValueError(cause)
         example = self.example_for(op)
-        args = example_args(op, self.example if example is None else example)
+        given = dict(self.example if example is None else example)
+        usage = PLAIN
+        if USAGE in given and USAGE not in op.params:
+            usage = Usage.decode(given.pop(USAGE))
         after = None if self.after is None else make_case(op, example_args(op, self.after))
-        case = make_case(op, args, gradients=self.check == "gradient" or bool(self.usage.cotangent))
-        for name in {*self.usage.same, self.usage.scalar, self.usage.out} - {"", *views.NAMED, *case.tensors}:
+        case = make_case(op, example_args(op, given), gradients=self.check == "gradient" or bool(usage.cotangent))
+        for name in {*usage.same, usage.scalar, usage.out} - {"", *views.NAMED, *case.tensors}:
             raise ValueError(f'its usage names "{name}", which is not one of its tensors')
-        case = replace(case, outside=self.outside, after=after).used(self.usage)
-        if self.usage.derivative:
-            return with_derivative(op, case, self.usage.derivative)
+        case = replace(case, outside=self.outside, after=after).used(usage)
+        if usage.derivative:
+            return with_derivative(op, case, usage.derivative)
         return case
 
     def takes(self, op: Operator, case: Case, classes: frozenset[str]) -> bool:

@@ -47,6 +47,9 @@ def array_source(data: Array) -> str:
         return f'np.zeros({data.shape}, "{data.dtype}")'
     if data.size > 4 and codec.is_uniform(data):
         return f'np.full({data.shape}, {number(codec.plain_values(data.reshape(-1)[0]))}, "{data.dtype}")'
+    cycle = codec.cycle_of(data)
+    if cycle is not None:
+        return f"np.resize({array_source(cycle)}, {data.shape})"
     if data.size > codec.PACKED_FROM:
         raw = f'__import__("base64").b64decode("{codec.packed(data)}")'
         return f'np.frombuffer({raw}, "{data.dtype}").reshape({data.shape})'

@@ -12,12 +12,14 @@ from functools import cached_property
 
 import numpy as np
 
+from pytest_craft.oracle.arithmetic.opaque import HEADROOM
 from pytest_craft.oracle.arithmetic.run import Mode, Rounding, magnitude
-from pytest_craft.oracle.budget import Comparison, Spread, constants
+from pytest_craft.oracle.budget import Comparison, Spread, constants, distance
 from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array, complex_cotangent, cotangent
+from pytest_craft.program.usage import DERIVATIVES
 from pytest_craft.runner.usage import directions
 
 #: A change of some tensors, by their names.
@@ -27,7 +29,10 @@ Move = Mapping[str, Array]
 _STEPS = {1: 2.0**-14, 2: 2.0**-10}
 #: The share of a result's scale that differences can resolve.
 _RESOLUTION = 1e-6
-_DOUBT = 4
+#: The multiple of the differences' own error that is allowed; and the share of the scale past which it shows a kink.
+_DOUBT, _KINK = 4, 1e-3
+#: The terms of a second derivative are larger than their sum by more than those of a first are.
+_SECOND_ORDER = 16
 #: Inputs move this far to show how the derivative changes with them, and whether it jumps.
 _NEARBY, _NEARBY_POINTS = 2.0**-7, 4
 _NOISY_RUNS = 4
@@ -81,10 +86,13 @@ class Differences:
     def compare(self, number: int, got: Array) -> Comparison:
         right, chosen = self.expected[number], constants(self.dtype)
         eps = dtypes.limits(self.dtype).eps
-        error = np.nan_to_num(np.abs(got - right.value), nan=np.inf)
-        undefined = ~np.isfinite(right.value) | ~np.isfinite(right.doubt)
+        error = distance(got, right.value, self.dtype)
         size = self._pooled([each.size for each in self.expected], number)
         scale = size + self._pooled([each.value for each in self.expected], number)
+        undefined = ~np.isfinite(right.value) | ~(right.doubt <= _KINK * scale)
+        if not self.op.elementwise and any(not (each.doubt <= _KINK * scale.max(initial=0)).all() for each in self.expected):
+            undefined = undefined | ~np.isfinite(got)  # One slope that is not finite may reach all others.
+        undefined = undefined | (~np.isfinite(got) & (HEADROOM * scale > dtypes.limits(self.dtype).max))
         allowed = (chosen.c * eps + _RESOLUTION) * scale + _DOUBT * magnitude(right.doubt)
         if (~undefined & (error > allowed)).any():
             changes = list(map(self._change, range(len(self.expected))))
@@ -92,6 +100,8 @@ class Differences:
             # A slope loses the digits that its function has lost, and as many again.
             growth = np.fmax(1, magnitude(loss / (eps * np.maximum(size, loss))))
             rounding = chosen.c * eps * (scale + self._pooled(changes, number) / _NEARBY) + chosen.k * loss
+            if DERIVATIVES[self.mode] == "second_order":
+                growth = _SECOND_ORDER * growth
             allowed = allowed + chosen.k * rounding * growth
             own = magnitude(right.value).max(initial=0)
             undefined = undefined | ~(changes[number] <= _VAST * np.minimum(scale, own) + allowed)
@@ -141,8 +151,8 @@ class Differences:
             return [self._complex_gradient(centre, name) for name in self.case.wrt]
         line = dict(zip(self.case.wrt, (widen(each.data) for each in directions(self.op, self.case)), strict=True))
 
-        def along(distance: float) -> list[Array]:
-            return self._differenced({name: centre.get(name, 0) + distance * line[name] for name in line})
+        def along(step: float) -> list[Array]:
+            return self._differenced({name: centre.get(name, 0) + step * line[name] for name in line})
 
         return quotients(along, 2 if self.mode == "forward-forward" else 1)
 
@@ -165,8 +175,8 @@ class Differences:
         value, doubt, size = np.zeros(data.shape, data.dtype), np.zeros(data.shape), np.zeros(data.shape)
         for index, unit, line in _axes(data):
 
-            def along(distance: float, line: Array = line) -> list[Array]:
-                return _weighted(self._differenced({**centre, name: centre.get(name, 0) + distance * line}))
+            def along(step: float, line: Array = line) -> list[Array]:
+                return _weighted(self._differenced({**centre, name: centre.get(name, 0) + step * line}))
 
             total, gross = quotients(along, 1)
             value[index] += unit * total.value

@@ -1,7 +1,7 @@
 """The plain-data form of tensors and cases, as in examples, known findings and reports.
 
-A tensor is `{dtype, values}`. With `shape`, the values are reshaped to it, and a single value fills it. Non-finite
-and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the form is strict JSON.
+A tensor is `{dtype, values}`. With `shape`, the values are reshaped to it, and a single value fills it. A `cycle`
+of values is repeated to fill it. Non-finite and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the form is strict JSON.
 """
 
 from __future__ import annotations
@@ -24,13 +24,24 @@ MAX_ELEMENTS = 1 << 22
 MAX_RANK = 16
 #: Past this many elements a tensor is written as its bytes, in base64.
 PACKED_FROM = 20_000
-_TENSOR_KEYS = ("dtype", "values", "shape", "strided", "view", "packed")
+_TENSOR_KEYS = ("dtype", "values", "shape", "strided", "view", "packed", "cycle")
 _FILL_FROM = 5
+#: A tensor of at least so many elements is written as a `cycle`, if it repeats one of at most so many.
+CYCLE_FROM, LONGEST_CYCLE = 40, 7
 
 
 def is_uniform(data: Array) -> bool:
     """Whether every element has the bits of the first."""
     return data.size > 0 and data.tobytes() == data.reshape(-1)[:1].tobytes() * data.size
+
+
+def cycle_of(data: Array) -> Array | None:
+    """The few values that a large tensor repeats from its first element to its last, if it does."""
+    flat = data.reshape(-1)
+    for period in range(2, LONGEST_CYCLE + 1 if data.size >= CYCLE_FROM else 0):
+        if flat[period:].tobytes() == flat[:-period].tobytes():
+            return flat[:period]
+    return None
 
 
 def plain_values(data: Array) -> Any:
@@ -63,6 +74,8 @@ def encode_tensor(tensor: Tensor) -> dict[str, Any]:
         form |= {"shape": list(tensor.shape), "values": []}
     elif tensor.data.size >= _FILL_FROM and is_uniform(tensor.data):
         form |= {"shape": list(tensor.shape), "values": plain_values(tensor.data.reshape(-1)[0])}
+    elif (cycle := cycle_of(tensor.data)) is not None:
+        form |= {"shape": list(tensor.shape), "cycle": plain_values(cycle)}
     elif tensor.data.size > PACKED_FROM:
         form |= {"shape": list(tensor.shape), "packed": packed(tensor.data)}
     else:
@@ -83,6 +96,9 @@ def decode_tensor(form: Mapping[str, Any]) -> Tensor:
         dtype = dtypes.expand(str(form["dtype"]))[0]
         data = np.frombuffer(base64.b64decode(str(form["packed"])), storage(dtype)).reshape(form["shape"])
         return dtypes.make(data, dtype, view_of(form))
+    if form.keys() >= {"dtype", "shape", "cycle"}:
+        cycle = decode_tensor({"dtype": form["dtype"], "values": form["cycle"]})
+        return dtypes.make(np.resize(cycle.data, check_shape(form["shape"])), cycle.dtype, view_of(form))
     if "dtype" not in form or "values" not in form:
         raise ValueError("a tensor needs dtype and values, as in {dtype: float32, values: [1, 2]}")
     dtype = dtypes.expand(str(form["dtype"]))[0]

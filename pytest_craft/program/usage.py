@@ -85,8 +85,10 @@ class Usage:
         return form
 
     @classmethod
-    def decode(cls, form: Mapping[str, Any]) -> Usage:
+    def decode(cls, form: Any) -> Usage:
         """Raises ValueError with a cause for the user."""
+        if not isinstance(form, Mapping):
+            raise ValueError("a usage is a table, as in {derivative: forward}")
         keys = [each.name for each in fields(cls)]
         for key in form:
             if key not in keys:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
 from pytest_craft.engine.extent import Extent
 from pytest_craft.engine.finding import Finding
+from pytest_craft.engine.known import USAGE
 from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, SEVERITIES
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.usage import FEATURES
@@ -70,6 +71,13 @@ def _through(finding: Finding) -> list[str]:
     """The way of calling that explains the fault best, if it is not a plain call."""
     features = codec.decode_case(finding.case).features if is_call(finding.case) else frozenset()
     return [word for word in FEATURES if word in features][:1]
+
+
+def example_of(case: Mapping[str, Any]) -> dict[str, Any]:
+    example = arguments(case)
+    if "usage" in case:
+        example[USAGE] = case["usage"]
+    return example
 
 
 def _message(finding: Finding) -> str:
@@ -145,8 +153,7 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
         "unstable": any(each.verdict == "flaky" for each in findings),
         "outside": first.case["outside"],
         "after": arguments(first.case["after"]) if "after" in first.case else None,
-        **({"example": arguments(first.case)} if is_call(first.case) else {"program": first.case}),
-        "usage": first.case.get("usage"),
+        **({"example": example_of(first.case)} if is_call(first.case) else {"program": first.case}),
         "expected": right,
         "observed": first.detail[:120],
     }

@@ -54,6 +54,8 @@ def argument(value: Any) -> str:
     if "dtype" not in value:
         return str(value["float"])
     view = f", {views.describe(view_of(value))}" if view_of(value) else ""
+    if "cycle" in value:
+        return f"{value['dtype']} {numbers(value['cycle'])} repeated, of shape {value['shape']}{view}"
     if "values" not in value:
         return f"{value['dtype']} of shape {value['shape']}{view}"
     text = numbers(value["values"])

@@ -13,6 +13,7 @@ from pytest_craft.engine.calls.investigate import Answers
 from pytest_craft.engine.options import DEFAULT_EXAMPLES, EXAMPLES, Options
 from pytest_craft.engine.search import CHUNK
 from pytest_craft.engine.trial import Memo
+from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.program.case import Case
 from pytest_craft.sources.sizes import Sizes
 from pytest_craft.strategies.edges import edge_cases, probes
@@ -65,8 +66,18 @@ class Plan:
         if ("usage", dtype) not in self._made:
             self._made["usage", dtype] = []
             for salt in self._salts(_DEEP_USAGE_ROUNDS):
-                self._made["usage", dtype] += usage_cases(self.op, dtype, salt)
+                self._made["usage", dtype] += filter(self._is_of_use, usage_cases(self.op, dtype, salt))
         return self._made["usage", dtype]
+
+    def _is_of_use(self, case: Case) -> bool:
+        """A gradient is complex if an input or an output is."""
+        if case.usage.derivative != "complex" or "complex" in self.op.dtype_of(case.args):
+            return True
+        try:
+            outputs = Reference(self.op, case, self.op.reference).outputs if self.op.reference else []
+        except NoReferenceError:
+            return False
+        return any(each.dtype.kind == "c" for each in outputs)
 
     def sizes(self, dtype: str) -> list[Case]:
         """They are not kept: a deep search would hold gigabytes."""

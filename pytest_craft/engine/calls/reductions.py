@@ -18,7 +18,7 @@ from pytest_craft.engine.trial import Result
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.program.codec import is_uniform
+from pytest_craft.program.codec import CYCLE_FROM, LONGEST_CYCLE, is_uniform
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import DERIVATIVES, Usage
 from pytest_craft.strategies.domains import conform
@@ -321,6 +321,9 @@ def _plainer_arrays(data: Array) -> Iterator[Array]:
     """Zeros, ones, round numbers, one value throughout, and then more and more of the digits."""
     for number in (0, 1, -1, 2):
         yield np.full(data.shape, number)
+    if data.size >= CYCLE_FROM:
+        yield np.resize([1, -1, 2], data.shape)
+        yield np.resize(data.flat[:LONGEST_CYCLE], data.shape)
     if data.dtype.kind == "b":
         return
     wide = data.astype(float)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from pytest_craft.oracle.arithmetic.run import Run
+from pytest_craft.oracle.arithmetic.run import Mode, Run
 from pytest_craft.program.tensor import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -197,6 +197,14 @@ def result(run: Run, data: Any, *pullbacks: tuple[Any, Pullback]) -> Traced:
             made.step = Step(live)
             run.tape.append(made.step)
     return made
+
+
+def position_error(x: Any, positions: Array) -> Array:
+    """How far a kernel for `x` may misplace these positions, which it computes in its accumulator's dtype."""
+    exact = np.zeros(positions.shape)
+    if not isinstance(x, Traced) or x.run.mode not in (Mode.NOISY, Mode.TEXTBOOK):
+        return exact
+    return x.run.move(exact, 2 * x.run.rounding.accumulator_unit * np.abs(positions), x.run.scatter(exact.shape))
 
 
 def backward(run: Run, outputs: Sequence[Traced], cotangents: Sequence[Array]) -> None:

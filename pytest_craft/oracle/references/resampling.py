@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from pytest_craft.oracle.arithmetic.array import position_error
 from pytest_craft.program.tensor import Array
 
 _TIE_MARGIN = 1e-12
@@ -87,7 +88,8 @@ def linear(x: Array, size: Sequence[int], align_corners: bool, scale: Scale = No
     for axis, old, new in _axes(x, size):
         source, unit = _source(old, new, align_corners, _scale_of(scale, axis), half_pixel)
         first, part = np.divmod(source.clip(0, (old - 1) * unit)[:, None], unit)
-        x = _blend(x, axis, first + np.arange(2), np.hstack([unit - part, part]).astype(x.dtype) / unit)
+        slip = position_error(x, source[:, None] / unit) * [-1, 1]
+        x = _blend(x, axis, first + np.arange(2), np.hstack([unit - part, part]).astype(x.dtype) / unit + slip)
     return x
 
 
@@ -112,7 +114,8 @@ def cubic(x: Array, size: Sequence[int], align_corners: bool, a: float = -0.75, 
     for axis, old, new in _axes(x, size):
         source, unit = _source(old, new, align_corners)
         taps = source[:, None] // unit + np.arange(-1, 3)
-        weights = _keys(np.abs(taps * unit - source[:, None]).astype(x.dtype) / unit, a)
+        offsets = (taps * unit - source[:, None]).astype(x.dtype) / unit
+        weights = _keys(np.abs(offsets + position_error(x, source[:, None] / unit)), a)
         if renormalise:
             weights = np.where((taps >= 0) & (taps < old), weights, 0)
             weights /= weights.sum(1, keepdims=True)
