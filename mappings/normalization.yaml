@@ -247,5 +247,5 @@ operators:
       - {when: not (np.isfinite(x).all() and np.isfinite(y).all()), fact: A norm that is not finite gives no scale.}
     pt: {missing: torch.nn.utils.clip_grad_norm_ works only on the gradients of parameters. See clip_by_norm.gradient.}
     tf: tf.clip_by_global_norm([x, y], max_norm, None if norm is None else tf.constant(norm, x.dtype))[0]
-    pd: {call: "list(zip(*paddle.nn.ClipGradByGlobalNorm(max_norm)([(x, x), (y, y)])))[1]", when: norm is None, grad: false}
+    pd: {call: "list(zip(*paddle.nn.ClipGradByGlobalNorm(max_norm)([(x, x), (y, y)])))[1]", when: norm is None, grad: false, overwrites: [x, y]}
     ms: {call: "mindspore.ops.clip_by_global_norm((x, y), max_norm)", when: norm is None, note: Its use_norm must be None.}

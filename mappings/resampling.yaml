@@ -37,6 +37,8 @@ templates:
         when: mode == 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)
         satisfies: np.isin(got.astype('float32'), x.astype('float32')) | (got == 0) | np.isnan(got) & np.isnan(x).any()
         fact: Which of two pixels is nearest at an exact tie is not documented. MindSpore rounds away from zero, and the others to even.
+      - when: 16 * finfo.eps * max(x.shape[2:]) > 1 and max(x.shape[2:]) > 64
+        fact: A coordinate in this dtype is too coarse to name a pixel of so large an input.
       - {when: "mode != 'nearest' and ref.resampling.grid_ties(x, grid, mode, padding_mode, align_corners, finfo.eps)", fact: *zeros}
     pt: {call: "torch.nn.functional.grid_sample(x, grid, mode, padding_mode, align_corners)", defaults: {align_corners: false}}
     tf: {missing: "No batched sampler; tf.keras.ops.image.map_coordinates reads one array at pixel coordinates."}

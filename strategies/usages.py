@@ -62,6 +62,8 @@ def derivable(op: Operator, case: Case, derivative: str) -> tuple[str, ...]:
     """The tensors in which this derivative can be judged."""
     if not op.grad or op.observe or op.distribution or not all(each.data.size for each in case.tensors.values()):
         return ()
+    if derivative == "complex" and any(each.structure in ("symmetric", "spd") for each in op.tensors.values()):
+        return ()  # One element alone cannot move and leave a matrix Hermitian.
     kinds = ("float", "complex") if derivative == "complex" else ("float",)
     return tuple(
         name for name, each in case.tensors.items() if op.params[name].grad and dtypes.kind(each.dtype) in kinds

@@ -12,7 +12,7 @@ from pytest_craft.engine.known import load_known
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.report.defects import defects_page
 from pytest_craft.strategies.edges import probes
-from pytest_craft.strategies.validity import violation
+from pytest_craft.strategies.validity import is_valid, violation
 
 ROOT = Path(__file__).parents[1]
 
@@ -69,7 +69,7 @@ def test_a_plain_call_of_each_operator_is_valid_and_has_a_reference_value(catalo
 def test_each_known_finding_has_a_valid_example_and_its_right_value(catalog, known):
     for entry in known:
         op = catalog.operators[entry.operator]
-        assert entry.program or bool(violation(op, entry.case(op).args)) == bool(entry.outside), entry.place
+        assert entry.program or is_valid(op, entry.case(op)) != bool(entry.outside), entry.place
         assert entry.expected is not None, entry.place
         assert entry.target.partition("@")[0] in op.bindings, entry.place
 

@@ -96,7 +96,7 @@ def _derivative_source(job: Job, fault: Fault) -> str:
     weigh = f"weighing(adapter, {'uniform_' * (job.cotangent == 'expanded')}cotangent)"
     if fault.check in ("tangent", "second_order"):
         return f"differentiated(adapter, {job.derivative!r}, call, arguments, {wrt}, {weigh}, directions)"
-    return f"pullback(call, arguments, {wrt}, weigh, again=False)"
+    return f"pullback(call, arguments, {wrt}, weigh, again='')"
 
 
 def _cotangent_lines(job: Job) -> list[str]:

@@ -90,7 +90,9 @@ class Differences:
         size = self._pooled([each.size for each in self.expected], number)
         scale = size + self._pooled([each.value for each in self.expected], number)
         undefined = ~np.isfinite(right.value) | ~(right.doubt <= _KINK * scale)
-        if not self.op.elementwise and any(not (each.doubt <= _KINK * scale.max(initial=0)).all() for each in self.expected):
+        if not self.op.elementwise and any(
+            not (each.doubt <= _KINK * scale.max(initial=0)).all() for each in self.expected
+        ):
             undefined = undefined | ~np.isfinite(got)  # One slope that is not finite may reach all others.
         undefined = undefined | (~np.isfinite(got) & (HEADROOM * scale > dtypes.limits(self.dtype).max))
         allowed = (chosen.c * eps + _RESOLUTION) * scale + _DOUBT * magnitude(right.doubt)

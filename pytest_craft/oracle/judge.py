@@ -33,8 +33,12 @@ UNDEFINED = "the result is undefined"
 EXTREME = "an input or an output is extreme"
 NO_DERIVATIVE = "the reference has no derivative"
 WRONG_VALUE = "the value is already wrong"
+TOO_SLOW = "so large a call ran out of time, which need not be a hang"
 NOT_PLAIN = "the value or the gradient is already wrong, excused or not judged"
 NOT_SMOOTH = "the function has a kink there, or rounding alone could give any result"
+
+#: Up to this many elements even a kernel that takes quadratic time ends within seconds.
+_SURELY_QUICK = 1 << 15
 
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
@@ -60,6 +64,8 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         fault = replace(fault, check="gradient")
     if case.usage.derivative and (outcome.gradients is not None or outcome.step == HIGHER_DERIVATIVE):
         fault = replace(fault, check=DERIVATIVES[case.usage.derivative])
+    if outcome.death == "timeout" and case.size > _SURELY_QUICK and not side.compiles:
+        return replace(fault, verdict="unjudged", detail=TOO_SLOW)
     if outcome.death == "timeout":
         return replace(fault, verdict="timeout", symptom="hang")
     if outcome.death:

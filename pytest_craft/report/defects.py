@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pytest_craft.engine.known import Known
+from pytest_craft.engine.known import USAGE, Known
 from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.verdict import SEVERITIES
+from pytest_craft.program.usage import Usage
 from pytest_craft.report.text import inline
 
 _MAX_CELL = 170
@@ -22,8 +23,15 @@ entry that is marked *unbounded* states no behaviour, and covers any wrong value
 """
 
 
+def _manner(entry: Known) -> list[str]:
+    usage = Usage.decode(entry.example.get(USAGE, {}))
+    return [*usage.conditions(), *filter(None, [usage.derivative])]
+
+
 def example_text(entry: Known) -> str:
-    return inline(entry.example) + (f"; after a call with {inline(entry.after)}" if entry.after else "")
+    arguments = {name: value for name, value in entry.example.items() if name != USAGE}
+    manner = "".join(f"; {each}" for each in _manner(entry))
+    return inline(arguments) + manner + (f"; after a call with {inline(entry.after)}" if entry.after else "")
 
 
 def _code(value: object) -> str:

@@ -126,7 +126,7 @@ class Executor:
 
         arguments = self._arguments(job)
         result["gradients"] = self._read_all(
-            self.adapter.pullback(function, arguments, job.wrt_positions, watched, again=False)
+            self.adapter.pullback(function, arguments, job.wrt_positions, watched, again="")
         )
         for tensor, value in cotangents:
             self._note_change(result, COTANGENT, tensor, value)

@@ -35,6 +35,8 @@ def first_operand(op: Operator, framework: Framework) -> str:
     call = _api_call(op.bindings[framework.name].call, framework.root)
     if not framework.in_place or call is None or not call.args or ast.unparse(call.args[0]) not in op.tensors:
         return ""
+    if ast.unparse(call.args[0]) not in op.alike:
+        return ""  # A condition comes first, and frameworks differ in what they overwrite then.
     return ast.unparse(call.args[0])
 
 
@@ -46,6 +48,8 @@ def is_expressible(op: Operator, framework: Framework, case: Case) -> bool:
     if (usage.derivative or usage.cotangent) and not binding.grad:
         return False
     if (usage.cotangent or usage.aliasing) and not framework.has_views:
+        return False
+    if usage.same and binding.overwrites:
         return False
     if usage.mixed and (binding.composed or framework.promotion is None):
         return False

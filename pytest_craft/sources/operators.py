@@ -198,7 +198,9 @@ class OperatorSource(Source[Result]):
         for case in cases:
             mode = case.usage.derivative
             is_first = mode not in tried and self.op.dtype_of(case.args) == self.op.dtypes[0] and not self.op.form_of
-            is_wanted = self.search.options.effort == "deep" or (is_first and (mode == "forward" or self.op.elementwise))
+            is_wanted = self.search.options.effort == "deep" or (
+                is_first and (mode == "forward" or self.op.elementwise)
+            )
             tried.add(mode)
             by_sides[tuple(side for side in sides if is_wanted or mode not in side.spec.slow_derivatives)].append(case)
         for own_sides, own in by_sides.items():

@@ -46,12 +46,12 @@ class Limits(NamedTuple):
 
 
 LIMITS = {
-    "quick": Limits(MEDIUM, 1 << 20, 2000, 1 << 17),
-    "default": Limits(HUGE, 6 << 20, 4000, 1 << 20),
-    "deep": Limits(_ONE_AXIS[-1], 160 << 20, 50_000, 16 << 20),
+    "quick": Limits(MEDIUM, 1 << 20, 8000, 1 << 17),
+    "default": Limits(HUGE, 6 << 20, 16_000, 1 << 20),
+    "deep": Limits(_ONE_AXIS[-1], 160 << 20, 200_000, 16 << 20),
 }
-#: A traced evaluation makes this many calls for each of a plain one.
-_TRACED_CALLS = 8
+#: A gradient may cost this many times what the value may. And LAPACK does this much more for each byte.
+_GRADIENT, _FACTORISATION = 3, 3
 
 
 @dataclass(frozen=True)
@@ -116,12 +116,22 @@ def _memory_of(work: Callable[[], object], most_calls: int) -> float:
         result = work()
         sys.setprofile(None)
         return math.inf if result is None else tracemalloc.get_traced_memory()[1] - before
-    except (_TooManyCalls, NoReferenceError):
+    except _TooManyCalls:
         return math.inf
     finally:
         sys.setprofile(profiler)
         if not was_tracing:
             tracemalloc.stop()
+
+
+def _judging(reference: Reference) -> object:
+    """One of the evaluations that measure a budget. It keeps its intermediates, so its memory shows its work."""
+    if reference.floating and reference.op.accuracy != "exact":
+        return Evaluation(reference, Rounding.of("float32")).exact
+    try:
+        return reference.observe(reference.raw(reference.values), reference.values)
+    except NoReferenceError:
+        return None
 
 
 class Sizes:
@@ -132,6 +142,7 @@ class Sizes:
         self.stretches = _stretches(op) if op.reference and not op.distribution else []
         #: For a stretch, the memory at each length that has been measured.
         self._costs: dict[Stretch, dict[int, float]] = {}
+        self._is_warm = False
 
     def cases(self, dtype: str) -> list[Case]:
         found = {}
@@ -195,9 +206,13 @@ class Sizes:
         if layout is None or inputs > self.limits.memory or not any(max(e.shape, default=0) >= length for e in slots):
             return math.inf
         reference = self._reference(sampler.case(layout))
-        if length <= _SHORTEST:
-            _memory_of(lambda: reference.raw(reference.values), sys.maxsize)  # A first call also imports and caches.
-        return inputs + _memory_of(lambda: reference.observed, self.limits.calls)
+        if not self._is_warm:
+            _judging(reference)  # A first call also imports and caches.
+            self._is_warm = True
+        memory = inputs + _memory_of(lambda: _judging(reference), self.limits.calls)
+        if self.op.accuracy == "normwise":
+            return _FACTORISATION * memory
+        return memory
 
     def _reference(self, case: Case) -> Reference:
         assert self.op.reference is not None
@@ -207,11 +222,13 @@ class Sizes:
         sampler, layout = self._layout(stretch, length, dtype)
         if layout is None:
             return None
-        case = sampler.case(layout, grad=self._costs[stretch][length] <= self.limits.gradient_memory)
+        # Some backward kernels take quadratic time, which the reference's cost does not show.
+        is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= LONG or self.is_deep)
+        case = sampler.case(layout, grad=is_cheap)
         if case.wrt:
             evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)
-            memory = _memory_of(lambda: evaluation.exact, _TRACED_CALLS * self.limits.calls)
-            if memory > _TRACED_CALLS * self.limits.gradient_memory:
+            memory = _memory_of(lambda: evaluation.exact, _GRADIENT * self.limits.calls)
+            if memory > _GRADIENT * self.limits.gradient_memory:
                 case = case.without_gradients()
         if self.op.lead and sampler.anything(0, 2) == 0:
             names = tuple(views.NAMED)

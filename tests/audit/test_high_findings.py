@@ -4,8 +4,7 @@ import mpmath as mp
 import pytest
 from calculation import formula_of
 from checks import calculation_of, check_record, is_wrong_here, run, sources
-
-from pytest_craft.engine.known import load_known
+from witness import high_defects, needs_a_witness
 
 #: With these symptoms the fault is not in any one number.
 NOT_NUMBERS = {"distribution", "layout", "RuntimeError"}
@@ -14,7 +13,7 @@ IMPOSSIBLE = 1e-12
 #: The operator, target and check of faults that lie in a kernel which only some CPUs get.
 ON_SOME_CPUS = {("multi_dot", "tf", "value")}
 
-HIGH = [each for each in load_known(["builtin"]) if each.severity == "high" and each.verdict in ("defect", "disagree")]
+HIGH = [each for each in high_defects() if not needs_a_witness(each)]
 OF_RESULTS = [each for each in HIGH if each.check in ("value", "gradient")]
 OF_NUMBERS = [each for each in OF_RESULTS if not each.symptoms or not NOT_NUMBERS.issuperset(each.symptoms)]
 OF_SHAPES = [each for each in HIGH if each.check == "shape"]

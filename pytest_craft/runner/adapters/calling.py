@@ -82,23 +82,17 @@ def differentiated(
     Forward modes give one for each output. The others give the Hessian of the weighted outputs times the direction.
     """
 
-    def gradients(*given: Any) -> Any:
-        return adapter.pullback(function, list(given), wrt, weigh, again=True)
-
     def tangents(*given: Any) -> Any:
-        return adapter.jvp(function, list(given), wrt, along, nested=True)
+        return adapter.jvp(function, list(given), wrt, along)
+
+    def gradients(*given: Any) -> Any:
+        return adapter.pullback(function, list(given), wrt, weigh, again=mode.partition("-")[0])
 
     def slope(*given: Any) -> Any:
         pairs = zip(gradients(*given), along, strict=True)
         return [gradient * direction for gradient, direction in pairs if gradient is not None]
 
-    results: list[Any]
-    if mode == "forward":
-        results = adapter.jvp(function, args, wrt, along, nested=False)
-    elif mode == "forward-forward":
-        results = adapter.jvp(tangents, args, wrt, along, nested=True)
-    elif mode == "forward-reverse":
-        results = adapter.jvp(gradients, args, wrt, along, nested=False)
-    else:
-        results = adapter.pullback(slope, args, wrt, weighing(adapter, np.ones), again=False)
-    return results
+    if mode == "reverse-reverse":
+        return list(adapter.pullback(slope, args, wrt, weighing(adapter, np.ones), again=""))
+    inner = {"forward": function, "forward-forward": tangents, "forward-reverse": gradients}[mode]
+    return list(adapter.jvp(inner, args, wrt, along))

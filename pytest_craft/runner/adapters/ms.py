@@ -105,7 +105,7 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     return [gradients[position] for position in wrt]
 
 
-def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
     def inexact(*values: Any) -> tuple[Any, ...]:
         return tuple(
             y for y in flatten(function(*values)) if is_tensor(y) and (y.is_floating_point() or y.is_complex())

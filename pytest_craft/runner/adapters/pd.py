@@ -95,7 +95,7 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     return [args[position].grad for position in wrt]
 
 
-def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
     leaves = [args[position] for position in wrt]
     for leaf in leaves:
         leaf.stop_gradient = False
@@ -103,7 +103,7 @@ def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weig
     outputs = [y for y in outputs if y.is_floating_point() or y.is_complex()]
     if not outputs:
         return [None] * len(wrt)
-    return list(paddle.grad(outputs, leaves, list(map(weigh, outputs)), create_graph=again, allow_unused=True))
+    return list(paddle.grad(outputs, leaves, list(map(weigh, outputs)), create_graph=bool(again), allow_unused=True))
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:

@@ -96,26 +96,31 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     return list(torch.autograd.grad(total, leaves, allow_unused=True))
 
 
-def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
-    leaves = [args[position].requires_grad_() for position in wrt]
+def _of_leaves(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> Callable[..., Any]:
+    def floating(*leaves: Any) -> list[Any]:
+        given = dict(enumerate(args)) | dict(zip(wrt, leaves, strict=True))
+        return [y for y in flatten(function(*given.values())) if is_tensor(y) and y.is_floating_point()]
+
+    return floating
+
+
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
+    leaves = [args[position] for position in wrt]
+    if again == "forward":
+        outputs, backward = torch.func.vjp(_of_leaves(function, args, wrt), *leaves)[:2]
+        return list(backward(list(map(weigh, outputs))))
+    for leaf in leaves:
+        leaf.requires_grad_()
     outputs = [y for y in flatten(function(*args)) if is_tensor(y) and y.requires_grad]
     if not outputs:
         return [None] * len(wrt)
-    return list(torch.autograd.grad(outputs, leaves, list(map(weigh, outputs)), create_graph=again, allow_unused=True))
+    weights = list(map(weigh, outputs))
+    return list(torch.autograd.grad(outputs, leaves, weights, create_graph=bool(again), allow_unused=True))
 
 
-def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any], nested: bool) -> list[Any]:
-    def floating(*leaves: Any) -> list[Any]:
-        given = dict(enumerate(args)) | dict(zip(wrt, leaves, strict=True))
-        return [y for y in flatten(function(*given.values())) if y is None or (is_tensor(y) and y.is_floating_point())]
-
-    leaves = [args[position] for position in wrt]
-    if nested:  # Only torch.func nests, and only plain dual numbers go through torch.autograd.grad.
-        return list(torch.func.jvp(floating, tuple(leaves), tuple(along))[1])
-    dual = torch.autograd.forward_ad
-    with dual.dual_level():
-        outputs = floating(*map(dual.make_dual, leaves, along))
-        return [None if y is None else dual.unpack_dual(y).tangent for y in outputs]
+def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any]) -> list[Any]:
+    leaves = tuple(args[position] for position in wrt)
+    return list(torch.func.jvp(_of_leaves(function, args, wrt), leaves, tuple(along))[1])
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:

@@ -95,7 +95,7 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
     return [None if g is None else tf.convert_to_tensor(g) for g in tape.gradient(outputs, leaves, weights)]
 
 
-def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: bool) -> list[Any]:
+def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
     leaves = [args[position] for position in wrt]
     with tf.GradientTape() as tape:
         tape.watch(leaves)
@@ -106,7 +106,7 @@ def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weig
     return [None if g is None else tf.convert_to_tensor(g) for g in gradients]
 
 
-def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any], nested: bool) -> list[Any]:
+def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: list[Any]) -> list[Any]:
     with tf.autodiff.ForwardAccumulator([args[position] for position in wrt], along) as accumulator:
         outputs = [y for y in flatten(function(*args)) if y is None or (is_tensor(y) and y.dtype.is_floating)]
     tangents = [None if y is None else accumulator.jvp(y) for y in outputs]

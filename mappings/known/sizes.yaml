@@ -1,0 +1,48 @@
+format: 1
+findings:
+  - operator: adaptive_avg_pool1d
+    also: [adaptive_avg_pool2d]
+    target: pd
+    versions: ==3.3.*
+    reason: 'The count of a window is held in float16, and overflows past 65,519 elements.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: 'x[0, 0].size > 65504'
+    satisfies: (got == 0) | np.isnan(got)
+    example: {x: {dtype: float16, shape: [1, 1, 65520], values: 1.0}, size: 1}
+    examples:
+      adaptive_avg_pool2d: {x: {dtype: float16, shape: [1, 1, 32760, 2], values: 1.0}, size: [1, 1]}
+    expected: '[[[1]]]'
+    observed: '[[[0]]]'
+  - operator: take
+    also: [embedding]
+    target: pd
+    versions: ==3.3.*
+    reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    computes_in: own
+    example: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}}
+    examples:
+      embedding: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [288, 2], values: 0}}
+    expected: '[68.75]'
+    observed: '[66]'
+  - operator: take
+    also: [gather_nd, embedding]
+    target: pt
+    versions: ==2.13.*
+    reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    computes_in: own
+    example: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}}
+    examples:
+      gather_nd: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576, 1], values: 0}, depth: 1}
+      embedding: {weight: {dtype: bfloat16, values: [[-0.12792969]]}, index: {dtype: int64, shape: [326, 2], values: 0}}
+    expected: '[68.75]'
+    observed: '[66]'

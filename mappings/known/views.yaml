@@ -1,0 +1,58 @@
+format: 1
+findings:
+  - operator: batch_norm.layer
+    target: pt
+    versions: ==2.13.*
+    reason: The backward pass reads running statistics as if they were contiguous.
+    severity: high
+    check: gradient
+    through: [view]
+    symptoms: [wrong, inexact, nan, inf, finite]
+    example: {x: {dtype: float32, values: [[0.0, 0.0]]}, mean: {dtype: float32, values: [0.0, 0.0], view: stepped}, variance: {dtype: float32, values: [0.0, 0.0]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, eps: 1.0e-05}
+    expected: '[0, 0]'
+    observed: '[-4.7300983e-24, 7.253143e-39]'
+  - operator: max_unpool2d
+    also: [max_unpool3d, max_unpool2d.layer, max_unpool3d.layer]
+    target: pt
+    versions: ==2.13.*
+    reason: The backward pass raises on indices that are not contiguous.
+    severity: high
+    verdict: error
+    check: gradient
+    through: [view]
+    symptoms: [RuntimeError]
+    message: least one dimension spans across two contiguous
+    example: {x: {dtype: bfloat16, values: [[[[0.0, 0.0], [0.0, 0.0]]]]}, indices: {dtype: int64, values: [[[[0, 0], [0, 0]]]], view: transposed}, kernel: 2, stride: 2, padding: 0}
+    examples:
+      max_unpool3d: {x: {dtype: float32, values: [[[[[0.0, 0.0], [0.0, 0.0]]]]]}, indices: {dtype: int64, values: [[[[[0, 0], [0, 0]]]]], view: permuted}, kernel: 2, stride: 2, padding: 0}
+      max_unpool2d.layer: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, 0.0]]]]}, indices: {dtype: int64, values: [[[[0, 0], [0, 0]]]], view: permuted}, kernel: 2, stride: 2, padding: 0}
+      max_unpool3d.layer: {x: {dtype: float32, values: [[[[[0.0, 0.0], [0.0, 0.0]]]]]}, indices: {dtype: int64, values: [[[[[0, 0], [0, 0]]]]], view: transposed}, kernel: 2, stride: 2, padding: 0}
+    expected: a result
+    observed: 'RuntimeError: view size is not compatible with input tensor''s size and stride (at least one dimension spans across two c'
+  - operator: median
+    also: [nanmedian]
+    target: pt
+    versions: ==2.13.*
+    reason: Along an axis of stride 0 the kernel selects in a buffer that it has not filled.
+    severity: high
+    through: [expanded]
+    symptoms: [wrong, inexact, nan, inf, finite, property]
+    unstable: true
+    example: {x: {dtype: float32, shape: [15], values: 0.0, view: expanded}, axis: 0, keepdims: false}
+    examples:
+      nanmedian: {x: {dtype: float32, values: [[1.0, -1.0], [1.0, -1.0]], view: expanded}, axis: 0, keepdims: false}
+    expected: '0'
+    observed: nan
+  - operator: nll_loss
+    target: pt
+    versions: ==2.13.*
+    reason: The backward pass raises on an input that is not contiguous.
+    severity: high
+    verdict: error
+    check: gradient
+    through: [view]
+    symptoms: [RuntimeError]
+    message: grad_input must be contiguous
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0]], [[0.0, 0.0]]]], view: channels_last}, target: {dtype: int64, values: [[[0, 0]]]}, weight: null, ignore_index: -100, reduction: none}
+    expected: a result
+    observed: 'RuntimeError: grad_input must be contiguous'
