@@ -71,16 +71,22 @@ def shape_violation(op: Operator, args: Mapping[str, Any]) -> str:
     return ""
 
 
+def _generality(dtype: str) -> int:
+    return ("bool", "int", "float", "complex").index(dtypes.kind(dtype))
+
+
+def in_one_dtype(op: Operator, args: Mapping[str, Any]) -> dict[str, Any]:
+    """Operands of several dtypes, in that of the highest kind. Among equals one that has axes decides."""
+    names = [name for name in op.alike if args[name] is not None]
+    first = max(names, key=lambda name: (_generality(args[name].dtype), args[name].ndim > 0))
+    return {name: dtypes.make(args[name].data, args[first].dtype, args[name].view) for name in names}
+
+
 def is_valid(op: Operator, case: Case) -> bool:
     """Operands of several dtypes are valid if they would be in one."""
     args = dict(case.args)
     if case.usage.mixed:
-        names = [name for name in op.alike if args[name] is not None]
-        common = next(filter(dtypes.is_inexact, (args[name].dtype for name in names)), "int64")
-        if common not in op.dtypes:
-            common = op.dtype_of(args)
-        for name in names:
-            args[name] = dtypes.make(args[name].data, common)
+        args |= in_one_dtype(op, args)
     return not violation(op, args)
 
 

@@ -1,5 +1,185 @@
 format: 1
 findings:
+  - operator: cov
+    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
+    severity: high
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [inexact, wrong]
+    example: {x: {dtype: float32, values: [[0.0, 0.0]]}, correction: 1, usage: {derivative: reverse-reverse}}
+    examples:
+      clip_by_norm: {x: {dtype: float32, values: [0.0, 1.0]}, max_norm: 0.5, usage: {derivative: reverse-reverse}}
+      prod: {x: {dtype: float32, values: [1.0]}, axis: 0, keepdims: false, usage: {derivative: reverse-reverse}}
+      logsumexp: {x: {dtype: float32, values: [0.0, 1.0]}, axes: [0], keepdims: false, usage: {derivative: reverse-reverse}}
+      std: {x: {dtype: float32, values: [0.0, 1.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
+      var: {x: {dtype: float32, values: [0.0, 1.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
+      std_mean: {x: {dtype: float32, values: [0.0, -0.7]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
+      var_mean: {x: {dtype: float32, values: [0.0, -1.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
+      lp_pool1d: {x: {dtype: float32, values: [[[1.0]]]}, p: 2, kernel: 1, stride: 1, ceil_mode: false, usage: {derivative: reverse-reverse}}
+      dist: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, p: 2, usage: {derivative: reverse-reverse}}
+      lp_pool2d: {x: {dtype: float32, values: [[[[1.0]]]]}, p: 2, kernel: [1, 1], stride: 1, ceil_mode: false, usage: {derivative: reverse-reverse}}
+      cdist: {x: {dtype: float32, values: [[0.0]]}, y: {dtype: float32, values: [[1.0]]}, p: 2.0, usage: {derivative: reverse-reverse}}
+      clip_by_global_norm: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, max_norm: 0.5, usage: {derivative: reverse-reverse}}
+      average: {x: {dtype: float32, values: [0.0]}, weights: {dtype: float32, values: [1.0]}, axis: null, usage: {derivative: reverse-reverse}}
+      cosine_similarity: {x: {dtype: float32, values: [1.0, 1.0]}, y: {dtype: float32, values: [-0.9221444, 2.5619016]}, axis: 0, usage: {derivative: reverse-reverse}}
+      cosine_embedding_loss: {x: {dtype: float32, values: [[0.16299759, 0.22105128]]}, y: {dtype: float32, values: [[2.0926716, 0.24444906]]}, similar: {dtype: bool, values: [true]}, margin: -0.5, reduction: mean, usage: {derivative: reverse-reverse}}
+    expected: '[[1.875, -1.875]]'
+    observed: '[[0.9375, -0.9375]]'
+  - operator: det
+    also: [inv, slogdet, div, solve, triangular_solve]
+    target: ms
+    versions: ==2.10.*
+    reason: The complex gradient is not the conjugate product that a real loss needs.
+    severity: high
+    check: gradient
+    through: [complex]
+    symptoms: [inexact, wrong]
+    example: {a: {dtype: complex64, values: [[1.0+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+1.0j]]}, usage: {derivative: complex}}
+    examples:
+      inv: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+1.0j], [1.0+0.0j, 0.0+0.0j]]}, usage: {derivative: complex}}
+      slogdet: {a: {dtype: complex64, values: [[0.0+1.0j, 0.0+0.0j], [0.0+0.0j, 1.0+0.0j]]}, usage: {derivative: complex}}
+      div: {x: {dtype: complex64, values: [0.0+0.0j]}, y: {dtype: complex64, values: [0.0+2.0j]}, usage: {derivative: complex}}
+      solve: {a: {dtype: complex64, values: [[0.0+1.0j]]}, b: {dtype: complex64, values: [[1.0+1.0j]]}, usage: {derivative: complex}}
+      triangular_solve: {a: {dtype: complex64, values: [[0.0+2.0j]]}, b: {dtype: complex64, values: [[0.0+0.0j]]}, transpose: false, usage: {derivative: complex}}
+    expected: '[[-1.75-1.5j, 0.0+0.0j], [0.0+0.0j, 1.5-1.75j]]'
+    observed: '[[1.75+1.5j, 0.0+0.0j], [0.0+0.0j, -1.5+1.75j]]'
+  - operator: erfinv
+    target: ms
+    versions: ==2.10.*
+    reason: The second derivative raises on the type of an exponent of its own.
+    severity: high
+    verdict: error
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [RuntimeError]
+    message: 'For PowTensorScalar, got an invalid'
+    example: {x: {dtype: float32, values: [0.0]}, usage: {derivative: reverse-reverse}}
+    expected: a result
+    observed: 'RuntimeError: For PowTensorScalar, got an invalid ''exponent'' type: Int32 -----------------------------------------------'
+  - operator: i1e
+    also: [bessel_k1e, atan2, hypot, squared_difference, addcdiv, addcmul]
+    target: ms
+    versions: ==2.10.*
+    reason: 'An input that is a view is cut off from the outer gradient, so its second derivative is zero.'
+    severity: high
+    check: second_order
+    through: [view]
+    symptoms: [inexact, wrong]
+    example: {x: {dtype: float32, values: [0.4], view: channels_last}, usage: {derivative: reverse-reverse}}
+    examples:
+      bessel_k1e: {x: {dtype: float32, values: [1.0], view: channels_last}, usage: {derivative: reverse-reverse}}
+      atan2: {y: {dtype: float64, values: [0.0]}, x: {dtype: float64, values: [1.0], view: permuted}, usage: {derivative: reverse-reverse}}
+      hypot: {x: {dtype: float32, values: [0.0], view: permuted}, y: {dtype: float32, values: [1.0]}, usage: {derivative: reverse-reverse}}
+      squared_difference: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0], view: offset}, usage: {derivative: reverse-reverse}}
+      addcdiv: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0], view: stepped}, z: {dtype: float32, values: [1.0]}, value: 1.0, usage: {derivative: reverse-reverse}}
+      addcmul: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0], view: stepped}, z: {dtype: float32, values: [0.0]}, value: 1.0, usage: {derivative: reverse-reverse}}
+    expected: '[-0.26517764]'
+    observed: '[-0.43062663]'
+  - operator: layer_norm
+    target: ms
+    versions: ==2.10.*
+    reason: The second derivative asks its kernel for an input that is not there.
+    severity: high
+    verdict: error
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [RuntimeError]
+    message: 'unexpected error. Please create an issue at https://g'
+    example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, rank: 1, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
+    expected: a result
+    observed: 'RuntimeError: For LayerNormGrad, the index 7 is out of range of input num 7 --------------------------------------------'
+  - operator: mv
+    also: [addmv, combinations, segment_sum, transformer_decoder_layer]
+    target: ms
+    versions: ==2.10.*
+    reason: 'Inside two gradients, indexing a tensor with an integer raises.'
+    severity: high
+    verdict: error
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [TypeError]
+    message: 'None, bool, tensor, int, list and tuple as index, but got'
+    example: {a: {dtype: float32, values: [[0.9422874, -0.95990676], [-1.0905577, 0.5884549], [1.092179, -0.5652602]]}, b: {dtype: float32, values: [1.0677642, -0.8320129]}, usage: {derivative: reverse-reverse}}
+    examples:
+      addmv: {a: {dtype: float32, values: [[0.46667004, 0.224994], [-0.09548903, 0.21385662]]}, b: {dtype: float32, values: [-2.0542736, 0.1897904]}, c: {dtype: float32, values: [-0.33867997, 0.7520739]}, beta: -2.0, alpha: -0.5, usage: {derivative: reverse-reverse}}
+      combinations: {x: {dtype: float32, values: [0.7944786, -0.7874586]}, r: 2, with_replacement: true, usage: {derivative: reverse-reverse}}
+      segment_sum: {x: {dtype: float32, values: [[-0.4270149, -1.7794629], [-0.6795212, 1.3119122], [0.7629439, -0.30992746]]}, ids: {dtype: int32, values: [4, 4, 4]}, usage: {derivative: reverse-reverse}}
+      transformer_decoder_layer: {x: {dtype: float32, values: [[[-0.38102183], [-0.2976164], [2.302979]], [[0.054187458], [0.4019813], [1.1103103]]], view: transposed}, memory: {dtype: float32, values: [[[1.8289461], [-0.277882]], [[0.2244171], [-0.9735811]]], view: rows}, w: {dtype: float32, values: [[[1.3837067]], [[-0.025452424]], [[-1.2895207]], [[-0.72879905]], [[-1.2951633]], [[0.46375456]], [[1.9561821]], [[-1.2370036]], [[1.5411526]], [[0.4287545]]]}, b: {dtype: float32, values: [[-0.7991547], [-0.85757047], [-0.24839373], [0.60862076], [1.1239845], [-0.23050897], [-2.0361617], [-0.72706234], [1.0179514], [-0.563502]]}, norm_first: true, heads: 1, depth: 1, width: 1, usage: {derivative: reverse-reverse}}
+    expected: a result
+    observed: 'TypeError: Only support integers, slices(`:`), ellipsis(`...`), None, bool, tensor, int, list and tuple as index, but go'
+  - operator: pairwise_distance
+    also: [scaled_dot_product_attention]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
+    severity: high
+    verdict: disagree
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [RuntimeError, inexact, wrong]
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, p: 2.0, keepdim: false, usage: {derivative: reverse-reverse}}
+    examples:
+      scaled_dot_product_attention: {q: {dtype: float32, values: [[[[-0.73823017]]]]}, k: {dtype: float32, values: [[[[-1.3242304], [1.9096808]]]]}, v: {dtype: float32, values: [[[[-0.71207315], [1.6226492]]]]}, per_row: false, mask: null, causal: false, scale: null, usage: {derivative: reverse-reverse}}
+    expected: '[-3.031649e-13]'
+    observed: '[0.3750004]'
+  - operator: pinv
+    also: [matmul, linear, multi_dot, bilinear, bilinear.layer]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The backward pass of a matrix product is not differentiated in its transposed factor, so those terms are lost.'
+    severity: high
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [inexact, wrong]
+    example: {a: {dtype: float32, values: [[0.0, 1.0]]}, rtol: 0.0013, usage: {derivative: reverse-reverse}}
+    examples:
+      matmul: {a: {dtype: float32, values: [[0.0]]}, b: {dtype: float32, values: [[0.0]]}, usage: {derivative: reverse-reverse}}
+      linear: {x: {dtype: float32, values: [0.0]}, weight: {dtype: float32, values: [[0.0]]}, bias: null, usage: {derivative: reverse-reverse}}
+      multi_dot: {a: {dtype: float32, values: [[0.0]]}, b: {dtype: float32, values: [[0.0]]}, c: {dtype: float32, values: [[1.0]]}, usage: {derivative: reverse-reverse}}
+      bilinear: {x: {dtype: float32, values: [[0.0]]}, y: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [[[1.0]]]}, bias: {dtype: float32, values: [0.0]}, usage: {derivative: reverse-reverse}}
+      bilinear.layer: {x: {dtype: float32, values: [[0.0]]}, y: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [[[1.0]]]}, bias: {dtype: float32, values: [0.0]}, usage: {derivative: reverse-reverse}}
+    expected: '[[3, -0.25]]'
+    observed: '[[1.3125, 0.3125]]'
+  - operator: softmax
+    also: [softmin, take, take_along_axis, softmax.layer, softmin.layer]
+    target: ms
+    versions: ==2.10.*
+    reason: The second derivative raises on a null pointer.
+    severity: high
+    verdict: error
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [RuntimeError]
+    message: 'The pointer['
+    example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
+    examples:
+      softmin: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
+      take: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, usage: {derivative: reverse-reverse}}
+      take_along_axis: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, axis: 0, k: 1, usage: {derivative: reverse-reverse}}
+      softmax.layer: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
+      softmin.layer: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
+    expected: a result
+    observed: 'RuntimeError: The pointer[input_tensor] is null. ---------------------------------------------------- - Framework Unexpe'
+  - operator: svdvals
+    also: [det, slogdet, cond, matrix_norm]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The second derivative of this function of a matrix is wrong, with no error.'
+    severity: high
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [inexact, wrong]
+    example: {a: {dtype: float32, values: [[0.0, 2.0]]}, usage: {derivative: reverse-reverse}}
+    examples:
+      det: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, usage: {derivative: reverse-reverse}}
+      slogdet: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 0.0]]}, usage: {derivative: reverse-reverse}}
+      cond: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 1.0]]}, p: fro, usage: {derivative: reverse-reverse}}
+      matrix_norm: {a: {dtype: float32, values: [[1.0]]}, p: fro, keepdims: false, usage: {derivative: reverse-reverse}}
+    expected: '[[0.28125, 6.063298e-13]]'
+    observed: '[[0, 0]]'
   - operator: acosh
     target: pd
     versions: ==3.3.*

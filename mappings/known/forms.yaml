@@ -1,5 +1,24 @@
 format: 1
 findings:
+  - operator: exp
+    also: [mul, remainder, div, add, floor_divide, sub, trunc_divide]
+    target: ms
+    versions: ==2.10.*
+    reason: 'On the CPU the in-place method returns the result in a new tensor, and leaves its own as it was.'
+    severity: high
+    through: [in_place]
+    behaves_as: x + np.zeros_like(reference())
+    example: {x: {dtype: float32, values: [0.0]}, usage: {form: in_place}}
+    examples:
+      mul: {x: {dtype: int32, values: [1]}, y: {dtype: int32, values: [0]}, usage: {form: in_place}}
+      remainder: {x: {dtype: int32, values: [1]}, y: {dtype: int32, values: [1]}, usage: {form: in_place}}
+      div: {x: {dtype: float32, values: [1.0]}, y: {dtype: float32, values: [-1.0]}, usage: {form: in_place}}
+      add: {x: {dtype: int32, values: [0]}, y: {dtype: int32, values: [1]}, alpha: 1, usage: {form: in_place}}
+      floor_divide: {x: {dtype: int32, values: [1]}, y: {dtype: int32, values: [-1]}, usage: {form: in_place}}
+      sub: {x: {dtype: int32, values: [0]}, y: {dtype: int32, values: [1]}, alpha: 1, usage: {form: in_place}}
+      trunc_divide: {x: {dtype: int32, values: [1]}, y: {dtype: int32, values: [-1]}, usage: {form: in_place}}
+    expected: '[1]'
+    observed: '[0]'
   - operator: bitwise_not
     also: [bitwise_or, bitwise_and, bitwise_xor, bitwise_left_shift, bitwise_right_shift]
     target: pd
@@ -18,7 +37,7 @@ findings:
     expected: '[-1]'
     observed: '[77]'
   - operator: gelu
-    also: [matmul, bmm, index_add]
+    also: [matmul, bmm, index_add, grid_sample, grid_sample_3d]
     target: pd
     versions: ==3.3.*
     reason: 'With out= one of its operands, the kernel overwrites what it has yet to read, and does not refuse the overlap.'
@@ -30,6 +49,8 @@ findings:
       matmul: {a: {dtype: float32, values: [[1.0]]}, b: {dtype: float32, values: [[1.0]]}, usage: {form: out, out: a}}
       bmm: {a: {dtype: float32, values: [[[1.0]]]}, b: {dtype: float32, values: [[[1.0]]]}, usage: {form: out, out: a}}
       index_add: {x: {dtype: float32, values: [0.0]}, values: {dtype: float32, values: [1.0]}, index: {dtype: int64, values: [0]}, axis: 0, usage: {form: out, out: values}}
+      grid_sample: {x: {dtype: float32, values: [[[[1.0]]]]}, grid: {dtype: float32, values: [[[[0.0, 0.0]]]]}, mode: bilinear, padding_mode: zeros, align_corners: false, usage: {form: out, out: x}}
+      grid_sample_3d: {x: {dtype: float32, values: [[[[[1.0]]]]]}, grid: {dtype: float32, values: [[[[[0.0, 0.0, 0.0]]]]]}, mode: bilinear, padding_mode: zeros, align_corners: false, usage: {form: out, out: x}}
     expected: '[0]'
     observed: '[0.5]'
   - operator: hypot
@@ -58,6 +79,17 @@ findings:
     example: {values: {dtype: float32, values: [0.0]}, x: {dtype: float32, values: [0.0, 0.0]}, index: {dtype: int64, values: [[0]]}, depth: 1, usage: {form: out}}
     expected: '[0, 0]'
     observed: '[0, 77]'
+  - operator: roll
+    target: pd
+    versions: ==3.3.*
+    reason: 'With out= its own input, the result loses its shape.'
+    severity: high
+    check: shape
+    through: [out_operand]
+    symptoms: [shape]
+    example: {x: {dtype: float32, values: [[0.0]]}, axes: [0], shifts: [-7], usage: {form: out, out: x}}
+    expected: 'shape [1, 1]'
+    observed: 'shape [1]'
   - operator: baddbmm
     also: [masked_scatter, addmv, addmm]
     target: pt

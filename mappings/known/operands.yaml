@@ -1,5 +1,96 @@
 format: 1
 findings:
+  - operator: atan2
+    target: ms
+    versions: ==2.10.*
+    reason: 'A Python number is rounded to float16 first, and overflows there although the angle would not.'
+    severity: high
+    through: [mixed]
+    dtypes: [float16]
+    when: np.abs(x) > 65504
+    satisfies: 'np.isin(got, [0])'
+    example: {y: {dtype: float16, values: [1.0]}, x: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: x}}
+    expected: '[1e-05]'
+    observed: '[0]'
+  - operator: fmod
+    also: [remainder, divide_no_nan]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A Python number is rounded to float16 first, and overflows there although the result would not.'
+    severity: high
+    through: [mixed]
+    symptoms: [wrong, inexact, nan, inf, finite]
+    dtypes: [float16]
+    when: np.abs(y) > 65504
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+    examples:
+      remainder: {x: {dtype: float16, values: [-1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+      divide_no_nan: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: ge
+    also: [gt, le, maximum, minimum, remainder, floor_divide]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, with no error.'
+    severity: high
+    through: [mixed]
+    symptoms: [inexact, wrong]
+    dtypes: [int8, uint8]
+    when: '(y < np.iinfo(dtypes[''x'']).min) | (y > np.iinfo(dtypes[''x'']).max)'
+    behaves_as: 'reference(x=x.astype(dtypes[''x'']), y=y.astype(dtypes[''x'']))'
+    example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    examples:
+      gt: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      le: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      maximum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      minimum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    expected: '[False]'
+    observed: '[True]'
+  - operator: mul
+    also: [fmod, div, trunc_divide]
+    target: ms
+    versions: ==2.10.*
+    reason: A float16 and a bfloat16 operand together kill the process.
+    severity: high
+    verdict: crash
+    through: [mixed]
+    symptoms: [SIGSEGV]
+    when: 'sorted(dtypes.values()) == [''bfloat16'', ''float16'']'
+    example: {x: {dtype: float16, values: [[-1.4931640625]]}, y: {dtype: bfloat16, values: 2.875}, usage: {mixed: true}}
+    examples:
+      fmod: {x: {dtype: float16, values: [[0.88525390625]]}, y: {dtype: bfloat16, values: 1.125}, usage: {mixed: true}}
+      div: {x: {dtype: float16, values: [-0.055816650390625]}, y: {dtype: bfloat16, values: 1.875}, usage: {mixed: true}}
+      trunc_divide: {x: {dtype: float16, values: [[-0.94921875]]}, y: {dtype: bfloat16, values: 2.125}, usage: {mixed: true}}
+    expected: a result
+    observed: 'SIGSEGV: the process was killed'
+  - operator: mul
+    target: ms
+    versions: ==2.10.*
+    reason: A uint8 tensor times a Python integer reads past the end of the number.
+    severity: high
+    through: [scalar]
+    symptoms: [inexact, wrong]
+    dtypes: [uint8]
+    unstable: true
+    after: {x: {dtype: uint8, values: 1}, y: {dtype: int64, values: [[3, 9, -5, -7, 2], [0, 7, 2, 8, 6]]}}
+    example: {x: {dtype: uint8, values: [[8, 3, 9, 2, 3], [5, 1, 0, 8, 0]]}, y: {dtype: int64, values: 3}, usage: {mixed: true, scalar: y}}
+    expected: '[[24, 9, 27, 6, 9], [15, 3, 0, 24, 0]]'
+    observed: '[[24, 0, 0, 0, 0], [0, 0, 0, 9, 0]]'
+  - operator: xlogy
+    target: ms
+    versions: ==2.10.*
+    reason: 'A half-precision tensor and a Python number give float32, where the other arithmetic keeps the tensor''s dtype.'
+    severity: high
+    check: dtype
+    through: [scalar]
+    symptoms: [dtype]
+    dtypes: [float16, bfloat16]
+    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float64, values: 0.0}, usage: {mixed: true, scalar: y}}
+    expected: dtype float16 or float64
+    observed: dtype float32
   - operator: eq
     target: pd
     versions: ==3.3.*

@@ -1,5 +1,39 @@
 format: 1
 findings:
+  - operator: diagonal
+    target: ms
+    versions: ==2.10.*
+    reason: The backward pass raises on an input that is a view.
+    severity: high
+    verdict: error
+    check: gradient
+    through: [view]
+    symptoms: [RuntimeError]
+    message: 'The pointer['
+    example: {x: {dtype: float32, values: [[0.0]], view: stepped}, offset: 1, order: [0, 1]}
+    expected: a result
+    observed: 'RuntimeError: The pointer[old_device_address] is null. ---------------------------------------------------- - Framework'
+  - operator: narrow
+    target: pd
+    versions: ==3.3.*
+    reason: 'It lays a view of its own over the storage, without regard to the strides and the offset that its input has.'
+    severity: high
+    through: [view]
+    symptoms: [wrong, inexact, nan, inf, finite]
+    example: {x: {dtype: float32, values: [0.0], view: offset}, axis: 0, start: 0, length: 1}
+    expected: '[0]'
+    observed: '[77]'
+  - operator: narrow
+    target: pd
+    versions: ==3.3.*
+    reason: 'It lays a view of its own over the storage, without regard to the strides and the offset that its input has.'
+    severity: high
+    check: gradient
+    through: [view]
+    symptoms: [wrong, inexact, nan, inf, finite]
+    example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]], view: transposed}, axis: 0, start: 0, length: 1}
+    expected: '[[1.5, -0.5], [0, 0]]'
+    observed: '[[1.5, 0], [-0.5, 0]]'
   - operator: batch_norm.layer
     target: pt
     versions: ==2.13.*

@@ -11,6 +11,7 @@ import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from pytest_craft.catalog.schema import BATCH, Operator
@@ -20,10 +21,12 @@ from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import cotangent
+from pytest_craft.sources.model_shapes import recorded_calls
 from pytest_craft.strategies.edges import is_principal
 from pytest_craft.strategies.layout import Layout, Slot, has_free_shape, simplest
 from pytest_craft.strategies.sampler import Sampler
 from pytest_craft.strategies.usages import in_view
+from pytest_craft.strategies.validity import wishes
 from pytest_craft.strategies.values import seeded
 
 #: Each is a little past a power of two, so that blocks and vectors leave a tail.
@@ -33,6 +36,10 @@ _ONE_AXIS = (19, 67, MEDIUM, LONG, HUGE, 2**18 + 3, 2**21 + 3)
 _SEVERAL_AXES = (9, 19, 67, 131, MEDIUM, 515, 1027)
 _SHORTEST = 64
 _MOST_TOGETHER = 3
+#: Calls from real models are tried in the first of these; in a deep search in both, and this many of them.
+_MODEL_DTYPES, _MODEL_CALLS = ("float32", "bfloat16"), 6
+#: About what a reference holds for each element of its inputs and outputs.
+_BYTES_AN_ELEMENT = 64
 
 
 class Limits(NamedTuple):
@@ -147,10 +154,26 @@ class Sizes:
     def cases(self, dtype: str) -> list[Case]:
         found = {}
         for stretch, most in self._wanted(dtype):
+            if stretch.letters == (BATCH,) and self.op.accuracy == "normwise" and not self.is_deep:
+                most = MEDIUM  # Kernels call LAPACK once for each matrix, so a longer batch reaches no other code.
             length = self._affordable(stretch, min(most, self.limits.length))
             if length > _SHORTEST and (stretch, length) not in found:
                 found[stretch, length] = self._case(stretch, length, dtype)
-        return list(filter(None, found.values()))
+        cases = list(filter(None, found.values()))
+        if self.op.shipped and not self.salt and dtype in _MODEL_DTYPES[: 1 + self.is_deep]:
+            cases += itertools.islice(self._as_in_models(dtype), _MODEL_CALLS if self.is_deep else 1)
+        return cases
+
+    def _as_in_models(self, dtype: str) -> Iterator[Case]:
+        """With the shapes and options of the shipped traces, from the largest that the limits allow."""
+        sampler = Sampler(self.op, dtype, "models")
+        for elements, recorded in recorded_calls(self.op.name):
+            if _BYTES_AN_ELEMENT * elements > self.limits.memory or not self.stretches:
+                continue
+            layout = sampler.layout(wishes(self.op, dict.fromkeys(self.op.params) | recorded), simplest)
+            case = layout and sampler.case(layout)
+            if case and _memory_of(partial(_judging, self._reference(case)), self.limits.calls) <= self.limits.memory:
+                yield case
 
     def _wanted(self, dtype: str) -> Iterator[tuple[Stretch, int]]:
         """Each stretch with its greatest length. Long axes go mostly to half precision, whose sums stall first."""
@@ -223,7 +246,8 @@ class Sizes:
         if layout is None:
             return None
         # Some backward kernels take quadratic time, which the reference's cost does not show.
-        is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= LONG or self.is_deep)
+        most = LONG if dtype in dtypes.HALVES else MEDIUM
+        is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= most or self.is_deep)
         case = sampler.case(layout, grad=is_cheap)
         if case.wrt:
             evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)

@@ -23,7 +23,7 @@ from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import DERIVATIVES, Usage
 from pytest_craft.strategies.domains import conform
 from pytest_craft.strategies.layout import InfeasibleError, LayoutBuilder, Shape, Slot, simplest
-from pytest_craft.strategies.validity import is_valid, shape_violation, violation, wishes
+from pytest_craft.strategies.validity import in_one_dtype, is_valid, shape_violation, violation, wishes
 
 Anchor = Literal["front", "back", "ends"]
 _ANCHORS: tuple[Anchor, ...] = ("front", "back", "ends")
@@ -57,9 +57,7 @@ def plainly_used(op: Operator, case: Case) -> Case:
     plain = case.used(Usage(derivative=case.usage.derivative))
     if not case.usage.mixed:
         return plain
-    names = [name for name in op.alike if name in case.tensors]
-    largest = max(names, key=lambda name: (case.tensors[name].ndim > 0, dtypes.is_inexact(case.tensors[name].dtype)))
-    return plain.with_args({name: dtypes.make(case.tensors[name].data, case.tensors[largest].dtype) for name in names})
+    return plain.with_args(in_one_dtype(op, case.args))
 
 
 def _plainer_calls(op: Operator, evidence: Evidence[Result]) -> Iterator[Case]:

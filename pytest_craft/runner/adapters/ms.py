@@ -114,7 +114,13 @@ def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weig
     weights = tuple(map(weigh, inexact(*args)))
     if not weights:
         return [None] * len(wrt)
-    gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(inexact)(*args, weights)
+    try:
+        gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(inexact)(*args, weights)
+    except Exception:
+        if not again:
+            # An exception inside two gradients breaks all later indexing, until one has been taken to its end.
+            mindspore.grad(mindspore.ops.neg)(mindspore.Tensor([1.0]))
+        raise
     return [gradients[position] for position in wrt]
 
 
