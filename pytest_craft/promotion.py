@@ -11,7 +11,10 @@ NUMBER, ZERO_D, TENSOR = range(3)
 
 _KINDS = ("bool", "int", "float", "complex")
 _OF_A_NUMBER = {"bool": "bool", "int": "int64", "float": "float32", "complex": "complex64"}
-_BY_WIDTH = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64", "complex64", "complex128"]
+_BY_WIDTH = (
+    *("bool", "uint8", "int8", "int16", "int32", "int64"),
+    *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
+)
 _WIDER_THAN_BOTH = {
     ("uint8", "int8"): "int16",
     ("float16", "bfloat16"): "float32",

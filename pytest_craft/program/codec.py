@@ -1,7 +1,8 @@
 """The plain-data form of tensors and cases, as in examples, known findings and reports.
 
-A tensor is `{dtype, values}`. With `shape`, the values are reshaped to it, and a single value fills it. A `cycle`
-of values is repeated to fill it. Non-finite and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the form is strict JSON.
+A tensor is `{dtype, values}`. With `shape`, the values are reshaped to it, and a single value fills it. A `cycle` of
+values is repeated to fill it. Non-finite and complex numbers are strings (`"nan"`, `"-inf"`, `"1-0j"`), so that the
+form is strict JSON.
 """
 
 from __future__ import annotations

@@ -44,7 +44,7 @@ def passes(op: Operator, case: Case) -> list[Pass[Result]]:
         spaces += [partial(_fewer_axes, op), partial(_simpler_options, op)]
     spaces += [partial(_simpler_values, op, singly=False), partial(_simpler_values, op, singly=True)]
     plainer = greedy(partial(_plainer_calls, op))
-    rest = repeated([by_hypothesis(space) for space in spaces], _ROUNDS)
+    rest: Pass[Result] = repeated([by_hypothesis(space) for space in spaces], _ROUNDS)
     return [plainer, partial(_bisect_long_axes, op), rest, plainer]
 
 
@@ -82,7 +82,7 @@ class Axis(NamedTuple):
     name: str
     length: int
     key: str
-    index: int | None = None
+    place: int | None = None
 
 
 def long_axes(op: Operator, case: Case) -> list[Axis]:
@@ -105,10 +105,10 @@ def long_axes(op: Operator, case: Case) -> list[Axis]:
 
 def shortened(op: Operator, case: Case, axis: Axis, length: int) -> Case | None:
     wanted = wishes(op, case.args)
-    if axis.index is None:
+    if axis.place is None:
         return _refit(op, case, wanted | {axis.key: length})
     shape = list(_free_shapes(op, wanted)[axis.key])
-    shape[axis.index] = length
+    shape[axis.place] = length
     return _refit(op, case, wanted | {axis.key: _wish(wanted, axis.key, shape)})
 
 

@@ -117,9 +117,8 @@ def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weig
     try:
         gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(inexact)(*args, weights)
     except Exception:
-        if not again:
-            # An exception inside two gradients breaks all later indexing, until one has been taken to its end.
-            mindspore.grad(mindspore.ops.neg)(mindspore.Tensor([1.0]))
+        # Or an exception inside two gradients would break the indexing of all later calls.
+        mindspore.common.api._pynative_executor.clear_res()
         raise
     return [gradients[position] for position in wrt]
 
