@@ -176,7 +176,7 @@ _BUILTIN = (
             r"Could not find device for node",
             r"No (registered '\w+' )?OpKernel",
             r"not in (the )?list of allowed values",
-            r"No gradient defined|gradient registry has no entry",
+            r"No gradient defined|gradient registry has no entry|Gradient explicitly disabled",
             r"^(UnimplementedError|NotImplementedError)",
             r"Detected unsupported operations",
             r"CPU implementations? (do|does) not yet support|Gradients for grouped convolutions are not supported",

@@ -11,6 +11,8 @@ NUMBER, ZERO_D, TENSOR = range(3)
 
 _KINDS = ("bool", "int", "float", "complex")
 _OF_A_NUMBER = {"bool": "bool", "int": "int64", "float": "float32", "complex": "complex64"}
+#: What a Python number may be made into before it is promoted.
+_DEFAULTS = {"int": ("int32",), "float": ("float32",)}
 _BY_WIDTH = (
     *("bool", "uint8", "int8", "int16", "int32", "int64"),
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
@@ -58,4 +60,6 @@ def of_highest_kind(operands: Sequence[Operand]) -> tuple[str, ...]:
     names = [each.dtype for each in operands]
     highest = max(map(_kind, names))
     found = [*by_weight(operands), reduce(_joined, names), *(name for name in names if _kind(name) == highest)]
+    if any(each.weight == NUMBER and _kind(each.dtype) == highest for each in operands):
+        found += _DEFAULTS.get(_KINDS[highest], ())
     return tuple(dict.fromkeys(found))

@@ -335,3 +335,62 @@ findings:
     example: {a: {dtype: float32, values: [[1.0, 0.0], [0.0, 1.0]]}, b: {dtype: float32, values: [[0.0], [0.0]]}, transpose: true, usage: {derivative: forward-forward}}
     expected: '[[-0.09375], [-0.5625]]'
     observed: '[[-1.1875], [-0.78125]]'
+  - operator: det
+    also: [slogdet]
+    target: tf
+    versions: ==2.21.*
+    reason: The complex gradient is not the conjugate product that a real loss needs.
+    severity: high
+    check: gradient
+    through: [complex]
+    symptoms: [inexact, wrong]
+    example: {a: {dtype: complex64, values: [[0.0+2.0j]]}, usage: {derivative: complex}}
+    examples:
+      slogdet: {a: {dtype: complex64, values: [[0.0+2.0j]]}, usage: {derivative: complex}}
+    expected: '[[1.5-1.75j]]'
+    observed: '[[-1.5+1.75j]]'
+  - operator: gather_nd
+    also: [embedding_bag]
+    target: tf
+    versions: ==2.21.*
+    reason: Forward mode raises on a gradient that is held as indexed slices.
+    severity: high
+    verdict: error
+    check: tangent
+    through: [forward]
+    symptoms: [AttributeError]
+    message: object has no attribute
+    example: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [[0]]}, depth: 1, usage: {derivative: forward}}
+    examples:
+      embedding_bag: {weight: {dtype: float32, values: [[0.0]]}, index: {dtype: int64, values: [[0]]}, mode: sum, usage: {derivative: forward}}
+    expected: a result
+    observed: 'AttributeError: ''IndexedSlices'' object has no attribute ''_id'''
+  - operator: interpolate_linear
+    also: [interpolate_bilinear]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The backward kernel has no gradient of its own, so forward mode gives zeros, with no error.'
+    severity: high
+    check: tangent
+    through: [forward]
+    symptoms: [inexact, wrong]
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [[[0.0]]]}, size: [1], align_corners: false, usage: {derivative: forward}}
+    examples:
+      interpolate_bilinear: {x: {dtype: float32, values: [[[[0.0]]]]}, size: [1, 1], align_corners: false, usage: {derivative: forward}}
+    expected: '[[[0.375]]]'
+    observed: '[[[0]]]'
+  - operator: var_mean
+    also: [layer_norm]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The variance is taken about a mean with stop_gradient, which is right for the first derivative and wrong for the second.'
+    severity: high
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [inexact, wrong]
+    example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
+    examples:
+      layer_norm: {x: {dtype: float32, values: [[-0.32880732, 0.72162205]]}, weight: {dtype: float32, values: [1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, rank: 1, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
+    expected: '[0]'
+    observed: '[1.125]'

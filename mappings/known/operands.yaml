@@ -8,7 +8,7 @@ findings:
     through: [mixed]
     dtypes: [float16]
     when: np.abs(x) > 65504
-    satisfies: 'np.isin(got, [0])'
+    satisfies: got == 0
     example: {y: {dtype: float16, values: [1.0]}, x: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: x}}
     expected: '[1e-05]'
     observed: '[0]'
@@ -29,7 +29,7 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: ge
-    also: [gt, le, maximum, minimum, remainder, floor_divide]
+    also: [gt, le, minimum, remainder, floor_divide]
     target: ms
     versions: ==2.10.*
     reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, with no error.'
@@ -43,7 +43,6 @@ findings:
     examples:
       gt: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       le: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
-      maximum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       minimum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
@@ -79,18 +78,6 @@ findings:
     example: {x: {dtype: uint8, values: [[8, 3, 9, 2, 3], [5, 1, 0, 8, 0]]}, y: {dtype: int64, values: 3}, usage: {mixed: true, scalar: y}}
     expected: '[[24, 9, 27, 6, 9], [15, 3, 0, 24, 0]]'
     observed: '[[24, 0, 0, 0, 0], [0, 0, 0, 9, 0]]'
-  - operator: xlogy
-    target: ms
-    versions: ==2.10.*
-    reason: 'A half-precision tensor and a Python number give float32, where the other arithmetic keeps the tensor''s dtype.'
-    severity: high
-    check: dtype
-    through: [scalar]
-    symptoms: [dtype]
-    dtypes: [float16, bfloat16]
-    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float64, values: 0.0}, usage: {mixed: true, scalar: y}}
-    expected: dtype float16 or float64
-    observed: dtype float32
   - operator: eq
     target: pd
     versions: ==3.3.*
@@ -104,18 +91,6 @@ findings:
     example: {x: {dtype: int64, values: [2]}, y: {dtype: float64, values: 2.9}, usage: {mixed: true, scalar: y}}
     expected: '[False]'
     observed: '[True]'
-  - operator: floor_divide
-    target: pd
-    versions: ==3.3.*
-    reason: 'A half-precision tensor and a Python number give float32, where the other arithmetic keeps the tensor''s dtype.'
-    severity: high
-    check: dtype
-    through: [scalar]
-    symptoms: [dtype]
-    dtypes: [float16, bfloat16]
-    example: {x: {dtype: float16, values: [0.0]}, y: {dtype: float64, values: 1.0}, usage: {mixed: true, scalar: y}}
-    expected: dtype float16 or float64
-    observed: dtype float32
   - operator: hypot
     also: [logaddexp]
     target: pd
@@ -131,7 +106,7 @@ findings:
     expected: '[0.6000000238418579]'
     observed: '[0.6000000119209289]'
   - operator: ge
-    also: [gt, le, lt, fmod, remainder, floor_divide, trunc_divide]
+    also: [gt, le, lt, fmod, remainder, floor_divide]
     target: pt
     versions: ==2.13.*
     reason: 'A Python integer or a 0-d tensor that the other operand''s dtype cannot hold is wrapped into it, with no error.'
@@ -149,7 +124,6 @@ findings:
       fmod: {x: {dtype: uint8, values: [1]}, y: {dtype: int64, values: -1}, usage: {mixed: true}}
       remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true}}
       floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true}}
-      trunc_divide: {x: {dtype: uint8, values: [1]}, y: {dtype: int64, values: -1}, usage: {mixed: true}}
     expected: '[False]'
     observed: '[True]'
   - operator: xlogy
@@ -159,11 +133,63 @@ findings:
     reason: 'A Python number or a 0-d tensor is rounded to float16 first, and overflows there although the result would not.'
     severity: high
     through: [mixed]
-    symptoms: [inf]
     dtypes: [float16]
     when: np.abs(y) > 65504
+    behaves_as: reference(y=y * np.inf)
     example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true}}
     examples:
       xlog1py: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true}}
     expected: '[11.512925]'
     observed: '[inf]'
+  - operator: atan2
+    target: tf
+    versions: ==2.21.*
+    reason: 'A Python number is rounded to float16 first, and overflows there although the angle would not.'
+    severity: high
+    through: [mixed]
+    dtypes: [float16]
+    when: np.abs(x) > 65504
+    satisfies: got == 0
+    example: {y: {dtype: float16, values: [1.0]}, x: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: x}}
+    expected: '[1e-05]'
+    observed: '[0]'
+  - operator: div
+    also: [xlogy, xlog1py, divide_no_nan, mul]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A Python number is rounded to float16 first, and overflows there although the result would not.'
+    severity: high
+    through: [mixed]
+    dtypes: [float16]
+    when: np.abs(y) > 65504
+    behaves_as: reference(y=y * np.inf)
+    example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+    examples:
+      xlogy: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+      xlog1py: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+      divide_no_nan: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+      mul: {x: {dtype: float16, values: [0.0999755859375]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+    expected: '[1e-05]'
+    observed: '[0]'
+  - operator: ge
+    also: [gt, le, lt, minimum, remainder, true_divide, floor_divide]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, with no error.'
+    severity: high
+    through: [mixed]
+    symptoms: [inexact, wrong]
+    dtypes: [int8, uint8]
+    when: '(y < np.iinfo(dtypes[''x'']).min) | (y > np.iinfo(dtypes[''x'']).max)'
+    behaves_as: 'reference(x=x.astype(dtypes[''x'']), y=y.astype(dtypes[''x'']))'
+    example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    examples:
+      gt: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      le: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      lt: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      minimum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      true_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    expected: '[False]'
+    observed: '[True]'

@@ -1,5 +1,17 @@
 format: 1
 findings:
+  - operator: elu
+    target: ms
+    versions: ==2.10.*
+    reason: The vector loop has only five right digits for negative values.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: x < 0
+    within: 1e-5 * alpha
+    example: {x: {dtype: float32, values: [1.0, 1.0, 1.0, 1.0, 1.0, -0.346, 1.0, 1.0]}, alpha: 1.0}
+    expected: '[1, 1, 1, 1, 1, -0.2924875, 1, 1]'
+    observed: '[1, 1, 1, 1, 1, -0.29248977, 1, 1]'
   - operator: adaptive_avg_pool1d
     also: [adaptive_avg_pool2d]
     target: pd
@@ -44,5 +56,21 @@ findings:
     examples:
       gather_nd: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576, 1], values: 0}, depth: 1}
       embedding: {weight: {dtype: bfloat16, values: [[-0.12792969]]}, index: {dtype: int64, shape: [326, 2], values: 0}}
+    expected: '[68.75]'
+    observed: '[66]'
+  - operator: take
+    also: [gather_nd, embedding]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    computes_in: own
+    example: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}}
+    examples:
+      gather_nd: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576, 1], values: 0}, depth: 1}
+      embedding: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [288, 2], values: 0}}
     expected: '[68.75]'
     observed: '[66]'

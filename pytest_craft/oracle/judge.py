@@ -198,6 +198,8 @@ class Judge:
         for number, got in enumerate(observed):
             dtype = self.precision(outputs[0 if self.op.observe else number].dtype)
             comparison = self.expectation.compare(number, got, dtype)
+            if comparison and self.case.usage.mixed and got.dtype.kind in "iu":
+                comparison = _where_it_fits(comparison, reference.observed[number])
             if comparison:
                 found += values.faults(reference, "value", number, comparison, dtype, side)
                 unjudged += int(comparison.unjudged.sum())
@@ -344,6 +346,13 @@ class Judge:
 
 def _noted(convention: Convention, side: Target, check: Check = "value") -> Fault:
     return Fault("convention", side, check, detail=convention.fact)
+
+
+def _where_it_fits(comparison: Comparison, exact: Array) -> Comparison:
+    """An operand from outside the result's dtype may lead to a value outside it, for which no integer is right."""
+    lost = comparison.off & (comparison.expected != exact)
+    kept = comparison.off & ~lost
+    return replace(comparison, off=kept, wrong=kept, unjudged=comparison.unjudged | lost)
 
 
 def _is_mostly_gone(fault: Fault, rest: Fault | None) -> bool:
