@@ -38,7 +38,8 @@ def test_every_case_is_counted_as_judged_or_with_a_reason(search):
     assert counts["judged"] == result.compared
     assert counts["reasons"] == {"a side does not support it": result.cases - result.compared}
     assert counts["unjudged"] == result.cases - result.compared > 0
-    assert f"judged: values in {result.compared} of {result.cases} cases" in summary_lines([result])
+    (line,) = [each for each in summary_lines([result]) if each.startswith("judged: ")]
+    assert f"values in {result.compared} of {result.cases} cases" in line
 
 
 def test_a_result_that_rounding_could_explain_whatever_it_is_counts_as_unjudged(search):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from pytest_craft.program import codec, dtypes
+from pytest_craft.program import codec, dtypes, views
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.program.source import node_source
 from pytest_craft.program.tensor import Tensor, storage
@@ -19,7 +19,7 @@ from pytest_craft.runner import wire
 def tensors(draw):
     dtype = draw(st.sampled_from(dtypes.NAMES))
     data = draw(hnp.arrays(storage(dtype), hnp.array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=3)))
-    return dtypes.make(data, dtype, draw(st.booleans()))
+    return dtypes.make(data, dtype, draw(st.sampled_from(["", *views.NAMED])))
 
 
 def identity(tensor):

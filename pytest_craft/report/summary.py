@@ -13,6 +13,7 @@ from pytest_craft.report.model import distinct_findings
 from pytest_craft.report.text import counted, headline
 
 _MAX_LISTED = 10
+_CHECK_NOUNS = {"second_order": "second derivative", "mutation": "side effect", "alias": "aliased result"}
 _MODELS = ("craft::model::", "craft::subgraphs::", "craft::fuzz::")
 
 
@@ -71,13 +72,14 @@ def _seconds(results: Sequence[ItemResult]) -> Iterator[str]:
 def _judged(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
     checks = judged.totals(each.judged for each in results)
     shares = [
-        f"{check}s in {count:,} of {count + reasons.total():,} cases" for check, (count, reasons) in checks.items()
+        f"{_CHECK_NOUNS.get(check, check)}s in {count:,} of {count + reasons.total():,} cases"
+        for check, (count, reasons) in checks.items()
     ]
     if shares:
         yield f"judged: {', '.join(shares)}"
     for check, (_, reasons) in checks.items() if verbose else ():
         for reason, count in reasons.most_common():
-            yield f"  {counted(count, check)} not judged: {reason}"
+            yield f"  {counted(count, _CHECK_NOUNS.get(check, check))} not judged: {reason}"
 
 
 def _listed(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:

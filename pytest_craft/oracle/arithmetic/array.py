@@ -201,9 +201,9 @@ def result(run: Run, data: Any, *pullbacks: tuple[Any, Pullback]) -> Traced:
 
 def position_error(x: Any, positions: Array) -> Array:
     """How far a kernel for `x` may misplace these positions, which it computes in its accumulator's dtype."""
-    exact = np.zeros(positions.shape)
     if not isinstance(x, Traced) or x.run.mode not in (Mode.NOISY, Mode.TEXTBOOK):
-        return exact
+        return np.zeros(positions.shape, x.dtype)
+    exact = np.zeros(positions.shape)
     return x.run.move(exact, 2 * x.run.rounding.accumulator_unit * np.abs(positions), x.run.scatter(exact.shape))
 
 

@@ -88,7 +88,7 @@ def linear(x: Array, size: Sequence[int], align_corners: bool, scale: Scale = No
     for axis, old, new in _axes(x, size):
         source, unit = _source(old, new, align_corners, _scale_of(scale, axis), half_pixel)
         first, part = np.divmod(source.clip(0, (old - 1) * unit)[:, None], unit)
-        slip = position_error(x, source[:, None] / unit) * [-1, 1]
+        slip = position_error(x, source[:, None] / unit) * np.array([-1, 1], np.int8)
         x = _blend(x, axis, first + np.arange(2), np.hstack([unit - part, part]).astype(x.dtype) / unit + slip)
     return x
 
