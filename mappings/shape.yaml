@@ -111,6 +111,7 @@ operators:
       adjoint:
         params: {x: {tensor: [complex64, float32], rank: 2}}
         reference: np.conj(x.T)
+        view: true
         pt: torch.adjoint(x)
         tf: tf.transpose(x, conjugate=True)
         pd: {call: paddle.t(x).conj(), composed: true}

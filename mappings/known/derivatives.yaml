@@ -285,21 +285,6 @@ findings:
       slogdet.alias: {a: {dtype: float64, values: [[1.0]]}, usage: {derivative: forward-forward}}
     expected: '0'
     observed: '0.140625'
-  - operator: instance_norm
-    also: [layer_norm, batch_norm_training]
-    target: pt
-    versions: ==2.13.*
-    reason: 'The tangent treats the saved mean and variance as constants, so differentiating it again in forward mode is wrong.'
-    severity: high
-    check: second_order
-    through: [forward-forward]
-    symptoms: [inexact, wrong]
-    example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05, usage: {derivative: forward-forward}}
-    examples:
-      layer_norm: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, rank: 1, eps: 1.0e-05, usage: {derivative: forward-forward}}
-      batch_norm_training: {x: {dtype: float32, values: [[0.0], [0.0]]}, weight: {dtype: float32, values: [0.0]}, bias: {dtype: float32, values: [0.0]}, eps: 1.0e-05, usage: {derivative: forward-forward}}
-    expected: '[[[49.321774, -49.321774]]]'
-    observed: '[[[39.52847, -59.2927]]]'
   - operator: sparse_to_dense
     target: pt
     versions: ==2.13.*
@@ -307,7 +292,7 @@ findings:
     severity: high
     verdict: error
     check: second_order
-    through: [forward-forward]
+    through: [forward-forward, forward-reverse]
     symptoms: [RuntimeError]
     message: Cannot access data pointer of Tensor that
     example: {rows: {dtype: int64, values: [0]}, columns: {dtype: int64, values: [0]}, values: {dtype: float32, values: [0.0]}, shape: [1, 1], usage: {derivative: forward-forward}}
@@ -381,7 +366,7 @@ findings:
     expected: '[[[0.375]]]'
     observed: '[[[0]]]'
   - operator: var_mean
-    also: [layer_norm]
+    also: [layer_norm, group_norm, instance_norm]
     target: tf
     versions: ==2.21.*
     reason: 'The variance is taken about a mean with stop_gradient, which is right for the first derivative and wrong for the second.'
@@ -392,5 +377,68 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
     examples:
       layer_norm: {x: {dtype: float32, values: [[-0.32880732, 0.72162205]]}, weight: {dtype: float32, values: [1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, rank: 1, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
+      group_norm: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, groups: 1, weight: null, bias: null, eps: 0.001, other_format: false, usage: {derivative: reverse-reverse}}
+      instance_norm: {x: {dtype: float32, values: [[[0.0, 0.1]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
     expected: '[0]'
     observed: '[1.125]'
+  - operator: batch_norm_training
+    also: [layer_norm, instance_norm]
+    target: pt
+    versions: ==2.13.*
+    reason: 'The tangent treats the saved mean and variance as constants, so differentiating it again in forward mode is wrong.'
+    severity: high
+    check: second_order
+    through: [forward-forward]
+    symptoms: [inexact, wrong]
+    example: {x: {dtype: float32, values: [[0.0], [1.0]]}, weight: null, bias: null, eps: 1.0e-05, other_format: false, usage: {derivative: forward-forward}}
+    examples: {layer_norm: {x: {dtype: float32, values: [[0.0, 1.0]]}, weight: null, bias: null, rank: 1, eps: 1.0e-05, usage: {derivative: forward-forward}}, instance_norm: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: forward-forward}}}
+    expected: '[[0.000187481], [-0.000187481]]'
+    observed: '[[2.4998498], [-3.749775]]'
+  - operator: det
+    target: pt
+    versions: ==2.13.*
+    reason: 'Where the matrix is singular or its singular values repeat, the tangent of the backward pass is NaN.'
+    severity: high
+    check: second_order
+    through: [forward-reverse]
+    symptoms: [nan]
+    example: {a: {dtype: float64, values: [[0.0, 0.0], [0.0, 0.0]]}, usage: {derivative: forward-reverse}}
+    expected: '[[-0.9374999999999997, -0.18749999999999992], [1.3124999999999996, 0.5624999999999999]]'
+    observed: '[[nan, nan], [nan, nan]]'
+  - operator: sparse_to_dense
+    target: pt
+    versions: ==2.13.*
+    reason: Forward mode fails inside the constructor of a sparse tensor.
+    severity: high
+    verdict: error
+    check: tangent
+    through: [forward]
+    symptoms: [RuntimeError]
+    message: Cannot access data pointer of Tensor that
+    example: {rows: {dtype: int64, values: [0]}, columns: {dtype: int64, values: [0]}, values: {dtype: float32, values: [0.0]}, shape: [1, 1], fill: 0, usage: {derivative: forward}}
+    expected: a result
+    observed: 'RuntimeError: Cannot access data pointer of Tensor that doesn''t have storage'
+  - operator: triangular_solve.lower
+    target: pt
+    versions: ==2.13.*
+    reason: 'The forward-mode formula is wrong for the transposed system, which the backward pass also solves.'
+    severity: high
+    check: second_order
+    through: [forward-reverse]
+    symptoms: [inexact, wrong]
+    example: {a: {dtype: float64, values: [[1.0, 0.0], [0.0, 1.0]]}, b: {dtype: float64, values: [[0.0], [0.0]]}, unit: false, usage: {derivative: forward-reverse}}
+    expected: '[[-0.5], [-0.3125]]'
+    observed: '[[-0.5625], [-0.5]]'
+  - operator: max_pool1d
+    target: tf
+    versions: ==2.21.*
+    reason: Forward mode raises on the explicit padding that the forward and the backward pass take.
+    severity: high
+    verdict: error
+    check: tangent
+    through: [forward]
+    symptoms: [ValueError]
+    message: Op passed string
+    example: {x: {dtype: float32, values: [[[0.0]]]}, kernel: 2, padding: 1, stride: 1, ceil_mode: false, dilation: 1, usage: {derivative: forward}}
+    expected: a result
+    observed: 'ValueError: Attr ''padding'' of ''MaxPoolGradGrad'' Op passed string ''EXPLICIT'' not in: "SAME", "VALID".'

@@ -172,7 +172,7 @@ findings:
     expected: '[1e-05]'
     observed: '[0]'
   - operator: ge
-    also: [gt, le, lt, minimum, remainder, true_divide, floor_divide]
+    also: [gt, le, lt, minimum, remainder, true_divide, floor_divide, maximum]
     target: tf
     versions: ==2.21.*
     reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, with no error.'
@@ -191,5 +191,6 @@ findings:
       remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       true_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      maximum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: -131}, usage: {mixed: true, scalar: y}}
     expected: '[False]'
     observed: '[True]'

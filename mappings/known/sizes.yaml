@@ -28,7 +28,7 @@ findings:
     expected: '[[[1]]]'
     observed: '[[[0]]]'
   - operator: take
-    also: [embedding]
+    also: [embedding, gather]
     target: pd
     versions: ==3.3.*
     reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
@@ -40,6 +40,7 @@ findings:
     example: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}}
     examples:
       embedding: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [288, 2], values: 0}}
+      gather: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}, axis: 0}
     expected: '[68.75]'
     observed: '[66]'
   - operator: take
@@ -59,7 +60,7 @@ findings:
     expected: '[68.75]'
     observed: '[66]'
   - operator: take
-    also: [gather_nd, embedding]
+    also: [gather_nd, embedding, gather]
     target: tf
     versions: ==2.21.*
     reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
@@ -72,5 +73,31 @@ findings:
     examples:
       gather_nd: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576, 1], values: 0}, depth: 1}
       embedding: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [288, 2], values: 0}}
+      gather: {x: {dtype: bfloat16, values: [0.0]}, index: {dtype: int64, shape: [576], values: 0}, axis: 0}
     expected: '[68.75]'
     observed: '[66]'
+  - operator: embedding_bag
+    target: pt
+    versions: ==2.13.*
+    reason: 'The gradients of repeated indices are added up in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    computes_in: own
+    example: {weight: {dtype: float16, values: [[0.0]]}, index: {dtype: int64, shape: [2517, 2], values: 0}, mode: sum, per_sample_weights: null, padding_idx: null, bags: rows, allow_fast_lookup: false}
+    expected: '[[575.5]]'
+    observed: '[[564]]'
+  - operator: layer_norm
+    target: pt
+    versions: ==2.13.*
+    reason: 'The gradients of the weight and the bias are added up over the rows in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    argument: [weight, bias]
+    computes_in: own
+    example: {x: {dtype: bfloat16, shape: [577, 1], values: 0.0}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, weight: null, eps: 1.0e-05}
+    expected: '[67]'
+    observed: '[64]'

@@ -34,17 +34,18 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]], view: transposed}, axis: 0, start: 0, length: 1}
     expected: '[[1.5, -0.5], [0, 0]]'
     observed: '[[1.5, 0], [-0.5, 0]]'
-  - operator: batch_norm.layer
+  - operator: batch_norm
     target: pt
     versions: ==2.13.*
-    reason: The backward pass reads running statistics as if they were contiguous.
+    reason: With running statistics that are not contiguous, the backward pass computes with other memory.
     severity: high
     check: gradient
     through: [view]
     symptoms: [wrong, inexact, nan, inf, finite]
-    example: {x: {dtype: float32, values: [[0.0, 0.0]]}, mean: {dtype: float32, values: [0.0, 0.0], view: stepped}, variance: {dtype: float32, values: [0.0, 0.0]}, weight: {dtype: float32, values: [0.0, 0.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, eps: 1.0e-05}
-    expected: '[0, 0]'
-    observed: '[-4.7300983e-24, 7.253143e-39]'
+    unstable: true
+    example: {x: {dtype: float32, values: [[1.0, 1.0, 1.0]]}, mean: {dtype: float32, values: [0.0, 0.0, 0.0]}, variance: {dtype: float32, values: [4.0, 4.0, 4.0], view: stepped}, weight: {dtype: float32, values: [1.0, 1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0, 0.0]}, eps: 1.0e-05}
+    expected: '[[0.74999905, -0.24999969, 0.99999875]]'
+    observed: whatever memory held
   - operator: max_unpool2d
     also: [max_unpool3d, max_unpool2d.layer, max_unpool3d.layer]
     target: pt
@@ -90,3 +91,15 @@ findings:
     example: {x: {dtype: float32, values: [[[[0.0, 0.0]], [[0.0, 0.0]]]], view: channels_last}, target: {dtype: int64, values: [[[0, 0]]]}, weight: null, ignore_index: -100, reduction: none}
     expected: a result
     observed: 'RuntimeError: grad_input must be contiguous'
+  - operator: int_matmul
+    target: pt
+    versions: ==2.13.*
+    reason: 'An operand with a stride of 0 is handed to oneDNN, which writes nothing, so the result is whatever memory held.'
+    severity: high
+    through: [expanded]
+    symptoms: [wrong]
+    dtypes: [int8]
+    unstable: true
+    example: {a: {dtype: int8, values: [[2, -7, 6, 1], [2, -7, 6, 1], [2, -7, 6, 1]], view: expanded}, b: {dtype: int8, values: [[-2, 9, 0], [9, -6, -3], [-6, 3, 4], [6, 2, 8]]}}
+    expected: '[[-97, 80, 53], [-97, 80, 53], [-97, 80, 53]]'
+    observed: '[[0, 0, 1933075456], [32766, -1090199840, 22100], [0, 4, 13]]'

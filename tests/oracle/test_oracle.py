@@ -240,6 +240,13 @@ def test_the_wide_reference_has_more_digits_than_float64(name, exact):
         assert abs(to_mpf(value) / exact(mpmath.mpf(0.3)) - 1) < 2 * np.finfo(np.longdouble).eps.astype(float)
 
 
+def test_the_slope_of_lgamma_is_right_beside_a_negative_pole():
+    x = np.array([0.5, -1 + 20 * 2.0**-53])
+    right = np.array([float(mpmath.digamma(each)) for each in x]) * cotangent((2,))
+    assert not faults("scipy.special.gammaln(x)", scipy.special.gammaln(x), right, x=x)
+    assert verdicts("scipy.special.gammaln(x)", scipy.special.gammaln(x), right * [1.01, 1], x=x) == {"defect"}
+
+
 def test_a_group_that_is_summed_term_by_term_agrees_and_a_one_pass_variance_does_not():
     x = np.full((1, 8, 16, 16), 1.3, "float32")
     x.flat[::16] = np.random.default_rng(0).uniform(0, 1.3, 128)

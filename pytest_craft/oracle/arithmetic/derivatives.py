@@ -41,6 +41,13 @@ def _beta_density(a: Any, b: Any, x: Any) -> Any:
     return np.exp(special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - log_beta)
 
 
+def _digamma(x: Any) -> Any:
+    """By reflection below zero, where SciPy's own is an input ulp or two away, which beside a pole is a lot."""
+    pi = _like(_ROOT_PI**2, x)
+    series = special.digamma(np.where(x < 0, 1 - x, x))
+    return np.where(x < 0, series - pi / np.tan(pi * (x - np.rint(x))), series)
+
+
 def _trigamma(x: Any) -> Any:
     """By reflection below zero, where SciPy would add one term for each integer."""
     pi = _like(_ROOT_PI**2, x)
@@ -105,10 +112,10 @@ PARTIALS: dict[Any, tuple[Partial | None, ...]] = {
     special.erfcx: (lambda x, y: 2 * x * y - _like(2 / _ROOT_PI, y),),
     special.erfinv: (lambda x, y: 1 / _erf_slope(y),),
     special.expit: (lambda x, y: y * (1 - y),),
-    special.gamma: (lambda x, y: y * special.digamma(x),),
+    special.gamma: (lambda x, y: y * _digamma(x),),
     special.gammainc: (None, lambda a, x, y: _gamma_density(a, x)),
     special.gammaincc: (None, lambda a, x, y: -_gamma_density(a, x)),
-    special.gammaln: (lambda x, y: special.digamma(x),),
+    special.gammaln: (lambda x, y: _digamma(x),),
     special.i0: (lambda x, y: special.i1(x),),
     special.i0e: (lambda x, y: special.i1e(x) - np.sign(x) * y,),
     special.i1: (lambda x, y: special.i0(x) - _over_x(y, x),),
