@@ -13,6 +13,7 @@ from pytest_craft.oracle import fast_path, inputs
 from pytest_craft.oracle.effects import mutation_faults
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, holds, quiet, values_of
+from pytest_craft.oracle.sampling import sample_faults
 from pytest_craft.oracle.verdict import DEATHS, ORDINARY, Fault, Rule
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case
@@ -208,7 +209,9 @@ class Trial:
         if faults is not None:
             return faults
         if judge:
-            faults = judge.faults(side, outcome, is_cleared)
+            faults = sample_faults(self.op, case, side, outcome)
+            if faults is None:
+                faults = judge.faults(side, outcome, is_cleared)
         else:
             faults = self._unreferenced(case, side, outcome)
         memo[side, case.digest] = outcome, faults

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pytest_craft.program.sample import Sample
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.program.usage import PLAIN, Usage
 
@@ -45,6 +46,8 @@ class Case:
     after: Case | None = None
     #: For a single call, how it is made.
     usage: Usage = PLAIN
+    #: For a call whose whole reference is dear, the part to judge first. It is no part of the case's identity.
+    sample: Sample | None = None
 
     @classmethod
     def call(cls, operator: str, args: Mapping[str, Any], wrt: tuple[str, ...] = (), outside: str = "") -> Case:

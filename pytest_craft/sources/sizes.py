@@ -10,7 +10,7 @@ import math
 import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,8 +18,10 @@ from pytest_craft.catalog.schema import BATCH, Operator
 from pytest_craft.oracle.arithmetic.run import Rounding
 from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.reference import NoReferenceError, Reference
+from pytest_craft.oracle.sampling import independent_axis, sampled
 from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case
+from pytest_craft.program.sample import Sample
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.sources.model_shapes import recorded_calls
 from pytest_craft.strategies.edges import is_principal
@@ -59,6 +61,10 @@ LIMITS = {
 }
 #: A gradient may cost this many times what the value may. And LAPACK does this much more for each byte.
 _GRADIENT, _FACTORISATION = 3, 3
+#: A call whose sample is wrong is judged whole, which may take this many times the limit of memory.
+_WHOLE = 6
+#: The length at which axes are tried for independence.
+_PROBE = 19
 
 
 @dataclass(frozen=True)
@@ -67,10 +73,23 @@ class Stretch:
 
     letters: tuple[str, ...] = ()
     shape: tuple[int | None, ...] = ()
+    #: The part of its cases that is judged. Seeds are made from the `repr`, and must not depend on this.
+    sample: Sample | None = field(default=None, repr=False)
 
     @property
     def axes(self) -> int:
         return len(self.letters) + self.shape.count(None)
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return _ONE_AXIS if self.axes == 1 else _SEVERAL_AXES
+
+    def fits(self, case: Case, length: int) -> bool:
+        """Whether the axes of the sample have this length in the case. An option may have moved them."""
+        for name, axis in self.sample.inputs if self.sample else ():
+            if name not in case.tensors or case.tensors[name].shape[axis : axis + 1] != (length,):
+                return False
+        return True
 
     def wishes(self, sampler: Sampler, length: int) -> dict[str, Any]:
         op = sampler.op
@@ -156,13 +175,27 @@ class Sizes:
         for stretch, most in self._wanted(dtype):
             if stretch.letters == (BATCH,) and self.op.accuracy == "normwise" and not self.is_deep:
                 most = MEDIUM  # Kernels call LAPACK once for each matrix, so a longer batch reaches no other code.
-            length = self._affordable(stretch, min(most, self.limits.length))
-            if length > _SHORTEST and (stretch, length) not in found:
-                found[stretch, length] = self._case(stretch, length, dtype)
+            for each, length in self._reached(stretch, min(most, self.limits.length)):
+                if length > _SHORTEST and (each, length) not in found:
+                    found[each, length] = self._case(each, length, dtype)
         cases = list(filter(None, found.values()))
         if self.op.shipped and not self.salt and dtype in _MODEL_DTYPES[: 1 + self.is_deep]:
             cases += itertools.islice(self._as_in_models(dtype), _MODEL_CALLS if self.is_deep else 1)
         return cases
+
+    def _reached(self, stretch: Stretch, most: int) -> Iterator[tuple[Stretch, int]]:
+        """The greatest length that is judged whole, and in a deep search a greater one of which a sample is."""
+        length = self._affordable(stretch, most)
+        yield stretch, length
+        if not self.is_deep or length >= min(most, stretch.lengths[-1]):
+            return
+        sampler, layout = self._layout(stretch, _PROBE, self.op.dtypes[0])
+        sample = layout and independent_axis(self.op, sampler.case(layout), _PROBE)
+        if sample:
+            in_part = replace(stretch, sample=sample)
+            further = self._affordable(in_part, most)
+            if further > length:
+                yield in_part, further
 
     def _as_in_models(self, dtype: str) -> Iterator[Case]:
         """With the shapes and options of the shipped traces, from the largest that the limits allow."""
@@ -210,7 +243,7 @@ class Sizes:
         """The greatest length up to `most` whose cost is within the limits."""
         costs = self._costs.setdefault(stretch, {})
         reached: list[int] = []
-        for length in _ONE_AXIS if stretch.axes == 1 else _SEVERAL_AXES:
+        for length in stretch.lengths:
             if length > most:
                 break
             if length not in costs:
@@ -228,11 +261,19 @@ class Sizes:
         inputs = 8 * sum(each.size for each in slots)
         if layout is None or inputs > self.limits.memory or not any(max(e.shape, default=0) >= length for e in slots):
             return math.inf
-        reference = self._reference(sampler.case(layout))
+        case = judged = sampler.case(layout)
+        if not stretch.fits(case, length):
+            return math.inf
+        if stretch.sample:
+            judged = sampled(case, stretch.sample)
+        reference = self._reference(judged)
         if not self._is_warm:
             _judging(reference)  # A first call also imports and caches.
             self._is_warm = True
-        memory = inputs + _memory_of(lambda: _judging(reference), self.limits.calls)
+        memory = _memory_of(lambda: _judging(reference), self.limits.calls)
+        if stretch.sample:
+            memory *= max(1, length / stretch.sample.length(judged.tensors) / _WHOLE)
+        memory += inputs
         if self.op.accuracy == "normwise":
             return _FACTORISATION * memory
         return memory
@@ -248,7 +289,7 @@ class Sizes:
         # Some backward kernels take quadratic time, which the reference's cost does not show.
         most = LONG if dtype in dtypes.HALVES else MEDIUM
         is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= most or self.is_deep)
-        case = sampler.case(layout, grad=is_cheap)
+        case = sampler.case(layout, grad=is_cheap and not stretch.sample)
         if case.wrt:
             evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)
             memory = _memory_of(lambda: evaluation.exact, _GRADIENT * self.limits.calls)
@@ -257,7 +298,9 @@ class Sizes:
         if self.op.lead and sampler.anything(0, 2) == 0:
             names = tuple(views.NAMED)
             case = in_view(self.op, case, self.op.lead, names[sampler.anything(0, len(names) - 1)])
-        return case
+        if not stretch.fits(case, length):
+            return None
+        return replace(case, sample=stretch.sample)
 
 
 def _predicted(costs: dict[int, float], reached: list[int], length: int) -> float:
