@@ -221,6 +221,7 @@ _BUILTIN = (
             r"\(Unimplemented\)",
             r"The Op \w+ doesn't have any grad op",
             r"The (data )?type of .* must be",
+            r"ranks are greater than \d|rank of input should be less than \d|dimensions for \w+ must be less than or",
             r"^NotImplementedError",
         ),
         other_names=("paddlepaddle",),

@@ -81,12 +81,12 @@ findings:
   - operator: eq
     target: pd
     versions: ==3.3.*
-    reason: A Python float is cast to the integer or boolean tensor's dtype before it is compared.
+    reason: A Python number is cast to the integer or boolean tensor's dtype before it is compared.
     severity: high
     through: [scalar]
     symptoms: [inexact, wrong]
     dtypes: [int32, int64, int16, int8, uint8, bool]
-    when: 'dtypes[''y''] == ''float64'''
+    when: 'dtypes[''y''] == ''float64'' or dtypes[''x''] == ''bool'''
     behaves_as: 'reference(y=y.astype(dtypes[''x'']))'
     example: {x: {dtype: int64, values: [2]}, y: {dtype: float64, values: 2.9}, usage: {mixed: true, scalar: y}}
     expected: '[False]'

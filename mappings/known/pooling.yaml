@@ -465,3 +465,14 @@ findings:
     example: {x: {dtype: float32, shape: [1, 1, 1, 5], values: 0.0}, kernel: [2, 4], padding: 1, stride: 1, ceil_mode: false, dilation: 2, as_layer: false}
     expected: a result
     observed: '`(out[0], np.take_along_axis(x.reshape(*x.shape[:2], -1), out[1].reshape(*x.shape[:2], -1), -1), out[1] >= 0)` raised In'
+  - operator: avg_pool3d
+    target: pd
+    versions: ==3.3.*
+    reason: The sum of a window overflows float16 before it is divided.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, shape: [1, 1, 3, 3, 3], values: 40000.0}, kernel: [3, 2, 3], padding: 1, stride: 3, ceil_mode: true, count_include_pad: true, divisor: 2, other_format: false}
+    expected: '[[[[[80000, 40000], [80000, 40000]], [[40000, 20000], [40000, 20000]]]]]'
+    observed: '[[[[[inf, inf], [inf, inf]], [[inf, inf], [inf, inf]]]]]'

@@ -261,3 +261,14 @@ findings:
     example: {x: {dtype: float32, values: [-inf, 0.0]}, axis: 0}
     expected: '[-inf, 0]'
     observed: '[-1.7976931348623157e+308, 0]'
+  - operator: cumulative_trapezoid
+    target: pt
+    versions: ==2.13.*
+    reason: Sums overflow float16 before they are halved.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {y: {dtype: float16, values: [40000.0, 40000.0]}, x: null, dx: 1.0, axis: 0}
+    expected: '[40000]'
+    observed: '[inf]'

@@ -101,3 +101,16 @@ findings:
     example: {x: {dtype: bfloat16, shape: [577, 1], values: 0.0}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, weight: null, eps: 1.0e-05}
     expected: '[67]'
     observed: '[64]'
+  - operator: grid_sample
+    target: pt
+    versions: ==2.13.*
+    reason: 'The gradients of all the points that sample a pixel are added up in half precision, and the sum stalls.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    argument: [x]
+    computes_in: own
+    example: {x: {dtype: bfloat16, values: [[[[0.0]]]]}, grid: {dtype: bfloat16, shape: [1, 288, 2, 2], values: 0.0}, mode: nearest, padding_mode: zeros, align_corners: false}
+    expected: '[[[[68.75]]]]'
+    observed: '[[[[66]]]]'

@@ -103,3 +103,40 @@ findings:
     example: {a: {dtype: int8, values: [[2, -7, 6, 1], [2, -7, 6, 1], [2, -7, 6, 1]], view: expanded}, b: {dtype: int8, values: [[-2, 9, 0], [9, -6, -3], [-6, 3, 4], [6, 2, 8]]}}
     expected: '[[-97, 80, 53], [-97, 80, 53], [-97, 80, 53]]'
     observed: '[[0, 0, 1933075456], [32766, -1090199840, 22100], [0, 4, 13]]'
+  - operator: getitem
+    also: [masked_select.slices]
+    target: pd
+    versions: ==3.3.*
+    reason: An index tensor after a slice is applied to the first axis if the tensor is not contiguous.
+    severity: high
+    check: shape
+    through: [view]
+    symptoms: [shape]
+    example: {x: {dtype: complex64, shape: [2, 2, 3, 2], values: 0.0+0.0j, view: stepped}, index: {dtype: int64, values: [0]}, before: 0, new: 0, between: 1, after: 0, again: 1}
+    examples: {masked_select.slices: {x: {dtype: bfloat16, values: [[0.0, 0.0]], view: permuted}, mask: {dtype: bool, values: [false, false]}, axis: 1}}
+    expected: 'shape [2, 1, 2]'
+    observed: 'shape [3, 1, 2]'
+  - operator: masked_select.slices
+    target: pd
+    versions: ==3.3.*
+    reason: An index tensor after a slice is applied to the first axis if the tensor is not contiguous.
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [IndexError]
+    message: The element of Index must be less than the size of input dim
+    example: {x: {dtype: complex64, values: [[0.0+0.0j, 0.0+0.0j]], view: rows}, mask: {dtype: bool, values: [false, true]}, axis: 1}
+    expected: a result
+    observed: 'IndexError: (OutOfRange) The element of Index must be less than the size of input dim size of axis which is 1, but recei'
+  - operator: batch_norm_training
+    target: pt
+    versions: ==2.13.*
+    reason: 'With a weight that is not contiguous, the backward pass computes with other memory.'
+    severity: high
+    check: gradient
+    through: [view]
+    symptoms: [wrong, inexact, nan, inf, finite]
+    unstable: true
+    example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, weight: {dtype: float32, values: [0.0, 0.0], view: stepped}, bias: null, eps: 1.0e-05, other_format: false}
+    expected: '[[0, 0], [0, 0]]'
+    observed: '[[-0.0, -15218.461], [0, 15218.461]]'
