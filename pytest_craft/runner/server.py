@@ -95,10 +95,14 @@ def _supervise(control: socket.socket, adapter: ModuleType, config: Config) -> N
         SPAWN: partial(_serve, adapter, config),
         SPAWN_SCRIPT: _run_script,
     }
-    child = 0
+    child, runners = 0, 0
     try:
         while True:
             command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+            if command == SPAWN:
+                runners += 1
+                if runners == 2:
+                    _import_lazy_modules(adapter)
             if command in tasks:
                 child = _fork(control, descriptors[0], tasks[command])
                 wire.send(control, {"pid": child})
@@ -110,6 +114,14 @@ def _supervise(control: socket.socket, adapter: ModuleType, config: Config) -> N
     finally:
         if child:
             _end(child)
+
+
+def _import_lazy_modules(adapter: ModuleType) -> None:
+    """A run that needs a second runner may need hundreds, and each would import these again."""
+    for name in getattr(adapter, "LAZY_MODULES", ()):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+    gc.freeze()
 
 
 def _end(child: int) -> int:

@@ -7,7 +7,9 @@ import gc
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
+
+from threadpoolctl import ThreadpoolController
 
 from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.schema import Operator
@@ -48,7 +50,8 @@ def check_operator(
 
     def attempt() -> ItemResult:
         task = Task(op.family, op.name, partial(OperatorSource, plan=engine.memory[Plan]), patient=op.shipped)
-        with _collecting_seldom():
+        # On the reference's small matrices further threads only spin, and take the runners' cores.
+        with _collecting_seldom(), _thread_pools().limit(limits=1, user_api="blas"):
             return task.result(Context(engine, {op.name: op}, seconds), pair)
 
     if Plan not in engine.memory or engine.memory[Plan].op is not op:
@@ -64,6 +67,11 @@ def check_operator(
         cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
         result.outcome, result.message = "error", cause
     return result
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @contextlib.contextmanager

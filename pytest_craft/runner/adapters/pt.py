@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import importlib
 from collections.abc import Callable
 from typing import Any
 
@@ -13,10 +11,8 @@ import torch
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
 
 STATE = {"device": "cpu"}
-
-with contextlib.suppress(ImportError):
-    # Forward mode loads this at its first call, which would cost every new runner a third of a second.
-    importlib.import_module("torch._decomp.decompositions_for_jvp")
+#: Backward and forward mode load these at their first call.
+LAZY_MODULES = ("torch.fx.experimental.symbolic_shapes", "torch._decomp.decompositions_for_jvp", "torch._dynamo")
 
 
 def setup(variant: str) -> dict[str, Any]:
