@@ -2,7 +2,8 @@
 format: 1
 templates:
   - &window {stride: {int: [1, 3]}, padding: {int: [0, 2]}, dilation: {int: [1, 2]}}
-  # Whether the API is called with the channels last, where it takes both formats. TensorFlow's own CPU kernels take only that one.
+  # Whether the API is called in its other format: Paddle with the channels last, and tf.nn with the channels first.
+  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32.
   - &format {other_format: {choice: [false, true], default: false}}
   - &options
     bias: {tensor: float, dtype: x, shape: [groups * O], optional: true}
@@ -21,7 +22,7 @@ templates:
     H: ["max(1, dilation * (KH - 1) + 1 - 2 * padding)", 6+]
     W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 6+]
   - &zeros Whether a zero, or the padding, times an infinity or NaN gives NaN depends on the algorithm.
-  - &plain groups == 1 and dilation == 1
+  - &plain groups == 1 and (dilation == 1 or dtypes['x'] == 'float32')
   - &conv
     reference: ref.windows.conv(x, weight, bias, stride, padding, dilation, groups)
     conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, groups)", fact: *zeros}]
@@ -44,11 +45,13 @@ operators:
     params: &conv1d
       x: {tensor: float, shape: [N, groups * C, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KW]}
-      <<: *options
+      <<: [*options, *format]
     sizes: {<<: *channels, KW: [1, 4], W: ["max(1, dilation * (KW - 1) + 1 - 2 * padding)", 12+]}
     pt: torch.nn.functional.conv1d(x, weight, bias, stride, padding, dilation, groups)
     tf: &tf_conv1d
       call: >
+        tf.nn.conv1d(tf.pad(x, [[0, 0], [0, 0], [padding] * 2]), permute(weight, [2, 1, 0]), stride, 'VALID', 'NCW', dilation)
+        + (0 if bias is None else tf.reshape(bias, [weight.shape[0], 1])) if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), permute(weight, [2, 1, 0]), stride,
         'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
       note: Takes only 'SAME' or 'VALID' padding and no bias. Groups follow from the filter's shape.
@@ -78,11 +81,13 @@ operators:
     params: &conv2d
       x: {tensor: float, shape: [N, groups * C, H, W]}
       weight: {tensor: float, dtype: x, shape: [groups * O, C, KH, KW]}
-      <<: *options
+      <<: [*options, *format]
     sizes: *plane
     pt: torch.nn.functional.conv2d(x, weight, bias, stride, padding, dilation, groups)
     tf: &tf_conv2d
       call: >
+        tf.nn.conv2d(x, permute(weight, [2, 3, 1, 0]), stride, [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW', dilation)
+        + (0 if bias is None else tf.reshape(bias, [weight.shape[0], 1, 1])) if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv2d(channels_last(x), permute(weight, [2, 3, 1, 0]), stride,
         [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
         + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
@@ -129,6 +134,9 @@ operators:
     pt: torch.nn.functional.conv3d(x, weight, bias, stride, padding, dilation, groups)
     tf: &tf_conv3d
       call: >
+        tf.nn.conv3d(tf.pad(x, [[0, 0], [0, 0], *[[padding] * 2] * 3]), permute(weight, [2, 3, 4, 1, 0]), [1, 1, *[stride] * 3], 'VALID',
+        'NCDHW', [1, 1, *[dilation] * 3]) + (0 if bias is None else tf.reshape(bias, [weight.shape[0], 1, 1, 1]))
+        if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), permute(weight, [2, 3, 4, 1, 0]),
         [1, *[stride] * 3, 1], 'VALID', dilations=[1, *[dilation] * 3, 1]) + (0 if bias is None else tf.reshape(bias, weight.shape[:1])))
       when: *plain
@@ -167,18 +175,43 @@ operators:
     tf: channels_first(tf.nn.conv2d(channels_last(x), permute(weight, [2, 3, 1, 0]), stride, 'SAME'))
     pd: paddle.nn.functional.conv2d(x, weight, stride=stride, padding='SAME')
     ms: mindspore.ops.conv2d(x, weight, stride=stride, pad_mode='same')
+    forms:
+      transposed:
+        note: The output is stride times as long as the input, on each of one to three axes.
+        params:
+          x: {tensor: float, rank: [3, 5]}
+          outputs: {int: [1, 2]}
+          kernel: {int: [1, 4]}
+          weight: {tensor: float, dtype: x, shape: "(x.shape[1], outputs) + (kernel,) * (x.ndim - 2)", finite: true}
+          stride: {int: [1, 3]}
+        sizes: {}
+        reference: ref.windows.conv_transpose_same(x, weight, stride)
+        conventions: [{when: not np.isfinite(x).all(), fact: *zeros}]
+        pt: {missing: The padding is given as a number.}
+        tf: >-
+          channels_first(tf.nn.conv1d_transpose(channels_last(x), permute(weight, [2, 1, 0]),
+          [x.shape[0], x.shape[2] * stride, outputs], stride, 'SAME') if len(x.shape) == 3
+          else tf.nn.conv2d_transpose(channels_last(x), permute(weight, [2, 3, 1, 0]),
+          [x.shape[0], *np.multiply(x.shape[2:], stride).tolist(), outputs], stride, 'SAME') if len(x.shape) == 4
+          else tf.nn.conv3d_transpose(channels_last(x), permute(weight, [2, 3, 4, 1, 0]),
+          [x.shape[0], *np.multiply(x.shape[2:], stride).tolist(), outputs], stride, 'SAME'))
+        pd: &tf_rule {missing: The form follows TensorFlow's rule for the size and the padding.}
+        ms: *tf_rule
 
   depthwise_conv2d:
     params:
       x: {tensor: float, shape: [N, C, H, W]}
       weight: {tensor: float, dtype: x, shape: [C * O, 1, KH, KW]}
-      <<: *window
+      <<: [*window, *format]
     sizes: *plane
     reference: ref.windows.conv(x, weight, None, stride, padding, dilation, x.shape[1])
     conventions: [{when: "ref.windows.zero_products(x, weight, stride, padding, dilation, x.shape[1])", fact: *zeros}]
     pt: torch.nn.functional.conv2d(x, weight, None, stride, padding, dilation, x.shape[1])
     tf:
       call: >
+        tf.nn.depthwise_conv2d(x, tf.reshape(permute(weight, [2, 3, 1, 0]), [*weight.shape[2:], x.shape[1], -1]), [1, 1, stride, stride],
+        [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW', [dilation] * 2)
+        if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.depthwise_conv2d(channels_last(x), tf.reshape(permute(weight, [2, 3, 1, 0]), [*weight.shape[2:], x.shape[1], -1]),
         [1, stride, stride, 1], [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=[dilation] * 2))
       when: stride == 1 or dilation == 1
@@ -195,6 +228,10 @@ operators:
     pt: torch.nn.functional.conv_transpose1d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
+        tf.nn.conv1d_transpose(x, permute(weight, [2, 1, 0]),
+        [x.shape[0], weight.shape[1], (x.shape[2] - 1) * stride + (weight.shape[2] - 1) * dilation + 1 + output_padding], stride, 'VALID',
+        'NCW', dilation)[..., padding:-padding or None] + (0 if bias is None else tf.reshape(bias, [weight.shape[1], 1]))
+        if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv1d_transpose(channels_last(x), permute(weight, [2, 1, 0]),
         [x.shape[0], (x.shape[2] - 1) * stride + (weight.shape[2] - 1) * dilation + 1 + output_padding, weight.shape[1]], stride, 'VALID',
         dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[..., padding:-padding or None]
@@ -224,6 +261,10 @@ operators:
     pt: torch.nn.functional.conv_transpose2d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
+        tf.nn.conv2d_transpose(x, permute(weight, [2, 3, 1, 0]), [x.shape[0], weight.shape[1],
+        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist()],
+        stride, [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW', dilation)
+        + (0 if bias is None else tf.reshape(bias, [weight.shape[1], 1, 1])) if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv2d_transpose(channels_last(x), permute(weight, [2, 3, 1, 0]), [x.shape[0],
         *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist(),
         weight.shape[1]], stride, [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)
@@ -269,6 +310,10 @@ operators:
     pt: torch.nn.functional.conv_transpose3d(x, weight, bias, stride, padding, output_padding, groups, dilation)
     tf:
       call: >
+        tf.nn.conv3d_transpose(x, permute(weight, [2, 3, 4, 1, 0]), [x.shape[0], weight.shape[1],
+        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding).tolist()],
+        stride, 'VALID', 'NCDHW', dilation)[(..., *[slice(padding, -padding or None)] * 3)]
+        + (0 if bias is None else tf.reshape(bias, [weight.shape[1], 1, 1, 1])) if other_format and x.dtype == tf.float32 else
         channels_first(tf.nn.conv3d_transpose(channels_last(x), permute(weight, [2, 3, 4, 1, 0]), [x.shape[0],
         *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding).tolist(), weight.shape[1]],
         stride, 'VALID', dilations=dilation) + (0 if bias is None else tf.reshape(bias, weight.shape[1:2])))[

@@ -117,6 +117,19 @@ operators:
     tf: tf.linspace(tf.constant(start, dtype), tf.constant(stop, dtype), steps)
     pd: paddle.linspace(start, stop, steps, dtype)
     ms: mindspore.ops.linspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps)
+    forms:
+      vectors:
+        params: &ends
+          start: {tensor: *real, rank: [1, 2], range: [-3.3, 3.1]}
+          stop: {tensor: *real, dtype: start, shape: start, range: [-3.3, 3.1]}
+          steps: {int: [1, 9]}
+          axis: {axis: start.ndim + 1}
+        returns: start
+        reference: ref.shape.linspace(start, stop, steps, axis)
+        pt: &scalar_ends {missing: The ends are scalars.}
+        tf: tf.linspace(start, stop, steps, axis=axis)
+        pd: *scalar_ends
+        ms: *scalar_ends
   logspace:
     params:
       start: {float: [-3.3, 3.1]}
@@ -135,6 +148,15 @@ operators:
         mindspore.ops.logspace(mindspore.Tensor(start, dtype_of(dtype)), mindspore.Tensor(stop, dtype_of(dtype)), steps, base,
         dtype=dtype_of(dtype))
       when: endpoint
+    forms:
+      vectors:
+        params: {<<: *ends, base: [10, 2]}
+        returns: start
+        reference: base ** ref.shape.linspace(start, stop, steps, axis)
+        pt: *scalar_ends
+        tf: tf.experimental.numpy.logspace(start, stop, steps, base=base, dtype=start.dtype, axis=axis)
+        pd: *scalar_ends
+        ms: *scalar_ends
 
   # Matrices and masks
   eye:

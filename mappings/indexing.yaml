@@ -515,6 +515,25 @@ operators:
     ms: mindspore.ops.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
     conventions:
       - {targets: ms, when: np.isinf(x).any() or np.isinf(values).any(), fact: ops.diagonal_scatter is documented not to support infinities.}
+    forms:
+      band:
+        note: Several diagonals, the highest first. align says where the shorter ones lie in their rows, above and below the main one.
+        params:
+          x: *matrices
+          lower: {int: [1 - N, M - 2]}
+          upper: {int: [lower + 1, M - 1]}
+          values: {<<: *like, shape: [..., upper - lower + 1, "min(N + min(upper, 0), M - max(lower, 0))"]}
+          align: [RIGHT_LEFT, LEFT_RIGHT, LEFT_LEFT, RIGHT_RIGHT]
+          blank: bool  # Whether the rest of the matrix is zero.
+        sizes: {N: [2, 4+], M: [2, 4+]}
+        reference: ref.indexing.band_scatter(np.zeros_like(x) if blank else x, values, lower, upper, align)
+        conventions: []
+        pt: &one_diagonal {missing: It writes one diagonal.}
+        tf: >-
+          tf.linalg.set_diag(x, values, k=(lower, upper), align=align) if not blank else
+          tf.linalg.diag(values, k=(lower, upper), num_rows=x.shape[-2], num_cols=x.shape[-1], padding_value=tf.cast(0, x.dtype), align=align)
+        pd: *one_diagonal
+        ms: *one_diagonal
   tril:
     params: {x: *matrices, offset: *offset}
     sizes: *sides

@@ -281,6 +281,26 @@ operators:
           layer(paddle.nn.Linear(weight.shape[1], weight.shape[0], bias_attr=False if bias is None else None),
           weight=permute(weight, [1, 0]), bias=bias)(x)
         ms: layer(mindspore.nn.Dense(weight.shape[1], weight.shape[0], has_bias=bias is not None), weight=weight, bias=bias)(x)
+      adapted:
+        note: A low-rank product, scaled by alpha over the rank, is added to the weight. An activation follows.
+        params:
+          x: &finite {tensor: float32, shape: [N, I], finite: true}
+          weight: {<<: *finite, shape: [O, I]}
+          bias: {<<: *finite, shape: [O], optional: true}
+          rank: {int: [1, 3]}
+          down: {<<: *finite, shape: [I, rank]}
+          up: {<<: *finite, shape: [rank, O]}
+          alpha: [null, 1, 8]
+          activation: [linear, relu, tanh, sigmoid]
+        reference: ref.sequence.activated(x @ (weight.T + (alpha or rank) / rank * (down @ up)) + (0 if bias is None else bias), activation)
+        pt: &no_adapter {missing: The layer has no low-rank adapter.}
+        tf:
+          call: >-
+            layer(tf.keras.layers.Dense(weight.shape[0], activation, bias is not None, lora_rank=rank, lora_alpha=alpha),
+            kernel=permute(weight, [1, 0]), bias=bias, lora_kernel_a=down, lora_kernel_b=up)(x)
+          slow: true
+        pd: *no_adapter
+        ms: *no_adapter
   bilinear:
     params:
       x: {tensor: float, shape: [N, I], finite: true}
@@ -432,6 +452,18 @@ operators:
       note: The default solves the normal equations, which squares the condition number.
     pd: {call: "paddle.linalg.lstsq(a, b, driver=driver)[0]", dtypes: float}
     ms: mindspore.scipy.linalg.lstsq(a, b, driver=driver)[0]
+    forms:
+      ridge:
+        params:
+          a: {tensor: [float32, float64], shape: [..., N, M], structure: invertible}
+          b: {tensor: [float32, float64], dtype: a, shape: [..., N, K], finite: true}
+          penalty: [0.5, 4.0, 0.0]
+        grad: false
+        reference: ref.linalg.ridge(a, b, penalty)
+        pt: &no_penalty {missing: It takes no penalty.}
+        tf: tf.linalg.lstsq(a, b, penalty)
+        pd: *no_penalty
+        ms: *no_penalty
 
   # Decompositions
   lu:

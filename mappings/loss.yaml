@@ -26,6 +26,17 @@ templates:
     when: np.isinf(x).any()
     fact: With an infinite input, the documented formula holds 0 * inf or inf - inf.
   no_losses: &no_losses {when: x.size == 0 and reduction == 'mean', fact: The mean of no losses is 0 / 0.}
+  # Keras also takes probabilities in place of logits, with the classes on any axis. The operator's own stay on the last.
+  class_axis: &class_axis [-1, 0]
+  distributions: &distributions {tensor: [float32, float64], shape: [N, C], structure: probabilities}
+  of_probabilities: &of_probabilities
+    sizes: {N: [1, 4+], C: [2, 5+]}
+    conventions:
+      - when: np.any(np.minimum(x, 1 - x) < 2e-7)
+        fact: Keras clips probabilities to [1e-7, 1 - 1e-7], as the dtype rounds those bounds.
+    pt: &takes_logits {missing: It takes logits.}
+    pd: {missing: The form follows Keras's clipping and normalisation.}
+    ms: *takes_logits
 defaults:
   conventions: [*no_losses]
 operators:
@@ -51,6 +62,13 @@ operators:
     ms: mindspore.ops.cross_entropy(x, cast(target, 'int32'), weight, ignore_index, reduction, smoothing)
     forms:
       layer: {pt: "torch.nn.CrossEntropyLoss(weight, ignore_index=ignore_index, reduction=reduction, label_smoothing=smoothing)(x, target)"}
+      probabilities:
+        <<: *of_probabilities
+        params: {x: *distributions, target: {tensor: int64, shape: [N], index: C}, axis: *class_axis, reduction: *reduction}
+        reference: ref.loss.nll(np.log(x / x.sum(1, keepdims=True)), target, None, -100, reduction)
+        tf: >-
+          tf.keras.losses.SparseCategoricalCrossentropy(reduction=reduction, axis=axis, dtype=x.dtype.name)
+          (target, x if axis else tf.transpose(x))
   soft_cross_entropy:
     params:
       x: *rows
@@ -75,6 +93,19 @@ operators:
       call: mindspore.ops.cross_entropy(x, target, weight, reduction=reduction, label_smoothing=smoothing)
       dtypes: [float16, float32]
       note: A target of any other dtype is taken for class indices.
+    forms:
+      probabilities:
+        <<: *of_probabilities
+        params:
+          x: *distributions
+          target: {<<: *distributions, dtype: x, grad: false}
+          smoothing: *smoothing
+          axis: *class_axis
+          reduction: *reduction
+        reference: ref.loss.reduce(ref.loss.soft_cross_entropy(np.log(x), target, smoothing), reduction)
+        tf: >-
+          tf.keras.losses.CategoricalCrossentropy(False, smoothing, axis, reduction=reduction, dtype=x.dtype.name)
+          (target if axis else tf.transpose(target), x if axis else tf.transpose(x))
   nll_loss:
     params: *classes
     reference: ref.loss.nll(x, target, weight, ignore_index, reduction, smoothing)
@@ -202,6 +233,24 @@ operators:
       when: *sharp
       defaults: {reduction: sum}
     ms: {missing: mindspore.nn.FocalLoss is another function that has no alpha.}
+    forms:
+      probabilities:
+        <<: *of_probabilities
+        params:
+          x: {tensor: [float32, float64], shape: [N, C], range: [0, 1]}
+          target: *probability
+          alpha: [0.25, 0.5]
+          gamma: [2.0, 1.0]
+          balanced: bool
+          axis: *class_axis
+          reduction: *reduction
+        reference: ref.loss.reduce(ref.loss.binary_focal(x, target, alpha if balanced else None, gamma).mean(1), reduction)
+        pt: {missing: It is in torchvision.}
+        tf: >-
+          tf.keras.losses.BinaryFocalCrossentropy(balanced, alpha, gamma, axis=axis, reduction=reduction, dtype=x.dtype.name)
+          (target if axis else tf.transpose(target), x if axis else tf.transpose(x))
+        pd: *takes_logits
+        ms: {missing: mindspore.nn.FocalLoss is another function that has no alpha.}
   kl_div:
     params: {x: *x, target: *probability, reduction: [none, mean, sum, batchmean], log_target: {choice: [false, true], default: false}}
     reference: ref.loss.reduce(ref.loss.kl_div(x, target, log_target), reduction)
@@ -318,11 +367,20 @@ operators:
     forms:
       layer: {pt: "torch.nn.MultiLabelMarginLoss(reduction=reduction)(x, labels - 1)"}
   multilabel_soft_margin_loss:
-    params: {x: *rows, target: *probability, reduction: *reduction, weight: {<<: *class_weight, default: null}}
+    params:
+      x: *rows
+      target: *probability
+      reduction: *reduction
+      weight: {<<: *class_weight, default: null}
+      other_format: {choice: [false, true], default: false}  # Whether Keras is given the classes first.
     reference: ref.loss.reduce(ref.loss.reduce(ref.loss.logistic(x, target), 'none', weight).mean(1), reduction)
     conventions: [*no_losses, *infinite]
     pt: torch.nn.functional.multilabel_soft_margin_loss(x, target, weight, reduction=reduction)
-    tf: {call: "tf.keras.losses.BinaryCrossentropy(True, reduction=reduction, dtype=x.dtype.name)(target, x)", when: *unweighted}
+    tf:
+      call: >-
+        tf.keras.losses.BinaryCrossentropy(True, axis=0, reduction=reduction, dtype=x.dtype.name)(tf.transpose(target), tf.transpose(x))
+        if other_format else tf.keras.losses.BinaryCrossentropy(True, reduction=reduction, dtype=x.dtype.name)(target, x)
+      when: *unweighted
     pd: paddle.nn.functional.multi_label_soft_margin_loss(x, target, weight, reduction=reduction)
     ms: mindspore.ops.multilabel_soft_margin_loss(x, target, weight, reduction=reduction)
     forms:
@@ -376,6 +434,7 @@ operators:
       # With zero_infinity there may be too few frames to spell the labels, and that loss is 0.
       zero_infinity: {choice: [false, true], default: false}
       blank_first: {choice: [false, true], default: false}
+      other_format: {choice: [false, true], default: false}  # Whether TensorFlow is given the batch before the time.
     sizes: {T: ["max(5, 2 * S - 1)", 9+], N: [1, 3+], C: [2, 6+], S: [1, 3+]}  # enough frames to spell any labels
     reference: ref.loss.ctc(x, labels, frames, lengths, reduction, zero_infinity, blank_first)
     conventions: [*no_losses, *infinite]
@@ -385,7 +444,8 @@ operators:
       0 if blank_first else x.shape[2] - 1, reduction, zero_infinity)
     tf:
       call: >-
-        tf.nn.ctc_loss(tf.RaggedTensor.from_tensor(labels + 1 if blank_first else labels, lengths).to_sparse(), x, None, frames,
+        tf.nn.ctc_loss(tf.RaggedTensor.from_tensor(labels + 1 if blank_first else labels, lengths).to_sparse(),
+        permute(x, [1, 0, 2]) if other_format else x, None, frames, logits_time_major=not other_format,
         blank_index=0 if blank_first else x.shape[2] - 1)
       when: reduction == 'none' and not zero_infinity
     pd: >-

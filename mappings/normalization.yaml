@@ -5,7 +5,7 @@ templates:
   affine: &affine {<<: *channel, optional: true}
   eps: &eps [1e-5, 1e-3, 0.5]
   max_norm: &max_norm [1.0, 0.5, 20.0]
-  # Whether Paddle is given its input with the channels last.
+  # Whether an API that takes the channels first or last is given them the other way.
   format: &format {choice: [false, true], default: false}
   # PyTorch's layers have no bias without a weight.
   weighted: &weighted weight is not None or bias is None
@@ -72,6 +72,36 @@ operators:
       call: mindspore.ops.batch_norm(x, mindspore.ops.zeros_like(bias), mindspore.ops.ones_like(bias), weight, bias, True, eps=eps)
       when: *ms_affine
       defaults: {eps: 1e-5, momentum: 0.1}
+    forms:
+      keras:
+        note: Steps past a row's length are left out of the statistics. Renormalisation corrects them towards the moving ones, within limits.
+        params:
+          x: {tensor: float32, shape: [B, C, T], finite: true}
+          mean: *channel
+          variance: {<<: *channel, range: [0, .inf]}
+          weight: *affine
+          bias: *affine
+          eps: *eps
+          training: [true, false]
+          lengths: {ints: [1, T], length: B, optional: true}
+          renorm: bool
+          limit: [null, 2.0]
+        sizes: {B: [1, 3+], C: [1, 3+], T: [1, 4+]}
+        grad: false
+        reference: >-
+          ref.normalization.batch_renorm(x, mean, variance, weight, bias, eps, lengths, renorm, limit) if training
+          else ref.normalization.batch_norm(x, mean, variance, weight, bias, eps)
+        pt: &keras_only {missing: Only Keras has masks and renormalisation.}
+        tf:
+          call: >-
+            channels_first(layer(tf.keras.layers.BatchNormalization(epsilon=eps, center=bias is not None, scale=weight is not None, renorm=renorm,
+            renorm_clipping={'rmin': 1 / limit, 'rmax': limit, 'dmax': limit} if renorm and limit else None),
+            gamma=weight, beta=bias, moving_mean=mean, moving_variance=variance,
+            **({'renorm_mean': mean, 'renorm_stddev': tf.sqrt(variance + eps)} if renorm else {}))
+            (channels_last(x), training=training, mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[2])))
+          slow: true
+        pd: *keras_only
+        ms: *keras_only
   layer_norm:
     params:
       x: {tensor: float, rank: [2, 4]}
@@ -112,6 +142,8 @@ operators:
     pt: {call: "torch.nn.functional.group_norm(x, groups, weight, bias, eps)", when: *several_values, defaults: {eps: 1e-5}}
     tf:
       call: >-
+        layer(tf.keras.layers.GroupNormalization(groups, 1, eps, center=bias is not None, scale=weight is not None,
+        dtype=x.dtype.name), gamma=weight, beta=bias)(x) if other_format else
         channels_first(layer(tf.keras.layers.GroupNormalization(groups, epsilon=eps, center=bias is not None, scale=weight is not None,
         dtype=x.dtype.name), gamma=weight, beta=bias)(channels_last(x)))
       dtypes: float32

@@ -2,7 +2,8 @@
 format: 1
 templates:
   - &window {stride: {int: [1, 3]}, ceil_mode: bool}
-  # Whether the API is called with the channels last, where it takes both formats. TensorFlow's own CPU kernels take only that one.
+  # Whether the API is called in its other format: Paddle with the channels last, and tf.nn with the channels first.
+  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32.
   - &format {other_format: {choice: [false, true], default: false}}
   - &as_layer {as_layer: {choice: [false, true], default: false}}
   - &dilated {dilation: {int: [1, 2], default: 1}}
@@ -99,11 +100,14 @@ templates:
 operators:
   max_pool1d:
     <<: *max
-    params: {<<: [*line, *dilated]}
+    params: {<<: [*line, *dilated, *format]}
     sizes: *spans1
     pt: torch.nn.functional.max_pool1d(x, kernel, stride, padding, dilation, ceil_mode)
     tf:
-      call: channels_first(tf.nn.max_pool1d(channels_last(x), kernel, stride, [[0, 0], [padding] * 2, [0, 0]] if padding else 'VALID'))
+      call: >-
+        tf.nn.max_pool1d(x, kernel, stride, [[0, 0], [0, 0], [padding] * 2] if padding else 'VALID', 'NCW')
+        if other_format and x.dtype == tf.float32 else
+        channels_first(tf.nn.max_pool1d(channels_last(x), kernel, stride, [[0, 0], [padding] * 2, [0, 0]] if padding else 'VALID'))
       when: not ceil_mode and dilation == 1
     pd:
       call: paddle.nn.functional.max_pool1d(x, kernel, stride, padding, ceil_mode=ceil_mode)
@@ -131,6 +135,8 @@ operators:
     pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, dilation, ceil_mode)
     tf:
       call: >
+        tf.nn.max_pool2d(x, kernel, stride, [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW')
+        if other_format and not ceil_mode and x.dtype == tf.float32 else
         channels_first(tf.nn.max_pool2d(channels_last(x), kernel, stride, [[0, 0],
         [padding, min(kernel[0] - 1, padding + (kernel[0] - x.shape[2] - 2 * padding) % stride)],
         [padding, min(kernel[1] - 1, padding + (kernel[1] - x.shape[3] - 2 * padding) % stride)], [0, 0]] if ceil_mode
@@ -151,7 +157,9 @@ operators:
     sizes: *spans3
     pt: torch.nn.functional.max_pool3d(x, kernel, stride, padding, dilation, ceil_mode)
     tf:
-      call: channels_first(tf.nn.max_pool3d(channels_last(x), kernel, stride, 'VALID'))
+      call: >-
+        tf.nn.max_pool3d(x, kernel, stride, 'VALID', 'NCDHW') if other_format and x.dtype == tf.float32
+        else channels_first(tf.nn.max_pool3d(channels_last(x), kernel, stride, 'VALID'))
       when: not ceil_mode and padding == 0 and dilation == 1
     pd:
       call: >-
@@ -176,7 +184,11 @@ operators:
 
   max_pool2d_with_indices:
     <<: [*max_indices, *max]
-    params: {<<: [*plane, *dilated, *as_layer]}
+    params:
+      <<: [*plane, *dilated, *as_layer]
+      # How TensorFlow is asked for the indices: in which dtype, and whether they run over the batch too.
+      index_dtype: {choice: [null, int32], default: null}
+      over_batch: {choice: [false, true], default: false}
     sizes: *spans2
     pt: >-
       torch.nn.MaxPool2d(kernel, stride, padding, dilation, True, ceil_mode)(x) if as_layer
@@ -184,7 +196,10 @@ operators:
     tf:
       call: >
         (channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[0]),
-        channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID')[1]) // x.shape[1])
+        channels_first(tf.nn.max_pool_with_argmax(channels_last(x), kernel, stride, 'VALID', output_dtype=dtype_of(index_dtype or 'int64'),
+        include_batch_in_index=over_batch)[1]) // x.shape[1]
+        - (np.arange(x.shape[0]).reshape(-1, 1, 1, 1) * x.shape[2] * x.shape[3] if over_batch else 0))
+      returns: [x, index_dtype]
       when: not ceil_mode and padding == 0 and dilation == 1
       note: Its indices run over the channels too.
     pd:
@@ -195,14 +210,16 @@ operators:
 
   avg_pool1d:
     <<: *avg
-    params: {<<: *line, count_include_pad: [true, false]}
+    params: {<<: [*line, *format], count_include_pad: [true, false]}
     sizes: *fits1
     pt:
       call: torch.nn.functional.avg_pool1d(x, kernel, stride, padding, ceil_mode, count_include_pad)
       defaults: {count_include_pad: true}
     tf:
       <<: *tf_avg
-      call: channels_first(tf.nn.avg_pool1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), kernel, stride, 'VALID'))
+      call: >-
+        tf.nn.avg_pool1d(tf.pad(x, [[0, 0], [0, 0], [padding] * 2]), kernel, stride, 'VALID', 'NCW') if other_format and x.dtype == tf.float32
+        else channels_first(tf.nn.avg_pool1d(tf.pad(channels_last(x), [[0, 0], [padding] * 2, [0, 0]]), kernel, stride, 'VALID'))
     pd:
       <<: *pd_avg
       call: paddle.nn.functional.avg_pool1d(x, kernel, stride, padding, ceil_mode=ceil_mode, exclusive=not count_include_pad)
@@ -224,6 +241,8 @@ operators:
     tf:
       <<: *tf_avg
       call: >
+        tf.nn.avg_pool2d(x, kernel, stride, 'SAME' if padding else 'VALID', 'NCHW')
+        if other_format and (padding == 0 or not count_include_pad) and x.dtype == tf.float32 else
         channels_first(tf.nn.avg_pool2d(channels_last(x), kernel, stride, 'SAME' if padding else 'VALID')
         if padding == 0 or not count_include_pad
         else tf.nn.avg_pool2d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 2, [0, 0]]), kernel, stride, 'VALID'))
@@ -250,7 +269,10 @@ operators:
       defaults: {count_include_pad: true}
     tf:
       <<: *tf_avg
-      call: channels_first(tf.nn.avg_pool3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), kernel, stride, 'VALID'))
+      call: >-
+        tf.nn.avg_pool3d(tf.pad(x, [[0, 0], [0, 0], *[[padding] * 2] * 3]), kernel, stride, 'VALID', 'NCDHW')
+        if other_format and x.dtype == tf.float32 else
+        channels_first(tf.nn.avg_pool3d(tf.pad(channels_last(x), [[0, 0], *[[padding] * 2] * 3, [0, 0]]), kernel, stride, 'VALID'))
       when: not ceil_mode and not divisor and (count_include_pad or padding == 0)
     pd:
       <<: *pd_avg
@@ -323,10 +345,14 @@ operators:
 
   adaptive_max_pool2d:
     <<: *adaptive_max
-    params: &adaptive2 {x: *x2, size: {ints: [1, 5], length: 2}}
+    params: {<<: [&adaptive2 {x: *x2, size: {ints: [1, 5], length: 2}}, *format]}
     sizes: *free2
     pt: torch.nn.functional.adaptive_max_pool2d(x, size)
-    tf: {<<: *keras, call: "tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')"}
+    tf:
+      <<: *keras
+      call: >-
+        channels_first(tf.keras.ops.adaptive_max_pool(channels_last(x), tuple(size), 'channels_last')) if other_format
+        else tf.keras.ops.adaptive_max_pool(x, tuple(size), 'channels_first')
     pd: paddle.nn.functional.adaptive_max_pool2d(x, size)
     ms: mindspore.ops.adaptive_max_pool2d(x, tuple(size))
     forms:

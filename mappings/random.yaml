@@ -149,12 +149,16 @@ operators:
     pd: paddle.bernoulli(p.tile([2500, 1]))
     ms: mindspore.ops.bernoulli(p.tile((2500, 1)), p)
   binomial:
-    params: {shape: {ints: [50, 64], length: 2}, count: [10, 1, 100, 5000], p: {float: [0.05, 0.95]}}
+    params:
+      shape: {ints: [50, 64], length: 2}
+      count: [10, 1, 100, 5000]
+      p: {float: [0.05, 0.95]}
+      dtype: {choice: [null, float64], default: null}  # Only Keras takes one.
     reference: np.zeros(shape)
     returns: float32
     distribution: scipy.stats.binom(count, p)
     pt: torch.binomial(torch.full(shape, float(count)), torch.full(shape, p))
-    tf: tf.keras.random.binomial(shape, count, p)
+    tf: {call: "tf.keras.random.binomial(shape, count, p, dtype)", returns: dtype}
     pd: {call: "paddle.binomial(paddle.full(shape, count, 'int64'), paddle.full(shape, p))", returns: int64}
     ms: {missing: There is no binomial sampler.}
   poisson:
@@ -216,6 +220,27 @@ operators:
           call: mindspore.nn.Dropout(p=p).set_train(training)(x)
           when: *upscales
           note: A new cell is in evaluation mode. Its first argument is the chance to keep.
+      in_layers:
+        note: With one feature, one step and weights of 1, the result is 0 just where the input, or the attention to it, was dropped.
+        params:
+          x: {tensor: float32, shape: [2500, 1], range: [0.5, 2]}
+          p: *rate
+          training: *training
+          kind: [rnn, gru, lstm, rnn_cell, gru_cell, lstm_cell, attention]
+        observe: np.select([out == 0, out > 0], [0, 1], np.nan)
+        pt: &keras_layers {missing: The form is for the layers of Keras.}
+        tf:
+          call: >-
+            tf.keras.layers.SimpleRNN(1, kernel_initializer='ones', dropout=p)(x[:, None], training=training) if kind == 'rnn'
+            else tf.keras.layers.GRU(1, kernel_initializer='ones', dropout=p)(x[:, None], training=training) if kind == 'gru'
+            else tf.keras.layers.LSTM(1, kernel_initializer='ones', dropout=p)(x[:, None], training=training) if kind == 'lstm'
+            else tf.keras.layers.SimpleRNNCell(1, kernel_initializer='ones', dropout=p)(x, [0 * x], training=training)[0] if kind == 'rnn_cell'
+            else tf.keras.layers.GRUCell(1, kernel_initializer='ones', dropout=p)(x, [0 * x], training=training)[0] if kind == 'gru_cell'
+            else tf.keras.layers.LSTMCell(1, kernel_initializer='ones', dropout=p)(x, [0 * x] * 2, training=training)[0] if kind == 'lstm_cell'
+            else tf.keras.layers.MultiHeadAttention(1, 1, kernel_initializer='ones', dropout=p)(x[:, None], x[:, None], training=training)[:, 0]
+          slow: true
+        pd: *keras_layers
+        ms: *keras_layers
   dropout1d:
     <<: *dropout
     params: {x: {tensor: [float32, float16], shape: [1000, 2, 2], range: [0.5, 2]}, p: *rate, training: *training}
@@ -271,6 +296,16 @@ operators:
     ms: {missing: There is no alpha dropout.}
     forms:
       layer: {pt: torch.nn.AlphaDropout(p).train(training)(x), pd: {call: paddle.nn.AlphaDropout(p)(x), when: training}}
+      rows:
+        note: A row is dropped or kept as a whole.
+        params: {x: {tensor: float32, shape: [2500, 2], range: [0.5, 2]}, p: *rate, training: [true]}
+        observe: >-
+          np.select(list(np.isclose(out * np.sqrt((1 - p) * (1 + p * 1.7580993 ** 2)) - p * 1.7580993,
+          [np.full(x.shape, -1.7580993), x], 1e-4).all(2)), [0, 1], np.nan)
+        pt: &no_noise_shape {missing: It takes no shape for the noise.}
+        tf: {call: "tf.keras.layers.AlphaDropout(p, [x.shape[0], 1])(x, training=training)", slow: true}
+        pd: *no_noise_shape
+        ms: {missing: There is no alpha dropout.}
   rrelu:
     params: {x: {tensor: float, shape: [50, 50], range: [-4, -0.5]}, <<: *slopes}
     reference: x

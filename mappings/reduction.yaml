@@ -468,6 +468,13 @@ operators:
         tf: tf.math.bincount(x, weights, minlength)
         pd: paddle.bincount(x, weights, minlength)
         ms: {call: "mindspore.ops.bincount(x, weights, minlength)", when: x.size > 0, dtypes: float32}
+      rows:
+        params: {x: {tensor: [int32, int64], shape: [N, K], range: [0, 12]}, minlength: {int: [0, 16]}, binary: *off}
+        reference: np.minimum((x[..., None] == np.arange(max(x.max() + 1, minlength))).sum(1), 1 if binary else x.size)
+        pt: &one_vector {missing: It counts one vector.}
+        tf: tf.math.bincount(x, minlength=minlength, axis=-1, binary_output=binary)
+        pd: *one_vector
+        ms: *one_vector
   segment_sum:
     params: {<<: *segments, by_offsets: *off}
     reference: ref.reduction.segment(x, ids, "sum")

@@ -9,6 +9,8 @@ templates:
   - &zeros Whether a weight of zero times an infinity or NaN gives NaN depends on the algorithm.
   # Whether Paddle is given its input with the channels last.
   - &format {other_format: {choice: [false, true], default: false}}
+  # Whether TensorFlow is called through tf.compat.v1, which samples at pixel centres only if it is asked to.
+  - &legacy {legacy: {choice: [false, true], default: false}}
   # A scale factor gives the output's size. Unless it is recomputed from that, it also gives the positions that are sampled.
   - &factor
     x: *image
@@ -140,12 +142,14 @@ operators:
         ms: {call: "mindspore.ops.interpolate(x, scale_factor=scale, mode='nearest', recompute_scale_factor=recompute)", when: recompute}
 
   interpolate_nearest_exact:
-    params: {x: *image, size: *size}
+    params: {x: *image, size: *size, <<: *legacy}
     sizes: *plane
     accuracy: exact
     reference: ref.resampling.nearest(x, size, True)
     pt: torch.nn.functional.interpolate(x, size, mode='nearest-exact')
-    tf: channels_first(tf.image.resize(channels_last(x), size, 'nearest'))
+    tf: >-
+      channels_first(tf.image.resize(channels_last(x), size, 'nearest') if not legacy
+      else tf.compat.v1.image.resize_nearest_neighbor(channels_last(x), size, half_pixel_centers=True))
     pd: {missing: interpolate has no mode that samples at pixel centres.}
     ms: mindspore.ops.interpolate(x, size, mode='nearest-exact')
 
@@ -205,6 +209,19 @@ operators:
           else torch.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
         pd: paddle.nn.functional.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)
         ms: {call: "mindspore.ops.interpolate(x, None, scale, 'bilinear', align_corners, recompute_scale_factor=recompute)", when: recompute}
+      fitted:
+        note: The largest image of the same proportions within bounds. Odd sides keep its size clear of a rounding tie.
+        params:
+          x: {tensor: float, shape: [N, C, 2 * H + 1, 2 * W + 1]}
+          bounds: {ints: [3, 8], length: 2}
+          size: {value: "np.rint(np.divide(bounds, x.shape[2:]).min() * np.array(x.shape[2:])).astype(int)"}
+        sizes: {<<: *plane, H: [1, 3], W: [1, 3]}
+        reference: ref.resampling.linear(x, size, False)
+        conventions: [{when: "ref.resampling.zero_weights(x, size, False, 'linear')", fact: *zeros}]
+        pt: &unfitted {missing: interpolate does not keep the proportions.}
+        tf: {<<: *tf_resize, call: "channels_first(tf.image.resize(channels_last(x), bounds, preserve_aspect_ratio=True))"}
+        pd: *unfitted
+        ms: *unfitted
 
   interpolate_bilinear_antialias:
     params: {x: *image, size: {ints: [1, 5], length: 2}}
@@ -218,7 +235,7 @@ operators:
     ms: {missing: interpolate has no antialias option.}
 
   interpolate_bicubic:
-    params: {x: *image, size: *size, align_corners: bool, <<: *format}
+    params: {x: *image, size: *size, align_corners: bool, <<: [*format, *legacy]}
     sizes: *plane
     accuracy: normwise
     reference: ref.resampling.cubic(x, size, align_corners)
@@ -234,8 +251,8 @@ operators:
     tf:
       <<: *tf_resize
       call: >
-        channels_first(tf.image.resize(channels_last(x), size, 'bicubic') if not align_corners
-        else tf.compat.v1.image.resize_bicubic(channels_last(x), size, align_corners=True))
+        channels_first(tf.image.resize(channels_last(x), size, 'bicubic') if not align_corners and not legacy
+        else tf.compat.v1.image.resize_bicubic(channels_last(x), size, align_corners, half_pixel_centers=not align_corners))
     pd: >-
       channels_first(paddle.nn.functional.interpolate(channels_last(x), size, mode='bicubic', align_corners=align_corners, data_format='NHWC'))
       if other_format else paddle.nn.functional.interpolate(x, size, mode='bicubic', align_corners=align_corners)

@@ -59,6 +59,11 @@ templates:
     when: w_hh.shape[1] != hidden or (bias is not None and bias.shape[1] != len(w_hh))
     fact: A layer makes its own weights, so it need not check the shape of those that are put in their place.
   - &both_unchecked {<<: *unchecked, when: "w_ih.shape[2] != hidden or w_hh.shape[2] != hidden or bias.shape[1:] != (2, w_hh.shape[1])"}
+  # The variants that only Keras has, which are forms of their own.
+  - &keras_only {pt: &no_variants {missing: Only Keras has these variants.}, pd: *no_variants, ms: *no_variants}
+  - &gated {activation: [tanh, relu], gate: [sigmoid, hard_sigmoid]}
+  # Whether time runs backwards, the result has every step or the last, the final states follow it, and the loop is unrolled.
+  - &run {x: {<<: *x, shape: [B, T, I]}, lengths: *lengths, backwards: bool, sequences: bool, states: bool, unroll: bool}
 operators:
   scaled_dot_product_attention:
     params:
@@ -161,6 +166,55 @@ operators:
         (x, memory, memory, key_padding_mask=None if keys is None else ~keys, need_weights=need_weights,
         attn_mask=None if mask is None else ~mask)[0]
       slow: true
+    forms:
+      keras:
+        <<: *keras_only
+        note: Weights are [features, heads, depth]. A window keeps the keys nearer than that to a query's own position.
+        params:
+          heads: {int: [1, 2]}
+          depth: {int: [1, 2]}
+          value_depth: {int: [1, 3]}
+          outputs: {int: [1, 3], optional: true}
+          x: {<<: *x, shape: [B, T, I]}
+          memory: {<<: *like, shape: [B, S, D]}
+          key: {<<: *like, shape: [B, S, D], optional: true}
+          w_query: {<<: *like, shape: [I, heads, depth]}
+          w_key: {<<: *like, shape: [D, heads, depth]}
+          w_value: {<<: *like, shape: [D, heads, value_depth]}
+          w_gate: {<<: *like, shape: [I, heads, value_depth], optional: true}
+          w_output: {<<: *like, shape: [heads, value_depth, outputs or I]}
+          keys: {tensor: bool, shape: [B, S], optional: true}
+          causal: bool
+          window: [null, 2, 1]
+          scores: bool
+        reference: >-
+          ref.sequence.gated_heads(x, memory if key is None else key, memory, [w_query, w_key, w_value, w_output], w_gate,
+          ref.sequence.visible(x, memory, keys, causal, window))[:1 + scores]
+        conventions:
+          - when: not ref.sequence.visible(x, memory, keys, causal, window).any(-1).all()
+            fact: A query whose keys are all masked takes a softmax over nothing, which is undefined.
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.MultiHeadAttention(heads, depth, value_depth, use_bias=False, output_shape=outputs, sliding_window=window,
+            use_gate=w_gate is not None), **{"query.kernel": w_query, "key.kernel": w_key, "value.kernel": w_value, "gate.kernel": w_gate,
+            "attention_output.kernel": w_output})(x, memory, key=key, key_mask=keys, return_attention_scores=scores, use_causal_mask=causal)
+      axial:
+        <<: *keras_only
+        note: Self-attention along one of two axes of positions.
+        params:
+          heads: {int: [1, 2]}
+          x: {<<: *x, shape: [B, S, T, I]}
+          w: {<<: *like, shape: [3, I, heads, D]}
+          w_output: {<<: *like, shape: [heads, D, I]}
+          axis: [1, 2]
+        reference: ref.sequence.axial(x, [w[0], w[1], w[2], w_output], axis)
+        conventions: []
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.MultiHeadAttention(heads, w.shape[3], use_bias=False, attention_axes=axis),
+            **{"query.kernel": w[0], "key.kernel": w[1], "value.kernel": w[2], "attention_output.kernel": w_output})(x, x)
   transformer_encoder_layer:
     params:
       <<: [*heads, *block]
@@ -291,6 +345,17 @@ operators:
     ms: >-
       layer(mindspore.nn.GRUCell(w_ih.shape[1], hidden, has_bias=bias is not None),
       weight_ih=w_ih, weight_hh=w_hh, **({} if bias is None else {"bias_ih": bias[0], "bias_hh": bias[1]}))(x, h)
+    forms:
+      keras:
+        <<: *keras_only
+        params: {<<: [*gru, *gated], x: {<<: *x, shape: [B, I]}, reset_after: bool}
+        reference: ref.sequence.gru_cell(x, h, w_ih, w_hh, bias, activation, gate, reset_after)
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.GRUCell(hidden, activation, gate, bias is not None, reset_after=reset_after),
+            kernel=tf.transpose(tf.gather(w_ih, keras_rows)), recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)),
+            bias=None if bias is None else tf.gather(bias if reset_after else bias[0] + bias[1], keras_rows, axis=-1))(x, states=[h])[0]
   lstm_cell:
     params: {<<: [*step, *lstm]}
     reference: ref.sequence.lstm_cell(x, h, c, w_ih, w_hh, bias)
@@ -312,6 +377,16 @@ operators:
     ms: >-
       layer(mindspore.nn.LSTMCell(w_ih.shape[1], hidden, has_bias=bias is not None),
       weight_ih=w_ih, weight_hh=w_hh, **({} if bias is None else {"bias_ih": bias[0], "bias_hh": bias[1]}))(x, (h, c))
+    forms:
+      keras:
+        <<: *keras_only
+        params: {<<: [*lstm, *gated], x: {<<: *x, shape: [B, I]}}
+        reference: ref.sequence.lstm_cell(x, h, c, w_ih, w_hh, bias, activation, gate)
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.LSTMCell(hidden, activation, gate, bias is not None),
+            kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])(x, states=[h, c])[1]
   rnn:
     params: {<<: [*steps, *rnn]}
     reference: ref.sequence.cut(ref.sequence.rnn(x, h, w_ih, w_hh, bias, activation), lengths)
@@ -369,6 +444,19 @@ operators:
             b_hh_list=[bias[0, 1], bias[1, 1]])
             (permute(x, [1, 0, 2]) if time_major else x, h)
           slow: true
+      keras:
+        <<: *keras_only
+        params: {<<: [*run, *rnn]}
+        reference: >-
+          ref.sequence.masked_run(ref.sequence.Cell('rnn', w_ih, w_hh, bias, activation),
+          x, [h], lengths, backwards, sequences, states)
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.SimpleRNN(hidden, activation, bias is not None,
+            return_sequences=sequences, return_state=states, go_backwards=backwards, unroll=unroll),
+            kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])
+            (x, initial_state=[h], mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
   gru:
     params: {<<: [*steps, *gru]}
     reference: ref.sequence.cut(ref.sequence.gru(x, h, w_ih, w_hh, bias), lengths)
@@ -426,6 +514,20 @@ operators:
             b_hh_list=[bias[0, 1], bias[1, 1]])
             (permute(x, [1, 0, 2]) if time_major else x, h)
           slow: true
+      keras:
+        <<: *keras_only
+        params: {<<: [*run, *gru, *gated], reset_after: bool}
+        reference: >-
+          ref.sequence.masked_run(ref.sequence.Cell('gru', w_ih, w_hh, bias, activation, gate, reset_after),
+          x, [h], lengths, backwards, sequences, states)
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.GRU(hidden, activation, gate, bias is not None, reset_after=reset_after,
+            return_sequences=sequences, return_state=states, go_backwards=backwards, unroll=unroll),
+            kernel=tf.transpose(tf.gather(w_ih, keras_rows)), recurrent_kernel=tf.transpose(tf.gather(w_hh, keras_rows)),
+            bias=None if bias is None else tf.gather(bias if reset_after else bias[0] + bias[1], keras_rows, axis=-1))
+            (x, initial_state=[h], mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))
   lstm:
     params: {<<: [*steps, *lstm]}
     reference: ref.sequence.cut(ref.sequence.lstm(x, h, c, w_ih, w_hh, bias), lengths)
@@ -483,3 +585,16 @@ operators:
             b_hh_list=[bias[0, 1], bias[1, 1]])
             (permute(x, [1, 0, 2]) if time_major else x, (h, c))
           slow: true
+      keras:
+        <<: *keras_only
+        params: {<<: [*run, *lstm, *gated]}
+        reference: >-
+          ref.sequence.masked_run(ref.sequence.Cell('lstm', w_ih, w_hh, bias, activation, gate),
+          x, [h, c], lengths, backwards, sequences, states)
+        tf:
+          <<: *keras
+          call: >-
+            layer(tf.keras.layers.LSTM(hidden, activation, gate, bias is not None,
+            return_sequences=sequences, return_state=states, go_backwards=backwards, unroll=unroll),
+            kernel=tf.transpose(w_ih), recurrent_kernel=tf.transpose(w_hh), bias=None if bias is None else bias[0] + bias[1])
+            (x, initial_state=[h, c], mask=None if lengths is None else tf.sequence_mask(lengths, x.shape[1]))

@@ -33,7 +33,7 @@ operators:
     observe: (np.take_along_axis(x, out, axis), out if stable else np.sort(out, axis))
     grad: false
     pt: torch.argsort(x, dim=axis, descending=descending, stable=stable)
-    tf: {call: "tf.argsort(x, axis, \"DESCENDING\" if descending else \"ASCENDING\")", when: not stable, returns: int32}
+    tf: {call: "tf.argsort(x, axis, \"DESCENDING\" if descending else \"ASCENDING\", stable)", returns: int32}
     pd: paddle.argsort(x, axis, descending, stable)
     ms: {call: "mindspore.ops.argsort(x, axis, descending)", when: not stable}
   topk:

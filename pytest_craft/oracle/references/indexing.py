@@ -76,6 +76,23 @@ def diagonal_scatter(x: Array, values: Array, offset: int) -> Array:
     return update(x, (..., steps + max(-offset, 0), steps + max(offset, 0)), values)
 
 
+def band_scatter(x: Array, values: Array, lower: int, upper: int, align: str) -> Array:
+    """Replaces the diagonals from `upper` down to `lower` by the rows of `values`.
+
+    "RIGHT_LEFT" takes a short diagonal above the main one from the right of its row, and one below it from the left.
+    """
+    offsets = range(upper, lower - 1, -1)
+    lengths = [np.diagonal(x, offset, -2, -1).shape[-1] for offset in offsets]
+    if values.shape[-2:] != (len(offsets), max(lengths)) or min(lengths) == 0:
+        raise ValueError("the values do not have the shape of the band")
+    above, below = align.split("_")
+    for row, (offset, length) in enumerate(zip(offsets, lengths, strict=True)):
+        side = above if offset >= 0 else below
+        start = max(lengths) - length if side == "RIGHT" else 0
+        x = diagonal_scatter(x, values[..., row, start : start + length], offset)
+    return x
+
+
 def diag_embed(x: Array, offset: int, fill: int = 0) -> Array:
     side = x.shape[-1] + abs(offset)
     return diagonal_scatter(np.full((*x.shape[:-1], side, side), fill, x.dtype), x, offset)

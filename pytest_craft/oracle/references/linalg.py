@@ -76,3 +76,12 @@ def rank(a: Array, atol: float, rtol: float) -> Array:
     """How many singular values exceed both `atol`, and `rtol` times the largest."""
     sizes = np.linalg.svd(a, compute_uv=False)
     return np.sum((sizes > atol) & (sizes > rtol * sizes[..., :1]), -1)
+
+
+def ridge(a: Array, b: Array, penalty: float) -> Array:
+    """Least squares with a penalty on the squares of the solution, by the smaller of the two normal equations."""
+    transposed = np.swapaxes(a, -1, -2)
+    shift = penalty * np.eye(min(a.shape[-2:]), dtype=a.dtype)
+    if a.shape[-2] >= a.shape[-1]:
+        return np.linalg.solve(transposed @ a + shift, transposed @ b)
+    return transposed @ np.linalg.solve(a @ transposed + shift, b)

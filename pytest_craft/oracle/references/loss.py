@@ -91,6 +91,15 @@ def focal(x: Array, target: Array, alpha: float, gamma: float, normalizer: Array
     return losses / normalizer.reshape(())
 
 
+def binary_focal(x: Array, target: Array, alpha: float | None, gamma: float) -> Array:
+    """The focal loss of probabilities. Without `alpha` both classes have weight 1."""
+    missed = 1 - (target * x + (1 - target) * (1 - x))
+    losses = missed**gamma * binary_cross_entropy(x, target)
+    if alpha is None:
+        return losses
+    return (alpha * target + (1 - alpha) * (1 - target)) * losses
+
+
 def stirling(counts: Array) -> Array:
     """Stirling's approximation of `log(counts!)`, and 0 up to a count of 1."""
     counts = np.maximum(counts, 1)

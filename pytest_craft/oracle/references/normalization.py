@@ -61,6 +61,42 @@ def batch_norm_training(x: Array, weight: Array | None, bias: Array | None, eps:
     return _affine(standardize(x, (0, *range(2, x.ndim)), eps), weight, bias)
 
 
+def batch_renorm(
+    x: Array,
+    mean: Array,
+    variance: Array,
+    weight: Array | None,
+    bias: Array | None,
+    eps: float,
+    lengths: list[int] | None,
+    renorm: bool,
+    limit: float | None,
+) -> Array:
+    """Training on [batch, channels, time], with the statistics of the steps within `lengths`.
+
+    `renorm` corrects them towards `mean` and `variance`: by a factor of at most `limit`, and as many deviations.
+    """
+    kept = np.ones((len(x), 1, x.shape[2]), bool)
+    if lengths is not None:
+        if len(lengths) != len(x) or not 0 < min(lengths) <= max(lengths) <= x.shape[2]:
+            raise ValueError("each row has a length from 1 to the number of steps")
+        kept = np.arange(x.shape[2]) < np.reshape(lengths, (-1, 1, 1))
+    count = int(kept.sum())
+    centre = np.where(kept, x, 0).sum((0, 2), keepdims=True) / count
+    deviations = np.where(kept, x - centre, 0)
+    spread = np.sqrt((deviations * deviations).sum((0, 2), keepdims=True) / count + eps)
+    y = (x - centre) / spread
+    if renorm:
+        moving_spread = np.sqrt(per_channel(variance, x) + eps)
+        factor = spread / moving_spread
+        shift = (centre - per_channel(mean, x)) / moving_spread
+        if limit is not None:
+            factor = np.clip(factor, 1 / limit, limit)
+            shift = np.clip(shift, -limit, limit)
+        y = y * factor + shift
+    return _affine(y, weight, bias)
+
+
 def group_norm(x: Array, groups: int, weight: Array | None, bias: Array | None, eps: float) -> Array:
     grouped = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
     return _affine(standardize(grouped, tuple(range(2, grouped.ndim)), eps).reshape(x.shape), weight, bias)

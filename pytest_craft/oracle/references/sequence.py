@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import expit, ndtr
 
@@ -48,8 +50,12 @@ def attention(
         scores = np.where(np.broadcast_to(mask, scores.shape), scores, -np.inf)
     if causal:
         scores = np.where(np.tri(scores.shape[-2], scores.shape[-1], dtype=bool), scores, -np.inf)
+    return _softmax(scores) @ _shared(v, q)
+
+
+def _softmax(scores: Array) -> Array:
     weights = np.exp(scores - scores.max(-1, keepdims=True))
-    return weights / weights.sum(-1, keepdims=True) @ _shared(v, q)
+    return weights / weights.sum(-1, keepdims=True)
 
 
 def attended(mask: Array | None, keys: Array | None) -> Array | None:
@@ -95,6 +101,49 @@ def multi_head(
     return _dense(np.swapaxes(mixed, 1, 2).reshape(x.shape), weight[3], bias, 3)
 
 
+def visible(x: Array, memory: Array, keys: Array | None, causal: bool, window: int | None) -> Array:
+    """Which keys each query attends to, as [batch, 1, queries, keys]."""
+    behind = np.arange(x.shape[1])[:, None] - np.arange(memory.shape[1])
+    mask = np.ones((len(x), 1, *behind.shape), bool)
+    if keys is not None:
+        mask &= keys[:, None, None]
+    if causal:
+        mask &= behind >= 0
+    if window is not None:
+        mask &= np.abs(behind) < window
+    return mask
+
+
+def gated_heads(
+    x: Array, key: Array, value: Array, weights: list[Array], w_gate: Array | None = None, mask: Array | None = None
+) -> tuple[Array, Array]:
+    """The output of Keras's attention, and its shares as [batch, heads, queries, keys].
+
+    `weights` project the query, the key and the value as [features, heads, depth], and the output the other way.
+    """
+
+    def project(rows: Array, weight: Array) -> Array:
+        return rows[:, None] @ np.swapaxes(weight, 0, 1)
+
+    w_query, w_key, w_value, w_output = weights
+    scores = products(project(x, w_query), project(key, w_key)) / np.sqrt(x.dtype.type(w_query.shape[-1]))
+    if mask is not None:
+        scores = np.where(mask, scores, -np.inf)
+    shares = _softmax(scores)
+    mixed = shares @ project(value, w_value)
+    if w_gate is not None:
+        mixed = mixed * expit(project(x, w_gate))
+    return (mixed @ w_output).sum(1), shares
+
+
+def axial(x: Array, weights: list[Array], axis: int) -> Array:
+    """Self-attention along axis 1 or 2 of [batch, rows, columns, features], for each position on the other."""
+    lines = np.swapaxes(x, axis, 2)
+    rows = lines.reshape(-1, *lines.shape[2:])
+    y = gated_heads(rows, rows, rows, weights)[0]
+    return np.swapaxes(y.reshape(lines.shape), axis, 2)
+
+
 def transformer(
     x: Array,
     memory: Array | None,
@@ -118,7 +167,7 @@ def transformer(
     for block in ("self", "feed") if memory is None else ("self", "cross", "feed"):
         y = standardize(x, (-1,), eps) if norm_first else x
         if block == "feed":
-            y = _dense(_activated(_dense(y, weight[-2], bias, -2), activation), weight[-1], bias, -1)
+            y = _dense(activated(_dense(y, weight[-2], bias, -2), activation), weight[-1], bias, -1)
         elif block == "cross" and memory is not None:
             y = multi_head(y, memory, weight[4:8], bias[4:8], heads, attended(None, keys))
         else:
@@ -130,21 +179,98 @@ def transformer(
 def rnn_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None, activation: str) -> Array:
     """`bias` stacks that of the input and that of the state, here and below."""
     total = _dense(x, w_ih, bias, 0) + _dense(h, w_hh, bias, 1)
-    return _activated(total, activation)
+    return activated(total, activation)
 
 
-def gru_cell(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
+def gru_cell(
+    x: Array,
+    h: Array,
+    w_ih: Array,
+    w_hh: Array,
+    bias: Array | None,
+    activation: str = "tanh",
+    gate: str = "sigmoid",
+    reset_after: bool = True,
+) -> Array:
+    """Without `reset_after`, the reset gate scales the state before its product with the weights."""
     (x_r, x_z, x_n), (h_r, h_z, h_n) = _gates(_dense(x, w_ih, bias, 0), 3), _gates(_dense(h, w_hh, bias, 1), 3)
-    new, update = np.tanh(x_n + expit(x_r + h_r) * h_n), x_z + h_z
-    return expit(-update) * new + expit(update) * h
+    reset = activated(x_r + h_r, gate)
+    if reset_after:
+        recurrent = reset * h_n
+    else:
+        recurrent = _gates(_dense(reset * h, w_hh, bias, 1), 3)[2]
+    new, update = activated(x_n + recurrent, activation), x_z + h_z
+    return activated(-update, gate) * new + activated(update, gate) * h
 
 
-def lstm_cell(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> tuple[Array, Array]:
+def lstm_cell(
+    x: Array,
+    h: Array,
+    c: Array,
+    w_ih: Array,
+    w_hh: Array,
+    bias: Array | None,
+    activation: str = "tanh",
+    gate: str = "sigmoid",
+) -> tuple[Array, Array]:
     if c.shape != h.shape:
         raise ValueError("the two states differ in shape")
     i, f, g, o = _gates(_dense(x, w_ih, bias, 0) + _dense(h, w_hh, bias, 1), 4)
-    c = expit(f) * c + expit(i) * np.tanh(g)
-    return expit(o) * np.tanh(c), c
+    c = activated(f, gate) * c + activated(i, gate) * activated(g, activation)
+    return activated(o, gate) * activated(c, activation), c
+
+
+@dataclass(frozen=True)
+class Cell:
+    """An "rnn", "gru" or "lstm" cell with its weights and options."""
+
+    kind: str
+    w_ih: Array
+    w_hh: Array
+    bias: Array | None
+    activation: str
+    gate: str = "sigmoid"
+    reset_after: bool = True
+
+    def step(self, x: Array, states: list[Array]) -> list[Array]:
+        weights = (self.w_ih, self.w_hh, self.bias)
+        if self.kind == "lstm":
+            return list(lstm_cell(x, states[0], states[1], *weights, self.activation, self.gate))
+        if self.kind == "gru":
+            return [gru_cell(x, states[0], *weights, self.activation, self.gate, self.reset_after)]
+        return [rnn_cell(x, states[0], *weights, self.activation)]
+
+
+def masked_run(
+    cell: Cell,
+    x: Array,
+    states: list[Array],
+    lengths: list[int] | None,
+    backwards: bool,
+    sequences: bool,
+    with_states: bool,
+) -> tuple[Array, ...]:
+    """As Keras runs a cell: a step past a row's length keeps the states and repeats the output, which starts at 0.
+
+    The outputs are in the order of the run, even if that is `backwards`.
+    """
+    kept = np.ones(x.shape[:2], bool) if lengths is None else _within(lengths, x)
+    times = list(range(x.shape[1]))
+    if backwards:
+        times.reverse()
+    output = np.zeros_like(states[0])
+    outputs = []
+    for time in times:
+        is_kept = kept[:, time, None]
+        stepped = cell.step(x[:, time], states)
+        states = [np.where(is_kept, new, old) for new, old in zip(stepped, states, strict=True)]
+        output = np.where(is_kept, stepped[0], output)
+        outputs.append(output)
+    if sequences:
+        output = np.stack(outputs, 1)
+    if with_states:
+        return (output, *states)
+    return (output,)
 
 
 def rnn(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None, activation: str) -> Array:
@@ -229,9 +355,15 @@ def _gates(stacked: Array, count: int) -> Array:
     return np.swapaxes(stacked.reshape(len(stacked), count, -1), 0, 1)
 
 
-def _activated(x: Array, activation: str) -> Array:
+def activated(x: Array, activation: str) -> Array:
     if activation == "tanh":
         return np.tanh(x)
+    if activation == "linear":
+        return x
+    if activation == "sigmoid":
+        return expit(x)
+    if activation == "hard_sigmoid":
+        return np.clip(x + 3, 0, 6) / 6
     if activation == "gelu":
         return x * ndtr(x)
     return np.maximum(x, 0)

@@ -60,3 +60,9 @@ def channel_shuffle(x: Array, groups: int) -> Array:
 def view_as_complex(x: Array) -> Array:
     """By a view, since `real + 1j * imag` turns an infinite imaginary part into a NaN real one."""
     return np.ascontiguousarray(x).view(np.result_type(x, np.complex64)).squeeze(-1)
+
+
+def linspace(start: Array, stop: Array, steps: int, axis: int) -> Array:
+    """Even steps from each element of `start` to that of `stop`, along a new axis."""
+    step = (stop - start) / max(steps - 1, 1)
+    return np.stack([start + step * number for number in range(steps)], axis)

@@ -307,3 +307,13 @@ def collisions(indices: Array, kernel: int, stride: int, padding: int, extra: in
     """The outputs of `max_unpool` that more than one index names."""
     places, shape = _unpool_places(indices, kernel, stride, padding, extra)
     return np.bincount(places.reshape(-1), minlength=math.prod(shape)).reshape(shape) > 1
+
+
+def conv_transpose_same(x: Array, weight: Array, stride: int) -> Array:
+    """The output is `stride` times as long as the input. An odd excess has its larger half cut from the end."""
+    full = conv_transpose(x, weight, None, stride, 0, 1, 1, stride - 1)
+    kept = []
+    for size, kernel in zip(x.shape[2:], weight.shape[2:], strict=True):
+        start = max(kernel - stride, 0) // 2
+        kept.append(slice(start, start + size * stride))
+    return full[(..., *kept)]
