@@ -3,7 +3,7 @@ format: 1
 templates:
   - &window {stride: {int: [1, 3]}, padding: {int: [0, 2]}, dilation: {int: [1, 2]}}
   # Whether the API is called in its other format: Paddle with the channels last, and tf.nn with the channels first.
-  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32.
+  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32. Some take it only without explicit padding.
   - &format {other_format: {choice: [false, true], default: false}}
   - &options
     bias: {tensor: float, dtype: x, shape: [groups * O], optional: true}
@@ -262,9 +262,9 @@ operators:
     tf:
       call: >
         tf.nn.conv2d_transpose(x, permute(weight, [2, 3, 1, 0]), [x.shape[0], weight.shape[1],
-        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist()],
-        stride, [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW', dilation)
-        + (0 if bias is None else tf.reshape(bias, [weight.shape[1], 1, 1])) if other_format and x.dtype == tf.float32 else
+        *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding).tolist()],
+        stride, 'VALID', 'NCHW', dilation)
+        + (0 if bias is None else tf.reshape(bias, [weight.shape[1], 1, 1])) if other_format and not padding and x.dtype == tf.float32 else
         channels_first(tf.nn.conv2d_transpose(channels_last(x), permute(weight, [2, 3, 1, 0]), [x.shape[0],
         *(np.subtract(x.shape[2:], 1) * stride + np.subtract(weight.shape[2:], 1) * dilation + 1 + output_padding - 2 * padding).tolist(),
         weight.shape[1]], stride, [[0, 0], [padding] * 2, [padding] * 2, [0, 0]] if padding else 'VALID', dilations=dilation)

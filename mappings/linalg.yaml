@@ -460,6 +460,9 @@ operators:
           penalty: [0.5, 4.0, 0.0]
         grad: false
         reference: ref.linalg.ridge(a, b, penalty)
+        conventions:
+          - when: ref.linalg.ridge_condition(a, penalty) * finfo.eps >= 1
+            fact: The normal equations are documented as stable only if cond(a) is below 1 / sqrt(eps), or the penalty is large enough.
         pt: &no_penalty {missing: It takes no penalty.}
         tf: tf.linalg.lstsq(a, b, penalty)
         pd: *no_penalty

@@ -64,11 +64,11 @@ operators:
       layer: {pt: "torch.nn.CrossEntropyLoss(weight, ignore_index=ignore_index, reduction=reduction, label_smoothing=smoothing)(x, target)"}
       probabilities:
         <<: *of_probabilities
-        params: {x: *distributions, target: {tensor: int64, shape: [N], index: C}, axis: *class_axis, reduction: *reduction}
+        params: {x: *distributions, target: {tensor: int64, shape: [N], index: C}, reduction: *reduction}
         reference: ref.loss.nll(np.log(x / x.sum(1, keepdims=True)), target, None, -100, reduction)
-        tf: >-
-          tf.keras.losses.SparseCategoricalCrossentropy(reduction=reduction, axis=axis, dtype=x.dtype.name)
-          (target, x if axis else tf.transpose(x))
+        tf:
+          call: tf.keras.losses.SparseCategoricalCrossentropy(reduction=reduction, dtype=x.dtype.name)(target, x)
+          note: It rejects every axis but the last.
   soft_cross_entropy:
     params:
       x: *rows

@@ -3,7 +3,7 @@ format: 1
 templates:
   - &window {stride: {int: [1, 3]}, ceil_mode: bool}
   # Whether the API is called in its other format: Paddle with the channels last, and tf.nn with the channels first.
-  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32.
+  # On a CPU only oneDNN's kernels take the latter, so it is tried in float32. Some take it only without explicit padding.
   - &format {other_format: {choice: [false, true], default: false}}
   - &as_layer {as_layer: {choice: [false, true], default: false}}
   - &dilated {dilation: {int: [1, 2], default: 1}}
@@ -105,8 +105,7 @@ operators:
     pt: torch.nn.functional.max_pool1d(x, kernel, stride, padding, dilation, ceil_mode)
     tf:
       call: >-
-        tf.nn.max_pool1d(x, kernel, stride, [[0, 0], [0, 0], [padding] * 2] if padding else 'VALID', 'NCW')
-        if other_format and x.dtype == tf.float32 else
+        tf.nn.max_pool1d(x, kernel, stride, 'VALID', 'NCW') if other_format and not padding and x.dtype == tf.float32 else
         channels_first(tf.nn.max_pool1d(channels_last(x), kernel, stride, [[0, 0], [padding] * 2, [0, 0]] if padding else 'VALID'))
       when: not ceil_mode and dilation == 1
     pd:
@@ -135,8 +134,7 @@ operators:
     pt: torch.nn.functional.max_pool2d(x, kernel, stride, padding, dilation, ceil_mode)
     tf:
       call: >
-        tf.nn.max_pool2d(x, kernel, stride, [[0, 0], [0, 0], [padding] * 2, [padding] * 2] if padding else 'VALID', 'NCHW')
-        if other_format and not ceil_mode and x.dtype == tf.float32 else
+        tf.nn.max_pool2d(x, kernel, stride, 'VALID', 'NCHW') if other_format and not padding and not ceil_mode and x.dtype == tf.float32 else
         channels_first(tf.nn.max_pool2d(channels_last(x), kernel, stride, [[0, 0],
         [padding, min(kernel[0] - 1, padding + (kernel[0] - x.shape[2] - 2 * padding) % stride)],
         [padding, min(kernel[1] - 1, padding + (kernel[1] - x.shape[3] - 2 * padding) % stride)], [0, 0]] if ceil_mode

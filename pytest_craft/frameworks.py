@@ -180,7 +180,7 @@ _BUILTIN = (
             r"^(UnimplementedError|NotImplementedError)",
             r"Detected unsupported operations",
             r"CPU implementations? (do|does) not yet support|Gradients for grouped convolutions are not supported",
-            r"only supports (the )?NHWC|CPU implementation of \w+ currently only supports",
+            r"only supports (the )?ND?HWC|CPU implementation of \w+ currently only supports",
             r"must be either real or complex|Invalid dtype",
         ),
         other_packages=("keras", "tf_keras"),

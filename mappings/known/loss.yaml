@@ -304,6 +304,18 @@ findings:
   - operator: ctc_loss
     target: tf
     versions: ==2.21.*
+    reason: The kernel takes the softmax before its logarithm, so the gradient leaves out the paths whose probabilities underflow.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: np.any(x - np.fmax.reduce(x, 2, keepdims=True) < np.log(np.finfo('float32').tiny) + 2)
+    within: 2
+    example: {x: {dtype: float32, values: [[[-13.0, -40.0, -7.0, -21.0]], [[-18.0, 14.0, -31.0, 62.0]], [[35.0, 76.0, 54.0, -58.0]], [[-2.0, -23.0, 41.0, -22.0]], [[-37.0, -47.0, 22.0, -64.0]]]}, labels: {dtype: int32, values: [[1]]}, frames: [5], lengths: [1], reduction: none, blank_first: true}
+    expected: '[[[-1.4949245, 6.971044e-15, 1.4949232, 1.244208e-06]], [[-1.49863, 2.1377461e-21, -0.0013699611, 1.5]], [[-8.396519e-09, 1.5, -1.5, 0]], [[3.1726965e-19, 2.4057164e-28, -3.1726965e-19, 6.539415e-28]], [[0, 1.620959e-30, -1.620959e-30, 6.7106687e-38]]]'
+    observed: '[[[-1.496291, 6.971044e-15, 1.4962898, 1.2442081e-06]], [[-1.5, 2.1377461e-21, 0, 1.5]], [[-8.404195e-09, 1.5, -1.5, 0]], [[3.1726967e-19, 2.4057164e-28, 0, 6.539415e-28]], [[-2.7271168e-31, 1.6209587e-30, 0, 6.710669e-38]]]'
+  - operator: ctc_loss
+    target: tf
+    versions: ==2.21.*
     reason: float64 is computed in float32.
     severity: high
     dtypes: [float64]

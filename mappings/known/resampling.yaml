@@ -146,6 +146,7 @@ findings:
     example: {x: {dtype: float32, values: [[[[inf, 0.0], [0.0, 0.0]]]]}, size: [1, 1], align_corners: false}
     examples:
       interpolate_linear: {x: {dtype: float32, values: [[[-inf, 0.0]]]}, size: [1], align_corners: false}
+      interpolate_bilinear.fitted: {x: {dtype: float32, values: [[[[0.0, 0.0, 0.0, -inf, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0]]]]}, bounds: [3, 3], size: [2, 3]}
     expected: '[[[[inf]]]]'
     observed: '[[[[nan]]]]'
   - operator: interpolate_bilinear

@@ -103,7 +103,7 @@ findings:
     reason: The comparison does not order NaN, so it stays anywhere and can leave the numbers around it unsorted.
     severity: low
     inputs: [nan]
-    satisfies: np.isin(got, x) | np.isnan(got)
+    satisfies: np.isin(got, x) | np.isnan(got) | stable & np.isin(got, np.arange(x.shape[axis]))
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0, descending: false}
     expected: '[0, nan]'
     observed: '[nan, 0]'

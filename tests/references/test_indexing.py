@@ -53,3 +53,9 @@ def test_diagonal_scatter() -> None:
 def test_diag_embed_is_diag_of_each_row(offset: int) -> None:
     x = np.arange(1, 7).reshape(2, 3)
     assert np.array_equal(indexing.diag_embed(x, offset), [np.diag(row, offset) for row in x])
+
+
+def test_align_says_which_end_of_a_short_diagonal_is_padding() -> None:
+    x, values = np.zeros((2, 2), int), np.arange(1, 7).reshape(3, 2)
+    assert indexing.band_scatter(x, values, -1, 1, "RIGHT_LEFT").tolist() == [[3, 2], [5, 4]]
+    assert indexing.band_scatter(x, values, -1, 1, "LEFT_RIGHT").tolist() == [[3, 1], [6, 4]]

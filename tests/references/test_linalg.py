@@ -51,3 +51,9 @@ def test_renorm_shrinks_only_slices_over_the_limit() -> None:
     right = np.array([[0.6, -0.8], [0.3, 0.4], [0, 0]])
     np.testing.assert_allclose(linalg.renorm(x, 2, 0, 1.0), right)
     np.testing.assert_allclose(linalg.renorm(x.T, 2, -1, 1.0), right.T)
+
+
+def test_ridge_shrinks_a_tall_and_a_wide_system() -> None:
+    np.testing.assert_allclose(linalg.ridge(np.ones((2, 1)), np.array([[2.0], [4.0]]), 1), [[2]])
+    np.testing.assert_allclose(linalg.ridge(np.ones((1, 2)), np.array([[6.0]]), 1), [[2], [2]])
+    np.testing.assert_allclose(linalg.ridge_condition(np.diag([3.0, 1.0]), 1), [[5]])

@@ -90,3 +90,9 @@ def test_zero_infinity_needs_a_frame_for_the_blank_between_equal_labels() -> Non
     x, labels = np.zeros((2, 2, 3)), np.array([[0, 0], [0, 1]])
     with np.errstate(invalid="ignore"):
         assert_allclose(loss.ctc(x, labels, [2, 2], [2, 2], "none", zero_infinity=True), [0, np.log(9)])
+
+
+def test_the_focal_loss_of_probabilities_is_balanced_only_with_alpha() -> None:
+    x, target = np.array([0.75]), np.array([1.0])
+    np.testing.assert_allclose(loss.binary_focal(x, target, None, 2), -np.log(x) / 16)
+    np.testing.assert_allclose(loss.binary_focal(x, target, 0.25, 2), -np.log(x) / 64)

@@ -51,3 +51,14 @@ def test_only_a_value_that_makes_the_spread_far_from_zero_is_pinned() -> None:
     x = np.array([[100.0, 100, 103], [100, 101, 102], [0, 0, 3]])
     assert_allclose(normalization.offset(x, (1,), 0)[0], 101 / np.sqrt(2))
     assert np.argwhere(normalization.pinned(x, (1,), 0)).tolist() == [[0, 2]]
+
+
+def test_renormalisation_moves_to_the_moving_statistics_within_its_limit() -> None:
+    x, mean, variance = np.array([[[2.0, 10.0, 14.0]]]), np.zeros(1), np.ones(1)
+
+    def trained(renorm: bool, limit: float | None) -> list[float]:
+        return list(normalization.batch_renorm(x, mean, variance, None, None, 0, [2], renorm, limit).ravel())
+
+    assert trained(False, None) == [-1, 1, 2]
+    assert trained(True, None) == [2, 10, 14]
+    assert trained(True, 2) == [0, 4, 6]

@@ -69,3 +69,38 @@ def test_the_second_set_of_weights_is_a_layer_or_a_direction() -> None:
     assert (y.tolist(), last.ravel().tolist()) == ([[[1], [4]]], [3, 4])
     y, last = sequence.double(*args, bidirectional=True, time_major=False)
     assert (y.tolist(), last.ravel().tolist()) == ([[[1, 3], [3, 2]]], [3, 3])
+
+
+def test_gru_can_reset_before_the_recurrent_weights() -> None:
+    x, h, w_ih, w_hh = np.zeros((1, 1)), np.full((1, 1), 4.0), np.zeros((3, 1)), np.array([[0], [0], [1.0]])
+    bias = np.array([[0, 1.5, 0], [0, 0, 6.0]])
+    # The reset gate is 1/2 and the update gate 3/4.
+    after = sequence.gru_cell(x, h, w_ih, w_hh, bias, "relu", "hard_sigmoid")
+    before = sequence.gru_cell(x, h, w_ih, w_hh, bias, "relu", "hard_sigmoid", reset_after=False)
+    assert (after.item(), before.item()) == (5 / 4 + 3, 8 / 4 + 3)
+
+
+@pytest.mark.parametrize(("backwards", "outputs"), [(False, [2, 4, 4]), (True, [0, 3, 4])])
+def test_a_masked_step_repeats_the_output(backwards: bool, outputs: list[int]) -> None:
+    x, one = np.array([[[1.0], [2.0], [30.0]]]), np.ones((1, 1))
+    cell = sequence.Cell("rnn", one, one, None, "relu")
+    y, state = sequence.masked_run(cell, x, [one], [2], backwards, True, True)
+    assert (y.ravel().tolist(), state.item()) == (outputs, 4)
+
+
+def test_a_causal_window_sees_the_last_keys() -> None:
+    x = np.zeros((1, 3, 1))
+    assert sequence.visible(x, x, None, True, 2)[0, 0].tolist() == [[1, 0, 0], [1, 1, 0], [0, 1, 1]]
+
+
+def test_a_gate_scales_what_the_heads_attend_to() -> None:
+    x, key, value = np.ones((1, 1, 1)), np.array([[[0.0], [LOG3]]]), np.array([[[4.0], [8.0]]])
+    y, shares = sequence.gated_heads(x, key, value, [x] * 4, LOG3 * x)
+    np.testing.assert_allclose(shares.ravel(), [0.25, 0.75])
+    np.testing.assert_allclose(y, [[[7 * 0.75]]])
+
+
+@pytest.mark.parametrize(("axis", "means"), [(1, [2, 3, 2, 3]), (2, [1.5, 1.5, 3.5, 3.5])])
+def test_axial_attention_mixes_one_axis(axis: int, means: list[float]) -> None:
+    x, one = np.arange(1.0, 5).reshape(1, 2, 2, 1), np.ones((1, 1, 1))
+    assert sequence.axial(x, [0 * one, one, one, one], axis).ravel().tolist() == means

@@ -52,3 +52,9 @@ def test_channel_shuffle_takes_from_each_group_in_turn() -> None:
 def test_view_as_complex_keeps_the_parts_apart() -> None:
     out = shape.view_as_complex(np.array([[1, np.inf]], np.longdouble))
     assert (out.dtype, out.real.tolist(), out.imag.tolist()) == (np.clongdouble, [1], [np.inf])
+
+
+def test_linspace_puts_its_steps_on_a_new_axis() -> None:
+    start, stop = np.array([0.0, 4.0]), np.array([2.0, 0.0])
+    assert shape.linspace(start, stop, 3, -1).tolist() == [[0, 1, 2], [4, 2, 0]]
+    assert shape.linspace(start, stop, 1, 0).tolist() == [[0, 4]]

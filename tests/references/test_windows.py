@@ -128,3 +128,9 @@ def test_adaptive_indices_name_the_maxima() -> None:
 )
 def test_padding_modes(mode: str, ends: tuple[int, int]) -> None:
     assert_array_equal(windows.pad(line(1, 2, 3), 1, mode), line(ends[0], 1, 2, 3, ends[1]))
+
+
+def test_a_transposed_convolution_of_the_same_size_cuts_more_from_the_end() -> None:
+    x = np.array([[[1.0, 10.0]]])
+    assert windows.conv_transpose_same(x, np.array([[[1.0, 2, 3, 4]]]), 1).tolist() == [[[12, 23]]]
+    assert windows.conv_transpose_same(x, np.array([[[2.0]]]), 2).tolist() == [[[2, 0, 20, 0]]]

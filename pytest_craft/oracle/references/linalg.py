@@ -85,3 +85,9 @@ def ridge(a: Array, b: Array, penalty: float) -> Array:
     if a.shape[-2] >= a.shape[-1]:
         return np.linalg.solve(transposed @ a + shift, transposed @ b)
     return transposed @ np.linalg.solve(a @ transposed + shift, b)
+
+
+def ridge_condition(a: Array, penalty: float) -> Array:
+    """The condition number of each matrix's normal equations, shaped to broadcast against the solution."""
+    squares = np.linalg.svd(a.astype(float), compute_uv=False) ** 2 + penalty
+    return (squares[..., 0] / squares[..., -1])[..., None, None]
