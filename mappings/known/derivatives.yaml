@@ -1,7 +1,7 @@
 format: 1
 findings:
   - operator: cov
-    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss]
+    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss, corrcoef]
     target: ms
     versions: ==2.10.*
     reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
@@ -26,6 +26,7 @@ findings:
       average: {x: {dtype: float32, values: [0.0]}, weights: {dtype: float32, values: [1.0]}, axis: null, usage: {derivative: reverse-reverse}}
       cosine_similarity: {x: {dtype: float32, values: [1.0, 1.0]}, y: {dtype: float32, values: [-0.9221444, 2.5619016]}, axis: 0, usage: {derivative: reverse-reverse}}
       cosine_embedding_loss: {x: {dtype: float32, values: [[0.16299759, 0.22105128]]}, y: {dtype: float32, values: [[2.0926716, 0.24444906]]}, similar: {dtype: bool, values: [true]}, margin: -0.5, reduction: mean, usage: {derivative: reverse-reverse}}
+      corrcoef: {x: {dtype: float32, values: [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]}, transposed: false, usage: {derivative: reverse-reverse}}
     expected: '[[1.875, -1.875]]'
     observed: '[[0.9375, -0.9375]]'
   - operator: det
@@ -92,7 +93,7 @@ findings:
     expected: a result
     observed: 'RuntimeError: For LayerNormGrad, the index 7 is out of range of input num 7 --------------------------------------------'
   - operator: mv
-    also: [addmv, combinations, segment_sum, transformer_decoder_layer]
+    also: [addmv, combinations, segment_sum, transformer_decoder_layer, segment_max, segment_min, gru, gru_cell, lstm.double, lstm, lstm_cell, rnn, rnn_cell]
     target: ms
     versions: ==2.10.*
     reason: 'Inside two gradients, indexing a tensor with an integer raises.'
@@ -108,10 +109,19 @@ findings:
       combinations: {x: {dtype: float32, values: [0.7944786, -0.7874586]}, r: 2, with_replacement: true, usage: {derivative: reverse-reverse}}
       segment_sum: {x: {dtype: float32, values: [[-0.4270149, -1.7794629], [-0.6795212, 1.3119122], [0.7629439, -0.30992746]]}, ids: {dtype: int32, values: [4, 4, 4]}, usage: {derivative: reverse-reverse}}
       transformer_decoder_layer: {x: {dtype: float32, values: [[[-0.38102183], [-0.2976164], [2.302979]], [[0.054187458], [0.4019813], [1.1103103]]], view: transposed}, memory: {dtype: float32, values: [[[1.8289461], [-0.277882]], [[0.2244171], [-0.9735811]]], view: rows}, w: {dtype: float32, values: [[[1.3837067]], [[-0.025452424]], [[-1.2895207]], [[-0.72879905]], [[-1.2951633]], [[0.46375456]], [[1.9561821]], [[-1.2370036]], [[1.5411526]], [[0.4287545]]]}, b: {dtype: float32, values: [[-0.7991547], [-0.85757047], [-0.24839373], [0.60862076], [1.1239845], [-0.23050897], [-2.0361617], [-0.72706234], [1.0179514], [-0.563502]]}, norm_first: true, heads: 1, depth: 1, width: 1, usage: {derivative: reverse-reverse}}
+      segment_max: {x: {dtype: float32, values: [[0.0]]}, ids: {dtype: int64, values: [0]}, usage: {derivative: reverse-reverse}}
+      segment_min: {x: {dtype: float32, values: [[0.0]]}, ids: {dtype: int32, values: [0]}, usage: {derivative: reverse-reverse}}
+      gru: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: null, bias: null, keras_rows: [1, 0, 2], hidden: 1, usage: {derivative: reverse-reverse}}
+      gru_cell: {x: {dtype: float32, values: [[0.0]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0]]}, bias: {dtype: float32, shape: [2, 3], values: 0.0}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, keras_rows: [1, 0, 2], hidden: 1, usage: {derivative: reverse-reverse}}
+      lstm.double: {c: {dtype: float32, values: [[[0.0]], [[0.0]]]}, w_ih: {dtype: float32, shape: [2, 4, 1], values: 0.0}, w_hh: {dtype: float32, shape: [2, 4, 1], values: 0.0}, bias: {dtype: float32, shape: [2, 2, 4], values: 0.0}, x: {dtype: float32, values: [[[0.0]]]}, h: {dtype: float32, values: [[[0.0]], [[0.0]]]}, bidirectional: false, time_major: false, dropout: 0.0, hidden: 1, second: _l1, usage: {derivative: reverse-reverse}}
+      lstm: {x: {dtype: float32, values: [[[0.0]]]}, c: {dtype: float32, values: [[0.0]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: null, bias: null, hidden: 1, usage: {derivative: reverse-reverse}}
+      lstm_cell: {x: {dtype: float32, values: [[0.0]]}, c: {dtype: float32, values: [[0.0]]}, w_ih: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, w_hh: {dtype: float32, values: [[0.0], [0.0], [0.0], [0.0]]}, bias: {dtype: float32, shape: [2, 4], values: 0.0}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, hidden: 1, usage: {derivative: reverse-reverse}}
+      rnn: {x: {dtype: float32, values: [[[0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.0]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: null, bias: null, activation: tanh, hidden: 1, usage: {derivative: reverse-reverse}}
+      rnn_cell: {x: {dtype: float32, values: [[0.0]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[0.0]]}, bias: {dtype: float32, values: [[0.0], [0.0]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, activation: tanh, hidden: 1, usage: {derivative: reverse-reverse}}
     expected: a result
     observed: 'TypeError: Only support integers, slices(`:`), ellipsis(`...`), None, bool, tensor, int, list and tuple as index, but go'
   - operator: pairwise_distance
-    also: [scaled_dot_product_attention]
+    also: [scaled_dot_product_attention, triplet_margin_loss]
     target: ms
     versions: ==2.10.*
     reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
@@ -123,6 +133,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, p: 2.0, keepdim: false, usage: {derivative: reverse-reverse}}
     examples:
       scaled_dot_product_attention: {q: {dtype: float32, values: [[[[-0.73823017]]]]}, k: {dtype: float32, values: [[[[-1.3242304], [1.9096808]]]]}, v: {dtype: float32, values: [[[[-0.71207315], [1.6226492]]]]}, per_row: false, mask: null, causal: false, scale: null, usage: {derivative: reverse-reverse}}
+      triplet_margin_loss: {x: {dtype: float32, values: [[1.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06, usage: {derivative: reverse-reverse}}
     expected: '[-3.031649e-13]'
     observed: '[0.3750004]'
   - operator: pinv

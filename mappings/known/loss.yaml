@@ -898,3 +898,27 @@ findings:
     example: {x: {dtype: float16, values: [[-66.0, -100.0]]}, target: {dtype: int64, values: [0]}, weight: {dtype: float16, values: [800.0, 300.0]}, ignore_index: -100, reduction: none, smoothing: 0.25}
     expected: '[49950]'
     observed: '[inf]'
+  - operator: ctc_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'With fewer frames than labels it raises, even under zero_infinity.'
+    severity: high
+    verdict: error
+    symptoms: [RuntimeError]
+    message: 'Launch kernel failed,'
+    when: zero_infinity and (np.array(frames) < lengths).any()
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0, 0]]}, frames: [1], lengths: [2], reduction: none, zero_infinity: true, blank_first: false}
+    expected: a result
+    observed: 'RuntimeError: Launch kernel failed, name:Default/CTCLossV2-op0 ---------------------------------------------------- - C+'
+  - operator: ctc_loss
+    target: ms
+    versions: ==2.10.*
+    reason: zero_infinity leaves an infinite loss as it is.
+    severity: high
+    verdict: disagree
+    symptoms: [inf]
+    when: zero_infinity
+    behaves_as: reference(zero_infinity=False)
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0, 0]]}, frames: [2], lengths: [2], reduction: none, zero_infinity: true, blank_first: false}
+    expected: '[0]'
+    observed: '[inf]'

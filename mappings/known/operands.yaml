@@ -29,7 +29,7 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: ge
-    also: [gt, le, minimum, remainder, floor_divide]
+    also: [gt, le, minimum, remainder, floor_divide, maximum]
     target: ms
     versions: ==2.10.*
     reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, with no error.'
@@ -46,6 +46,7 @@ findings:
       minimum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       remainder: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
       floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+      maximum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: -131}, usage: {mixed: true, scalar: y}}
     expected: '[False]'
     observed: '[True]'
   - operator: mul

@@ -476,3 +476,15 @@ findings:
     example: {x: {dtype: float16, shape: [1, 1, 3, 3, 3], values: 40000.0}, kernel: [3, 2, 3], padding: 1, stride: 3, ceil_mode: true, count_include_pad: true, divisor: 2, other_format: false}
     expected: '[[[[[80000, 40000], [80000, 40000]], [[40000, 20000], [40000, 20000]]]]]'
     observed: '[[[[[inf, inf], [inf, inf]], [[inf, inf], [inf, inf]]]]]'
+  - operator: avg_pool3d
+    target: ms
+    versions: ==2.10.*
+    reason: 'With a divisor, the backward pass still scales a window that the border cuts short up to the size of the kernel.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: divisor is not None and not count_include_pad
+    within: math.prod(kernel) * abs(expected).max()
+    example: {x: {dtype: float32, values: [[[[[0.0, 0.0, 0.0]]]]]}, kernel: [1, 1, 2], padding: 0, stride: 2, ceil_mode: true, count_include_pad: false, divisor: 1, other_format: false}
+    expected: '[[[[[1.5, 1.5, -0.5]]]]]'
+    observed: '[[[[[1.5, 1.5, -1]]]]]'

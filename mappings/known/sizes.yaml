@@ -114,3 +114,17 @@ findings:
     example: {x: {dtype: bfloat16, values: [[[[0.0]]]]}, grid: {dtype: bfloat16, shape: [1, 288, 2, 2], values: 0.0}, mode: nearest, padding_mode: zeros, align_corners: false}
     expected: '[[[[68.75]]]]'
     observed: '[[[[66]]]]'
+  - operator: nanvar
+    also: [nanmean]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The count of the elements is held in float16, and overflows past 65,519.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: x.size > 65504
+    satisfies: (got == 0) | np.isnan(got)
+    example: {x: {dtype: float16, shape: [65520], cycle: [1.0, -1.0, 2.0]}, axis: 0, keepdims: false}
+    examples: {nanmean: {x: {dtype: float16, shape: [65520], cycle: [1.0, -1.0, 2.0]}, dtype: null, axes: null, keepdims: false}}
+    expected: '1.5555556'
+    observed: '0'

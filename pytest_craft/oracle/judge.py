@@ -38,7 +38,7 @@ NOT_PLAIN = "the value or the gradient is already wrong, excused or not judged"
 NOT_SMOOTH = "the function has a kink there, or rounding alone could give any result"
 
 #: Up to this many elements even a kernel that takes quadratic time ends within seconds.
-_SURELY_QUICK = 1 << 15
+_SURELY_QUICK = 1 << 13
 
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
