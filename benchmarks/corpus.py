@@ -27,6 +27,7 @@ from typing import Any
 import numpy as np
 from corpus_causes import CONTROLS, DEFECTS, REASONS, SECOND_DEFECTS, Cause, Control
 
+from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.calls.causes import CallCauses
 from pytest_craft.engine.context import Engine
@@ -157,7 +158,8 @@ class Searches:
         found = list(self.hits(control.cause))
         for number, settings in enumerate(({}, {"tolerance": "craft"})):
             trial = Trial(op, pair, self.pool, Options.model_validate(settings).rule)
-            (result,) = trial.run([make_case(op, args, gradients=True)], thorough=True)
+            case = completed_case(make_case(op, args, gradients=True), OPERATORS)
+            (result,) = trial.run([case], thorough=True)
             assert result.compared, (op.name, result)
             found[number] |= any(each.verdict not in LISTED for each in result.faults)
         return found[0], found[1]

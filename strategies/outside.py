@@ -30,7 +30,10 @@ def _bounds(sampler: Sampler) -> Iterator[Case]:
     steps += [(name, end) for name, param in op.params.items() if param.axis for end in (0, 1)]
     for name, end in steps:
         for attempt in range(_LAYOUTS_PER_BOUND if name in op.sizes else 1):
-            inside = sampler.builder(sampler.shaped((2, 3)), None if attempt else simplest, sizes=(1, 3))
+            wanted = sampler.shaped((2, 3))
+            if not attempt:
+                wanted |= dict.fromkeys(op.letters, 2)  # With sizes of 1, the step below a bound would be empty.
+            inside = sampler.builder(wanted, None if attempt else simplest, sizes=(1, 3))
             if inside is None or name not in inside.limits:
                 continue
             value = inside.limits[name][end] + (1 if end else -1)

@@ -119,7 +119,7 @@ def _supervise(control: socket.socket, adapter: ModuleType, config: Config) -> N
 def _import_lazy_modules(adapter: ModuleType) -> None:
     """A run that needs a second runner may need hundreds, and each would import these again."""
     for name in getattr(adapter, "LAZY_MODULES", ()):
-        with contextlib.suppress(ImportError):
+        with contextlib.suppress(Exception):  # The runner that needs it will meet the error.
             importlib.import_module(name)
     gc.freeze()
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +14,14 @@ from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, co
 
 STATE = {"device": "cpu"}
 #: Backward and forward mode load these at their first call.
-LAZY_MODULES = ("torch.fx.experimental.symbolic_shapes", "torch._decomp.decompositions_for_jvp", "torch._dynamo")
+LAZY_MODULES = ("torch.fx.experimental.symbolic_shapes", "torch._dynamo")
+
+try:
+    importlib.import_module("torch._decomp.decompositions_for_jvp")
+except Exception:
+    # TorchScript cannot compile them where a function of torch has been wrapped. Every call in forward mode would raise
+    # for that, and be blamed. With this setting only those that need a decomposition do, as "not implemented".
+    os.environ["PYTORCH_JIT"] = "0"
 
 
 def setup(variant: str) -> dict[str, Any]:
