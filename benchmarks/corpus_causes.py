@@ -152,9 +152,9 @@ def invertible(finding: Finding, a: np.ndarray) -> Any:
     return wrong_and_ordinary(finding) and not np.any(singular(finding, a))
 
 
-def through_statistics(finding: Finding, x: np.ndarray, rank: int, **rest: Any) -> bool:
-    """The rule takes the saved mean and deviation for constants, which they are only in a row of one element."""
-    return wrong_and_ordinary(finding) and "x" in finding.case["wrt"] and np.prod(x.shape[-rank:]) > 1
+def through_statistics(finding: Finding, **rest: Any) -> bool:
+    """The rule takes the saved mean and deviation for constants. The mean moves with x even in a row of one element."""
+    return wrong_and_ordinary(finding) and "x" in finding.case["wrt"]
 
 
 def repeated_singular_values(finding: Finding, a: np.ndarray) -> Any:
@@ -259,6 +259,11 @@ def ordinary(finding: Finding, **rest: Any) -> bool:
     return finding.inputs == ["ordinary"] and finding.dtype not in HALF
 
 
+def at_a_padded_border(finding: Finding, padding: int, ceil_mode: bool, divisor: int | None, **rest: Any) -> bool:
+    """With a divisor nothing is counted, and what Paddle does then is a defect of its own."""
+    return ordinary(finding) and bool(padding) and not ceil_mode and divisor is None
+
+
 CONTROLS = {
     "ctl-torch-angle-ulp": Control(Cause("angle", "pt", ordinary), {"x": np.full(40, 3 + 3j, "complex64")}),
     "ctl-torch-sum-cancel": Control(
@@ -275,7 +280,7 @@ CONTROLS = {
         Cause("median", "pd", ordinary), {"x": f32(1, 2, 3, 4), "axis": 0, "keepdims": False}
     ),
     "ctl-paddle-avgpool-exclusive": Control(
-        Cause("avg_pool2d", "pd", lambda f, padding, ceil_mode, **_: ordinary(f) and padding and not ceil_mode),
+        Cause("avg_pool2d", "pd", at_a_padded_border),
         {"x": np.ones((1, 1, 2, 2), "float32"), "kernel": [2, 2], "stride": 2, "padding": 1}
         | {"ceil_mode": False, "count_include_pad": False},
     ),

@@ -16,7 +16,9 @@ operators:
     reference: ref.sorting.sort(x, axis, descending)[0]
     conventions:
       - {targets: ms, when: 'dtypes["x"] == "float64"', computes_in: float32, fact: "It is not documented for float64, and computes that in float32."}
-    pt: torch.sort(x, dim=axis, descending=descending, stable=stable)[0]
+    pt:
+      call: torch.sort(x, dim=axis, descending=descending, stable=True)[0] if stable else torch.sort(x, axis, descending)[0]
+      note: Naming stable chooses another overload.
     tf: tf.sort(x, axis, "DESCENDING" if descending else "ASCENDING")
     pd: paddle.sort(x, axis, descending, stable)
     ms: mindspore.ops.sort(x, axis, descending)[0]

@@ -69,6 +69,8 @@ def _ordinary(flavour: str, shape: tuple[int, ...], rng: Rng) -> Array:
     data = np.where(np.abs(data) < 1e-2, 0.5, data)
     if flavour == "wide":
         return np.asarray(data * 50)
+    if flavour == "positive":
+        return np.asarray(np.abs(data))
     if flavour == "offset":
         return np.asarray(data + 100)
     if flavour == "scales":

@@ -11,7 +11,7 @@ import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from pytest_craft.catalog.schema import BATCH, Operator
@@ -75,6 +75,8 @@ class Stretch:
     shape: tuple[int | None, ...] = ()
     #: The part of its cases that is judged. Seeds are made from the `repr`, and must not depend on this.
     sample: Sample | None = field(default=None, repr=False)
+    #: Values that its cases give to some options.
+    options: tuple[tuple[str, Any], ...] = field(default=(), repr=False)
 
     @property
     def axes(self) -> int:
@@ -93,7 +95,7 @@ class Stretch:
 
     def wishes(self, sampler: Sampler, length: int) -> dict[str, Any]:
         op = sampler.op
-        wanted = dict.fromkeys(op.letters, 2) | sampler.shaped((2, 2), ())
+        wanted = dict.fromkeys(op.letters, 2) | sampler.shaped((2, 2), ()) | dict(self.options)
         for letter in self.letters:
             wanted[letter] = (length,) if letter == BATCH else length
         if not self.shape:
@@ -217,18 +219,44 @@ class Sizes:
             yield from ((each, MEDIUM) for each in single[:2] * (dtype == op.dtypes[0]))
         elif self.is_deep and (dtype == op.dtypes[0] or dtype in dtypes.HALVES):
             yield from itertools.product(self.stretches, (MEDIUM, HUGE, longest))
+            yield from itertools.product(self._reducing, (HUGE, longest))
         elif dtype == op.dtypes[0]:
             yield from ((each, MEDIUM) for each in self.stretches)
             yield from zip(single, (HUGE, LONG), strict=False)
+            yield from ((each, LONG) for each in self._reducing)
         elif dtype == "float16":
             yield from zip(single, itertools.chain([HUGE], itertools.cycle([MEDIUM, LONG])), strict=False)
             yield from ((each, MEDIUM) for each in several[:1] if op.elementwise)
+            yield from ((each, HUGE) for each in self._reducing)
         elif dtype == "bfloat16":
             yield from zip(single, itertools.cycle([MEDIUM, LONG]), strict=False)
             yield from ((each, _SEVERAL_AXES[2]) for each in several[:1])
+            yield from ((each, LONG) for each in self._reducing)
         elif dtype == "float64" or is_principal(op, dtype):
             yield from ((each, MEDIUM) for each in single[-1:])
             yield from ((each, _SEVERAL_AXES[2]) for each in several[:1] if dtype != "float64" or op.elementwise)
+
+    @cached_property
+    def _reducing(self) -> list[Stretch]:
+        """A long axis with an option under which the result no longer has it, as the mean of a loss."""
+        choices = []
+        for name, param in self.op.params.items():
+            choices += [(name, value) for value in (param.choice or ())[1:] if isinstance(value, str)]
+        for stretch in self.stretches:
+            if not choices or stretch.axes > 1 or self._output_size(stretch) < _PROBE:
+                continue
+            for choice in choices:
+                reducing = replace(stretch, options=(choice,))
+                if self._output_size(reducing) == 1:
+                    return [reducing]
+        return []
+
+    def _output_size(self, stretch: Stretch) -> int:
+        sampler, layout = self._layout(stretch, _PROBE, self.op.dtypes[0])
+        try:
+            return sum(each.size for each in self._reference(sampler.case(layout)).outputs) if layout else 0
+        except NoReferenceError:
+            return 0
 
     def _layout(self, stretch: Stretch, length: int, dtype: str) -> tuple[Sampler, Layout | None]:
         """The options are the same at every length and in every dtype, so one cost holds for all."""
@@ -289,7 +317,9 @@ class Sizes:
         # Some backward kernels take quadratic time, which the reference's cost does not show.
         most = LONG if dtype in dtypes.HALVES else MEDIUM
         is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= most or self.is_deep)
-        case = sampler.case(layout, grad=is_cheap and not stretch.sample)
+        # Terms of both signs keep a sum small, so that a narrow accumulator loses little.
+        flavour = "positive" if dtype == "bfloat16" and stretch.axes == 1 else "normal"
+        case = sampler.case(layout, flavour=flavour, grad=is_cheap and not stretch.sample)
         if case.wrt:
             evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)
             memory = _memory_of(lambda: evaluation.exact, _GRADIENT * self.limits.calls)
