@@ -512,7 +512,10 @@ operators:
     pt: torch.diagonal_scatter(x, values, -offset, -1, -2) if swapped else torch.diagonal_scatter(x, values, offset, -2, -1)
     tf: tf.linalg.set_diag(x, values, k=offset)
     pd: paddle.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
-    ms: mindspore.ops.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
+    ms:
+      call: mindspore.ops.diagonal_scatter(x, values, offset, x.ndim - 2, x.ndim - 1)
+      when: max(x.shape[-2:]) < 8192
+      note: It builds a square matrix of the longer side, which takes gigabytes past that.
     conventions:
       - {targets: ms, when: np.isinf(x).any() or np.isinf(values).any(), fact: ops.diagonal_scatter is documented not to support infinities.}
     forms:

@@ -80,9 +80,8 @@ operators:
       # A floating mask, which is added to the scores.
       bias: {<<: *x, tensor: float, dtype: q, shape: [T, S], grad: false, optional: true, default: null}
       dropout: *dropout
-      cap: {choice: [null, 2.0], default: null}
     note: Heads come before positions in PyTorch, and after them in Keras and Paddle.
-    reference: ref.sequence.attention(q, k, v, mask, causal, scale, bias, cap)
+    reference: ref.sequence.attention(q, k, v, mask, causal, scale, bias)
     conventions:
       - when: mask is not None and ~np.any(np.tril(mask) if causal else mask, -1, keepdims=True)
         fact: A query whose keys are all masked takes a softmax over nothing, which is undefined.
@@ -90,10 +89,10 @@ operators:
       call: >-
         torch.nn.functional.scaled_dot_product_attention(q, k, v, mask if bias is None else bias, is_causal=causal, scale=scale,
         enable_gqa=group > 1)
-      when: &either (mask is not None) + (bias is not None) + causal < 2 and cap is None
+      when: &either (mask is not None) + (bias is not None) + causal < 2
     tf: >-
       permute(tf.keras.ops.dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]), permute(v, [0, 2, 1, 3]),
-      bias, mask, scale=scale, is_causal=causal, attn_logits_soft_cap=cap), [0, 2, 1, 3])
+      bias, mask, scale=scale, is_causal=causal), [0, 2, 1, 3])
     pd:
       call: >-
         permute(paddle.nn.functional.scaled_dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]),
@@ -106,7 +105,7 @@ operators:
         * mindspore.Tensor(scale or q.shape[-1] ** -0.5, q.dtype) + (0 if bias is None else bias)
         + (0 if mask is None else mindspore.ops.zeros(mask.shape, q.dtype).masked_fill(~mask, -1e30))
         + (mindspore.Tensor(np.triu(np.full((q.shape[2], k.shape[2]), -1e30), 1), q.dtype) if causal else 0)) @ v
-      when: group == 1 and cap is None
+      when: group == 1
       composed: true
       note: Masks with a finite number, because a row of -inf spoils the rows after it in mindspore.ops.softmax.
   multi_head_attention:

@@ -261,3 +261,18 @@ findings:
     example: {x: {dtype: float32, shape: [1, 2, 6, 1], values: 0.0}, weight: {dtype: float32, shape: [1, 2, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 2, padding: 0, dilation: 1}
     expected: an exception
     observed: W is below its bound, and the call returns a result instead of raising
+  - operator: conv3d
+    also: ['conv[123]d*']
+    target: tf
+    versions: ==2.21.*
+    reason: 'In bfloat16, where the stride is longer than the input, the gradient of the weight takes in whatever memory held.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, wrong, inexact]
+    dtypes: [bfloat16]
+    when: 'np.max(stride) > min(x.shape[2:])'
+    argument: [weight]
+    unstable: true
+    example: {x: {dtype: bfloat16, values: [[[[[-0.65234375, -1.140625]], [[-0.6328125, 0.030761719]]]]]}, weight: {dtype: bfloat16, values: [[[[[-0.04296875, 0.51953125]], [[-0.53515625, 0.625]]]]]}, bias: null, padding: 0, groups: 1, stride: 3, dilation: 1}
+    expected: '[[[[[-0.9785156, -1.7109375]], [[-0.94921875, 0.046142578]]]]]'
+    observed: '[[[[[-0.9765625, -1.7109375]], [[-0.94921875, nan]]]]]'

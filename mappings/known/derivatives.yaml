@@ -1,7 +1,7 @@
 format: 1
 findings:
   - operator: cov
-    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss, corrcoef]
+    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss, corrcoef, cov.weighted]
     target: ms
     versions: ==2.10.*
     reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
@@ -26,6 +26,7 @@ findings:
       average: {x: {dtype: float32, values: [0.0]}, weights: {dtype: float32, values: [1.0]}, axis: null, usage: {derivative: reverse-reverse}}
       cosine_similarity: {x: {dtype: float32, values: [1.0, 1.0]}, y: {dtype: float32, values: [-0.9221444, 2.5619016]}, axis: 0, usage: {derivative: reverse-reverse}}
       cosine_embedding_loss: {x: {dtype: float32, values: [[0.16299759, 0.22105128]]}, y: {dtype: float32, values: [[2.0926716, 0.24444906]]}, similar: {dtype: bool, values: [true]}, margin: -0.5, reduction: mean, usage: {derivative: reverse-reverse}}
+      cov.weighted: {x: {dtype: float32, values: [[0.0, 0.0]]}, frequencies: {dtype: int64, values: [1, 1]}, weights: {dtype: float32, values: [1.0, 1.0]}, correction: 1, usage: {derivative: reverse-reverse}}
       corrcoef: {x: {dtype: float32, values: [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]}, transposed: false, usage: {derivative: reverse-reverse}}
     expected: '[[1.875, -1.875]]'
     observed: '[[0.9375, -0.9375]]'

@@ -601,11 +601,11 @@ findings:
   - operator: getitem
     target: pd
     versions: ==3.3.*
-    reason: With None before an index tensor, the backward pass writes outside its buffer.
+    reason: 'With None before or between index tensors, the backward pass writes outside its buffer.'
     severity: high
     verdict: crash
     check: gradient
-    when: new > 0
+    when: new > 0 or (after and again)
     unstable: true
     example: {x: {dtype: float32, shape: [3, 4, 2, 4], values: 0.0}, index: {dtype: int32, values: [1]}, new: 2, between: 1, after: 1}
     expected: a result
@@ -731,3 +731,29 @@ findings:
     example: {x: {dtype: float32, shape: [3, 2, 3, 3], values: 0.0}, index: {dtype: int32, values: [2]}, values: {dtype: float32, shape: [1, 3, 3], values: 1.0}, again: 1}
     expected: an exception
     observed: 'SIGSEGV: the process was killed'
+  - operator: gather
+    target: pd
+    versions: ==3.3.*
+    reason: An axis below the lowest gives a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: axis < -x.ndim
+    outside: axis is below its bound
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, index: {dtype: int64, values: [1, 1]}, axis: -3}
+    expected: an exception
+    observed: 'axis is below its bound, and the call returns a result instead of raising'
+  - operator: index_add
+    target: pd
+    versions: ==3.3.*
+    reason: Values that are longer than the index give a result instead of an error.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    when: 'values.shape[axis] > len(index)'
+    outside: the last axis of values is one too long
+    example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, shape: [2, 3], values: 0.0}, index: {dtype: int64, values: [1, 0]}, alpha: 2, axis: -1}
+    expected: an exception
+    observed: 'the last axis of values is one too long, and the call returns a result instead of raising'

@@ -630,3 +630,15 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0, norm: null}
     expected: '[1.5]'
     observed: '[nan]'
+  - operator: clip_by_global_norm
+    target: ms
+    versions: ==2.10.*
+    reason: 'Where the norm is 0 nothing is clipped, and yet the gradient is NaN.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    dtypes: [float32, float64]
+    when: not (np.any(x) or np.any(y))
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0, norm: null}
+    expected: '[1.5]'
+    observed: '[nan]'

@@ -326,3 +326,17 @@ findings:
     example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2], align_corners: false}
     expected: '[[[[0, 0.7]]]]'
     observed: '[[[[0, 1]]]]'
+  - operator: grid_sample
+    target: pt
+    versions: ==2.13.*
+    reason: 'The cubic weights are computed in half precision, where their polynomials cancel.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    when: mode == 'bicubic'
+    argument: [x]
+    within: '16 * finfo.eps * max(1, abs(expected).max())'
+    example: {x: {dtype: bfloat16, values: [[[[0.43359375], [1.3828125], [-1.1484375], [-1.828125]]]]}, grid: {dtype: bfloat16, values: [[[[-1.6328125, 0.057861328]]]]}, mode: bicubic, padding_mode: reflection, align_corners: true}
+    expected: '[[[[-0.11271304], [0.7167419], [1.0560336], [-0.1600625]]]]'
+    observed: '[[[[-0.1640625], [0.734375], [1.046875], [-0.140625]]]]'

@@ -101,19 +101,6 @@ findings:
     example: {x: {dtype: bfloat16, shape: [577, 1], values: 0.0}, bias: {dtype: bfloat16, values: [0.0]}, rank: 1, weight: null, eps: 1.0e-05}
     expected: '[67]'
     observed: '[64]'
-  - operator: grid_sample
-    target: pt
-    versions: ==2.13.*
-    reason: 'The gradients of all the points that sample a pixel are added up in half precision, and the sum stalls.'
-    severity: high
-    check: gradient
-    symptoms: [inexact, wrong]
-    dtypes: [float16, bfloat16]
-    argument: [x]
-    computes_in: own
-    example: {x: {dtype: bfloat16, values: [[[[0.0]]]]}, grid: {dtype: bfloat16, shape: [1, 288, 2, 2], values: 0.0}, mode: nearest, padding_mode: zeros, align_corners: false}
-    expected: '[[[[68.75]]]]'
-    observed: '[[[[66]]]]'
   - operator: nanvar
     also: [nanmean]
     target: ms
@@ -127,4 +114,44 @@ findings:
     example: {x: {dtype: float16, shape: [65520], cycle: [1.0, -1.0, 2.0]}, axis: 0, keepdims: false}
     examples: {nanmean: {x: {dtype: float16, shape: [65520], cycle: [1.0, -1.0, 2.0]}, dtype: null, axes: null, keepdims: false}}
     expected: '1.5555556'
+    observed: '0'
+  - operator: binary_cross_entropy
+    also: [nll_loss, kl_div]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The count of the elements is held in float16, and overflows past 65,519, so the mean is 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: reduction == 'mean' and x.size > 65504
+    satisfies: (got == 0) | np.isnan(got)
+    example: {x: {dtype: float16, shape: [65520], values: 0.77978515625}, target: {dtype: float16, shape: [65520], values: 1.0}, reduction: mean, weight: null}
+    examples: {nll_loss: {x: {dtype: float16, shape: [65520, 1], cycle: [1.0, -1.0, 2.0]}, target: {dtype: int64, shape: [65520], values: 0}, weight: null, ignore_index: -100, reduction: mean, smoothing: 0.0}, kl_div: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], cycle: [0.765625, 0.75341796875, 0.70556640625, 0.340087890625, 0.196533203125, 0.351806640625, 0.5185546875]}, reduction: mean, log_target: false}}
+    expected: '0.24873684'
+    observed: '0'
+  - operator: nll_loss
+    target: pt
+    versions: ==2.13.*
+    reason: 'The count of the elements is held in float16, and overflows past 65,519, so the mean is 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: reduction == 'mean' and x.size > 65504
+    satisfies: (got == 0) | np.isnan(got)
+    example: {x: {dtype: float16, shape: [65520, 1], cycle: [1.0, -1.0, 2.0]}, target: {dtype: int64, shape: [65520], values: 0}, weight: null, ignore_index: -100, reduction: mean, smoothing: 0.0}
+    expected: '-0.6666667'
+    observed: '-0.0'
+  - operator: soft_margin_loss
+    also: [huber_loss, binary_cross_entropy, sigmoid_focal_loss, binary_cross_entropy_with_logits]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The count of the elements is held in float16, and overflows past 65,519, so the mean is 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: reduction == 'mean' and x.size > 65504
+    satisfies: (got == 0) | np.isnan(got)
+    example: {x: {dtype: float16, shape: [65520], values: 0.0}, positive: {dtype: bool, shape: [65520], values: false}, reduction: mean}
+    examples: {huber_loss: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 1.0}, delta: 1.0, weight: null, reduction: mean}, binary_cross_entropy: {x: {dtype: float16, shape: [65520], values: 0.77978515625}, target: {dtype: float16, shape: [65520], values: 1.0}, reduction: mean, weight: null}, sigmoid_focal_loss: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 0.0}, alpha: 0.25, gamma: 2.0, reduction: mean, smoothing: 0.0, normalizer: null}, binary_cross_entropy_with_logits: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 0.0}, pos_weight: null, reduction: mean, weight: null, smoothing: 0.0}}
+    expected: '0.6931472'
     observed: '0'

@@ -141,7 +141,7 @@ findings:
     versions: ==2.10.*
     reason: Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.
     severity: high
-    symptoms: [inexact]
+    symptoms: [inexact, flush]
     dtypes: [float32]
     when: a + b > 100
     example: {x: {dtype: float32, values: [0.68]}, a: {dtype: float32, values: [782.28]}, b: {dtype: float32, values: [350.94226]}}
@@ -152,7 +152,7 @@ findings:
     versions: ==2.21.*
     reason: Log-gamma values of large parameters are subtracted in float32, which leaves about three digits.
     severity: high
-    symptoms: [inexact]
+    symptoms: [inexact, flush]
     dtypes: [float32]
     when: a + b > 100
     example: {x: {dtype: float32, values: [0.68]}, a: {dtype: float32, values: [782.28]}, b: {dtype: float32, values: [350.94226]}}

@@ -140,3 +140,27 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, weight: {dtype: float32, values: [0.0, 0.0], view: stepped}, bias: null, eps: 1.0e-05, other_format: false}
     expected: '[[0, 0], [0, 0]]'
     observed: '[[-0.0, -15218.461], [0, 15218.461]]'
+  - operator: kron
+    target: pt
+    versions: ==2.13.*
+    reason: It raises on an operand whose axes are not in the order of their strides.
+    severity: high
+    verdict: error
+    through: [transposed, permuted, channels_last]
+    symptoms: [RuntimeError]
+    message: least one dimension spans across two contiguous
+    example: {a: {dtype: float32, values: [0.0, 0.0]}, b: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]], view: transposed}}
+    expected: a result
+    observed: 'RuntimeError: view size is not compatible with input tensor''s size and stride (at least one dimension spans across two c'
+  - operator: matrix_exp
+    target: pt
+    versions: ==2.13.*
+    reason: It raises on a batch whose axes cannot be merged without a copy.
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [RuntimeError]
+    message: least one dimension spans across two contiguous
+    example: {a: {dtype: float32, shape: [2, 2, 2, 2], values: 0.0, view: channels_last}}
+    expected: a result
+    observed: 'RuntimeError: view size is not compatible with input tensor''s size and stride (at least one dimension spans across two c'

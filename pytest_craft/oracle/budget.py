@@ -218,6 +218,9 @@ class Budget:
         suspects = error > floor
         if not suspects.any():
             return None
+        if self.thorough and self.op.elementwise and self.dtype == "float64" and self.evaluation.exact:
+            # Where SciPy underflows early and mpmath does not, no run has a spread. Half the digits must be right.
+            floor = floor + np.sqrt(self.eps) * size * (self.evaluation.exact[number] == 0)
         # Whether a result agrees or is only imprecise is not worth every run, until it is rechecked.
         enough = 1 if self.thorough else self.constants.margin
         allowed = self._measure(self.noisy, number, error, floor, self.constants.k, enough)

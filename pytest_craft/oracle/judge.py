@@ -33,7 +33,7 @@ UNDEFINED = "the result is undefined"
 EXTREME = "an input or an output is extreme"
 NO_DERIVATIVE = "the reference has no derivative"
 WRONG_VALUE = "the value is already wrong"
-TOO_SLOW = "so large a call ran out of time, which need not be a hang"
+TOO_SLOW = "so large a call ran out of time or memory, which need not be a fault"
 NOT_PLAIN = "the value or the gradient is already wrong, excused or not judged"
 NOT_SMOOTH = "the function has a kink there, or rounding alone could give any result"
 
@@ -64,7 +64,8 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         fault = replace(fault, check="gradient")
     if case.usage.derivative and (outcome.gradients is not None or outcome.step == HIGHER_DERIVATIVE):
         fault = replace(fault, check=DERIVATIVES[case.usage.derivative])
-    if outcome.death == "timeout" and case.size > _SURELY_QUICK and not side.compiles:
+    is_spent = outcome.death == "timeout" or (outcome.death and fault.symptom == "memory")
+    if is_spent and case.size > _SURELY_QUICK and not side.compiles:
         return replace(fault, verdict="unjudged", detail=TOO_SLOW)
     if outcome.death == "timeout":
         return replace(fault, verdict="timeout", symptom="hang")

@@ -194,13 +194,13 @@ def lstm_cell(x, h, c, w_ih, w_hh, bias):
     return sigmoid(show) * tanh(c), c
 
 
-def attention(q, k, v, mask, causal, scale, group=1, bias=None, cap=None):
+def attention(q, k, v, mask, causal, scale, group=1, bias=None):
     if group > 1:
         k, v = k.repeat(group, 1), v.repeat(group, 1)
     scores = q @ k.swapaxes(-1, -2) * (1 / mp.sqrt(q.shape[-1]) if scale is None else scale)
     if bias is not None:
         scores = scores + bias
-    weights = exp(scores if cap is None else cap * tanh(scores / cap))
+    weights = exp(scores)
     weights = weights * (1 if mask is None else mask) * (np.tri(*weights.shape[-2:], dtype=object) if causal else 1)
     return weights @ v / weights.sum(-1, keepdims=True)
 

@@ -247,6 +247,23 @@ def test_the_slope_of_lgamma_is_right_beside_a_negative_pole():
     assert verdicts("scipy.special.gammaln(x)", scipy.special.gammaln(x), right * [1.01, 1], x=x) == {"defect"}
 
 
+def test_a_result_on_which_scipy_underflows_early_is_held_to_mpmath():
+    x = np.full(300, 0.2131295144893962)
+    reference, entry = "scipy.special.betainc(488.8324994494115, 39.60543202224703, x)", {"elementwise": True}
+    assert verdicts(reference, np.full(300, 4.0488283416868026e-274), entry=entry, x=x) <= {"imprecise"}
+    assert "defect" in verdicts(reference, np.full(300, 4.05e-274), entry=entry, x=x)
+
+
+@pytest.mark.parametrize(("slip", "failing"), [(1.06, set()), (1.3, {"defect"})])
+def test_the_gradient_of_logsumexp_may_have_the_rounding_of_its_result_in_an_exponent(slip, failing, operators):
+    op, x = operators["logsumexp"], dtypes.make(np.random.default_rng(0).uniform(0, 0.1, 8195), "bfloat16")
+    case = Case.call(op.name, {"x": x, "axes": [0], "keepdims": False}, ("x",))
+    total = dtypes.make(scipy.special.logsumexp(x.data), "bfloat16")
+    gradient = dtypes.make(scipy.special.softmax(x.data) * WEIGHT * slip, "bfloat16")
+    found = Judge(op, case, op.reference, thorough=True).faults(SIDE, Outcome([total], [gradient]))
+    assert {each.verdict for each in found} - {"imprecise"} == failing
+
+
 def test_a_group_that_is_summed_term_by_term_agrees_and_a_one_pass_variance_does_not():
     x = np.full((1, 8, 16, 16), 1.3, "float32")
     x.flat[::16] = np.random.default_rng(0).uniform(0, 1.3, 128)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from pytest_craft.oracle.arithmetic.run import Mode, Run
+from pytest_craft.oracle.arithmetic.run import Mode, Run, magnitude
 from pytest_craft.program.tensor import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -205,6 +205,17 @@ def position_error(x: Any, positions: Array) -> Array:
         return np.zeros(positions.shape, x.dtype)
     exact = np.zeros(positions.shape)
     return x.run.move(exact, 2 * x.run.rounding.accumulator_unit * np.abs(positions), x.run.scatter(exact.shape))
+
+
+def as_exponent(total: Any) -> Any:
+    """A logarithm of a sum. A textbook backward pass takes `exp(x - total)`, with its rounding in the exponent."""
+    if not isinstance(total, Traced):
+        return total
+
+    def pullback(g: Traced) -> Traced:
+        return Traced(total.run.textbook(g.data, lambda: magnitude(g.data * total.data)), total.run)
+
+    return result(total.run, total.data, (total, pullback))
 
 
 def backward(run: Run, outputs: Sequence[Traced], cotangents: Sequence[Array]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pytest_craft.oracle.arithmetic.array import as_exponent
 from pytest_craft.program.tensor import Array
 
 Axes = int | Sequence[int] | None
@@ -43,7 +44,7 @@ def count(x: Array, axes: Axes, keepdims: bool) -> Array:
 def logsumexp(x: Array, axes: Axes, keepdims: bool) -> Array:
     shift = np.where(np.isfinite(x), x, -np.inf).max(_axes(axes), keepdims=True, initial=-np.inf)
     shift = np.where(np.isfinite(shift), shift, 0)
-    result = np.log(np.exp(x - shift).sum(_axes(axes), keepdims=True)) + shift
+    result = as_exponent(np.log(np.exp(x - shift).sum(_axes(axes), keepdims=True)) + shift)
     return result if keepdims else result.squeeze(_axes(axes))
 
 

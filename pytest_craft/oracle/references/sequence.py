@@ -34,18 +34,15 @@ def attention(
     causal: bool = False,
     scale: float | None = None,
     bias: Array | None = None,
-    cap: float | None = None,
 ) -> Array:
     """A query attends to the keys where `mask` is true, and if `causal` to none past its own position.
 
-    The scores are scaled, shifted by `bias`, and then brought within `cap` by a tanh.
+    The scores are scaled, and then shifted by `bias`.
     """
     scores = products(q, k)
     scores = scores / np.sqrt(q.dtype.type(q.shape[-1])) if scale is None else scores * scale
     if bias is not None:
         scores = scores + np.broadcast_to(bias, scores.shape)
-    if cap is not None:
-        scores = cap * np.tanh(scores / cap)
     if mask is not None:
         scores = np.where(np.broadcast_to(mask, scores.shape), scores, -np.inf)
     if causal:
