@@ -393,3 +393,15 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, w_ih: {dtype: float32, values: [[0.0]]}, w_hh: {dtype: float32, values: [[1.0]]}, bias: {dtype: float32, values: [[0.0], [2.0e+38]]}, h: {dtype: float32, values: [[0.0]]}, dropout: 0.0, lengths: [1], activation: relu, hidden: 1}
     expected: '[[[2e+38], [0]]]'
     observed: '[[[2e+38], [nan]]]'
+  - operator: scaled_dot_product_attention
+    target: tf
+    versions: ==2.21.*
+    reason: 'Grouped queries are documented, but the TensorFlow backend raises on fewer heads of keys than of queries.'
+    severity: high
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: Expected dimension
+    when: group > 1
+    example: {q: {dtype: float32, values: [[[[0.0]], [[0.0]]]]}, k: {dtype: float32, values: [[[[0.0]]]]}, v: {dtype: float32, values: [[[[0.0]]]]}, per_row: false, mask: null, causal: false, scale: null, group: 2, bias: null, dropout: 0.0}
+    expected: a result
+    observed: 'InvalidArgumentError: {{function_node __wrapped____MklEinsum_N_2_device_/job:localhost/replica:0/task:0/device:CPU:0}} E'
