@@ -396,12 +396,12 @@ findings:
   - operator: scaled_dot_product_attention
     target: tf
     versions: ==2.21.*
-    reason: 'Grouped queries are documented, but the TensorFlow backend raises on fewer heads of keys than of queries.'
+    reason: 'One head of keys for all queries is documented, but oneDNN''s einsum does not broadcast it and raises.'
     severity: high
     verdict: error
     symptoms: [InvalidArgumentError]
     message: Expected dimension
-    when: group > 1
+    when: 'group > 1 and k.shape[1] == 1'
     example: {q: {dtype: float32, values: [[[[0.0]], [[0.0]]]]}, k: {dtype: float32, values: [[[[0.0]]]]}, v: {dtype: float32, values: [[[[0.0]]]]}, per_row: false, mask: null, causal: false, scale: null, group: 2, bias: null, dropout: 0.0}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped____MklEinsum_N_2_device_/job:localhost/replica:0/task:0/device:CPU:0}} E'

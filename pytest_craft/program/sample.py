@@ -19,7 +19,7 @@ def sample_positions(length: int) -> Array:
     powers = 2 ** np.arange(length.bit_length())
     scattered = np.random.default_rng(length).integers(0, length, _SCATTERED)
     positions = np.concatenate([powers - 1, powers, np.arange(length - _TAIL, length), scattered])
-    return np.unique(positions.clip(0, length - 1))
+    return np.asarray(np.unique(positions.clip(0, length - 1)))
 
 
 @dataclass(frozen=True)
