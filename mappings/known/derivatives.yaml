@@ -122,7 +122,7 @@ findings:
     expected: a result
     observed: 'TypeError: Only support integers, slices(`:`), ellipsis(`...`), None, bool, tensor, int, list and tuple as index, but go'
   - operator: pairwise_distance
-    also: [scaled_dot_product_attention, triplet_margin_loss]
+    also: [triplet_margin_loss]
     target: ms
     versions: ==2.10.*
     reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
@@ -130,10 +130,9 @@ findings:
     verdict: disagree
     check: second_order
     through: [reverse-reverse]
-    symptoms: [RuntimeError, inexact, wrong]
+    symptoms: [inexact, wrong]
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.0]}, p: 2.0, keepdim: false, usage: {derivative: reverse-reverse}}
     examples:
-      scaled_dot_product_attention: {q: {dtype: float32, values: [[[[-0.73823017]]]]}, k: {dtype: float32, values: [[[[-1.3242304], [1.9096808]]]]}, v: {dtype: float32, values: [[[[-0.71207315], [1.6226492]]]]}, per_row: false, mask: null, causal: false, scale: null, usage: {derivative: reverse-reverse}}
       triplet_margin_loss: {x: {dtype: float32, values: [[1.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[0.0]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06, usage: {derivative: reverse-reverse}}
     expected: '[-3.031649e-13]'
     observed: '[0.3750004]'
@@ -188,7 +187,7 @@ findings:
     examples:
       det: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, usage: {derivative: reverse-reverse}}
       slogdet: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 0.0]]}, usage: {derivative: reverse-reverse}}
-      cond: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 1.0]]}, p: fro, usage: {derivative: reverse-reverse}}
+      cond: {a: {dtype: float32, values: [[0.0, 1.0], [1.0, 1.0]]}, p: 2, usage: {derivative: reverse-reverse}}
       matrix_norm: {a: {dtype: float32, values: [[1.0]]}, p: fro, keepdims: false, usage: {derivative: reverse-reverse}}
     expected: '[[0.28125, 6.063298e-13]]'
     observed: '[[0, 0]]'
@@ -454,3 +453,16 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0]]]}, kernel: 2, padding: 1, stride: 1, ceil_mode: false, dilation: 1, usage: {derivative: forward}}
     expected: a result
     observed: 'ValueError: Attr ''padding'' of ''MaxPoolGradGrad'' Op passed string ''EXPLICIT'' not in: "SAME", "VALID".'
+  - operator: scaled_dot_product_attention
+    target: ms
+    versions: ==2.10.*
+    reason: The second derivative of the softmax in the binding raises on a null pointer.
+    severity: high
+    verdict: disagree
+    check: second_order
+    through: [reverse-reverse]
+    symptoms: [RuntimeError]
+    message: 'The pointer['
+    example: {q: {dtype: float32, values: [[[[-0.73823017]]]]}, k: {dtype: float32, values: [[[[-1.3242304], [1.9096808]]]]}, v: {dtype: float32, values: [[[[-0.71207315], [1.6226492]]]]}, per_row: false, mask: null, causal: false, scale: null, usage: {derivative: reverse-reverse}}
+    expected: a result
+    observed: 'RuntimeError: The pointer[input_tensor] is null.'

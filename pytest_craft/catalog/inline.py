@@ -105,6 +105,10 @@ class _OptionFolder(ast.NodeTransformer):
             is_tensor = isinstance(tree.left, ast.Name) and tree.left.id in self.tensors
             if is_tensor and ast.unparse(tree.comparators[0]) == "None":
                 return ast.Constant(isinstance(tree.ops[0], ast.IsNot))
+        if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
+            first = self._constant(tree.values[0])
+            if isinstance(first, ast.Constant) and not first.value:
+                return first
         names = _names(tree)
         if names & self.tensors or not names <= {*self.options, *BUILTINS}:
             return None

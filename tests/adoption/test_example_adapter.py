@@ -20,7 +20,8 @@ def test_the_example_adapter_is_found_and_its_gradients_are_checked(pytester, mo
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *offline, "--target", site, source], check=True)
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
     options = [f"--craft-mappings={EXAMPLE / 'mappings.yaml'}", "--craft-examples=20", "--craft-report=out"]
-    pytester.runpytest_subprocess("--craft-pair=pt:ag", *options).assert_outcomes(passed=2, failed=1)
+    # PyTorch's matmul has a known finding.
+    pytester.runpytest_subprocess("--craft-pair=pt:ag", *options).assert_outcomes(passed=1, xfailed=1, failed=1)
     report = read_report(pytester.path / "out")
     assert min(each.compared for each in report.items) > 20
     # Autograd's derivative of sinc divides by x, and so is NaN at 0.

@@ -1,5 +1,7 @@
 """Holds each example of a high finding about views, forms, operands, sizes or higher derivatives to a witness."""
 
+from dataclasses import replace
+
 import pytest
 from witness import Witness, high_defects, needs_a_witness, relative_error, run
 
@@ -14,7 +16,7 @@ OF_NUMBERS = [each for each in ENTRIES if each.check in ("value", "gradient", "t
 EXAMPLES = [
     (entry, name)
     for entry in OF_NUMBERS
-    if "layout" not in entry.symptoms
+    if "layout" not in entry.symptoms and entry.symptoms != ("RuntimeError",)
     for name in (entry.operator, *entry.examples)
 ]
 
@@ -26,12 +28,16 @@ def label(value):
 def is_confirmed(entry, name, operators, pool):
     op = operators[name]
     case = entry.case(op)
+    if entry.argument:
+        case = replace(case, wrt=tuple(each for each in case.wrt if each in entry.argument))
     right = Witness(op, case, entry.target, pool).right(entry.check)
     outcome = run(op, case, entry.target, pool)
     if entry.unstable:
         pool[parse_target(entry.target)].replace()
     assert not outcome.error, f"{entry.place}: {name} gives no result: {outcome.error}"
-    floating = [each.dtype for each in (*case.tensors.values(), *outcome.outputs) if dtypes.is_inexact(each.dtype)]
+    # Operands of several dtypes are promoted before anything is computed.
+    tensors = outcome.outputs if case.usage.mixed else [*case.tensors.values(), *outcome.outputs]
+    floating = [each.dtype for each in tensors if dtypes.is_inexact(each.dtype)]
     rounding = max((4 * dtypes.limits(each).eps for each in floating), default=0)
     if case.usage.derivative:
         rounding += 1e-5  # That of the differences.

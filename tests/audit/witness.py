@@ -1,6 +1,7 @@
 """A second opinion that uses no reference: a framework's own plain call in the widest dtype, and differences of it.
 
-It serves the findings that only show in some way of calling, in a higher derivative, or at a size past mpmath's reach.
+It serves the findings that only show in some way of calling, in a higher derivative, at a size past mpmath's reach, or
+in a call that has no exact formula here.
 """
 
 import math
@@ -28,7 +29,8 @@ def high_defects():
 
 
 def needs_a_witness(entry):
-    return bool(entry.through) or "/sizes.yaml:" in entry.place
+    lacks_a_formula = entry.operator == "conv3d" or entry.example.get("mode") == "bicubic"
+    return bool(entry.through) or "/sizes.yaml:" in entry.place or lacks_a_formula
 
 
 def run(op, case, target, pool):

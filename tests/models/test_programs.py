@@ -147,7 +147,7 @@ def test_the_reference_runs_a_program(fakes):
 
 
 def test_inlining_leaves_out_the_branches_that_a_call_does_not_take(catalogue):
-    options = {"bias": None, "stride": 2, "padding": 0, "dilation": 1, "groups": 1}
+    options = {"bias": None, "stride": 2, "padding": 0, "dilation": 1, "groups": 1, "other_format": False}
     text = inlined(catalogue["conv2d"], "tf", Node("conv2d", {"x": "v1", "weight": "w"}, options))
     assert "channels_last(v1)" in text
     assert "'VALID'" in text
