@@ -470,6 +470,7 @@ operators:
     pd: {call: "paddle.as_strided(x.contiguous().clone(), shape, strides, offset * x.element_size())", note: The offset is in bytes.}
     ms: {call: "mindspore.ops.gather(x, mindspore.Tensor(offset + np.tensordot(strides, np.indices(shape), 1)), 0)", composed: true}
   clone:
+    view: false
     params: {x: {tensor: any}}
     reference: x
     pt: torch.clone(x)
@@ -477,7 +478,7 @@ operators:
     pd: paddle.clone(x)
     ms: mindspore.ops.deepcopy(x)
     forms:
-      layer: {pt: torch.nn.Identity()(x), pd: paddle.nn.Identity()(x), ms: mindspore.nn.Identity()(x)}
+      layer: {view: true, pt: torch.nn.Identity()(x), pd: paddle.nn.Identity()(x), ms: mindspore.nn.Identity()(x)}
       as_tensor: {pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: {call: paddle.as_tensor(x), grad: false, note: It stops the gradient by default.}}
   view_as_real:
     view: true
