@@ -757,3 +757,14 @@ findings:
     example: {x: {dtype: float32, shape: [2, 3], values: 0.0}, values: {dtype: float32, shape: [2, 3], values: 0.0}, index: {dtype: int64, values: [1, 0]}, alpha: 2, axis: -1}
     expected: an exception
     observed: 'the last axis of values is one too long, and the call returns a result instead of raising'
+  - operator: embedding.max_norm
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of the squares of a row overflows float16, so the row is scaled to 0.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float16]
+    computes_in: own
+    example: {weight: {dtype: float16, values: [[300.0]]}, index: {dtype: int32, values: [0]}, max_norm: 1.0, p: 2.0}
+    expected: '[[1]]'
+    observed: '[[0]]'

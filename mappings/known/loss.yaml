@@ -922,3 +922,14 @@ findings:
     example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0, 0]]}, frames: [2], lengths: [2], reduction: none, zero_infinity: true, blank_first: false}
     expected: '[0]'
     observed: '[inf]'
+  - operator: cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: 'With smoothing, the weighted losses of all classes are added up in float16, and overflow before they are scaled.'
+    severity: high
+    symptoms: [inf]
+    dtypes: [float16]
+    when: 'smoothing > 0 and abs(reference(smoothing=1, reduction=''sum'')) * x.shape[1] > finfo.max'
+    example: {x: {dtype: float16, shape: [2, 4, 3, 4], values: 0.0}, target: {dtype: int64, shape: [2, 3, 4], values: 0}, weight: {dtype: float16, values: [1.0, 1.0, 1000.0, 1000.0]}, ignore_index: -100, reduction: mean, smoothing: 0.25}
+    expected: '174.4998'
+    observed: inf
