@@ -235,6 +235,8 @@ REASONS = {
     "torch-gelu-inf": "it needs a CPU with AVX-512",
     "tf-conv2d-kernel-too-big": "it needs oneDNN, which TF_ENABLE_ONEDNN_OPTS=1 turns on",
     "torch-function-jacfwd2": "it needs an autograd.Function of the user's own, which is not an operator",
+    "torch-floor-divide-bf16": "the error is one ulp, which is within the budget",
+    "tf-forward2-reuse": "an operator gets one such case on TensorFlow, and that of gelu does not show it",
     "torch-fused-sgd-bf16": "the catalogue has no optimisers",
 }
 
