@@ -933,3 +933,14 @@ findings:
     example: {x: {dtype: float16, shape: [2, 4, 3, 4], values: 0.0}, target: {dtype: int64, shape: [2, 3, 4], values: 0}, weight: {dtype: float16, values: [1.0, 1.0, 1000.0, 1000.0]}, ignore_index: -100, reduction: mean, smoothing: 0.25}
     expected: '174.4998'
     observed: inf
+  - operator: cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: 'With label_smoothing and an ignore_index that is not negative, the mean is also divided by the number of classes.'
+    severity: high
+    when: smoothing > 0 and ignore_index >= 0 and reduction == 'mean'
+    behaves_as: 'ref.loss.soft_cross_entropy(np.maximum(x - np.fmax.reduce(x, 1, keepdims=True), -64), np.eye(x.shape[1])[target], smoothing).sum() / x.size'
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0, 0.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: 0, reduction: mean, smoothing: 0.25}
+    expected: '0.6931471805599453'
+    observed: '0.34657359027997264'

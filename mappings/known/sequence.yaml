@@ -405,3 +405,13 @@ findings:
     example: {q: {dtype: float32, values: [[[[0.0]], [[0.0]]]]}, k: {dtype: float32, values: [[[[0.0]]]]}, v: {dtype: float32, values: [[[[0.0]]]]}, per_row: false, mask: null, causal: false, scale: null, group: 2, bias: null, dropout: 0.0}
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped____MklEinsum_N_2_device_/job:localhost/replica:0/task:0/device:CPU:0}} E'
+  - operator: scaled_dot_product_attention
+    target: pd
+    versions: ==3.3.*
+    reason: 'A mask is added to the scores, so a masked score that overflows gives NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: '(causal or mask is not None) and ref.sequence.products(np.abs(q), np.abs(k)).max(-1, keepdims=True) > finfo.max'
+    example: {q: {dtype: float32, values: [[[[2.0]]]]}, k: {dtype: float32, values: [[[[3.0e+38], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, per_row: false, causal: false, scale: null, group: 1, bias: null, dropout: 0.0}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'
