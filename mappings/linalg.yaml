@@ -392,7 +392,7 @@ operators:
   triangular_solve:
     params: {a: {tensor: *lapack, shape: [..., N, N], structure: upper}, <<: *rhs, transpose: bool}
     accuracy: normwise
-    reference: ref.linalg.solve(np.triu(a).swapaxes(-1, -2) if transpose else np.triu(a), b)
+    reference: ref.linalg.solve_lower(np.triu(a).swapaxes(-1, -2), b) if transpose else ref.linalg.solve(np.triu(a), b)
     pt: {call: "torch.triangular_solve(b, a, True, transpose)[0]", defaults: {upper: true}}
     tf: {call: "tf.linalg.triangular_solve(tf.math.conj(a) if transpose else a, b, False, adjoint=transpose)", defaults: {lower: true}}
     pd: {call: "paddle.linalg.triangular_solve(a, b, True, transpose)", defaults: {upper: true}}
@@ -400,7 +400,7 @@ operators:
     forms:
       lower:
         params: {a: {tensor: *lapack, shape: [..., N, N], structure: lower}, <<: *rhs, unit: bool}
-        reference: ref.linalg.solve(np.tril(a, -1) + np.eye(a.shape[-1]) if unit else np.tril(a), b)
+        reference: ref.linalg.solve_lower(np.tril(a, -1) + np.eye(a.shape[-1]) if unit else np.tril(a), b)
         pt: torch.triangular_solve(b, a, False, False, unit)[0]
         tf: {call: "tf.linalg.triangular_solve(a, b, True)", when: not unit}
         pd: paddle.linalg.triangular_solve(a, b, False, False, unit)

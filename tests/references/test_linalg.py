@@ -57,3 +57,12 @@ def test_ridge_shrinks_a_tall_and_a_wide_system() -> None:
     np.testing.assert_allclose(linalg.ridge(np.ones((2, 1)), np.array([[2.0], [4.0]]), 1), [[2]])
     np.testing.assert_allclose(linalg.ridge(np.ones((1, 2)), np.array([[6.0]]), 1), [[2], [2]])
     np.testing.assert_allclose(linalg.ridge_condition(np.diag([3.0, 1.0]), 1), [[5]])
+
+
+def test_a_lower_system_whose_solution_grows_keeps_its_digits():
+    a = np.tril(np.random.default_rng(0).integers(-100, 100, (14, 14)), -1) + np.eye(14, dtype=int)
+    exact = []
+    for row in a.tolist():
+        exact.append(1 - sum(factor * known for factor, known in zip(row, exact, strict=False)))
+    got = linalg.solve_lower(a.astype(float), np.ones((14, 1)))
+    np.testing.assert_allclose(got[:, 0], np.array(exact, float), rtol=1e-12)

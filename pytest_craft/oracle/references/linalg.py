@@ -41,6 +41,11 @@ def solve(a: Array, b: Array) -> Array:
     return rows[:, :, size:].reshape(b.shape)
 
 
+def solve_lower(a: Array, b: Array) -> Array:
+    """By substitution. Pivoting can lose every digit of that, and the reversed system is upper and needs none."""
+    return solve(a[..., ::-1, ::-1], b[..., ::-1, :])[..., ::-1, :]
+
+
 def expm(a: Array) -> Array:
     """The matrix exponential, by scaling and squaring a Taylor series. Each matrix of a batch has its own scale."""
     if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
