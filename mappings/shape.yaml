@@ -479,7 +479,7 @@ operators:
     ms: mindspore.ops.deepcopy(x)
     forms:
       layer: {view: true, pt: torch.nn.Identity()(x), pd: paddle.nn.Identity()(x), ms: mindspore.nn.Identity()(x)}
-      as_tensor: {pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: {call: paddle.as_tensor(x), grad: false, note: It stops the gradient by default.}}
+      as_tensor: {view: true, pt: torch.as_tensor(x), tf: tf.convert_to_tensor(x), pd: {call: paddle.as_tensor(x), grad: false, note: It stops the gradient by default.}}
   view_as_real:
     view: true
     params: {x: {tensor: complex}}
