@@ -155,3 +155,34 @@ findings:
     examples: {huber_loss: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 1.0}, delta: 1.0, weight: null, reduction: mean}, binary_cross_entropy: {x: {dtype: float16, shape: [65520], values: 0.77978515625}, target: {dtype: float16, shape: [65520], values: 1.0}, reduction: mean, weight: null}, sigmoid_focal_loss: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 0.0}, alpha: 0.25, gamma: 2.0, reduction: mean, smoothing: 0.0, normalizer: null}, binary_cross_entropy_with_logits: {x: {dtype: float16, shape: [65520], values: 0.0}, target: {dtype: float16, shape: [65520], values: 0.0}, pos_weight: null, reduction: mean, weight: null, smoothing: 0.0}}
     expected: '0.6931472'
     observed: '0'
+  - operator: conv_transpose3d
+    also: [conv_transpose1d, conv_transpose2d, conv3d]
+    target: tf
+    versions: ==2.21.*
+    reason: 'A long float16 product rounds its running sum to float16 after each block of terms, so the error grows with the channels.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: weight.size > 255
+    computes_in: own
+    unstable: true
+    example: {x: {dtype: float16, shape: [1, 8192, 1, 1, 1], values: 0.7}, weight: {dtype: float16, shape: [8192, 1, 1, 1, 1], values: 1.0}, bias: null, groups: 1, stride: 1, padding: 0, output_padding: 0, dilation: 1}
+    examples:
+      conv_transpose1d: {x: {dtype: float16, shape: [1, 8192, 1], values: 0.7}, weight: {dtype: float16, shape: [8192, 1, 1], values: 1.0}, bias: null, groups: 1, stride: 1, padding: 0, output_padding: 0, dilation: 1}
+      conv_transpose2d: {x: {dtype: float16, shape: [1, 8192, 1, 1], values: 0.7}, weight: {dtype: float16, shape: [8192, 1, 1, 1], values: 1.0}, bias: null, groups: 1, stride: 1, padding: 0, output_padding: 0, dilation: 1}
+      conv3d: {x: {dtype: float16, shape: [1, 8192, 1, 1, 1], values: 0.7}, weight: {dtype: float16, shape: [1, 8192, 1, 1, 1], values: 1.0}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
+    expected: '[[[[[5736]]]]]'
+    observed: '[[[[[5968]]]]]'
+  - operator: scaled_dot_product_attention
+    target: tf
+    versions: ==2.21.*
+    reason: 'A long float16 product rounds its running sum to float16 after each block of terms, so the error grows with the keys or their width.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: max(k.shape[2:]) > 255
+    computes_in: own
+    unstable: true
+    example: {q: {dtype: float16, shape: [1, 1, 1, 2], values: 0.0}, k: {dtype: float16, shape: [1, 1, 3000, 2], values: 0.0}, v: {dtype: float16, shape: [1, 1, 3000, 2], values: 1.0}, per_row: false, mask: null, causal: false, scale: null}
+    expected: '[[[[1, 1]]]]'
+    observed: '[[[[0.9604492, 0.9604492]]]]'
