@@ -191,7 +191,8 @@ def element_check(fault: Fault, expected: str) -> list[str]:
     assert fault.allowed is not None
     assert fault.observed is not None
     positions = fault.positions[:CHECKED_ELEMENTS]
-    allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
+    with np.errstate(over="ignore"):  # A budget in extended precision can pass the range of float64.
+        allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
     return [
         f"at = {positions.tolist()}",
         f"got = np.ravel(results[{fault.output}])[at]",
