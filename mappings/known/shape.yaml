@@ -228,3 +228,16 @@ findings:
     example: {x: {dtype: complex64, shape: [1, 0], values: []}}
     expected: a result
     observed: 'RuntimeError: mindspore/ccsrc/plugin/cpu/cpu_device_context.cc:543 CreateKernel'
+  - operator: strided_slice.masks
+    target: ms
+    versions: ==2.10.*
+    reason: With a negative step, the backward pass of a slice with masks raises.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: is less than 0
+    when: step < 0
+    example: {x: {dtype: float32, values: [[[0.0, 0.0, 0.0]]]}, at: 0, step: -1, new: 0}
+    expected: a result
+    observed: 'RuntimeError: The int value(-1) is less than 0.'

@@ -1161,3 +1161,15 @@ findings:
     example: {s: {dtype: float32, values: [8388609.0]}, q: {dtype: float32, values: [-0.99998474]}}
     expected: '[inf]'
     observed: '[nan]'
+  - operator: igamma
+    target: pt
+    versions: ==2.13.*
+    reason: In float32, where a is just under 200 and x some 0.6 of it, a result of up to 1e-9 is 0 or has few right digits.
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: (a > 180) & (a < 200) & (x > 0.59 * a) & (x < 0.64 * a)
+    within: 1.01 * abs(expected)
+    example: {a: {dtype: float32, values: [199.0]}, x: {dtype: float32, values: [120.0]}}
+    expected: '[2.749187e-11]'
+    observed: '[0]'
