@@ -68,3 +68,11 @@ def test_a_wrong_last_row_is_reported_at_its_place_in_the_whole(large, pool):
     (fault,) = result.faults
     assert fault.verdict == "defect"
     assert set(fault.positions // 8) == {len(large.tensors["x"].data) - 1}
+
+
+@pytest.mark.parametrize("most_calls", range(8))
+def test_the_limit_of_calls_holds_when_it_is_reached_as_a_generator_closes(most_calls):
+    def numbers():
+        yield from (1, 2)
+
+    assert sizes._memory_of(lambda: [next(numbers()) for _ in range(50)], most_calls) == np.inf

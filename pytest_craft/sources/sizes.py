@@ -5,6 +5,7 @@ The cost is counted in bytes and in function calls, never in seconds, so that ev
 
 from __future__ import annotations
 
+import inspect
 import itertools
 import math
 import sys
@@ -12,6 +13,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from types import FrameType
 from typing import Any, NamedTuple
 
 from pytest_craft.catalog.schema import BATCH, Operator
@@ -131,8 +133,11 @@ def _memory_of(work: Callable[[], object], most_calls: int) -> float:
     """The bytes that the work holds at its peak; infinity if it makes too many calls, or has no result."""
     calls = itertools.count()
 
-    def count(frame: object, event: str, argument: object) -> None:
-        if event in ("call", "c_call") and next(calls) > most_calls:
+    def count(frame: FrameType, event: str, argument: object) -> None:
+        if event not in ("call", "c_call") or next(calls) <= most_calls:
+            return
+        # A generator may be entered only to be closed, and Python ignores what is raised then.
+        if event == "c_call" or not frame.f_code.co_flags & inspect.CO_GENERATOR:
             raise _TooManyCalls
 
     was_tracing, profiler = tracemalloc.is_tracing(), sys.getprofile()
