@@ -34,10 +34,10 @@ from pytest_craft.strategies.validity import wishes
 from pytest_craft.strategies.values import seeded
 
 #: Each is a little past a power of two, so that blocks and vectors leave a tail.
-MEDIUM, LONG, HUGE = 256 + 3, 2**13 + 3, 2**16 + 3
+_SHORT, MEDIUM, LONG, HUGE = 64 + 3, 256 + 3, 2**13 + 3, 2**16 + 3
 #: The first two only show how the cost grows. 2^18 is past every vocabulary.
-_ONE_AXIS = (19, 67, MEDIUM, LONG, HUGE, 2**18 + 3, 2**21 + 3)
-_SEVERAL_AXES = (9, 19, 67, 131, MEDIUM, 515, 1027)
+_ONE_AXIS = (19, _SHORT, MEDIUM, LONG, HUGE, 2**18 + 3, 2**21 + 3)
+_SEVERAL_AXES = (9, 19, _SHORT, 131, MEDIUM, 515, 1027)
 _SHORTEST = 64
 _MOST_TOGETHER = 3
 #: Calls from real models are tried in the first of these; in a deep search in both, and this many of them.
@@ -112,10 +112,13 @@ class Stretch:
 
 def _stretches(op: Operator) -> list[Stretch]:
     letters = [letter for letter in op.letters if letter not in op.sizes or letter in op.open_sizes]
-    shapes: list[tuple[int | None, ...]] = []
+    found = []
     if any(map(has_free_shape, op.tensors.values())):
-        shapes = [(None, None)] if op.elementwise else [(None,), (None, 2), (2, None), (None, None)]
-    found = [Stretch(shape=shape) for shape in shapes] + [Stretch((letter,)) for letter in letters]
+        if not op.elementwise:
+            found += [Stretch(shape=(None,)), Stretch(shape=(None, 2)), Stretch(shape=(2, None))]
+        found.append(Stretch(shape=(None, None)))
+    for letter in letters:
+        found.append(Stretch((letter,)))
     if any(isinstance(param.shape, tuple) and BATCH in param.shape for param in op.tensors.values()):
         found.append(Stretch((BATCH,)))
     if 1 < len(letters) <= _MOST_TOGETHER:
@@ -220,26 +223,32 @@ class Sizes:
         op, longest = self.op, self.limits.length
         single = [each for each in self.stretches if each.axes == 1]
         several = [each for each in self.stretches if each.axes > 1]
+        is_first = dtype == op.dtypes[0]
         if op.form_of:
-            yield from ((each, MEDIUM) for each in single[:2] * (dtype == op.dtypes[0]))
-        elif self.is_deep and (dtype == op.dtypes[0] or dtype in dtypes.HALVES):
-            yield from itertools.product(self.stretches, (MEDIUM, HUGE, longest))
-            yield from itertools.product(self._reducing, (HUGE, longest))
-        elif dtype == op.dtypes[0]:
-            yield from ((each, MEDIUM) for each in self.stretches)
-            yield from zip(single, (HUGE, LONG), strict=False)
-            yield from ((each, LONG) for each in self._reducing)
+            if is_first:
+                yield from _at(single[:2], MEDIUM)
+        elif self.is_deep and (is_first or dtype in dtypes.HALVES):
+            yield from _at(self.stretches, MEDIUM, HUGE, longest)
+            yield from _at(self._reducing, HUGE, longest)
+        elif is_first:
+            yield from _at(self.stretches, MEDIUM)
+            yield from _at(single[:1], HUGE)
+            yield from _at(single[1:2], LONG)
+            yield from _at(self._reducing, LONG)
         elif dtype == "float16":
-            yield from zip(single, itertools.chain([HUGE], itertools.cycle([MEDIUM, LONG])), strict=False)
-            yield from ((each, MEDIUM) for each in several[:1] if op.elementwise)
-            yield from ((each, HUGE) for each in self._reducing)
+            yield from _at(single[:1], HUGE)
+            yield from _medium_and_long_in_turn(single[1:])
+            if op.elementwise:
+                yield from _at(several[:1], MEDIUM)
+            yield from _at(self._reducing, HUGE)
         elif dtype == "bfloat16":
-            yield from zip(single, itertools.cycle([MEDIUM, LONG]), strict=False)
-            yield from ((each, _SEVERAL_AXES[2]) for each in several[:1])
-            yield from ((each, LONG) for each in self._reducing)
+            yield from _medium_and_long_in_turn(single)
+            yield from _at(several[:1], _SHORT)
+            yield from _at(self._reducing, LONG)
         elif dtype == "float64" or is_principal(op, dtype):
-            yield from ((each, MEDIUM) for each in single[-1:])
-            yield from ((each, _SEVERAL_AXES[2]) for each in several[:1] if dtype != "float64" or op.elementwise)
+            yield from _at(single[-1:], MEDIUM)
+            if dtype != "float64" or op.elementwise:
+                yield from _at(several[:1], _SHORT)
 
     @cached_property
     def _reducing(self) -> list[Stretch]:
@@ -258,8 +267,10 @@ class Sizes:
 
     def _output_size(self, stretch: Stretch) -> int:
         sampler, layout = self._layout(stretch, _PROBE, self.op.dtypes[0])
+        if not layout:
+            return 0
         try:
-            return sum(each.size for each in self._reference(sampler.case(layout)).outputs) if layout else 0
+            return sum(each.size for each in self._reference(sampler.case(layout)).outputs)
         except NoReferenceError:
             return 0
 
@@ -292,7 +303,8 @@ class Sizes:
         sampler, layout = self._layout(stretch, length, self.op.dtypes[0])
         slots = [each for each in (layout or {}).values() if isinstance(each, Slot)]
         inputs = 8 * sum(each.size for each in slots)
-        if layout is None or inputs > self.limits.memory or not any(max(e.shape, default=0) >= length for e in slots):
+        is_stretched = any(max(each.shape, default=0) >= length for each in slots)
+        if layout is None or inputs > self.limits.memory or not is_stretched:
             return math.inf
         case = judged = sampler.case(layout)
         if not stretch.fits(case, length):
@@ -336,6 +348,14 @@ class Sizes:
         if not stretch.fits(case, length):
             return None
         return replace(case, sample=stretch.sample)
+
+
+def _at(stretches: list[Stretch], *lengths: int) -> Iterator[tuple[Stretch, int]]:
+    return itertools.product(stretches, lengths)
+
+
+def _medium_and_long_in_turn(stretches: list[Stretch]) -> Iterator[tuple[Stretch, int]]:
+    return zip(stretches, itertools.cycle([MEDIUM, LONG]), strict=False)
 
 
 def _predicted(costs: dict[int, float], reached: list[int], length: int) -> float:
