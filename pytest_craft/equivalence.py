@@ -47,7 +47,7 @@ class Checker:
         args = {name: _argument(value) for name, value in arguments.items()}
         op = self._operator(operator, args)
         pairs = parse_pairs([pair] if pair else self._options.pair or ["all"], self._options.named_targets)
-        usable = [each for each in pairs if all(side.framework in op.bindings for side in each.sides)]
+        usable = [each for each in pairs if all(op.has_binding(side) for side in each.sides)]
         if not usable:
             raise UsageError(f"{op.name} has bindings only for {', '.join(op.bindings)}")
         args = _completed(op, args)

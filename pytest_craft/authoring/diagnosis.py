@@ -84,9 +84,9 @@ class Diagnoser:
         if op is None or len(self.case.program.nodes) > 1 or self.case.args.keys() != op.params.keys():
             return None
         for side in self.pair.sides:
-            if side.recording or side.framework not in op.bindings:
+            if side.recording or not op.has_binding(side):
                 return None
-            if op.api(side.framework) != self.finding.apis[side.name]:
+            if op.api(side) != self.finding.apis[side.name]:
                 return None
         return op
 
@@ -145,7 +145,7 @@ class Diagnoser:
             doubt = self._doubt(op)
             if doubt:
                 return doubt
-        if op and op.bindings[self.side.framework].composed:
+        if op and op.binding(self.side).composed:
             return MAPPING, "The binding is composed of several calls, and the composition may be what goes wrong."
         if not finding.blamed:
             return UNDECIDED, "The sides differ, and no reference says which is right."
@@ -254,7 +254,7 @@ class Diagnoser:
             lines.append(f"Documentation of {api}: {text[:_TEXT_LENGTH]}")
         if self.op:
             for side in self.pair.sides:
-                lines.append(f"{side.name} calls {self.op.bindings[side.framework].call.text}")
+                lines.append(f"{side.name} calls {self.op.binding(side).call.text}")
         lines.append(f"The test: {describe(self.finding)}")
         return "\n".join(lines + self.diagnosis.evidence)
 

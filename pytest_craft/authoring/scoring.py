@@ -92,7 +92,7 @@ class Scorer:
         """
         op = self.op
         if binding is not None:
-            op = with_binding(op, self.side.framework, binding)
+            op = with_binding(op, op.key_of(self.side), binding)
         trial = Trial(op, self.pair, self.pool)
         results = self._run(trial, cases, alone)
         working_dtypes = set()
@@ -141,8 +141,10 @@ class Scorer:
         return [Fault("error", self.pair.source, detail=result.rejection), *own]
 
 
-def with_binding(op: Operator, framework: str, binding: Binding) -> Operator:
-    return op.model_copy(update={"bindings": op.bindings | {framework: binding}})
+def with_binding(op: Operator, key: str, binding: Binding) -> Operator:
+    if key in op.target_bindings:
+        return op.model_copy(update={"target_bindings": op.target_bindings | {key: binding}})
+    return op.model_copy(update={"bindings": op.bindings | {key: binding}})
 
 
 def is_exception(fault: Fault) -> bool:
@@ -164,7 +166,7 @@ def fresh_cases(op: Operator, pair: Pair, purpose: str, flavours: Sequence[str] 
     """Ordinary cases that no search and no proposer has seen. Their sizes differ, so that a wrong layout shows."""
     declared = list(op.dtypes)
     for side in pair.sides:
-        taken = op.bindings[side.framework].dtypes or op.dtypes
+        taken = op.binding(side).dtypes or op.dtypes
         declared = [dtype for dtype in declared if dtype in taken]
     chosen = [dtype for dtype in declared if dtype in SCORED_DTYPES] or declared[:1]
     cases = {}
@@ -182,8 +184,8 @@ def fresh_cases(op: Operator, pair: Pair, purpose: str, flavours: Sequence[str] 
 
 def unused_inputs(op: Operator, side: Target, other: Target) -> list[str]:
     """The inputs that the other side's binding uses, and this side's neither uses nor sets a condition on."""
-    own = op.bindings[side.framework]
-    unused = (op.bindings[other.framework].call.names & op.params.keys()) - own.call.names
+    own = op.binding(side)
+    unused = (op.binding(other).call.names & op.params.keys()) - own.call.names
     if own.when:
         unused -= own.when.names
     return sorted(unused)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.catalog.expr import BUILTINS, HOST_SCOPE
-from pytest_craft.catalog.schema import Operator
+from pytest_craft.catalog.schema import Operator, Side
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.source import function_source, literal
 
@@ -21,9 +21,9 @@ _MAX_LISTED = 16
 Shapes = Mapping[str, Sequence[int]]
 
 
-def inlined(op: Operator, framework: str, node: Node, shapes: Shapes | None = None) -> str:
+def inlined(op: Operator, side: Side, node: Node, shapes: Shapes | None = None) -> str:
     """The node's call. With the shape of each tensor parameter, what follows from those is worked out too."""
-    binding = op.bindings[framework]
+    binding = op.binding(side)
     tree = _parse(binding.call.text)
     if binding.defaults:
         _drop_needless_keywords(tree, op.omitted(), binding.defaults, node)
@@ -33,27 +33,27 @@ def inlined(op: Operator, framework: str, node: Node, shapes: Shapes | None = No
     return ast.unparse(_Renamer(node.inputs).visit(tree))
 
 
-def at_defaults(op: Operator, framework: str) -> str:
+def at_defaults(op: Operator, side: Side) -> str:
     """The binding for calls that leave out every parameter which has a default."""
     node = Node(op.name, {}, op.omitted())
-    return ast.unparse(_OptionFolder(node).visit(_parse(op.bindings[framework].call.text)))
+    return ast.unparse(_OptionFolder(node).visit(_parse(op.binding(side).call.text)))
 
 
-def program_source(case: Case, operators: Mapping[str, Operator], framework: str, returned: Sequence[str]) -> str:
+def program_source(case: Case, operators: Mapping[str, Operator], side: Side, returned: Sequence[str]) -> str:
     """`def call(<tensors>)`, which gives a tuple of the outputs of the nodes in `returned`."""
     calls = {}
     for node in case.program.nodes:
-        calls[node.output] = inlined(operators[node.operator], framework, node)
+        calls[node.output] = inlined(operators[node.operator], side, node)
     return function_source(case.tensors, calls, f"({', '.join(returned)},)")
 
 
-def imports_of(operators: Iterable[Operator], framework: str) -> list[str]:
+def imports_of(operators: Iterable[Operator], side: Side) -> list[str]:
     """The user's modules that these operators' bindings need."""
     modules = []
     for op in operators:
         for module in op.imports:
             package = module.partition(".")[0]
-            if package in op.bindings[framework].call.names and module not in modules:
+            if package in op.binding(side).call.names and module not in modules:
                 modules.append(module)
     return modules
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
@@ -80,6 +80,24 @@ Words = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 Bounds = Annotated[tuple[Expression, Expression], BeforeValidator(_bounds)]
 Interval = tuple[float, float]
 Structure = Literal["invertible", "spd", "symmetric", "lower", "upper", "sorted", "probabilities", "unique"]
+
+
+class Bindable(Protocol):
+    """What the catalogue needs to know of a target."""
+
+    @property
+    def framework(self) -> str: ...
+
+    @property
+    def binding_keys(self) -> tuple[str, ...]: ...
+
+
+#: Whose binding is meant: a target's, or by a framework's name its own.
+Side = Bindable | str
+
+
+def framework_of(side: Side) -> str:
+    return side if isinstance(side, str) else side.framework
 
 
 class Record(BaseModel):
@@ -257,7 +275,10 @@ class Operator(Record):
     #: Whether it comes from the built-in catalogue.
     shipped: bool = False
     imports: Words = ()
+    #: Each framework's own. For what a target runs, ask `binding`.
     bindings: dict[str, Binding]
+    #: Those that are keyed by a target, as `mine` or `pt@compile`.
+    target_bindings: dict[str, Binding] = {}
     #: For a form, the frameworks whose binding is simply the operator's.
     inherited: frozenset[str] = frozenset()
     #: Framework -> why it has no binding.
@@ -344,8 +365,8 @@ class Operator(Record):
         groups: list[tuple[str, tuple[Expr | None, ...]]] = []
         for key in ("reference", "observe", "distribution"):
             groups.append((key, (getattr(self, key),)))
-        for framework, binding in self.bindings.items():
-            groups.append((framework, (binding.when, binding.call)))
+        for key, binding in self.all_bindings.items():
+            groups.append((key, (binding.when, binding.call)))
         for convention in self.conventions:
             groups.append(("conventions", (convention.when, *convention.formulas)))
         for param in self.params.values():
@@ -367,12 +388,34 @@ class Operator(Record):
     def dtype_of(self, args: dict[str, Any]) -> str:
         return str(args[self.lead].dtype) if self.lead else ""
 
-    def apis(self, framework: str) -> list[str]:
+    @property
+    def all_bindings(self) -> dict[str, Binding]:
+        return self.bindings | self.target_bindings
+
+    def key_of(self, side: Side) -> str:
+        """The key of the mapping that speaks for a side: the target's if there is one, or else its framework's."""
+        if isinstance(side, str):
+            return side
+        if self.target_bindings or self.missing:
+            for key in side.binding_keys:
+                if key in self.target_bindings or key in self.missing:
+                    return key
+        return side.framework
+
+    def has_binding(self, side: Side) -> bool:
+        key = self.key_of(side)
+        return key in self.bindings or key in self.target_bindings
+
+    def binding(self, side: Side) -> Binding:
+        key = self.key_of(side)
+        return self.target_bindings.get(key) or self.bindings[key]
+
+    def apis(self, side: Side) -> list[str]:
         """The APIs that a binding calls, outermost first. A method of a tensor parameter is `torch.Tensor.abs`."""
-        root = frameworks()[framework].root
+        root = frameworks()[framework_of(side)].root
         modules = {root, *(module.partition(".")[0] for module in self.imports)}
         found = []
-        for called in self.bindings[framework].call.calls:
+        for called in self.binding(side).call.calls:
             head, _, rest = called.partition(".")
             if head in self.tensors and rest:
                 found.append(f"{root}.Tensor.{rest}")
@@ -380,8 +423,8 @@ class Operator(Record):
                 found.append(called)
         return found
 
-    def api(self, framework: str) -> str:
-        return next(iter(self.apis(framework)), self.bindings[framework].call.text)
+    def api(self, side: Side) -> str:
+        return next(iter(self.apis(side)), self.binding(side).call.text)
 
     def error(self, cause: str, key: str = "") -> MappingError:
         return MappingError(cause, self.path, self.lines.get(key, self.line), self.name)

@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     for broken in catalog.broken:
         raise broken.error
     chosen = {op.name: op for pattern in options.op or ["*"] for op in catalog.matching(pattern)}
-    operators = [op for op in chosen.values() if target.framework in op.bindings]
+    operators = [op for op in chosen.values() if op.has_binding(target)]
     if not operators:
         raise UsageError(f"no selected operator has a binding for {target.framework}")
     if (args.folder / recording.MANIFEST).exists():
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         facts = pool[target].facts
         for op in track(operators, f"recording {target.name}", console=Console(stderr=True), transient=True):
             cases = _cases(op, target, pool, options, known)
-            outcomes = pool[target].run([make_job(case, op, target.framework) for case in cases])
+            outcomes = pool[target].run([make_job(case, op, target) for case in cases])
             packed = recording.pack(op, target, list(zip(cases, outcomes, strict=True)))
             write_atomically(args.folder / recording.file_name(op), packed)
             total += len(cases)

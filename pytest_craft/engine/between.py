@@ -59,7 +59,7 @@ class Between:
         near, source = self.case.with_args(tensors), self.pair.source
         outcome = self.outcomes[source]
         if near.digest != self.case.digest:
-            (outcome,) = self.pool[source].run([make_job(near.without_gradients(), self.op, source.framework)])
+            (outcome,) = self.pool[source].run([make_job(near.without_gradients(), self.op, source)])
         if outcome.outputs is None:
             raise NoReferenceError(outcome.error)
         return [widen(each.data) for each in outcome.outputs]

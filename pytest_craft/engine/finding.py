@@ -13,7 +13,6 @@ from pytest_craft.engine.judged import Judged
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.script import script_for
 from pytest_craft.engine.trial import Result, Trial
-from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.excuses import argument_of
 from pytest_craft.oracle.reference import NoReferenceError, Reference, widen
 from pytest_craft.oracle.verdict import ORDINARY, Fault
@@ -171,7 +170,7 @@ def finding_id(operator: str, side: Target, identity: object) -> str:
 def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: Known | None = None) -> Finding:
     op, case, side = trial.op, result.case, fault.side
     name = op.name
-    if side.framework in op.inherited:
+    if op.key_of(side) in op.inherited:
         name = op.form_of
     identity: object = signature(op, case, fault)
     if known:
@@ -181,7 +180,7 @@ def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: K
     )
     if fault.positions.size and fault.expected is not None and fault.observed is not None:
         _compare(finding, trial, result, fault, fault.expected, fault.observed)
-    title = f"{fault.verdict} in {op.api(side.framework)}, {finding.package} {finding.version}"
+    title = f"{fault.verdict} in {op.api(side)}, {finding.package} {finding.version}"
     other = trial.pair.source if is_between(trial, fault) else None
     finding.script = script_for(op, case, fault, title, other)
     return finding
@@ -195,7 +194,7 @@ def new_finding(
         id=label,
         item=item,
         operator=op.name,
-        apis={each.name: op.api(each.framework) for each in trial.pair.sides},
+        apis={each.name: op.api(each) for each in trial.pair.sides},
         verdict=fault.verdict,
         check=fault.check,
         blamed=[side.name] if fault.blamed else [],
@@ -214,7 +213,7 @@ def new_finding(
         symptoms=[fault.symptom],
         case=codec.encode_case(case),
         reason=known.reason if known else "",
-        custom=_is_custom(op, side.framework),
+        custom=_is_custom(op, side),
     )
 
 
@@ -226,9 +225,9 @@ def _script_path(label: str) -> str:
     return f"repro/{label}.py"
 
 
-def _is_custom(op: Operator, framework: str) -> bool:
-    modules = {module.partition(".")[0] for module in op.imports} - {frameworks()[framework].root}
-    return not op.shipped and bool(modules & op.bindings[framework].call.names)
+def _is_custom(op: Operator, side: Target) -> bool:
+    modules = {module.partition(".")[0] for module in op.imports} - {side.spec.root}
+    return not op.shipped and bool(modules & op.binding(side).call.names)
 
 
 def is_between(trial: Trial, fault: Fault) -> bool:

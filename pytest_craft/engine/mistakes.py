@@ -37,7 +37,7 @@ def _located(expression: Expr, cause: str, operators: Iterable[Operator], known:
     text = f"`{expression.text}` {cause}"
     for op in operators:
         for key, own in op.expressions():
-            if own == expression and key in op.bindings:
+            if own == expression and key in op.all_bindings:
                 return op.error(f"the {key} condition {text}", key)
             if own == expression:
                 return op.error(f"the {_ROLES.get(key, key)} {text}", key)
@@ -49,7 +49,7 @@ def _located(expression: Expr, cause: str, operators: Iterable[Operator], known:
 
 def check_conditions(op: Operator, pair: Pair, cases: Sequence[Case]) -> None:
     """A condition may raise on some cases, where it then does not hold. Raises ExpressionError if it does on all."""
-    conditions = [op.bindings[side.framework].when for side in pair.sides]
+    conditions = [op.binding(side).when for side in pair.sides]
     for convention in op.conventions:
         if any(convention.covers(side.is_a) for side in pair.sides):
             conditions.append(convention.when)

@@ -133,7 +133,7 @@ def run_lines(job: Job, fault: Fault) -> str:
 
 
 def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: str) -> str:
-    job = make_job(case, op, side.framework)
+    job = make_job(case, op, side)
     lines = []
     if job.after and case.after:
         lines.append("# The fault needs the state that this earlier call leaves behind.")
@@ -221,7 +221,7 @@ def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
     """Lines that end the script with the right status. An exception or a crash does that by itself."""
     shapes = "shapes = [list(np.shape(each)) for each in results]"
     if fault.check == "mutation":
-        return _mutation_check(make_job(case, op, fault.side.framework), fault)
+        return _mutation_check(make_job(case, op, fault.side), fault)
     if fault.check == "alias":
         names = [*case.tensors, "an earlier result"]
         shared = f"shared = [{names}[n] for n in shared_memory(adapter, call, make_arguments)]"

@@ -81,10 +81,10 @@ class _Judges(dict[int, Judge]):
 
 def offers(op: Operator, side: Target, case: Case) -> bool:
     """Whether the side's binding is declared for the case's dtype and options."""
-    binding = op.bindings[side.framework]
+    binding = op.binding(side)
     if binding.dtypes and op.lead and op.dtype_of(case.args) not in binding.dtypes:
         return False
-    if case.usage and not is_expressible(op, side.spec, case):
+    if case.usage and not is_expressible(op, side, case):
         return False
     return binding.when is None or bool(holds(binding.when, values_of(op, case)).all())
 
@@ -131,7 +131,7 @@ class Trial:
 
     def _send(self, submission: Submission, side: Target, cases: Sequence[Case]) -> None:
         submission.sent[side] = [case for case in cases if (side, case.digest) not in submission.memo]
-        self.pool[side].submit(make_jobs(submission.sent[side], self.op, side.framework))
+        self.pool[side].submit(make_jobs(submission.sent[side], self.op, side))
 
     def collect(self, submission: Submission) -> Submission:
         for side, cases in submission.sent.items():

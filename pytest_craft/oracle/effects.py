@@ -33,7 +33,7 @@ def alias_faults(reference: Reference, side: Target, outcome: Outcome) -> Iterat
     for name in outcome.shared:
         if name == EARLIER_RESULT:
             yield Fault("defect", side, "alias", "result", detail="the results of two calls share their memory")
-        elif name not in reference.op.bindings[side.framework].overwrites and not _may_share(reference, name):
+        elif name not in reference.op.binding(side).overwrites and not _may_share(reference, name):
             yield Fault("defect", side, "alias", "input", detail=f"the result shares its memory with {name}")
 
 

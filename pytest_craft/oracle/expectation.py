@@ -106,7 +106,7 @@ class Expectation:
         return self._budgets[dtype]
 
     def _gradient_budget(self, dtype: str, side: Target) -> GradientBudget:
-        binding = self.op.bindings.get(side.framework)
+        binding = self.op.binding(side) if self.op.has_binding(side) else None
         least = binding is not None and binding.subgradient == "least"
         key = dtype, self.reference.cotangent(side), least
         if key not in self._gradient_budgets:

@@ -51,7 +51,7 @@ def is_unsupported(side: Target, message: str) -> bool:
 def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault | None:
     """The fault of a call that died or raised. Raises if the cause is the mapping, the mode or a lack of memory."""
     if outcome.problem == "mapping":
-        raise op.error(f"the {side.framework} binding {outcome.error}", side.framework)
+        raise op.error(f"the {op.key_of(side)} binding {outcome.error}", op.key_of(side))
     if outcome.problem:
         raise RunnerError(f"{side.name} did not run as asked: {outcome.error}")
     if not outcome.error:
@@ -120,7 +120,7 @@ class Judge:
             found.append(stopped)
         found += effects.mutation_faults(self.case, side, outcome)
         found += effects.alias_faults(self.reference, side, outcome)
-        if not self.op.bindings[side.framework].composed:
+        if not self.op.binding(side).composed:
             return found
         unblamed: list[Fault] = []
         for fault in found:
@@ -148,7 +148,7 @@ class Judge:
         undefined = self._undefined(side)
         if undefined:
             yield _noted(undefined, side)
-        elif not self.op.bindings[side.framework].composed:
+        elif not self.op.binding(side).composed:
             detail = f"{self.case.outside}, and the call returns a result instead of raising"
             yield Fault("defect", side, "shape", "accepted", frozenset(["outside"]), detail)
 
@@ -204,7 +204,7 @@ class Judge:
             if comparison:
                 found += values.faults(reference, "value", number, comparison, dtype, side)
                 unjudged += int(comparison.unjudged.sum())
-        if not found and self.op.bindings[side.framework].ties == "first":
+        if not found and self.op.binding(side).ties == "first":
             found += tie_faults(self.case, side, outputs, reference.outputs)
         if 2 * unjudged > sum(each.size for each in observed):
             found.append(Fault("unjudged", side, detail=ILL_CONDITIONED))

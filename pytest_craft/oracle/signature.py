@@ -20,7 +20,7 @@ from pytest_craft.runner.target import Target
 
 def _returned(op: Operator, case: Case, side: Target | None, output: int) -> str:
     """The binding's word for an output, or else the operator's. An option that is None names no dtype."""
-    for words in (side and op.bindings[side.framework].returns, op.returns):
+    for words in (side and op.binding(side).returns, op.returns):
         if words:
             word = words[min(output, len(words) - 1)]
             if word not in op.params or case.args[word] is not None:

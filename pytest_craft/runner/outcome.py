@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_craft.catalog.inline import imports_of, program_source
-from pytest_craft.catalog.schema import Operator
+from pytest_craft.catalog.schema import Operator, Side, framework_of
 from pytest_craft.frameworks import frameworks
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import node_source
@@ -51,39 +51,39 @@ class Outcome:
         return self.error, *(each and each.data.tobytes() for each in tensors)
 
 
-def node_steps(case: Case, operators: Mapping[str, Operator], framework: str) -> list[Step]:
+def node_steps(case: Case, operators: Mapping[str, Operator], side: Side) -> list[Step]:
     """A step for each node, so that each one's outputs can be read and a death has a culprit."""
     steps = []
     for node in case.program.nodes:
-        binding = operators[node.operator].bindings[framework]
+        binding = operators[node.operator].binding(side)
         steps.append(Step(node_source(node, binding.call.text), list(node.inputs.values()), [node.output]))
     return steps
 
 
-def whole_step(case: Case, operators: Mapping[str, Operator], framework: str, returned: Sequence[str]) -> Step:
+def whole_step(case: Case, operators: Mapping[str, Operator], side: Side, returned: Sequence[str]) -> Step:
     """The whole program as one function, for a compiler or a script."""
-    return Step(program_source(case, operators, framework, returned), list(case.tensors), returned)
+    return Step(program_source(case, operators, side, returned), list(case.tensors), returned)
 
 
-def job_of(case: Case, steps: Sequence[Step], returned: Sequence[str], used: Sequence[Operator], framework: str) -> Job:
+def job_of(case: Case, steps: Sequence[Step], returned: Sequence[str], used: Sequence[Operator], side: Side) -> Job:
     """The job that runs these steps on the case's tensors. `used` are the operators that they call."""
     seed = 0
     if any(op.distribution for op in used):
         seed = int(case.digest[:7], 16) + 1
-    return Job(steps, dict(case.tensors), returned, case.wrt, imports_of(used, framework), seed)
+    return Job(steps, dict(case.tensors), returned, case.wrt, imports_of(used, side), seed)
 
 
-def make_job(case: Case, op: Operator, framework: str) -> Job:
+def make_job(case: Case, op: Operator, side: Side) -> Job:
     """The job of a single call."""
     (node,) = case.program.nodes
-    binding = op.bindings[framework]
-    spec, tensors, usage = frameworks()[framework], passed(case), case.usage
+    binding = op.binding(side)
+    spec, tensors, usage = frameworks()[framework_of(side)], passed(case), case.usage
     source = node_source(node, binding.call.text, case.tensors)
     if usage:
-        source = call_source(op, spec, case)
-    job = job_of(case, [Step(source, list(tensors), [node.output])], [node.output], [op], framework)
+        source = call_source(op, side, case)
+    job = job_of(case, [Step(source, list(tensors), [node.output])], [node.output], [op], side)
     if not spec.is_immutable and not case.outside:
-        job = job._replace(kept=sorted(tensors.keys() - written(op, spec, case)))
+        job = job._replace(kept=sorted(tensors.keys() - written(op, side, case)))
     if usage:
         job = job._replace(
             tensors=tensors, derivative=usage.derivative, cotangent=usage.cotangent, aliasing=usage.aliasing
@@ -93,20 +93,20 @@ def make_job(case: Case, op: Operator, framework: str) -> Job:
     if not binding.grad:
         job = job._replace(wrt=())
     if case.after:
-        job = job._replace(after=make_job(case.after, op, framework))
+        job = job._replace(after=make_job(case.after, op, side))
     return job
 
 
-def make_jobs(cases: Sequence[Case], op: Operator, framework: str) -> list[Job]:
+def make_jobs(cases: Sequence[Case], op: Operator, side: Side) -> list[Job]:
     """`make_job` of each case. Those of one structure differ only in their tensors, and share the rest."""
     jobs = []
     by_structure: dict[tuple[str, tuple[str, ...]], Job] = {}
     for case in cases:
         if op.distribution or case.after or case.usage or case.outside:
-            jobs.append(make_job(case, op, framework))
+            jobs.append(make_job(case, op, side))
             continue
         structure = case.layout, case.wrt
         if structure not in by_structure:
-            by_structure[structure] = make_job(case, op, framework)
+            by_structure[structure] = make_job(case, op, side)
         jobs.append(by_structure[structure].with_tensors(dict(case.tensors)))
     return jobs

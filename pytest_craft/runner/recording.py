@@ -45,7 +45,7 @@ def pack(op: Operator, target: Target, runs: Sequence[tuple[Case, Outcome]]) -> 
     for case, outcome in runs:
         fields = {name: getattr(outcome, name) for name in _FIELDS}
         rows.append({"args": case.args, "wrt": case.wrt, "outside": case.outside, "outcome": fields})
-    return gzip.compress(wire.encode({"binding": op.bindings[target.framework].call.text, "rows": rows}), mtime=0)
+    return gzip.compress(wire.encode({"binding": op.binding(target).call.text, "rows": rows}), mtime=0)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
@@ -69,7 +69,7 @@ def _key(job: Job) -> bytes:
     return hashlib.blake2b(wire.encode(job)).digest()
 
 
-def _is_of(saved: dict[str, Any], op: Operator, framework: str) -> bool:
+def _is_of(saved: dict[str, Any], op: Operator, side: Target) -> bool:
     """Whether it was recorded with this mapping, or with an earlier one that called the same APIs."""
     gained: set[str] = set()
     for row in saved["rows"]:
@@ -77,7 +77,7 @@ def _is_of(saved: dict[str, Any], op: Operator, framework: str) -> bool:
         if {*row["args"], *omitted} != op.params.keys():
             return False
         gained.update(omitted)
-    call = op.bindings[framework].call
+    call = op.binding(side).call
     if gained or op.shipped:
         return set(expr.parse(saved["binding"]).calls) <= set(call.calls)
     return bool(saved["binding"] == call.text)
@@ -101,13 +101,13 @@ class Recording:
             saved = wire.unpack(gzip.decompress(path.read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise RunnerError(f"{path} is damaged: {error}") from None
-        if not _is_of(saved, op, self.target.framework):
+        if not _is_of(saved, op, self.target):
             raise RunnerError(f"{path} was recorded with another mapping of {op.name}. Record it again")
         cases = []
         for row in saved["rows"]:
             case = Case.call(op.name, row["args"] | op.omitted(row["args"]), tuple(row["wrt"]), row["outside"])
             cases.append(case)
-            self._outcomes[_key(make_job(case, op, self.target.framework))] = Outcome(**row["outcome"])
+            self._outcomes[_key(make_job(case, op, self.target))] = Outcome(**row["outcome"])
         return cases
 
     def submit(self, jobs: Sequence[Job]) -> None:

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import permutations
 
 from pytest_craft.errors import UsageError, hint
@@ -57,6 +58,13 @@ class Target:
     def kind(self) -> str:
         """The framework and variant, whatever the target is named."""
         return f"{self.framework}@{self.variant}" if self.variant else self.framework
+
+    @cached_property
+    def binding_keys(self) -> tuple[str, ...]:
+        """The keys of a mapping that come before its framework's, the most specific first."""
+        keys = dict.fromkeys((self.name, self.name.partition("@")[0], self.kind))
+        keys.pop(self.framework, None)
+        return tuple(keys)
 
     @property
     def eager(self) -> Target:

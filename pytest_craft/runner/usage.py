@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 
 from pytest_craft.catalog.expr import Expr
-from pytest_craft.catalog.schema import Operator
-from pytest_craft.frameworks import Framework
+from pytest_craft.catalog.schema import Operator, Side, framework_of
+from pytest_craft.frameworks import Framework, frameworks
 from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case
 from pytest_craft.program.source import function_source, literal
@@ -30,9 +30,10 @@ def _api_call(binding: Expr, root: str) -> ast.Call | None:
     return None
 
 
-def first_operand(op: Operator, framework: Framework) -> str:
+def first_operand(op: Operator, side: Side) -> str:
     """The tensor that the in-place form overwrites; empty if the binding has no such form."""
-    call = _api_call(op.bindings[framework.name].call, framework.root)
+    framework = frameworks()[framework_of(side)]
+    call = _api_call(op.binding(side).call, framework.root)
     if not framework.in_place or call is None or not call.args or ast.unparse(call.args[0]) not in op.tensors:
         return ""
     if ast.unparse(call.args[0]) not in op.alike:
@@ -40,9 +41,10 @@ def first_operand(op: Operator, framework: Framework) -> str:
     return ast.unparse(call.args[0])
 
 
-def is_expressible(op: Operator, framework: Framework, case: Case) -> bool:
+def is_expressible(op: Operator, side: Side, case: Case) -> bool:
     """Whether the framework and the binding have the case's usage at all."""
-    usage, binding = case.usage, op.bindings[framework.name]
+    framework = frameworks()[framework_of(side)]
+    usage, binding = case.usage, op.binding(side)
     if usage.derivative and usage.derivative not in framework.derivatives:
         return False
     if (usage.derivative or usage.cotangent) and not binding.grad:
@@ -56,19 +58,19 @@ def is_expressible(op: Operator, framework: Framework, case: Case) -> bool:
     if usage.form == OUT:
         return framework.takes_out and _api_call(binding.call, framework.root) is not None
     if usage.form == IN_PLACE:
-        operand = case.tensors.get(first_operand(op, framework))
+        operand = case.tensors.get(first_operand(op, side))
         return operand is not None and operand.view != "expanded"
     return True
 
 
-def written(op: Operator, framework: Framework, case: Case) -> set[str]:
+def written(op: Operator, side: Side, case: Case) -> set[str]:
     """The tensors that the call may change."""
-    binding, usage = op.bindings[framework.name], case.usage
+    binding, usage = op.binding(side), case.usage
     if _WRITES.search(binding.call.text):
         return set(case.tensors)
     names = {*binding.overwrites, usage.out}
     if usage.form == IN_PLACE:
-        names.add(first_operand(op, framework))
+        names.add(first_operand(op, side))
     if not names.isdisjoint(usage.same):
         names.update(usage.same)
     return names
@@ -82,8 +84,9 @@ def passed(case: Case) -> dict[str, Tensor]:
     return {name: tensor for name, tensor in case.tensors.items() if name not in within}
 
 
-def call_source(op: Operator, framework: Framework, case: Case) -> str:
-    usage, binding = case.usage, op.bindings[framework.name].call
+def call_source(op: Operator, side: Side, case: Case) -> str:
+    framework = frameworks()[framework_of(side)]
+    usage, binding = case.usage, op.binding(side).call
     assignments = {name: literal(value) for name, value in case.program.nodes[0].options.items()}
     if usage.scalar:
         assignments[usage.scalar] = literal(case.tensors[usage.scalar].data.item())
@@ -93,7 +96,7 @@ def call_source(op: Operator, framework: Framework, case: Case) -> str:
     if not usage.form or call is None:
         return function_source(passed(case), assignments, binding.text)
     if usage.form == IN_PLACE:
-        assignments["out"] = f"to_overwrite(adapter, {binding.text}, {first_operand(op, framework)})"
+        assignments["out"] = f"to_overwrite(adapter, {binding.text}, {first_operand(op, side)})"
         assignments["_"] = _in_place(call, framework)
     else:
         assignments["out"] = f"to_fill(adapter, {binding.text}, {usage.out!r})"

@@ -146,10 +146,10 @@ class Selection:
                 yield Entry(f"craft::{subject.family}::{subject.name}", subject.family, subject.name, subject)
                 continue
             for pair in self.pairs:
-                used = {side.framework for side in pair.sides}
+                used = {subject.key_of(side) for side in pair.sides}
                 if pair.source == pair.target and subject.reference is None:
                     continue
-                if used <= subject.bindings.keys() and not used <= subject.inherited:
+                if used <= subject.all_bindings.keys() and not used <= subject.inherited:
                     yield Entry(
                         item_id(subject.family, subject.name, pair),
                         subject.family,

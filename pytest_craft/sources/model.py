@@ -79,7 +79,7 @@ class ModelSource(Source[Checked]):
         case, target = self.trace.case, self.pair.target
         values: Values = {}
         for node in self.trace.nodes:
-            if target.framework not in self.search.context.operators[node.operator].bindings:
+            if not self.search.context.operators[node.operator].has_binding(target):
                 self.skipped.append(node)
                 self.search.tally.notes.add("unsupported", target.name, f"{node.operator}: it has no binding")
         if self.skipped:

@@ -98,7 +98,7 @@ class OperatorSource(Source[Result]):
         self.engine, self.phases = search.engine, search.options.phases
         self.examiner = CallExaminer(search, self.op, plan.answers)
         self.choices = Choices(self.examiner.trial)
-        self.bindings = [self.op.bindings[side.framework] for side in self.pair.sides]
+        self.bindings = [self.op.binding(side) for side in self.pair.sides]
         self.is_recorded = any(side.recording for side in self.pair.sides)
         self.sides = list(dict.fromkeys(self.pair.sides))
         #: Whether a side can be judged without the other.

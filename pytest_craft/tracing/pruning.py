@@ -44,18 +44,19 @@ def _only(trace: Trace, kept: set[str]) -> Trace:
 
 def _lack(op: Operator, target: Target, node: Node, record: Record) -> str:
     """Why the target cannot make the call; empty if it can."""
-    if target.framework not in op.bindings:
-        return f"{target.framework} has no binding for {op.name}. {op.missing.get(target.framework, '')}".strip()
+    key = op.key_of(target)
+    if not op.has_binding(target):
+        return f"{key} has no binding for {op.name}. {op.missing.get(key, '')}".strip()
     tensors = {param: placeholder(each.dtype, each.shape) for param, each in record.arguments.items()}
     if offers(op, target, Case.call(op.name, tensors | dict(node.options))):
         return ""
-    binding = op.bindings[target.framework]
+    binding = op.binding(target)
     limits = []
     if binding.when:
         limits.append(binding.when.text)
     if binding.dtypes:
         limits.append("dtype in " + str(binding.dtypes))
-    return f"the {target.framework} binding of {op.name} needs {' and '.join(limits)}"
+    return f"the {key} binding of {op.name} needs {' and '.join(limits)}"
 
 
 def for_target(trace: Trace, operators: Mapping[str, Operator], target: Target) -> Trace:

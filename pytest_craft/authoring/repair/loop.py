@@ -106,6 +106,8 @@ class Repairer:
         """An exception and a crash for each side, at most. A compiler's binding is tried without it."""
         if pair.source.recording or pair.target.recording:
             return
+        if any(op.key_of(side) != side.framework for side in pair.sides):
+            return  # Only a framework's own binding is repaired.
         for side in pair.sides:
             if side == pair.target and side.framework == pair.source.framework:
                 return  # The same binding works on the source, so the fault is the mode's or the device's.

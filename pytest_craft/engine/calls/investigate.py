@@ -145,7 +145,7 @@ class CallInvestigation(Investigation[Result]):
     def _fails_after(self, calls: Sequence[Case], case: Case) -> bool:
         runner = self.trial.pool[self.side]
         runner.replace()
-        runner.run([make_job(each, self.op, self.side.framework) for each in calls])
+        runner.run([make_job(each, self.op, self.side) for each in calls])
         return self.attempt(case) is not None
 
     def intermittent(self, case: Case, calls: int) -> Evidence[Result] | None:
@@ -163,7 +163,7 @@ class CallInvestigation(Investigation[Result]):
         return self._with_other_side(evidence.with_fault(flaky))
 
     def _repeated(self, case: Case, calls: int) -> tuple[Evidence[Result], int] | None:
-        runner, job = self.trial.pool[self.side], make_job(case, self.op, self.side.framework)
+        runner, job = self.trial.pool[self.side], make_job(case, self.op, self.side)
         runner.replace()
         deadline, judged = time.monotonic() + self.seconds, set()
         for start in range(0, calls, _REPEATS_AT_ONCE):

@@ -130,7 +130,7 @@ class Backward:
         if fault:
             for node in path:
                 op = self.operators[node.operator]
-                if not (op.grad and op.bindings[side.framework].grad):
+                if not (op.grad and op.binding(side).grad):
                     fault = Fault("unsupported", side, "gradient", detail=f"{op.name} promises no gradient")
             checked.add(Suspect(fault, last))
         elif all(map(_can_be_judged, checked.runs.values())):

@@ -57,7 +57,7 @@ class Checker:
                 advice = hint(node.operator, self.operators)
                 raise UsageError(f'the program calls "{node.operator}", which is not in the mappings.{advice}')
             for side in self.pair.sides:
-                if side.framework not in self.operators[node.operator].bindings:
+                if not self.operators[node.operator].has_binding(side):
                     checked.listed.append(Suspect(Fault("unsupported", side, detail="it has no binding"), node))
                     if side == self.pair.source:
                         checked.rejection = f"{node.operator} has no {side.framework} binding"

@@ -102,4 +102,4 @@ def leaves(program: Program) -> list[str]:
 def usable(op: Operator, pair: Pair, args: Mapping[str, Any]) -> bool:
     """Whether both sides have a binding that is declared for this call."""
     case = Case.call(op.name, args)
-    return all(side.framework in op.bindings and offers(op, side, case) for side in pair.sides)
+    return all(op.has_binding(side) and offers(op, side, case) for side in pair.sides)

@@ -24,11 +24,11 @@ def program_job(case: Case, operators: Mapping[str, Operator], side: Target, exp
     """A compiler is asked for the last outputs alone, which leaves it free to fuse, unless `exposed` asks for all."""
     names = returned(case, exposed)
     if side.compiles:
-        steps = [whole_step(case, operators, side.framework, names)]
+        steps = [whole_step(case, operators, side, names)]
     else:
-        steps = node_steps(case, operators, side.framework)
+        steps = node_steps(case, operators, side)
     used = [operators[node.operator] for node in case.program.nodes]
-    job = job_of(case, steps, names, used, side.framework)._replace(by_node=True)
+    job = job_of(case, steps, names, used, side)._replace(by_node=True)
     if exposed:
         return job._replace(wrt=())
     return job

@@ -34,7 +34,7 @@ def program_finding(harness: Harness, evidence: Evidence[Checked], known: Known 
         if fault.check == "gradient":
             finding.output = f"gradient of {case.wrt[fault.output]}"
         add_values(finding, fault, {"reference": fault.expected, fault.side.name: fault.observed})
-    calls = " -> ".join(operators[node.operator].api(fault.side.framework) for node in case.program.nodes)
+    calls = " -> ".join(operators[node.operator].api(fault.side) for node in case.program.nodes)
     title = f"{fault.verdict} in {calls}, {finding.package} {finding.version}"
     finding.script = script.headed(_body(operators, evidence.result, suspect), title, fault)
     return finding
@@ -57,7 +57,7 @@ def _body(operators: Mapping[str, Operator], checked: Checked, suspect: Suspect)
     if suspect.call and not side.compiles:
         names = [suspect.node.output]
     job = program_job(case, operators, side)
-    job = job._replace(steps=[whole_step(case, operators, side.framework, names)])
+    job = job._replace(steps=[whole_step(case, operators, side, names)])
     lines = [*script.call_lines(job, case, side), script.run_lines(job, fault)]
     if fault.check == "gradient":
         step = thinning(case.tensors[case.wrt[fault.output]].data.size)

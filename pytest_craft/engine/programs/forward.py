@@ -155,7 +155,7 @@ def values_before(
 
 
 def unblamed_if_composed(fault: Fault, case: Case, operators: Mapping[str, Operator]) -> Fault:
-    composed = any(operators[node.operator].bindings[fault.side.framework].composed for node in case.program.nodes)
+    composed = any(operators[node.operator].binding(fault.side).composed for node in case.program.nodes)
     if composed and fault.verdict == "defect":
         return replace(fault, verdict="disagree", detail=f"{fault.detail} (a binding is composed)".strip())
     return fault

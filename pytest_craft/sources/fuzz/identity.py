@@ -27,9 +27,9 @@ def identity(name: str, method: Method, context: Context, pair: Pair, seed: int)
 
 def basis(context: Context, pair: Pair) -> str:
     """What its findings rest on. That changes with an upgrade or an `accept`, and the campaign goes on."""
-    engine, frameworks = context.engine, [side.framework for side in pair.sides]
+    engine = context.engine
     mappings = (
-        (op.name, op.reference, op.conventions, [op.bindings.get(each) for each in frameworks])
+        (op.name, op.reference, op.conventions, [op.all_bindings.get(op.key_of(side)) for side in pair.sides])
         for op in context.operators.values()
     )
     known = (

@@ -91,14 +91,13 @@ class Breeder:
         self.coverage: Coverage | None = None
 
     def _register(self, name: str, op: Operator) -> None:
-        frameworks = {side.framework for side in self.pair.sides}
-        if not frameworks <= op.bindings.keys():
+        if not all(map(op.has_binding, self.pair.sides)):
             return
         self.operators[name] = op
-        for framework in frameworks:
-            if op.bindings[framework].when:
+        for side in self.pair.sides:
+            if op.binding(side).when:
                 self._conditional.add(name)
-            if op.bindings[framework].slow:
+            if op.binding(side).slow:
                 self._slow.add(name)
 
     def _declares(self, call: Call[Estimate]) -> bool:
