@@ -1,13 +1,14 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 READY := .venv/.ready
+TEST_READY := .venv/.ready-to-test
 
 .PHONY: run test test-fast lint setup
 
 run: $(READY)
 	$(BIN)/pytest -n auto --craft-pair=pt:tf --craft-report=craft-report
 
-test: $(READY)
+test: $(TEST_READY)
 	$(BIN)/pytest -n 2 tests
 
 test-fast: $(READY)
@@ -27,4 +28,8 @@ setup: $(READY)
 $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[torch,tensorflow,paddle,mindspore,models,dev]"
+	touch $@
+
+$(TEST_READY): $(READY)
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[onnx]"
 	touch $@

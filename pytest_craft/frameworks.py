@@ -29,6 +29,14 @@ class Variant:
     compiles: bool = False
     #: Whether it runs a C++ compiler, which `doctor` then looks for.
     needs_cxx: bool = False
+    #: Whether it exports a graph for inference. It gives no gradients, takes many shapes in one run, and is handed a
+    #: user's model as it is.
+    exports: bool = False
+    #: The packages that it needs beside the framework, and the pytest-craft extra that installs them.
+    needs: tuple[str, ...] = ()
+    extra: str = ""
+    #: Further patterns of exceptions by which it says that it cannot take a call.
+    unsupported: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -109,6 +117,14 @@ def _mindspore_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
 
 
 _CUDA = Variant(device=True, env={"CUBLAS_WORKSPACE_CONFIG": ":4096:8", "NVIDIA_TF32_OVERRIDE": "0"})
+_EXPORT = Variant(shapes=24, exports=True, unsupported=(r"^ExportError",))
+_ONNX = Variant(
+    shapes=24,
+    exports=True,
+    needs=("onnx", "onnxscript", "onnxruntime"),
+    extra="onnx",
+    unsupported=(r"^ExportError", r"^LoadError: NOT_IMPLEMENTED", r"^LoadError: .*Type Error: Type .* is invalid"),
+)
 
 _REVERSE = ("reverse-reverse", "complex")
 _FORWARD = ("forward", "forward-reverse", "forward-forward")
@@ -124,6 +140,8 @@ _BUILTIN = (
             "cuda": _CUDA,
             "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True),
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
+            "export": _EXPORT,
+            "onnx": _ONNX,
         },
         unsupported=(
             r"not implemented for",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from pytest_craft.frameworks import frameworks
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.job import Job, Step
 from pytest_craft.runner.pool import Pool
-from pytest_craft.runner.target import Target, is_installed, require_installed
+from pytest_craft.runner.target import Target, is_installed, missing_extra, require_installed
 
 _TRIAL = Job(
     steps=[Step("def call(x):\n    return x + x\n", ["x"], ["out"])],
@@ -45,6 +46,8 @@ def _examine(pool: Pool, target: Target) -> tuple[list[str], bool]:
     for name, variant in framework.variants.items():
         if variant.needs_cxx and not any(map(shutil.which, _CXX_COMPILERS)):
             lines.append(f"{framework.name}@{name} needs a C++ compiler, and none is on PATH")
+        if target.python == sys.executable and missing_extra(variant):
+            lines.append(f"{framework.name}@{name} {missing_extra(variant)}")
     problems = []
     if framework.clashes:
         problems += [f"clash: {each}" for each in framework.clashes(facts)]

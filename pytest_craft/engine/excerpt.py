@@ -25,6 +25,8 @@ class _Module(NamedTuple):
     imports: list[str]
     #: By top-level name.
     definitions: dict[str, _Definition]
+    #: The files beside `common` from which it imports.
+    parts: list[Path]
 
 
 def _names(tree: ast.AST) -> set[str]:
@@ -40,13 +42,16 @@ def _names(tree: ast.AST) -> set[str]:
 
 @cache
 def _read(path: Path) -> _Module:
-    module = _Module([], {})
+    module = _Module([], {}, [])
     for node in ast.parse(path.read_text("utf-8")).body:
         if isinstance(node, ast.Import):
             module.imports.append(ast.unparse(node))
         elif isinstance(node, ast.ImportFrom):
             if not (node.module or "").startswith(_LEFT_OUT):
                 module.imports.append(ast.unparse(node))
+            package, _, name = (node.module or "").rpartition(".")
+            if package == common.__package__ and node.module != common.__name__:
+                module.parts.append(Path(common.__file__).with_name(f"{name}.py"))
         elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
             bare = ast.fix_missing_locations(_WithoutAnnotations().visit(node))
             name = ast.unparse(bare.targets[0]) if isinstance(bare, ast.Assign) else bare.name
@@ -69,7 +74,8 @@ class _WithoutAnnotations(ast.NodeTransformer):
 def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
     """The adapter's imports, and the definitions that `code` uses, directly or not."""
     available = {}
-    for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), adapter):
+    own = [*_read(adapter).parts, adapter]
+    for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), *own):
         available.update(_read(path).definitions)
     pending = [*wanted, *_names(ast.parse(code))]
     needed = set()
@@ -78,7 +84,11 @@ def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
         if name in available and name not in needed:
             needed.add(name)
             pending += available[name].uses
-    parts = ["\n".join(_read(adapter).imports)]
+    imports = list(_read(adapter).imports)
+    for path in own:
+        if not needed.isdisjoint(_read(path).definitions):
+            imports += _read(path).imports
+    parts = ["\n".join(dict.fromkeys(imports))]
     for name, definition in available.items():
         if name in needed:
             parts.append(definition.source)

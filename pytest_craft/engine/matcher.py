@@ -115,6 +115,8 @@ class Matcher:
             for side in dict.fromkeys(trial.pair.sides):
                 if not side.is_a(entry.target) or not entry.applies(trial.op, side, self._version(side)):
                     continue
+                if trial.pair.exports and not _is_of_plain_inference(entry):
+                    continue
                 if entry.owns(trial.op):
                     self._replay_example(in_force, trial, entry, side)
                 elif self._holds_without_example(entry, side):
@@ -164,6 +166,12 @@ class Matcher:
             faults = [suspect.fault for suspect in checked.faults]
             self._failing_programs[key] = any(each.side == side and entry.is_kind_of(each) for each in faults)
         return self._failing_programs[key]
+
+
+def _is_of_plain_inference(entry: Known) -> bool:
+    """An exporter is given no other calls, so no other example is worth an export."""
+    is_plain = not entry.outside and entry.check in ("value", "dtype", "shape")
+    return is_plain and not ("usage" in entry.example and entry.through)
 
 
 def _covered_fault(trial: Trial, entry: Known, side: Target, example: Case) -> Evidence[Result] | None:

@@ -45,7 +45,7 @@ _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS
 
 def is_unsupported(side: Target, message: str) -> bool:
     """Whether an exception is the framework's way to say that it has no kernel for a dtype, a rank or an option."""
-    return any(re.search(pattern, message) for pattern in side.spec.unsupported)
+    return any(re.search(pattern, message) for pattern in (*side.spec.unsupported, *side.mode.unsupported))
 
 
 def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault | None:

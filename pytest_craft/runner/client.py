@@ -18,7 +18,7 @@ import psutil
 
 from pytest_craft.errors import RunnerError
 from pytest_craft.runner import wire
-from pytest_craft.runner.job import Job, Request
+from pytest_craft.runner.job import TOGETHER, Job, Request
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.process import SilentExitError, Template
 from pytest_craft.runner.server import PROGRESS, SPAWN, SPAWN_SCRIPT
@@ -152,6 +152,9 @@ class Runner:
                     retries += 1
                     self.submit(jobs)
                     continue
+                if step == TOGETHER and not all(map(_is_alone, jobs)):
+                    self.submit(list(map(_alone, jobs)))
+                    continue
                 if culprit < 0:
                     raise RunnerError(f"{self.target.name} died before it could run a case: {cause}") from None
                 kind = "timeout" if death.limit == "timeout" else "crash"
@@ -250,6 +253,17 @@ class Runner:
             return wire.receive(self._channel)
         except (EOFError, OSError):
             raise _DeathError from None
+
+
+def _is_alone(job: Job | Request) -> bool:
+    return isinstance(job, Request) or job.alone
+
+
+def _alone(job: Job | Request) -> Job | Request:
+    """A death while several jobs are compiled in one run has no culprit, until each is compiled by itself."""
+    if isinstance(job, Request):
+        return job
+    return job._replace(alone=True)
 
 
 def _describe(status: int, last_words: str) -> str:

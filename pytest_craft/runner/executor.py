@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -14,11 +15,14 @@ from pytest_craft.program import views
 from pytest_craft.program.tensor import Array, Tensor, cotangent, storage, thinned, uniform_cotangent
 from pytest_craft.runner.adapters import calling
 from pytest_craft.runner.adapters.common import FallbackError, flatten
+from pytest_craft.runner.adapters.deferred import Deferred, compile_together
 from pytest_craft.runner.functions import Function, Functions, UnresolvedError
 from pytest_craft.runner.job import COTANGENT, EARLIER_RESULT, HIGHER_DERIVATIVE, Job, Request, Step
 
 #: A framework's message can hold a whole C++ stack.
 MAX_MESSAGE = 3000
+#: How many functions are compiled in one run. A run that fails is repeated in halves.
+_GROUP = 32
 _PLAIN = bool, int, float, complex, np.ndarray, np.generic
 
 #: Is told whether the backward pass has begun, and the number of the step in hand.
@@ -45,6 +49,21 @@ class Executor:
         self.adapter = adapter
         self.functions = functions
 
+    def compile_together(self, jobs: Sequence[Job | Request]) -> None:
+        """Compile in few runs those of the jobs' functions that wait for their first call."""
+        examples: dict[Deferred, Sequence[Any]] = {}
+        for job in jobs:
+            if isinstance(job, Request) or job.alone or job.stage or len(job.steps) > 1:
+                continue
+            with contextlib.suppress(Exception):  # The job meets it again when it runs.
+                (function,) = self.functions.of(job)
+                if isinstance(function, Deferred) and not (function.ready or function.error or function in examples):
+                    examples[function] = self._arguments(job)
+            if len(examples) == _GROUP:
+                compile_together(examples)
+                examples = {}
+        compile_together(examples)
+
     def run(self, job: Job | Request, mark: Mark) -> Result:
         """What the job gave, or what stopped it. `problem` names a fault that is not the framework's."""
         result: Result = {}
@@ -67,6 +86,8 @@ class Executor:
         if job.after:
             self.run(job.after, _mark_nothing)
         functions = self.functions.of(job)
+        if job.stage:
+            functions = [_at_stage(function, job.stage) for function in functions]
         if job.seed:
             self.adapter.seed(job.seed)
 
@@ -241,6 +262,12 @@ class Executor:
         self.adapter.check_placement(value)
         data, dtype = self.adapter.to_numpy(value)
         return Tensor(dtype, np.asarray(data, storage(dtype)))
+
+
+def _at_stage(function: Function, stage: str) -> Function:
+    if not isinstance(function, Deferred):
+        raise FallbackError(f"it has no stage {stage}")
+    return Deferred(function.function, function.compiler, f"{function.mode}:{stage}")
 
 
 def _call(step: Step, function: Function, live: dict[str, Any]) -> Iterable[tuple[str, list[Any]]]:

@@ -14,6 +14,8 @@ from pytest_craft.program.tensor import Tensor
 COTANGENT, EARLIER_RESULT = "<cotangent>", "<earlier result>"
 #: In place of a step's number while a derivative beyond the gradient is taken.
 HIGHER_DERIVATIVE = -2
+#: In its place while the functions of several jobs are compiled in one run.
+TOGETHER = -3
 
 
 class Step(NamedTuple):
@@ -52,6 +54,10 @@ class Job(NamedTuple):
     aliasing: bool = False
     #: For a derivative, its direction in each of `wrt`.
     directions: Sequence[Tensor] = ()
+    #: Whether its function must not be compiled in one run with others.
+    alone: bool = False
+    #: For an exporter, another way to run the graph, which tells who is at fault.
+    stage: str = ""
     #: A job to run just before this one. Its outcome is dropped.
     after: Job | None = None
 

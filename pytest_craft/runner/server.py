@@ -33,7 +33,7 @@ import numpy as np
 from pytest_craft.runner import wire
 from pytest_craft.runner.executor import Executor
 from pytest_craft.runner.functions import Functions
-from pytest_craft.runner.job import decode
+from pytest_craft.runner.job import TOGETHER, decode
 
 #: Commands to the template: fork a runner, fork a process that runs one script, and end the process that was forked.
 SPAWN, SPAWN_SCRIPT, REAP = b"s", b"x", b"r"
@@ -70,6 +70,8 @@ def main(argument: str) -> None:
     except BaseException:
         wire.send(control, {"failed": traceback.format_exc(limit=-1)})
     else:
+        with contextlib.suppress(Exception):  # It only saves time. A runner will meet the error where it matters.
+            adapter.warm_up(config["variant"])
         gc.freeze()  # Or each runner's collector would walk, and so copy, the framework's whole heap.
         gc.enable()
         with contextlib.suppress(OSError):
@@ -164,9 +166,13 @@ def _serve(adapter: ModuleType, config: Config, channel: socket.socket) -> None:
     executor = Executor(adapter, functions)
     while True:
         results = []
-        for number, fields in enumerate(wire.receive(channel)):
+        jobs = list(map(decode, wire.receive(channel)))
+        if config["compiles"]:
+            PROGRESS.pack_into(progress, 0, 0, False, TOGETHER)
+            executor.compile_together(jobs)
+        for number, job in enumerate(jobs):
             PROGRESS.pack_into(progress, 0, number, False, -1)
-            results.append(executor.run(decode(fields), partial(PROGRESS.pack_into, progress, 0, number)))
+            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number)))
         wire.send(channel, results)
 
 

@@ -110,6 +110,11 @@ class Pair:
         return self.source.compiles or self.target.compiles
 
     @property
+    def exports(self) -> bool:
+        """Whether either side does, so that no gradients are compared."""
+        return self.source.mode.exports or self.target.mode.exports
+
+    @property
     def eager(self) -> Pair:
         return Pair(self.source.eager, self.target.eager)
 
@@ -129,6 +134,16 @@ def require_installed(target: Target) -> None:
     if not elsewhere and not is_installed(target.spec):
         extra = f' From a clone of pytest-craft, run: pip install ".[{target.spec.extra}]"' if target.spec.extra else ""
         raise UsageError(f"{target.name} needs {target.spec.module}, which is not installed.{extra}")
+    if not elsewhere and missing_extra(target.mode):
+        raise UsageError(f"{target.name} {missing_extra(target.mode)}")
+
+
+def missing_extra(variant: Variant) -> str:
+    """What a variant lacks in this interpreter, and how to install it; empty if it lacks nothing."""
+    missing = [name for name in variant.needs if importlib.util.find_spec(name) is None]
+    if not missing:
+        return ""
+    return f'needs {", ".join(missing)}. From a clone of pytest-craft, run: pip install ".[{variant.extra}]"'
 
 
 def _check_variant(framework: Framework, variant: str) -> None:

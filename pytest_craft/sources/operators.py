@@ -6,7 +6,7 @@ import contextlib
 import gc
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from threadpoolctl import ThreadpoolController
@@ -26,6 +26,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.runner.recording import Recording
 from pytest_craft.runner.target import Pair, Target
 from pytest_craft.sources.choices import Choices
+from pytest_craft.sources.layouts import Layout, covering, layouts_of
 from pytest_craft.sources.plan import Plan, affordable
 from pytest_craft.strategies.validity import is_valid
 
@@ -37,6 +38,12 @@ _YOUNG_OBJECTS = 10_000
 _MAX_MESSAGE = 300
 #: Large calls a message.
 _LARGE_CHUNK = 3
+#: An exporter compiles the layouts of one message together.
+_EXPORT_CHUNK = 1000
+#: So many layouts of the first dtype, and one of each other, tell what an exporter takes at all.
+_FIRST_LAYOUTS = 3
+#: The share of an exporter's shapes that an item gets, by effort. A further form of an operator gets a third of that.
+_SHARE_OF_SHAPES = {"quick": 0.25, "default": 1, "deep": 8}
 
 
 def check_operator(
@@ -116,16 +123,18 @@ class OperatorSource(Source[Result]):
                 return
         stored = self.engine.store.load(self.search.result.id)
         saved = [completed_case(case, {self.op.name: self.op}) for case in stored]
-        saved = list(filter(self._still_fits, saved))
+        saved = self._as_asked(filter(self._still_fits, saved))
         yield Batch([case for case in saved if not case.usage], "saved")
         if self._stands_alone:
             yield Batch([case for case in saved if case.usage], "saved", sides=self.sides)
         if "examples" in self.phases:
-            yield Batch(self.plan.examples(), "examples")
+            yield Batch(self._as_asked(self.plan.examples()), "examples")
         if self.phases == ("examples",):
             return
         dtypes = yield from self._probe_dtypes()
-        if dtypes and self.pair.compiles:
+        if dtypes and self.pair.exports:
+            yield from self._for_an_exporter(dtypes)
+        elif dtypes and self.pair.compiles:
             yield from self._for_a_compiler(dtypes)
         elif dtypes:
             yield from self._for_kernels(dtypes)
@@ -135,6 +144,11 @@ class OperatorSource(Source[Result]):
         for result in results:
             if not (result.case.outside or result.void or result.is_independent):
                 self.choices.add(result)
+
+    def _as_asked(self, cases: Iterable[Case]) -> list[Case]:
+        if self.pair.exports:
+            return [case.without_gradients() for case in cases]
+        return list(cases)
 
     def _still_fits(self, case: Case) -> bool:
         same_params = case.args.keys() == self.op.params.keys() and case.tensors.keys() <= self.op.tensors.keys()
@@ -241,6 +255,35 @@ class OperatorSource(Source[Result]):
         if "random" in self.phases:
             layouts = {case.structure: case for case in edges}
             yield from self._random(self.plan.refilled(list(layouts.values())))
+
+    def _for_an_exporter(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+        """The layouts with the most values; then, in the dtypes that it takes, those that differ the most."""
+        layouts: list[Layout] = []
+        first: list[Layout] = []
+        for dtype, cases in zip(dtypes, self._edges(dtypes), strict=False):
+            own = layouts_of(self.op, dtype, cases)
+            layouts += own
+            first += own[: 1 if first else _FIRST_LAYOUTS]
+        taken = yield from self._exported(first)
+        shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
+        shapes = int(shapes * _SHARE_OF_SHAPES[self.search.options.effort] / (3 if self.op.form_of else 1))
+        taken_dtypes = list(dict.fromkeys(layout.dtype for layout in taken))
+        candidates = [layout for layout in layouts if layout.dtype in taken_dtypes]
+        taken += yield from self._exported(covering(candidates, first, shapes - len(first)))
+        if "random" not in self.phases or not taken:
+            return
+        yield from self._random(self.plan.refilled([layout.cases[0] for layout in taken]))
+        if self.search.options.effort == "deep":
+            yield Batch(self._as_asked(next(self.plan.random(taken_dtypes))), "random", chunk=_EXPORT_CHUNK)
+
+    def _exported(self, layouts: Sequence[Layout]) -> Generator[Batch, None, list[Layout]]:
+        """Gives those that no side refused. Without the edge phase, one case of each finds that out."""
+        cases = []
+        for layout in layouts:
+            cases += layout.cases[:: self.step] if "edges" in self.phases else layout.cases[:1]
+        yield Batch(cases, "edges", self.plan.memo, _EXPORT_CHUNK)
+        refused = {result.case.layout for result in self._latest if result.is_unsupported}
+        return [layout for layout in layouts if layout.cases[0].layout not in refused]
 
     def _random(self, rounds: Iterator[list[Case]]) -> Iterator[Batch]:
         """Only the first round is kept for other pairs. A later one with no new case ends the phase."""

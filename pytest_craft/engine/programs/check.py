@@ -51,6 +51,8 @@ class Checker:
         return side == self.pair.source and side.compiles and self.pair.target.compiles
 
     def _start(self, case: Case) -> Checked:
+        if self.pair.exports:
+            case = case.without_gradients()
         checked = Checked(case)
         for node in case.program.nodes:
             if node.operator not in self.operators:

@@ -11,8 +11,12 @@ import numpy as np
 import torch
 
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
+from pytest_craft.runner.adapters.deferred import Deferred
+from pytest_craft.runner.adapters.pt_export_tables import keep_tables
+from pytest_craft.runner.adapters.pt_exports import exported
 
 STATE = {"device": "cpu"}
+EXPORTERS = ("export", "onnx")
 #: Backward and forward mode load these at their first call.
 LAZY_MODULES = ("torch.fx.experimental.symbolic_shapes", "torch._dynamo")
 
@@ -24,6 +28,11 @@ except Exception:
     os.environ["PYTORCH_JIT"] = "0"
 
 
+def warm_up(variant: str) -> None:
+    if variant in EXPORTERS:
+        keep_tables(variant)
+
+
 def setup(variant: str) -> dict[str, Any]:
     torch.set_num_threads(1)
     facts: dict[str, Any] = {"version": str(torch.__version__), "gpus": gpus(), "device": "cpu"}
@@ -31,6 +40,9 @@ def setup(variant: str) -> dict[str, Any]:
         torch.backends.mkldnn.enabled = False
         if torch.backends.cpu.get_cpu_capability() != "DEFAULT":
             raise FallbackError(f"torch uses {torch.backends.cpu.get_cpu_capability()} kernels, not scalar ones")
+    if variant == "onnx":
+        for package in ("onnx", "onnxscript", "onnxruntime"):
+            facts[package] = importlib.import_module(package).__version__
     if variant == "cuda":
         if not facts["gpus"]:
             raise FallbackError("torch sees no CUDA device")
@@ -129,6 +141,9 @@ def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: li
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
+    if variant in EXPORTERS:
+        return Deferred(function, exported, variant)
+
     def marked(*args: Any) -> Any:
         return function(*args), torch.compiler.is_compiling()
 
