@@ -80,6 +80,10 @@ class Finding:
     custom: bool = False
     #: What the call needs in order to fail besides its values, as in "only when weight is transposed".
     conditions: list[str] = field(default_factory=list)
+    #: For a new finding of an exporter, who is at fault: see `engine.origin`.
+    origin: str = ""
+    #: For a fault of a whole module, each target's dotted path of the innermost one at fault. "" is the root.
+    module: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

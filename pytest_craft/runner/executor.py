@@ -267,6 +267,8 @@ class Executor:
 def _at_stage(function: Function, stage: str) -> Function:
     if not isinstance(function, Deferred):
         raise FallbackError(f"it has no stage {stage}")
+    if stage == "eager":
+        return function.function
     return Deferred(function.function, function.compiler, f"{function.mode}:{stage}")
 
 

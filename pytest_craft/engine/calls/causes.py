@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 
 from pytest_craft.engine.calls.conditions import conditions
 from pytest_craft.engine.calls.curve import curve
@@ -14,6 +15,7 @@ from pytest_craft.engine.extent import Extent, merge
 from pytest_craft.engine.finding import Finding, is_of_mask, make_finding, signature
 from pytest_craft.engine.matcher import Matcher
 from pytest_craft.engine.notes import Notes
+from pytest_craft.engine.origin import add_origin, call_at_stage
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.trial import Result, Trial
 from pytest_craft.oracle.verdict import SEVERITIES, Fault, Kind
@@ -52,6 +54,7 @@ def call_finding(item: str, trial: Trial, evidence: Evidence[Result], extent: Ex
     finding = make_finding(item, trial, evidence.result, evidence.fault)
     finding.curve = curve(trial, evidence.result, evidence.fault)
     finding.conditions = conditions(trial, evidence)
+    add_origin(finding, evidence.fault, partial(call_at_stage, trial, evidence.case, evidence.fault))
     if extent:
         finding.extent = asdict(extent)
     return finding

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 
 from pytest_craft.catalog.schema import Operator
@@ -17,6 +18,7 @@ from pytest_craft.oracle.fixed import meets_rule
 from pytest_craft.oracle.reference import NoReferenceError, quiet
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case, Node
+from pytest_craft.runner.job import Job
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
 
@@ -26,6 +28,23 @@ class Checker:
         self.pool, self.operators, self.pair, self.rule = pool, operators, pair, options.rule
         self.strict = options.fails("imprecise")
         self.backward = Backward(pool, operators, pair)
+        self._stage = ""
+
+    def at_stage(self, case: Case, side: Target, stage: str) -> list[Fault]:
+        """An exporting side's faults when its graphs are run in another way."""
+        staged = copy.copy(self)
+        staged._stage = stage
+        (checked,) = staged.check([case])
+        faults = [each.fault for each in checked.faults if each.fault.side == side]
+        if not checked.compared:
+            faults.append(Fault("unsupported", side))
+        return faults
+
+    def _job(self, case: Case, side: Target, exposed: bool) -> Job:
+        job = program_job(case, self.operators, side, exposed)
+        if side.mode.exports:
+            return job._replace(stage=self._stage)
+        return job
 
     def check(self, cases: Sequence[Case], every_gradient: bool = False) -> list[Checked]:
         """With `every_gradient`, each node's gradient is compared even if the whole program's agree."""
@@ -33,7 +52,7 @@ class Checker:
         runnable = [checked for checked in batch if not checked.listed]
         for side in self.pair.sides:
             exposed = self._exposes(side)
-            self.pool[side].submit([program_job(each.case, self.operators, side, exposed) for each in runnable])
+            self.pool[side].submit([self._job(each.case, side, exposed) for each in runnable])
         for side in self.pair.sides:
             for checked, outcome in zip(runnable, self.pool[side].collect(), strict=True):
                 checked.runs[side] = Run.of(checked.case, side, outcome, self._exposes(side))
@@ -43,7 +62,7 @@ class Checker:
         return batch
 
     def run(self, case: Case, side: Target, exposed: bool = False) -> Run:
-        (outcome,) = self.pool[side].run([program_job(case, self.operators, side, exposed)])
+        (outcome,) = self.pool[side].run([self._job(case, side, exposed)])
         return Run.of(case, side, outcome, exposed)
 
     def _exposes(self, side: Target) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pytest_craft.engine import script
 from pytest_craft.engine.finding import Finding, add_values, finding_id, new_finding
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
+from pytest_craft.engine.origin import add_origin
 from pytest_craft.engine.programs import evaluate
 from pytest_craft.engine.programs.chains import chain_of
 from pytest_craft.engine.programs.checked import Checked
@@ -37,6 +39,8 @@ def program_finding(harness: Harness, evidence: Evidence[Checked], known: Known 
     calls = " -> ".join(operators[node.operator].api(fault.side) for node in case.program.nodes)
     title = f"{fault.verdict} in {calls}, {finding.package} {finding.version}"
     finding.script = script.headed(_body(operators, evidence.result, suspect), title, fault)
+    if known is None:
+        add_origin(finding, fault, partial(harness.checker.at_stage, case, fault.side))
     return finding
 
 

@@ -1,6 +1,6 @@
 """PyTorch's two exporters, and what runs their graphs. Scripts copy these functions.
 
-A mode is `export` or `onnx`, or one of the latter's stages in `frameworks.py`.
+A mode is `export` or `onnx`, or `onnx:` and a stage at which `engine/origin.py` looks for the fault.
 """
 
 from __future__ import annotations

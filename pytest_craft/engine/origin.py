@@ -1,0 +1,106 @@
+"""Who is at fault for a wrong export: found by running the same case at other stages of the way."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from pytest_craft.engine.finding import Finding
+from pytest_craft.engine.trial import Memo, Trial
+from pytest_craft.errors import CraftError
+from pytest_craft.oracle.verdict import DEATHS, Fault
+from pytest_craft.program.case import Case
+from pytest_craft.runner.outcome import make_job
+
+#: The faults of the exporting side when its case is run at a stage.
+AtStage = Callable[[str], Sequence[Fault]]
+Shown = Literal["right", "same", "other", "nothing"]
+
+#: Each value of a finding's `origin`, and how a failure says it.
+ORIGINS = {
+    "framework": "Not the export's fault: eager PyTorch is wrong in the same way.",
+    "decomposition": "At fault: the exported graph. Eager PyTorch is right.",
+    "exporter": "At fault: the exporter. ONNX's reference evaluator gives the same result for its graph.",
+    "exporter optimisation": "At fault: the exporter's optimiser. With optimize=False the result is right.",
+    "runtime optimisation": "At fault: ONNX Runtime's optimisations. With them off the result is right.",
+    "runtime": "At fault: ONNX Runtime's kernels. ONNX's reference evaluator gets the right result from the graph.",
+    "unknown": "Who is at fault could not be told:",
+}
+_NO_RESULT = ("error", "unsupported", "unjudged", "convention", *DEATHS)
+
+
+def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
+    if not fault.side.mode.exports or fault.side.recording or fault.verdict in ("flaky", "timeout"):
+        return
+
+    def shown(stage: str) -> Shown:
+        with contextlib.suppress(CraftError):
+            return _compared(fault, at_stage(stage))
+        return "nothing"
+
+    finding.origin, doubt = _origin(fault.side.variant, shown)
+    sentence = f"{ORIGINS[finding.origin]} {doubt}".strip()
+    finding.detail = f"{sentence} {finding.detail}".strip()
+    finding.script = finding.script.replace("# This script exits", f"# {sentence}\n# This script exits", 1)
+
+
+def _origin(variant: str, shown: Callable[[str], Shown]) -> tuple[str, str]:
+    """A key of `ORIGINS`, and for `unknown` the reason."""
+    eager = shown("eager")
+    if eager == "same":
+        return "framework", ""
+    if variant == "export" and eager == "right":
+        return "decomposition", ""
+    if variant == "export":
+        return "unknown", "eager PyTorch is not right here either."
+    if shown("unoptimised-runtime") == "right":
+        return "runtime optimisation", ""
+    evaluator = shown("evaluator")
+    if evaluator == "right":
+        return "runtime", ""
+    if shown("unoptimised-graph") == "right":
+        return "exporter optimisation", ""
+    if evaluator == "same":
+        return "exporter", ""
+    if evaluator == "other":
+        return "unknown", "ONNX's reference evaluator is wrong too, but in another way."
+    return "unknown", "ONNX's reference evaluator gives no result for the graph that can be judged."
+
+
+def _compared(fault: Fault, others: Sequence[Fault]) -> Shown:
+    """What another stage shows where the fault is."""
+    shown: Shown = "right"
+    for other in others:
+        if other.verdict in _NO_RESULT:
+            return "nothing"
+        if _is_same_result(fault, other):
+            return "same"
+        if other.verdict != "imprecise":
+            shown = "other"
+    return shown
+
+
+def _is_same_result(fault: Fault, other: Fault) -> bool:
+    """Whether the first wrong element is wrong by the same amount, to a tenth of it."""
+    if (fault.check, fault.output) != (other.check, other.output):
+        return False
+    if fault.observed is None or other.observed is None or fault.expected is None or not fault.positions.size:
+        return (fault.symptom, fault.detail) == (other.symptom, other.detail)
+    if fault.observed.shape != other.observed.shape:
+        return False
+    at = fault.positions[0]
+    got, theirs, right = (each.reshape(-1)[at].item() for each in (fault.observed, other.observed, fault.expected))
+    if np.isnan(got) or np.isnan(theirs):
+        return bool(np.isnan(got) and np.isnan(theirs))
+    return bool(got == theirs or abs(got - theirs) < abs(got - right) / 10 < np.inf)
+
+
+def call_at_stage(trial: Trial, case: Case, fault: Fault, stage: str) -> list[Fault]:
+    side = fault.side
+    (outcome,) = trial.pool[side].run([make_job(case, trial.op, side)._replace(stage=stage)])
+    memo: Memo = {(side, case.digest): (outcome, None)}
+    (result,) = trial.run([case], only=side if trial.separable else None, memo=memo)
+    return [each for each in result.faults if each.side == side]
