@@ -105,9 +105,12 @@ class LayoutBuilder(Mapping[str, Any]):
             elif name in self.op.sizes:
                 self.resolved[name] = self._size(name)
             elif name == BATCH:
-                self.resolved[name] = self._free_shape(self.wanted.get(name), 0, 2, codec.MAX_RANK)
+                self.resolved[name] = self.op.fitted_batch(
+                    self._free_shape(self.wanted.get(name), 0, 2, codec.MAX_RANK)
+                )
             elif name in self.op.letters:
-                self.resolved[name] = max(1, self.wanted[name]) if name in self.wanted else self.free_size()
+                wish = self.wanted[name] if name in self.wanted else self.free_size()
+                self.resolved[name] = self.op.fitted_size(name, wish)
         return self.resolved[name]
 
     def evaluate(self, expression: Expr) -> Any:

@@ -51,6 +51,7 @@ def imports_of(operators: Iterable[Operator], side: Side) -> list[str]:
     """The user's modules that these operators' bindings need."""
     modules = []
     for op in operators:
+        modules += op.preludes
         for module in op.imports:
             package = module.partition(".")[0]
             if package in op.binding(side).call.names and module not in modules:

@@ -27,7 +27,7 @@ BUILTIN = "builtin"
 _FILE_KEYS = ("format", "family", "imports", "defaults", "templates", "operators")
 _DERIVED = {"name", "family", "path", "line", "lines", "form_of", "bindings", "inherited", "missing", "shipped"}
 _DERIVED.add("open_sizes")
-_OPERATOR_KEYS = keys_of(Operator) - _DERIVED
+_OPERATOR_KEYS = keys_of(Operator) - _DERIVED - {"preludes"}
 _NAME = re.compile(r"\w[\w.\-]*")
 
 

@@ -15,6 +15,7 @@ from pytest_craft.catalog.expr import Expr
 from pytest_craft.errors import MappingError
 from pytest_craft.frameworks import frameworks
 from pytest_craft.program import codec, dtypes
+from pytest_craft.program.case import Case
 
 FORMAT = 1
 #: The entry of a shape that stands for leading axes which all of an operator's tensors share.
@@ -275,6 +276,8 @@ class Operator(Record):
     #: Whether it comes from the built-in catalogue.
     shipped: bool = False
     imports: Words = ()
+    #: For a user's kernel, the Python files whose names its binding uses. A script holds their text.
+    preludes: tuple[str, ...] = ()
     #: Each framework's own. For what a target runs, ask `binding`.
     bindings: dict[str, Binding]
     #: Those that are keyed by a target, as `mine` or `pt@compile`.
@@ -384,6 +387,17 @@ class Operator(Record):
             if param.has_default and name not in given:
                 defaults[name] = param.default
         return defaults
+
+    def fitted_size(self, letter: str, wish: int) -> int:
+        """The nearest value that a letter without bounds can have."""
+        return max(1, wish)
+
+    def fitted_batch(self, wish: tuple[int, ...]) -> tuple[int, ...]:
+        return wish
+
+    def result_dtypes(self, case: Case, output: int) -> tuple[str, ...]:
+        """Those that are right for an output, where the operator knows that better than `returns` can say."""
+        return ()
 
     def dtype_of(self, args: dict[str, Any]) -> str:
         return str(args[self.lead].dtype) if self.lead else ""

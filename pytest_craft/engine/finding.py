@@ -231,7 +231,7 @@ def _script_path(label: str) -> str:
 
 def _is_custom(op: Operator, side: Target) -> bool:
     modules = {module.partition(".")[0] for module in op.imports} - {side.spec.root}
-    return not op.shipped and bool(modules & op.binding(side).call.names)
+    return not op.shipped and bool(op.preludes or modules & op.binding(side).call.names)
 
 
 def is_between(trial: Trial, fault: Fault) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import DERIVATIVES
+from pytest_craft.runner.imports import is_prelude
 from pytest_craft.runner.job import Job
 from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.process import adapter_path, target_env
@@ -169,6 +171,8 @@ def _observe_lines(case: Case, observe: str) -> list[str]:
 
 def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
     """The lines, after the environment, imports and parts of the adapter that they need."""
+    lines = [*(Path(each).read_text("utf-8") for each in modules if is_prelude(each)), *lines]
+    modules = [each for each in modules if not is_prelude(each)]
     if side.variant or side.spec.needs_setup:
         lines = [f"setup({side.variant!r})", *lines]
     code = "\n".join(lines)
@@ -222,6 +226,10 @@ def _check(op: Operator, case: Case, fault: Fault) -> list[str]:
     shapes = "shapes = [list(np.shape(each)) for each in results]"
     if fault.check == "mutation":
         return _mutation_check(make_job(case, op, fault.side), fault)
+    if (fault.check, fault.symptom) == ("alias", "gradient"):
+        backward = f"gradients_of(adapter, call, {make_job(case, op, fault.side).wrt_positions})"
+        shared = f"shared = shared_memory(adapter, {backward}, make_arguments)"
+        return [shared, 'sys.exit("the gradients of two calls share their memory" if -1 in shared else 0)']
     if fault.check == "alias":
         names = [*case.tensors, "an earlier result"]
         shared = f"shared = [{names}[n] for n in shared_memory(adapter, call, make_arguments)]"

@@ -29,6 +29,8 @@ class Task:
     source: Callable[[Search], Source[Any]]
     #: Whether its references get wider limits of time and memory than a runner's.
     patient: bool = True
+    #: Those that it runs on, if the task chooses them and not the run.
+    pairs: tuple[Pair, ...] = ()
 
     def item_id(self, pair: Pair) -> str:
         return item_id(self.family, self.name, pair)

@@ -11,7 +11,7 @@ from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case
-from pytest_craft.runner.job import COTANGENT, EARLIER_RESULT
+from pytest_craft.runner.job import COTANGENT, EARLIER_GRADIENT, EARLIER_RESULT
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
@@ -33,6 +33,8 @@ def alias_faults(reference: Reference, side: Target, outcome: Outcome) -> Iterat
     for name in outcome.shared:
         if name == EARLIER_RESULT:
             yield Fault("defect", side, "alias", "result", detail="the results of two calls share their memory")
+        elif name == EARLIER_GRADIENT:
+            yield Fault("defect", side, "alias", "gradient", detail="the gradients of two calls share their memory")
         elif name not in reference.op.binding(side).overwrites and not _may_share(reference, name):
             yield Fault("defect", side, "alias", "input", detail=f"the result shares its memory with {name}")
 

@@ -30,6 +30,9 @@ def _returned(op: Operator, case: Case, side: Target | None, output: int) -> str
 
 def allowed_dtypes(op: Operator, case: Case, side: Target | None, output: int, expected: Array) -> tuple[str, ...]:
     """From `returns`; or else the reference's kind of number, at the precision of the case."""
+    stated = op.result_dtypes(case, output)
+    if stated:
+        return stated
     if case.usage.mixed and side:
         allowed: list[str] = []
         for promoted in _promoted(op, case, side):

@@ -104,7 +104,7 @@ class Case:
     def layout(self) -> str:
         """Equal for two cases exactly when only their values, and which gradients are wanted, differ."""
         tensors = [(each.dtype, each.shape, each.view or False) for each in self.tensors.values()]
-        return f"{self.program.nodes!r}, {tensors}{self.usage or ''}"
+        return f"{self.program.nodes!r}, {tensors}{self.usage or ''}{self.usage.watch}"
 
     @property
     def structure(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from pytest_craft.errors import hint
@@ -18,8 +18,14 @@ DERIVATIVES: dict[str, Literal["gradient", "tangent", "second_order"]] = {
     "complex": "gradient",
 }
 IN_PLACE, OUT = "in_place", "out"
+#: How a user's kernel may be watched, each with the words that complete "only".
+CALLED_TWICE, WITH_FAKES = "called_twice", "with_fakes"
+WATCHES = {
+    CALLED_TWICE: "when it is called again, on other values, before the backward pass",
+    WITH_FAKES: "when it is compiled or exported",
+}
 #: The words of `features`, from the one that explains a fault best to the one that explains it least.
-FEATURES = (*DERIVATIVES, "out_operand", OUT, IN_PLACE, "scalar", "mixed", "same", "cotangent", "view")
+FEATURES = (*DERIVATIVES, "out_operand", OUT, IN_PLACE, "scalar", "mixed", "same", "cotangent", *WATCHES, "view")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Usage:
     scalar: str = ""
     #: Whether to look for memory that the result shares with an input or an earlier result.
     aliasing: bool = False
+    #: One of WATCHES.
+    watch: str = field(default="", repr=False)
 
     def __bool__(self) -> bool:
         return self is not PLAIN and self != PLAIN
@@ -51,7 +59,7 @@ class Usage:
 
     @property
     def features(self) -> frozenset[str]:
-        words = {self.derivative, self.form}
+        words = {self.derivative, self.form, self.watch}
         for name in ("scalar", "mixed", "same", "cotangent"):
             if getattr(self, name):
                 words.add(name)
@@ -70,6 +78,8 @@ class Usage:
             found.append(f"with an out= that is {views.describe(self.out)}")
         elif self.form:
             found.append(f"with out={self.out}")
+        if self.watch:
+            found.append(WATCHES[self.watch])
         if self.same:
             found.append(f"when {' and '.join(self.same)} are the same tensor")
         if self.scalar:
@@ -94,6 +104,7 @@ class Usage:
             if key not in keys:
                 raise ValueError(f'a usage has no key "{key}".{hint(str(key), keys)}')
         choices = {"derivative": DERIVATIVES, "form": (IN_PLACE, OUT), "cotangent": ("contiguous", *views.NAMED)}
+        choices["watch"] = tuple(WATCHES)
         for key, words in choices.items():
             if key in form and str(form[key]) not in words:
                 raise ValueError(f'"{form[key]}" is not a {key}. Write one of {", ".join(words)}')

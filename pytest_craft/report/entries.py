@@ -39,6 +39,9 @@ _SYMPTOMS = {
     "shape": "has the wrong shape",
     "dtype": "has the wrong dtype",
     "missing": "is missing",
+    "unwritten": "gives memory that was never written",
+    "bounds": "writes outside a tensor",
+    "fake": "disagrees with its fake kernel",
     "tie": "does not choose the first of equal values",
     "position": "depends on the element's position",
 }
@@ -99,7 +102,7 @@ def _reason(finding: Finding) -> str:
     if finding.check == "alias":
         does = "returns memory that is not its own"
     elif finding.check == "mutation":
-        does = f"changes its {finding.symptom}"
+        does = _SYMPTOMS.get(finding.symptom, f"changes its {finding.symptom}")
     conditions = "".join(f", {each}" for each in finding.conditions)
     return f"{named} {does} for {_INPUTS[_class_of(finding)]}{history}{conditions}."
 

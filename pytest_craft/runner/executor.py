@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import importlib
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -17,7 +18,7 @@ from pytest_craft.runner.adapters import calling
 from pytest_craft.runner.adapters.common import FallbackError, flatten
 from pytest_craft.runner.adapters.deferred import Deferred, compile_together
 from pytest_craft.runner.functions import Function, Functions, UnresolvedError
-from pytest_craft.runner.job import COTANGENT, EARLIER_RESULT, HIGHER_DERIVATIVE, Job, Request, Step
+from pytest_craft.runner.job import COTANGENT, EARLIER_GRADIENT, EARLIER_RESULT, HIGHER_DERIVATIVE, Job, Request, Step
 
 #: A framework's message can hold a whole C++ stack.
 MAX_MESSAGE = 3000
@@ -40,6 +41,7 @@ class Result(TypedDict, total=False):
     values: list[list[Tensor]]
     seconds: float
     error: str
+    raised_by: str
     problem: str
     answer: Any
 
@@ -48,6 +50,8 @@ class Executor:
     def __init__(self, adapter: ModuleType, functions: Functions) -> None:
         self.adapter = adapter
         self.functions = functions
+        #: Whether results are copied as they are read. A user's code may hand out one buffer again and again.
+        self._copies = False
 
     def compile_together(self, jobs: Sequence[Job | Request]) -> None:
         """Compile in few runs those of the jobs' functions that wait for their first call."""
@@ -79,6 +83,7 @@ class Executor:
             return {"problem": "fallback", "error": str(error)}
         except Exception as error:
             result["error"] = f"{type(error).__name__}: {str(error).strip()}"[:MAX_MESSAGE]
+            result["raised_by"] = _raised_by(error)
         return result
 
     def _run(self, job: Job, mark: Mark, result: Result) -> None:
@@ -88,6 +93,7 @@ class Executor:
         functions = self.functions.of(job)
         if job.stage:
             functions = [_at_stage(function, job.stage) for function in functions]
+        self._copies = bool(job.imports)
         if job.seed:
             self.adapter.seed(job.seed)
 
@@ -113,6 +119,10 @@ class Executor:
             return
 
         mark(True, -1)
+        if job.aliasing:
+            backward = calling.gradients_of(self.adapter, functions[0], job.wrt_positions)
+            if -1 in calling.shared_memory(self.adapter, backward, lambda: self._arguments(job)):
+                result["shared"].append(EARLIER_GRADIENT)
         if job.cotangent or job.derivative:
             self._differentiate(job, functions[0], mark, result)
         elif job.chain_noise is None:
@@ -261,6 +271,8 @@ class Executor:
             raise UnresolvedError(f"returns {type(value).__name__}, not a tensor or a sequence of tensors")
         self.adapter.check_placement(value)
         data, dtype = self.adapter.to_numpy(value)
+        if self._copies:
+            data = np.array(data)
         return Tensor(dtype, np.asarray(data, storage(dtype)))
 
 
@@ -303,6 +315,16 @@ def _name_outputs(named: dict[str, Any], node: str, outputs: Sequence[Any]) -> N
         named[f"{node}[{number}]"] = output
     if len(outputs) == 1:
         named[node] = outputs[0]
+
+
+def _raised_by(error: Exception) -> str:
+    """`module:function` of the `raise` or `assert` that began an exception; empty if some operation failed."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None or last.tb_frame.f_code.co_code[last.tb_lasti] != dis.opmap["RAISE_VARARGS"]:
+        return ""
+    return f"{last.tb_frame.f_globals.get('__name__')}:{last.tb_frame.f_code.co_name}"
 
 
 def _is_floating(tensor: Tensor) -> bool:

@@ -15,7 +15,7 @@ from typing import Any
 from pytest_craft.errors import hint
 from pytest_craft.program.source import FUNCTION
 from pytest_craft.runner.adapters.calling import to_fill, to_overwrite
-from pytest_craft.runner.imports import import_preferring
+from pytest_craft.runner.imports import import_preferring, is_prelude, prelude_names
 from pytest_craft.runner.job import Job
 
 #: How many functions are kept. A model has many small ones, and a compiled one is large.
@@ -58,6 +58,9 @@ class Functions:
         scope = {name: value for name, value in vars(self.adapter).items() if not name.startswith("_")}
         scope |= {"adapter": self.adapter, "to_fill": to_fill, "to_overwrite": to_overwrite}
         for name in imports:
+            if is_prelude(name):
+                scope |= prelude_names(name)
+                continue
             package = name.partition(".")[0]
             try:
                 if package in scope:

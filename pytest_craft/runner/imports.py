@@ -1,15 +1,36 @@
-"""Importing a mapping's own module in a runner, in preference to an installed one of the same name."""
+"""The user's own code in a runner: a mapping's modules, and the preludes of a kernel."""
 
 from __future__ import annotations
 
 import importlib
 import os
 import sys
+from functools import cache
 from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any
+
+
+def is_prelude(name: str) -> bool:
+    """Whether an entry of a job's `imports` is a file to run, and not the name of a module."""
+    return os.path.isabs(name)
+
+
+@cache
+def prelude_names(path: str) -> dict[str, Any]:
+    """What the file defines. It runs once in a runner, with the adapter's names in scope."""
+    adapter = sys.modules["craft_adapter"]
+    scope = {name: value for name, value in vars(adapter).items() if not name.startswith("_")}
+    scope |= {"__name__": "craft_prelude", "adapter": adapter}
+    exec(compile(Path(path).read_text("utf-8"), path, "exec"), scope)
+    return scope
 
 
 def import_preferring(name: str, folders: list[str]) -> None:
-    """The folders go first only for this import. The framework imports much later on, and must not find them then."""
+    """Import from the folders in preference to an installed module of the same name.
+
+    They go first only for this import. The framework imports much later on, and must not find them then.
+    """
     _refuse_if_hidden(name.partition(".")[0], folders)
     sys.path[:0] = folders
     try:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pytest_craft.program.tensor import Tensor
 
 #: The names under which an outcome tells of tensors that are not the job's.
-COTANGENT, EARLIER_RESULT = "<cotangent>", "<earlier result>"
+COTANGENT, EARLIER_RESULT, EARLIER_GRADIENT = "<cotangent>", "<earlier result>", "<earlier gradient>"
 #: In place of a step's number while a derivative beyond the gradient is taken.
 HIGHER_DERIVATIVE = -2
 #: In its place while the functions of several jobs are compiled in one run.

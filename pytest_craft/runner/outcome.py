@@ -24,6 +24,8 @@ class Outcome:
     gradients: Sequence[Tensor | None] | None = None
     #: The exception, of the backward pass if there are outputs; or how the runner ended.
     error: str = ""
+    #: `module:function`, if the exception began at a `raise` or an `assert` there.
+    raised_by: str = ""
     #: `crash` or `timeout` when the runner did not survive the case.
     death: str = ""
     died_backward: bool = False

@@ -51,7 +51,7 @@ def is_expressible(op: Operator, side: Side, case: Case) -> bool:
         return False
     if (usage.cotangent or usage.aliasing) and not framework.has_views:
         return False
-    if usage.same and binding.overwrites:
+    if (usage.same and binding.overwrites) or (usage.watch and not op.preludes):
         return False
     if usage.mixed and (binding.composed or framework.promotion is None):
         return False
@@ -93,6 +93,8 @@ def call_source(op: Operator, side: Side, case: Case) -> str:
     if usage.same:
         assignments[usage.same[1]] = usage.same[0]
     call = _api_call(binding, framework.root)
+    if usage.watch:  # The prelude has a function of that name, which takes the place of the binding's outermost.
+        return function_source(passed(case), assignments, usage.watch + binding.text[binding.text.index("(") :])
     if not usage.form or call is None:
         return function_source(passed(case), assignments, binding.text)
     if usage.form == IN_PLACE:

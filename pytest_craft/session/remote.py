@@ -31,10 +31,11 @@ def _paths(options: Options) -> Iterator[tuple[str, int | None, str, str, str]]:
     for place, entry in enumerate(options.recording):
         target, _, path = entry.partition("=")
         yield "recording", place, f"{target}=", path, ""
-    for place, text in enumerate(options.model):
-        path = _path_in(text)
-        if os.path.isfile(path):  # Or else it names a module.
-            yield "model", place, "", path, text[len(path) :]
+    for name in ("model", "kernel"):
+        for place, text in enumerate(getattr(options, name)):
+            path = _path_in(text)
+            if os.path.isfile(path):  # Or else it names a module.
+                yield name, place, "", path, text[len(path) :]
     for name in ("subgraphs", "data", "repairs"):
         text = getattr(options, name)
         path = _path_in(text)
@@ -49,10 +50,10 @@ def _path_in(text: str) -> str:
 
 
 def _modules(selection: Selection) -> Iterator[Path]:
-    """Modules of one file that bindings or a model come from. A package has to be installed on the other machine."""
+    """Modules of one file that bindings, a model or a kernel come from. A package must be installed over there."""
     names = {name for op in selection.catalog.operators.values() for name in op.imports}
-    for model in selection.options.model:
-        names.add(model.rpartition(":")[0])
+    for text in (*selection.options.model, *selection.options.kernel):
+        names.add(text.rpartition(":")[0])
     for name in sorted(names):
         found = (Path(folder, f"{name}.py") for folder in selection.options.runner_options().paths)
         yield from [path for path in found if name.isidentifier() and path.is_file()][:1]

@@ -61,6 +61,13 @@ def shared_memory(adapter: Any, function: Function, make_arguments: Callable[[],
     return sorted(found)
 
 
+def gradients_of(adapter: Any, function: Function, wrt: list[int]) -> Function:
+    def gradients(*args: Any) -> Any:
+        return adapter.vjp(function, list(args), wrt)
+
+    return gradients
+
+
 def weighing(adapter: Any, weights: Callable[[tuple[int, ...]], Any]) -> Function:
     """From an output to its cotangent."""
 
