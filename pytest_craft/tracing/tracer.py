@@ -76,7 +76,7 @@ def trace_model(
         "tracer": target.spec.tracer,
         "packages": _packages(),
         "roots": [each.root for each in frameworks().values()],
-        "catalogue": _catalogue(operators, target),
+        "catalogue": catalogue_for_runner(operators, target),
         "max_calls": MAX_CALLS,
         "max_bytes": MAX_BYTES,
         "kept": None if data else KEPT_ELEMENTS,
@@ -134,7 +134,7 @@ def _packages() -> dict[str, str]:
     return owners
 
 
-def _catalogue(operators: Mapping[str, Operator], target: Target) -> dict[str, Any]:
+def catalogue_for_runner(operators: Mapping[str, Operator], target: Target) -> dict[str, Any]:
     """What the runner needs of the operators, as plain data."""
     entries = {}
     for op in operators.values():

@@ -60,13 +60,13 @@ def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
     if not training:
         for _, root in _roots(source, model):
             source.evaluate(root)
-    with _model_code("failed on its example inputs"):
+    with model_code("failed on its example inputs"):
         run = source.prepare(model, args, kwargs, training)
     builder = TraceBuilder(adapter, request["catalogue"])
     recorder = Recorder(source, builder, request["max_calls"], request["max_bytes"])
     layers = _hold_tensors(source, recorder, model)
     names = _enter_inputs(recorder, _by_parameter(model, args) | kwargs, request["roots"])
-    with _model_code("failed on its example inputs"), source.watching(recorder, layers):
+    with model_code("failed on its example inputs"), source.watching(recorder, layers):
         result = run()
     returns = {path: recorder.output(each) for path, each in leaves(result) if source.is_tensor(each)}
     if not returns:
@@ -75,7 +75,7 @@ def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def _model_code(what: str) -> Iterator[None]:
+def model_code(what: str) -> Iterator[None]:
     try:
         yield
     except UsageError:
@@ -123,13 +123,13 @@ def _build(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str
     # A model with random weights is then the same model in every run and on every worker.
     for seed in (random.seed, np.random.seed, adapter.seed):
         seed(0)
-    with _model_code("could not be imported"):
+    with model_code("could not be imported"):
         module = _import(request["module"])
     function = getattr(module, request["function"], None)
     if not callable(function):
         advice = hint(request["function"], [name for name, each in vars(module).items() if callable(each)])
         raise UsageError(f'does not exist: {request["module"]} has no function "{request["function"]}".{advice}')
-    with _model_code("could not be built"):
+    with model_code("could not be built"):
         built = function(*request["arguments"])
     if not (isinstance(built, tuple | list) and len(built) in (2, 3) and callable(built[0])):
         raise UsageError(f"returned {type(built).__name__}. It must return (model, example_inputs)")
@@ -190,16 +190,19 @@ def _roots(source: Watcher, model: Any) -> list[tuple[str, Any]]:
     return [(name, each) for name, each in variables.items() if isinstance(each, source.layer_type)]
 
 
-def _by_parameter(model: Any, args: Sequence[Any]) -> dict[str, Any]:
-    """The positional arguments, under the names that the model has for them."""
-    forward = model
+def forward_of(model: Any) -> Any:
+    """The function whose parameters are the model's."""
     for method in _CALL_METHODS:
         if getattr(model, method, None):
-            forward = getattr(model, method)
-            break
+            return getattr(model, method)
+    return model
+
+
+def _by_parameter(model: Any, args: Sequence[Any]) -> dict[str, Any]:
+    """The positional arguments, under the names that the model has for them."""
     names = []
     with contextlib.suppress(TypeError, ValueError):
-        for parameter in inspect.signature(forward).parameters.values():
+        for parameter in inspect.signature(forward_of(model)).parameters.values():
             if parameter.kind < parameter.VAR_POSITIONAL:
                 names.append(parameter.name)
     for number in range(len(names), len(args)):

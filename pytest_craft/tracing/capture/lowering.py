@@ -14,6 +14,7 @@ from pytest_craft.tracing.capture.patterns import IGNORED, Pattern, patterns, sa
 
 #: Takes the builder and then the call's own arguments, with values for tensors and names for dtypes.
 Rule = Callable[..., Any]
+Patterns = Mapping[str, list[Pattern]]
 _R = TypeVar("_R", bound=Rule)
 
 #: Rules are spelt as PyTorch is.
@@ -65,10 +66,15 @@ class Call:
 
 class Lowering:
     def __init__(
-        self, b: TraceBuilder, rules: Mapping[str, Rule], signatures: Callable[[Call, Pattern], list[inspect.Signature]]
+        self,
+        b: TraceBuilder,
+        rules: Mapping[str, Rule],
+        signatures: Callable[[Call, Pattern], list[inspect.Signature]],
+        known: Patterns | None = None,
     ) -> None:
+        """`known` are the patterns of an earlier lowering with the same catalogue."""
         self.b, self.rules, self.signatures = b, rules, signatures
-        self.patterns = patterns(b.catalogue, b.scope)
+        self.patterns = known or patterns(b.catalogue, b.scope)
 
     def knows(self, name: str) -> bool:
         return name in self.rules or name in self.patterns

@@ -13,7 +13,7 @@ import numpy as np
 from pytest_craft.runner.adapters.common import flatten
 from pytest_craft.tracing.capture.aliases import Memory, updated
 from pytest_craft.tracing.capture.builder import TraceBuilder
-from pytest_craft.tracing.capture.lowering import Call, Lowering
+from pytest_craft.tracing.capture.lowering import Call, Lowering, Patterns
 from pytest_craft.tracing.capture.source import Source, calling_line
 from pytest_craft.tracing.capture.values import Absent, UnfitError, Value, agree, kind, leaves, mapped
 
@@ -44,9 +44,11 @@ class _Entry:
 
 
 class Recorder:
-    def __init__(self, source: Source, b: TraceBuilder, max_calls: int, max_bytes: int) -> None:
+    def __init__(
+        self, source: Source, b: TraceBuilder, max_calls: int, max_bytes: int, patterns: Patterns | None = None
+    ) -> None:
         self.source, self.b, self.max_calls, self.max_bytes = source, b, max_calls, max_bytes
-        self.lowering = Lowering(b, source.rules, source.signatures)
+        self.lowering = Lowering(b, source.rules, source.signatures, patterns)
         b.value = lambda tensor: None if tensor is None else self.value(tensor)
         self.scopes = [""]
         self.calls = 0
