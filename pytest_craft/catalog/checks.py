@@ -21,10 +21,10 @@ REFERENCE_NAMES = ("np", "scipy", "math", "ref", "finfo", "dtypes")
 LOOSE_RETURNS = {"index": ("int64", "int32"), "float": dtypes.CLASSES["float"], "int": dtypes.CLASSES["int"]}
 
 
-def problems(op: Operator) -> Iterator[Problem]:
+def problems(op: Operator, targets: Collection[str] = ()) -> Iterator[Problem]:
     yield from _params(op)
     yield from _bindings(op)
-    yield from _oracle(op)
+    yield from _oracle(op, targets)
 
 
 def unknown_names(expression: Expr | None, allowed: Collection[str], what: str) -> Iterator[str]:
@@ -112,8 +112,8 @@ def _takes_default(param: Param) -> bool:
 
 def _bindings(op: Operator) -> Iterator[Problem]:
     modules = [module.partition(".")[0] for module in op.imports]
-    for name, binding in op.bindings.items():
-        root = frameworks()[name].root
+    for name, binding in op.all_bindings.items():
+        root = frameworks()[op.target_frameworks.get(name, name)].root
         if binding.call.names & (_roots() - {root, *modules, *op.params}):
             yield (name,), f'the {name} binding calls another framework. It may use "{root}"'
         allowed = [*op.params, root, *modules, *HELPERS, "np"]
@@ -126,7 +126,7 @@ def _bindings(op: Operator) -> Iterator[Problem]:
                 yield (name,), f'"overwrites" holds "{word}", which is not a tensor parameter.{hint(word, op.tensors)}'
 
 
-def _oracle(op: Operator) -> Iterator[Problem]:
+def _oracle(op: Operator, targets: Collection[str]) -> Iterator[Problem]:
     allowed = [*op.params, *REFERENCE_NAMES]
     for key, extra in (("reference", []), ("distribution", []), ("observe", ["out"])):
         yield from _at((key,), unknown_names(getattr(op, key), allowed + extra, f"the {key}"))
@@ -134,8 +134,9 @@ def _oracle(op: Operator) -> Iterator[Problem]:
         path = ("conventions", number)
         yield from _at(path, excuse_problems(op, convention, convention.when, "a convention"))
         for target in convention.targets:
-            if target.partition("@")[0] not in frameworks():
-                yield path, f'a convention names "{target}", which is not a framework.{hint(target, frameworks())}'
+            if target.partition("@")[0] not in (*frameworks(), *targets):
+                advice = hint(target, [*frameworks(), *targets])
+                yield path, f'a convention names "{target}", which is not a framework or a target.{advice}'
     yield from _at(("returns",), _returns(op, op.returns))
     if op.distribution and not op.reference:
         yield ("distribution",), "a random operator needs a reference too, for the shape and dtype of its result"

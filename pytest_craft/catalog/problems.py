@@ -21,7 +21,7 @@ def keys_of(*models: type[BaseModel]) -> set[str]:
 def first_problem(error: ValidationError, known_keys: Iterable[str]) -> tuple[tuple[str | int, ...], str]:
     """The path to the first problem, and its cause. A misspelt key goes before the missing key that it explains."""
     problem: Any = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    path = tuple(key for key in problem["loc"] if key != "bindings")
+    path = tuple(key for key in problem["loc"] if key not in ("bindings", "target_bindings"))
     place = ".".join(map(str, path))
     if problem["type"] == "extra_forbidden":
         return path, f'unknown key "{place}".{hint(str(path[-1]), known_keys)}'

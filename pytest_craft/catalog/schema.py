@@ -93,7 +93,7 @@ class Bindable(Protocol):
     def binding_keys(self) -> tuple[str, ...]: ...
 
 
-#: Whose binding is meant: a target's, or by a framework's name its own.
+#: Whose binding is meant: a target's, or the one under this very key.
 Side = Bindable | str
 
 
@@ -282,12 +282,16 @@ class Operator(Record):
     bindings: dict[str, Binding]
     #: Those that are keyed by a target, as `mine` or `pt@compile`.
     target_bindings: dict[str, Binding] = {}
+    #: The framework of each of those.
+    target_frameworks: dict[str, str] = {}
     #: For a form, the frameworks whose binding is simply the operator's.
     inherited: frozenset[str] = frozenset()
-    #: Framework -> why it has no binding.
+    #: Framework or target -> why it has no binding.
     missing: dict[str, str] = {}
     #: The line of each key, for errors that show only when the mapping runs.
     lines: dict[str, int] = {}
+    #: For an operator that a file adds to, the file and the line of each key that it had before.
+    earlier_files: dict[str, tuple[str, int]] = {}
 
     params: dict[str, Param]
     sizes: dict[str, Bounds] = {}
@@ -426,7 +430,8 @@ class Operator(Record):
 
     def apis(self, side: Side) -> list[str]:
         """The APIs that a binding calls, outermost first. A method of a tensor parameter is `torch.Tensor.abs`."""
-        root = frameworks()[framework_of(side)].root
+        framework = framework_of(side)
+        root = frameworks()[self.target_frameworks.get(framework, framework)].root
         modules = {root, *(module.partition(".")[0] for module in self.imports)}
         found = []
         for called in self.binding(side).call.calls:
@@ -441,4 +446,6 @@ class Operator(Record):
         return next(iter(self.apis(side)), self.binding(side).call.text)
 
     def error(self, cause: str, key: str = "") -> MappingError:
+        if key in self.earlier_files and key not in self.lines:
+            return MappingError(cause, *self.earlier_files[key], self.name)
         return MappingError(cause, self.path, self.lines.get(key, self.line), self.name)
