@@ -10,7 +10,7 @@ from typing import Any
 import ml_dtypes
 from hypothesis import strategies as st
 
-from pytest_craft.catalog.loader import Catalog, build_operator, load_catalog
+from pytest_craft.catalog.loader import Catalog, build_operator
 from pytest_craft.catalog.schema import Operator, as_list
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
@@ -38,7 +38,7 @@ def cases(op: str | Mapping[str, Any], /, dtypes: str | Sequence[str] = ()) -> s
 
 @cache
 def _catalog(folder: Path) -> Catalog:
-    return load_catalog(load_options(folder).mappings)
+    return load_options(folder).load_catalog()
 
 
 def _narrowed(op: Operator, words: Sequence[str]) -> Sequence[str]:

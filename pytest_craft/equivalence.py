@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from pytest_craft.catalog.loader import Catalog, build_operator, load_catalog
+from pytest_craft.catalog.loader import Catalog, build_operator
 from pytest_craft.catalog.schema import Operator, Param
+from pytest_craft.engine.backends.participation import why_bypassed
 from pytest_craft.engine.finding import make_finding
 from pytest_craft.engine.mistakes import guarded
 from pytest_craft.engine.options import Options, load_options
@@ -36,7 +37,7 @@ class Checker:
 
     @cached_property
     def _catalog(self) -> Catalog:
-        return load_catalog(self._options.mappings)
+        return self._options.load_catalog()
 
     def close(self) -> None:
         self._pool.close()
@@ -49,7 +50,7 @@ class Checker:
         pairs = parse_pairs([pair] if pair else self._options.pair or ["all"], self._options.named_targets)
         usable = [each for each in pairs if all(op.has_binding(side) for side in each.sides)]
         if not usable:
-            raise UsageError(f"{op.name} has bindings only for {', '.join(op.bindings)}")
+            raise UsageError(f"{op.name} has bindings only for {', '.join(op.all_bindings)}")
         args = _completed(op, args)
         if failures := dict.fromkeys(text for each in usable for text in self._failures(op, each, args)):
             raise AssertionError("\n\n".join(failures))
@@ -77,6 +78,10 @@ class Checker:
             cause = f"{pair.source.name} rejects the call: {result.rejection}" if result.rejection else ""
             causes = [cause, *(f"{each.side.name}: {each.detail}" for each in result.faults)]
             return [printable(f"nothing was compared. {next(filter(None, causes))}")]
+        for side, outcome in result.outcomes.items():
+            reason = why_bypassed({op.name: op}, result.case, side, outcome)
+            if reason and not texts:
+                return [f"{side.name} took no part: {reason}"]
         return texts
 
 

@@ -49,7 +49,7 @@ def program_source(case: Case, operators: Mapping[str, Operator], side: Side, re
 
 def imports_of(operators: Iterable[Operator], side: Side) -> list[str]:
     """The user's modules that these operators' bindings need."""
-    modules = []
+    modules: list[str] = []
     for op in operators:
         modules += op.preludes
         for module in op.imports:

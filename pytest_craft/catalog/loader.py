@@ -268,8 +268,10 @@ def _with_forms(origin: _Origin, written: Table, targets: Targets) -> list[Opera
         for cause, line in _unclear_keys(form, targets):
             raise origin.error(cause, line)
         merged, own = _overlay(entry, form), set()
-        for key in filter(None, [find_key(word, targets) for word in form]):
-            own.add(key.name)
+        for word in form:
+            key = find_key(word, targets)
+            if key:
+                own.add(key.name)
         for word in entry.keys() - form.keys():
             key = find_key(word, targets)
             if key and key.is_of_target and key.framework in own:

@@ -18,7 +18,6 @@ from pytest_craft.authoring.importers import examples
 from pytest_craft.authoring.importers.model import Recorded
 from pytest_craft.authoring.importers.sources import read
 from pytest_craft.authoring.llm.endpoint import LlmError
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.docs import add_source_options, read_doc
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.output import write_new
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         doc, version = read_doc(args, library)
         # Whether it may be called is for the installed API to say, whatever a page says.
         if not args.no_probe and safety.refusal(library[doc.api]):
-            trusted = safety.catalog_apis(load_catalog(options.mappings))
+            trusted = safety.catalog_apis(options.load_catalog())
             if cause := safety.refusal(library[doc.api], trusted):
                 raise UsageError(f"{cause}. --no-probe drafts it without calling it")
         draft = from_doc(doc)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from pytest_craft.authoring import explanation
 from pytest_craft.authoring.diagnosis import Diagnoser
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.options import load_options
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     item, finding = _find(args.report or folder, word)
     (pair,) = parse_pairs([f"{item.source}:{item.target}"], options.named_targets)
     with Pool(options.runner_options()) as pool:
-        diagnoser = Diagnoser(finding, pair, load_catalog(options.mappings).operators, pool)
+        diagnoser = Diagnoser(finding, pair, options.load_catalog().operators, pool)
         diagnosis = diagnoser.diagnose()
         if endpoint:
             diagnoser.ask(endpoint)

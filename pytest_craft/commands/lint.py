@@ -11,7 +11,6 @@ from pytest_craft.authoring.documentation.library import Library
 from pytest_craft.authoring.documentation.lint import MISMATCH, Drift, lint
 from pytest_craft.authoring.documentation.options import Option, options_of
 from pytest_craft.authoring.progress import progress
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.runner.pool import Pool
@@ -45,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), {"mappings": args.mappings, "op": args.op})
     names = [name for text in args.framework or () for name in text.split(",")]
     targets = list(dict.fromkeys(parse_target(name.partition("@")[0]) for name in names)) or installed_targets()
-    catalog = load_catalog(options.mappings)
+    catalog = options.load_catalog()
     for pattern in options.op:
         if not catalog.matching(pattern):
             raise UsageError(f'no operator matches "{pattern}".{hint(pattern, catalog.operators)}')

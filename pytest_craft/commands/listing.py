@@ -11,7 +11,6 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.known import load_known
 from pytest_craft.engine.options import load_options
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if args.defects:
         print(defects_page(load_known(options.known)), end="")
         return 0
-    catalog = load_catalog(options.mappings)
+    catalog = options.load_catalog()
     operators = list(catalog.operators.values())
     families, names = list(dict.fromkeys(op.family for op in operators)), bound(operators)
     if args.family and args.family not in families:

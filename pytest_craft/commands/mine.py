@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import CraftError, UsageError, hint
@@ -107,7 +106,7 @@ def _count(found: int) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), {"mappings": args.mappings})
-    target, catalog = parse_target(args.framework, options.named_targets), load_catalog(options.mappings)
+    target, catalog = parse_target(args.framework, options.named_targets), options.load_catalog()
     for broken in catalog.broken:
         raise broken.error
     sources = list({(s.spec, s.arguments): s for word in args.models for s in _sources(word, args)}.values())

@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.backends.participation import why_bypassed
 from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import Options, load_options
 from pytest_craft.engine.store import write_atomically
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), given).model_copy(update={"budget": None})
     target = parse_target(args.target, options.named_targets)
     require_installed(target)
-    catalog, known = load_catalog(options.mappings), load_known(options.known)
+    catalog, known = options.load_catalog(), load_known(options.known)
     for broken in catalog.broken:
         raise broken.error
     chosen = {op.name: op for pattern in options.op or ["*"] for op in catalog.matching(pattern)}
@@ -72,9 +72,12 @@ def run(args: argparse.Namespace) -> int:
         for op in track(operators, f"recording {target.name}", console=Console(stderr=True), transient=True):
             cases = _cases(op, target, pool, options, known)
             outcomes = pool[target].run([make_job(case, op, target) for case in cases])
-            packed = recording.pack(op, target, list(zip(cases, outcomes, strict=True)))
+            runs = list(zip(cases, outcomes, strict=True))
+            # A result that a backend had no part in would pass as its own.
+            runs = [(case, each) for case, each in runs if not why_bypassed({op.name: op}, case, target, each)]
+            packed = recording.pack(op, target, runs)
             write_atomically(args.folder / recording.file_name(op), packed)
-            total += len(cases)
+            total += len(runs)
     write_atomically(args.folder / recording.MANIFEST, recording.manifest(target, facts))
     print(f"recorded {total:,} cases of {counted(len(operators), 'operator')} on {target.name} in {args.folder}")
     return 0

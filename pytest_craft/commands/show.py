@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pytest_craft.catalog.loader import load_catalog, names_of
+from pytest_craft.catalog.loader import names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import load_options
@@ -54,7 +54,7 @@ def _facts(op: Operator, framework: str, known: Sequence[Known]) -> Iterator[tup
 
 def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), {"mappings": args.mappings})
-    catalog, known = load_catalog(options.mappings), load_known(options.known)
+    catalog, known = options.load_catalog(), load_known(options.known)
     found = catalog.matching(args.name)
     # An API that is what an operator's binding is about outranks the same API inside a composition.
     direct = [

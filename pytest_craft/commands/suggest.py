@@ -14,7 +14,6 @@ from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
 from pytest_craft.authoring.names import owner, user_name
 from pytest_craft.authoring.suggest import rank
 from pytest_craft.authoring.validation.validator import Validator
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.validate import verdict_text
 from pytest_craft.engine.options import load_options
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{api} is already an API of {target.framework}. Name another framework after --to")
     if args.top < 1:
         raise UsageError("--top must be at least 1")
-    endpoint, catalog = endpoint_for(args), load_catalog(options.mappings)
+    endpoint, catalog = endpoint_for(args), options.load_catalog()
     trusted = safety.catalog_apis(catalog)
     with Pool(options.runner_options()) as pool:
         library = Library(pool)

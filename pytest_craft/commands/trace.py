@@ -6,7 +6,6 @@ import argparse
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options, load_options
 from pytest_craft.errors import UsageError
@@ -26,7 +25,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 def settings(args: argparse.Namespace) -> tuple[Options, dict[str, Operator]]:
     options = load_options(Path.cwd(), {"mappings": args.mappings})
-    catalog = load_catalog(options.mappings)
+    catalog = options.load_catalog()
     for broken in catalog.broken:
         raise broken.error
     return options, catalog.operators

@@ -15,7 +15,6 @@ from pytest_craft.authoring.importers.model import Candidate, Imported
 from pytest_craft.authoring.progress import progress
 from pytest_craft.authoring.validation.experiment import CONFIDENCES, EQUIVALENT, ERROR, PARTLY, Verdict
 from pytest_craft.authoring.validation.validator import Validator
-from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.commands import importing
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError, hint
@@ -50,7 +49,7 @@ def verdict_text(verdict: Verdict) -> str:
 
 def run(args: argparse.Namespace) -> int:
     shown, options = _confidences(args.confidence), load_options(Path.cwd(), {"mappings": args.mappings})
-    catalog = load_catalog(options.mappings)
+    catalog = options.load_catalog()
     for broken in catalog.broken:
         raise broken.error
     imported = importing.read_all(args, lambda: catalog)

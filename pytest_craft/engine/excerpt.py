@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_craft.program import tensor, views
-from pytest_craft.runner.adapters import calling, common
+from pytest_craft.runner.adapters import calling, common, converting
 
 #: Imports that a script does without: the plugin's own, and those that only annotations need.
 _LEFT_OUT = ("pytest_craft", "__future__", "typing", "collections.abc")
@@ -71,10 +71,14 @@ class _WithoutAnnotations(ast.NodeTransformer):
         return ast.Assign([node.target], self.visit(node.value)) if node.value else None
 
 
+def defines(adapter: Path, name: str) -> bool:
+    return any(name in _read(path).definitions for path in (adapter, *_read(adapter).parts))
+
+
 def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
     """The adapter's imports, and the definitions that `code` uses, directly or not."""
     available = {}
-    own = [*_read(adapter).parts, adapter]
+    own = [Path(converting.__file__), *_read(adapter).parts, adapter]
     for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), *own):
         available.update(_read(path).definitions)
     pending = [*wanted, *_names(ast.parse(code))]

@@ -80,8 +80,13 @@ class Finding:
     custom: bool = False
     #: What the call needs in order to fail besides its values, as in "only when weight is transposed".
     conditions: list[str] = field(default_factory=list)
-    #: For a new finding of an exporter, who is at fault: see `engine.origin`.
+    #: For a new finding of an exporter or a backend, who is at fault: see `engine.origin` and `engine.backends.blame`.
     origin: str = ""
+    #: Whether the side runs the user's own code for this operator.
+    backend: bool = False
+    #: For a backend, the operators or functions in which it goes wrong, and all that the call reaches.
+    kernels: list[str] = field(default_factory=list)
+    reached: list[str] = field(default_factory=list)
     #: For a fault of a whole module, each target's dotted path of the innermost one at fault. "" is the root.
     module: dict[str, str] = field(default_factory=dict)
 
@@ -117,6 +122,10 @@ class ItemResult:
     judged: Judged = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    #: For each target with hooks that gave any result, in how many cases they took part.
+    through: dict[str, int] = field(default_factory=dict)
+    #: For an operator, each backend's state in each dtype: see `engine.backends.coverage`.
+    coverage: dict[str, dict[str, str]] = field(default_factory=dict)
     #: Known findings whose example no longer fails.
     stale: list[str] = field(default_factory=list)
     #: The user's known findings that cover any wrong value, each with the `extent` of what it covered here.
@@ -184,10 +193,17 @@ def make_finding(item: str, trial: Trial, result: Result, fault: Fault, known: K
     )
     if fault.positions.size and fault.expected is not None and fault.observed is not None:
         _compare(finding, trial, result, fault, fault.expected, fault.observed)
-    title = f"{fault.verdict} in {op.api(side)}, {finding.package} {finding.version}"
+    title = f"{fault.verdict} in {op.api(side)}, {place_of(finding)}"
     other = trial.pair.source if is_between(trial, fault) else None
     finding.script = script_for(op, case, fault, title, other)
     return finding
+
+
+def place_of(finding: Finding) -> str:
+    release = f"{finding.package} {finding.version}"
+    if finding.backend:
+        return f"backend {finding.side} on {release}"
+    return release
 
 
 def new_finding(
@@ -217,7 +233,8 @@ def new_finding(
         symptoms=[fault.symptom],
         case=codec.encode_case(case),
         reason=known.reason if known else "",
-        custom=_is_custom(op, side),
+        custom=_is_custom(op, side) or side.is_backend_for(op),
+        backend=side.is_backend_for(op),
     )
 
 

@@ -13,6 +13,13 @@ import numpy as np
 from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.backends.plain import (
+    is_inherited,
+    plain_faults,
+    plain_program_faults,
+    plain_trial,
+    uncovered_on_backend,
+)
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.programs.chains import is_chain_of
@@ -62,6 +69,8 @@ class Matcher:
         self.harness, self.engine = harness, harness.engine
         self._in_force: dict[str, InForce] = {}
         self._failing_programs: dict[tuple[str, Target], bool] = {}
+        #: For the call of a backend that was last matched, the faults of its plain framework.
+        self._latest_plain: tuple[object, list[Fault]] = None, []
 
     def match(self, suspect: Suspect) -> Match:
         """A node's fault against the entries for single calls."""
@@ -72,13 +81,23 @@ class Matcher:
         for side, entry in self.in_force(op.name).entries:
             if side != rest.side:
                 continue
-            left = entry.uncovered(op, suspect.call, rest)
+            left = self._uncovered(entry, op, suspect.call, rest)
             if left is None:
                 return Match(suspect, None, [*taken, (entry, rest)])
             if left is not rest:
                 taken.append((entry, replace(rest, positions=np.setdiff1d(rest.positions, left.positions))))
                 rest = left
         return Match(suspect, replace(suspect, fault=rest), taken)
+
+    def _uncovered(self, entry: Known, op: Operator, call: Case, fault: Fault) -> Fault | None:
+        """What the framework gets wrong only by chance cannot be asked of it case by case."""
+        left = entry.uncovered(op, call, fault)
+        if left is fault or entry.unstable or not is_inherited(entry, op, fault.side):
+            return left
+        key = op.name, call.digest, fault.side
+        if key != self._latest_plain[0]:
+            self._latest_plain = key, plain_faults(self.harness.trial(op.name), call, fault) or []
+        return uncovered_on_backend(entry, op, call, fault, self._latest_plain[1])
 
     def uncovered(self, call: Case, fault: Fault) -> Fault | None:
         rest = self.match(Suspect.of_call(call, fault)).rest
@@ -94,7 +113,10 @@ class Matcher:
             example = completed_case(codec.decode_case(entry.program), operators)
             if not is_chain_of(entry, example.program, evidence, operators):
                 continue
-            if entry.holds_unseen(side, version) or self._program_fails(entry, side, example):
+            if is_inherited(entry, op, side):
+                if any(map(entry.is_kind_of, plain_program_faults(self.harness, evidence.case, side) or ())):
+                    return entry
+            elif entry.holds_unseen(side, version) or self._program_fails(entry, side, example):
                 return entry
         return None
 
@@ -117,16 +139,35 @@ class Matcher:
                     continue
                 if trial.pair.exports and not _is_of_plain_inference(entry):
                     continue
-                if entry.owns(trial.op):
-                    self._replay_example(in_force, trial, entry, side)
-                elif self._holds_without_example(entry, side):
-                    in_force.entries.append((side, entry))
+                if is_inherited(entry, trial.op, side):
+                    self._inherit(in_force, trial, entry, side)
+                else:
+                    self._replay(in_force, trial, entry, side)
         return in_force
+
+    def _replay(self, in_force: InForce, trial: Trial, entry: Known, side: Target) -> None:
+        if entry.owns(trial.op):
+            self._replay_example(in_force, trial, entry, side)
+        elif self._holds_without_example(entry, side):
+            in_force.entries.append((side, entry))
+
+    def _inherit(self, in_force: InForce, trial: Trial, entry: Known, side: Target) -> None:
+        """An entry of a backend's framework is in force where it is on the plain framework."""
+        if not trial.op.has_binding(side.plain):
+            return
+        plain = InForce()
+        self._replay(plain, plain_trial(trial, side), entry, side.plain)
+        if plain.entries:
+            in_force.entries.append((side, entry))
+        for _, example in plain.reproduced:
+            evidence = _covered_fault(trial, entry, side, example.case)
+            if evidence and self._uncovered(entry, trial.op, example.case, evidence.fault) is not evidence.fault:
+                in_force.reproduced.append((entry, evidence))
 
     def _replay_example(self, in_force: InForce, trial: Trial, entry: Known, side: Target) -> None:
         op = trial.op
         # An entry is written for one binding and variant. Others inherit it where its example fails on them too.
-        is_own = op.name in (entry.operator, *entry.examples) and entry.target == side.kind
+        is_own = op.name in (entry.operator, *entry.examples) and entry.target in (side.kind, side.name)
         is_own &= not entry.shipped or op.shipped
         try:
             case = entry.case(op)

@@ -11,17 +11,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
-from pytest_craft.catalog.loader import BUILTIN
+from pytest_craft.catalog.loader import BUILTIN, Catalog, load_catalog
 from pytest_craft.catalog.problems import first_problem, keys_of
 from pytest_craft.catalog.schema import Record, Words, as_list
+from pytest_craft.engine.backends.hooks import check_hook, with_folders
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.frameworks import find_framework
 from pytest_craft.oracle.verdict import NAMED_RULES, SEVERITIES, Rule
 from pytest_craft.pyproject import TABLE, Pyproject, find_pyproject, read_pyproject
 from pytest_craft.runner.client import RunnerOptions
-from pytest_craft.runner.target import Target, parse_target
+from pytest_craft.runner.hooks import Hooks
+from pytest_craft.runner.target import Target, check_hooks, parse_target
 
 OFF = "off"
 PHASES = ("examples", "edges", "usage", "sizes", "random")
@@ -87,6 +89,7 @@ def _count_or_all(value: Any) -> int | str:
 Count = Annotated[int, Field(ge=1)]
 Commas = Annotated[tuple[str, ...], BeforeValidator(_split), BeforeValidator(_no_blanks)]
 Seconds = Annotated[float, _quantity(_SECONDS, "a duration, such as 90s or 10m")]
+Hook = Annotated[str, AfterValidator(check_hook)]
 Tolerance = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -95,6 +98,9 @@ class NamedTarget(Record):
     variant: str = ""
     python: str = ""
     env: dict[str, str] = {}
+    setup: Hook = ""
+    compile: Hook = ""
+    device: Annotated[str, Field(min_length=1)] = ""
 
 
 class Options(Record):
@@ -145,6 +151,8 @@ class Options(Record):
     ids: tuple[str, ...] = ()
     #: The folders of pytest's `pythonpath`.
     pythonpath: tuple[str, ...] = ()
+    #: The folder of pyproject.toml.
+    root: str = ""
 
     @cached_property
     def rule(self) -> Rule | None:
@@ -173,11 +181,15 @@ class Options(Record):
                 paths.append(os.path.abspath(entry))
         return RunnerOptions(self.timeout, int(self.memory), tuple(dict.fromkeys(paths)), env or {}, tuple(preferred))
 
+    def load_catalog(self) -> Catalog:
+        return load_catalog(self.mappings, {name: target.framework for name, target in self.named_targets.items()})
+
     @cached_property
     def named_targets(self) -> dict[str, Target]:
         from pytest_craft.runner.recording import recorded_target
 
-        named = {name.lower(): _named(name.lower(), spec) for name, spec in self.targets.items()}
+        folders = [*self.runner_options().preferred_paths, *filter(None, [self.root]), str(Path.cwd())]
+        named = {name.lower(): _named(name.lower(), spec, folders) for name, spec in self.targets.items()}
         for entry in self.recording:
             name, _, folder = entry.partition("=")
             if not folder:
@@ -192,11 +204,13 @@ def _check_name(name: str) -> str:
     return name
 
 
-def _named(name: str, spec: NamedTarget) -> Target:
+def _named(name: str, spec: NamedTarget, folders: Sequence[str]) -> Target:
     base = parse_target(f"{spec.framework}@{spec.variant}" if spec.variant else spec.framework)
-    return Target(
-        _check_name(name), base.framework, base.variant, spec.python or sys.executable, tuple(spec.env.items())
-    )
+    hooks = with_folders(Hooks(spec.setup, spec.compile, spec.device), folders)
+    python = spec.python or sys.executable
+    target = Target(_check_name(name), base.framework, base.variant, python, tuple(spec.env.items()), hooks=hooks)
+    check_hooks(target)
+    return target
 
 
 def _project_table(project: Pyproject) -> dict[str, Any]:
@@ -205,6 +219,8 @@ def _project_table(project: Pyproject) -> dict[str, Any]:
     table = project.settings(known_keys)
     if "pythonpath" in table:
         raise UsageError(f'{path}: [{TABLE}] unknown key "pythonpath". Set it among pytest\'s own options')
+    if "root" in table:
+        raise UsageError(f'{path}: [{TABLE}] unknown key "root"')
     try:
         options = Options.model_validate(table)
     except ValidationError as error:
@@ -246,6 +262,7 @@ def load_options(
         project = read_pyproject(path)
         settings = _project_table(project)
         settings["pythonpath"] = project.pythonpath()
+        settings["root"] = str(path.parent)
     if pythonpath is not None:
         settings["pythonpath"] = [str(folder) for folder in pythonpath]
     for name, value in (given or {}).items():

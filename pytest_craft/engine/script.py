@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.backends.hooks import setup_lines
 from pytest_craft.engine.excerpt import excerpt
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
@@ -60,10 +61,21 @@ def array_source(data: Array) -> str:
 
 def call_lines(job: Job, case: Case, side: Target) -> list[str]:
     """Lines that define `call`, the inputs as arrays, and `arguments`. The job must be of one step."""
+    return [*_function_lines(job, side), *_argument_lines(job, case)]
+
+
+def _function_lines(job: Job, side: Target) -> list[str]:
     (step,) = job.steps
     lines = [step.source, ""]
-    if side.compiles:
+    if side.hooks.compile:
+        lines.append("call = converted(compile_hook, call)")
+    elif side.compiles:
         lines.append(f"call = compiled(call, {side.variant!r})")
+    return lines
+
+
+def _argument_lines(job: Job, case: Case) -> list[str]:
+    lines = []
     if job.seed:
         lines.append(f"seed({job.seed})")
     arguments = []
@@ -141,7 +153,10 @@ def _side_source(op: Operator, case: Case, side: Target, fault: Fault, ending: s
         lines.append("# The fault needs the state that this earlier call leaves behind.")
         lines += call_lines(job.after, case.after, side)
         lines += ["try:\n    call(*arguments)\nexcept Exception:\n    pass", ""]
-    lines += call_lines(job, case, side)
+    # A runner converts a function once for each layout, and what it was converted on may be the state.
+    if not (side.hooks.compile and case.after and case.after.layout == case.layout):
+        lines += _function_lines(job, side)
+    lines += _argument_lines(job, case)
     body = run_lines(job, fault)
     if case.outside:
         body = f"try:\n{textwrap.indent(body, '    ')}\nexcept Exception as error:\n"
@@ -173,10 +188,8 @@ def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
     """The lines, after the environment, imports and parts of the adapter that they need."""
     lines = [*(Path(each).read_text("utf-8") for each in modules if is_prelude(each)), *lines]
     modules = [each for each in modules if not is_prelude(each)]
-    if side.variant or side.spec.needs_setup:
-        lines = [f"setup({side.variant!r})", *lines]
-    code = "\n".join(lines)
-    if "(adapter, " in code:
+    code = "\n".join([*setup_lines(side), *lines])
+    if "(adapter, " in code or "shield(adapter)" in code:
         code = f"adapter = sys.modules[__name__]\n{code}"
     env = {name: value for name, value in target_env(side).items() if not name.startswith("PYTHON")}
     head = [f"os.environ.update({env!r})"]

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
+from pytest_craft.engine.backends.participation import require_participation
 from pytest_craft.engine.conclusion import NothingComparedError, conclude
 from pytest_craft.engine.context import Context
 from pytest_craft.engine.finding import ItemResult
@@ -94,6 +95,7 @@ class Search:
                 conclude(self.tally, self.pair, self.options)
             except NothingComparedError as error:
                 self.result.outcome, self.result.message = "error", str(source.examiner.explained(error))
+            require_participation(self.engine, self.pair, self.result)
             source.report()
 
     def _explore(self, source: Source[R]) -> None:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case, Node
+from pytest_craft.runner.outcome import Outcome
+from pytest_craft.runner.target import Target
 
 
 class Examined(Protocol):
@@ -15,6 +18,9 @@ class Examined(Protocol):
     case: Case
     #: Why the source did not take the case; empty if it did.
     rejection: str
+
+    @property
+    def outcomes(self) -> Mapping[Target, Outcome]: ...
 
     @property
     def compared(self) -> bool:

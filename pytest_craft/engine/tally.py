@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import judged
+from pytest_craft.engine.backends.participation import BYPASSED, why_bypassed
 from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.matcher import Match
 from pytest_craft.engine.notes import Notes
@@ -31,6 +32,7 @@ class Tally:
         if examined.case.outside:
             self.result.outside += 1
             return
+        self._count_backends(examined, dtype)
         self.result.cases += 1
         self.result.valid += not examined.rejection
         self.result.compared += examined.compared
@@ -38,6 +40,16 @@ class Tally:
         if examined.case.wrt:
             is_judged |= self._count(examined, "gradient", listed, matches)
         self.wholly_unjudged += examined.compared and not is_judged
+
+    def _count_backends(self, examined: Examined, dtype: str) -> None:
+        through = self.result.through
+        for side, outcome in examined.outcomes.items():
+            if not (side.hooks.given and examined.compared):
+                continue
+            reason = why_bypassed(self.operators, examined.case, side, outcome)
+            through[side.name] = through.get(side.name, 0) + (not reason)
+            if reason:
+                self.notes.add(BYPASSED, side.name, reason, dtype)
 
     def _prefix(self, suspect: Suspect) -> str:
         """Where cases can call several operators, a note says which one it is about."""

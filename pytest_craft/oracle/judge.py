@@ -40,11 +40,15 @@ NOT_SMOOTH = "the function has a kink there, or rounding alone could give any re
 #: Up to this many elements even a kernel that takes quadratic time ends within seconds.
 _SURELY_QUICK = 1 << 13
 
+#: How a backend refuses a call. A compiler may wrap the exception in its own; Dynamo says what it cannot capture.
+_REFUSAL = re.compile(r"\bNotImplementedError\b|^Unsupported: ")
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
 
 
 def is_unsupported(side: Target, message: str) -> bool:
     """Whether an exception is the framework's way to say that it has no kernel for a dtype, a rank or an option."""
+    if side.hooks.given and _REFUSAL.search(message):
+        return True
     return any(re.search(pattern, message) for pattern in (*side.spec.unsupported, *side.mode.unsupported))
 
 
@@ -56,7 +60,7 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         raise RunnerError(f"{side.name} did not run as asked: {outcome.error}")
     if not outcome.error:
         return None
-    if side.mode.device and _OUT_OF_MEMORY.search(outcome.error):
+    if (side.mode.device or side.hooks.device) and _OUT_OF_MEMORY.search(outcome.error):
         raise RunnerError(f"{side.name} ran out of memory, which is not a finding. Use fewer workers. {outcome.error}")
     detail = " ".join(outcome.error.split())
     fault = Fault("error", side, "value", detail.partition(":")[0], inputs.case_classes(case), detail)
@@ -73,7 +77,7 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         return replace(fault, verdict="crash")
     if case.usage.may_be_refused:
         return replace(fault, verdict="unsupported", detail=f"it refuses some calls {_manner(case)}")
-    if is_unsupported(side, detail):
+    if is_unsupported(side, detail) or (side.has_own_binding(op) and _REFUSAL.search(detail)):
         return replace(fault, verdict="unsupported")
     return fault
 

@@ -140,7 +140,7 @@ def entry_for(findings: Sequence[Finding], reason: str | None = None, when: str 
     right = "an exception" if first.case["outside"] else "a result"
     entry = {
         "operator": first.id.rpartition("-")[0].removesuffix(f"-{first.side}"),
-        "target": first.kind,
+        "target": first.side if first.backend else first.kind,
         "versions": "" if first.custom else _series(first.version),
         "reason": reason or _reason(first),
         "severity": first.severity,

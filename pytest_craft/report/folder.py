@@ -13,6 +13,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
+from pytest_craft.engine.backends.coverage import STATES
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
@@ -106,6 +107,8 @@ class Folder:
         head = {"format": FORMAT, "seed": report.seed, "cpu_seconds": round(report.cpu_seconds, 2)}
         rest = ("versions", "targets", "settings", "shard", "selection", "finished", "problems", "missing")
         parts = [f'"{key}": {to_json(value)}' for key, value in (head | {e: getattr(report, e) for e in rest}).items()]
+        if report.finished and report.coverage:
+            parts.append(f'"coverage": {to_json(report.coverage)}')
         self._lines |= {name: _records(report.results[name]) for name in report.results.keys() - self._lines.keys()}
         items = [self._lines[name] for name in sorted(report.results)]
         for key in ("items", *_LISTS):
@@ -132,6 +135,9 @@ def _decode(data: dict[str, Any]) -> Report:
         for value, allowed in [(result.outcome, OUTCOMES), *((each.severity, SEVERITIES) for each in result.findings)]:
             if value not in allowed:
                 raise ValueError(f'{result.id} has "{value}" where one of {", ".join(allowed)} belongs')
+        for states in result.coverage.values():
+            for state in set(states.values()) - set(STATES):
+                raise ValueError(f'{result.id} has "{state}" where one of {", ".join(STATES)} belongs')
     for finding in report.findings:
         describe(finding)  # Raises if its evidence is not whole.
     return report

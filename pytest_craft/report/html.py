@@ -12,11 +12,13 @@ from string import Template
 from typing import Any
 
 from pytest_craft.engine.finding import Finding, ItemResult
+from pytest_craft.program import dtypes
 from pytest_craft.report import text
+from pytest_craft.report.backends import causes, coverage_lines
 from pytest_craft.report.model import Report, to_json
 from pytest_craft.report.summary import summary_lines
 
-_SCRIPTS = ("dom.js", "plot.js", "graph.js", "findings.js", "matrix.js", "models.js", "main.js")
+_SCRIPTS = ("dom.js", "plot.js", "graph.js", "findings.js", "matrix.js", "models.js", "backends.js", "main.js")
 #: A script that holds a model's weights stays in its file.
 _MAX_SCRIPT = 200_000
 
@@ -84,7 +86,29 @@ def _data(report: Report) -> dict[str, Any]:
     items = [_item(each, texts) for each in sorted(results, key=lambda each: each.id.partition("[")[::2])]
     run = ("status", "gaps", "seed", "cpu_seconds", "shard", "versions", "targets", "settings")
     findings = [_finding(each, met[each.id]) for each in report.findings]
-    return {name: getattr(report, name) for name in run} | {"items": items, "findings": findings, "texts": list(texts)}
+    data = {name: getattr(report, name) for name in run} | {"items": items, "findings": findings, "texts": list(texts)}
+    return data | {"backends": _backends(report)}
+
+
+def _backends(report: Report) -> list[dict[str, Any]]:
+    found = []
+    for (name, operators), line in zip(sorted(report.coverage.items()), coverage_lines(report.items), strict=True):
+        items = {each.operator: each.id for each in report.items if name in each.coverage}
+        used = {dtype for states in operators.values() for dtype in states}
+        kernels = []
+        for side, kernel, own in causes(report.findings):
+            if side == name:
+                kernels.append([kernel, [each.id for each in own]])
+        found.append(
+            {
+                "name": name,
+                "totals": line,
+                "dtypes": [dtype for dtype in (*dtypes.NAMES, "") if dtype in used],
+                "operators": [[operator, items[operator], states] for operator, states in operators.items()],
+                "kernels": kernels,
+            }
+        )
+    return found
 
 
 def _source(name: str) -> str:

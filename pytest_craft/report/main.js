@@ -40,6 +40,7 @@ function start() {
   const tabs = new Map([
     ["findings", "Findings", findingsView],
     ["matrix", "Operators", matrixView],
+    DATA.backends.length && ["backends", "Backends", backendsView],
     models.length && ["models", "Models", () => modelsView(models)],
     campaigns.length && ["campaigns", "Campaigns", () => campaignsView(campaigns)],
     repaired.length && ["repairs", "Repairs", () => repairsView(repaired)],

@@ -6,9 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from pytest_craft.engine.backends.coverage import UNSUPPORTED, WRONG
 from pytest_craft.engine.finding import Finding
+from pytest_craft.report import backends
 from pytest_craft.report.compare import STATES, Change
-from pytest_craft.report.model import OUTCOMES, Report
+from pytest_craft.report.model import OUTCOMES, Report, some
 from pytest_craft.report.summary import totals
 from pytest_craft.report.text import describe, headline
 
@@ -46,6 +48,30 @@ def _pairs(report: Report) -> str:
     return _table(["Pair", "Failed", "Errors", "Known", "Skipped", "Passed", "Cases compared"], rows)
 
 
+def _backends(report: Report) -> list[str]:
+    """The coverage of each, with the operators that are not right throughout, and the kernels at fault."""
+    parts = []
+    lines = backends.coverage_lines(report.items)
+    for (target, operators), line in zip(sorted(report.coverage.items()), lines, strict=True):
+        parts += [f"### Coverage of {span(target)}", span(line.partition(": ")[2])]
+        rows = []
+        for operator, states in operators.items():
+            by_state = defaultdict(list)
+            for dtype, state in states.items():
+                by_state[state].append(dtype or "no tensor")
+            if by_state.keys() & {WRONG, UNSUPPORTED}:
+                rows.append([span(operator), *(span(" ".join(by_state[each])) for each in backends.SHOWN_STATES)])
+        rows.sort(key=lambda row: not row[2])
+        if rows:
+            parts.append(_table(["Operator", *map(str.capitalize, backends.SHOWN_STATES)], rows))
+    rows = []
+    for side, kernel, own in backends.causes(report.findings):
+        rows.append([span(side), span(kernel), str(len(own)), span(some(sorted({each.operator for each in own})))])
+    if rows:
+        parts += ["### Kernels at fault", _table(["Backend", "Kernel", "Findings", "Operators"], rows)]
+    return parts
+
+
 def _row(finding: Finding) -> list[str]:
     return [span(finding.id), span(headline(finding)), span(finding.item)]
 
@@ -58,6 +84,7 @@ def summary(report: Report) -> str:
     parts += [f"> **Incomplete:** {span(gap, _MAX_BLOCK)}" for gap in report.gaps]
     parts.append(f"{totals(items)}. Findings: **{len(new)} new**, {len(findings) - len(new)} known.")
     parts += [_pairs(report)] * bool(items)
+    parts += _backends(report)
     if new:
         parts += ["### New findings", _table(["Finding", "What", "Item"], [_row(each) for each in new])]
         parts += [_block(describe(each, [("script", each.repro)])) for each in new[:_MAX_DESCRIBED]]

@@ -11,6 +11,7 @@ from pytest_craft import __version__
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.options import Options
 from pytest_craft.oracle.verdict import SEVERITIES
+from pytest_craft.report import backends
 
 OUTCOMES = ("failed", "error", "xfailed", "skipped", "passed")
 _MAX_NAMED = 3
@@ -97,11 +98,22 @@ class Report:
         return outcomes == {"skipped"} and not self.shard
 
     @property
+    def coverage(self) -> backends.Coverage:
+        return backends.coverage_of(self.items)
+
+    @property
+    def idle_backends(self) -> list[str]:
+        """As with `all_skipped`, only the report of all shards can tell."""
+        return [] if self.shard else backends.idle(self.items)
+
+    @property
     def gaps(self) -> list[str]:
         """Why the report does not stand for the whole of what was asked."""
         gaps = [*self.problems, *([] if self.finished else ["the run did not finish"])]
         if missing := self.missing:
             gaps.append(f"no result for {len(missing):,} of {len(self.planned):,} items: {some(missing)}")
+        for name in self.idle_backends:
+            gaps.append(f"the backend {name} took part in no call, so nothing of it has passed")
         if self.all_skipped:
             gaps.append(f"every item was skipped, so nothing has passed: {self.items[0].message}")
         return gaps or ([] if self.results or self.shard else ["no item ran"])

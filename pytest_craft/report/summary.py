@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from pytest_craft.engine import judged
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.oracle.verdict import SEVERITIES
-from pytest_craft.report.model import distinct_findings
+from pytest_craft.report.backends import causes, coverage_lines
+from pytest_craft.report.model import distinct_findings, some
 from pytest_craft.report.text import counted, headline
 
 _MAX_LISTED = 10
@@ -41,6 +42,7 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
     new, known = ([each for each in findings if each.known == wanted] for wanted in (False, True))
     yield f"new findings: {len(new)}" + (f" ({_by_severity(new)})" if new else "")
     yield from _some([f"{headline(each)}  [{each.id}]" for each in new], verbose)
+    yield from _causes(new, verbose)
     if known:
         yield f"known defects that still reproduce: {len(known)} ({_by_severity(known)})"
     if stale := sorted({line for each in results for line in each.stale}):
@@ -49,6 +51,7 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
     if unbounded := sorted({f"{e['place']}: {e['operator']}" for each in results for e in each.unbounded}):
         yield f"known findings that cover any wrong value, until `pytest-craft tighten` bounds them: {len(unbounded)}"
         yield from _some(unbounded, verbose)
+    yield from coverage_lines(results)
     yield from _judged(results, verbose)
     yield from _listed(results, verbose)
     if verbose:
@@ -57,6 +60,16 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
         from pytest_craft.sources.subgraphs import threshold
 
         yield from threshold.summary_lines(results)
+
+
+def _causes(findings: Sequence[Finding], verbose: bool) -> Iterator[str]:
+    lines = []
+    for side, kernel, own in causes(findings):
+        operators = sorted({each.operator for each in own})
+        lines.append(f"{kernel} of {side}: {counted(len(own), 'finding')}, in {some(operators)}")
+    if lines:
+        yield f"kernels in which they go wrong: {len(lines)}"
+        yield from _some(lines, verbose)
 
 
 def _seconds(results: Sequence[ItemResult]) -> Iterator[str]:

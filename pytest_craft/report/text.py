@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pytest_craft.engine.finding import Finding
+from pytest_craft.engine.backends.blame import sentences
+from pytest_craft.engine.finding import Finding, place_of
 from pytest_craft.errors import printable as printable
 from pytest_craft.program import views
 from pytest_craft.program.codec import view_of
@@ -105,11 +106,9 @@ def headline(finding: Finding) -> str:
     if finding.verdict == "disagree" and "reference" not in finding.values:
         gradients = "the gradients of " if finding.check == "gradient" else ""
         return f"{what} between {gradients}{' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
-    where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] else ""
+    where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] and not finding.backend else ""
     chain = f", in a program of {calls} calls" if (calls := len(finding.case["nodes"])) > 1 else ""
-    return (
-        f"{what} in {subject(finding)}{finding.apis[finding.side]}, {finding.package} {finding.version}{where}{chain}"
-    )
+    return f"{what} in {subject(finding)}{finding.apis[finding.side]}, {place_of(finding)}{where}{chain}"
 
 
 def _table(rows: Sequence[tuple[str, str]], gap: int = 3) -> list[str]:
@@ -135,6 +134,7 @@ def _values(finding: Finding) -> list[str]:
 
 def remarks(finding: Finding) -> list[str]:
     lines = [finding.detail[:_MAX_DETAIL]] if finding.detail else []
+    lines += sentences(finding)
     lines += finding.conditions or Usage.decode(finding.case.get("usage", {})).conditions()
     if finding.check == "second_order":
         lines.append(f"in {finding.case['usage']['derivative'].replace('-', ' mode over ')} mode")

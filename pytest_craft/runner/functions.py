@@ -7,7 +7,7 @@ import importlib
 import linecache
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -39,6 +39,8 @@ class Functions:
         self.preferred_paths = preferred_paths
         self._function = lru_cache(_CACHED_COMPILED if compiles else _CACHED_EAGER)(self._define)
         self._scope = lru_cache(self._import)
+        #: A backend's stand-in for the adapter's `compiled`.
+        self.convert: Callable[[Function], Function] | None = None
         self._defined = 0
         self._resolved: set[str] = set()
 
@@ -88,7 +90,9 @@ class Functions:
         exec(compile(source, path, "exec"), scope)
         self._resolve(source, scope)
         function: Function = scope[FUNCTION]
-        if self.compiles:
+        if self.convert:
+            function = self.convert(function)
+        elif self.compiles:
             function = self.adapter.compiled(function, self.variant)
         return function
 
@@ -99,17 +103,17 @@ class Functions:
         if source in self._resolved:
             return
         for node in ast.walk(ast.parse(source)):
-            _look_up(node, scope)
+            look_up(node, scope)
         self._resolved.add(source)
 
 
-def _look_up(node: ast.AST, scope: dict[str, Any]) -> Any:
+def look_up(node: ast.AST, scope: Mapping[str, Any]) -> Any:
     """What a name, or an attribute of a module, stands for. None for any other expression."""
     if isinstance(node, ast.Name):
         return scope.get(node.id)
     if not isinstance(node, ast.Attribute):
         return None
-    owner = _look_up(node.value, scope)
+    owner = look_up(node.value, scope)
     if not isinstance(owner, ModuleType):
         return None
     if not hasattr(owner, node.attr):

@@ -58,6 +58,8 @@ class Job(NamedTuple):
     alone: bool = False
     #: For an exporter, another way to run the graph, which tells who is at fault.
     stage: str = ""
+    #: For a backend, the one operator that its modes get. The outcome then names its `operators` and `kernels`.
+    only_operator: str = ""
     #: A job to run just before this one. Its outcome is dropped.
     after: Job | None = None
 

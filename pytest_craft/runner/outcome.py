@@ -45,6 +45,11 @@ class Outcome:
     changed: Mapping[str, Tensor] = field(default_factory=dict)
     #: Those whose memory a result lies in.
     shared: Sequence[str] = ()
+    #: For a backend, why its hooks had no part in the result.
+    bypassed: str = ""
+    #: For a job with `only_operator`: those that the backend's modes would get, and its other functions that ran.
+    operators: Sequence[str] = ()
+    kernels: Sequence[str] = ()
 
     @property
     def fingerprint(self) -> tuple[object, ...]:

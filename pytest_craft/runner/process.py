@@ -70,6 +70,8 @@ class Template:
                 "adapter": str(adapter_path(target.spec)),
                 "variant": target.variant,
                 "compiles": target.compiles,
+                "hooks": target.hooks,
+                "packages": target.spec.packages,
                 "folder": str(self.folder),
                 "paths": list(paths),
                 "preferred_paths": list(preferred),

@@ -23,16 +23,18 @@ import struct
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import ModuleType
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
 from pytest_craft.runner import wire
+from pytest_craft.runner.backend import Backend
 from pytest_craft.runner.executor import Executor
 from pytest_craft.runner.functions import Functions
+from pytest_craft.runner.hooks import HookError, Hooks
 from pytest_craft.runner.job import TOGETHER, decode
 
 #: Commands to the template: fork a runner, fork a process that runs one script, and end the process that was forked.
@@ -51,6 +53,9 @@ class Config(TypedDict):
     adapter: str
     variant: str
     compiles: bool
+    #: The fields of `Hooks`, and the packages that are the framework's own.
+    hooks: Sequence[Any]
+    packages: Sequence[str]
     #: The working folder, which is removed at the end.
     folder: str
     paths: list[str]
@@ -67,6 +72,7 @@ def main(argument: str) -> None:
     gc.disable()
     try:
         adapter = _load(config["adapter"])
+        backend = _backend(adapter, config)
     except BaseException:
         wire.send(control, {"failed": traceback.format_exc(limit=-1)})
     else:
@@ -78,7 +84,7 @@ def main(argument: str) -> None:
             sys.stdout.flush()  # Or what the import printed would be in the output of every script.
             version = getattr(sys.modules.get(config["module"]), "__version__", "")
             wire.send(control, {"version": str(version)})
-            _supervise(control, adapter, config)
+            _supervise(control, adapter, backend, config)
     shutil.rmtree(config["folder"], ignore_errors=True)
     os._exit(0)
 
@@ -92,9 +98,17 @@ def _load(path: str) -> ModuleType:
     return module
 
 
-def _supervise(control: socket.socket, adapter: ModuleType, config: Config) -> None:
+def _backend(adapter: ModuleType, config: Config) -> Backend | None:
+    hooks = Hooks(*config["hooks"])
+    if not hooks.given:
+        return None
+    _import_lazy_modules(adapter)  # What they change must not be taken for the backend's.
+    return Backend(adapter, hooks, config["packages"])
+
+
+def _supervise(control: socket.socket, adapter: ModuleType, backend: Backend | None, config: Config) -> None:
     tasks: dict[bytes, Callable[[socket.socket], None]] = {
-        SPAWN: partial(_serve, adapter, config),
+        SPAWN: partial(_serve, adapter, backend, config),
         SPAWN_SCRIPT: _run_script,
     }
     child, runners = 0, 0
@@ -153,17 +167,25 @@ def _fork(control: socket.socket, descriptor: int, task: Callable[[socket.socket
         os._exit(1)
 
 
-def _serve(adapter: ModuleType, config: Config, channel: socket.socket) -> None:
+def _serve(adapter: ModuleType, backend: Backend | None, config: Config, channel: socket.socket) -> None:
     """Run batches of jobs until the channel closes."""
     progress = mmap.mmap(config["progress"], PROGRESS.size)
+    setup = backend.install if backend else adapter.setup
     try:
-        facts = {"python": platform.python_version(), "numpy": np.__version__, **adapter.setup(config["variant"])}
+        facts = {"python": platform.python_version(), "numpy": np.__version__, **setup(config["variant"])}
+    except HookError as error:
+        wire.send(channel, {"failed": str(error)})
+        raise EOFError from error
     except Exception as error:
         wire.send(channel, {"failed": f"{type(error).__name__}: {error}"})
         raise EOFError from error
     wire.send(channel, facts)
     functions = Functions(adapter, config["variant"], config["compiles"], config["folder"], config["preferred_paths"])
     executor = Executor(adapter, functions)
+    run = executor.run
+    if backend:
+        functions.convert = backend.converter
+        run = partial(backend.run, executor)
     while True:
         results = []
         jobs = list(map(decode, wire.receive(channel)))
@@ -172,7 +194,7 @@ def _serve(adapter: ModuleType, config: Config, channel: socket.socket) -> None:
             executor.compile_together(jobs)
         for number, job in enumerate(jobs):
             PROGRESS.pack_into(progress, 0, number, False, -1)
-            results.append(executor.run(job, partial(PROGRESS.pack_into, progress, 0, number)))
+            results.append(run(job, partial(PROGRESS.pack_into, progress, 0, number)))
         wire.send(channel, results)
 
 

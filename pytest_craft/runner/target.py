@@ -10,10 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
+from pytest_craft.catalog.schema import Operator
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.frameworks import DEFAULT_SHAPES, Framework, Variant, find_framework, frameworks
 from pytest_craft.program import tensor
 from pytest_craft.program.tensor import Array
+from pytest_craft.runner.hooks import Hooks
 
 #: In place of a pair's target: the source is judged alone.
 REFERENCE = "reference"
@@ -33,6 +35,8 @@ class Target:
     recording: str = ""
     #: The weights of the outputs in its gradients. Only an old recording has others than today's.
     cotangent: Callable[[tuple[int, ...]], Array] = field(default=tensor.cotangent, repr=False)
+    #: For a backend, the user's code that it runs.
+    hooks: Hooks = field(default=Hooks())
 
     def __hash__(self) -> int:
         return hash(self.name)  # It is a key several times a case.
@@ -47,7 +51,7 @@ class Target:
 
     @property
     def compiles(self) -> bool:
-        return self.mode.compiles
+        return self.mode.compiles or bool(self.hooks.compile)
 
     @property
     def max_shapes(self) -> int:
@@ -72,7 +76,21 @@ class Target:
         if not self.compiles:
             return self
         name = self.name.partition("@")[0] if "@" in self.name else f"{self.name}@eager"
+        if self.hooks.compile:
+            return replace(self, name=f"{self.name}@eager", hooks=self.hooks._replace(compile=""))
         return replace(self, name=name, variant="")
+
+    @cached_property
+    def plain(self) -> Target:
+        """For a backend, its framework without it. It has a runner of its own, which is free while a pair's work."""
+        return replace(self, name=f"{self.kind}@plain", hooks=Hooks())
+
+    def has_own_binding(self, op: Operator) -> bool:
+        return op.key_of(self) not in (self.framework, self.kind)
+
+    def is_backend_for(self, op: Operator) -> bool:
+        """Whether the user's own code computes the operator here."""
+        return bool(self.hooks.given) or self.has_own_binding(op)
 
     def is_a(self, word: str) -> bool:
         """Whether `word` in a mapping or a known finding covers this target. `pt` covers `pt@compile`."""
@@ -84,7 +102,9 @@ class Target:
         if self.variant or self.recording:
             raise UsageError(f"{self.name} is already a variant or a recording, so it cannot also run on {device}")
         _check_variant(self.spec, device)
-        return Target(f"{self.name}@{device}", self.framework, device, self.python, self.env)
+        target = replace(self, name=f"{self.name}@{device}", variant=device)
+        check_hooks(target)
+        return target
 
 
 @dataclass(frozen=True)
@@ -151,6 +171,14 @@ def _check_variant(framework: Framework, variant: str) -> None:
         known = ", ".join(framework.variants) or "none"
         advice = hint(variant, framework.variants)
         raise UsageError(f'{framework.name} has no variant "{variant}". Its variants are: {known}.{advice}')
+
+
+def check_hooks(target: Target) -> None:
+    name = target.name.partition("@")[0]
+    if target.hooks.compile and target.mode.compiles:
+        raise UsageError(f'{name} has a "compile" hook, so it cannot also use the compiler {target.kind}')
+    if target.hooks.device and target.mode.device:
+        raise UsageError(f'{name} has a "device", so it cannot also run on {target.variant}')
 
 
 def parse_target(text: str, named: Mapping[str, Target] | None = None) -> Target:

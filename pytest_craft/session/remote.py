@@ -20,6 +20,8 @@ from pytest_craft.session.selection import Selection
 #: The files go to each worker in one message.
 MAX_BYTES = 256 << 20
 _KEY = "craft_remote"
+#: Settings that each machine has its own of.
+_LOCAL = {"ids", "pythonpath", "root"}
 #: The folder that stands for the controller's root, and the settings with their paths in it.
 _RECEIVED = pytest.StashKey[tuple[str, dict[str, Any]]]()
 
@@ -50,18 +52,22 @@ def _path_in(text: str) -> str:
 
 
 def _modules(selection: Selection) -> Iterator[Path]:
-    """Modules of one file that bindings, a model or a kernel come from. A package must be installed over there."""
+    """Modules of one file that bindings, hooks, models or kernels come from. A package must be installed there."""
     names = {name for op in selection.catalog.operators.values() for name in op.imports}
     for text in (*selection.options.model, *selection.options.kernel):
         names.add(text.rpartition(":")[0])
+    folders = list(selection.options.runner_options().paths)
+    for target in selection.options.named_targets.values():
+        names.update(target.hooks.modules)
+        folders += target.hooks.folders
     for name in sorted(names):
-        found = (Path(folder, f"{name}.py") for folder in selection.options.runner_options().paths)
+        found = (Path(folder, f"{name}.py") for folder in folders)
         yield from [path for path in found if name.isidentifier() and path.is_file()][:1]
 
 
 def pack(selection: Selection) -> dict[str, Any]:
     options = selection.options
-    settings = options.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"ids", "pythonpath"})
+    settings = options.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=_LOCAL)
     settings["memory"] = f"{options.memory / (1 << 20):f}M"
     modules = list(_modules(selection))
     files, moved = set(modules), []

@@ -133,6 +133,7 @@ class Reporting:
             except UsageError as error:
                 self.report.flag(str(error))
         is_incomplete = self.report.missing or self.report.problems or self.report.all_skipped
+        is_incomplete = is_incomplete or self.report.idle_backends
         if session.exitstatus == pytest.ExitCode.OK and is_incomplete:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pytest_craft.catalog.loader import BUILTIN, Broken, Catalog, load_catalog, names_of
+from pytest_craft.catalog.loader import BUILTIN, Broken, Catalog, names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.engine.task import Task, item_id
@@ -53,7 +53,7 @@ class Selection:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return load_catalog(self.options.mappings)
+        return self.options.load_catalog()
 
     @cached_property
     def rerun_options(self) -> str:

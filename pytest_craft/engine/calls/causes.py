@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 
+from pytest_craft.engine.backends.blame import blame_call
 from pytest_craft.engine.calls.conditions import conditions
 from pytest_craft.engine.calls.curve import curve
 from pytest_craft.engine.calls.investigate import Answers, CallInvestigation
@@ -55,6 +56,7 @@ def call_finding(item: str, trial: Trial, evidence: Evidence[Result], extent: Ex
     finding.curve = curve(trial, evidence.result, evidence.fault)
     finding.conditions = conditions(trial, evidence)
     add_origin(finding, evidence.fault, partial(call_at_stage, trial, evidence.case, evidence.fault))
+    blame_call(finding, trial, evidence.case, evidence.fault)
     if extent:
         finding.extent = asdict(extent)
     return finding

@@ -10,6 +10,7 @@ from typing import Any
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import judged
+from pytest_craft.engine.backends.coverage import Coverage
 from pytest_craft.engine.calls.causes import CallCauses
 from pytest_craft.engine.calls.fatal import says_what_is_fatal, without_fatal_input
 from pytest_craft.engine.calls.investigate import Answers
@@ -46,6 +47,7 @@ class CallExaminer(Examiner[Result]):
         self._in_force = self.matcher.in_force(op.name)
         self._fatal = [entry for _, entry in self._in_force.entries if says_what_is_fatal(entry)]
         self._hanging = {side for side, entry in self._in_force.entries if entry.verdict == "timeout"}
+        self._coverage = Coverage(op, search.pair)
         self._deaths: Counter[str] = Counter()
         #: What each of the user's unbounded known findings has covered, by its place.
         self._covered: dict[str, Extent | None] = {}
@@ -132,6 +134,7 @@ class CallExaminer(Examiner[Result]):
             return
         tally.add(result, listed, matches, dtype)
         self._count_usage(result, matches)
+        self._coverage.add(result, matches)
         for match in matches:
             self._count_death(match.suspect.fault)
             for entry, part in match.taken:
@@ -184,6 +187,7 @@ class CallExaminer(Examiner[Result]):
         for entry, evidence in self._in_force.reproduced:
             result.findings.append(make_finding(result.id, self.trial, evidence.result, evidence.fault, entry))
             self._note_covered(entry, evidence.case, evidence.fault)
+        result.coverage = self._coverage.concluded(result.findings)
         result.stale, result.unbounded = self._in_force.stale, self._unbounded()
         if self.search.is_stopped:
             notes.add("cut short", result.target, "the search stopped after too many crashes or hangs", cases=0)

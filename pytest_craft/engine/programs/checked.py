@@ -15,6 +15,7 @@ from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor
+from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
 
 
@@ -35,6 +36,10 @@ class Checked:
     gradient_gap: float | None = None
     #: Each fault that was confirmed, with its finding. None until they have been investigated.
     causes: list[tuple[Suspect, Finding]] | None = None
+
+    @property
+    def outcomes(self) -> dict[Target, Outcome]:
+        return {side: run.outcome for side, run in self.runs.items()}
 
     @property
     def compared(self) -> bool:

@@ -10,7 +10,8 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine import script
-from pytest_craft.engine.finding import Finding, add_values, finding_id, new_finding
+from pytest_craft.engine.backends.blame import blame_program
+from pytest_craft.engine.finding import Finding, add_values, finding_id, new_finding, place_of
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.origin import add_origin
@@ -37,10 +38,11 @@ def program_finding(harness: Harness, evidence: Evidence[Checked], known: Known 
             finding.output = f"gradient of {case.wrt[fault.output]}"
         add_values(finding, fault, {"reference": fault.expected, fault.side.name: fault.observed})
     calls = " -> ".join(operators[node.operator].api(fault.side) for node in case.program.nodes)
-    title = f"{fault.verdict} in {calls}, {finding.package} {finding.version}"
+    title = f"{fault.verdict} in {calls}, {place_of(finding)}"
     finding.script = script.headed(_body(operators, evidence.result, suspect), title, fault)
     if known is None:
         add_origin(finding, fault, partial(harness.checker.at_stage, case, fault.side))
+        blame_program(finding, harness, case, fault)
     return finding
 
 

@@ -22,13 +22,14 @@ from pytest_craft.runner.adapters.common import (
 STATE = {"device": "CPU"}
 
 
-def setup(variant: str) -> dict[str, Any]:
+def setup(variant: str, device: str = "") -> dict[str, Any]:
     facts: dict[str, Any] = {"version": mindspore.__version__, "gpus": gpus(), "device": "cpu"}
     if variant == "cuda":
         if not facts["gpus"]:
             raise FallbackError("mindspore sees no CUDA device")
         STATE["device"] = "GPU"
         facts |= {"device": "cuda", "tf32": False, "deterministic": True}
+    STATE["device"] = device or STATE["device"]
     mindspore.set_device(STATE["device"])
     if variant == "cuda":
         mindspore.set_deterministic(True)
@@ -83,8 +84,8 @@ def is_tensor(value: Any) -> bool:
 
 
 def check_placement(x: Any) -> None:
-    if STATE["device"] == "GPU" and not str(x.device).startswith("GPU"):
-        raise FallbackError(f"the result is on {x.device}, not on the GPU")
+    if STATE["device"] != "CPU" and not str(x.device).startswith(STATE["device"]):
+        raise FallbackError(f"the result is on {x.device}, not on {STATE['device']}")
 
 
 def to_numpy(x: Any) -> tuple[Any, str]:

@@ -21,7 +21,7 @@ from pytest_craft.runner.adapters.common import (
 STATE = {"device": "cpu"}
 
 
-def setup(variant: str) -> dict[str, Any]:
+def setup(variant: str, device: str = "") -> dict[str, Any]:
     # Paddle's handler prints a C++ stack before the process dies, which takes a second.
     paddle.disable_signal_handler()
     facts: dict[str, Any] = {"version": paddle.__version__, "gpus": gpus(), "device": "cpu"}
@@ -31,7 +31,8 @@ def setup(variant: str) -> dict[str, Any]:
         STATE["device"] = "gpu"
         paddle.set_flags({"FLAGS_cudnn_deterministic": True, "FLAGS_enable_api_kernel_fallback": False})
         facts |= {"device": paddle.device.cuda.get_device_name(), "tf32": False, "deterministic": True}
-    paddle.set_device(STATE["device"])
+    STATE["device"] = device or STATE["device"]
+    STATE["place"] = str(paddle.set_device(STATE["device"]))
     return facts
 
 
@@ -75,6 +76,8 @@ def is_tensor(value: Any) -> bool:
 def check_placement(x: Any) -> None:
     if STATE["device"] == "gpu" and not x.place.is_gpu_place():
         raise FallbackError(f"the result is on {x.place}, not on the GPU")
+    if STATE["device"] not in ("cpu", "gpu") and str(x.place) != STATE["place"]:
+        raise FallbackError(f"the result is on {x.place}, not on {STATE['device']}")
 
 
 def to_numpy(x: Any) -> tuple[Any, str]:

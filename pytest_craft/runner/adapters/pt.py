@@ -14,8 +14,11 @@ from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, co
 from pytest_craft.runner.adapters.deferred import Deferred
 from pytest_craft.runner.adapters.pt_export_tables import keep_tables
 from pytest_craft.runner.adapters.pt_exports import exported
+from pytest_craft.runner.adapters.pt_shield import shield as shield
+from pytest_craft.runner.adapters.pt_witness import TorchWitness
 
 STATE = {"device": "cpu"}
+Witness = TorchWitness
 EXPORTERS = ("export", "onnx")
 #: Backward and forward mode load these at their first call.
 LAZY_MODULES = ("torch.fx.experimental.symbolic_shapes", "torch._dynamo")
@@ -33,7 +36,7 @@ def warm_up(variant: str) -> None:
         keep_tables(variant)
 
 
-def setup(variant: str) -> dict[str, Any]:
+def setup(variant: str, device: str = "") -> dict[str, Any]:
     torch.set_num_threads(1)
     facts: dict[str, Any] = {"version": str(torch.__version__), "gpus": gpus(), "device": "cpu"}
     if variant == "scalar":
@@ -51,6 +54,9 @@ def setup(variant: str) -> dict[str, Any]:
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
         torch.use_deterministic_algorithms(True, warn_only=True)
         facts |= {"device": torch.cuda.get_device_name(), "tf32": False, "deterministic": True}
+    if device:
+        STATE["device"] = device
+        torch.set_default_device(device)
     return facts
 
 
@@ -95,7 +101,7 @@ def is_tensor(value: Any) -> bool:
 
 
 def check_placement(x: Any) -> None:
-    if x.device.type != STATE["device"]:
+    if STATE["device"] not in (x.device.type, f"{x.device.type}:{x.device.index or 0}"):
         raise FallbackError(f"the result is on {x.device}, not on {STATE['device']}")
 
 

@@ -20,7 +20,7 @@ from pytest_craft.runner.adapters.common import (
 STATE: dict[str, Any] = {"device": "CPU:0"}
 
 
-def setup(variant: str) -> dict[str, Any]:
+def setup(variant: str, device: str = "") -> dict[str, Any]:
     tf.debugging.disable_traceback_filtering()
     facts: dict[str, Any] = {"version": tf.__version__, "gpus": gpus(), "device": "cpu"}
     if variant == "cuda":
@@ -34,13 +34,16 @@ def setup(variant: str) -> dict[str, Any]:
         tf.random.set_seed(0)
         name = tf.config.experimental.get_device_details(gpu).get("device_name", "cuda")
         facts |= {"device": name, "tf32": False, "deterministic": True}
-    else:
+    elif not device:
         tf.config.set_visible_devices([], "GPU")
     if variant == "cpu1":
         halves = [tf.config.LogicalDeviceConfiguration()] * 2
         tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
         facts["device"] = "cpu:1"
     STATE["device"] = {"cuda": "GPU:0", "cpu1": "CPU:1"}.get(variant, "CPU:0")
+    if device:
+        kind, _, index = device.upper().removeprefix("/").removeprefix("DEVICE:").partition(":")
+        STATE["device"] = f"{kind}:{index or 0}"
     # With soft placement an operator that has no kernel for the device runs on the CPU without a word.
     tf.config.set_soft_device_placement(False)
     STATE["scope"] = tf.device(STATE["device"])

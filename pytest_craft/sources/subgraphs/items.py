@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pytest_craft.catalog.loader import load_catalog, names_of
+from pytest_craft.catalog.loader import names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.programs.checked import Checked
@@ -47,7 +47,7 @@ def _selected(corpus: Corpus, options: Options) -> list[SubgraphRow]:
 
 
 def _with_operators(corpus: Corpus, options: Options) -> list[SubgraphRow]:
-    catalog = load_catalog(options.mappings)
+    catalog = options.load_catalog()
     used: set[str] = set()
     for row in corpus.subgraphs:
         used.update(corpus.operators(row))
