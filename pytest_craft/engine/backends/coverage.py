@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.backends.participation import why_bypassed
 from pytest_craft.engine.finding import Finding
-from pytest_craft.engine.matcher import Match
+from pytest_craft.engine.matcher import Match, Matcher
+from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.trial import Result
+from pytest_craft.errors import MappingError
 from pytest_craft.oracle.verdict import LISTED
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Pair, Target
+from pytest_craft.strategies.validity import is_valid
 
 #: A dtype has the first of these that any of its cases has.
 STATES = WRONG, RIGHT, UNTESTED, UNSUPPORTED = "wrong", "right", "untested", "unsupported"
+#: Long double is slow on a larger call.
+_THOROUGH_SIZE = 150_000
 
 
 class Coverage:
@@ -51,6 +59,24 @@ class Coverage:
         states = self._states[side]
         states[dtype] = min(state, states.get(dtype, state), key=STATES.index)
 
+    def spread(self, matcher: Matcher, finding: Finding, evidence: Evidence[Result]) -> None:
+        """The search gives each dtype other cases. None is right in which the case of a finding fails too."""
+        fault, trial = evidence.fault, matcher.harness.trial(self.op.name)
+        if fault.verdict in ("timeout", "flaky") or not trial.separable:
+            return
+        seen = set(finding.seen_in)
+        for dtype, state in self._states.get(fault.side, {}).items():
+            if state != RIGHT or dtype in seen:
+                continue
+            case = _in_dtype(self.op, evidence.case, dtype)
+            if case is None:
+                continue
+            with contextlib.suppress(MappingError):  # The reference need not take what the cast made of the values.
+                for result in trial.run([case], thorough=case.size <= _THOROUGH_SIZE, only=fault.side):
+                    if any(matcher.uncovered(case, each) for each in filter(fault.is_like, result.faults)):
+                        seen.add(dtype)
+        finding.seen_in = [dtype for dtype in self.op.dtypes if dtype in seen]
+
     def concluded(self, findings: Sequence[Finding]) -> dict[str, dict[str, str]]:
         """By target and dtype. A dtype that the source lacks is left out, unless the backend has it."""
         by_target = {}
@@ -60,3 +86,16 @@ class Coverage:
                     self._note(side, dtype, WRONG)
             by_target[side.name] = {dtype: states[dtype] for dtype in self.op.dtypes if dtype in states}
         return by_target
+
+
+def _in_dtype(op: Operator, case: Case, dtype: str) -> Case | None:
+    """None if it is no valid call then."""
+    if case.outside or case.usage.mixed or (case.wrt and dtypes.kind(dtype) != "float"):
+        return None
+    changes = {}
+    for name in case.tensors.keys() & op.alike:
+        tensor = case.tensors[name]
+        values = tensor.data if dtypes.kind(dtype) == "complex" else tensor.data.real
+        changes[name] = dtypes.make(values, dtype, tensor.view)
+    changed = case.with_args(changes)
+    return changed if is_valid(op, changed) else None

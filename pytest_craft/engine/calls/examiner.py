@@ -181,7 +181,11 @@ class CallExaminer(Examiner[Result]):
         if not is_last:
             return
         result, notes = self.result, self.search.tally.notes
-        result.findings += self.causes.findings(result.id, self.history, notes)
+        findings = self.causes.findings(result.id, self.history, notes)
+        for finding, cause in zip(findings, self.causes.confirmed.values(), strict=True):
+            if finding.backend:
+                self._coverage.spread(self.matcher, finding, cause.evidence[0])
+        result.findings += findings
         failing = [cause.evidence[0].case for cause in self.causes.confirmed.values()]
         self.search.engine.store.save(result.id, failing)
         for entry, evidence in self._in_force.reproduced:
