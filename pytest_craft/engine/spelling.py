@@ -19,7 +19,7 @@ from pytest_craft.oracle.values import SYMPTOMS
 _OF_RESULTS = (
     *SYMPTOMS,
     *("accepted", "distribution", "dtype", "layout", "missing", "position", "property", "shape", "support", "tie"),
-    *("cotangent", "input", "result"),
+    *("bounds", "cotangent", "fake", "gradient", "input", "result", "unwritten"),
 )
 #: By verdict. The symptom of an `error` is the class of an exception, which can be any word.
 _SYMPTOMS = {
@@ -31,10 +31,10 @@ _SYMPTOMS = {
 }
 
 
-def unmatched_names(options: Options, catalog: Catalog) -> list[str]:
+def unmatched_names(options: Options, catalog: Catalog, kernels: Collection[str] = ()) -> list[str]:
     """One line for each target, operator or symptom that the run does not know."""
     entries = load_known(source for source in options.known if source != BUILTIN)
-    operators = set(catalog.operators)
+    operators = {*catalog.operators, *kernels}
     operators.update(broken.name for broken in catalog.broken)
     if BUILTIN not in options.mappings and any(any(_operator_problems(each, operators)) for each in entries):
         operators.update(load_catalog().operators)

@@ -143,7 +143,8 @@ class Reporting:
         results = self.report.items
         lines = [*summary_lines(results, self.config.get_verbosity() > 0), *(e for each in results for e in each.lines)]
         lines += [f"skipped {name}: {cause}" for name, cause in self.missing.items()]
-        lines += [f"warning: {line}" for line in unmatched_names(self.options, self.selection.catalog)]
+        kernels = [task.name for task in self.selection.tasks if task.family == "kernel"]
+        lines += [f"warning: {line}" for line in unmatched_names(self.options, self.selection.catalog, kernels)]
         lines += [f"incomplete: {gap}" for gap in self.report.gaps]
         if self.options.report and (page := self.folder.path / "report.html").exists():
             lines.append(f"report: {display_path(page)}")

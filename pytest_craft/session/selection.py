@@ -24,7 +24,7 @@ from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
 #: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
 _NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget", "shard")
 #: The option that asks for a kind of task and names its family -> the module in `sources` that has its `tasks`.
-_TASKS = {"model": "model", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items"}
+_TASKS = {"model": "model", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items", "kernel": "kernels.items"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,10 @@ class Selection:
 
     @cached_property
     def rerun_options(self) -> str:
-        kept = {name: value for name, value in self.given.items() if value and name not in _NOT_FOR_RERUN}
+        left_out = set(_NOT_FOR_RERUN)
+        if "kernel" in self.kinds:
+            left_out -= {"pair", "device"}  # A kernel's id does not say where its definition runs.
+        kept = {name: value for name, value in self.given.items() if value and name not in left_out}
         words = [f"--craft-{name}={each}" for name, v in kept.items() for each in (v if isinstance(v, list) else [v])]
         return "".join(f" {shlex.quote(word.removesuffix('=True'))}" for word in words)
 
@@ -92,6 +95,8 @@ class Selection:
 
     @cached_property
     def pairs(self) -> list[Pair]:
+        if self.kinds == ["kernel"] and all(each.startswith("craft::kernel") for each in self.ids):
+            return list(dict.fromkeys(pair for task in self.tasks for pair in task.pairs))
         if not self.ids:
             return self._option_pairs
         return list(dict.fromkeys(pair for selector in self.ids for pair in self._pairs_of(selector)))
@@ -99,6 +104,8 @@ class Selection:
     def most_workers(self) -> int | None:
         if not self.wanted:
             return None
+        if self.kinds == ["kernel"]:
+            return devices.most_workers(2, 0, [])  # The kernel and its definition have a runner each.
         targets = {side for pair in self.pairs for side in pair.sides}
         on_gpu = sum(side.variant == "cuda" for side in targets)
         return devices.most_workers(len(targets), on_gpu, devices.visible_gpus() if on_gpu else [])
@@ -130,12 +137,18 @@ class Selection:
                 raise UsageError(f'--craft-op="{pattern}" matches no operator and no API.{hint(pattern, names)}')
         return [*broken, *(op for op in catalog.operators.values() if op.name in chosen)]
 
-    def _task_entries(self) -> Iterator[Entry]:
+    @cached_property
+    def tasks(self) -> list[Task]:
         workers = self.workers * (self.options.shard[1] if self.options.shard else 1)
+        found = []
         for kind in self.kinds:
-            for task in import_module(f"pytest_craft.sources.{_TASKS[kind]}").tasks(self.options, workers):
-                for pair in self.pairs:
-                    yield Entry(task.item_id(pair), task.family, f"{task.name}[{pair.name}]", task, pair)
+            found += import_module(f"pytest_craft.sources.{_TASKS[kind]}").tasks(self.options, workers)
+        return found
+
+    def _task_entries(self) -> Iterator[Entry]:
+        for task in self.tasks:
+            for pair in task.pairs or self.pairs:
+                yield Entry(task.item_id(pair), task.family, f"{task.name}[{pair.name}]", task, pair)
 
     def _all_entries(self) -> Iterator[Entry]:
         yield from self._task_entries()
@@ -180,4 +193,8 @@ class Selection:
         own = entry.id.partition("[")[0]
         if isinstance(entry.subject, Broken) and entry.subject.whole_file and stem.startswith(f"craft::{entry.family}"):
             return True
-        return (own == stem or own.startswith(f"{stem}::")) and entry.pair in (None, *self._pairs_of(selector))
+        if own != stem and not own.startswith(f"{stem}::"):
+            return False
+        if "[" not in selector and isinstance(entry.subject, Task) and entry.subject.pairs:
+            return True
+        return entry.pair in (None, *self._pairs_of(selector))

@@ -57,8 +57,7 @@ def check_operator(
 
     def attempt() -> ItemResult:
         task = Task(op.family, op.name, partial(OperatorSource, plan=engine.memory[Plan]), patient=op.shipped)
-        # On the reference's small matrices further threads only spin, and take the runners' cores.
-        with _collecting_seldom(), _thread_pools().limit(limits=1, user_api="blas"):
+        with tuned_for_calls():
             return task.result(Context(engine, {op.name: op}, seconds), pair)
 
     if Plan not in engine.memory or engine.memory[Plan].op is not op:
@@ -74,6 +73,13 @@ def check_operator(
         cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
         result.outcome, result.message = "error", cause
     return result
+
+
+@contextlib.contextmanager
+def tuned_for_calls() -> Iterator[None]:
+    """On the reference's small matrices further threads only spin, and take the runners' cores."""
+    with _collecting_seldom(), _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 @cache
