@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pytest_craft.authoring.repair.proposal import Repair
     from pytest_craft.equivalence import assert_equivalent
     from pytest_craft.frameworks import Framework, Variant
+    from pytest_craft.kernel import check_kernel
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,11 +26,13 @@ __all__ = [
     "Variant",
     "assert_equivalent",
     "cases",
+    "check_kernel",
 ]
 
 _LAZY = {
     "assert_equivalent": "equivalence",
     "cases": "arguments",
+    "check_kernel": "kernel",
     "Framework": "frameworks",
     "Repair": "authoring.repair.proposal",
     "Variant": "frameworks",

@@ -83,7 +83,13 @@ _GROUPS = {
         _Option("tolerance", "NAME", "a published fixed tolerance: craft, sort, dlmmm or flowmut"),
         _Option("report", "DIR", "write report.json, report.html and one script a finding"),
     ),
-    "models and subgraphs": (
+    "kernels, models and subgraphs": (
+        _Option(
+            "kernel",
+            "MODULE:FUNCTION",
+            "check the kernel that the function returns with its definition and examples. The name may be a glob",
+            repeatable=True,
+        ),
         _Option(
             "model", "MODULE:FUNCTION", "check the model that the function returns, or a saved trace", repeatable=True
         ),
@@ -109,7 +115,7 @@ _GROUPS = {
         _Option("mutate", "N", "ask the LLM for N harder cases for each operator that passes"),
     ),
 }
-_SELECTORS = ("pair", "device", "op", "mappings", "model", "subgraphs", "fuzz")
+_SELECTORS = ("pair", "device", "op", "mappings", "kernel", "model", "subgraphs", "fuzz")
 #: From a subfolder, pytest prints ids as `../craft::...`.
 ITEM_ID = re.compile(r"(?:\.\./)*(craft::.*)")
 

@@ -9,6 +9,7 @@ from pytest_craft.catalog.schema import Param
 from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.strategies.layout import Slot
+from pytest_craft.strategies.patterns import Patterned
 
 #: An invertible matrix keeps this many correct digits through a stable solver, however ill-conditioned it is.
 _LEAST_ACCURACY = 1e-2
@@ -22,6 +23,8 @@ def conform(param: Param, slot: Slot, values: ArrayLike) -> Tensor:
     if data.shape != slot.shape:
         data = np.resize(data, slot.shape)
     tensor = dtypes.make(data, slot.dtype)
+    if isinstance(param, Patterned):
+        return dtypes.make(param.pattern.conform(tensor.data, slot), slot.dtype)
     if not _is_constrained(param) or not violation(param, slot, tensor.data):
         return tensor
     data = tensor.data
@@ -125,6 +128,9 @@ def violation(param: Param, slot: Slot, data: Array) -> str:
     """What is wrong with the values; empty if nothing is."""
     if not data.size:
         return ""
+    if isinstance(param, Patterned):
+        is_kept = np.array_equal(conform(param, slot, data).data, data, equal_nan=data.dtype.kind in "fc")
+        return "" if is_kept else "lacks the form of the examples"
     if slot.bound is not None and (data.min() < 0 or data.max() >= slot.bound):
         return f"holds an index outside 0 to {slot.bound - 1}"
     if _must_be_finite(param) and not np.isfinite(data).all():

@@ -17,6 +17,7 @@ from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.strategies import numbers
 from pytest_craft.strategies.domains import conform
 from pytest_craft.strategies.layout import Layout, Slot
+from pytest_craft.strategies.patterns import Patterned
 
 Rng = np.random.Generator
 
@@ -36,7 +37,8 @@ def seeded(*key: object) -> Rng:
 def draw_values(param: Param, slot: Slot, flavour: str, rng: Rng) -> Array:
     shape, kind = slot.shape, dtypes.kind(slot.dtype)
     if slot.bound is not None:
-        return rng.integers(0, max(slot.bound, 1), shape)
+        indices = np.asarray(rng.integers(0, max(slot.bound, 1), shape))
+        return param.pattern.varied(indices, slot, rng) if isinstance(param, Patterned) else indices
     if kind == "bool":
         return np.asarray(rng.random(shape) < (0.5 if flavour == "normal" else rng.random()))
     if flavour == "special":

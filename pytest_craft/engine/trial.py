@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.between import Between
 from pytest_craft.oracle import fast_path, inputs
+from pytest_craft.oracle.definition import Definition
 from pytest_craft.oracle.effects import mutation_faults
 from pytest_craft.oracle.judge import Judge, run_fault
 from pytest_craft.oracle.reference import NoReferenceError, holds, quiet, values_of
@@ -75,7 +76,10 @@ class _Judges(dict[int, Judge]):
 
     def __missing__(self, number: int) -> Judge:
         assert self.op.reference is not None
-        self[number] = Judge(self.op, self.cases[number], self.op.reference, self.thorough)
+        if isinstance(self.op.reference, Definition):
+            self[number] = self.op.reference.judge(self.op, self.cases[number], self.thorough)
+        else:
+            self[number] = Judge(self.op, self.cases[number], self.op.reference, self.thorough)
         return self[number]
 
 
@@ -189,6 +193,8 @@ class Trial:
                 _ = judge.reference.outputs  # A case that the reference refuses too is not held against the source.
         except NoReferenceError as error:
             return self._void(result, error)
+        if isinstance(self.op.reference, Definition):
+            return result
         if submission.is_independent:
             return _without_refusals(result)
         if case.outside or submission.alone:
@@ -223,6 +229,8 @@ class Trial:
         And on extreme values its own iteration may fail, which leaves no right answer to hold a side to.
         """
         case = result.case
+        if isinstance(self.op.reference, Definition):
+            return replace(result, faults=[], void=str(error))
         diverged = "did not converge" in str(error) and inputs.case_classes(case) != {ORDINARY}
         if not diverged and all(tensor.data.size and tensor.ndim for tensor in case.tensors.values()):
             shown = str(codec.encode_args(case.args))[:_MAX_SHOWN]

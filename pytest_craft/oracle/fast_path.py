@@ -35,7 +35,7 @@ class Passed:
 
 
 def applies(op: Operator, cases: Sequence[Case]) -> bool:
-    if op.observe or op.distribution or cases[0].usage:
+    if op.observe or op.distribution or op.preludes or cases[0].usage:
         return False
     return len(cases) > 2 and 0 < cases[0].size <= _MAX_SIZE
 

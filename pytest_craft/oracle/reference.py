@@ -25,6 +25,8 @@ from pytest_craft.runner.target import Target
 #: float64; long double; long double with mpmath for special functions and linear algebra.
 Precision = Literal["double", "long", "mpmath"]
 Values = dict[str, Any]
+#: The key of the case itself among its values. No expression can name it.
+CASE = "<case>"
 _LONG = (np.longdouble, np.clongdouble)
 
 
@@ -75,6 +77,7 @@ def values_of(op: Operator, case: Case, precision: Precision = "double") -> Valu
     values["dtypes"] = {name: tensor.dtype for name, tensor in case.tensors.items()}
     values["finfo"] = dtypes.limits(dtype if dtypes.is_inexact(dtype) else "float32")
     values.setdefault("reference", op.reference)
+    values[CASE] = case
     return values
 
 
