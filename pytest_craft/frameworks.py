@@ -140,6 +140,7 @@ _BUILTIN = (
             "cuda": _CUDA,
             "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True),
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
+            "dispatch": Variant(),
             "export": _EXPORT,
             "onnx": _ONNX,
         },

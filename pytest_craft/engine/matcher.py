@@ -14,6 +14,7 @@ from pytest_craft.catalog.defaults import completed_case
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.backends.plain import (
+    baseline,
     is_inherited,
     plain_faults,
     plain_program_faults,
@@ -96,7 +97,8 @@ class Matcher:
             return left
         key = op.name, call.digest, fault.side
         if key != self._latest_plain[0]:
-            self._latest_plain = key, plain_faults(self.harness.trial(op.name), call, fault) or []
+            plain = baseline(self.engine.pool, fault.side)
+            self._latest_plain = key, plain_faults(self.harness.trial(op.name), call, fault, plain) or []
         return uncovered_on_backend(entry, op, call, fault, self._latest_plain[1])
 
     def uncovered(self, call: Case, fault: Fault) -> Fault | None:
@@ -114,7 +116,8 @@ class Matcher:
             if not is_chain_of(entry, example.program, evidence, operators):
                 continue
             if is_inherited(entry, op, side):
-                if any(map(entry.is_kind_of, plain_program_faults(self.harness, evidence.case, side) or ())):
+                plain = plain_program_faults(self.harness, evidence.case, side, baseline(self.engine.pool, side))
+                if any(map(entry.is_kind_of, plain or ())):
                     return entry
             elif entry.holds_unseen(side, version) or self._program_fails(entry, side, example):
                 return entry
@@ -135,12 +138,13 @@ class Matcher:
             if entry.program is not None:
                 continue
             for side in dict.fromkeys(trial.pair.sides):
-                if not side.is_a(entry.target) or not entry.applies(trial.op, side, self._version(side)):
+                subject = baseline(self.engine.pool, side) if is_inherited(entry, trial.op, side) else side
+                if not subject.is_a(entry.target) or not entry.applies(trial.op, subject, self._version(side)):
                     continue
                 if trial.pair.exports and not _is_of_plain_inference(entry):
                     continue
-                if is_inherited(entry, trial.op, side):
-                    self._inherit(in_force, trial, entry, side)
+                if subject != side:
+                    self._inherit(in_force, trial, entry, side, subject)
                 else:
                     self._replay(in_force, trial, entry, side)
         return in_force
@@ -151,15 +155,15 @@ class Matcher:
         elif self._holds_without_example(entry, side):
             in_force.entries.append((side, entry))
 
-    def _inherit(self, in_force: InForce, trial: Trial, entry: Known, side: Target) -> None:
+    def _inherit(self, in_force: InForce, trial: Trial, entry: Known, side: Target, plain: Target) -> None:
         """An entry of a backend's framework is in force where it is on the plain framework."""
-        if not trial.op.has_binding(side.plain):
+        if not trial.op.has_binding(plain):
             return
-        plain = InForce()
-        self._replay(plain, plain_trial(trial, side), entry, side.plain)
-        if plain.entries:
+        there = InForce()
+        self._replay(there, plain_trial(trial, side, plain), entry, plain)
+        if there.entries:
             in_force.entries.append((side, entry))
-        for _, example in plain.reproduced:
+        for _, example in there.reproduced:
             evidence = _covered_fault(trial, entry, side, example.case)
             if evidence and self._uncovered(entry, trial.op, example.case, evidence.fault) is not evidence.fault:
                 in_force.reproduced.append((entry, evidence))

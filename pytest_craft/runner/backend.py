@@ -23,6 +23,8 @@ from pytest_craft.runner.watching import Watcher
 
 #: A request whose answer is why the hooks can take part in no call at all; empty if they may in some.
 WHY_INERT = "backend:why_inert"
+#: The fact that names the variant in which the framework runs as it does under the backend's modes.
+IDLE_VARIANT = "idle_variant"
 #: What a backend that only does inference says when it is asked for a gradient.
 _NO_GRADIENT = "NotImplementedError: it gives no gradients"
 
@@ -66,9 +68,12 @@ class Backend:
         if hooks.compile:
             self.converter = Converter(functions["compile"], hooks.compile, self._witness, self._watcher)
         if hooks.device:
-            return self._set_up_on_device(variant) | hooks.given
-        facts: dict[str, Any] = self._adapter.setup(variant)
-        self._shield()
+            facts = self._set_up_on_device(variant)
+        else:
+            facts = self._adapter.setup(variant)
+            self._shield()
+        if self._witness.idle_variant() and not variant:
+            facts[IDLE_VARIANT] = self._witness.idle_variant()
         return facts | hooks.given
 
     def _shield(self) -> None:

@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from pytest_craft.engine.backends.plain import is_same_place, plain_faults, plain_program_faults, shared_positions
+from pytest_craft.engine.backends.plain import (
+    baseline,
+    is_same_place,
+    plain_faults,
+    plain_program_faults,
+    shared_positions,
+)
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.trial import Memo, Trial
 from pytest_craft.oracle.verdict import DEATHS, LISTED, Fault
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import Outcome, make_job
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.target import Target
 
 #: Each value of such a finding's `origin`, and how a failure says it.
 ORIGINS = {
     "backend": "At fault: {side}. Plain {package} is right here.",
     "framework": "Plain {package} is wrong in the same way.",
     "both": "At fault: {side}. Plain {package} is wrong here too, but in another way.",
+    "mode": "At fault: {package}. It is wrong in the same way under a mode that changes nothing, and not without one.",
     "unknown": "Plain {package} gives nothing to compare with here.",
 }
 #: No operator has this name, so a mode that is confined to it gets none.
@@ -30,16 +40,16 @@ _MAX_OPERATORS = 60
 def blame_call(finding: Finding, trial: Trial, case: Case, fault: Fault) -> None:
     if not finding.backend:
         return
-    finding.origin = _origin(fault, plain_faults(trial, case, fault))
+    finding.origin = _origin(trial.pool, fault, partial(plain_faults, trial, case, fault))
     side = fault.side
-    if side.hooks.setup and not side.compiles and finding.origin != "framework":
+    if side.hooks.setup and not side.compiles and finding.origin not in ("framework", "mode"):
         _find_kernels(finding, trial, case, fault)
     _note_in_script(finding)
 
 
 def blame_program(finding: Finding, harness: Harness, case: Case, fault: Fault) -> None:
     if finding.backend:
-        finding.origin = _origin(fault, plain_program_faults(harness, case, fault.side))
+        finding.origin = _origin(harness.engine.pool, fault, partial(plain_program_faults, harness, case, fault.side))
         _note_in_script(finding)
 
 
@@ -59,7 +69,14 @@ def _note_in_script(finding: Finding) -> None:
     finding.script = finding.script.replace("# This script exits", f"# {text}\n# This script exits", 1)
 
 
-def _origin(fault: Fault, plain: Sequence[Fault] | None) -> str:
+def _origin(pool: Pool, fault: Fault, faults_on: Callable[[Target], Sequence[Fault] | None]) -> str:
+    origin, idle = _compared(fault, faults_on(fault.side.plain)), baseline(pool, fault.side)
+    if origin != "framework" and idle != fault.side.plain and _compared(fault, faults_on(idle)) == "framework":
+        return "mode"
+    return origin
+
+
+def _compared(fault: Fault, plain: Sequence[Fault] | None) -> str:
     if plain is None:
         return "unknown"
     origin = "backend"

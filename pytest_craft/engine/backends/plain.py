@@ -13,29 +13,38 @@ from pytest_craft.engine.trial import Trial
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
+from pytest_craft.runner.backend import IDLE_VARIANT
+from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target
+
+
+def baseline(pool: Pool, side: Target) -> Target:
+    """The plain framework; for a backend that is a mode, under a mode that changes nothing."""
+    variant = pool[side].facts.get(IDLE_VARIANT)
+    if variant:
+        return replace(side, variant=variant).plain
+    return side.plain
 
 
 def is_inherited(entry: Known, op: Operator, side: Target) -> bool:
     """Whether the entry is about a backend's framework, and not about the backend."""
-    return side.is_backend_for(op) and entry.target in (side.framework, side.kind)
+    return side.is_backend_for(op) and entry.target.partition("@")[0] == side.framework
 
 
-def plain_trial(trial: Trial, side: Target) -> Trial:
-    return Trial(trial.op, _plain_pair(trial.pair, side), trial.pool, trial.rule)
+def plain_trial(trial: Trial, side: Target, plain: Target) -> Trial:
+    return Trial(trial.op, _plain_pair(trial.pair, side, plain), trial.pool, trial.rule)
 
 
-def _plain_pair(pair: Pair, side: Target) -> Pair:
-    source, target = (side.plain if each == side else each for each in pair.sides)
+def _plain_pair(pair: Pair, side: Target, plain: Target) -> Pair:
+    source, target = (plain if each == side else each for each in pair.sides)
     return Pair(source, target)
 
 
-def plain_faults(trial: Trial, case: Case, fault: Fault) -> list[Fault] | None:
-    """The plain framework's faults in the call. None if it cannot be asked."""
-    plain = fault.side.plain
+def plain_faults(trial: Trial, case: Case, fault: Fault, plain: Target) -> list[Fault] | None:
+    """The faults of the call on `plain`, in place of the fault's side. None if it cannot be asked."""
     if not trial.op.has_binding(plain):
         return None
-    trial = plain_trial(trial, fault.side)
+    trial = plain_trial(trial, fault.side, plain)
     only: Target | None = plain
     if fault.verdict == "disagree" and not trial.separable:
         only = None
@@ -50,10 +59,10 @@ def plain_faults(trial: Trial, case: Case, fault: Fault) -> list[Fault] | None:
     return [each for each in results[0].faults if each.side == plain]
 
 
-def plain_program_faults(harness: Harness, case: Case, side: Target) -> list[Fault] | None:
-    checker = Harness(harness.engine, harness.operators, _plain_pair(harness.pair, side)).checker
+def plain_program_faults(harness: Harness, case: Case, side: Target, plain: Target) -> list[Fault] | None:
+    checker = Harness(harness.engine, harness.operators, _plain_pair(harness.pair, side, plain)).checker
     (checked,) = checker.check([case])
-    faults = [each.fault for each in checked.faults if each.fault.side == side.plain]
+    faults = [each.fault for each in checked.faults if each.fault.side == plain]
     if not faults and not checked.compared:
         return None
     return faults

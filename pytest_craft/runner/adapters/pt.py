@@ -14,6 +14,7 @@ from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, co
 from pytest_craft.runner.adapters.deferred import Deferred
 from pytest_craft.runner.adapters.pt_export_tables import keep_tables
 from pytest_craft.runner.adapters.pt_exports import exported
+from pytest_craft.runner.adapters.pt_shield import enter_idle_mode
 from pytest_craft.runner.adapters.pt_shield import shield as shield
 from pytest_craft.runner.adapters.pt_witness import TorchWitness
 
@@ -46,6 +47,8 @@ def setup(variant: str, device: str = "") -> dict[str, Any]:
     if variant == "onnx":
         for package in ("onnx", "onnxscript", "onnxruntime"):
             facts[package] = importlib.import_module(package).__version__
+    if variant == "dispatch":
+        enter_idle_mode()
     if variant == "cuda":
         if not facts["gpus"]:
             raise FallbackError("torch sees no CUDA device")

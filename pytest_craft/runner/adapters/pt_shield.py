@@ -1,4 +1,4 @@
-"""Keeps the making and reading of PyTorch's tensors away from a backend, whose faults would else show in every call."""
+"""Keeps PyTorch's faults, and the work of its adapter, apart from a backend's. Scripts copy these functions."""
 
 from __future__ import annotations
 
@@ -12,6 +12,16 @@ from pytest_craft.runner.adapters.calling import weighing
 from pytest_craft.runner.adapters.common import cotangent, flatten
 
 
+def enter_idle_mode() -> None:
+    """PyTorch takes other paths under a dispatch mode, even one that changes nothing."""
+
+    class Idle(torch.utils._python_dispatch.TorchDispatchMode):  # type: ignore[misc]
+        def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+            return func(*args, **kwargs or {})
+
+    Idle().__enter__()
+
+
 def without_modes(function: Callable[..., Any]) -> Callable[..., Any]:
     def unseen(first: Any, *rest: Any) -> Any:
         if isinstance(first, torch.Tensor) and type(first) is not torch.Tensor:
@@ -23,7 +33,10 @@ def without_modes(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def shield(adapter: Any) -> None:
-    """Replaces those of the adapter's functions that use kernels, or that a mode would see."""
+    """Replaces those of the adapter's functions that use kernels, or that a mode would see.
+
+    A backend's fault in one of those would show in every call.
+    """
 
     def to_numpy(x: Any) -> tuple[Any, str]:
         if x.dtype != torch.bfloat16:

@@ -58,6 +58,9 @@ class TorchWitness(Witness):
     def has_modes(self) -> bool:
         return bool(torch._C._len_torch_dispatch_stack() or torch._C._len_torch_function_stack())
 
+    def idle_variant(self) -> str:
+        return "dispatch" if torch._C._len_torch_dispatch_stack() else ""
+
     def is_of_mode(self, function_name: str) -> bool:
         return function_name in ("__torch_dispatch__", "__torch_function__")
 

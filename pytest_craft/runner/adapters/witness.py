@@ -23,6 +23,10 @@ class Witness:
         """Whether some object intercepts every call."""
         return False
 
+    def idle_variant(self) -> str:
+        """The variant in which the framework runs as it does under the backend's modes, if they make a difference."""
+        return ""
+
     def is_of_mode(self, function_name: str) -> bool:
         """Whether such an object is called by a method of this name."""
         return False
