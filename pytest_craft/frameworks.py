@@ -123,6 +123,8 @@ _ONNX = Variant(
     exports=True,
     needs=("onnx", "onnxscript", "onnxruntime"),
     extra="onnx",
+    # Or ONNX Runtime would report each session to its makers, from a thread that no fork survives.
+    env={"ORT_DISABLE_TELEMETRY": "1"},
     unsupported=(r"^ExportError", r"^LoadError: NOT_IMPLEMENTED", r"^LoadError: .*Type Error: Type .* is invalid"),
 )
 

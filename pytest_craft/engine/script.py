@@ -69,6 +69,8 @@ def _function_lines(job: Job, side: Target) -> list[str]:
     lines = [step.source, ""]
     if side.hooks.compile:
         lines.append("call = converted(compile_hook, call)")
+    elif side.mode.exports:
+        lines.append(f"call = exported(call, {side.variant!r})")
     elif side.compiles:
         lines.append(f"call = compiled(call, {side.variant!r})")
     return lines

@@ -14,26 +14,38 @@ from pytest_craft.program.tensor import Tensor
 
 #: A tensor of this many elements is long, and so many elements of an elementwise call are worth one case.
 _LONG = 16
+#: The edge classes of values are spread over this many layouts of the first dtype.
+_OF_FIRST_DTYPE = 3
 
 
 @dataclass(eq=False)
-class Layout:
+class _Layout:
     """Cases that differ only in their values."""
 
-    dtype: str
     #: Each of its traits, and each pair of them.
     covers: frozenset[tuple[str, ...]]
     cases: list[Case] = field(default_factory=list)
     worth: int = 0
 
 
-def layouts_of(op: Operator, dtype: str, cases: Iterable[Case]) -> list[Layout]:
+def to_export(op: Operator, by_dtype: Sequence[Sequence[Case]], count: int) -> list[list[Case]]:
+    """The cases of each dtype's layouts with the most values; then, up to `count`, of those that differ the most."""
+    candidates: list[_Layout] = []
+    richest: list[_Layout] = []
+    for cases in by_dtype:
+        own = _layouts(op, cases)
+        candidates += own
+        richest += own[: 1 if richest else _OF_FIRST_DTYPE]
+    return [layout.cases for layout in (*richest, *_covering(candidates, richest, count - len(richest)))]
+
+
+def _layouts(op: Operator, cases: Iterable[Case]) -> list[_Layout]:
     """Those with the most values first."""
-    layouts: dict[str, Layout] = {}
+    layouts: dict[str, _Layout] = {}
     for case in cases:
         if case.layout not in layouts:
-            traits = [dtypes.kind(dtype), *_traits(op, case)]
-            layouts[case.layout] = Layout(dtype, frozenset(itertools.combinations_with_replacement(traits, 2)))
+            traits = [dtypes.kind(op.dtype_of(case.args)), *_traits(op, case)]
+            layouts[case.layout] = _Layout(frozenset(itertools.combinations_with_replacement(traits, 2)))
         layout = layouts[case.layout]
         layout.cases.append(case.without_gradients())
         layout.worth += 1
@@ -42,12 +54,12 @@ def layouts_of(op: Operator, dtype: str, cases: Iterable[Case]) -> list[Layout]:
     return sorted(layouts.values(), key=lambda layout: -layout.worth)
 
 
-def covering(candidates: Sequence[Layout], done: Iterable[Layout], count: int) -> list[Layout]:
+def _covering(candidates: Sequence[_Layout], done: Iterable[_Layout], count: int) -> list[_Layout]:
     """One after another, the layout with the most pairs of traits that none before it had."""
     covered: set[tuple[str, ...]] = set()
     for layout in done:
         covered |= layout.covers
-    chosen: list[Layout] = []
+    chosen: list[_Layout] = []
     while candidates and len(chosen) < count:
         best = max(candidates, key=lambda layout: (len(layout.covers - covered), layout.worth))
         if best.covers <= covered:

@@ -26,7 +26,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.runner.recording import Recording
 from pytest_craft.runner.target import Pair, Target
 from pytest_craft.sources.choices import Choices
-from pytest_craft.sources.layouts import Layout, covering, layouts_of
+from pytest_craft.sources.layouts import to_export
 from pytest_craft.sources.plan import Plan, affordable
 from pytest_craft.strategies.validity import is_valid
 
@@ -40,8 +40,6 @@ _MAX_MESSAGE = 300
 _LARGE_CHUNK = 3
 #: An exporter compiles the layouts of one message together.
 _EXPORT_CHUNK = 1000
-#: So many layouts of the first dtype, and one of each other, tell what an exporter takes at all.
-_FIRST_LAYOUTS = 3
 #: The share of an exporter's shapes that an item gets, by effort. A further form of an operator gets a third of that.
 _SHARE_OF_SHAPES = {"quick": 0.25, "default": 1, "deep": 8}
 
@@ -263,33 +261,29 @@ class OperatorSource(Source[Result]):
             yield from self._random(self.plan.refilled(list(layouts.values())))
 
     def _for_an_exporter(self, dtypes: Sequence[str]) -> Iterator[Batch]:
-        """The layouts with the most values; then, in the dtypes that it takes, those that differ the most."""
-        layouts: list[Layout] = []
-        first: list[Layout] = []
-        for dtype, cases in zip(dtypes, self._edges(dtypes), strict=False):
-            own = layouts_of(self.op, dtype, cases)
-            layouts += own
-            first += own[: 1 if first else _FIRST_LAYOUTS]
-        taken = yield from self._exported(first)
+        """One export holds all the layouts of the edge phase, and random values go into those that it took."""
         shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
         shapes = int(shapes * _SHARE_OF_SHAPES[self.search.options.effort] / (3 if self.op.form_of else 1))
-        taken_dtypes = list(dict.fromkeys(layout.dtype for layout in taken))
-        candidates = [layout for layout in layouts if layout.dtype in taken_dtypes]
-        taken += yield from self._exported(covering(candidates, first, shapes - len(first)))
-        if "random" not in self.phases or not taken:
-            return
-        yield from self._random(self.plan.refilled([layout.cases[0] for layout in taken]))
-        if self.search.options.effort == "deep":
-            yield Batch(self._as_asked(next(self.plan.random(taken_dtypes))), "random", chunk=_EXPORT_CHUNK)
+        layouts = self._valid(to_export(self.op, self._edges(dtypes), shapes))
+        if "edges" in self.phases:
+            cases = [case for layout in layouts for case in layout[:: self.step]]
+            yield Batch(cases, "edges", self.plan.memo, _EXPORT_CHUNK)
+            refused = {result.case.layout for result in self._latest if result.is_unsupported}
+            layouts = [layout for layout in layouts if layout[0].layout not in refused]
+        if "random" in self.phases and layouts:
+            yield from self._random(self.plan.refilled([layout[0] for layout in layouts]))
+        if "random" in self.phases and self.search.options.effort == "deep":
+            yield Batch(self._as_asked(next(self.plan.random(dtypes))), "random", chunk=_EXPORT_CHUNK)
 
-    def _exported(self, layouts: Sequence[Layout]) -> Generator[Batch, None, list[Layout]]:
-        """Gives those that no side refused. Without the edge phase, one case of each finds that out."""
-        cases = []
-        for layout in layouts:
-            cases += layout.cases[:: self.step] if "edges" in self.phases else layout.cases[:1]
-        yield Batch(cases, "edges", self.plan.memo, _EXPORT_CHUNK)
-        refused = {result.case.layout for result in self._latest if result.is_unsupported}
-        return [layout for layout in layouts if layout.cases[0].layout not in refused]
+    def _valid(self, layouts: Sequence[list[Case]]) -> list[list[Case]]:
+        """Those of which the eager source takes a case. Any other could cost its whole group an export."""
+        trial, source = Trial(self.op, self.pair.eager, self.engine.pool), self.pair.source.eager
+        memo = trial.collect(trial.submit(list(itertools.chain(*layouts)), source, self.plan.memo)).memo
+        taken = set()
+        for (side, digest), (outcome, _) in memo.items():
+            if side == source and (outcome.outputs is not None or outcome.death):
+                taken.add(digest)
+        return [layout for layout in layouts if any(case.digest in taken for case in layout)]
 
     def _random(self, rounds: Iterator[list[Case]]) -> Iterator[Batch]:
         """Only the first round is kept for other pairs. A later one with no new case ends the phase."""

@@ -12,8 +12,9 @@ import torch
 
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
 from pytest_craft.runner.adapters.deferred import Deferred
-from pytest_craft.runner.adapters.pt_export_tables import keep_tables
-from pytest_craft.runner.adapters.pt_exports import exported
+from pytest_craft.runner.adapters.pt_export_groups import export_all
+from pytest_craft.runner.adapters.pt_export_speed import keep_tables
+from pytest_craft.runner.adapters.pt_exports import exported as exported
 from pytest_craft.runner.adapters.pt_shield import enter_idle_mode
 from pytest_craft.runner.adapters.pt_shield import shield as shield
 from pytest_craft.runner.adapters.pt_witness import TorchWitness
@@ -151,7 +152,7 @@ def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: li
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
     if variant in EXPORTERS:
-        return Deferred(function, exported, variant)
+        return Deferred(function, export_all, variant)
 
     def marked(*args: Any) -> Any:
         return function(*args), torch.compiler.is_compiling()

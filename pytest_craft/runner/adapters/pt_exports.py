@@ -6,8 +6,10 @@ A mode is `export` or `onnx`, or `onnx:` and a stage at which `engine/origin.py`
 from __future__ import annotations
 
 import ctypes
+import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ import torch
 from pytest_craft.runner.adapters.common import FallbackError
 
 Function = Callable[..., Any]
+Loader = Callable[[bytes | str, str], Function]
 ONNX_BFLOAT16 = 16
 
 
@@ -45,10 +48,8 @@ def root_cause(error: BaseException) -> str:
     return f"{type(error).__name__}: {re.sub(r' at 0x[0-9a-f]+', '', first_line)}"
 
 
-def onnx_function(model: Any, mode: str) -> Function:
+def on_runtime(model: bytes | str, mode: str) -> Function:
     """Runs a serialised model, or a file, from tensors by name to a list of tensors."""
-    if mode == "onnx:evaluator":
-        return on_evaluator(model)
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -73,7 +74,7 @@ def onnx_function(model: Any, mode: str) -> Function:
     return run
 
 
-def on_evaluator(model: Any) -> Function:
+def on_evaluator(model: bytes | str, mode: str) -> Function:
     import onnx.reference
 
     evaluator = onnx.reference.ReferenceEvaluator(model)
@@ -94,6 +95,10 @@ def on_evaluator(model: Any) -> Function:
         return outputs
 
     return run
+
+
+def loader(mode: str) -> Loader:
+    return on_evaluator if mode == "onnx:evaluator" else on_runtime
 
 
 def as_array(x: Any) -> Any:
@@ -128,82 +133,6 @@ def output_nodes(program: Any) -> list[Any]:
     return [node for node, spec in nodes if spec.kind.name == "USER_OUTPUT"]
 
 
-def names_read(node: Any) -> Iterator[str]:
-    yield from node.input
-    for attribute in node.attribute:
-        for graph in (attribute.g, *attribute.graphs):
-            yield from (each.name for each in graph.output)
-            for inner in graph.node:
-                yield from names_read(inner)
-
-
-def onnx_part(model: Any, outputs: Sequence[int]) -> Any:
-    """The model of all that these outputs need."""
-    graph = model.graph
-    part = type(model)(ir_version=model.ir_version, opset_import=model.opset_import, functions=model.functions)
-    part.graph.name = graph.name
-    part.graph.output.extend(graph.output[number] for number in outputs)
-    needed = {each.name for each in part.graph.output}
-    nodes = []
-    for node in reversed(graph.node):
-        if not needed.isdisjoint(filter(None, node.output)):
-            nodes.append(node)
-            needed.update(names_read(node), node.output)
-    part.graph.node.extend(reversed(nodes))
-    for field in ("input", "initializer", "value_info"):
-        getattr(part.graph, field).extend(each for each in getattr(graph, field) if each.name in needed)
-    return part
-
-
-def onnx_parts(program: Any, mode: str) -> Callable[[range, list[int]], Function]:
-    model = program.model_proto
-    names = [each.name for each in model.graph.input]
-    nodes = output_nodes(program.exported_program)
-    if len(nodes) != len(model.graph.output):
-        raise ExportError(f"the graph has {len(model.graph.output)} outputs, and the program {len(nodes)}")
-
-    def function_of(inputs: range, outputs: list[int]) -> Function:
-        part = onnx_part(model, outputs)
-        read = {each.name for each in part.graph.input}
-        loaded: list[Function] = []
-
-        def run(*args: Any) -> list[Any]:
-            if not loaded:
-                loaded.append(onnx_function(part.SerializeToString(), mode))
-            feed = {names[number]: x for number, x in zip(inputs, args, strict=True) if names[number] in read}
-            return list(map(as_traced, loaded[0](feed), [nodes[number] for number in outputs]))
-
-        return run
-
-    return function_of
-
-
-def fx_parts(program: Any) -> Callable[[range, list[int]], Function]:
-    module = program.module()
-    placeholders = module.graph.find_nodes(op="placeholder")
-    results = module.graph.output_node().args[0]
-
-    def function_of(inputs: range, outputs: list[int]) -> Function:
-        pending = [results[number] for number in outputs]
-        needed = set()
-        while pending:
-            node = pending.pop()
-            if node not in needed:
-                needed.add(node)
-                pending += node.all_input_nodes
-        graph, copies = torch.fx.Graph(), {}
-        for number in inputs:
-            copies[placeholders[number]] = graph.placeholder(placeholders[number].name)
-        for node in module.graph.nodes:
-            if node in needed and node not in copies:
-                copies[node] = graph.node_copy(node, copies.__getitem__)
-        graph.output([copies[results[number]] for number in outputs])
-        part: Function = torch.fx.GraphModule(module, graph).forward
-        return part
-
-    return function_of
-
-
 def as_output(value: Any) -> Any:
     """A graph returns only tensors."""
     if isinstance(value, bool | torch.SymBool):
@@ -215,54 +144,51 @@ def as_output(value: Any) -> Any:
     return value
 
 
-class Calls(torch.nn.Module):  # type: ignore[misc]
-    """Returns the proof that it is being exported, and then each function's result on its own arguments."""
-
-    def __init__(self, functions: Sequence[Function], places: Sequence[range]) -> None:
-        super().__init__()
-        self.functions = functions
-        self.places = places
-
-    def forward(self, *args: Any) -> list[Any]:
-        results = [torch.compiler.is_exporting()]
-        for function, place in zip(self.functions, self.places, strict=True):
-            try:
-                results.append(function(*args[place.start : place.stop]))
-            except Exception:
-                if len(self.functions) == 1:
-                    raise
-                results.append([])
-        return list(torch.utils._pytree.tree_map(as_output, results))
-
-
-def exported(functions: Sequence[Function], examples: Sequence[Sequence[Any]], mode: str) -> list[Function | None]:
-    """One export of all the functions, cut into a graph for each. A `deferred.Compiler`."""
-    args: list[Any] = []
-    places = []
-    for example in examples:
-        places.append(range(len(args), len(args) + len(example)))
-        args += example
-    program = export_module(Calls(functions, places).eval(), args, {}, mode)
+def exported_module(module: Any, args: Sequence[Any], kwargs: dict[str, Any], mode: str, load: Loader) -> Function:
+    """Exports the module. The function that it gives takes the same arguments, and runs the graph and nothing else."""
+    program = export_module(module, args, kwargs, mode)
     if mode == "export":
-        function_of, layout = fx_parts(program), program.call_spec.out_spec
-    else:
-        function_of, layout = onnx_parts(program, mode), program.exported_program.call_spec.out_spec
-    proof, *results = layout.unflatten(range(layout.num_leaves))
-    compiled: list[Function | None] = []
-    for place, result in zip(places, results, strict=True):
-        outputs, structure = torch.utils._pytree.tree_flatten(result)
-        if outputs or len(functions) == 1:
-            compiled.append(proven(function_of(place, [proof, *outputs]), structure))
-        else:
-            compiled.append(None)
-    return compiled
+        graph: Function = program.module()
+        return graph
+    with tempfile.TemporaryDirectory() as folder:
+        program.save(os.path.join(folder, "model.onnx"))
+        run = load(os.path.join(folder, "model.onnx"), mode)
+    names = [each.name for each in program.model.graph.inputs]
+    nodes = output_nodes(program.exported_program)
+    structure = program.exported_program.call_spec.out_spec
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        tensors = filter(torch.is_tensor, torch.utils._pytree.tree_leaves((args, kwargs)))
+        outputs = iter(run(dict(zip(names, tensors, strict=True))))
+        return structure.unflatten([None if node is None else as_traced(next(outputs), node) for node in nodes])
+
+    return call
 
 
-def proven(run: Function, structure: Any) -> Function:
+class Call(torch.nn.Module):  # type: ignore[misc]
+    """Returns the proof that it is being exported, and the function's result."""
+
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.function = function
+
+    def forward(self, *args: Any) -> Any:
+        return torch.utils._pytree.tree_map(as_output, (torch.compiler.is_exporting(), self.function(*args)))
+
+
+def proven(was_exported: Any, result: Any) -> Any:
+    if not was_exported:
+        raise FallbackError("the function did not go through the exporter")
+    return result
+
+
+def exported(function: Function, mode: str, load: Loader = on_runtime) -> Function:
+    """It is exported at its first call, for the shapes of that."""
+    graphs: list[Function] = []
+
     def call(*args: Any) -> Any:
-        was_exported, *outputs = run(*args)
-        if not was_exported:
-            raise FallbackError("the function did not go through the exporter")
-        return structure.unflatten(outputs)
+        if not graphs:
+            graphs.append(exported_module(Call(function).eval(), args, {}, mode, load))
+        return proven(*graphs[0](*args))
 
     return call
