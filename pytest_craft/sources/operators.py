@@ -264,7 +264,7 @@ class OperatorSource(Source[Result]):
         """One export holds all the layouts of the edge phase, and random values go into those that it took."""
         shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
         shapes = int(shapes * _SHARE_OF_SHAPES[self.search.options.effort] / (3 if self.op.form_of else 1))
-        layouts = self._valid(to_export(self.op, self._edges(dtypes), shapes))
+        layouts = self._taken_eagerly(to_export(self.op, self._edges(dtypes), shapes))
         if "edges" in self.phases:
             cases = [case for layout in layouts for case in layout[:: self.step]]
             yield Batch(cases, "edges", self.plan.memo, _EXPORT_CHUNK)
@@ -275,7 +275,7 @@ class OperatorSource(Source[Result]):
         if "random" in self.phases and self.search.options.effort == "deep":
             yield Batch(self._as_asked(next(self.plan.random(dtypes))), "random", chunk=_EXPORT_CHUNK)
 
-    def _valid(self, layouts: Sequence[list[Case]]) -> list[list[Case]]:
+    def _taken_eagerly(self, layouts: Sequence[list[Case]]) -> list[list[Case]]:
         """Those of which the eager source takes a case. Any other could cost its whole group an export."""
         trial, source = Trial(self.op, self.pair.eager, self.engine.pool), self.pair.source.eager
         memo = trial.collect(trial.submit(list(itertools.chain(*layouts)), source, self.plan.memo)).memo
