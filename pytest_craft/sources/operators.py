@@ -36,6 +36,8 @@ _SLOW_STEP = 5
 _MAX_UNCONFIRMED = 0.1
 _YOUNG_OBJECTS = 10_000
 _MAX_MESSAGE = 300
+#: In how many dtypes a backend's compiler gets every layout, by effort.
+_DTYPES_IN_FULL = {"quick": 0, "default": 1, "deep": None}
 #: Large calls a message.
 _LARGE_CHUNK = 3
 #: An exporter compiles the layouts of one message together.
@@ -114,6 +116,8 @@ class OperatorSource(Source[Result]):
         self.sides = list(dict.fromkeys(self.pair.sides))
         #: Whether a side can be judged without the other.
         self._stands_alone = self.examiner.trial.separable and not self.pair.compiles
+        #: Whether a backend's hook compiles, which may take far less than its framework.
+        self._converts = any(side.hooks.compile for side in self.sides)
         self.step = 1
         if any(binding.slow for binding in self.bindings):
             self.step = _SLOW_STEP
@@ -159,11 +163,11 @@ class OperatorSource(Source[Result]):
         return same_params and (bool(case.outside) or is_valid(self.op, case))
 
     def _probe_dtypes(self) -> Generator[Batch, None, list[str]]:
-        """Gives those that both sides take, found by trying. A compiler is not asked: its framework's kernels are."""
+        """Gives those that both sides take, found by trying. A built-in compiler is not asked, but its kernels."""
         usable = []
         for dtype in self.op.dtypes:
             results: list[Result] = []
-            if self.pair.compiles:
+            if self.pair.compiles and not self._converts:
                 trial = Trial(self.op, self.pair.eager, self.engine.pool)
                 results = trial.run(self.plan.probes(dtype), memo=self.plan.memo)
             else:
@@ -182,7 +186,7 @@ class OperatorSource(Source[Result]):
 
     def _is_refused(self, result: Result) -> bool:
         """Whether a side itself refused the case. A binding's own condition says nothing of the dtype."""
-        target = result.outcomes[self.pair.target.eager]
+        target = result.outcomes[self.pair.target if self._converts else self.pair.target.eager]
         return bool(result.rejection) or (result.is_unsupported and target.outputs is None and bool(target.error))
 
     def _edges(self, dtypes: Sequence[str]) -> list[list[Case]]:
@@ -256,9 +260,17 @@ class OperatorSource(Source[Result]):
         edges = affordable(self._edges(dtypes), shapes, self.op.elementwise)
         if "edges" in self.phases:
             yield Batch(edges[:: self.step], "edges", self.plan.memo)
+        if self._converts and not self.op.form_of:
+            yield from self._as_a_kernel(dtypes[: _DTYPES_IN_FULL[self.search.options.effort]])
         if "random" in self.phases:
             layouts = {case.structure: case for case in edges}
             yield from self._random(self.plan.refilled(list(layouts.values())))
+
+    def _as_a_kernel(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+        """A backend's compiler has kernels of its own, so it gets every layout, the views and the large sizes."""
+        if "edges" in self.phases:
+            yield Batch(list(itertools.chain(*self._edges(dtypes)))[:: self.step], "edges", self.plan.memo)
+        yield from self._as_programs_call(dtypes, ())
 
     def _for_an_exporter(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """One export holds all the layouts of the edge phase, and random values go into those that it took."""
@@ -298,7 +310,7 @@ class OperatorSource(Source[Result]):
         if self.is_recorded:
             return
         # Written examples and saved failures are too few to tell that a condition always raises.
-        if not self.op.shipped and self.phases != ("examples",):
+        if (self.op.target_bindings or not self.op.shipped) and self.phases != ("examples",):
             cases = [case for case in self.examiner.history.values() if case and not case.outside]
             check_conditions(self.op, self.pair, cases)
         self._check_choices()

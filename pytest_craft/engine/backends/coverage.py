@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.backends.participation import why_bypassed
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.matcher import Match, Matcher
+from pytest_craft.engine.notes import Notes
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.trial import Result
 from pytest_craft.errors import MappingError
@@ -28,6 +30,8 @@ class Coverage:
     def __init__(self, op: Operator, pair: Pair) -> None:
         self.op, self.source = op, pair.source
         self._states: dict[Target, dict[str, str]] = {side: {} for side in pair.sides if side.is_backend_for(op)}
+        #: The dtypes in which the search suspected a fault.
+        self._doubted: dict[Target, set[str]] = defaultdict(set)
 
     def add(self, result: Result, matches: Sequence[Match]) -> None:
         case = result.case
@@ -38,6 +42,8 @@ class Coverage:
             state = WRONG if is_known else self._state(result, side)
             if state:
                 self._note(side, self.op.dtype_of(case.args), state)
+            if state and any(match.rest and match.suspect.fault.side == side for match in matches):
+                self._doubted[side].add(self.op.dtype_of(case.args))
 
     def _state(self, result: Result, side: Target) -> str:
         """A fault makes its dtype wrong only once it is a finding."""
@@ -77,10 +83,12 @@ class Coverage:
                         seen.add(dtype)
         finding.seen_in = [dtype for dtype in self.op.dtypes if dtype in seen]
 
-    def concluded(self, findings: Sequence[Finding]) -> dict[str, dict[str, str]]:
+    def concluded(self, findings: Sequence[Finding], notes: Notes) -> dict[str, dict[str, str]]:
         """By target and dtype. A dtype that the source lacks is left out, unless the backend has it."""
         by_target = {}
         for side, states in self._states.items():
+            if any((each.verdict, each.target) == ("unconfirmed", side.name) for each in notes.values()):
+                states.update((dtype, UNTESTED) for dtype in self._doubted[side] if states[dtype] == RIGHT)
             for finding in findings:
                 for dtype in finding.seen_in if finding.side == side.name else ():
                     self._note(side, dtype, WRONG)

@@ -191,7 +191,7 @@ class CallExaminer(Examiner[Result]):
         for entry, evidence in self._in_force.reproduced:
             result.findings.append(make_finding(result.id, self.trial, evidence.result, evidence.fault, entry))
             self._note_covered(entry, evidence.case, evidence.fault)
-        result.coverage = self._coverage.concluded(result.findings)
+        result.coverage = self._coverage.concluded(result.findings, notes)
         result.stale, result.unbounded = self._in_force.stale, self._unbounded()
         if self.search.is_stopped:
             notes.add("cut short", result.target, "the search stopped after too many crashes or hangs", cases=0)

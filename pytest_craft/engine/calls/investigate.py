@@ -127,7 +127,12 @@ class CallInvestigation(Investigation[Result]):
     def earlier_call(self, case: Case, history: Sequence[Case]) -> Evidence[Result] | None:
         """For a fault that no fresh runner shows: the one call of `history` whose state it needs, if there is one."""
         calls = [each.without_gradients() for each in history if self.trial.offers(self.side, each)]
-        if self.side.compiles or self.side.recording or not calls or not self._fails_after(calls, case):
+        if self.side.hooks.compile:
+            # It was converted on the first call of its layout, whose values it may have kept.
+            calls = [each for each in calls if each.layout == case.layout][:1]
+        elif self.side.compiles:
+            return None
+        if self.side.recording or not calls or not self._fails_after(calls, case):
             return None
         while len(calls) > 1:
             earlier, later = calls[: len(calls) // 2], calls[len(calls) // 2 :]
