@@ -51,7 +51,10 @@ def _groups(args: argparse.Namespace, report: Report) -> list[list[Finding]]:
     for result in report.items:
         for finding in result.findings:
             if not finding.known and _matches(finding, args.only or ["*"]) and not _matches(finding, args.skip):
-                groups[entry_key(finding)].append(finding)
+                if finding.module:
+                    print(printable(f"{finding.id} is left out: no entry can describe a module of a model"))
+                else:
+                    groups[entry_key(finding)].append(finding)
     if args.only and not groups:
         raise UsageError(f"no new finding of {args.report} has such an id")
     return [groups[key] for key in sorted(groups)]

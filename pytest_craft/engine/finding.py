@@ -221,7 +221,7 @@ def new_finding(
         dtype=dtype,
         severity=fault.severity,
         known=known is not None,
-        repro=_script_path(label),
+        repro=script_path(label),
         side=side.name,
         kind=side.kind,
         package=side.spec.module,
@@ -238,7 +238,7 @@ def new_finding(
     )
 
 
-def _script_path(label: str) -> str:
+def script_path(label: str) -> str:
     name = label.encode()
     if len(name) > _MAX_NAME_BYTES:
         start = name[: _MAX_NAME_BYTES // 2].decode(errors="ignore")

@@ -18,6 +18,7 @@ from pytest_craft.engine.search import Batch, Search, Source
 from pytest_craft.engine.task import NotForThisPairError, Task
 from pytest_craft.errors import RunnerError, UsageError
 from pytest_craft.program.case import Node
+from pytest_craft.sources.model_export import ExportSource, is_exported_whole
 from pytest_craft.sources.model_names import model_names
 from pytest_craft.sources.model_summary import ModelSummary
 from pytest_craft.tracing.advice import Adviser, advice_lines
@@ -36,8 +37,14 @@ _MAX_RUNS = 8
 def tasks(options: Options, workers: int) -> list[Task]:
     found = []
     for name, model in model_names(options.model).items():
-        found.append(Task("model", name, partial(_traced, model)))
+        found.append(Task("model", name, partial(_source, model)))
     return found
+
+
+def _source(model: str, search: Search) -> ModelSource | ExportSource:
+    if is_exported_whole(model, search.pair):
+        return ExportSource(search, model)
+    return _traced(model, search)
 
 
 def _traced(model: str, search: Search) -> ModelSource:

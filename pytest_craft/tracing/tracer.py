@@ -58,23 +58,12 @@ def trace_model(
     """
     if is_file(spec):
         return _loaded(spec, operators, data)
-    module, _, function = spec.rpartition(":")
-    if not module or not function.isidentifier():
-        raise UsageError(f'"{spec}" names no model. Write module:function, file.py:function or a {SUFFIX} file')
-    if module.endswith(".py") and not Path(module).is_file():
-        raise UsageError(f"the model {spec} does not exist: there is no file {module}")
+    request = build_request(target, spec, arguments)
     runner = pool[target.eager]
     if not isinstance(runner, Runner) or not target.spec.tracer:
         raise UsageError(f"models can be traced in {', '.join(traceable())}, and not in {target.name}")
-    request = {
-        "module": module,
-        "function": function,
-        "arguments": list(arguments),
-        "folder": str(Path.cwd()),
-        "paths": sys.path if target.python == sys.executable else [],
-        "framework": target.framework,
+    request |= {
         "tracer": target.spec.tracer,
-        "packages": _packages(),
         "roots": [each.root for each in frameworks().values()],
         "catalogue": catalogue_for_runner(operators, target),
         "max_calls": MAX_CALLS,
@@ -90,11 +79,29 @@ def trace_model(
         if "failed" in answer:
             raise UsageError(f"the model {spec} {answer['failed']}")
         tensors = _fetch(runner, answer["waiting"])
-    trace = _assemble(answer, tensors, name or function, target.framework)
+    trace = _assemble(answer, tensors, name or request["function"], target.framework)
     if not trace.nodes:
         calls = "; ".join(dict.fromkeys(f"{each.api} ({each.reason})" for each in trace.bridged[:5])) or "it makes none"
         raise UsageError(f"the model {spec} has no call that is in the catalogue: {calls}")
     return replace(trace, has_data=data, facts={"version": version, **answer["facts"]})
+
+
+def build_request(target: Target, spec: str, arguments: Sequence[Any] = ()) -> dict[str, Any]:
+    """What a runner needs to build `module:function` or `file.py:function`."""
+    module, _, function = spec.rpartition(":")
+    if not module or not function.isidentifier():
+        raise UsageError(f'"{spec}" names no model. Write module:function, file.py:function or a {SUFFIX} file')
+    if module.endswith(".py") and not Path(module).is_file():
+        raise UsageError(f"the model {spec} does not exist: there is no file {module}")
+    return {
+        "module": module,
+        "function": function,
+        "arguments": list(arguments),
+        "folder": str(Path.cwd()),
+        "paths": sys.path if target.python == sys.executable else [],
+        "framework": target.framework,
+        "packages": _packages(),
+    }
 
 
 def is_file(spec: str) -> bool:

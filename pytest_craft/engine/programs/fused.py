@@ -19,13 +19,13 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
 
-#: Runs of the reference with every value moved by what a kernel may round. A result may lie _SPREAD times as far out.
-_NOISY_RUNS, _SPREAD = 8, 4
+#: Runs of the reference with every value moved by what a kernel may round. A result may lie SPREAD times as far out.
+NOISY_RUNS, SPREAD = 8, 4
 #: How many `eps` a whole call may lose: in full precision, and in half.
-_ROUNDINGS = (16, 2)
+ROUNDINGS = (16, 2)
 
 
-def _tolerance(right: Array, dtype: str) -> Array:
+def tolerance(right: Array, dtype: str) -> Array:
     """The part of a budget that needs no measuring, for a result whose elements all share their inputs."""
     size = magnitude(right)
     chosen = budget.constants(dtype)
@@ -45,12 +45,12 @@ def is_close(run: Run, other: Run) -> bool:
             if not dtypes.is_inexact(got.dtype):
                 if (got.data != right.data).any():
                     return False
-            elif (_error(got, widen(right.data)) > _tolerance(right.data, got.dtype)).any():
+            elif (error_of(got, widen(right.data)) > tolerance(right.data, got.dtype)).any():
                 return False
     return True
 
 
-def _error(got: Tensor, expected: Array) -> Array:
+def error_of(got: Tensor, expected: Array) -> Array:
     if dtypes.is_inexact(got.dtype):
         return budget.distance(widen(got.data), expected, got.dtype)
     return np.asarray(np.abs(got.data.astype(np.longdouble) - expected))
@@ -65,7 +65,7 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
             return tensor
         data, limits = widen(tensor.data), dtypes.limits(tensor.dtype)
         size = magnitude(data)
-        step = _ROUNDINGS[tensor.dtype in dtypes.HALVES] * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
+        step = ROUNDINGS[tensor.dtype in dtypes.HALVES] * limits.eps * (size + limits.tiny / limits.eps * (size > 0))
         if seed > 1:
             data = data + step * rng.uniform(-1, 1, data.shape)
         else:
@@ -102,7 +102,7 @@ def fused_faults(
     """`exposed` is the same side with every node's outputs asked for. If all were right, its error is allowed too."""
     try:
         centre = _chain(case, operators, exposed, None)
-        noisy = [_chain(case, operators, exposed, seed) for seed in range(_NOISY_RUNS)]
+        noisy = [_chain(case, operators, exposed, seed) for seed in range(NOISY_RUNS)]
     except (NoReferenceError, ValueError):
         return
     classes = inputs.case_classes(case)
@@ -117,12 +117,12 @@ def fused_faults(
             others = [each[name] for each in noisy if each[name].shape == got.shape]
             if is_right:
                 others.append(seen)
-            spread = np.max([_error(each, right) for each in others], axis=0, initial=0)
-            allowed = _SPREAD * spread
+            spread = np.max([error_of(each, right) for each in others], axis=0, initial=0)
+            allowed = SPREAD * spread
             if dtypes.is_inexact(got.dtype):
                 # Few runs can all miss one element, but hardly all of its neighbours.
-                allowed += _tolerance(right, got.dtype) + magnitude(spread).max(initial=0)
-            positions = np.flatnonzero((_error(got, right) > allowed) & np.isfinite(right))
+                allowed += tolerance(right, got.dtype) + magnitude(spread).max(initial=0)
+            positions = np.flatnonzero((error_of(got, right) > allowed) & np.isfinite(right))
             if positions.size:
                 symptom = SYMPTOMS[symptoms(got.data, right).reshape(-1)[positions[0]]]
                 detail = "only while the compiler is free to fuse the calls" if is_right else ""

@@ -53,8 +53,7 @@ def fetch(names: Sequence[str]) -> list[Tensor]:
 def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
     adapter = sys.modules["craft_adapter"]
     source: Watcher = importlib.import_module(request["tracer"]).WATCHER(adapter)
-    model, inputs, facts = _build(request, adapter)
-    _check_framework(model, request["framework"], request["packages"])
+    model, inputs, facts = build_model(request, adapter)
     args, kwargs = _inputs(source, inputs)
     training = bool(facts.get("training"))
     if not training:
@@ -117,7 +116,7 @@ def _import(location: str) -> Any:
     return module
 
 
-def _build(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str, Any]]:
+def build_model(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str, Any]]:
     os.chdir(request["folder"])
     sys.path[:] = [request["folder"], *sys.path, *request["paths"]]
     # A model with random weights is then the same model in every run and on every worker.
@@ -135,6 +134,7 @@ def _build(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str
         raise UsageError(f"returned {type(built).__name__}. It must return (model, example_inputs)")
     if len(built) == 3 and not isinstance(built[2], Mapping):
         raise UsageError("returned three values. Put the example inputs in one tuple or dict")
+    _check_framework(built[0], request["framework"], request["packages"])
     return built[0], built[1], json.loads(json.dumps(dict(*built[2:]), default=str))
 
 

@@ -1,0 +1,90 @@
+"""The finding, with its script, of a module that is exported wrongly."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pytest_craft.engine import script
+from pytest_craft.engine.finding import Finding, add_values, finding_id, script_path
+from pytest_craft.engine.modules.model import ExportedModel, ModuleCall, ModuleResult
+from pytest_craft.engine.origin import add_origin
+from pytest_craft.engine.search import Search
+from pytest_craft.engine.suspect import Evidence
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import codec
+
+
+def module_finding(search: Search, model: ExportedModel, evidence: Evidence[ModuleResult]) -> Finding:
+    result, fault, side = evidence.result, evidence.fault, model.side
+    call, eager, item = result.call, result.eager, search.result
+    label = finding_id(item.operator, side, (call.path, call.kind, fault.kind[:3]))
+    dtype, options = "", ""
+    if eager:
+        dtype, options = eager.outputs[fault.output].dtype, eager.options
+    finding = Finding(
+        id=label,
+        item=item.id,
+        operator=call.kind,
+        apis=dict.fromkeys((item.source, side.name), f"module {call.place}" if call.path else call.place),
+        verdict=fault.verdict,
+        check=fault.check,
+        blamed=[side.name],
+        dtype=dtype,
+        severity=fault.severity,
+        known=False,
+        repro=script_path(label),
+        side=side.name,
+        kind=side.kind,
+        package=side.spec.module,
+        version=model.runner.facts["version"],
+        symptom=fault.symptom,
+        inputs=sorted(fault.inputs),
+        detail=fault.detail,
+        seen_in=[dtype],
+        symptoms=[fault.symptom],
+        case=codec.encode_case(result.case),
+        module={each.name: call.path for each in search.pair.sides},
+    )
+    if options:
+        finding.conditions = [f"the module is {call.kind}({options})"]
+    if eager and fault.expected is not None and fault.observed is not None:
+        rows = {"reference": fault.expected, side.eager.name: eager.outputs[fault.output].data}
+        add_values(finding, fault, rows | {side.name: fault.observed})
+        if len(eager.outputs) > 1:
+            finding.output = f"output {fault.output}"
+    title = f"{fault.verdict} in {call.place} of {model.spec}, {finding.package} {finding.version}"
+    finding.script = script.headed(script.standalone(_lines(model, call, fault), side, ()), title, fault)
+    add_origin(finding, fault, partial(_at_stage, model, call))
+    return finding
+
+
+def _at_stage(model: ExportedModel, call: ModuleCall, stage: str) -> list[Fault]:
+    fault = model.check(call, stage).fault
+    return [fault] if fault else []
+
+
+def _lines(model: ExportedModel, call: ModuleCall, fault: Fault) -> list[str]:
+    """The script builds the user's model as the run did, so it needs the user's code."""
+    location, function = model.request["module"], model.request["function"]
+    lines = ["import random", "import runpy", "", "random.seed(0)", "np.random.seed(0)", "seed(0)"]
+    if location.endswith(".py"):
+        lines.append(f"sys.path[:0] = [os.path.dirname(os.path.abspath({location!r})), os.getcwd()]")
+        lines.append(f"built = runpy.run_path({location!r})[{function!r}]()")
+    else:
+        lines.append(f"sys.path[:0] = [os.getcwd(), {model.request['folder']!r}]")
+        lines.append(f"built = importlib.import_module({location!r}).{function}()")
+    lines += [
+        f"model, arguments = prepared(built[0], built[1], training={model.is_training})",
+        f"module, arguments = module_call(model, arguments, {call.path!r}, number={call.number})",
+        f"graph = exported_module(module, *copy.deepcopy(arguments), {model.side.variant!r}, on_runtime)",
+        "outputs = tensors_in(called(graph, arguments))",
+    ]
+    if fault.positions.size and fault.expected is not None:
+        expected = script.array_source(fault.expected.reshape(-1)[fault.positions[: script.CHECKED_ELEMENTS]])
+        return [*lines, "results = [to_numpy(each)[0] for each in outputs]", *script.element_check(fault, expected)]
+    return [
+        *lines,
+        "got = [(each.dtype, each.shape) for each in outputs]",
+        "right = [(each.dtype, each.shape) for each in tensors_in(called(module, arguments))]",
+        'sys.exit(0 if got == right else f"the outputs are {got}, not {right}")',
+    ]
