@@ -125,7 +125,12 @@ _ONNX = Variant(
     extra="onnx",
     # Or ONNX Runtime would report each session to its makers, from a thread that no fork survives.
     env={"ORT_DISABLE_TELEMETRY": "1"},
-    unsupported=(r"^ExportError", r"^LoadError: NOT_IMPLEMENTED", r"^LoadError: .*Type Error: Type .* is invalid"),
+    unsupported=(
+        r"^ExportError",
+        r"^LoadError: NOT_IMPLEMENTED",
+        r"^LoadError: .*Type Error: Type .* is invalid",
+        r"^LoadError: .*tensor\(complex",
+    ),
 )
 
 _REVERSE = ("reverse-reverse", "complex")

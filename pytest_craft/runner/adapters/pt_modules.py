@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,7 @@ def prepared(model: Any, inputs: Any, training: bool) -> tuple[Any, Arguments]:
         model.eval()
     inputs = torch.utils._pytree.tree_map_only(np.ndarray, torch.tensor, inputs)
     inputs = torch.utils._pytree.tree_map_only(torch.Tensor, torch.detach, inputs)
-    if isinstance(inputs, Mapping):
+    if hasattr(inputs, "keys"):
         return model, ((), dict(inputs))
     if isinstance(inputs, tuple | list):
         return model, (tuple(inputs), {})

@@ -32,10 +32,10 @@ from pytest_craft.sources.fuzz.method import Row, Setting
 #: Called after each round with its number, from 1, and the findings of its faults, new or not.
 Watch = Callable[[int, Checked, Sequence[Finding]], None]
 
-#: Models to a message. A compiler takes seconds for each, so it gets one at a time.
+#: Models to a message. A compiler takes seconds for each, so it gets one at a time. An exporter takes them together.
 BATCH = 16
 #: With neither a budget nor a number of rounds.
-DEFAULT_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 20
+DEFAULT_ROUNDS, DEFAULT_EXPORTED_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 96, 20
 #: Frameworks cache something for every shape that they meet, so a runner is replaced after this many batches.
 RUNNER_BATCHES = 64
 SAVE_SECONDS = 5.0
@@ -65,7 +65,9 @@ class Campaign(Source[Checked]):
         self.search, self.context, self.pair, self.result = search, search.context, search.pair, search.result
         self.name, self.seed, self.watch, self.investigate = name, seed, watch, investigate
         self.batch, default_rounds = BATCH, DEFAULT_ROUNDS
-        if self.pair.compiles:
+        if self.pair.exports:
+            default_rounds = DEFAULT_EXPORTED_ROUNDS
+        elif self.pair.compiles:
             self.batch, default_rounds = 1, DEFAULT_COMPILED_ROUNDS
         self.rounds = rounds
         if not rounds and not self.context.seconds:
