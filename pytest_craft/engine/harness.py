@@ -40,7 +40,9 @@ class Harness:
         return self._has_kernels[key]
 
     def _is_taken(self, op: Operator, call: Case) -> bool:
-        for result in Trial(op, self.pair.eager, self.engine.pool).run([call]):
+        # One call with no translation would leave a whole program unjudged, so an exporter is asked itself.
+        pair = self.pair if self.pair.exports else self.pair.eager
+        for result in Trial(op, pair, self.engine.pool).run([call]):
             if result.rejection or result.is_unsupported:
                 return False
         return True
