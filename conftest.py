@@ -4,7 +4,7 @@ import pytest
 
 pytest_plugins = ["pytester"]
 
-OPT_IN = ("gpu", "second_env", "mongo", "browser", "sshd", "install", "actionlint")
+OPT_IN = ("gpu", "second_env", "mongo", "browser", "sshd", "install", "actionlint", "openvino")
 
 
 def pytest_addoption(parser):
