@@ -50,7 +50,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         report = (args.report or Path(folder)).resolve()
         options += [f"--craft-pair=pt:{target}", f"--craft-report={report}", "-p", "no:cacheprovider", "--tb=no", "-q"]
-        subprocess.run([sys.executable, "-m", "pytest", "-c", "pyproject.toml", *options], cwd=Path(__file__).parent)
+        subprocess.run([sys.executable, "-m", "pytest", *options], cwd=Path(__file__).parent)
         return int(not score(json.loads((report / "report.json").read_text()), planted))
 
 

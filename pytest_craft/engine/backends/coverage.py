@@ -30,6 +30,7 @@ class Coverage:
     def __init__(self, op: Operator, pair: Pair) -> None:
         self.op, self.source = op, pair.source
         self._states: dict[Target, dict[str, str]] = {side: {} for side in pair.sides if side.is_backend_for(op)}
+        self._reached: set[Target] = set()
         #: The dtypes in which the search suspected a fault.
         self._doubted: dict[Target, set[str]] = defaultdict(set)
 
@@ -39,6 +40,8 @@ class Coverage:
             return
         for side in self._states:
             is_known = any(match.taken and match.suspect.fault.side == side for match in matches)
+            if side in result.outcomes and not why_bypassed({self.op.name: self.op}, case, side, result.outcomes[side]):
+                self._reached.add(side)
             state = WRONG if is_known else self._state(result, side)
             if state:
                 self._note(side, self.op.dtype_of(case.args), state)
@@ -92,6 +95,8 @@ class Coverage:
             for finding in findings:
                 for dtype in finding.seen_in if finding.side == side.name else ():
                     self._note(side, dtype, WRONG)
+            if side not in self._reached and all(each.known for each in findings if each.side == side.name):
+                states = dict.fromkeys(states, UNTESTED)  # What is wrong in it is the framework's alone.
             by_target[side.name] = {dtype: states[dtype] for dtype in self.op.dtypes if dtype in states}
         return by_target
 

@@ -112,7 +112,7 @@ class Backward:
         if not call.wrt or op.reference is None:
             return
         trial = Trial(op, self.pair.eager, self.pool)
-        if trial.pair.source == trial.pair.target:
+        if trial.pair.source == trial.pair.target or self._differ_only_in_a_compile_hook():
             return  # A compiler against its own kernels, which the operator's items have judged.
         batch = trial.collect(trial.submit([call]))
         outcomes = [outcome for outcome, _ in batch.memo.values()]
@@ -122,6 +122,10 @@ class Backward:
             for result in trial.judge(batch, thorough=call.size <= _THOROUGH_SIZE):
                 found = [replace(each, side=sides[each.side]) for each in result.faults if each.check == "gradient"]
                 record(checked, op, node, call, found, strict=False)
+
+    def _differ_only_in_a_compile_hook(self) -> bool:
+        hooks = {key for side in self.pair.sides for key in side.hooks.given}
+        return hooks == {"compile"} and self.pair.source.plain == self.pair.target.plain
 
     def _whole(self, checked: Checked, run: Run, path: Sequence[Node]) -> None:
         case, side = checked.case, run.side
