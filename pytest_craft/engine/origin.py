@@ -17,19 +17,21 @@ from pytest_craft.runner.outcome import make_job
 
 #: The faults of the exporting side when its case is run at a stage.
 AtStage = Callable[[str], Sequence[Fault]]
-Shown = Literal["right", "same", "other", "nothing"]
+Shown = Literal["right", "same", "other", "invalid", "nothing"]
 
 #: Each value of a finding's `origin`, and how a failure says it.
 ORIGINS = {
     "framework": "Not the export's fault: eager PyTorch is wrong in the same way.",
     "decomposition": "At fault: the exported graph. Eager PyTorch is right.",
     "exporter": "At fault: the exporter. ONNX's reference evaluator gives the same result for its graph.",
+    "invalid graph": "At fault: the exporter. ONNX's checker rejects its graph.",
     "exporter optimisation": "At fault: the exporter's optimiser. With optimize=False the result is right.",
     "runtime optimisation": "At fault: ONNX Runtime's optimisations. With them off the result is right.",
     "runtime": "At fault: ONNX Runtime's kernels. ONNX's reference evaluator gets the right result from the graph.",
     "unknown": "Who is at fault could not be told:",
 }
 _NO_RESULT = ("error", "unsupported", "unjudged", "convention", *DEATHS)
+_OF_THE_CHECKER = ("ValidationError", "InferenceError")
 
 
 def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
@@ -41,21 +43,24 @@ def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
             return _compared(fault, at_stage(stage))
         return "nothing"
 
-    finding.origin, doubt = _origin(fault.side.variant, shown)
+    finding.origin, doubt = _origin(fault, shown)
     sentence = f"{ORIGINS[finding.origin]} {doubt}".strip()
     finding.detail = f"{sentence} {finding.detail}".strip()
     finding.script = finding.script.replace("# This script exits", f"# {sentence}\n# This script exits", 1)
 
 
-def _origin(variant: str, shown: Callable[[str], Shown]) -> tuple[str, str]:
+def _origin(fault: Fault, shown: Callable[[str], Shown]) -> tuple[str, str]:
     """A key of `ORIGINS`, and for `unknown` the reason."""
-    eager = shown("eager")
+    variant, eager = fault.side.variant, shown("eager")
     if eager == "same":
         return "framework", ""
     if variant == "export" and eager == "right":
         return "decomposition", ""
     if variant == "export":
         return "unknown", "eager PyTorch is not right here either."
+    # The evaluator runs many a graph that the standard does not allow.
+    if fault.verdict == "error" and shown("checker") == "invalid":
+        return "invalid graph", ""
     if shown("unoptimised-runtime") == "right":
         return "runtime optimisation", ""
     evaluator = shown("evaluator")
@@ -74,6 +79,8 @@ def _compared(fault: Fault, others: Sequence[Fault]) -> Shown:
     """What another stage shows where the fault is."""
     shown: Shown = "right"
     for other in others:
+        if other.detail.startswith(_OF_THE_CHECKER):
+            return "invalid"
         if other.verdict in _NO_RESULT:
             return "nothing"
         if _is_same_result(fault, other):

@@ -60,7 +60,7 @@ def on_runtime(model: bytes | str, mode: str) -> Function:
     try:
         session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
-        raise LoadError(re.sub(r"^\[ONNXRuntimeError\] : \d+ : ", "", str(error))) from error
+        raise LoadError(re.sub(r"^\[ONNXRuntimeError\] : \d+ : |Load model from .*? failed:", "", str(error))) from error
 
     def run(inputs: dict[str, Any]) -> list[Any]:
         feed = {}
@@ -77,6 +77,8 @@ def on_runtime(model: bytes | str, mode: str) -> Function:
 def on_evaluator(model: bytes | str, mode: str) -> Function:
     import onnx.reference
 
+    if mode == "onnx:checker":
+        onnx.checker.check_model(model, full_check=True)
     evaluator = onnx.reference.ReferenceEvaluator(model)
     bfloat16 = onnx.helper.tensor_dtype_to_np_dtype(ONNX_BFLOAT16)
 
@@ -98,7 +100,7 @@ def on_evaluator(model: bytes | str, mode: str) -> Function:
 
 
 def loader(mode: str) -> Loader:
-    return on_evaluator if mode == "onnx:evaluator" else on_runtime
+    return on_evaluator if mode in ("onnx:evaluator", "onnx:checker") else on_runtime
 
 
 def as_array(x: Any) -> Any:
