@@ -227,8 +227,17 @@ def backward(run: Run, outputs: Sequence[Traced], cotangents: Sequence[Array]) -
     for step in reversed(run.tape):
         if step.gradient is not None:
             for operand, pullback in step.pullbacks:
-                _accumulate(operand, pullback(step.gradient))
+                if run.mode is Mode.TERMS:
+                    _accumulate(operand, _size_of_terms(run, pullback, step.gradient))
+                else:
+                    _accumulate(operand, pullback(step.gradient))
             step.gradient = None
+
+
+def _size_of_terms(run: Run, pullback: Pullback, gradient: Traced) -> Traced:
+    """Within one step the signs are random, so a long sum grows as its rounding errors do."""
+    signed = Traced(gradient.data * np.sign(run.scatter(gradient.shape)), run)
+    return Traced(magnitude(pullback(signed).data), run)
 
 
 def _accumulate(step: Step, gradient: Traced) -> None:

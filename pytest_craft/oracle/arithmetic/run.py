@@ -37,6 +37,8 @@ class Mode(enum.Enum):
     RANGE = enum.auto()
     #: Inexact intermediates are rounded at random, and comparisons fall as they will.
     BRANCHING = enum.auto()
+    #: No noise, and the paths of a backward pass do not cancel. It gives the size of a gradient's terms.
+    TERMS = enum.auto()
 
 
 @dataclass(frozen=True)

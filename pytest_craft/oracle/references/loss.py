@@ -46,6 +46,8 @@ def nll(
     if target.shape != x.shape[:1] + x.shape[2:] or (weight is not None and weight.shape != x.shape[1:2]):
         raise ValueError("there is one target a sample and one weight a class")
     kept = target != ignore_index
+    if ignore_index < 0:
+        target = np.where(kept, target, 0)
     weights = np.where(kept, x.dtype.type(1) if weight is None else weight[target], x.dtype.type(0))
     losses = np.where(kept, -np.take_along_axis(x, target[:, None], 1)[:, 0] * weights, x.dtype.type(0))
     if smoothing:

@@ -28,6 +28,7 @@ from pytest_craft.sources.kernels import in_float64
 from pytest_craft.sources.kernels.program import Program
 from pytest_craft.sources.kernels.refusals import Refusals
 from pytest_craft.sources.kernels.runs import Runs
+from pytest_craft.sources.kernels.terms import KernelExpectation
 
 #: Why a result was not judged.
 NO_VALUE = "the definition gives no number there"
@@ -44,10 +45,12 @@ class KernelDefinition(Definition):
     runs: Runs
     refusals: Refusals
     is_traced: bool
+    #: The finest precision that is asked of the kernel. Many take float64 only to convert it.
+    finest: str
 
     @classmethod
-    def of(cls, runs: Runs, refusals: Refusals, is_traced: bool) -> KernelDefinition:
-        return cls(_NAME.text, _NAME.tree, frozenset(), runs, refusals, is_traced)
+    def of(cls, runs: Runs, refusals: Refusals, is_traced: bool, finest: str) -> KernelDefinition:
+        return cls(_NAME.text, _NAME.tree, frozenset(), runs, refusals, is_traced, finest)
 
     def program(self, case: Case) -> Program | None:
         return self.runs.program(case) if self.is_traced else None
@@ -66,32 +69,44 @@ class KernelJudge(Judge):
     def __init__(self, op: Operator, case: Case, definition: KernelDefinition, thorough: bool = False) -> None:
         super().__init__(op, case, definition, thorough)
         self.definition, self.runs, self.program = definition, definition.runs, definition.program(case)
+        self.expectation = KernelExpectation(self.reference, thorough, is_traced=self.program is not None)
+        #: Whether an infinite input leads to a NaN that the definition then drops.
+        self.is_near_nan = False
 
     def precision(self, *output_dtypes: str) -> str:
         """No finer than any dtype that the definition itself rounds to."""
         own = self.program.rounded_in if self.program else ()
-        return coarsest([super().precision(*output_dtypes), *own])
+        return coarsest([super().precision(*output_dtypes), self.definition.finest, *own])
 
     def faults(self, side: Target, outcome: Outcome, cleared: bool = False) -> list[Fault]:
-        has_nan = self._has_nan  # It raises if the definition rejects the case.
+        if self.program and self._has_nan_of_its_own():
+            return self._untraced(is_near_nan="inf" in inputs.case_classes(self.case)).faults(side, outcome)
         found = self.definition.refusals.explained(self.case, outcome, super().faults(side, outcome))
         suspects = [each for each in found if each.verdict not in LISTED]
-        if not suspects and not (has_nan and self.program and outcome.outputs is not None):
+        if not suspects:
             return found
         self.runs.outcome(self.case.without_gradients())  # It may reject these very values.
-        rests_on_trace = has_nan or any(each.positions.size or each.symptom == "shape" for each in suspects)
-        of_gradients = any(each.check == "gradient" for each in suspects)
-        if self.program and rests_on_trace and not self.agrees_with_trace(side, of_gradients):
-            untraced = replace(self.definition, is_traced=False)
-            return KernelJudge(self.op, self.case, untraced, self.thorough).faults(side, outcome)
+        rests_on_trace = self.program and any(each.positions.size or each.symptom == "shape" for each in suspects)
+        if rests_on_trace and not self.agrees_with_trace(side, any(each.check == "gradient" for each in suspects)):
+            return self._untraced().faults(side, outcome)
         reviewed = [each for each in found if each.verdict in LISTED]
         for fault in suspects:
             reviewed += self._reviewed(fault) if fault.positions.size else [fault]
         return reviewed
 
-    @cached_property
-    def _has_nan(self) -> bool:
-        return any(each.dtype.kind in "fc" and np.isnan(each).any() for each in self.reference.outputs)
+    def _untraced(self, is_near_nan: bool = False) -> KernelJudge:
+        judge = KernelJudge(self.op, self.case, replace(self.definition, is_traced=False), self.thorough)
+        judge.is_near_nan = is_near_nan
+        return judge
+
+    def _has_nan_of_its_own(self) -> bool:
+        """Whether the trace gives NaN where the definition has a convention, as for a row that is wholly masked."""
+        masks = [each != each for each in self.reference.outputs]
+        if not any(mask.any() for mask in masks):
+            return False
+        outputs = self.runs.outcome(self.case.without_gradients()).outputs or ()
+        pairs = zip(masks, outputs, strict=True)
+        return any(mask.shape != each.shape or (mask & (each.data == each.data)).any() for mask, each in pairs)
 
     def agrees_with_trace(self, side: Target, with_gradients: bool) -> bool:
         """Whether the definition in float64 gives what its trace does. A framework's conventions may differ."""
@@ -120,9 +135,7 @@ class KernelJudge(Judge):
             detail = "the result holds memory that was never written, or was computed from that"
             own = fault.inputs & {"empty"} or frozenset([ORDINARY])
             return [replace(fault, symptom="unwritten", detail=detail, inputs=own)]
-        # A NaN may spread to what a kernel computes beside it, and be skipped with what it does not need.
-        is_lost = ~np.isfinite(got) & (~np.isfinite(expected) | self._has_nan)
-        rest = excuses.without(fault, np.isnan(expected) | is_lost)
+        rest = excuses.without(fault, self._is_free(got, expected))
         if rest is None:
             return [unjudged]
         if self.program and self.program.is_ambiguous(self.reference.values, fault.side):
@@ -132,6 +145,20 @@ class KernelJudge(Judge):
         if fault.check == "value" and fault.inputs == {ORDINARY} and self._overflows_float16():
             return [replace(rest, detail="a step overflows float16, in the definition too. Compute it in float32")]
         return [replace(unjudged, detail=ALSO_WRONG)]
+
+    def _is_free(self, got: Array, expected: Array) -> Array:
+        """Where nothing is asked: the right result is NaN, or what is not finite has only spread further.
+
+        A kernel may skip a NaN with a block that it does not need, and multiply one by zero where the definition
+        selects. Only -inf in an input has a meaning, that of a mask.
+        """
+        has_garbage = self.is_near_nan or any((~(each.data < np.inf)).any() for each in self._floats())
+        return np.asarray(np.isnan(expected) | (~np.isfinite(got) & (~np.isfinite(expected) | has_garbage)))
+
+    def _floats(self) -> list[Tensor]:
+        """The floating inputs and right outputs."""
+        outputs = [Tensor("float64", each) for each in self.reference.outputs]
+        return [each for each in (*self.case.tensors.values(), *outputs) if each.data.dtype.kind == "f"]
 
     def _overflows_float16(self) -> bool:
         """Whether an intermediate does, for inputs and a result that are well within its range."""

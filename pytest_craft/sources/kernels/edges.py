@@ -19,7 +19,6 @@ from pytest_craft.sources.kernels.reach import Reach
 from pytest_craft.sources.sizes import HUGE, LONG, MEDIUM
 from pytest_craft.strategies import numbers
 from pytest_craft.strategies.domains import conform
-from pytest_craft.strategies.layout import Layout
 from pytest_craft.strategies.patterns import Indices, Mask, Patterned
 from pytest_craft.strategies.sampler import Sampler
 from pytest_craft.strategies.usages import in_view
@@ -30,8 +29,8 @@ from pytest_craft.strategies.validity import layout_of
 _SCALES = ((1e-3, 0), (0.05, 0), (8, 0), (300, 0), (1, -200), (1, 1000))
 #: Whole blocks, and one element more or less.
 _AROUND_BLOCKS = (15, 16, 17, 32, 33, 64, 65, 127, 128, 129, 256)
-#: Padding that covers whole blocks, and the share of an axis that is left.
-_PADDING = 0.8
+#: The positions that padding leaves.
+_UNMASKED = 3
 _SPIKE = 120
 _MAX_SWEPT = 200
 #: Pairs of axes that grow together.
@@ -47,18 +46,17 @@ class KernelEdges:
         self.is_first = dtype == op.dtypes[0]
         self.letters = [*op.letters, *[BATCH] * any(op.shapes.batch_ranks)]
 
-    def _layout(self, lengths: dict[str, int], sizes: tuple[int, int] = (2, 4)) -> Layout | None:
-        wanted: dict[str, Any] = dict(lengths)
-        if BATCH in wanted:
-            wanted[BATCH] = (wanted[BATCH],)
-        elif lengths:
-            wanted[BATCH] = ()
-        return self.sampler.layout(wanted, sizes=sizes)
-
     def _cases(self, lengths: dict[str, int], flavour: str = "normal", grad: bool = True) -> Iterator[Case]:
-        """One, or none if no layout has these lengths."""
-        is_long = max(lengths.values(), default=0) > MEDIUM or len(lengths) > 1
-        layout = self._layout(lengths, (2, 2 if is_long else 3) if lengths else (2, 5))
+        """One, or none if no layout has these lengths. Beside a dear axis only the innermost is longer than 1."""
+        wanted: dict[str, Any] = dict(lengths)
+        longest = max(lengths.values(), default=0)
+        if lengths and self.reach.is_dear(list(lengths), longest - len(lengths)):
+            innermost = [each for size in self.op.shapes.axes[self.op.lead][-1:] for each in size.letters]
+            wanted = dict.fromkeys(self.op.letters, 1) | dict.fromkeys(innermost, 2) | wanted
+        if lengths:
+            wanted[BATCH] = (lengths[BATCH],) if BATCH in lengths else ()
+        most = 2 if longest > MEDIUM or len(lengths) > 1 else 3
+        layout = self.sampler.layout(wanted, sizes=(2, most if lengths else 5))
         if layout is not None:
             yield self.sampler.case(layout, flavour=flavour, grad=grad)
 
@@ -145,7 +143,7 @@ class KernelEdges:
             if length < medium:
                 yield from self._cases({letter: length})
         yield from self._watched({letter: min(medium, 131)})
-        for case in self._cases({letter: min(medium, MEDIUM)}):
+        for case in self._cases({letter: min(medium, 131) if self.reach.is_dear([letter], medium) else medium}):
             yield from self._padded(case)
 
     def _padded(self, case: Case) -> Iterator[Case]:
@@ -155,12 +153,20 @@ class KernelEdges:
             if longest not in tensor.shape:
                 continue
             along = np.arange(longest).reshape([-1] + [1] * tensor.shape[::-1].index(longest))
-            ends = (along < _PADDING * longest, along >= (1 - _PADDING) * longest)
+            ends = (along < longest - _UNMASKED, along >= _UNMASKED)
             for fill, end in itertools.product(self._fills(case, name), ends):
                 base = ~np.full(tensor.shape, fill) if tensor.dtype == "bool" else tensor.data
-                yield self._with(case, {name: np.where(end, fill, base)})
+                yield self._with(
+                    case, {name: np.where(end, fill, base)} | self._pointing(case, np.argmin(end), longest)
+                )
             for place in (0, longest - 1) if name in self._data(case) else ():
                 yield self._with(case, {name: np.where(along == place, _SPIKE, tensor.data)})
+
+    def _pointing(self, case: Case, place: np.intp, length: int) -> dict[str, Array]:
+        """Indices into an axis of this length that all point to one place."""
+        layout = layout_of(self.op, case.args)
+        names = [name for name in case.tensors if layout[name].bound == length]
+        return {name: np.where(case.tensors[name].data < 0, case.tensors[name].data, place) for name in names}
 
     def _fills(self, case: Case, name: str) -> Sequence[float]:
         """The values by which a tensor hides a position."""
@@ -175,14 +181,14 @@ class KernelEdges:
 
     def _long(self, letter: str, medium: int) -> Iterator[Case]:
         """Terms of one sign, and equal ones above all, stall a narrow accumulator."""
-        if self.dtype == "float64" and not self.is_first:
-            return
         long = self.reach.of([letter], LONG)
         if self.dtype in dtypes.HALVES:
             for case in self._cases({letter: long}, "positive", self.reach.has_gradient([letter], long)):
                 yield case
                 equal = {name: np.full(case.tensors[name].shape, 1.1) for name in self._data(case)}
                 yield self._with(case.without_gradients(), equal)
+        elif not self.is_first:
+            return
         elif long > medium:
             yield from self._cases({letter: long}, grad=self.reach.has_gradient([letter], long))
         longest = self.reach.of([letter], self.reach.limits.length if self.reach.is_deep else HUGE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +13,8 @@ import numpy as np
 
 from pytest_craft.catalog.expr import Expr
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.oracle.arithmetic.array import Traced, lifted, traced_in
-from pytest_craft.oracle.arithmetic.run import Rounding, Run
+from pytest_craft.oracle.arithmetic.array import Traced, lifted, plain, result, traced_in
+from pytest_craft.oracle.arithmetic.run import Rounding, Run, magnitude
 from pytest_craft.oracle.reference import Values, evaluate, holds, widen
 from pytest_craft.program import dtypes
 from pytest_craft.runner.adapters.common import flatten
@@ -21,6 +22,8 @@ from pytest_craft.runner.target import Target
 
 #: Values that are fewer than this many `eps` apart may be ranked either way.
 _TIED = 8
+#: Their references subtract the maximum first, and so lose less than the usual kernel does.
+_LESS_A_LOGSUMEXP = ("log_softmax", "cross_entropy", "soft_cross_entropy")
 
 
 @dataclass(frozen=True)
@@ -126,8 +129,10 @@ class Program:
                 else:
                     assert call.op.reference is not None
                     results = flatten(compute(call.op.reference, arguments))
-            for (name, dtype), result in zip(call.outputs, results, strict=True):
-                named[name] = _held(result, dtype)
+            if run and call.op.name in _LESS_A_LOGSUMEXP and isinstance(results[0], Traced):
+                results = [_less_a_logsumexp(arguments["x"], results[0])]
+            for (name, dtype), value in zip(call.outputs, results, strict=True):
+                named[name] = _held(value, dtype)
             yield call, arguments
 
 
@@ -154,10 +159,21 @@ def _as_float(x: Any, is_rounded: bool) -> Any:
     return x if x.dtype.kind == "f" else x.real.astype(np.float64)
 
 
-def _held(result: Any, dtype: str) -> Any:
-    if isinstance(result, Traced):
-        return result
-    data = np.asarray(result)
+def _less_a_logsumexp(x: Any, y: Traced) -> Traced:
+    """A kernel that forms `logsumexp(x)` and subtracts it rounds at the size of `x`, however small the difference."""
+
+    def size() -> float:
+        terms = math.sqrt(x.shape[0]) if not y.ndim else 1
+        share = y.run.rounding.accumulator_unit / y.run.rounding.unit
+        return float(share * terms * magnitude(plain(x)).max(initial=0))
+
+    return result(y.run, y.run.textbook(y.data, size), (y, Traced.detached))
+
+
+def _held(value: Any, dtype: str) -> Any:
+    if isinstance(value, Traced):
+        return value
+    data = np.asarray(value)
     if not dtypes.is_inexact(dtype):
         return data.astype(dtype)
     return data.astype(np.result_type(data.dtype, np.float64))

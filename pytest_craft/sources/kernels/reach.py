@@ -21,6 +21,8 @@ _LIMITS = {
 #: An interpreter or a Python loop may take longer than this for one call. The axis then grows no further.
 _SLOW_SECONDS = 0.4
 _TIMED_GROWTH = 4
+#: A case that costs more than one part in this many of the limit is dear.
+_DEAR_SHARE = 32
 
 
 class Reach(Sizes):
@@ -32,6 +34,7 @@ class Reach(Sizes):
         super().__init__(op, effort)
         self.limits, self.timed = _LIMITS[effort], timed
         self.seconds = _SLOW_SECONDS * (10 if self.is_deep else 1)
+        self.dear = self.limits.memory // _DEAR_SHARE
         #: The letters that time has cut short, each with the length that it reached.
         self.cut: dict[str, int] = {}
         self._quick: dict[Stretch, int] = {}
@@ -46,6 +49,11 @@ class Reach(Sizes):
 
     def has_gradient(self, letters: Sequence[str], length: int) -> bool:
         return self._costs[Stretch(tuple(letters))][length] <= self.limits.gradient_memory
+
+    def is_dear(self, letters: Sequence[str], length: int) -> bool:
+        """Whether the other axes are better kept as short as they can be."""
+        costs = self._costs.get(Stretch(tuple(letters)), {})
+        return costs.get(min((each for each in costs if each >= length - 4), default=0), 0) > self.dear
 
     def _is_quick(self, stretch: Stretch, length: int) -> bool:
         name = " and ".join(stretch.letters).replace(BATCH, "the batch")

@@ -11,7 +11,7 @@ from pytest_craft.engine.options import Options
 from pytest_craft.engine.search import Batch, Search
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.oracle.verdict import Fault
-from pytest_craft.program import codec
+from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.sources.kernels.definition import KernelDefinition
 from pytest_craft.sources.kernels.edges import KernelEdges
@@ -95,7 +95,8 @@ class KernelSource(OperatorSource):
         op = study.operator()
         search.tally.operators = {op.name: op}
         super().__init__(search, KernelPlan(op, search.options, study))
-        self.study = study
+        assert isinstance(op.reference, KernelDefinition)
+        self.study, self.definition = study, op.reference
         self.examiner.causes = KernelCauses(self.examiner.matcher, self.examiner.trial, self.plan.answers)
         self.step = min(1 + self.plan.smallest.size // _SMALL, _MAX_STEP)
 
@@ -115,11 +116,10 @@ class KernelSource(OperatorSource):
 
     def _valid(self, cases: Iterable[Case]) -> list[Case]:
         """As the kernel requires them, and without those that the definition rejects."""
-        assert isinstance(self.op.reference, KernelDefinition)
         valid, result = [], self.search.result
         for case in filter(self._is_allowed, map(self._laid_out, cases)):
             try:
-                self.op.reference.program(case)
+                self.definition.program(case)
                 self.op.runs.result_dtypes(case)
             except NoReferenceError as error:
                 result.cases += 1
@@ -129,9 +129,14 @@ class KernelSource(OperatorSource):
         return valid
 
     def _laid_out(self, case: Case) -> Case:
-        tensors = case.tensors
-        required = {name: replace(tensors[name], view=view) for name, view in self.op.views.items() if name in tensors}
-        return case.with_args(required) if required else case
+        """In the views that the kernel requires. If it may convert float64, with values that survive that."""
+        changes = {}
+        for name, tensor in case.tensors.items():
+            if name in self.op.views:
+                changes[name] = tensor = replace(tensor, view=self.op.views[name])
+            if tensor.dtype == "float64" and self.definition.finest == "float32":
+                changes[name] = dtypes.make(dtypes.make(tensor.data, "float32").data, "float64", tensor.view)
+        return case.with_args(changes) if changes else case
 
     def _is_allowed(self, case: Case) -> bool:
         """Nothing can be written to a tensor whose elements share their memory."""
@@ -148,5 +153,5 @@ class KernelSource(OperatorSource):
         for note in result.notes:
             if note.verdict == "unsupported":
                 remarks.append(note.detail)
-        result.details["kernel"] = details = summary(self.op, self.study.contents, remarks)
+        result.details["kernel"] = details = summary(self.op, self.study.contents, self.definition.finest, remarks)
         result.lines += [f"{result.id}: {details['cases']}", *(f"  {line}" for line in details["remarks"])]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pytest_craft.catalog.schema import Convention, Operator, Param
+from pytest_craft.catalog.schema import Operator, Param
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.program import codec, dtypes, views
@@ -37,7 +37,6 @@ _DESCRIBE = "pytest_craft.tracing.capture.kernel:describe"
 _MAX_MESSAGE = 400
 #: Probes of sizes go a little past the largest tensor of a case.
 _MAX_PROBED = 4 * codec.MAX_ELEMENTS
-_NARROW = "In float64, which no example has, the kernel has only the precision or the range of float32."
 
 
 class Study:
@@ -288,18 +287,14 @@ class Study:
         digests = {Case.call(self.source.name, row).digest for row in self.examples.rows}
         overwrites_cotangent = requirements.COTANGENT in self.requires.overwrites
         refusals = Refusals(self.kernel, lead, shown, digests, overwrites_cotangent)
-        conventions = []
-        if "float64" not in shown:
-            when = f'dtypes["{lead}"] == "float64"'
-            conventions.append(Convention.model_validate({"when": when, "computes_in": "float32", "fact": _NARROW}))
+        is_wide = any(dtypes.real_part(each) == "float64" for each in (*shown, *(self.requires.dtypes or ())))
         outputs = enumerate(self.expected.outputs or ())
         fields: dict[str, Any] = {
             "bindings": self.kernel.op.bindings,
             "preludes": self.kernel.preludes,
             "params": params,
             "sizes": {letter: [0, "3+"] for letter in shapes.slacks},
-            "reference": KernelDefinition.of(runs, refusals, is_traced),
-            "conventions": conventions,
+            "reference": KernelDefinition.of(runs, refusals, is_traced, "float64" if is_wide else "float32"),
             "label": self.source.label,
             "first": lead,
             "example_dtypes": shown,

@@ -9,7 +9,9 @@ from pytest_craft.sources.kernels.contents import Contents
 from pytest_craft.sources.kernels.operator import KernelOperator
 
 
-def summary(op: KernelOperator, contents: Mapping[str, Contents], remarks: Sequence[str]) -> dict[str, Any]:
+def summary(
+    op: KernelOperator, contents: Mapping[str, Contents], finest: str, remarks: Sequence[str]
+) -> dict[str, Any]:
     arguments = []
     for name, param in op.params.items():
         if name in op.tensors:
@@ -19,7 +21,10 @@ def summary(op: KernelOperator, contents: Mapping[str, Contents], remarks: Seque
         else:
             arguments.append(f"{name} = {' or '.join(map(repr, param.choice or ()))}")
     wrt = [name for name, param in op.tensors.items() if param.grad]
-    parts = [", ".join(arguments), ", ".join(op.dtypes), f"gradients of {', '.join(wrt)}" if wrt else "no gradients"]
+    names = ", ".join(op.dtypes)
+    if finest == "float32":
+        names = names.replace("float64", "float64 (to float32's precision)")
+    parts = [", ".join(arguments), names, f"gradients of {', '.join(wrt)}" if wrt else "no gradients"]
     if op.derivatives:
         parts.append(" and ".join("forward mode" if mode == "forward" else "second order" for mode in op.derivatives))
     limits = [f"{letter} is {each.describe()}" for letter, each in op.shapes.lengths.items() if each.describe()]
