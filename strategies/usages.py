@@ -23,7 +23,7 @@ from pytest_craft.strategies.layout import Choose, Layout, Shape, Slot, simplest
 from pytest_craft.strategies.sampler import Sampler, operands
 from pytest_craft.strategies.validity import violation
 
-_VIEWS = tuple(views.NAMED)
+_VIEWS = views.DRAWN
 #: A tangent is stored as its tensor is, so that must have a place for each element.
 _WRITABLE = tuple(view for view in _VIEWS if view != "expanded")
 #: Channels come last from rank 3 on, and a row of 19 has a vector and a tail.

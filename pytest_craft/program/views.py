@@ -18,7 +18,10 @@ NAMED = {
     "rows": "a slice of wider rows",
     "expanded": "expanded (stride 0)",
     "offset": "at an offset in its storage",
+    "heads": "stored with the two axes before its last swapped, as attention heads are",
 }
+#: Those that every operator meets. A kernel meets all.
+DRAWN = tuple(view for view in NAMED if view != "heads")
 _EXPLICIT = re.compile(r"strides( \d+)*")
 #: Odd, so that neither a row nor the first element stays aligned.
 _GAP = 3
@@ -59,6 +62,8 @@ def geometry(view: str, data: Array) -> tuple[list[int], int]:
         shape[-1] += _GAP
     elif view == "transposed":
         order[-2:] = order[:-3:-1]
+    elif view == "heads":
+        order[-3:-1] = order[-3:-1][::-1]
     elif view == "permuted":
         order.reverse()
     elif view == "channels_last":

@@ -69,10 +69,14 @@ def check_operator(
         for side in pair.sides:
             engine.pool[side].replace()
         result = attempt()
+    fail_if_unconfirmed(result)
+    return result
+
+
+def fail_if_unconfirmed(result: ItemResult) -> None:
     if _depends_on_history(result) and result.outcome == "passed":
         cause = "many results depend on earlier calls in a way that could not be traced, so little was compared"
         result.outcome, result.message = "error", cause
-    return result
 
 
 @contextlib.contextmanager

@@ -343,8 +343,7 @@ class Sizes:
             if memory > _GRADIENT * self.limits.gradient_memory:
                 case = case.without_gradients()
         if self.op.lead and sampler.anything(0, 2) == 0:
-            names = tuple(views.NAMED)
-            case = in_view(self.op, case, self.op.lead, names[sampler.anything(0, len(names) - 1)])
+            case = in_view(self.op, case, self.op.lead, views.DRAWN[sampler.anything(0, len(views.DRAWN) - 1)])
         if not stretch.fits(case, length):
             return None
         return replace(case, sample=stretch.sample)

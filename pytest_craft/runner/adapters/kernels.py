@@ -69,7 +69,10 @@ def called_twice(adapter: Any, kernel: Function, /, *args: Any, **kwargs: Any) -
         values, dtype = adapter.to_numpy(x)
         if "float" not in dtype:
             return adapter.tensor(values.copy(), dtype)
-        return adapter.tensor(np.array(values * -0.5, values.dtype), dtype)
+        y = adapter.tensor(np.array(values * -0.5, values.dtype), dtype)
+        if getattr(x, "requires_grad", False):
+            y.requires_grad = True
+        return y
 
     others, other_kwargs = with_tensors_changed(adapter, (args, kwargs), other)
     copies = [y * 1 if "float" in str(y.dtype).lower() else y for y in watched(adapter, kernel, *args, **kwargs)]

@@ -60,7 +60,9 @@ def on_runtime(model: bytes | str, mode: str) -> Function:
     try:
         session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
-        raise LoadError(re.sub(r"^\[ONNXRuntimeError\] : \d+ : |Load model from .*? failed:", "", str(error))) from error
+        raise LoadError(
+            re.sub(r"^\[ONNXRuntimeError\] : \d+ : |Load model from .*? failed:", "", str(error))
+        ) from error
 
     def run(inputs: dict[str, Any]) -> list[Any]:
         feed = {}

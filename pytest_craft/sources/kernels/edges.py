@@ -55,6 +55,8 @@ class KernelEdges:
             wanted = dict.fromkeys(self.op.letters, 1) | dict.fromkeys(innermost, 2) | wanted
         if lengths:
             wanted[BATCH] = (lengths[BATCH],) if BATCH in lengths else ()
+        else:
+            wanted[BATCH] = (2,) * self.sampler.rng.choice(self.op.shapes.batch_ranks or [0])
         most = 2 if longest > MEDIUM or len(lengths) > 1 else 3
         layout = self.sampler.layout(wanted, sizes=(2, most if lengths else 5))
         if layout is not None:
@@ -75,6 +77,7 @@ class KernelEdges:
         yield from self._scaled()
         yield from self._swept()
         yield from self._watched({})
+        yield from self._viewed()
         for letter in self.op.shapes.lengths if self.is_first else ():
             yield from self._cases({letter: 0})
             yield from self._cases({letter: 1})
@@ -99,6 +102,18 @@ class KernelEdges:
                 yield self._with(
                     case, {name: np.resize(self.sampler.rng.permutation(values), case.tensors[name].shape)}
                 )
+
+    def _viewed(self) -> Iterator[Case]:
+        """A kernel has code of its own for each tensor's strides, and for those of the cotangent."""
+        for view in views.NAMED if self.is_first else ():
+            for case in self._cases({}):
+                together = case
+                for name in case.tensors:
+                    yield in_view(self.op, case, name, view)
+                    together = in_view(self.op, together, name, view)
+                yield together
+                if case.wrt:
+                    yield case.used(Usage(cotangent=view))
 
     def _watched(self, lengths: dict[str, int]) -> Iterator[Case]:
         for case in self._cases(lengths):
@@ -157,16 +172,20 @@ class KernelEdges:
             for fill, end in itertools.product(self._fills(case, name), ends):
                 base = ~np.full(tensor.shape, fill) if tensor.dtype == "bool" else tensor.data
                 yield self._with(
-                    case, {name: np.where(end, fill, base)} | self._pointing(case, np.argmin(end), longest)
+                    case, {name: np.where(end, fill, base)} | self._pointing(case, int(np.argmin(end)), longest)
                 )
             for place in (0, longest - 1) if name in self._data(case) else ():
                 yield self._with(case, {name: np.where(along == place, _SPIKE, tensor.data)})
 
-    def _pointing(self, case: Case, place: np.intp, length: int) -> dict[str, Array]:
-        """Indices into an axis of this length that all point to one place."""
+    def _pointing(self, case: Case, place: int, length: int) -> dict[str, Array]:
+        """Indices into an axis of this length that point to one place. Sentinels after the first element stay."""
         layout = layout_of(self.op, case.args)
-        names = [name for name in case.tensors if layout[name].bound == length]
-        return {name: np.where(case.tensors[name].data < 0, case.tensors[name].data, place) for name in names}
+        found = {}
+        for name, tensor in case.tensors.items():
+            if layout[name].bound == length:
+                found[name] = np.where(tensor.data < 0, tensor.data, place)
+                found[name].flat[:1] = place
+        return found
 
     def _fills(self, case: Case, name: str) -> Sequence[float]:
         """The values by which a tensor hides a position."""
@@ -193,4 +212,5 @@ class KernelEdges:
             yield from self._cases({letter: long}, grad=self.reach.has_gradient([letter], long))
         longest = self.reach.of([letter], self.reach.limits.length if self.reach.is_deep else HUGE)
         if longest > long and self.dtype != "bfloat16":
-            yield from self._cases({letter: longest}, grad=False)
+            for case in self._cases({letter: longest}, grad=self.is_first and not self.reach.is_deep):
+                yield self._with(case, self._pointing(case, longest - 1, longest))

@@ -19,7 +19,7 @@ from pytest_craft.sources.kernels.operator import KernelOperator
 from pytest_craft.sources.kernels.reach import Reach
 from pytest_craft.sources.kernels.study import Study
 from pytest_craft.sources.kernels.summary import summary
-from pytest_craft.sources.operators import OperatorSource
+from pytest_craft.sources.operators import OperatorSource, fail_if_unconfirmed
 from pytest_craft.sources.plan import Plan
 from pytest_craft.sources.sizes import MEDIUM
 from pytest_craft.strategies.edges import edge_cases
@@ -151,7 +151,8 @@ class KernelSource(OperatorSource):
         for letters, length in self.plan.reach.cut.items():
             remarks.append(f"its calls take too long for {letters} to grow past {max(length, MEDIUM):,}")
         for note in result.notes:
-            if note.verdict == "unsupported":
+            if note.verdict in ("unsupported", "unconfirmed", "invalid"):
                 remarks.append(note.detail)
+        fail_if_unconfirmed(result)
         result.details["kernel"] = details = summary(self.op, self.study.contents, self.definition.finest, remarks)
         result.lines += [f"{result.id}: {details['cases']}", *(f"  {line}" for line in details["remarks"])]
