@@ -29,8 +29,10 @@ def coverage_lines(results: Sequence[ItemResult]) -> Iterator[str]:
     new: set[tuple[str, str, str]] = set()
     for result in results:
         for finding in result.findings:
-            if not finding.known:
-                new.update((finding.side, result.operator, dtype) for dtype in finding.seen_in)
+            if finding.known:
+                continue
+            for dtype in finding.seen_in:
+                new.add((finding.side, result.operator, dtype))
     for target, operators in sorted(coverage_of(results).items()):
         counts: Counter[str] = Counter()
         for operator, states in operators.items():
@@ -51,16 +53,19 @@ def causes(findings: Iterable[Finding]) -> list[tuple[str, str, list[Finding]]]:
     for finding in findings:
         for kernel in finding.kernels:
             grouped[finding.side, kernel].append(finding)
-    rows = [(side, kernel, own) for (side, kernel), own in sorted(grouped.items())]
+    rows = []
+    for (side, kernel), own in sorted(grouped.items()):
+        rows.append((side, kernel, own))
     return sorted(rows, key=lambda row: -len(row[2]))
 
 
 def idle(results: Sequence[ItemResult]) -> list[str]:
     """The backends that gave results, and had a part in none."""
     through: Counter[str] = Counter()
+    blamed = set()
     for result in results:
         through.update(result.through)
         for finding in result.findings:
-            through[finding.side] += finding.backend and not finding.known
-    hooked = {name for result in results for name in result.through}
-    return sorted(name for name in hooked if not through[name])
+            if not finding.known:
+                blamed.add(finding.side)
+    return sorted(name for name, count in through.items() if not count and name not in blamed)
