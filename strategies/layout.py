@@ -56,7 +56,7 @@ def simplest(low: int, high: int) -> int:
 
 def suits_every_binding(op: Operator, layout: Layout) -> bool:
     """Whether no binding's `when` excludes the layout. A condition on values cannot be told yet."""
-    for binding in op.bindings.values():
+    for binding in op.all_bindings.values():
         with contextlib.suppress(Exception):
             if binding.when and not binding.when.evaluate(layout):
                 return False

@@ -73,7 +73,7 @@ def _batch(op: Operator, dtypes: Sequence[str], size: int, choose: Choose) -> li
 
     layout = None
     # Half of the layouts try to keep to what every binding can express, or a narrow one would see few cases.
-    attempts = (_ATTEMPTS, 1)[choose(0, 1)] if any(each.when for each in op.bindings.values()) else 1
+    attempts = (_ATTEMPTS, 1)[choose(0, 1)] if any(each.when for each in op.all_bindings.values()) else 1
     for attempt in range(attempts):
         wanted = op.omitted() if attempt >= _ATTEMPTS // 2 else None  # Most bindings take the defaults.
         with contextlib.suppress(InfeasibleError):

@@ -1,10 +1,12 @@
-"""What an entry of a file with `extends` makes of the operator that it adds to."""
+"""What a file with `extends` makes of the operators that it adds to, and which options a target's binding takes."""
 
 from __future__ import annotations
 
+from pytest_craft.catalog import expr
 from pytest_craft.catalog.keys import Targets, find_key
-from pytest_craft.catalog.schema import as_list
+from pytest_craft.catalog.schema import Operator, as_list
 from pytest_craft.catalog.yamlio import Table
+from pytest_craft.program.source import literal
 
 _LISTS = ("imports", "examples", "conventions")
 
@@ -37,6 +39,27 @@ def _extended_forms(base: Table, addition: Table, targets: Targets) -> Table:
             form = extended(base[name], form, targets)
         forms[name] = form
     return forms
+
+
+def at_defaults_where_unused(op: Operator) -> Operator:
+    """A target's binding that leaves out an option says nothing of its other values, so it is not given them."""
+    bindings = {}
+    for key, binding in op.target_bindings.items():
+        used = binding.call.names | (binding.when.names if binding.when else set())
+        conditions = []
+        for name, param in op.params.items():
+            if name in used or param.value or not (param.has_default or param.optional):
+                continue
+            if param.default is None:
+                conditions.append(f"{name} is None")
+            else:
+                conditions.append(f"{name} == {literal(param.default)}")
+        if conditions and binding.when:
+            conditions.append(f"({binding.when.text})")
+        if conditions:
+            binding = binding.model_copy(update={"when": expr.parse(" and ".join(conditions))})
+        bindings[key] = binding
+    return op.model_copy(update={"target_bindings": bindings})
 
 
 def only_binds_targets(addition: Table, targets: Targets) -> bool:

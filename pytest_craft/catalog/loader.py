@@ -16,7 +16,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from pytest_craft.catalog import checks, yamlio
-from pytest_craft.catalog.extension import extended, only_binds_targets
+from pytest_craft.catalog.extension import at_defaults_where_unused, extended, only_binds_targets
 from pytest_craft.catalog.keys import Key, Targets, find_key, key_names
 from pytest_craft.catalog.literals import as_chosen, with_python_literals
 from pytest_craft.catalog.problems import first_problem, keys_of
@@ -323,6 +323,8 @@ def build_operator(
     op = with_python_literals(op)
     for keys, cause in checks.problems(op, targets):
         raise error(keys, cause)
+    if op.target_bindings:
+        op = at_defaults_where_unused(op)
     if needs_binding and not op.all_bindings:
         raise error((), f"there is no binding. Add one under any of {', '.join(frameworks())}")
     if "elementwise" not in fields and _is_ufunc_call(op):

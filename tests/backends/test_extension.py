@@ -68,6 +68,15 @@ def test_files_add_up_and_each_error_names_its_own(load):
     assert "math.yaml:7" in str(operators["neg"].error("", "pt"))
 
 
+def test_a_binding_that_leaves_out_an_option_is_given_only_its_default(load):
+    params = "{x: {tensor: float}, scale: {choice: [1, 2], default: 1}, bias: {tensor: float, optional: true}}"
+    bindings = "pt: x\n    mine: {call: x, when: x.ndim > 0}\n    theirs: x * scale + bias"
+    body = f"  new:\n    params: {params}\n    {bindings}"
+    op = load(body).operators["new"]
+    assert op.binding(MINE).when.text == "scale == 1 and bias is None and (x.ndim > 0)"
+    assert (op.binding("theirs").when, op.binding("pt").when) == (None, None)
+
+
 def test_another_key_replaces_the_catalogues(load):
     neg = load("  neg: {torch: -x, grad: false}").operators["neg"]
     assert (neg.bindings["pt"].call.text, neg.grad, neg.shipped, neg.api("tf")) == ("-x", False, False, "tf.negative")

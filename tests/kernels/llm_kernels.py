@@ -245,7 +245,10 @@ def gated(variant):
 
     def save(ctx, inputs, output):
         if variant == "shared_workspace":
-            inputs = [workspace.setdefault((n, x.shape, x.dtype), x.detach().clone()) for n, x in enumerate(inputs)], inputs
+            inputs = (
+                [workspace.setdefault((n, x.shape, x.dtype), x.detach().clone()) for n, x in enumerate(inputs)],
+                inputs,
+            )
             inputs = [kept.copy_(x.detach()) for kept, x in zip(*inputs, strict=True)]
         ctx.inputs = inputs
 

@@ -72,6 +72,19 @@ def graph(count, fault, scope="block"):
     return {"nodes": nodes, "faults": [f"v{fault}"]}
 
 
+def test_a_backends_coverage_is_filtered_and_leads_to_its_findings(page, saved, item, finding):
+    wrong = item("negate", finding(backend=True, kernels=[HOSTILE]), coverage={"bad": {"float32": "wrong"}})
+    right = item("abs", coverage={"bad": {"float32": "right", "int32": "unsupported"}})
+    page.open(saved("out", wrong, right), "#backends")
+    assert page.texts(".coverage a") == ["right", "unsupported", "wrong"]
+    page.choose("state", "wrong")
+    assert page.texts(".coverage tbody th") == ["negate"]
+    assert page.texts("summary") == [f"{HOSTILE}: 1 finding"]
+    page.click("summary")
+    page.click("details .entry")
+    assert page.texts(".details h2") == ["defect (high) in fake.negate, backend bad on fake 1.2.0"]
+
+
 def test_a_full_size_matrix_is_searched_and_filtered(page, saved, item, finding):
     pairs = [
         (source, target) for source in ("a", "b", "c", "bad") for target in ("a", "b", "c", "bad") if source != target
