@@ -211,7 +211,7 @@ def test_the_reference_alone_is_no_pair():
 def test_every_usage_case_is_valid(name, operators):
     op = operators[name]
     cases = [case for dtype in op.dtypes for case in usage_cases(op, dtype)]
-    assert {case.tensors[op.lead].view for case in cases} >= set(views.NAMED) - {"expanded"}
+    assert {case.tensors[op.lead].view for case in cases} >= set(views.DRAWN) - {"expanded"}
     assert all(is_valid(op, case) for case in cases)
 
 

@@ -37,6 +37,8 @@ _BASIC = {np.add, np.subtract, np.multiply, np.divide, np.square, np.sqrt, np.re
 _SIGNS = {np.add: (1, 1), np.subtract: (1, -1), np.negative: (-1,), np.positive: (1,), np.conjugate: (1,)}
 #: The error of a library's elementary functions and of its special functions, in ulps.
 _ELEMENTARY_ULPS, _SPECIAL_ULPS = 2, 8
+#: A gradient is allowed several roundings of its terms. An exponent is rounded only once or twice.
+_ROUNDINGS_OF_TERMS = 8
 
 
 def _ulps(ufunc: np.ufunc, data: Array) -> float:
@@ -105,7 +107,20 @@ def apply(ufunc: np.ufunc, *inputs: Any, **kwargs: Any) -> Any:
         made.subtracted = operands[1]
     elif ufunc is np.exp:
         made.shift = inputs[0].subtracted
+        if run.mode is Mode.TERMS and made.shift is not None:
+            return _recomputed(made)
     return made
+
+
+def _recomputed(weights: Traced) -> Traced:
+    """A backward pass may take a softmax's weights from `exp(x - logsumexp)`, with that one's rounding in them."""
+    run = weights.run
+    growth = 1 + np.abs(weights.shift) * run.rounding.accumulator_unit / run.rounding.unit / _ROUNDINGS_OF_TERMS
+
+    def pullback(g: Traced) -> Traced:
+        return Traced(g.data * growth, run)
+
+    return result(run, weights.data, (weights, pullback))
 
 
 class _Call:

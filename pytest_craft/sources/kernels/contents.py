@@ -52,6 +52,10 @@ class Contents:
     pattern: Pattern | None = None
     bound: Bound | None = None
 
+    @property
+    def is_structured(self) -> bool:
+        return bool(self.pattern or self.keys.get("structure"))
+
     def param(self, **keys: Any) -> Param:
         keys |= self.keys
         if self.bound:
@@ -172,6 +176,8 @@ class _Reader:
         ordinary = self.values[self.values >= 0]
         sentinels = set(self.values[self.values < 0].tolist())
         within = Contents({"range": (int(self.values[0]), int(self.values[-1]))})
+        if self.tensor.dtype in ("int8", "uint8") and int(self.values[-1]) - int(self.values[0]) > 128:
+            return Contents()
         if len(sentinels) > 1 or not ordinary.size or self.tensor.dtype in ("int8", "uint8"):
             return within
         options = {value for row in self.examples.rows for value in row.values() if type(value) is int and value < 0}

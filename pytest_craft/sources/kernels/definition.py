@@ -72,6 +72,8 @@ class KernelJudge(Judge):
         self.expectation = KernelExpectation(self.reference, thorough, is_traced=self.program is not None)
         #: Whether an infinite input leads to a NaN that the definition then drops.
         self.is_near_nan = False
+        #: The trace, also where it is not the reference.
+        self.trace = self.program
 
     def precision(self, *output_dtypes: str) -> str:
         """No finer than any dtype that the definition itself rounds to."""
@@ -96,7 +98,7 @@ class KernelJudge(Judge):
 
     def _untraced(self, is_near_nan: bool = False) -> KernelJudge:
         judge = KernelJudge(self.op, self.case, replace(self.definition, is_traced=False), self.thorough)
-        judge.is_near_nan = is_near_nan
+        judge.is_near_nan, judge.trace = is_near_nan, self.trace
         return judge
 
     def _has_nan_of_its_own(self) -> bool:
@@ -138,7 +140,7 @@ class KernelJudge(Judge):
         rest = excuses.without(fault, self._is_free(got, expected))
         if rest is None:
             return [unjudged]
-        if self.program and self.program.is_ambiguous(self.reference.values, fault.side):
+        if self.trace and self.trace.is_ambiguous(self.reference.values, fault.side):
             return [replace(unjudged, detail=AMBIGUOUS)]
         if self._own_defects.isdisjoint({"value", fault.check}):
             return [rest]

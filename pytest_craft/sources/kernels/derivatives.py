@@ -30,7 +30,10 @@ def derivatives_of(
     kernel: Callee,
     definition: Callee,
 ) -> Derivatives:
-    """The gradients that are declared or that the examples ask for. Without either, those that the kernel gives."""
+    """The gradients that are declared or that the examples ask for. Without either, those that the kernel gives.
+
+    The gradient of a tensor with a structure, such as symmetry, has several conventions, and must be asked for.
+    """
     floating = [name for name, each in examples.tensors.items() if dtypes.kind(each.dtype) == "float"]
     weights = list(examples.weights[0].values())
     is_stated = requires.gradients is not None or bool(examples.marked)
@@ -38,7 +41,7 @@ def derivatives_of(
     if requires.gradients is not None:
         wanted = requirements.named(requires.gradients, floating)
     elif not is_stated:
-        wanted = [name for name in floating if not contents[name].pattern]
+        wanted = [name for name in floating if not contents[name].is_structured]
     found, lacking = Derivatives(), []
     for name in wanted:
         args = laid_out(next(row for row in (examples.base, *examples.rows) if row[name]))

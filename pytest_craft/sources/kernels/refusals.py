@@ -53,8 +53,6 @@ class Refusals:
 
     def _unusual(self, case: Case, fault: Fault) -> str:
         """What about the call a kernel may refuse with any exception; empty if nothing is."""
-        if case.tensors[self.lead].dtype not in self.dtypes:
-            return "a dtype that no example has"
         if any(not each.data.size for each in case.tensors.values()):
             return "empty tensors"
         if any(each.view for each in case.tensors.values()):
@@ -63,4 +61,6 @@ class Refusals:
             return "a cotangent that is not contiguous"
         if fault.check in ("tangent", "second_order"):
             return "a higher derivative"
+        if case.tensors[self.lead].dtype not in self.dtypes:
+            return "some calls in a dtype that no example has"
         return "one tensor as two arguments" if case.usage.same else ""

@@ -48,7 +48,7 @@ class Runs:
                 self.reload()
         outcome = self._outcomes[case.digest]
         if outcome.outputs is None:
-            raise NoReferenceError(f"the definition rejects it: {' '.join(outcome.error.split())}")
+            raise NoReferenceError(f"the definition rejects some cases: {' '.join(outcome.error.split())}")
         return outcome
 
     def wide_outcome(self, case: Case, values: Mapping[str, Array] | None = None) -> Outcome:

@@ -153,6 +153,7 @@ class KernelSource(OperatorSource):
         for note in result.notes:
             if note.verdict in ("unsupported", "unconfirmed", "invalid"):
                 remarks.append(note.detail)
+        remarks = list({each.partition(":")[0]: each for each in reversed(remarks)}.values())[::-1]
         fail_if_unconfirmed(result)
         result.details["kernel"] = details = summary(self.op, self.study.contents, self.definition.finest, remarks)
         result.lines += [f"{result.id}: {details['cases']}", *(f"  {line}" for line in details["remarks"])]

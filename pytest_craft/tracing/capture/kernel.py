@@ -183,7 +183,7 @@ class _Tracer:
         outputs = [recorder.output(each) for each in results]
         for bridge in recorder.bridges:
             if bridge["varies"]:
-                return {"untraced": f"it calls {bridge['api']}, and {bridge['reason']}"}
+                return {"untraced": f"{bridge['api']} ({bridge['reason']})"}
         constants = {}
         for name, value in builder.tensors.items():
             if name in builder.unrounded:
