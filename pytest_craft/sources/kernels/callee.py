@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pytest_craft.catalog.schema import Binding, Operator, Param
+from pytest_craft.catalog.schema import Binding, Operator
 from pytest_craft.errors import UsageError
 from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.program import dtypes
@@ -40,8 +40,8 @@ class Callee:
             binding = Binding.model_validate({"call": examples.call(self.caller, function), "overwrites": written})
         except ValueError:
             raise UsageError("has too many arguments and weights. Check a part of it") from None
-        params: dict[str, Any] = dict.fromkeys(examples.base, Param(choice=[None]))
-        params |= dict.fromkeys(examples.tensors, Param(tensor=dtypes.NAMES))
+        params: dict[str, Any] = dict.fromkeys(examples.base, {"choice": [None]})
+        params |= dict.fromkeys(examples.tensors, {"tensor": dtypes.NAMES})
         place: dict[str, Any] = {"name": self.name, "family": "kernel", "path": "", "line": 0}
         self.op = Operator(**place, bindings={self.side.framework: binding}, params=params, preludes=self.preludes)
 

@@ -49,7 +49,7 @@ class Examples:
     @property
     def tensors(self) -> dict[str, Tensor]:
         """An example of each tensor parameter."""
-        found = {}
+        found: dict[str, Tensor] = {}
         for name in self.base:
             for row in (self.base, *self.rows):
                 if isinstance(row[name], Tensor):

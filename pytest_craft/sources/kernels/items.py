@@ -39,7 +39,7 @@ def packages() -> dict[str, str]:
 
 def tasks(options: Options, workers: int) -> list[Task]:
     pairs = parse_pairs([each for each in options.pair if each != "all"], options.named_targets)
-    found: dict[tuple[str, str], tuple[Sequence[str], str]] = {}
+    found: dict[tuple[str, str], tuple[list[str], str]] = {}
     for spec in options.kernel:
         module, pattern, folders = _parsed(spec, options)
         for function, target in _listed(spec, module, pattern, folders, pairs).items():

@@ -51,7 +51,7 @@ def named_definition(op: Operator, side: Target, examples: Examples) -> Named:
 def _partners(op: Operator, examples: Examples) -> dict[str, str]:
     """Each argument's parameter of the operator: its namesake, or else the next free one of its kind."""
     texts = examples.positional | examples.keywords
-    partners = {}
+    partners: dict[str, str] = {}
     for key, text in texts.items():
         is_tensor = any(isinstance(row.get(text), Tensor) for row in examples.rows)
         free = [name for name in op.params if name not in texts and name not in partners.values()]

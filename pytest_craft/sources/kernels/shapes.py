@@ -70,7 +70,9 @@ class Size:
         text = " * ".join([*factors, *self.letters])
         if self.factor.denominator != 1:
             text += f" // {self.factor.denominator}"
-        return " + ".join(filter(None, [text, self.offset and str(self.offset), self.slack]))  # type: ignore[arg-type]
+        for term in filter(None, (self.offset, self.slack)):
+            text += f" + {term}"
+        return text
 
 
 @dataclass

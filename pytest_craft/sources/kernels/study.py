@@ -258,7 +258,7 @@ class Study:
             if name in shapes.options:
                 params[name] = Param.model_validate({"value": shapes.options[name].text})
             elif name not in contents:
-                params[name] = Param(choice=self._choices(name))
+                params[name] = Param.model_validate({"choice": self._choices(name)})
             else:
                 keys: dict[str, Any] = {"tensor": [each.dtype for each in self.examples.all_of(name)]}
                 if name in alike:
