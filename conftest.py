@@ -4,7 +4,7 @@ import pytest
 
 pytest_plugins = ["pytester"]
 
-OPT_IN = ("gpu", "second_env", "mongo", "browser", "sshd", "install", "actionlint", "openvino")
+OPT_IN = ("gpu", "second_env", "mongo", "browser", "sshd", "install", "actionlint", "openvino", "triton")
 
 
 def pytest_addoption(parser):

@@ -95,6 +95,8 @@ def make_job(case: Case, op: Operator, side: Side) -> Job:
         job = job._replace(
             tensors=tensors, derivative=usage.derivative, cotangent=usage.cotangent, aliasing=usage.aliasing
         )
+    if op.preludes and spec.has_views and not usage.cotangent:
+        job = job._replace(cotangent="contiguous")  # So every backward pass of a kernel is watched for what it changes.
     if usage.derivative:
         job = job._replace(directions=directions(op, case))
     if not binding.grad:

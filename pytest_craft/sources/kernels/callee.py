@@ -40,8 +40,11 @@ class Callee:
             binding = Binding.model_validate({"call": examples.call(self.caller, function), "overwrites": written})
         except ValueError:
             raise UsageError("has too many arguments and weights. Check a part of it") from None
-        params: dict[str, Any] = dict.fromkeys(examples.base, {"choice": [None]})
-        params |= dict.fromkeys(examples.tensors, {"tensor": dtypes.NAMES})
+        params: dict[str, Any] = {}
+        for name in examples.base:
+            params[name] = {"choice": [None]}
+            if name in examples.tensors:
+                params[name] = {"tensor": dtypes.NAMES}
         place: dict[str, Any] = {"name": self.name, "family": "kernel", "path": "", "line": 0}
         self.op = Operator(**place, bindings={self.side.framework: binding}, params=params, preludes=self.preludes)
 

@@ -121,7 +121,6 @@ class KernelEdges:
             yield case.used(Usage(aliasing=True))
             if case.wrt:
                 yield case.used(Usage(watch=CALLED_TWICE))
-                yield case.used(Usage(cotangent="contiguous"))
             if self.is_first and not lengths:
                 for view in ("transposed", "rows"):
                     yield in_view(self.op, case, self.op.lead, view).used(Usage(watch=WITH_FAKES))

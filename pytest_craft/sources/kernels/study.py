@@ -54,6 +54,7 @@ class Study:
         prelude = self._write("kernel", source.kernel_prelude(runners[1].target.framework))
         self.kernel = Callee(source.name, runners[1], "watched", origin.KERNEL, [prelude])
         described = self._load()
+        self.is_interpreted: bool = described["is_interpreted"]
         self.examples = examples_of(described["examples"], described["parameters"])
         self.constraints = self._name_definition(described["operator"])
         self._take_weights(*described["weights"])
@@ -233,6 +234,8 @@ class Study:
             args |= {name: dtypes.make(args[name].data, dtype) for name in self._alike(lead) if args[name]}
             if dtype in shown:
                 taken.append(dtype)
+            elif dtype == "bfloat16" and self.is_interpreted:
+                self.remarks.append("Triton's interpreter cannot compute in bfloat16, so that is not tried")
             elif self.definition.call(_contiguous(args)).outputs is None:
                 self.remarks.append(f"the definition rejects {dtype}, so that is not tried")
             elif self.kernel.raises(outcome := self.kernel.call(self._laid_out(args))):

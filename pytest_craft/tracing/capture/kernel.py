@@ -6,6 +6,7 @@ import contextlib
 import gc
 import importlib
 import inspect
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -73,6 +74,7 @@ class _Describer:
             "operator": definition if isinstance(definition, str) else "",
             "parameters": self._parameters(definition) or self._parameters(kernel),
             "weights": [self._weights(kernel), self._weights(definition)],
+            "is_interpreted": "triton" in sys.modules and os.environ.get("TRITON_INTERPRET") == "1",
             "requires": _as_json(dict(*built[3:])),
         }
 
