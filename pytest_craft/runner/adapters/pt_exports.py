@@ -127,7 +127,7 @@ def as_traced(output: Any, node: Any) -> Any:
     traced = getattr(node, "meta", {}).get("val")
     is_pair = output.is_floating_point() and output.shape[-1:] == (2,)
     if isinstance(traced, torch.Tensor) and traced.is_complex() and is_pair:
-        return torch.view_as_complex(output)
+        return torch.complex(*output.unbind(-1))
     return output
 
 
