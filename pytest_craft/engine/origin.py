@@ -11,8 +11,10 @@ import numpy as np
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.trial import Memo, Trial
 from pytest_craft.errors import CraftError
+from pytest_craft.oracle import excuses
 from pytest_craft.oracle.verdict import DEATHS, Fault
 from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import Array
 from pytest_craft.runner.outcome import make_job
 
 #: The faults of the exporting side when its case is run at a stage.
@@ -83,26 +85,43 @@ def _compared(fault: Fault, others: Sequence[Fault]) -> Shown:
             return "invalid"
         if other.verdict in _NO_RESULT:
             return "nothing"
-        if _is_same_result(fault, other):
+        if _shared(fault, other).flat[0]:
             return "same"
         if other.verdict != "imprecise":
             shown = "other"
     return shown
 
 
-def _is_same_result(fault: Fault, other: Fault) -> bool:
-    """Whether the first wrong element is wrong by the same amount, to a tenth of it."""
+@np.errstate(all="ignore")
+def _shared(fault: Fault, other: Fault) -> Array:
+    """For each wrong element, whether it is wrong by the same amount in the other, to a tenth of that."""
     if (fault.check, fault.output) != (other.check, other.output):
-        return False
+        return np.asarray(False)
     if fault.observed is None or other.observed is None or fault.expected is None or not fault.positions.size:
-        return (fault.symptom, fault.detail) == (other.symptom, other.detail)
+        return np.asarray((fault.symptom, fault.detail) == (other.symptom, other.detail))
     if fault.observed.shape != other.observed.shape:
-        return False
-    at = fault.positions[0]
-    got, theirs, right = (each.reshape(-1)[at].item() for each in (fault.observed, other.observed, fault.expected))
-    if np.isnan(got) or np.isnan(theirs):
-        return bool(np.isnan(got) and np.isnan(theirs))
-    return bool(got == theirs or abs(got - theirs) < abs(got - right) / 10 < np.inf)
+        return np.asarray(False)
+    got, theirs, right = (
+        each.reshape(-1)[fault.positions].astype(np.clongdouble)
+        for each in (fault.observed, other.observed, fault.expected)
+    )
+    error = np.abs(got - right)
+    is_near = (np.abs(got - theirs) < error / 10) & np.isfinite(error)
+    return np.asarray((got == theirs) | (np.isnan(got) & np.isnan(theirs)) | is_near)
+
+
+def without_eager_faults(faults: Sequence[Fault]) -> list[Fault]:
+    """What the eager side of a pair gets wrong in the same way is held against that side, and not against its export."""
+    kept = []
+    for fault in faults:
+        rest: Fault | None = fault
+        for other in faults:
+            is_twin = fault.side.mode.exports and other.side == fault.side.eager
+            if rest and is_twin and other.verdict == fault.verdict and fault.verdict in ("defect", "disagree"):
+                rest = excuses.without(rest, _shared(rest, other))
+        if rest:
+            kept.append(rest)
+    return kept
 
 
 def call_at_stage(trial: Trial, case: Case, fault: Fault, stage: str) -> list[Fault]:

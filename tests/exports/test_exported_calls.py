@@ -158,6 +158,21 @@ def test_a_finding_says_who_is_at_fault(pool, switch, side, binding, planted, or
     assert finding.detail.partition(".")[0] in finding.script
 
 
+def test_a_fault_that_eager_has_too_is_held_against_it_alone(pool):
+    options = Options.model_validate({"shrink-time": "0.1", "effort": "quick"})
+    result = check_operator(Engine(pool, options), negate("-x.clamp(max=2)"), *parse_pairs(["pt:pt@export"]))
+    assert {each.side for each in result.findings} == {"pt"}
+
+
+def test_a_graph_that_the_standard_forbids_is_the_exporters_error(pool, operators):
+    trial = Trial(operators["squeeze"], Pair(ONNX.eager, ONNX), pool)
+    (result,) = trial.run([Case.call("squeeze", {"x": dtypes.make([1, 2], "float32"), "axis": 0})])
+    (fault,) = result.faults
+    finding = make_finding("item", trial, result, fault)
+    add_origin(finding, fault, partial(call_at_stage, trial, result.case, fault))
+    assert (finding.verdict, finding.origin) == ("error", "invalid graph")
+
+
 def test_a_wrong_node_of_a_program_is_blamed_and_no_gradient_is_asked(pool, operators):
     nodes = (
         Node("relu", {"x": "x"}, {}, "a"),

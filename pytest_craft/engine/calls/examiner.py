@@ -20,6 +20,7 @@ from pytest_craft.engine.finding import make_finding
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.matcher import Match, Matcher
+from pytest_craft.engine.origin import without_eager_faults
 from pytest_craft.engine.search import CHUNK, Batch, Examiner, Search
 from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.engine.trial import Result, Submission
@@ -122,7 +123,7 @@ class CallExaminer(Examiner[Result]):
             return
         listed: list[Suspect] = []
         matches: list[Match] = []
-        for fault in result.faults:
+        for fault in without_eager_faults(result.faults):
             suspect = Suspect.of_call(result.case, fault)
             if fault.verdict in self._passing:
                 listed.append(suspect)
