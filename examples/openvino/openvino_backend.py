@@ -14,7 +14,8 @@ def convert(function, example_args):
     module = torch.nn.Module()
     module.forward = function
     try:
-        model = openvino.convert_model(torch.export.export(module, example_args))
+        program = torch.export.export(module, example_args)
+        model = openvino.convert_model(program, input=[openvino.PartialShape(list(x.shape)) for x in example_args])
         compiled = openvino.compile_model(model, "CPU", SETTINGS)
     except Exception as error:
         raise NotImplementedError(" ".join(str(error).split())) from None

@@ -212,6 +212,9 @@ def element_check(fault: Fault, expected: str) -> list[str]:
     positions = fault.positions[:CHECKED_ELEMENTS]
     with np.errstate(over="ignore"):  # A budget in extended precision can pass the range of float64.
         allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
+    rounded = "got.dtype"
+    if np.iscomplexobj(fault.expected) and not np.iscomplexobj(fault.observed):
+        rounded = "np.result_type(got, np.complex64)"  # A real dtype would drop what the result lacks.
     return [
         f"at = {positions.tolist()}",
         f"got = np.ravel(results[{fault.output}])[at]",
@@ -221,7 +224,7 @@ def element_check(fault: Fault, expected: str) -> list[str]:
         "right = (got == expected) | ((got != got) & (expected != expected))",
         'if got.dtype.kind in "fc":',
         '    with np.errstate(all="ignore"):',
-        "        right |= (abs(got - expected) <= allowed) | (np.isinf(got) & (got == expected.astype(got.dtype)))",
+        f"        right |= (abs(got - expected) <= allowed) | (np.isinf(got) & (got == expected.astype({rounded})))",
         'sys.exit(0 if right.all() else "wrong")',
     ]
 

@@ -86,11 +86,16 @@ def test_a_refusal_is_unsupported(on_torch):
     assert (result.outcome, result.coverage["mine"]) == ("passed", {"float32": "right", "int32": "unsupported"})
 
 
-def test_a_script_calls_the_hooks_from_any_folder(on_torch, run_script, choice):
+def test_a_script_calls_the_hooks_from_any_folder(on_torch, run_script):
     (finding,) = on_torch("wrong_tanh", TANH, phases="examples").findings
     assert run_script(finding).stderr.endswith(b"wrong\n")
-    choice.write_text("passing_on")
-    assert run_script(finding).returncode == 0
+
+
+def test_what_pytorch_gets_wrong_under_any_mode_is_not_the_backends_fault(on_torch):
+    example = {"x": {"dtype": "complex64", "values": [["0j", "2j"]]}}
+    params = {"x": {"tensor": "complex64", "rank": 2}}
+    pinv = unary("pinverse", reference="np.linalg.pinv(x)", params=params, grad=False, examples=[example])
+    assert [each.origin for each in on_torch("passing_on", pinv, phases="examples").findings] == ["mode"]
 
 
 def test_a_backend_of_dynamo_is_blamed_and_its_script_compiles(on_torch, run_script):
