@@ -33,15 +33,15 @@ def norms(count_blocks):
     return norm, lambda x: x.square().sum(-1).sqrt(), (torch.randn(3, 10),), {"dtypes": "float16"}
 
 
-def norm():
+def case_norm():
     return norms(lambda columns: triton.cdiv(columns, BLOCK))
 
 
-def norm_without_tail():
+def case_norm_without_tail():
     return norms(lambda columns: max(1, columns // BLOCK))
 
 
-def unmasked_store():
+def case_unmasked_store():
     def double(x):
         out = torch.empty(x.shape, dtype=x.dtype)
         doubled[(triton.cdiv(len(x), BLOCK),)](x.contiguous(), out, len(x), BLOCK)
@@ -50,17 +50,17 @@ def unmasked_store():
     return double, lambda x: 2 * x, (torch.randn(BLOCK),), {"dtypes": "float32"}
 
 
-def liger_softmax():
+def case_liger_softmax():
     from liger_kernel.ops.softmax import LigerSoftmaxFunction
 
     return LigerSoftmaxFunction.apply, lambda x: x.softmax(-1), (torch.randn(3, 10),)
 
 
-def liger_cross_entropy():
-    return (*liger_cross_entropy_undeclared(), {"overwrites": "logits"})
+def case_liger_cross_entropy():
+    return (*case_liger_cross_entropy_undeclared(), {"overwrites": "logits"})
 
 
-def liger_cross_entropy_undeclared():
+def case_liger_cross_entropy_undeclared():
     from liger_kernel.transformers.functional import liger_cross_entropy
 
     def loss(logits, target):

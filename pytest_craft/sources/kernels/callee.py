@@ -18,7 +18,12 @@ from pytest_craft.sources.kernels.examples import Examples, unpacked
 
 #: The exceptions of the watchers in `runner.adapters`.
 OUT_OF_BOUNDS, FAKE_KERNEL, FAKE_STRIDES = "OutOfBoundsError", "FakeKernelError", "FakeStridesError"
+_MAX_MESSAGE = 400
 _NO_BACKWARD = re.compile(r"requires? grad|no autograd formula|in-place operation|NotImplementedError")
+
+
+def message_of(outcome: Outcome) -> str:
+    return " ".join(outcome.error.split())[:_MAX_MESSAGE]
 
 
 class Callee:

@@ -88,16 +88,16 @@ def has_nan(outcome: Outcome) -> bool:
 def contents_of(examples: Examples, definition: Callee) -> dict[str, Contents]:
     found = {}
     for name, tensor in examples.tensors.items():
-        row = next(each for each in (examples.base, *examples.rows) if each[name] is tensor)
-        reader = _Reader(examples, definition, name, row)
+        reader = _Reader(examples, definition, name, examples.having(name))
         found[name] = Contents()
         if dtypes.kind(tensor.dtype) == "int" and tensor.data.size:
             found[name] = reader.integers()
         elif dtypes.kind(tensor.dtype) == "float" and tensor.data.size:
             found[name] = reader.floats()
     for name in _cosines_and_sines(examples):
-        if isinstance(found[name].pattern, Repeated):
-            found[name] = Contents(pattern=replace(found[name].pattern, limit=1))  # type: ignore[type-var]
+        pattern = found[name].pattern
+        if isinstance(pattern, Repeated):
+            found[name] = Contents(pattern=replace(pattern, limit=1))
         else:
             found[name] = Contents({"range": (-1, 1)})
     return found

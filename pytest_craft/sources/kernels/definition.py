@@ -103,12 +103,14 @@ class KernelJudge(Judge):
 
     def _has_nan_of_its_own(self) -> bool:
         """Whether the trace gives NaN where the definition has a convention, as for a row that is wholly masked."""
-        masks = [each != each for each in self.reference.outputs]
-        if not any(mask.any() for mask in masks):
-            return False
-        outputs = self.runs.outcome(self.case.without_gradients()).outputs or ()
-        pairs = zip(masks, outputs, strict=True)
-        return any(mask.shape != each.shape or (mask & (each.data == each.data)).any() for mask, each in pairs)
+        for number, expected in enumerate(self.reference.outputs):
+            is_nan = expected != expected
+            if not is_nan.any():
+                continue
+            own = (self.runs.outcome(self.case.without_gradients()).outputs or ())[number].data
+            if own.shape != is_nan.shape or (is_nan & (own == own)).any():
+                return True
+        return False
 
     def agrees_with_trace(self, side: Target, with_gradients: bool) -> bool:
         """Whether the definition in float64 gives what its trace does. A framework's conventions may differ."""
@@ -116,7 +118,7 @@ class KernelJudge(Judge):
         wide = self.runs.wide_outcome(case)
         outputs = _narrowed(wide.outputs or (), self.runs.result_dtypes(case))
         gradients = wide.gradients and _narrowed(wide.gradients, [case.tensors[name].dtype for name in case.wrt])
-        return not self._defects(side, Outcome(outputs, gradients))  # type: ignore[arg-type]
+        return not self._defects(side, Outcome(list(filter(None, outputs)), gradients))
 
     def _defects(self, side: Target, outcome: Outcome) -> list[Fault]:
         """Of a result of the definition."""
@@ -154,23 +156,20 @@ class KernelJudge(Judge):
         A kernel may skip a NaN with a block that it does not need, and multiply one by zero where the definition
         selects. Only -inf in an input has a meaning, that of a mask.
         """
-        has_garbage = self.is_near_nan or any((~(each.data < np.inf)).any() for each in self._floats())
-        return np.asarray(np.isnan(expected) | (~np.isfinite(got) & (~np.isfinite(expected) | has_garbage)))
-
-    def _floats(self) -> list[Tensor]:
-        """The floating inputs and right outputs."""
-        outputs = [Tensor("float64", each) for each in self.reference.outputs]
-        return [each for each in (*self.case.tensors.values(), *outputs) if each.data.dtype.kind == "f"]
+        has_nan_or_inf = self.is_near_nan
+        for values in (*self.reference.outputs, *map(self.reference.values.__getitem__, self.reference.floating)):
+            has_nan_or_inf = has_nan_or_inf or not np.all(np.real(values) < np.inf)
+        return np.asarray(np.isnan(expected) | (~np.isfinite(got) & (~np.isfinite(expected) | has_nan_or_inf)))
 
     def _overflows_float16(self) -> bool:
         """Whether an intermediate does, for inputs and a result that are well within its range."""
-        outputs = [each for each in self.reference.outputs if each.dtype.kind == "f"]
         if self.precision() != "float16" or not self.program:
             return False
-        if not all((np.abs(each) <= inputs.largest_ordinary("float16")).all() for each in outputs):
-            return False
+        for output in self.reference.outputs:
+            if output.dtype.kind == "f" and not np.all(np.abs(output) <= inputs.largest_ordinary("float16")):
+                return False
         in_range = Evaluation(self.reference, Rounding("float16", "float32", "float16")).run(Mode.RANGE)
-        return any(each.dtype.kind == "f" and np.isnan(each).any() for each in in_range or ())
+        return any(np.any(each != each) for each in in_range or ())
 
 
 def _narrowed(tensors: Sequence[Tensor | None], names: Sequence[str]) -> list[Tensor | None]:

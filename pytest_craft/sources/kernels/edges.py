@@ -29,6 +29,9 @@ from pytest_craft.strategies.validity import layout_of
 _SCALES = ((1e-3, 0), (0.05, 0), (8, 0), (300, 0), (1, -200), (1, 1000))
 #: Whole blocks, and one element more or less.
 _AROUND_BLOCKS = (15, 16, 17, 32, 33, 64, 65, 127, 128, 129, 256)
+#: Axes that grow together get a gradient at this length at least.
+_LEAST_TOGETHER = 64 + 3
+_PAST_A_BLOCK = 128 + 3
 #: The positions that padding leaves.
 _UNMASKED = 3
 _SPIKE = 120
@@ -83,12 +86,11 @@ class KernelEdges:
             yield from self._cases({letter: 1})
 
     def _scaled(self) -> Iterator[Case]:
-        """Each tensor alone, and all together."""
-        for (factor, shift), number in itertools.product(_SCALES, range(len(self.op.tensors) + 1)):
+        """The first tensor alone, and all together. In the first dtype every other alone too."""
+        for factor, shift in _SCALES:
             for case in self._cases({}):
                 names = self._data(case)
-                chosen = names[number : number + 1] or names * (number == len(names) > 1)
-                if chosen and (self.is_first or number in (0, len(names))):
+                for chosen in (names, *zip(names if self.is_first else names[:1])):
                     yield self._with(case, {name: case.tensors[name].data * factor + shift for name in chosen})
 
     def _swept(self) -> Iterator[Case]:
@@ -105,14 +107,15 @@ class KernelEdges:
 
     def _viewed(self) -> Iterator[Case]:
         """A kernel has code of its own for each tensor's strides, and for those of the cotangent."""
-        for view in views.NAMED if self.is_first else ():
+        for view in views.NAMED:
             for case in self._cases({}):
                 together = case
                 for name in case.tensors:
-                    yield in_view(self.op, case, name, view)
                     together = in_view(self.op, together, name, view)
+                    if self.is_first:
+                        yield in_view(self.op, case, name, view)
                 yield together
-                if case.wrt:
+                if case.wrt and self.is_first:
                     yield case.used(Usage(cotangent=view))
 
     def _watched(self, lengths: dict[str, int]) -> Iterator[Case]:
@@ -131,16 +134,23 @@ class KernelEdges:
             if medium:
                 yield from self._medium(letter, medium)
                 yield from self._long(letter, medium)
-        pairs = list(itertools.combinations(self.op.letters, 2))[::-1][:_MAX_PAIRS]
-        if len(self.op.letters) > 2:
-            pairs.insert(0, self.op.letters)  # type: ignore[arg-type]
-        for letters in pairs if self.is_first else pairs[: 2 * (self.dtype in dtypes.HALVES)]:
+        for letters in self._growing_together():
             length = self.reach.of(letters, MEDIUM)
-            while length and not self.reach.has_gradient(letters, length) and length > 67:
+            while length and not self.reach.has_gradient(letters, length) and length > _LEAST_TOGETHER:
                 yield from self._cases(dict.fromkeys(letters, length), grad=False)
                 length = self.reach.of(letters, length - 1)
             if length:
                 yield from self._cases({letter: length + number for number, letter in enumerate(letters)})
+
+    def _growing_together(self) -> list[tuple[str, ...]]:
+        """All letters, and pairs from the innermost outwards."""
+        found: list[tuple[str, ...]] = list(itertools.combinations(self.op.letters, 2))
+        found = found[::-1][:_MAX_PAIRS]
+        if len(self.op.letters) > 2:
+            found.insert(0, self.op.letters)
+        if self.is_first:
+            return found
+        return found[:2] if self.dtype in dtypes.HALVES else []
 
     def _medium(self, letter: str, medium: int) -> Iterator[Case]:
         yield from self._cases({letter: medium})
@@ -156,8 +166,10 @@ class KernelEdges:
         for length in _AROUND_BLOCKS if letter != BATCH else ():
             if length < medium:
                 yield from self._cases({letter: length})
-        yield from self._watched({letter: min(medium, 131)})
-        for case in self._cases({letter: min(medium, 131) if self.reach.is_dear([letter], medium) else medium}):
+        yield from self._watched({letter: min(medium, _PAST_A_BLOCK)})
+        for case in self._cases(
+            {letter: min(medium, _PAST_A_BLOCK) if self.reach.is_dear([letter], medium) else medium}
+        ):
             yield from self._padded(case)
 
     def _padded(self, case: Case) -> Iterator[Case]:

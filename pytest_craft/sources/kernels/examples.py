@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import builtins
+import itertools
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ Described = Mapping[str, Any]
 #: The arguments of one call, by parameter.
 Args = dict[str, Any]
 
+_KINDS = ("tensor", "plain", "dtype", "tuple", "list")
 #: A parameter is a variable of a script too, beside these.
 _TAKEN = """
     STATE adapter address allowed arguments as_function at before after base64 built call called cast cotangent
@@ -39,22 +42,21 @@ class Examples:
     #: The tensors that ask for a gradient.
     marked: set[str]
     #: For the kernel and for the definition, each weight's path to the parameter that stands for it.
-    weights: tuple[dict[str, str], dict[str, str]] = field(default_factory=lambda: ({}, {}))
+    weights: tuple[dict[str, str], dict[str, str]] = ({}, {})
 
     @property
     def base(self) -> Args:
         """The one from which sizes are probed: that with the most tensors, and then the most axes."""
         return max(self.rows, key=_richness)
 
-    @property
+    @cached_property
     def tensors(self) -> dict[str, Tensor]:
         """An example of each tensor parameter."""
-        found: dict[str, Tensor] = {}
-        for name in self.base:
-            for row in (self.base, *self.rows):
-                if isinstance(row[name], Tensor):
-                    found.setdefault(name, row[name])
-        return found
+        return {name: self.having(name)[name] for name in self.base if self.all_of(name)}
+
+    def having(self, name: str) -> Args:
+        """The base, or else the first example in which this optional tensor is given."""
+        return next(row for row in (self.base, *self.rows) if isinstance(row[name], Tensor))
 
     def all_of(self, name: str) -> list[Tensor]:
         return [row[name] for row in self.rows if isinstance(row[name], Tensor)]
@@ -74,11 +76,20 @@ class Examples:
         if not partners:
             return None
         names = _Names(self.base)
-        own = {path: names.new(path) for path in partners}
-        theirs = {partners[path]: name for path, name in own.items()}
-        values = {name: definition[path] for path, name in theirs.items()}
+        own, theirs, values = {}, {}, {}
+        for path, partner in partners.items():
+            own[path] = theirs[partner] = names.new(path)
+            values[own[path]] = definition[partner]
         rows = [row | values for row in self.rows]
         return Examples(rows, self.positional, self.keywords, self.marked, (own, theirs))
+
+
+def contiguous(args: Args) -> Args:
+    plain = dict(args)
+    for name, value in args.items():
+        if isinstance(value, Tensor):
+            plain[name] = replace(value, view="")
+    return plain
 
 
 def unpacked(entries: Mapping[str, str]) -> str:
@@ -86,8 +97,12 @@ def unpacked(entries: Mapping[str, str]) -> str:
 
 
 def _richness(row: Args) -> tuple[int, int]:
-    tensors = [each for each in row.values() if isinstance(each, Tensor)]
-    return len(tensors), sum(size > 1 for each in tensors for size in each.shape)
+    tensors = axes = 0
+    for value in row.values():
+        if isinstance(value, Tensor):
+            tensors += 1
+            axes += value.ndim - value.shape.count(1)
+    return tensors, axes
 
 
 def _partners(kernel: Mapping[str, Tensor], definition: Mapping[str, Tensor]) -> dict[str, str]:
@@ -124,46 +139,59 @@ def examples_of(described: Sequence[Described], parameters: Sequence[Described])
     """Raises UsageError, with the words that follow the kernel's name."""
     if not described:
         raise UsageError("has no example. Give one tuple of arguments, or a list of tuples")
-    count = max(len(each["args"]) for each in described)
-    keys = [each["name"] for each in parameters[:count]]
-    keys += [f"arg{number}" for number in range(len(keys), count)]
+    keys = _positional_names(described, parameters)
     bound = [dict(zip(keys, each["args"], strict=False)) | each["kwargs"] for each in described]
-    defaults = {each["name"]: each["default"] for each in parameters if "default" in each}
+    defaults = {each["name"]: each.get("default") for each in parameters}
     examples = Examples([{} for _ in bound], {}, {}, set())
     names = _Names()
-    for key in dict.fromkeys(key for each in [keys, *bound] for key in each):
-        if key not in defaults and any(key not in each for each in bound):
+    for key in dict.fromkeys(itertools.chain(keys, *bound)):
+        column = [each.get(key) or defaults.get(key) for each in bound]
+        if None in column:
             raise UsageError(f'has "{key}" in only some of its examples, and the definition gives it no default')
-        column = [each.get(key) or defaults[key] for each in bound]
         texts = examples.positional if key in keys else examples.keywords
         texts[key] = _enter(examples, names, key, column)
     _check(examples)
     return examples
 
 
-def _enter(examples: Examples, names: _Names, key: str, column: Sequence[Described]) -> str:
+def _positional_names(described: Sequence[Described], parameters: Sequence[Described]) -> list[str]:
+    keys = []
+    for number in range(max(len(each["args"]) for each in described)):
+        keys.append(parameters[number]["name"] if number < len(parameters) else f"arg{number}")
+    return keys
+
+
+def _enter(examples: Examples, names: _Names, key: str, column: Sequence[Any]) -> str:
     """Add one argument of every example. Gives its text in a call."""
-    for kind, ends in (("tuple", "({},)"), ("list", "[{}]")):
-        if any(kind in each for each in column):
-            if len({len(each[kind]) if kind in each else -1 for each in column}) > 1:
-                raise UsageError(f'has examples in which "{key}" differs in its length. Make one check for each')
-            parts = enumerate(zip(*(each[kind] for each in column), strict=True))
-            texts = [_enter(examples, names, f"{key}_{number}", part) for number, part in parts]
-            return ends.format(", ".join(texts)) if texts else f"{kind}()"
-    name = names.new(key)
-    for row, each in zip(examples.rows, column, strict=True):
+    kinds = set()
+    for each in column:
         if "other" in each:
             raise UsageError(
                 f'has a {each["other"]} as "{key}". An argument is a tensor, a number, a string, None, a dtype, '
                 "or a sequence of those. Bind any other with a lambda or functools.partial"
             )
-        row[name] = each.get("tensor") or each.get("dtype") or each.get("plain")
-        if each.get("grad"):
-            examples.marked.add(name)
-    kinds = {kind for each in column for kind in ("tensor", "dtype", "plain") if each.get(kind) is not None}
+        kinds.update(kind for kind in _KINDS if each.get(kind) is not None)
     if len(kinds) > 1:
         raise UsageError(f'has examples in which "{key}" is of different kinds. Make one check for each')
-    return f"{name} and dtype_of({name})" if "dtype" in kinds else name
+    kind = next(iter(kinds), "plain")
+    if kind in ("tuple", "list"):
+        return _enter_sequence(examples, names, key, column, kind)
+    name = names.new(key)
+    for row, each in zip(examples.rows, column, strict=True):
+        row[name] = each.get(kind)
+        if each.get("grad"):
+            examples.marked.add(name)
+    return f"{name} and dtype_of({name})" if kind == "dtype" else name
+
+
+def _enter_sequence(examples: Examples, names: _Names, key: str, column: Sequence[Described], kind: str) -> str:
+    sequences = [each.get(kind) for each in column]
+    if None in sequences or len({len(each or ()) for each in sequences}) > 1:
+        raise UsageError(f'has examples in which "{key}" differs in its length. Make one check for each')
+    text = ""
+    for number, parts in enumerate(zip(*filter(None, sequences), strict=True)):
+        text += _enter(examples, names, f"{key}_{number}", parts) + ", "
+    return f"({text})" if kind == "tuple" else f"[{text}]"
 
 
 def _check(examples: Examples) -> None:

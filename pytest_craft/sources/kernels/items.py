@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -27,6 +28,7 @@ from pytest_craft.runner.target import Pair, Target, parse_pairs, parse_target
 from pytest_craft.sources.kernels.origin import REBUILDING, Origin, named_origin
 from pytest_craft.sources.kernels.source import KernelSource
 from pytest_craft.sources.kernels.study import Study
+from pytest_craft.sources.kernels.subject import Subject
 from pytest_craft.sources.operators import tuned_for_calls
 
 FAMILY = "kernel"
@@ -60,7 +62,10 @@ def kernel_task(origin: Origin, definition_side: Target, side: Target) -> Task:
 
 def _source(origin: Origin, definition_side: Target, search: Search) -> KernelSource:
     # The shipped known findings are of the frameworks' operators, whose names a kernel may share.
-    search.engine = replace(search.engine, known=[each for each in search.engine.known if not each.shipped])
+    known = [each for each in search.engine.known if not each.shipped]
+    # A fixed tolerance is one between two sides, and a kernel has none but its definition.
+    options = search.options.model_copy(update={"rule": None})
+    search.engine = replace(search.engine, known=known, options=options)
     pool = search.engine.pool
     own, other = pool[search.pair.target], pool[replace(definition_side, name=f"{definition_side.name}'s definition")]
     assert isinstance(own, Runner)
@@ -71,7 +76,7 @@ def _source(origin: Origin, definition_side: Target, search: Search) -> KernelSo
         search.resources.callback(runner.replace)  # The user's code has changed it for good.
     try:
         with search.engine.clock.phase("study"):
-            return KernelSource(search, Study(origin, (other, own), search.context.operators, folder))
+            return KernelSource(search, Study(Subject(origin, (other, own), search.context.operators, folder)))
     except BaseException as error:
         search.resources.close()
         if isinstance(error, UsageError):
@@ -122,9 +127,9 @@ def _sides(origin: Origin, target: str, pairs: Sequence[Pair], options: Options)
     framework = target.partition("@")[0]
     found = []
     for pair in pairs:
-        own = [side for side in pair.sides if side.framework == framework or not framework]
+        own = [side for side in pair.sides if side.framework == (framework or pair.target.framework)]
         if own:
-            found.append((own[0] if own[0].framework == own[-1].framework else own[-1], own[-1]))
+            found.append((own[0], own[-1]))
     if not found and not target:
         raise UsageError(f"the framework of {origin.label} is unclear. Name it, as in --craft-pair=pt:reference")
     if not found:
@@ -132,7 +137,7 @@ def _sides(origin: Origin, target: str, pairs: Sequence[Pair], options: Options)
         found = [(side, side)]
     if options.device:
         found = [(first.on(options.device), second.on(options.device)) for first, second in found]
-    for side in (each for sides in found for each in sides):
+    for side in itertools.chain(*found):
         if side.compiles or side.recording:
             raise UsageError(f"a kernel cannot run on {side.name}. To test it compiled, compile it in its function")
     return list(dict.fromkeys(found))

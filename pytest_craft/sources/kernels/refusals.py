@@ -9,7 +9,7 @@ from pytest_craft.oracle.verdict import ORDINARY, Fault
 from pytest_craft.program import views
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import Outcome
-from pytest_craft.sources.kernels.callee import FAKE_KERNEL, FAKE_STRIDES, OUT_OF_BOUNDS, Callee
+from pytest_craft.sources.kernels.callee import FAKE_KERNEL, FAKE_STRIDES, OUT_OF_BOUNDS, Callee, message_of
 
 _ADVICE = "If it is not meant for this call, have it raise by `assert` or `raise`, or declare what it requires"
 
@@ -35,7 +35,7 @@ class Refusals:
         return found
 
     def _raised(self, case: Case, outcome: Outcome, fault: Fault) -> Fault:
-        message = " ".join(outcome.error.split())
+        message = message_of(outcome)
         said = message.partition(": ")[2]
         if fault.symptom == OUT_OF_BOUNDS:
             return replace(fault, verdict="defect", check="mutation", symptom="bounds", detail=said)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.oracle.reference import NoReferenceError
@@ -16,7 +15,7 @@ from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import PLAIN
 from pytest_craft.runner.job import Request
 from pytest_craft.runner.outcome import Outcome, make_job
-from pytest_craft.sources.kernels.callee import Callee
+from pytest_craft.sources.kernels.callee import Callee, message_of
 from pytest_craft.sources.kernels.program import Program
 
 _TRACE = "pytest_craft.tracing.capture.kernel:trace"
@@ -37,6 +36,12 @@ class Runs:
         self._outcomes: dict[str, Outcome] = {}
         self._dtypes: dict[str, list[str]] = {}
 
+    def find_widest(self, example: Case) -> None:
+        for self.widest in (*_WIDER, ""):
+            with contextlib.suppress(NoReferenceError):
+                self.wide_outcome(example)
+                return
+
     def outcome(self, case: Case) -> Outcome:
         """In the case's own dtypes. Raises NoReferenceError if the definition rejects it."""
         case = _unwatched(case)
@@ -48,7 +53,7 @@ class Runs:
                 self.reload()
         outcome = self._outcomes[case.digest]
         if outcome.outputs is None:
-            raise NoReferenceError(f"the definition rejects some cases: {' '.join(outcome.error.split())}")
+            raise NoReferenceError(f"the definition rejects some cases: {message_of(outcome)}")
         return outcome
 
     def wide_outcome(self, case: Case, values: Mapping[str, Array] | None = None) -> Outcome:
@@ -102,7 +107,7 @@ def _layout(case: Case) -> str:
 
 def _unwatched(case: Case) -> Case:
     """On contiguous tensors, with only the usage that bears on the right result."""
-    tensors = {name: Tensor(each.dtype, np.asarray(each.data)) for name, each in case.tensors.items()}
+    tensors = {name: Tensor(each.dtype, each.data) for name, each in case.tensors.items()}
     cotangent = "expanded" if case.usage.cotangent == "expanded" else ""
     usage = replace(PLAIN, derivative=case.usage.derivative, cotangent=cotangent)
     return Case(case.program, tensors, case.wrt, usage=usage)

@@ -18,7 +18,7 @@ from pytest_craft.sources.kernels.edges import KernelEdges
 from pytest_craft.sources.kernels.operator import KernelOperator
 from pytest_craft.sources.kernels.reach import Reach
 from pytest_craft.sources.kernels.study import Study
-from pytest_craft.sources.kernels.summary import summary
+from pytest_craft.sources.kernels.summary import cases_in_words, first_of_each_kind, limits_in_words
 from pytest_craft.sources.operators import OperatorSource, fail_if_unconfirmed
 from pytest_craft.sources.plan import Plan
 from pytest_craft.sources.sizes import MEDIUM
@@ -106,7 +106,7 @@ class KernelSource(OperatorSource):
             if batch.phase != "examples":
                 cases = self._valid(cases)
             yield replace(batch, cases=cases, memo=None)
-            if batch.phase == "examples" and self.study.plain.error and self.examiner.causes.suspects:
+            if batch.phase == "examples" and self.study.subject.first.error and self.examiner.causes.suspects:
                 return
 
     def _probe_dtypes(self) -> Generator[Batch, None, list[str]]:
@@ -147,13 +147,13 @@ class KernelSource(OperatorSource):
 
     def report(self) -> None:
         result = self.search.result
-        remarks = list(self.study.remarks)
+        remarks = [limits_in_words(self.op, self.study.contents), *self.study.remarks]
         for letters, length in self.plan.reach.cut.items():
             remarks.append(f"its calls take too long for {letters} to grow past {max(length, MEDIUM):,}")
         for note in result.notes:
             if note.verdict in ("unsupported", "unconfirmed", "invalid"):
                 remarks.append(note.detail)
-        remarks = list({each.partition(":")[0]: each for each in reversed(remarks)}.values())[::-1]
+        remarks, cases = first_of_each_kind(remarks), cases_in_words(self.op, self.definition.finest)
+        result.details["kernel"] = {"cases": cases, "remarks": remarks}
+        result.lines += [f"{result.id}: {cases}", *map("  {}".format, remarks)]
         fail_if_unconfirmed(result)
-        result.details["kernel"] = details = summary(self.op, self.study.contents, self.definition.finest, remarks)
-        result.lines += [f"{result.id}: {details['cases']}", *(f"  {line}" for line in details["remarks"])]
