@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from pytest_craft.engine import script
 from pytest_craft.engine.finding import Finding, add_values, finding_id, script_path
@@ -63,16 +65,21 @@ def _at_stage(model: ExportedModel, call: ModuleCall, stage: str) -> list[Fault]
     return [fault] if fault else []
 
 
-def _lines(model: ExportedModel, call: ModuleCall, fault: Fault) -> list[str]:
-    """The script builds the user's model as the run did, so it needs the user's code."""
-    location, function = model.request["module"], model.request["function"]
-    lines = ["import random", "import runpy", "", "random.seed(0)", "np.random.seed(0)", "seed(0)"]
+def build_lines(request: Mapping[str, Any]) -> list[str]:
+    """Lines that leave in `built` what the user's function returns. A script with them needs the user's code."""
+    location, function = request["module"], request["function"]
+    lines = ["import importlib", "import random", "import runpy", "", "random.seed(0)", "np.random.seed(0)", "seed(0)"]
     if location.endswith(".py"):
         lines.append(f"sys.path[:0] = [os.path.dirname(os.path.abspath({location!r})), os.getcwd()]")
         lines.append(f"built = runpy.run_path({location!r})[{function!r}]()")
     else:
-        lines.append(f"sys.path[:0] = [os.getcwd(), {model.request['folder']!r}]")
+        lines.append(f"sys.path[:0] = [os.getcwd(), {request['folder']!r}]")
         lines.append(f"built = importlib.import_module({location!r}).{function}()")
+    return lines
+
+
+def _lines(model: ExportedModel, call: ModuleCall, fault: Fault) -> list[str]:
+    lines = build_lines(model.request)
     lines += [
         f"model, arguments = prepared(built[0], built[1], training={model.is_training})",
         f"module, arguments = module_call(model, arguments, {call.path!r}, number={call.number})",

@@ -117,6 +117,12 @@ def _import(location: str) -> Any:
 
 
 def build_model(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dict[str, Any]]:
+    built = call_builder(request, adapter)
+    return built[0], built[1], json.loads(json.dumps(dict(*built[2:]), default=str))
+
+
+def call_builder(request: Mapping[str, Any], adapter: Any) -> Sequence[Any]:
+    """What the user's function returns: a model, its inputs, and perhaps a dict."""
     os.chdir(request["folder"])
     sys.path[:] = [request["folder"], *sys.path, *request["paths"]]
     # A model with random weights is then the same model in every run and on every worker.
@@ -135,7 +141,7 @@ def build_model(request: Mapping[str, Any], adapter: Any) -> tuple[Any, Any, dic
     if len(built) == 3 and not isinstance(built[2], Mapping):
         raise UsageError("returned three values. Put the example inputs in one tuple or dict")
     _check_framework(built[0], request["framework"], request["packages"])
-    return built[0], built[1], json.loads(json.dumps(dict(*built[2:]), default=str))
+    return built
 
 
 def _check_framework(model: Any, framework: str, packages: Mapping[str, str]) -> None:

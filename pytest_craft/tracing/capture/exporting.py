@@ -82,7 +82,7 @@ def run_eagerly(path: str, number: int, runs: int, roundings: Sequence[int], mos
     spreads = [np.zeros(each.shape) for each in outputs]
     for seed in range(runs):
         # Noise can change a shape or fail a check. The other runs then have to do.
-        with contextlib.suppress(Exception), _Noise(seed, roundings):
+        with contextlib.suppress(Exception), Noise(seed, roundings):
             moved = _read(called(module, arguments))
             spreads = list(map(_widened, spreads, outputs, moved))
     wide = []
@@ -123,7 +123,7 @@ def _read(result: Any) -> list[Tensor]:
     return tensors
 
 
-class _Noise(TorchDispatchMode):  # type: ignore[misc]
+class Noise(TorchDispatchMode):  # type: ignore[misc]
     """Moves the operands of every kernel by what rounding may do: all down, all up, or with a later seed at random."""
 
     def __init__(self, seed: int, roundings: Sequence[int]) -> None:
