@@ -75,10 +75,10 @@ def defines(adapter: Path, name: str) -> bool:
     return any(name in _read(path).definitions for path in (adapter, *_read(adapter).parts))
 
 
-def excerpt(adapter: Path, code: str, wanted: Iterable[str] = ()) -> str:
-    """The adapter's imports, and the definitions that `code` uses, directly or not."""
+def excerpt(adapter: Path, code: str, wanted: Iterable[str] = (), further: Iterable[Path] = ()) -> str:
+    """The adapter's imports, and the definitions that `code` uses, directly or not, of it and of `further` modules."""
     available = {}
-    own = [Path(converting.__file__), *_read(adapter).parts, adapter]
+    own = [Path(converting.__file__), *_read(adapter).parts, adapter, *further]
     for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), *own):
         available.update(_read(path).definitions)
     pending = [*wanted, *_names(ast.parse(code))]

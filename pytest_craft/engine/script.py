@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import DERIVATIVES
+from pytest_craft.runner.adapters import calling
 from pytest_craft.runner.imports import is_prelude
 from pytest_craft.runner.job import Job
 from pytest_craft.runner.outcome import make_job
@@ -28,6 +30,8 @@ from pytest_craft.runner.target import Target
 
 CHECKED_ELEMENTS = 8
 _HANG_SECONDS = 30
+#: In a prelude. A script holds the functions that it needs of such a module.
+_OWN_IMPORT = re.compile(r"^from pytest_craft\.runner\.adapters\.(\w+) import \*\n", re.MULTILINE)
 _WIDE = "def wide(a):\n    return a.astype({'f': 'float64', 'c': 'complex128'}.get(a.dtype.kind, a.dtype))\n\n"
 
 
@@ -188,7 +192,10 @@ def _observe_lines(case: Case, observe: str) -> list[str]:
 
 def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
     """The lines, after the environment, imports and parts of the adapter that they need."""
-    lines = [*(Path(each).read_text("utf-8") for each in modules if is_prelude(each)), *lines]
+    prelude = "\n".join(Path(each).read_text("utf-8") for each in modules if is_prelude(each))
+    further = [Path(calling.__file__).with_stem(name) for name in _OWN_IMPORT.findall(prelude)]
+    if prelude:
+        lines = [_OWN_IMPORT.sub("", prelude), *lines]
     modules = [each for each in modules if not is_prelude(each)]
     code = "\n".join([*setup_lines(side), *lines])
     if "(adapter, " in code or "shield(adapter)" in code:
@@ -202,7 +209,7 @@ def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
         head.append("sys.path.append(os.getcwd())")
     for module in modules:
         head.append(f"import {module}")
-    head.append(excerpt(adapter_path(side.spec), code))
+    head.append(excerpt(adapter_path(side.spec), code, further=further))
     return "\n".join(head) + f"\n\n\n{code}"
 
 
@@ -219,7 +226,7 @@ def element_check(fault: Fault, expected: str) -> list[str]:
         f"at = {positions.tolist()}",
         f"got = np.ravel(results[{fault.output}])[at]",
         f"expected = {expected}",
-        f"allowed = np.array({literal([float(f'{each:.3g}') for each in allowed])})",
+        f"allowed = np.array({literal([float(f'{each:.6g}') for each in allowed])})",
         'print("at", at, "got", got.tolist(), "expected", expected.tolist())',
         "right = (got == expected) | ((got != got) & (expected != expected))",
         'if got.dtype.kind in "fc":',

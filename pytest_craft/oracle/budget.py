@@ -236,6 +236,8 @@ class Budget:
                 slack = np.where(got < expected, below, above)
             # The result on the other side of a threshold is rounded too, at its own size.
             slack = slack * (1 + self.constants.margin * self.constants.c * self.eps)
+            # A script allows as much on both sides. It must not allow the very result that it is to show.
+            reach = np.where(error > allowed + slack, np.minimum(reach, np.maximum(slack, error / 2)), reach)
             error = np.where(undefined, 0, np.maximum(error - slack, 0))
         off = error > allowed
         tolerated = allowed

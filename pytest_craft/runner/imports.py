@@ -8,11 +8,7 @@ import sys
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
-from types import ModuleType
 from typing import Any
-
-#: The name of the module in which a prelude runs.
-PRELUDE = "craft_prelude"
 
 
 def is_prelude(name: str) -> bool:
@@ -24,10 +20,7 @@ def is_prelude(name: str) -> bool:
 def prelude_names(path: str) -> dict[str, Any]:
     """What the file defines. It runs once in a runner, with the adapter's names in scope."""
     adapter = sys.modules["craft_adapter"]
-    # A compiler that follows a call into one of its functions imports the module.
-    sys.modules[PRELUDE] = module = ModuleType(PRELUDE)
-    scope = vars(module)
-    scope |= {name: value for name, value in vars(adapter).items() if not name.startswith("_")}
+    scope = {name: value for name, value in vars(adapter).items() if not name.startswith("_")}
     scope["adapter"] = adapter
     exec(compile(Path(path).read_text("utf-8"), path, "exec"), scope)
     return {name: value for name, value in scope.items() if not name.startswith("__")}

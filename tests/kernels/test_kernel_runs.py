@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pytest_craft.cli import main
+from pytest_craft.runner.adapters import kernels
 
 pytestmark = pytest.mark.frameworks
 
@@ -107,3 +108,13 @@ def test_triton_kernels_under_the_interpreter(pytester, monkeypatch, findings):
     assert found["case_liger_cross_entropy_undeclared", "mutation"]["symptom"] == "input"
     (condition,) = found["case_liger_cross_entropy", "gradient"]["conditions"]
     assert condition.startswith("only when logits is")
+
+
+def test_the_watchers_hide_no_name_of_an_adapter():
+    folder = Path(kernels.__file__).parent
+    defined = {}
+    for path in folder.glob("*.py"):
+        defined[path.stem] = set(re.findall(r"^(?:def |class )(\w+)", path.read_text(), re.MULTILINE))
+    own = defined.pop("kernels") | defined.pop("kernels_pt")
+    assert len(defined) > 4
+    assert own.isdisjoint(set().union(*defined.values()))

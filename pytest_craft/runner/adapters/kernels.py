@@ -1,4 +1,4 @@
-"""Calling a user's kernel, or its definition, in any framework. Preludes and scripts copy these functions."""
+"""Calling a user's kernel, or its definition, in any framework. Scripts copy these functions."""
 
 from __future__ import annotations
 
@@ -62,6 +62,11 @@ def watched(adapter: Any, kernel: Function, /, *args: Any, **kwargs: Any) -> lis
     return parts_of(kernel(*args, **kwargs))
 
 
+def with_fakes(adapter: Any, kernel: Function, /, *args: Any, **kwargs: Any) -> list[Any]:
+    """A framework that has fake kernels has a function of its own in place of this one."""
+    return watched(adapter, kernel, *args, **kwargs)
+
+
 def called_twice(adapter: Any, kernel: Function, /, *args: Any, **kwargs: Any) -> list[Any]:
     """As a model calls it in two layers: what the first call saved for its backward pass must outlast the second."""
 
@@ -75,7 +80,7 @@ def called_twice(adapter: Any, kernel: Function, /, *args: Any, **kwargs: Any) -
         return y
 
     others, other_kwargs = with_tensors_changed(adapter, (args, kwargs), other)
-    copies = [y * 1 if "float" in str(y.dtype).lower() else y for y in watched(adapter, kernel, *args, **kwargs)]
+    copies = [y * 1 if "float" in str(y.dtype).lower() else y for y in parts_of(kernel(*args, **kwargs))]
     with contextlib.suppress(Exception):
         kernel(*others, **other_kwargs)
     return copies

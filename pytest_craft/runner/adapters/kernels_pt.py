@@ -1,4 +1,4 @@
-"""Watching a PyTorch kernel's memory and its fake kernels. Preludes and scripts copy these functions."""
+"""Watching a PyTorch kernel's memory and its fake kernels. Scripts copy these functions."""
 
 from __future__ import annotations
 

@@ -12,7 +12,6 @@ from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.runner.client import Runner
-from pytest_craft.runner.imports import PRELUDE
 from pytest_craft.runner.outcome import Outcome, make_job
 from pytest_craft.sources.kernels.examples import Examples, unpacked
 
@@ -69,7 +68,7 @@ class Callee:
         if not self.raises(outcome):
             return False
         module, _, function = outcome.raised_by.partition(":")
-        is_own = bool(module) and module.partition(".")[0] not in (*self.side.spec.packages, "numpy", PRELUDE)
+        is_own = bool(module) and module.partition(".")[0] not in (*self.side.spec.packages, "numpy", "pytest_craft")
         return is_own or function == "_check_with" or is_unsupported(self.side, outcome.error)
 
     def lacks_backward(self, outcome: Outcome) -> bool:

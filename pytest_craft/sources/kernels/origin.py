@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import importlib.util
 import io
 import os
 import pkgutil
@@ -15,17 +16,14 @@ from typing import Any
 
 import cloudpickle
 
-from pytest_craft.engine.excerpt import excerpt
 from pytest_craft.errors import UsageError
-from pytest_craft.program.usage import WATCHES
 from pytest_craft.runner.adapters import kernels
 
 #: Is set wherever a kernel is built again, so that a `check_kernel` at the top of its module does not start over.
 REBUILDING = "PYTEST_CRAFT_REBUILDING"
 #: The name of the kernel in its prelude.
 KERNEL = "under_test"
-_CALLERS = ("as_function", "overwriting", "called")
-_WATCHERS = ("as_function", "overwriting", "watched", *WATCHES)
+_IMPORT = "from {} import *"
 
 
 @dataclass(frozen=True)
@@ -42,32 +40,24 @@ class Origin:
     kernel: str
 
     def definition_prelude(self) -> str:
-        return "\n".join([_helpers("", _CALLERS), *self._head(), f"built = {self.built}\n"])
+        return "\n".join([_IMPORT.format(kernels.__name__), *self._head(), f"built = {self.built}\n"])
 
     def kernel_prelude(self, framework: str) -> str:
-        return "\n".join([_helpers(framework, _WATCHERS), *self._head(), f"{KERNEL} = as_function({self.kernel})\n"])
+        """A framework's own watchers, where it has any, replace the common ones."""
+        modules = filter(importlib.util.find_spec, [kernels.__name__, f"{kernels.__name__}_{framework}"])
+        return "\n".join([*map(_IMPORT.format, modules), *self._head(), f"{KERNEL} = as_function({self.kernel})\n"])
 
     def _head(self) -> list[str]:
         """Weights that are drawn at random are then the same in every process."""
         here = os.getcwd()
         return [
-            "\n\nimport base64, importlib, os, pickle, random, sys\n",
+            "import base64, importlib, os, pickle, random, sys\n",
             f"os.environ[{REBUILDING!r}] = '1'",
             f"if os.path.isdir({here!r}):\n    os.chdir({here!r})",
-            f"sys.path[:0] = [*{list(self.folders)!r}, os.getcwd()]",
+            f"sys.path[:0] = {list(self.folders)!r} + [os.getcwd()]",
             "random.seed(0), np.random.seed(0), seed(0)",
             *(f"importlib.import_module({name!r})" for name in self.modules),
         ]
-
-
-def _helpers(framework: str, names: Sequence[str]) -> str:
-    """The functions of these names, with a framework's own after those that they replace."""
-    common = Path(kernels.__file__)
-    own = common.with_stem(f"{common.stem}_{framework}")
-    if not own.exists():
-        return excerpt(common, "", names) + "\n\n\nwith_fakes = watched" * ("watched" in names)
-    shared = [name for name in names if name != "watched"]
-    return f"{excerpt(common, '', [*shared, 'with_tensors_changed'])}\n\n\n{excerpt(own, '', names)}"
 
 
 def named_origin(name: str, module: str, function: str, folders: Sequence[str]) -> Origin:
