@@ -53,7 +53,7 @@ def overwriting(adapter: Any, function: Function, written: list[Any], returned: 
     return wrapped
 
 
-def called(adapter: Any, function: Function, /, *args: Any, **kwargs: Any) -> list[Any]:
+def plainly_called(adapter: Any, function: Function, /, *args: Any, **kwargs: Any) -> list[Any]:
     return parts_of(function(*args, **kwargs))
 
 

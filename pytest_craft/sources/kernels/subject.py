@@ -34,7 +34,7 @@ class Subject:
         #: What a user should know of the search, for the summary.
         self.remarks: list[str] = []
         prelude = self._write("definition", source.definition_prelude())
-        self.definition = Callee(source.name, runners[0], "called", "as_function(built[1])", [prelude])
+        self.definition = Callee(source.name, runners[0], "plainly_called", "as_function(built[1])", [prelude])
         prelude = self._write("kernel", source.kernel_prelude(runners[1].target.framework))
         self.kernel = Callee(source.name, runners[1], "watched", origin.KERNEL, [prelude])
         described = self.load()
