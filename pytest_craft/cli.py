@@ -48,6 +48,7 @@ GROUPS = {
     "work with models": {
         "trace": Command("trace", "save a model as a program of catalogue operators"),
         "port": Command("port", "print a model as a script for another framework, checked against the source"),
+        "weights": Command("weights", "copy a model's weights into your port of it, in the port's own format"),
         "mine": Command("mine", "find the subgraphs that a set of models share"),
     },
     "set up a run": {

@@ -93,6 +93,7 @@ _GROUPS = {
         _Option(
             "model", "MODULE:FUNCTION", "check the model that the function returns, or a saved trace", repeatable=True
         ),
+        _Option("port", "MODULE:FUNCTION", "check your port of the --craft-model, module by module", repeatable=True),
         _Option("subgraphs", "PATH", "test the shipped subgraphs, or =PATH", alone="builtin"),
         _Option("subgraph-count", "N", 'how many of the ranked subgraphs to test, or "all"'),
         _Option("ablation", "", "also run each node of a subgraph alone"),
@@ -115,7 +116,7 @@ _GROUPS = {
         _Option("mutate", "N", "ask the LLM for N harder cases for each operator that passes"),
     ),
 }
-_SELECTORS = ("pair", "device", "op", "mappings", "kernel", "model", "subgraphs", "fuzz")
+_SELECTORS = ("pair", "device", "op", "mappings", "kernel", "model", "port", "subgraphs", "fuzz")
 #: From a subfolder, pytest prints ids as `../craft::...`.
 ITEM_ID = re.compile(r"(?:\.\./)*(craft::.*)")
 

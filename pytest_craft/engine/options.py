@@ -137,6 +137,7 @@ class Options(Record):
     repairs: str = ""
 
     model: Annotated[tuple[str, ...], BeforeValidator(_models)] = ()
+    port: Annotated[tuple[str, ...], BeforeValidator(_models)] = ()
     kernel: Annotated[tuple[str, ...], BeforeValidator(_models)] = ()
     subgraphs: str = ""
     subgraph_count: Annotated[int | Literal["all"], PlainValidator(_count_or_all)] | None = None
@@ -241,7 +242,7 @@ def _project_table(project: Pyproject) -> dict[str, Any]:
     table["recording"] = [f"{e.partition('=')[0]}={located(e.partition('=')[2])}" for e in options.recording]
     table |= {key: located(getattr(options, key)) for key in ("report", "repairs", "subgraphs", "state")}
     table["data"] = located_if_there(options.data)
-    for key in ("model", "kernel"):
+    for key in ("model", "port", "kernel"):
         table[key] = [located_if_there(each) for each in getattr(options, key)]
     for spec in table.get("targets", {}).values():
         python = spec.get("python", "")

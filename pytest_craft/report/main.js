@@ -36,7 +36,7 @@ function runView() {
 function start() {
   const having = (...keys) => DATA.items.filter((item) => keys.some((key) => item[key]));
   const [campaigns, repaired] = [having("campaigns"), having("repairs")];
-  const models = having("graph", "details").filter((item) => !item.campaigns && /^(model|subgraphs)::/.test(item.name));
+  const models = having("graph", "details").filter((item) => !item.campaigns && /^(model|port|subgraphs)::/.test(item.name));
   const tabs = new Map([
     ["findings", "Findings", findingsView],
     ["matrix", "Operators", matrixView],

@@ -9,14 +9,30 @@ function fileLinks(item) {
   return section("Files beside this page", (item.files ?? []).map((name) => el("p", null, el("a", { class: "mono", href: href(name) }, name))));
 }
 
+// Both sides of a port, each trained by itself.
+function trainingPlots({ curves, agreed, steps }) {
+  const figure = ([title, sides]) => {
+    const series = Object.entries(sides).map(([name, values]) => ({ name, points: values.map((value, step) => [step + 1, value]) }));
+    const points = series.flatMap((each) => each.points);
+    const [across, up] = [0, 1].map((axis) => linearAxis(points.map((point) => point[axis])));
+    const rules = agreed < steps && points.some(([step]) => step > agreed) ? [{ x: agreed + 1 }] : [];
+    return points.length > 0 && el("figure", null, el("b", null, title), plot({ title, xLabel: "step", across, up, series, rules }),
+      el("figcaption", { class: "row" }, series.map((each, number) => el("b", { class: `series-${number}` }, `${number ? "╍" : "━"} ${each.name}`)),
+        rules.length > 0 && "The upright line is the first step that was not seen to agree."));
+  };
+  return el("div", { class: "plots" }, Object.entries(curves).map(figure));
+}
+
 function modelDetails(item) {
+  const { training, ...details } = item.details ?? {};
   return [
     heading(item),
     item.lines && el("pre", { class: "wrap" }, item.lines.join("\n").trim()),
     section("Findings", item.findings.map((id) => findingEntry(FINDINGS.get(id)))),
     section("Graph", item.graph && graphFigure(item.graph)),
     section("Difference along the model", item.graph && gapPlot(item.graph)),
-    Object.entries(item.details ?? {}).map(([name, value]) => section(name, plain(value))),
+    section("Training", training && trainingPlots(training)),
+    Object.entries(details).map(([name, value]) => section(name, plain(value))),
     fileLinks(item),
   ];
 }

@@ -33,7 +33,7 @@ def _paths(options: Options) -> Iterator[tuple[str, int | None, str, str, str]]:
     for place, entry in enumerate(options.recording):
         target, _, path = entry.partition("=")
         yield "recording", place, f"{target}=", path, ""
-    for name in ("model", "kernel"):
+    for name in ("model", "port", "kernel"):
         for place, text in enumerate(getattr(options, name)):
             path = _path_in(text)
             if os.path.isfile(path):  # Or else it names a module.
@@ -54,7 +54,7 @@ def _path_in(text: str) -> str:
 def _modules(selection: Selection) -> Iterator[Path]:
     """Modules of one file that bindings, hooks, models or kernels come from. A package must be installed there."""
     names = {name for op in selection.catalog.operators.values() for name in op.imports}
-    for text in (*selection.options.model, *selection.options.kernel):
+    for text in (*selection.options.model, *selection.options.port, *selection.options.kernel):
         names.add(text.rpartition(":")[0])
     folders = list(selection.options.runner_options().paths)
     for target in selection.options.named_targets.values():

@@ -24,7 +24,13 @@ from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
 #: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
 _NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget", "shard")
 #: The option that asks for a kind of task and names its family -> the module in `sources` that has its `tasks`.
-_TASKS = {"model": "model", "subgraphs": "subgraphs.items", "fuzz": "fuzz.items", "kernel": "kernels.items"}
+_TASKS = {
+    "model": "model",
+    "port": "ports.items",
+    "subgraphs": "subgraphs.items",
+    "fuzz": "fuzz.items",
+    "kernel": "kernels.items",
+}
 
 
 @dataclass(frozen=True)
@@ -46,8 +52,9 @@ class Selection:
         self.options = options = load_options(root, {**given, "ids": ids}, pythonpath)
         if not options.subgraphs and any(each.startswith("craft::subgraphs") for each in ids):
             self.options = options = options.model_copy(update={"subgraphs": BUILTIN})
-        # Beside a campaign, the model is only its seed.
-        self.kinds = [name for name in _TASKS if getattr(options, name) and not (name == "model" and options.fuzz)]
+        self.kinds = [name for name in _TASKS if getattr(options, name)]
+        if options.model and (options.fuzz or options.port):
+            self.kinds.remove("model")  # It is only a campaign's seed, or a port's source.
         chosen = given.get("op") or given.get("mappings")
         self.wanted = bool(ids or options.pair or options.device or chosen or self.kinds)
 

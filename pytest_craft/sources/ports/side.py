@@ -1,0 +1,121 @@
+"""One of the two models, as it lives in its runner."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_craft.errors import RunnerError, UsageError
+from pytest_craft.frameworks import traceable
+from pytest_craft.runner.client import Runner
+from pytest_craft.runner.pool import Pool
+from pytest_craft.runner.process import adapter_path
+from pytest_craft.runner.target import Target
+from pytest_craft.sources.ports.run import Run, Stimulus, Value, is_inside
+from pytest_craft.tracing.tracer import build_request, is_file
+
+REQUESTS = "pytest_craft.tracing.capture.ports"
+
+
+class ModelError(UsageError):
+    """The user's code raised."""
+
+
+@dataclass(frozen=True)
+class Weight:
+    """A parameter or a buffer."""
+
+    name: str
+    value: Value
+    is_trained: bool
+    #: The paths of the modules that hold it. A tied weight has several.
+    owners: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Training:
+    #: The name of its class, and its plain attributes.
+    optimizer: str
+    settings: Mapping[str, Any]
+    targets: Sequence[Value]
+    #: 0 if the builder does not say.
+    steps: int
+
+
+class Side:
+    def __init__(self, pool: Pool, target: Target, spec: str, role: str) -> None:
+        """`role` is `source` or `port`."""
+        if is_file(spec):
+            raise UsageError(
+                f"{spec} is a trace, which has no modules to run. Name the function that builds the {role}"
+            )
+        runner = pool[target]
+        if not isinstance(runner, Runner) or target.compiles or not _subject_path(target).is_file():
+            raise UsageError(f"a {role} runs eagerly in {', '.join(traceable())} or on a device, not in {target.name}")
+        self.target, self.spec, self.role, self.runner = target, spec, role, runner
+        self.subject_path = _subject_path(target)
+        self.request = build_request(target, spec) | {"subject": f"{target.spec.adapter}_ports"}
+        #: By path: the name of each module's class, and its plain attributes.
+        self.kinds: dict[str, str] = {}
+        self.settings: dict[str, Mapping[str, Any]] = {}
+        self.weights: dict[str, Weight] = {}
+        #: The example's tensors, each with its name if it has one.
+        self.inputs: list[tuple[str, Value]] = []
+        #: Paths in the port, and their counterparts in the source.
+        self.hints: dict[str, str] = {}
+        self.training: Training | None = None
+
+    def load(self) -> None:
+        """Build the model anew."""
+        answer = self._ask("load", self.request, not self.kinds)
+        if self.kinds:
+            return
+        for path, (kind, settings) in answer["modules"].items():
+            self.kinds[path], self.settings[path] = kind, settings
+        for name, (tensor, is_trained, owners) in answer["weights"].items():
+            self.weights[name] = Weight(name, Value.of(tensor), is_trained, owners)
+        self.inputs = [(name, Value.of(tensor)) for name, tensor in answer["inputs"]]
+        self.hints = answer["hints"]
+        given = answer["training"]
+        if given:
+            targets = list(map(Value.of, given["targets"]))
+            self.training = Training(given["optimizer"], given["settings"], targets, given["steps"])
+
+    def run(self, stimulus: Stimulus, wanted: Collection[str] | None = None, seed: int = 1, noise: Any = None) -> Run:
+        """With `wanted`, only those results come back."""
+        if wanted is not None:
+            wanted = list(wanted)
+        return Run(self._ask("run", stimulus.plain(), wanted, seed, noise), stimulus, self.kinds)
+
+    def save(self, weights: Mapping[str, Value], path: Path) -> None:
+        self._ask("save", {name: value.tensor for name, value in weights.items()}, str(path.absolute()))
+
+    def weights_of(self, path: str) -> list[Weight]:
+        return [each for each in self.weights.values() if path in each.owners]
+
+    def weights_inside(self, path: str) -> list[Weight]:
+        return [each for each in self.weights.values() if is_inside(each.owners[0], path)]
+
+    def _ask(self, function: str, *arguments: Any) -> Any:
+        try:
+            answer = self.runner.request(f"{REQUESTS}:{function}", self.role, *arguments)
+        except RunnerError as error:
+            raise RunnerError(f"the {self.role} {self.spec} could not be run in {error}") from None
+        if "failed" in answer:
+            raise ModelError(f"the {self.role} {self.spec} {answer['failed']}")
+        return answer
+
+
+def load_afresh(*sides: Side) -> None:
+    """The sides may share a runner."""
+    for side in sides:
+        side.runner.replace()
+    for side in sides:
+        side.load()
+
+
+def _subject_path(target: Target) -> Path:
+    adapter = adapter_path(target.spec)
+    return adapter.with_name(f"{adapter.stem}_ports.py")

@@ -1,0 +1,211 @@
+"""Weights in one layout for all frameworks, which is PyTorch's, so that one model's can be put into another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from pytest_craft.program.tensor import Array
+from pytest_craft.sources.ports.layouts import Link
+from pytest_craft.sources.ports.side import Side, Weight
+
+#: The end of a weight's name, for each role beside a unit's main weight.
+_ROLES = {"mean": r"(running_|moving_|_)mean", "variance": r"(running_|moving_|_)var(iance)?", "bias": "bias|beta"}
+_MAIN = "weight|kernel|gamma|scale|embeddings|embedding_table"
+_LINEAR = re.compile("Linear|Dense")
+
+
+class Part(NamedTuple):
+    weight: str
+    #: Where each element of the common layout lies in the weight.
+    places: Array
+
+
+@dataclass(eq=False)
+class Unit:
+    """A matrix, a filter or a scale, with the bias and the statistics of its output channels, which are its rows."""
+
+    owner: str
+    name: str
+    #: By role: `main`, or one of `_ROLES`.
+    parts: dict[str, Part] = field(default_factory=dict)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return next(iter(self.parts.values())).places.shape
+
+    @property
+    def rows(self) -> int:
+        return self.shape[0]
+
+    def is_like(self, other: Unit) -> bool:
+        """Whether a row of one can be a row of the other."""
+        has_statistics = ("mean" in self.parts) == ("mean" in other.parts)
+        return has_statistics and _row_shape(self.shape) == _row_shape(other.shape)
+
+
+class Share(NamedTuple):
+    """Some rows of a unit of the source."""
+
+    unit: Unit
+    start: int
+    stop: int
+
+
+def _row_shape(shape: tuple[int, ...]) -> list[int]:
+    return [size for size in shape[1:] if size != 1]
+
+
+def role_of(name: str) -> tuple[str, str]:
+    """A weight's role, and what is left of its name to tell its unit by."""
+    head, _, short = name.rpartition(".")
+    for role, pattern in (*_ROLES.items(), ("main", _MAIN)):
+        match = re.fullmatch(rf"(.*?)_?(?:{pattern})(_.*)?", short)
+        if match:
+            return role, f"{head}.{match[1]}{match[match.re.groups] or ''}"
+    return "main", name
+
+
+def _places(weight: Weight, framework: str, kind: str, role: str) -> Array:
+    shape = weight.value.data.shape
+    places = np.arange(weight.value.data.size, dtype=np.int32).reshape(shape or (1,))
+    if role != "main":
+        return places.reshape(-1)
+    if framework != "tf" or "kernel" not in weight.name.rpartition(".")[2]:
+        # `transformers` has a linear layer that it calls Conv1D.
+        if len(shape) == 2 and (kind == "Conv1D" or (framework == "pd" and _LINEAR.search(kind))):
+            return places.T
+        return places
+    if "Depthwise" in kind or "depthwise" in weight.name.rpartition(".")[2]:
+        places = places.reshape(*shape[:-2], 1, -1)
+    elif "Conv" not in kind:
+        if weight.owners[0].endswith("attention_output"):
+            return places.reshape(-1, shape[-1]).T
+        return places.reshape(shape[0], -1).T
+    return places.transpose(-1, -2, *range(len(shape) - 2))
+
+
+def units_of(side: Side, path: str) -> list[Unit]:
+    """Those of one module, in its own order."""
+    framework, kind = side.target.framework, side.kinds[path]
+    units: dict[str, Unit] = {}
+    for weight in side.weights_of(path):
+        role, stem = role_of(weight.name)
+        is_buffer = role == "main" and stem == weight.name and not weight.is_trained
+        if not weight.value.is_float or not weight.value.data.size or is_buffer:
+            continue  # A model computes its own tables and masks.
+        if stem.endswith(".") and role == "bias" and f"{stem}pointwise" in units:
+            stem += "pointwise"
+        unit = units.setdefault(stem, Unit(path, stem))
+        unit.parts[role] = Part(weight.name, _places(weight, framework, kind, role))
+    found = []
+    for unit in units.values():
+        unit.parts = dict(sorted(unit.parts.items(), key=_main_first))
+        if "main" in unit.parts or "mean" in unit.parts or side.weights[unit.parts["bias"].weight].is_trained:
+            found.append(unit)
+    for stem, unit in units.items():
+        if framework == "tf" and f"{stem}recurrent" in units:
+            _share_bias(unit, units[f"{stem}recurrent"], side.role == "port")
+    return found
+
+
+def _main_first(item: tuple[str, Part]) -> bool:
+    return item[0] != "main"
+
+
+def _share_bias(inputs: Unit, hidden: Unit, is_written: bool) -> None:
+    """Keras has one bias for both matrices of a recurrent layer, and its GRU has the first two gates swapped."""
+    bias = inputs.parts.get("bias")
+    if bias and bias.places.size == 2 * inputs.rows:
+        inputs.parts["bias"] = Part(bias.weight, bias.places[: inputs.rows])
+        hidden.parts["bias"] = Part(bias.weight, bias.places[inputs.rows :])
+    elif bias and is_written:
+        hidden.parts["bias"] = bias
+    if hidden.rows == 3 * hidden.shape[1]:
+        for unit in (inputs, hidden):
+            for role, part in unit.parts.items():
+                update, reset, new = np.split(part.places, 3)
+                unit.parts[role] = Part(part.weight, np.concatenate([reset, update, new]))
+
+
+class Move(NamedTuple):
+    source: str
+    #: Flat places in the source's weight, and in the port's.
+    taken: Array
+    put: Array
+
+
+def _moved(moves: Sequence[Move], sources: Sequence[str], shape: tuple[int, ...], arrays: Sequence[Array]) -> Array:
+    result = np.zeros(shape, np.result_type(*arrays))
+    for move in moves:
+        result.reshape(-1)[move.put] += arrays[sources.index(move.source)].reshape(-1)[move.taken]
+    return result
+
+
+def conversions(port: Side, shares: Mapping[Unit, Sequence[Share]]) -> dict[str, Link]:
+    """For each weight of these units of the port, how to make it of the source's. One with no source is left out."""
+    moves: dict[str, list[Move]] = {}
+    for unit, taken in shares.items():
+        for role, part in unit.parts.items():
+            row = 0
+            for other, start, stop in taken:
+                theirs, put = other.parts.get(role), part.places[row : row + stop - start]
+                if role != "main" and len(taken) == 1 and theirs and theirs.places.size == part.places.size:
+                    start, stop, put = 0, theirs.places.size, part.places  # A transposed convolution's are columns.
+                if theirs and theirs.places[start:stop].size == put.size:
+                    move = Move(theirs.weight, theirs.places[start:stop].reshape(-1), put.reshape(-1))
+                    moves.setdefault(part.weight, []).append(move)
+                row += stop - start
+    links = {}
+    for name, made in moves.items():
+        data = port.weights[name].value.data
+        sources = tuple(dict.fromkeys(each.source for each in made))
+        is_sum = sum(each.put.size for each in made) > data.size
+        links[name] = Link(sources, partial(_moved, made, sources, data.shape), is_sum=is_sum)
+    return links
+
+
+def turned(unit: Unit) -> Unit | None:
+    """The unit if its matrix were laid out the other way round."""
+    main = unit.parts.get("main")
+    if main is None or main.places.ndim != 2:
+        return None
+    return Unit(unit.owner, unit.name, unit.parts | {"main": Part(main.weight, main.places.T)})
+
+
+def in_order(ours: Sequence[Unit], theirs: Sequence[Unit]) -> dict[Unit, list[Share]]:
+    """The units of two modules that are known to be counterparts, row after row. Empty if they do not fit so."""
+    if len(ours) != len(theirs):
+        if sum(each.rows for each in ours) != sum(each.rows for each in theirs):
+            return {}
+        if not all(each.is_like(ours[0]) for each in (*ours, *theirs)):
+            return {}
+        return spread(ours, theirs)
+    shares = {}
+    for unit, other in zip(ours, theirs, strict=True):
+        for each in (unit, turned(unit)):
+            if each and each.rows == other.rows and each.is_like(other):
+                shares[each] = [Share(other, 0, other.rows)]
+                break
+    return shares
+
+
+def spread(ours: Sequence[Unit], theirs: Sequence[Unit]) -> dict[Unit, list[Share]]:
+    """The rows of `theirs`, dealt out to `ours`, which have as many."""
+    shares: dict[Unit, list[Share]] = {}
+    waiting = [Share(each, 0, each.rows) for each in theirs]
+    for unit in ours:
+        needed, shares[unit] = unit.rows, []
+        while needed:
+            other, start, stop = waiting.pop(0)
+            count = min(needed, stop - start)
+            shares[unit].append(Share(other, start, start + count))
+            if start + count < stop:
+                waiting.insert(0, Share(other, start + count, stop))
+            needed -= count
+    return shares
