@@ -64,7 +64,7 @@ def main() -> None:
         _, failed, fixed, seconds = zip(*own, strict=True)
         kind = "correct" if is_correct else "faulty"
         print(
-            f"{len(own)} {kind}: {sum(failed)} fail, {sum(fixed)} at a fixed tolerance; at most {max(seconds):.1f} CPU-s"
+            f"{len(own)} {kind}: {sum(failed)} fail, {sum(fixed)} at a fixed tolerance; up to {max(seconds):.1f} CPU-s"
         )
 
 

@@ -161,12 +161,33 @@ def test_a_definition_that_cannot_be_traced_is_run_in_float64(check, factor, out
 
 
 def test_on_extreme_input_a_kernel_fails_only_where_its_definition_is_right(check):
-    naive = "lambda x: (x.abs() * 2 - x.abs())"
-    settings = {"phases": "edges", "effort": "quick"}
-    same = check(f"return {naive}, {naive}, (randn(3, 4),), {{'dtypes': 'float32'}}", **settings)
-    assert same.outcome == "passed"
-    other = check(f"return {naive}, lambda x: x.abs(), (randn(3, 4),), {{'dtypes': 'float32'}}", **settings)
-    assert [(each.severity, each.symptom) for each in other.findings] == [("medium", "inf")]
+    naive = "lambda x: x * 1e-20 * 1e-20 * 1e20 * 1e20"
+    kernel = f"return {naive}, %s, (randn(3, 4),), {{'dtypes': 'float32', 'gradients': False}}"
+    assert check(kernel % naive, phases="edges", effort="quick").outcome == "passed"
+    assert check(kernel % "lambda x: x * 1", phases="edges", effort="quick").outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    ("definition", "kernel", "outcome"),
+    [
+        ("x.masked_fill(m > 0, 0)", "x * (m <= 0)", "failed"),
+        ("(x @ x.T).masked_fill(m[:, :1] > 0, 0)", "x @ x.T * (m[:, :1] <= 0)", "passed"),
+    ],
+)
+def test_an_infinity_must_be_dropped_only_while_it_can_be_a_mask(check, definition, kernel, outcome):
+    examples = "(torch.tensor([[-torch.inf, 1, 2]]), torch.ones(1, 3))"
+    result = check(f"return lambda x, m: {kernel}, lambda x, m: {definition}, {examples}", phases="examples")
+    assert ("failed" if result.findings else "passed") == outcome
+
+
+def test_a_write_that_autograd_does_not_see_is_no_gradient(check):
+    kernel = """
+        def twice(x):
+            x.data.mul_(2)
+        return twice, lambda x: 2 * x, randn(3, requires_grad=%s), {"overwrites": "x"}
+    """
+    assert check(kernel % False, phases="examples").details["kernel"]["cases"].endswith("no gradients")
+    assert [each.check for each in check(kernel % True, phases="examples").findings] == ["gradient"]
 
 
 def test_tied_values_may_be_ranked_either_way(check):

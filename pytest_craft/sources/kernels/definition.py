@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,6 +30,7 @@ from pytest_craft.sources.kernels.program import Program
 from pytest_craft.sources.kernels.refusals import Refusals
 from pytest_craft.sources.kernels.runs import Runs
 from pytest_craft.sources.kernels.terms import KernelExpectation
+from pytest_craft.strategies.patterns import Mask
 
 #: Why a result was not judged.
 NO_VALUE = "the definition gives no number there"
@@ -70,8 +72,6 @@ class KernelJudge(Judge):
         super().__init__(op, case, definition, thorough)
         self.definition, self.runs, self.program = definition, definition.runs, definition.program(case)
         self.expectation = KernelExpectation(self.reference, thorough, is_traced=self.program is not None)
-        #: Whether an infinite input leads to a NaN that the definition then drops.
-        self.is_near_nan = False
         #: The trace, also where it is not the reference.
         self.trace = self.program
 
@@ -82,7 +82,7 @@ class KernelJudge(Judge):
 
     def faults(self, side: Target, outcome: Outcome, cleared: bool = False) -> list[Fault]:
         if self.program and self._has_nan_of_its_own():
-            return self._untraced(is_near_nan="inf" in inputs.case_classes(self.case)).faults(side, outcome)
+            return self._untraced().faults(side, outcome)
         found = self.definition.refusals.explained(self.case, outcome, super().faults(side, outcome))
         suspects = [each for each in found if each.verdict not in LISTED]
         if not suspects:
@@ -96,9 +96,9 @@ class KernelJudge(Judge):
             reviewed += self._reviewed(fault) if fault.positions.size else [fault]
         return reviewed
 
-    def _untraced(self, is_near_nan: bool = False) -> KernelJudge:
+    def _untraced(self) -> KernelJudge:
         judge = KernelJudge(self.op, self.case, replace(self.definition, is_traced=False), self.thorough)
-        judge.is_near_nan, judge.trace = is_near_nan, self.trace
+        judge.trace = self.trace
         return judge
 
     def _has_nan_of_its_own(self) -> bool:
@@ -151,15 +151,26 @@ class KernelJudge(Judge):
         return [replace(unjudged, detail=ALSO_WRONG)]
 
     def _is_free(self, got: Array, expected: Array) -> Array:
-        """Where nothing is asked: the right result is NaN, or what is not finite has only spread further.
+        """Where nothing is asked: the right result is NaN, or the kernel's need not be finite."""
+        is_lost = ~np.isfinite(got)
+        if is_lost.any() and not self._is_beyond_arithmetic():
+            is_lost = is_lost & ~np.isfinite(expected)
+        return np.asarray(np.isnan(expected) | is_lost)
 
-        A kernel may skip a NaN with a block that it does not need, and multiply one by zero where the definition
-        selects. Only -inf in an input has a meaning, that of a mask.
+    def _is_beyond_arithmetic(self) -> bool:
+        """A kernel may square its inputs, and multiply a NaN by zero where the definition selects.
+
+        Only -inf has a meaning, that of a mask, and only until it is a factor.
         """
-        has_nan_or_inf = self.is_near_nan
-        for values in (*self.reference.outputs, *map(self.reference.values.__getitem__, self.reference.floating)):
-            has_nan_or_inf = has_nan_or_inf or not np.all(np.real(values) < np.inf)
-        return np.asarray(np.isnan(expected) | (~np.isfinite(got) & (~np.isfinite(expected) | has_nan_or_inf)))
+        values = self.reference.values
+        largest = math.sqrt(dtypes.limits(Rounding.of(self.precision()).accumulator).max)
+        for name in self.reference.floating:
+            is_mask = isinstance(getattr(self.op.params[name], "pattern", None), Mask)
+            if not is_mask and not np.all((np.abs(values[name]) < largest) | (values[name] == -np.inf)):
+                return True
+        if not all(np.all(each.real < np.inf) for each in self.reference.outputs):
+            return True
+        return bool(self.trace and "inf" in inputs.case_classes(self.case) and self.trace.drops_garbage(values))
 
     def _overflows_float16(self) -> bool:
         """Whether an intermediate does, for inputs and a result that are well within its range."""

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from pytest_craft.errors import UsageError
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import cotangent
 from pytest_craft.program.usage import Usage
 from pytest_craft.sources.kernels import requirements
 from pytest_craft.sources.kernels.contents import Contents
+from pytest_craft.sources.kernels.examples import Args
 from pytest_craft.sources.kernels.subject import Subject
 
 
@@ -51,10 +55,24 @@ def _gradients(subject: Subject, contents: Mapping[str, Contents]) -> list[str]:
         if dtypes.kind(tensor.dtype) != "float" or None in (subject.definition.call(args, [name]).gradients or [None]):
             if isinstance(declared, tuple):
                 raise UsageError(f"is to have a gradient for {name}, and its definition has none")
-        elif name not in asked and subject.kernel.lacks_backward(subject.kernel.call(args, [name])):
+        elif name not in asked and _lacks_gradient(subject, args, name):
             lacking.append(name)
         else:
             wrt.append(name)
     if lacking and not subject.first.error:
         subject.remarks.append(f"it gives no gradient for {', '.join(lacking)}. With requires_grad that would fail")
     return wrt
+
+
+def _lacks_gradient(subject: Subject, args: Args, name: str) -> bool:
+    """Autograd takes a write that it does not see for no change, and hands the cotangent back as it is."""
+    outcome = subject.kernel.call(args, [name])
+    if subject.kernel.lacks_backward(outcome):
+        return True
+    if name not in subject.kernel.op.binding(subject.kernel.side).overwrites:
+        return False
+    unchanged = []
+    for gradients in (outcome.gradients, subject.definition.call(args, [name]).gradients):
+        gradient = (gradients or [None])[0]
+        unchanged.append(gradient is not None and np.array_equal(gradient.data, cotangent(gradient.shape)))
+    return unchanged == [True, False]

@@ -22,6 +22,7 @@ from pytest_craft.runner.target import Target
 
 #: Values that are fewer than this many `eps` apart may be ranked either way.
 _TIED = 8
+_SUMS_OF_PRODUCTS = ("matmul", "mm", "bmm", "einsum", "linear", "scaled_dot_product_attention")
 #: Their references subtract the maximum first, and so lose less than the usual kernel does.
 _LESS_A_LOGSUMEXP = ("log_softmax", "cross_entropy", "soft_cross_entropy")
 
@@ -112,6 +113,16 @@ class Program:
             for convention in call.op.conventions if call.op.accuracy == "exact" else ():
                 is_open = convention.check == "value" and not convention.is_stated and convention.covers(side.is_a)
                 if is_open and holds(convention.when, arguments).any():
+                    return True
+        return False
+
+    def drops_garbage(self, values: Values) -> bool:
+        """Whether a step makes a NaN, or sums products of an infinity. A later one may then select something else."""
+        for call, arguments in self._steps(self._named(values), evaluate):
+            for param, (_, dtype) in call.inputs.items():
+                is_factor = call.op.name in _SUMS_OF_PRODUCTS and param != "bias"
+                is_garbage = ~np.isfinite(arguments[param]) if is_factor else np.isnan(arguments[param])
+                if dtypes.is_inexact(dtype) and is_garbage.any():
                     return True
         return False
 
