@@ -19,9 +19,23 @@ _SPELLINGS = (
     "mul=multiply sub=subtract div=divide neg=negative cat=concat concatenate=concat clamp=clip eq=equal ne=not_equal "
     "gt=greater ge=greater_equal lt=less le=less_equal var=variance average=avg pooling=pool inverse=inv power=pow "
     "normalization=norm amax=max amin=min remainder=mod flip=reverse unsqueeze=expand_dims gammaln=lgamma "
-    "reduce= than= loss= by= value="
+    "reduce= than= loss= by= value= lr= decay= glorot=xavier he=kaiming"
 )
 _PLAIN = dict(each.split("=") for each in _SPELLINGS.split())
+#: What is not a tensor operator has its counterparts among its own kind. Each line has one kind's namespaces.
+_KINDS = (
+    "torch.optim tf.keras.optimizers paddle.optimizer mindspore.experimental.optim mindspore.mint.optim",
+    "torch.optim.lr_scheduler tf.keras.optimizers.schedules paddle.optimizer.lr"
+    " mindspore.experimental.optim.lr_scheduler",
+    "torch.nn.init tf.keras.initializers paddle.nn.initializer mindspore.common.initializer",
+    "torch.utils.data tf.data paddle.io mindspore.dataset",
+    "torch.amp tf.keras.mixed_precision paddle.amp mindspore.amp",
+    "torch.distributions paddle.distribution mindspore.nn.probability.distribution",
+    "torch.nn.utils paddle.nn.utils",
+    "tf.keras.metrics paddle.metric mindspore.train.metrics",
+)
+#: Such an API is offered only what has a name at least this like its own.
+NEAR_NAME = 0.45
 
 
 @dataclass(frozen=True)
@@ -35,8 +49,19 @@ class Suggestion:
     summary: str
 
 
+def kindred_namespaces(doc: Doc, root: str) -> list[str] | None:
+    """Where a framework has things of an API's kind, such as optimizers; None if it is of no such kind."""
+    place = doc.api.rpartition(".")[0]
+    if ".optim." in doc.home and place == "mindspore.nn":  # MindSpore also has its optimizers among its layers.
+        place = "torch.optim"
+    for kind in _KINDS:
+        if place in kind.split():
+            return [each for each in kind.split() if each.partition(".")[0] == root]
+    return None
+
+
 def _name_words(api: str) -> list[str]:
-    leaf = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", api.rpartition(".")[2]).lower()
+    leaf = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|LR$)", "_", api.rpartition(".")[2]).lower()
     leaf = re.sub(r"^arc(?=sin|cos|tan)", "a", re.sub(r"(?<=[a-z])(?=\dd)", "_", leaf))
     return "_".join(_PLAIN.get(word, word) for word in leaf.split("_")).replace("_", " ").split()
 

@@ -9,15 +9,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from pytest_craft.commands.trace import add_model_arguments, settings, traced
+from pytest_craft.commands.trace import add_model_arguments, settings, source_of
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
 from pytest_craft.frameworks import traceable
+from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import Target, parse_target, require_installed
 from pytest_craft.tracing.port import Port
-from pytest_craft.tracing.tracer import MIN_SECONDS, is_file
+from pytest_craft.tracing.tracer import MIN_SECONDS, is_file, trace_for_any_size
 
 _LAST_WORDS = 1500
 
@@ -71,7 +72,9 @@ def run(args: argparse.Namespace) -> int:
     if not args.no_check:
         require_installed(target)
     script, weights = _paths(args, target)
-    port = Port(traced(args, options, operators), operators, target)
+    with Pool(options.runner_options()) as pool:
+        trace, sizing = trace_for_any_size(pool, source_of(args, options), args.model, operators)
+    port = Port(trace, operators, target, sizing)
     try:
         for path, content in ((weights, port.weights()), (script, port.script(weights.name))):
             write_atomically(path, content)
@@ -82,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
         print("the script was not run")
         return 0
     source = port.trace.framework
-    del port  # The script loads the weights again.
+    del port, trace, sizing  # The script loads the weights again.
     matches, said = _check(script, target, options)
     print(said)
     if not matches:

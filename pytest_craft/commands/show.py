@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pytest_craft.catalog.loader import names_of
+from pytest_craft.authoring.lookup import all_names, look_up
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.known import Known, load_known
 from pytest_craft.engine.options import load_options
@@ -52,21 +52,27 @@ def _facts(op: Operator, framework: str, known: Sequence[Known]) -> Iterator[tup
             yield f"known ({entry.severity})", f"{entry.reason} For {example_text(entry)[:100]} ({entry.versions})"
 
 
+def _is_about(op: Operator, pattern: str) -> bool:
+    apis = [op.api(name) for name, binding in op.bindings.items() if not binding.composed]
+    if pattern.startswith("*."):
+        return any(api.endswith(pattern[1:]) for api in apis)
+    return pattern in (op.name, *apis)
+
+
 def run(args: argparse.Namespace) -> int:
     options = load_options(Path.cwd(), {"mappings": args.mappings})
     catalog, known = options.load_catalog(), load_known(options.known)
-    found = catalog.matching(args.name)
-    # An API that is what an operator's binding is about outranks the same API inside a composition.
-    direct = [
-        op for op in found if args.name in (op.name, *(op.api(n) for n, b in op.bindings.items() if not b.composed))
-    ]
-    if not found:
-        names = [name for op in catalog.operators.values() for name in names_of(op)]
-        advice = hint(args.name, names) or f" Try `pytest-craft suggest {args.name} --to FRAMEWORK`."
+    found = look_up(catalog, args.name)
+    if not found.operators:
+        advice = hint(args.name, all_names(catalog)) or f" Try `pytest-craft suggest {args.name} --to FRAMEWORK`."
         raise UsageError(f'no operator is named "{args.name}" or calls it.{advice}')
+    # An API that is what an operator's binding is about outranks the same API inside a composition.
+    direct = [op for op in found.operators if _is_about(op, found.name)]
+    for remark in found.remarks:
+        print(f"{remark}.\n")
     with Pool(options.runner_options()) as pool:
         runners = {each.framework: pool[each] for each in installed_targets() if not args.no_dtypes}
-        for op in direct or found:
+        for op in direct or found.operators:
             print(f"{op.family}::{op.name}({', '.join(op.params)})")
             general = [op.note, *(each.fact for each in op.conventions if not each.targets)]
             print("".join(f"  {text}\n" for text in general if text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Collection
 from pathlib import Path
 
 from pytest_craft.authoring.documentation import safety
@@ -12,16 +13,18 @@ from pytest_craft.authoring.drafts import llm as drafting
 from pytest_craft.authoring.importers.model import Candidate
 from pytest_craft.authoring.llm.endpoint import Endpoint, LlmError
 from pytest_craft.authoring.names import owner, user_name
-from pytest_craft.authoring.suggest import rank
+from pytest_craft.authoring.suggest import NEAR_NAME, Suggestion, kindred_namespaces, rank
 from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.commands.llm import add_llm_options, endpoint_for
 from pytest_craft.commands.validate import verdict_text
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
+from pytest_craft.frameworks import Framework
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_target
 
 _SUMMARY_LENGTH = 100
+_MEMBERS = "pytest_craft.runner.introspect:members"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +50,22 @@ def _choice(endpoint: Endpoint, validator: Validator, source: Doc, shortlist: li
     return "\n      ".join(lines)
 
 
+def _ranked(library: Library, source: Doc, spec: Framework, trusted: Collection[str]) -> list[Suggestion]:
+    """Among all operators one is always the likeliest, which says nothing for an API that is no operator."""
+    kindred = kindred_namespaces(source, spec.root)
+    if kindred is None:
+        names = library.members(spec.root)
+    else:
+        names = library.pool[library.target(spec.root)].request(_MEMBERS, spec.module, kindred)
+    library.fetch(names)
+    docs = [library[name] for name in names if not library.absence(name)]
+    if kindred is None:
+        docs = [doc for doc in docs if not safety.refusal(doc, trusted)]
+        if not safety.name_refusal(source.api, trusted):
+            return rank(source, docs)
+    return [each for each in rank(source, docs) if each.parts["name"] >= NEAR_NAME]
+
+
 def run(args: argparse.Namespace) -> int:
     api, target, options = user_name(args.api), parse_target(args.to), load_options(Path.cwd())
     if target.spec == owner(api):
@@ -58,14 +77,15 @@ def run(args: argparse.Namespace) -> int:
     with Pool(options.runner_options()) as pool:
         library = Library(pool)
         _ = [pool[library.target(each)] for each in (api, target.spec.root)]  # Both import at once.
-        source, names = library[api], library.members(target.spec.root)
-        library.fetch(names)
-        docs = [library[name] for name in names if not library.absence(name)]
+        source = library[api]
         validator = Validator(catalog, library)
         for op in validator.operators.get(api, ()):
             if target.framework in op.bindings:
                 print(f"the catalogue's {op.name}: {op.bindings[target.framework].call.text}\n")
-        ranked = rank(source, [doc for doc in docs if not safety.refusal(doc, trusted)])
+        ranked = _ranked(library, source, target.spec, trusted)
+        if not ranked:
+            print(f"{api} is not a tensor operator, and nothing of its kind in {target.framework} has a name like it")
+            return 0
         for each in ranked[: args.top]:
             parts = ", ".join(f"{key} {value:.2f}" for key, value in each.parts.items())
             print(f"{each.score:.2f}  {' = '.join([each.api, *each.aliases])}  ({parts})")

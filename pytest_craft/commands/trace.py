@@ -10,7 +10,7 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import Options, load_options
 from pytest_craft.errors import UsageError
 from pytest_craft.runner.pool import Pool
-from pytest_craft.runner.target import parse_target, require_installed
+from pytest_craft.runner.target import Target, parse_target, require_installed
 from pytest_craft.tracing.notes import notes
 from pytest_craft.tracing.trace import SUFFIX, Trace
 from pytest_craft.tracing.tracer import is_file, trace_model
@@ -31,10 +31,15 @@ def settings(args: argparse.Namespace) -> tuple[Options, dict[str, Operator]]:
     return options, catalog.operators
 
 
-def traced(args: argparse.Namespace, options: Options, operators: Mapping[str, Operator], data: bool = True) -> Trace:
+def source_of(args: argparse.Namespace, options: Options) -> Target:
     source = parse_target(args.source, options.named_targets)
     if not is_file(args.model):
         require_installed(source)
+    return source
+
+
+def traced(args: argparse.Namespace, options: Options, operators: Mapping[str, Operator], data: bool = True) -> Trace:
+    source = source_of(args, options)
     with Pool(options.runner_options()) as pool:
         return trace_model(pool, source, args.model, operators, data=data)
 

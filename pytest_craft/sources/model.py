@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from pytest_craft.engine.finding import ItemResult
@@ -17,7 +18,8 @@ from pytest_craft.engine.programs.reductions import keeping
 from pytest_craft.engine.search import Batch, Search, Source
 from pytest_craft.engine.task import NotForThisPairError, Task
 from pytest_craft.errors import RunnerError, UsageError
-from pytest_craft.program.case import Node
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.sources.model_export import ExportSource, is_exported_whole
 from pytest_craft.sources.model_names import model_names
 from pytest_craft.sources.model_summary import ModelSummary
@@ -83,7 +85,8 @@ class ModelSource(Source[Checked]):
 
     def batches(self) -> Iterator[Batch]:
         self._make_room()
-        case, target = self.trace.case, self.pair.target
+        case = whole = self.trace.case
+        target = self.pair.target
         values: Values = {}
         for node in self.trace.nodes:
             if not self.search.context.operators[node.operator].has_binding(target):
@@ -94,7 +97,7 @@ class ModelSource(Source[Checked]):
         for _ in range(_MAX_RUNS):
             if self.skipped:
                 kept = {node.output for node in self.trace.nodes} - {node.output for node in self.skipped}
-                case = keeping(self.trace.case, kept, values)
+                case = keeping(whole, kept, values)
             if not case.program.nodes:
                 self.checked = Checked(case)
                 return
@@ -103,7 +106,11 @@ class ModelSource(Source[Checked]):
             if stop is None or not source.finished:
                 return
             values = values or source.values
-            self._skip_alike(case.program.nodes[stop:])
+            node = case.program.nodes[stop]
+            if _has_other_integers(node, source.values, self.checked.runs[target].values):
+                case = whole = _with_integers_of(whole, node.operator, values)
+            else:
+                self._skip_alike(case.program.nodes[stop:])
 
     def _make_room(self) -> None:
         options, pool = self.search.options, self.search.engine.pool
@@ -141,6 +148,28 @@ class ModelSource(Source[Checked]):
         if advice:
             lines += [f"calls to write differently on {self.pair.target.name}:", *advice_lines(advice)]
         result.lines = ["", f"{result.id}:", *(f"  {line}" for line in lines)]
+
+
+def _has_other_integers(node: Node, source: Values, target: Values) -> bool:
+    """Whether an earlier call handed the node int32 on one side and int64 on the other, which is not its fault."""
+    for name in source.keys() & target.keys() & set(node.inputs.values()):
+        if dtypes.kind(source[name].dtype) == "int" and source[name].dtype != target[name].dtype:
+            return True
+    return False
+
+
+def _with_integers_of(case: Case, operator: str, values: Values) -> Case:
+    """The nodes of one operator take their integers as the source had them. No gradient passes through those."""
+    nodes, tensors = [], dict(case.tensors)
+    for node in case.program.nodes:
+        inputs = dict(node.inputs)
+        for param, name in node.inputs.items():
+            is_computed = name in values and name not in case.tensors
+            if node.operator == operator and is_computed and dtypes.kind(values[name].dtype) == "int":
+                inputs[param] = f"{node.output}_{param}"
+                tensors[inputs[param]] = values[name]
+        nodes.append(replace(node, inputs=inputs))
+    return replace(case, program=Program(tuple(nodes)), tensors=tensors)
 
 
 def _require_every_node(result: ItemResult, skipped: Sequence[Node], total: int) -> None:

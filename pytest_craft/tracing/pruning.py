@@ -61,7 +61,7 @@ def _lack(op: Operator, target: Target, node: Node, record: Record) -> str:
 
 def for_target(trace: Trace, operators: Mapping[str, Operator], target: Target) -> Trace:
     """Nodes that the target cannot run become bridges, with the reference's outputs as tensors of the nodes' names."""
-    guarded = [read.value for read in trace.reads if read.seen is not None]
+    guarded = [read.value for read in trace.reads if read.seen is not None or read.shape_only]
     trace = _only(trace, needed(trace, [*trace.outputs, *guarded]))
     lacking: list[tuple[Node, Record, str]] = []
     for node, record in zip(trace.nodes, trace.records, strict=True):

@@ -19,6 +19,29 @@ def expect(value, traced, why):
         raise ValueError(why)
 """
 
+REQUIRE = """
+def require(condition, why):
+    if not condition:
+        raise ValueError(why)
+"""
+
+CHECKED_SIZES = '''
+def checked_sizes(*inputs):
+    """The value of each of SIZES. Raises for shapes at which this script may be wrong."""
+    found = {}
+    for name, x in zip(INPUTS, inputs):
+        shape = [int(length) for length in x.shape]
+        wanted = [found.setdefault(size, n) if size in SIZES else size for size, n in zip(SHAPES[name], shape)]
+        if shape != wanted or len(shape) != len(SHAPES[name]):
+            raise ValueError(f"{name} has the shape {shape}, and this script is for {SHAPES[name]}")
+    for size, (low, high) in SIZES.items():
+        if not low <= found[size] <= high:
+            raise ValueError(f"{size} is {found[size]}, and this script was checked from {low} to {high}")
+    if np.prod(list(found.values())) > MAX_PRODUCT:
+        raise ValueError(f"the sizes are {found}, and this script was checked up to a product of {MAX_PRODUCT}")
+    return [found[size] for size in SIZES]
+'''
+
 MAIN = '''
 def load(path=WEIGHTS):
     """The weights by their names in the source, and the traced inputs and outputs under inputs/ and outputs/."""
@@ -42,8 +65,8 @@ def difference(ours, source):
     return float(np.nan_to_num(gaps, nan=np.inf, posinf=np.inf).max())
 
 
-def run(w):
-    result = forward(w, *(w["inputs/" + name] for name in INPUTS))
+def run(w, folder=""):
+    result = forward(w, *(w[folder + "inputs/" + name] for name in INPUTS))
     outputs = result.values() if isinstance(result, dict) else result if isinstance(result, tuple) else [result]
     return [to_numpy(each)[0] for each in outputs]
 
@@ -57,20 +80,28 @@ def nudged(x, random):
     return tensor(np.array(values * (1 + eps * random.choice([-1, 1], values.shape)), values.dtype), dtype)
 
 
-def main():
-    w = load()
-    ours = run(w)
-    gaps = [difference(y, to_numpy(w["outputs/" + name])[0]) for name, y in zip(OUTPUTS, ours)]
+def compare(w, folder, where):
+    ours = run(w, folder)
+    gaps = [difference(y, to_numpy(w[folder + "outputs/" + name])[0]) for name, y in zip(OUTPUTS, ours)]
     limits = [TOLERANCE] * len(gaps)
     if TOLERANCE < max(gaps) <= MAX_TOLERANCE:  # It may be the model that amplifies rounding.
         random = np.random.default_rng(0)
-        moved = run({key: nudged(each, random) for key, each in w.items()})
+        moved = run({key: nudged(each, random) for key, each in w.items()}, folder)
         limits = [min(max(TOLERANCE, 4 * difference(*pair)), MAX_TOLERANCE) for pair in zip(moved, ours)]
     for name, gap, limit in zip(OUTPUTS, gaps, limits):
         verdict = "matches" if gap <= limit else "DIFFERS from"
         why = " (widened, because the model amplifies rounding)" if limit > TOLERANCE else ""
-        print(f"{name} {verdict} the source: relative difference {gap:.1e}, tolerance {limit:.1e}{why}")
+        print(f"{name}{where} {verdict} the source: relative difference {gap:.1e}, tolerance {limit:.1e}{why}")
     return int(any(gap > limit for gap, limit in zip(gaps, limits)))
+
+
+def main():
+    w = load()
+    status = compare(w, "", "")
+    if SIZES:
+        sizes = checked_sizes(*(w["resized/inputs/" + name] for name in INPUTS))
+        status |= compare(w, "resized/", " at " + ", ".join(f"{name} {n}" for name, n in zip(SIZES, sizes)))
+    return status
 
 
 if __name__ == "__main__":

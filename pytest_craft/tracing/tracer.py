@@ -20,6 +20,7 @@ from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.client import Runner
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Target
+from pytest_craft.tracing.sizing import Sizing, sizing_from
 from pytest_craft.tracing.trace import (
     KEPT_ELEMENTS,
     SUFFIX,
@@ -39,6 +40,7 @@ MIN_SECONDS = 1800.0
 #: The model, the program's copy of it, and the framework.
 MIN_MEMORY = 3 * MAX_BYTES
 _ENTRY = "pytest_craft.tracing.capture.entry"
+_FOLLOW = "pytest_craft.tracing.capture.sizes:follow"
 _FETCH_BYTES = 64 << 20
 
 
@@ -58,6 +60,43 @@ def trace_model(
     """
     if is_file(spec):
         return _loaded(spec, operators, data)
+    with _traced(pool, target, spec, operators, arguments, data, name) as (trace, _):
+        return trace
+
+
+def trace_for_any_size(
+    pool: Pool, target: Target, spec: str, operators: Mapping[str, Operator], arguments: Sequence[Any] = ()
+) -> tuple[Trace, Sizing]:
+    """The trace, and how its program follows the sizes of the inputs."""
+    if is_file(spec):
+        return _loaded(spec, operators, True), Sizing(fixed={"": "a trace file holds one size of each input"})
+    with _traced(pool, target, spec, operators, arguments, True, "") as (trace, runner):
+        if any(each.varies for each in trace.bridged) or any(each.seen is None for each in trace.reads):
+            return trace, Sizing(fixed={"": "a bridged call, a shape or a large read depends on the inputs' values"})
+        try:
+            answer = runner.request(_FOLLOW)
+            if not answer["sizes"]:
+                return trace, Sizing(fixed=answer["fixed"])
+            waiting = answer["trace"]["waiting"]
+            weights = {name: trace.case.tensors[name] for name in trace.weights if name in waiting}
+            tensors = weights | _fetch(runner, {name: waiting[name] for name in waiting.keys() - weights.keys()})
+        except RunnerError as error:
+            return trace, Sizing(fixed={"": f"at other sizes, {error}"})
+    general = replace(_assemble(answer["trace"], tensors, trace.name, trace.framework), facts=trace.facts)
+    return trace, sizing_from(answer, general)
+
+
+@contextlib.contextmanager
+def _traced(
+    pool: Pool,
+    target: Target,
+    spec: str,
+    operators: Mapping[str, Operator],
+    arguments: Sequence[Any],
+    data: bool,
+    name: str,
+) -> Iterator[tuple[Trace, Runner]]:
+    """While it lasts, the runner still has the model."""
     request = build_request(target, spec, arguments)
     runner = pool[target.eager]
     if not isinstance(runner, Runner) or not target.spec.tracer:
@@ -79,11 +118,11 @@ def trace_model(
         if "failed" in answer:
             raise UsageError(f"the model {spec} {answer['failed']}")
         tensors = _fetch(runner, answer["waiting"])
-    trace = _assemble(answer, tensors, name or request["function"], target.framework)
-    if not trace.nodes:
-        calls = "; ".join(dict.fromkeys(f"{each.api} ({each.reason})" for each in trace.bridged[:5])) or "it makes none"
-        raise UsageError(f"the model {spec} has no call that is in the catalogue: {calls}")
-    return replace(trace, has_data=data, facts={"version": version, **answer["facts"]})
+        trace = _assemble(answer, tensors, name or request["function"], target.framework)
+        if not trace.nodes:
+            calls = "; ".join(dict.fromkeys(f"{each.api} ({each.reason})" for each in trace.bridged[:5]))
+            raise UsageError(f"the model {spec} has no call that is in the catalogue: {calls or 'it makes none'}")
+        yield replace(trace, has_data=data, facts={"version": version, **answer["facts"]}), runner
 
 
 def build_request(target: Target, spec: str, arguments: Sequence[Any] = ()) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def test_defaults_that_differ_come_with_what_to_write(pool, catalogue, trace):
 def test_a_call_that_does_not_pad_needs_no_padding_mode(pool, catalogue, write):
     path = write("import torch\nbuild = lambda: (torch.nn.Conv2d(1, 1, 2), (torch.randn(1, 1, 3, 3),))", "plain.py")
     result = checked(pool, catalogue, trace_model(pool, parse_target("pt"), f"{path}:build", catalogue), "pt:ms")
-    assert (result.outcome, [line for line in result.lines if "pad_mode" in line]) == ("passed", [])
+    assert (result.outcome, [line for line in result.lines if "ops.conv2d" in line]) == ("passed", [])
 
 
 @pytest.mark.parametrize(

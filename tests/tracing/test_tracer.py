@@ -77,11 +77,27 @@ def test_calls_outside_the_catalogue_are_named_counted_and_bridged(traced, opera
     assert_gives(trace, trace, operators)
 
 
-def test_an_output_that_the_catalogue_lacks_is_bridged_when_it_is_used(traced):
+def test_a_last_cell_state_is_worked_out_only_if_it_is_used(traced, operators):
     trace = traced("cell_state")
-    (bridge,) = trace.bridged
-    assert ("cell state" in bridge.reason, trace.calls) == (True, 3)
-    assert [name in bridge.outputs for name in trace.returns.values()] == [False, False, True]
+    assert (trace.bridged, trace.calls) == ((), 3)
+    assert_gives(trace, trace, operators)
+    assert "logsigmoid" in {node.operator for node in trace.nodes} - {n.operator for n in traced("recurrent").nodes}
+
+
+@pytest.mark.parametrize(
+    ("function", "framework"),
+    [("packed", "pt"), ("experts", "pt"), ("recurrent", "tf"), ("recurrent", "pd"), ("recurrent", "ms")],
+)
+def test_the_program_holds_for_other_lengths_masks_and_routes(traced, operators, function, framework):
+    trace = traced(function, framework)
+    assert trace.bridged == ()
+    assert_gives(trace, traced(function, framework, (1,)), operators)
+
+
+def test_keras_resampling_and_same_pooling_are_in_the_catalogue(traced, operators):
+    trace = traced("resampling", "tf")
+    assert trace.bridged == ()
+    assert_gives(trace, trace, operators)
 
 
 def test_autocast_becomes_casts(traced):
@@ -122,10 +138,10 @@ def test_other_frameworks_are_traced_with_their_joins(traced, operators, framewo
     assert_gives(trace, trace, operators)
 
 
-@pytest.mark.parametrize("framework", ["tf", "pd", "ms"])
-def test_an_unknown_layer_is_bridged_whole(traced, operators, framework):
+@pytest.mark.parametrize(("framework", "layer"), [("tf", "ConvLSTM1D"), ("pd", "LSTM"), ("ms", "LRN")])
+def test_an_unknown_layer_is_bridged_whole(traced, operators, framework, layer):
     trace = traced("encoder", framework)
-    assert [(each.api.rpartition(".")[2], each.scope) for each in trace.bridged] == [("LSTM", "memory")]
+    assert [(each.api.rpartition(".")[2], each.scope) for each in trace.bridged] == [(layer, "memory")]
     assert not any(node.scope.startswith("memory") for node in trace.nodes)
     assert_gives(trace, trace, operators)
 

@@ -156,6 +156,18 @@ def _sort(b: TraceBuilder, x: Value, dim: int = -1, descending: bool = False, *,
     return [b(operator, x=x, axis=dim, descending=descending) for operator in ("sort", "argsort")]
 
 
+@rule("argsort")
+def _argsort(b: TraceBuilder, x: Value, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Any:
+    return b("argsort", x=x, axis=dim, descending=descending, stable=stable)
+
+
+@rule("histc")
+def _histogram(b: TraceBuilder, x: Value, bins: int = 100, min: float = 0, max: float = 0) -> Any:
+    if min == max:
+        raise UnfitError("histc in the catalogue takes a range")
+    return b("histc", x=x, bins=bins, low=min, width=max - min)
+
+
 @rule("matmul mm __matmul__")
 def matmul(b: TraceBuilder, x: Value, other: Value) -> Any:
     if x.ndim > 1 and other.ndim > 1:

@@ -59,10 +59,7 @@ class TraceBuilder:
                 inputs[param] = value
             else:
                 options[param] = value
-        for module in entry["imports"]:
-            importlib.import_module(module)
-            self.scope[module.partition(".")[0]] = sys.modules[module.partition(".")[0]]
-        result = eval(_code(entry["call"]), self.scope, options | {param: v.data for param, v in inputs.items()})
+        result = self.run(operator, options | {param: value.data for param, value in inputs.items()})
         results, name = flatten(result), f"v{len(self.nodes)}"
         if isinstance(result, tuple | list) and len(results) < 2:
             raise UnfitError(f"{operator} gives a list of fewer than two tensors here")
@@ -76,6 +73,14 @@ class TraceBuilder:
         if len(outputs) > 1:
             return outputs
         return outputs[0]
+
+    def run(self, operator: str, arguments: Mapping[str, Any]) -> Any:
+        """The source's binding, on tensors of the framework. It adds no node."""
+        entry = self.catalogue[operator]
+        for module in entry["imports"]:
+            importlib.import_module(module)
+            self.scope[module.partition(".")[0]] = sys.modules[module.partition(".")[0]]
+        return eval(_code(entry["call"]), self.scope, arguments)
 
     def _fit(self, operator: str, params: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments in the forms that the operator declares, with the casts and constants that this takes."""
@@ -109,7 +114,10 @@ class TraceBuilder:
     def _value(self, name: str, data: Any, varies: bool) -> Value:
         values, dtype = self.adapter.to_numpy(data)
         self.bytes += values.nbytes
-        return Value(name, data, dtype, tuple(values.shape), features(values, dtype), varies)
+        return Value(name, data, dtype, tuple(values.shape), self.features(values, dtype), varies)
+
+    def features(self, values: Array, dtype: str) -> dict[str, Any]:
+        return features(values, dtype)
 
     def own(self, values: Array, dtype: str) -> Any:
         """A new tensor of the framework."""
@@ -125,11 +133,15 @@ class TraceBuilder:
         self.tensors[name] = self._value(name, self.own(values, dtype), varies)
         return self.tensors[name]
 
-    def constant(self, values: Any, dtype: str) -> Value:
+    def rounded(self, values: Any, dtype: str) -> Array:
         with np.errstate(all="ignore"):
             data = np.asarray(values).astype(storage(dtype))
         if dtype == "bfloat16":
             data = self.adapter.to_numpy(self.adapter.cast(self.own(data, "float32"), dtype))[0]
+        return data
+
+    def constant(self, values: Any, dtype: str) -> Value:
+        data = self.rounded(values, dtype)
         if data.ndim:
             return self.tensor("", data, dtype)
         key = (dtype, repr(data.item()))

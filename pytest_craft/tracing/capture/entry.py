@@ -15,7 +15,8 @@ import random
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,48 @@ from pytest_craft.tracing.capture.values import Value, leaves
 from pytest_craft.tracing.capture.watcher import Watcher
 
 #: Names that programs and ported scripts have other uses for, beside those of the frameworks.
-_TAKEN = re.compile(r"[vcb]\d+_*|w(_.*)?|np|tensor|constant|expect")
+_TAKEN = re.compile(r"[vcb]\d+_*|w(_.*)?|np|math|tensor|constant|expect|checked_sizes|require")
 #: The method that does a layer's work in PyTorch and Paddle, in MindSpore, and in Keras.
 _CALL_METHODS = ("forward", "construct", "call")
 _MAX_MESSAGE = 600
 #: The tensors of the last trace. They are fetched in parts, because a message is held three times while it is sent.
 _WAITING: dict[str, Tensor] = {}
+
+
+@dataclass
+class Built:
+    """A model with its inputs."""
+
+    request: Mapping[str, Any]
+    source: Watcher
+    model: Any
+    args: list[Any]
+    kwargs: dict[str, Any]
+    training: bool
+    #: The tensors in the inputs, in order, as they were before the model ran.
+    examples: dict[str, Tensor] = field(default_factory=dict)
+
+    def ready(self) -> Callable[[], Any]:
+        return self.source.prepare(self.model, self.args, self.kwargs, self.training)
+
+    def record(self, builder: TraceBuilder) -> tuple[Recorder, list[str], dict[str, Value]]:
+        """Run it under a recorder. Also gives the names of the inputs, and the outputs by their places."""
+        request, source = self.request, self.source
+        with model_code("failed on its example inputs"):
+            run = self.ready()
+        recorder = Recorder(source, builder, request["max_calls"], request["max_bytes"])
+        layers = _hold_tensors(source, recorder, self.model)
+        names = _enter_inputs(recorder, _by_parameter(self.model, self.args) | self.kwargs, request["roots"])
+        with model_code("failed on its example inputs"), source.watching(recorder, layers):
+            result = run()
+        returns = {path: recorder.output(each) for path, each in leaves(result) if source.is_tensor(each)}
+        if not returns:
+            raise UsageError(f"gave {type(result).__name__}, with no tensor of {request['framework']} in it")
+        return recorder, names, returns
+
+
+#: The model of the last trace.
+BUILT: list[Built] = []
 
 
 def trace(request: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,23 +91,16 @@ def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
     adapter = sys.modules["craft_adapter"]
     source: Watcher = importlib.import_module(request["tracer"]).WATCHER(adapter)
     model, inputs, facts = build_model(request, adapter)
-    args, kwargs = _inputs(source, inputs)
-    training = bool(facts.get("training"))
-    if not training:
+    built = Built(request, source, model, *_inputs(source, inputs), bool(facts.get("training")))
+    BUILT[:] = [built]
+    if not built.training:
         for _, root in _roots(source, model):
             source.evaluate(root)
-    with model_code("failed on its example inputs"):
-        run = source.prepare(model, args, kwargs, training)
-    builder = TraceBuilder(adapter, request["catalogue"])
-    recorder = Recorder(source, builder, request["max_calls"], request["max_bytes"])
-    layers = _hold_tensors(source, recorder, model)
-    names = _enter_inputs(recorder, _by_parameter(model, args) | kwargs, request["roots"])
-    with model_code("failed on its example inputs"), source.watching(recorder, layers):
-        result = run()
-    returns = {path: recorder.output(each) for path, each in leaves(result) if source.is_tensor(each)}
-    if not returns:
-        raise UsageError(f"gave {type(result).__name__}, with no tensor of {request['framework']} in it")
-    return _answer(recorder, names, returns, request["kept"]) | {"facts": facts}
+    recorder, names, returns = built.record(TraceBuilder(adapter, request["catalogue"]))
+    for name in names:
+        value = recorder.b.tensors[name]
+        built.examples[name] = Tensor(value.dtype, recorder.b.array(value))
+    return answer_of(recorder, names, returns, request["kept"]) | {"facts": facts}
 
 
 @contextlib.contextmanager
@@ -256,7 +286,7 @@ def _layouts(values: Mapping[str, Value]) -> dict[str, tuple[str, tuple[int, ...
     return {name: (value.dtype, value.shape) for name, value in values.items()}
 
 
-def _answer(recorder: Recorder, inputs: list[str], returns: dict[str, Value], kept: int | None) -> dict[str, Any]:
+def answer_of(recorder: Recorder, inputs: list[str], returns: dict[str, Value], kept: int | None) -> dict[str, Any]:
     """The trace as plain data. Its tensors of up to `kept` elements wait to be fetched."""
     outputs, places = {}, {}
     for path, value in returns.items():

@@ -9,7 +9,7 @@ from typing import Any
 
 import mindspore
 
-from pytest_craft.tracing.capture import networks
+from pytest_craft.tracing.capture import networks, recurrent
 from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Rules
 from pytest_craft.tracing.capture.patching import COMMON, Patched
@@ -114,6 +114,20 @@ def _adaptive_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
 @rule("Embedding")
 def _embedding(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return b("embedding", weight=b.value(layer.embedding_table), index=x)
+
+
+@rule("RNN GRU LSTM")
+def _recurrent(b: TraceBuilder, layer: Any, x: Value, hx: Any = None, seq_length: Any = None) -> Any:
+    if layer.training and layer.dropout and layer.num_layers > 1:
+        raise UnfitError("it is random")
+    lists = [layer.w_ih_list, layer.w_hh_list]
+    if layer.has_bias:
+        lists += [layer.b_ih_list, layer.b_hh_list]
+    weights = [list(map(b.value, each)) for each in zip(*lists, strict=True)]
+    kind = type(layer).__name__.lower()
+    if kind == "rnn":
+        kind = "rnn_relu" if "relu" in layer.rnn.cell.__name__ else "rnn_tanh"
+    return recurrent.Stack(kind, weights, 1 + layer.bidirectional, layer.batch_first).run(b, x, hx, seq_length)
 
 
 class MindSpore(Patched):

@@ -67,6 +67,20 @@ def conv(
     return b(f"conv{x.ndim - 2}d", x=x, weight=weight, bias=bias, **window)
 
 
+def depthwise(b: TraceBuilder, x: Value, weight: Value, stride: Any, padding: Any, dilation: Any) -> Any:
+    """For a call of a depthwise kernel. TensorFlow has its gradient on a CPU, and not that of a grouped convolution."""
+    sides = margins(x, padding, weight.shape[2:], stride, dilation)
+    if len(set(per_axis(stride, x))) > 1 or len(set(per_axis(dilation, x))) > 1:
+        return conv(b, x, weight, None, stride, padding, dilation, x.shape[1])
+    is_line = x.ndim == 3
+    if is_line:
+        x, weight = b("unsqueeze", x=x, axis=2), b("unsqueeze", x=weight, axis=2)
+        sides = [(0, 0), *sides]
+    x, padding = _padded(b, x, sides)
+    y = b("depthwise_conv2d", x=x, weight=weight, stride=stride, padding=padding, dilation=dilation)
+    return b("select", x=y, axis=2, at=0) if is_line else y
+
+
 def _window(x: Value, kernel: Any, stride: Any, padding: int, ceil_mode: bool, dilation: Any = 1) -> dict[str, Any]:
     """`ceil_mode` stays only where it adds a window, since TensorFlow has none of its own."""
     axes = zip(x.shape[2:], per_axis(kernel, x), per_axis(stride, x), per_axis(dilation, x), strict=True)
@@ -105,12 +119,22 @@ def avg_pool(
         kernel_size = list(map(min, per_axis(kernel_size, x), x.shape[2:]))
     sides = margins(x, padding, kernel_size, stride or kernel_size)
     if len(set(np.ravel(sides))) > 1 and not count_include_pad:
-        raise UnfitError("pooling in the catalogue leaves out only even padding")
+        return mean_of_inside(b, x, kernel_size, stride or kernel_size, sides, ceil_mode)
     x, padding = _padded(b, x, sides)
     window = _window(x, kernel_size, stride or kernel_size, padding, ceil_mode)
     if divisor_override:
         window["divisor"] = divisor_override
     return b(f"avg_pool{x.ndim - 2}d", x=x, count_include_pad=count_include_pad, **window)
+
+
+def mean_of_inside(
+    b: TraceBuilder, x: Value, kernel: Any, stride: Any, sides: Sequence[tuple[int, int]], ceil_mode: bool = False
+) -> Any:
+    """Average pooling that leaves out any padding: the mean with zeros, over the share of the window that is inside."""
+    widths = [width for pair in reversed(sides) for width in pair]
+    inside = b("ones", shape=[1, 1, *x.shape[2:]], dtype=x.dtype)
+    mean, share = (avg_pool(b, shapes.pad(b, each, widths), kernel, stride, 0, ceil_mode) for each in (x, inside))
+    return b("div", x=mean, y=share)
 
 
 def adaptive_pool(how: str, b: TraceBuilder, x: Value, output_size: Any, return_indices: bool = False) -> Any:

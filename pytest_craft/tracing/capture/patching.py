@@ -147,7 +147,7 @@ class Patched(Watcher):
                 api, name = f"{prefix}.{cls.__name__}", cls.__name__
             else:
                 api, name = f"{cls.__module__}.{cls.__name__}", ""
-            call = Call(api, name, original, args, kwargs, layer=layer)
+            call = Call(api, name, original, args, self.arguments_of(layer, args, kwargs), layer=layer)
             recorder.scopes.append(self.paths.get(id(layer), recorder.scopes[-1]))
             try:
                 return self._layer(recorder, call, lambda: original(layer, *args, **kwargs))
@@ -156,11 +156,19 @@ class Patched(Watcher):
 
         setattr(self.layer_type, "__call__", wrapper)  # noqa: B010
 
+    def arguments_of(self, layer: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The keyword arguments of a layer's call, with those that the framework will add by itself."""
+        return kwargs
+
+    def record_layer(self, recorder: Recorder, call: Call, run: Callable[[], Any]) -> Any:
+        """For a layer that has a rule."""
+        return recorder.call(call, run)
+
     def _layer(self, recorder: Recorder, call: Call, run: Callable[[], Any]) -> Any:
         """A layer with no rule is traced as the calls inside it. A built-in one is bridged whole if any of those is."""
         if call.name in self.rules:
             with self._paused():
-                return recorder.call(call, run)
+                return self.record_layer(recorder, call, run)
         with self._paused():
             given = filter(recorder.knows, recorder.tensors_in([call.args, call.kwargs]))
             operands = [recorder.value(each) for each in given]

@@ -9,7 +9,7 @@ from typing import Any
 
 import paddle
 
-from pytest_craft.tracing.capture import networks, shapes
+from pytest_craft.tracing.capture import networks, recurrent, shapes
 from pytest_craft.tracing.capture.aliases import Memory
 from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Rules
@@ -147,6 +147,22 @@ def _interpolate(b: TraceBuilder, x: Value, *args: Any, data_format: str | None 
     if _last(data_format or "NC"):
         raise UnfitError("it has its channels last")
     return networks.interpolate(b, x, **options)
+
+
+@rule("SimpleRNN GRU LSTM")
+def _recurrent(
+    b: TraceBuilder, layer: Any, inputs: Value, initial_states: Any = None, sequence_length: Any = None
+) -> Any:
+    if layer.training and layer.dropout and layer.num_layers > 1:
+        raise UnfitError("it is random")
+    if layer.proj_size:
+        raise UnfitError("lstm in the catalogue has no projection")
+    weights = []
+    for cell in layer.sublayers():
+        if isinstance(cell, paddle.nn.RNNCellBase):
+            weights.append([b.value(each) for each in (cell.weight_ih, cell.weight_hh, cell.bias_ih, cell.bias_hh)])
+    stack = recurrent.Stack(layer.mode.lower(), weights, layer.num_directions, not layer.time_major)
+    return stack.run(b, inputs, initial_states, sequence_length)
 
 
 class Paddle(Patched):

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from pytest_craft.errors import UsageError
-from pytest_craft.tracing.capture import arithmetic, indexing, networks, recurrent, shapes
+from pytest_craft.tracing.capture import arithmetic, indexing, networks, packing, recurrent, shapes
 from pytest_craft.tracing.capture.aliases import Memory
 from pytest_craft.tracing.capture.lowering import Call, python_signatures
 from pytest_craft.tracing.capture.patterns import Pattern
@@ -105,7 +105,7 @@ class _Mode(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
 
 class Torch(Watcher):
     packages = ("torch",)
-    rules = arithmetic.RULES | shapes.RULES | indexing.RULES | networks.RULES | recurrent.RULES
+    rules = arithmetic.RULES | shapes.RULES | indexing.RULES | networks.RULES | recurrent.RULES | packing.RULES
     tensor_types = (torch.Tensor,)
     layer_type = torch.nn.Module
 

@@ -15,7 +15,7 @@ from pytest_craft.tracing.capture.aliases import Memory, updated
 from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Lowering, Patterns
 from pytest_craft.tracing.capture.source import Source, calling_line
-from pytest_craft.tracing.capture.values import Absent, UnfitError, Value, agree, kind, leaves, mapped
+from pytest_craft.tracing.capture.values import Deferred, UnfitError, Value, agree, kind, leaves, mapped
 
 #: Calls that hand a tensor's values to Python.
 _READS = "__bool__ __int__ __float__ __index__ __complex__ __array__ __contains__ item tolist numpy asnumpy"
@@ -26,6 +26,7 @@ _SELECTIONS = ("nonzero", "masked_select", "unique", "unique_consecutive", "binc
 _GUARDED_ELEMENTS = 16
 _RANDOM = re.compile(r"dropout|^rand|bernoulli|multinomial|normal$|uniform|rrelu|gumbel|poisson$", re.IGNORECASE)
 _UNSEEN, _UNSEEN_REASON = "unseen call", "a tensor came from NumPy, an extension or a function that is not watched"
+_NOT_REPRODUCED = "its form in the catalogue did not reproduce its result"
 #: How a framework refuses the values of a sparse, quantized or batched tensor.
 _NO_VALUES = (TypeError, RuntimeError)
 
@@ -59,7 +60,8 @@ class Recorder:
         #: The tensors that were there before the model ran, by id: each with a path if it is a weight.
         self.held: dict[int, tuple[Any, str, bool]] = {}
         self._entries: dict[int, _Entry] = {}
-        self._absent: dict[int, tuple[Any, str, str]] = {}
+        #: By id: the tensor, how to make it, and what is recorded of its call.
+        self._deferred: dict[int, tuple[Any, Deferred, dict[str, Any]]] = {}
         self._writes: list[tuple[Memory, Value, dict[str, Any]]] = []
 
     def tensors_in(self, tree: Any) -> list[Any]:
@@ -67,7 +69,10 @@ class Recorder:
 
     def knows(self, tensor: Any) -> bool:
         entry = self._entries.get(id(tensor))
-        return bool(entry and entry.value.live) or id(tensor) in self.held
+        return bool(entry and entry.value.live) or id(tensor) in self.held or self._is_deferred(tensor)
+
+    def _is_deferred(self, tensor: Any) -> bool:
+        return id(tensor) in self._deferred and self._deferred[id(tensor)][1].after.live
 
     def enter(self, name: str, tensor: Any, varies: bool = False) -> Value:
         """Give the program a copy of a tensor, under a name that is not yet taken."""
@@ -80,11 +85,12 @@ class Recorder:
 
     def value(self, tensor: Any) -> Value:
         """What stands for a tensor as it is now."""
+        is_entered = id(tensor) in self._entries and self._entries[id(tensor)].value.live
         if not self.knows(tensor):
-            _, api, reason = self._absent.get(id(tensor), (tensor, _UNSEEN, _UNSEEN_REASON))
-            self.bridge(api, reason, [tensor], True)
-            self.calls -= id(tensor) in self._absent  # Its call was counted when it was made.
-        elif id(tensor) not in self._entries or not self._entries[id(tensor)].value.live:
+            self.bridge(_UNSEEN, _UNSEEN_REASON, [tensor], True)
+        elif not is_entered and self._is_deferred(tensor):
+            self._make(*self._deferred[id(tensor)])
+        elif not is_entered:
             _, path, trained = self.held[id(tensor)]
             value = self.enter(path and "w_" + re.sub(r"\W", "_", path, flags=re.ASCII), tensor)
             if path:
@@ -95,6 +101,21 @@ class Recorder:
             if memory:
                 self._catch_up(entry, memory)
         return self._entries[id(tensor)].value
+
+    def _make(self, tensor: Any, deferred: Deferred, record: dict[str, Any]) -> None:
+        call, self.b.call = self.b.call, record
+        first = len(self.b.nodes)
+        try:
+            with self.source.plainly():
+                value = deferred.make()
+            if not self._reproduces(value, tensor):
+                raise UnfitError(_NOT_REPRODUCED)
+            self._entries[id(tensor)] = _Entry(tensor, self._settled([value], [tensor], first)[0], len(self._writes))
+        except Exception as error:
+            self.b.take_back(first)
+            self.bridge(record["api"], str(error), [tensor], True)
+        finally:
+            self.b.call = call
 
     def _catch_up(self, entry: _Entry, memory: Memory) -> None:
         pending = self._writes[entry.writes :]
@@ -174,8 +195,8 @@ class Recorder:
             if memory:
                 self._writes.append((memory, values[0], self.b.call))
         for tensor, value in zip(outputs, values, strict=True):
-            if isinstance(value, Absent):
-                self._absent[id(tensor)] = (tensor, call.api, value.reason)
+            if isinstance(value, Deferred):
+                self._deferred[id(tensor)] = (tensor, value, self.b.call)
             else:
                 self._entries[id(tensor)] = _Entry(tensor, value, len(self._writes))
 
@@ -191,7 +212,7 @@ class Recorder:
                 values = flatten(made) if call.written is None else [self.b.cast(made, self.b.dtype)]
                 if len(values) == len(outputs) and all(map(self._reproduces, values, outputs)):
                     return self._settled(values, outputs, first)
-                reasons.append("its form in the catalogue did not reproduce its result")
+                reasons.append(_NOT_REPRODUCED)
             except UnfitError as error:
                 reasons.append(str(error))
             except Exception as error:
@@ -210,8 +231,8 @@ class Recorder:
             return self.b.cast(leaf, self.b.dtype)
         return leaf
 
-    def _reproduces(self, value: Value | Absent, tensor: Any) -> bool:
-        if isinstance(value, Absent):
+    def _reproduces(self, value: Value | Deferred, tensor: Any) -> bool:
+        if isinstance(value, Deferred):
             return True
         real, dtype = self.source.to_numpy(tensor)
         return (value.dtype, value.shape) == (dtype, real.shape) and agree(self.b.array(value), real, dtype)
@@ -263,6 +284,12 @@ class Recorder:
             for value in bridge["outputs"]:
                 value.live = False
         del self.bridges[bridges:], self.reads[reads:]
+
+    def release(self) -> None:
+        """Let go of the model's own tensors, once it has run."""
+        self._entries.clear()
+        self._deferred.clear()
+        self.held = {}
 
     def _check_size(self) -> None:
         if self.calls > self.max_calls:

@@ -12,11 +12,13 @@ import numpy as np
 import tensorflow as tf
 
 from pytest_craft.program.tensor import Array
-from pytest_craft.tracing.capture import arithmetic, networks, shapes
+from pytest_craft.runner.adapters.common import flatten
+from pytest_craft.tracing.capture import arithmetic, networks, recurrent, shapes
 from pytest_craft.tracing.capture.builder import TraceBuilder
-from pytest_craft.tracing.capture.lowering import Rules
+from pytest_craft.tracing.capture.lowering import Call, Rules
 from pytest_craft.tracing.capture.patching import COMMON, Patched, channels_first
-from pytest_craft.tracing.capture.values import UnfitError, Value
+from pytest_craft.tracing.capture.recorder import Recorder
+from pytest_craft.tracing.capture.values import Deferred, UnfitError, Value
 
 RULES = rule = Rules(COMMON)
 RULES |= {f"reduce_{name}": COMMON[name] for name in ("sum", "mean", "max", "min", "all", "any")}
@@ -89,21 +91,27 @@ def _conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     return _activated(b, layer, y)
 
 
-def _depthwise(b: TraceBuilder, layer: Any, x: Value, variable: Any, bias: Any) -> Any:
+def _depthwise(b: TraceBuilder, layer: Any, x: Value, variable: Any) -> Any:
     kernel = _weight(b, variable)
     *window, channels, multiplier = kernel.shape
-    return _convolved(b, layer, x, b.reshape(kernel, [*window, 1, channels * multiplier]), bias, channels)
+    filters = _filters(b, b.reshape(kernel, [*window, 1, channels * multiplier]))
+    return networks.depthwise(b, x, filters, layer.strides, layer.padding, layer.dilation_rate)
 
 
 @rule("DepthwiseConv1D DepthwiseConv2D")
 def _depthwise_conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
-    return _activated(b, layer, _laid_out(b, layer, x, lambda x: _depthwise(b, layer, x, layer.kernel, layer.bias)))
+    y = _laid_out(b, layer, x, lambda x: _depthwise(b, layer, x, layer.kernel))
+    bias = b.value(layer.bias)
+    if bias is not None:
+        later_axes = 0 if layer.data_format == "channels_last" else x.ndim - 2
+        y = b("add", x=y, y=b.reshape(bias, [bias.size, *[1] * later_axes]))
+    return _activated(b, layer, y)
 
 
 @rule("SeparableConv1D SeparableConv2D")
 def _separable_conv(b: TraceBuilder, layer: Any, x: Value) -> Any:
     def both(x: Value) -> Any:
-        y = _depthwise(b, layer, x, layer.depthwise_kernel, None)
+        y = _depthwise(b, layer, x, layer.depthwise_kernel)
         return networks.conv(b, y, _filters(b, _weight(b, layer.pointwise_kernel)), b.value(layer.bias))
 
     return _activated(b, layer, _laid_out(b, layer, x, both))
@@ -135,8 +143,75 @@ def _max_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
 
 @rule("AveragePooling1D AveragePooling2D AveragePooling3D")
 def _avg_pool(b: TraceBuilder, layer: Any, x: Value) -> Any:
-    window = (layer.pool_size, layer.strides, layer.padding, False, False)
-    return _laid_out(b, layer, x, lambda x: networks.avg_pool(b, x, *window))
+    def pooled(x: Value) -> Any:
+        sides = networks.margins(x, layer.padding, layer.pool_size, layer.strides)
+        is_centred = x.ndim == 4 and set(layer.strides) == {1}
+        if np.any(sides) and not is_centred:  # The binding of the catalogue's pooling does not take it.
+            return networks.mean_of_inside(b, x, layer.pool_size, layer.strides, sides)
+        return networks.avg_pool(b, x, layer.pool_size, layer.strides, layer.padding, count_include_pad=False)
+
+    return _laid_out(b, layer, x, pooled)
+
+
+@rule("UpSampling1D UpSampling2D UpSampling3D")
+def _up_sample(b: TraceBuilder, layer: Any, x: Value) -> Any:
+    mode = getattr(layer, "interpolation", "nearest")
+    is_last = getattr(layer, "data_format", "channels_last") == "channels_last"
+    factors = networks.per_axis(layer.size, x)
+    if mode == "nearest":
+        for axis, factor in enumerate(factors, 1 if is_last else 2):
+            x = b("repeat_interleave", x=x, repeats=factor, axis=axis)
+        return x
+    if mode != "bilinear":
+        raise UnfitError(f"the catalogue has no {mode} resizing that weighs its samples as Keras does")
+
+    def resized(x: Value) -> Any:
+        size = [length * factor for length, factor in zip(x.shape[2:], factors, strict=True)]
+        return b("interpolate_bilinear", x=x, size=size, align_corners=False)
+
+    return channels_first(b, x, is_last, resized)
+
+
+def _recurrent_kind(layer: Any) -> str:
+    name, activation = type(layer).__name__, layer.cell.activation.__name__
+    if layer.stateful:
+        raise UnfitError("it keeps its state from one call to the next")
+    if name == "SimpleRNN" and activation in ("tanh", "relu"):
+        return f"rnn_{activation}"
+    if name == "SimpleRNN" or (activation, layer.cell.recurrent_activation.__name__) != ("tanh", "sigmoid"):
+        raise UnfitError("the catalogue's recurrent layers have other activations")
+    if name == "GRU" and not layer.cell.reset_after:
+        raise UnfitError("gru in the catalogue resets after the product")
+    return name.lower()
+
+
+def _recurrent_weights(b: TraceBuilder, kind: str, cell: Any) -> list[Any]:
+    weights = [b.permute(_weight(b, each), [1, 0]) for each in (cell.kernel, cell.recurrent_kernel)]
+    bias = b.value(cell.bias)
+    if kind == "gru":
+        rows = b.constant(recurrent.keras_rows(cell.units), "int64")
+        weights = [b("gather", x=each, axis=0, index=rows) for each in weights]
+        return [*weights, bias and b("gather", x=bias, axis=1, index=rows)]
+    return [*weights, bias, bias and b.constant(np.zeros(bias.shape), bias.dtype)]
+
+
+@rule("SimpleRNN GRU LSTM")
+def _recurrent(
+    b: TraceBuilder, layer: Any, x: Value, initial_state: Any = None, mask: Any = None, training: Any = False
+) -> Any:
+    kind = _recurrent_kind(layer)
+    if training and (layer.cell.dropout or layer.cell.recurrent_dropout):
+        raise UnfitError("it is random")
+    if initial_state is None:
+        initial_state = [b("zeros", shape=[x.shape[0], layer.units], dtype=x.dtype)] * (1 + (kind == "lstm"))
+    if layer.go_backwards:
+        x, mask = recurrent.reversed_in_time(b, x), recurrent.reversed_in_time(b, mask)
+    run = recurrent.Pass(b, kind, x, flatten(initial_state), _recurrent_weights(b, kind, layer.cell), mask)
+    y = run.outputs(repeats=not layer.zero_output_for_mask)
+    if not layer.return_sequences:
+        y = b("select", x=y, axis=1, at=-1)
+    states = [Deferred(run.last_state, y), Deferred(run.last_cell, y)]
+    return [y, *states[: len(b.results) - 1]]
 
 
 @rule("Embedding")
@@ -167,6 +242,19 @@ class Keras(Patched):
 
     def to_numpy(self, tensor: Any) -> tuple[Array, str]:
         return super().to_numpy(tf.convert_to_tensor(tensor))
+
+    def arguments_of(self, layer: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A mask travels on the tensor that it is for."""
+        if isinstance(layer, tf.keras.layers.RNN) and args and kwargs.get("mask") is None:
+            return {**kwargs, "mask": getattr(args[0], "_keras_mask", None)}
+        return kwargs
+
+    def record_layer(self, recorder: Recorder, call: Call, run: Callable[[], Any]) -> Any:
+        result = recorder.call(call, run)
+        mask = getattr(result, "_keras_mask", None)
+        if call.name == "Embedding" and mask is not None and call.args:
+            recorder.call(Call(call.api, "__ne__", None, (call.args[0], 0)), lambda: mask)
+        return result
 
     def evaluate(self, model: Any) -> None:
         """The mode is an argument of the call."""

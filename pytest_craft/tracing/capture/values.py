@@ -23,10 +23,12 @@ class UnfitError(Exception):
 
 
 @dataclass(frozen=True)
-class Absent:
-    """An output of a call that its nodes do not give. It is bridged if the model goes on to use it."""
+class Deferred:
+    """An output of a call that takes further nodes. They are added only if the model goes on to use it."""
 
-    reason: str
+    make: Callable[[], Value]
+    #: A value of the call's. Once that is taken back, this one cannot be made.
+    after: Value
 
 
 @dataclass(eq=False)
@@ -79,14 +81,14 @@ def _scaled(flat: Array, scale: float) -> Iterator[Array]:
     return (flat[start : start + _CHUNK].astype(np.float64) / scale for start in range(0, flat.size, _CHUNK))
 
 
-def agree(ours: Array, real: Array, dtype: str) -> bool:
+def agree(ours: Array, real: Array, dtype: str, roundings: int = _ROUNDINGS) -> bool:
     """Whether two results of one shape differ by rounding at most."""
     if np.array_equal(ours, real):
         return True
     if kind(dtype) in ("int", "bool"):
         return False
     eps = _EPS.get(dtype, 2.0**-52)
-    rtol = eps * (_ROUNDINGS if eps <= _EPS["float32"] else _HALF_ROUNDINGS)
+    rtol = eps * (roundings if eps <= _EPS["float32"] else _HALF_ROUNDINGS)
     sizes = np.abs(real[np.isfinite(real) & (real != 0)])
     atol = rtol * float(np.median(sizes)) if sizes.size else 0
     return bool(np.allclose(ours, real, rtol, atol, equal_nan=True))

@@ -31,12 +31,12 @@ class Encoder(keras.Model):
     def __init__(self):
         super().__init__()
         self.embed, self.attention = layers.Embedding(11, 8), layers.MultiHeadAttention(2, 4)
-        self.memory, self.head = layers.LSTM(8, name="memory"), layers.Dense(2)
+        self.memory, self.head = layers.ConvLSTM1D(8, 8, name="memory"), layers.Dense(2)
 
     def call(self, tokens):
         x = self.embed(tokens)
         x = x + self.attention(x, x)
-        return self.head(tf.nn.gelu(x[:, 0]) + self.memory(x))
+        return self.head(tf.nn.gelu(x[:, 0]) + self.memory(x[..., None])[:, 0])
 
 
 def encoder():
@@ -47,3 +47,35 @@ def two_inputs():
     left, right = keras.Input((3,), name="left"), keras.Input((3,), name="right")
     model = keras.Model({"left": left, "right": right}, layers.Dense(2)(left - right))
     return model, {"left": tf.ones((1, 3)), "right": tf.random.normal((1, 3))}
+
+
+def _tokens(seed):
+    """Zero is padding, at the end, in the middle and at the start."""
+    return np.roll([[1, 5, 7, 0, 0], [2, 0, 10, 3, 4], [0, 0, 6, 8, 9]], seed, 1).astype("int32")
+
+
+def recurrent(seed=0):
+    keras.utils.set_random_seed(0)
+    tokens = keras.Input((None,), dtype="int32")
+    plain, masked = layers.Embedding(11, 4)(tokens), layers.Embedding(11, 4, mask_zero=True)(tokens)
+    y, h, c = layers.LSTM(3, return_sequences=True, return_state=True)(masked)
+    outputs = [y, c, layers.LSTM(3, go_backwards=True)(plain, initial_state=[h, c])]
+    outputs.append(layers.Bidirectional(layers.GRU(2, return_sequences=True))(masked))
+    outputs.append(layers.SimpleRNN(2, "relu", use_bias=False)(plain))
+    return _settled(keras.Model(tokens, outputs)), (_tokens(seed),)
+
+
+def resampling():
+    pixels = keras.Input((6, 7, 2))
+    x = layers.DepthwiseConv2D(3, 2, "same", depth_multiplier=2)(layers.UpSampling2D((2, 1))(pixels))
+    x = layers.UpSampling2D(interpolation="bilinear")(layers.AveragePooling2D(3, 2, "same")(x))
+    line = layers.SeparableConv1D(3, 2, padding="same")(layers.Reshape((-1, 4))(x))
+    line = layers.AveragePooling1D(3, 1, "same")(layers.UpSampling1D(3)(line))
+    return _settled(keras.Model(pixels, line)), (np.random.rand(2, 6, 7, 2).astype("float32"),)
+
+
+def two_layers():
+    """Every axis has one length, so that no mistake in the layout raises."""
+    pixels = keras.Input((3, 3, 3), name="pixels")
+    y = layers.BatchNormalization(name="norm")(layers.Conv2D(3, 3, padding="same", name="conv")(pixels))
+    return _settled(keras.Model(pixels, y)), {"pixels": np.random.rand(3, 3, 3, 3).astype("float32")}

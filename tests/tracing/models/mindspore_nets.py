@@ -39,14 +39,28 @@ class Encoder(nn.Cell):
     def __init__(self):
         super().__init__()
         self.embed, self.attention = nn.Embedding(11, 8), nn.MultiheadAttention(8, 2, batch_first=True)
-        self.mix, self.memory, self.head = nn.Conv1d(3, 3, 3), nn.LSTM(8, 8, batch_first=True), nn.Dense(8, 2)
+        self.mix, self.memory, self.head = nn.Conv1d(3, 3, 3), nn.LRN(), nn.Dense(8, 2)
 
     def construct(self, tokens):
         x = self.mix(self.embed(tokens))
         x = x + self.attention(x, x, x)[0]
-        return self.head(x[:, 0] + self.memory(x)[0][:, -1])
+        return self.head(x[:, 0] + self.memory(x[:, None])[:, 0, -1])
 
 
 def encoder():
     mindspore.set_context(mode=mindspore.GRAPH_MODE)
     return Encoder(), (mindspore.Tensor([[1, 5, 7], [2, 0, 10]]),)
+
+
+class Recurrent(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.gru = nn.LSTM(3, 2, 2, batch_first=True, bidirectional=True), nn.GRU(3, 2)
+        self.rnn, self.cell = nn.RNN(3, 2, nonlinearity="relu", has_bias=False), nn.GRUCell(3, 3)
+
+    def construct(self, x, lengths):
+        return self.lstm(x, None, lengths), self.gru(x), self.rnn(x)[0], self.cell(x[:, 0], x[:, 1])
+
+
+def recurrent(seed=0):
+    return Recurrent(), (np.random.rand(3, 4, 3).astype("float32") + seed, np.roll(np.int32([4, 1, 3]), seed))

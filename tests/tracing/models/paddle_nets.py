@@ -35,7 +35,7 @@ class Encoder(nn.Layer):
     def __init__(self):
         super().__init__()
         self.embed, self.block = nn.Embedding(11, 8, padding_idx=0), nn.TransformerEncoderLayer(8, 2, 16, 0.1, "gelu")
-        self.memory, self.head = nn.LSTM(8, 8), nn.Linear(8, 2)
+        self.memory, self.head = nn.LSTM(8, 9, proj_size=8), nn.Linear(8, 2)
 
     def forward(self, tokens):
         x = self.block(self.embed(tokens))
@@ -44,3 +44,22 @@ class Encoder(nn.Layer):
 
 def encoder():
     return Encoder(), (paddle.to_tensor([[1, 5, 7], [2, 0, 10]]),)
+
+
+class Recurrent(nn.Layer):
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.gru = nn.LSTM(3, 2, 2, "bidirect"), nn.GRU(3, 2, time_major=True)
+        self.rnn, self.cell = nn.SimpleRNN(3, 2, activation="relu"), nn.LSTMCell(3, 2)
+
+    def forward(self, x, lengths):
+        return self.lstm(x, sequence_length=lengths), self.gru(x), self.rnn(x)[0], self.cell(x[:, 0])[1]
+
+
+def recurrent(seed=0):
+    return Recurrent(), (paddle.rand([3, 4, 3]) + seed, paddle.to_tensor([4, 1, 3]).roll(seed))
+
+
+def square():
+    """Its weight fits either way round."""
+    return _settled(nn.Linear(3, 3)), (paddle.rand([2, 3]),)

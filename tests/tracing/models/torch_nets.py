@@ -221,3 +221,86 @@ def options(seed=0):
         }
 
     return model, (_random(seed, 2, 3, 6, 7),)
+
+
+class Packed(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.lstm = nn.LSTM(3, 2, 2, bidirectional=True)
+
+    def forward(self, x, lengths):
+        y, states = self.lstm(nn.utils.rnn.pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False))
+        return nn.utils.rnn.pad_packed_sequence(y, batch_first=True, padding_value=0.5, total_length=5), states
+
+
+def packed(seed=0):
+    """The lengths have one sum and one maximum, so the packed shapes are the same."""
+    return Packed(), (_random(seed, 3, 5, 3), torch.tensor([[2, 4, 2], [3, 1, 4]][seed]))
+
+
+class Experts(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.router, self.weights = nn.Linear(4, 3), nn.Parameter(torch.randn(3, 4, 8))
+
+    def forward(self, x):
+        chosen, order = self.router(x).argmax(1).sort(stable=True)
+        ends = torch.histc(chosen.float(), 3, 0, 2).cumsum(0, dtype=torch.int32)
+        return functional.grouped_mm(x[order], self.weights, offs=ends)[order.argsort()]
+
+
+def experts(seed=0):
+    return Experts(), 4 * _random(seed, 9, 4)
+
+
+class Decoder(nn.Module):
+    """Has its sizes as shapes, as bounds, in a scale and in a mean, and positions for 40 tokens."""
+
+    def __init__(self):
+        super().__init__()
+        self.embed, self.qkv = nn.Embedding(11, 8), nn.Linear(8, 24)
+        self.positions, self.shorten = nn.Parameter(torch.randn(40, 8)), nn.Conv1d(8, 8, 3, 2, 1)
+
+    def forward(self, tokens):
+        batch, length = tokens.shape
+        x = self.embed(tokens) + self.positions[:length]
+        q, k, v = self.qkv(x).view(batch, length, 3, 2, 4).permute(2, 0, 3, 1, 4)
+        scores = (q @ k.mT * length**-0.5).masked_fill(torch.ones(length, length).triu(1).bool(), -torch.inf)
+        x = (scores.softmax(-1) @ v).transpose(1, 2).reshape(batch, length, 8)
+        short = self.shorten(x.mT).mT.reshape(-1, 8)
+        return x.sum(1) / length, short.sum(0) / len(short), x[:, -1].topk(2).indices + torch.arange(2)
+
+
+def decoder(batch=1, length=5):
+    return Decoder(), torch.randint(11, (batch, length))
+
+
+_BY_SIZE = {
+    "threshold": lambda x: x * 2 if x.shape[1] > 32 else x * 3,
+    "multiples": lambda x: x * 2 if x.shape[1] % 13 == 0 else x * 3,
+    "tokens": lambda x: x * 2 if x.numel() > 200 else x * 3,
+    "loop": lambda x: sum(x[:, step] * step for step in range(x.shape[1])),
+    "selection": lambda x: (lambda chosen: chosen.sum() / len(chosen))(x.masked_select(x > 1)),
+}
+
+
+def by_size(how, batch=2, length=5):
+    if how == "zeros":
+        return _BY_SIZE["threshold"], torch.zeros(batch, length)
+    return _BY_SIZE[how], torch.arange(batch * length).view(batch, length) / 4
+
+
+class Traps(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.stem = nn.Sequential(nn.Conv2d(2, 3, 2), nn.BatchNorm2d(3), nn.ReLU(), nn.AvgPool2d(3, 1, 1))
+        self.head = nn.Sequential(nn.Upsample((2, 4), mode="bilinear"), nn.Flatten(2), nn.LayerNorm(8), nn.Linear(8, 4))
+        self.memory = nn.GRU(4, 3)
+
+    def forward(self, x):
+        y = self.memory(self.head(self.stem(x)))[0]
+        return y, y.topk(2).indices.reshape(-1) // 2
+
+
+def traps():
+    return Traps(), _random(0, 2, 2, 5, 5)
