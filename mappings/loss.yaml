@@ -313,6 +313,16 @@ operators:
       composed: true
     pd: paddle.nn.functional.hinge_embedding_loss(x, 2 * similar.astype(x.dtype) - 1, margin, reduction)
     ms: mindspore.ops.hinge_embedding_loss(x, 2 * similar.astype(x.dtype) - 1, margin, reduction)
+    conventions:
+      - &onnx_clip
+        targets: pt@onnx
+        satisfies: np.isposinf(expected) & (got >= finfo.max / x.size / 2)
+        fact: ONNX's Clip, to which a lower bound is exported, is documented to stop at the largest finite number.
+      - &onnx_empty_mean
+        targets: pt@onnx
+        when: not x.size and reduction == "mean"
+        satisfies: got == 0
+        fact: ONNX's ReduceMean is documented as undefined over no elements.
   margin_ranking_loss:
     params: {x: *x, y: *like_x, higher: *sign, margin: [0.0, 0.5], reduction: *reduction}
     reference: ref.loss.reduce(np.maximum(np.where(higher, y - x, x - y) + margin, 0), reduction)
@@ -323,6 +333,9 @@ operators:
       composed: true
     pd: paddle.nn.functional.margin_ranking_loss(x, y, 2 * higher.astype(x.dtype) - 1, margin, reduction)
     ms: mindspore.ops.margin_ranking_loss(x, y, 2 * higher.astype(x.dtype) - 1, margin, reduction)
+    conventions:
+      - *onnx_clip
+      - *onnx_empty_mean
     forms:
       layer: {pt: "torch.nn.MarginRankingLoss(margin, reduction=reduction)(x, y, 2 * higher.to(x.dtype) - 1)"}
   soft_margin_loss:
@@ -422,6 +435,8 @@ operators:
       dtypes: [float32, float64]
       composed: true
       note: mindspore.ops.triplet_margin_loss has no CPU kernel.
+    conventions:
+      - *onnx_clip
     forms:
       layer: {pt: "torch.nn.TripletMarginLoss(margin, p, eps, swap, reduction=reduction)(x, positive, negative)"}
   ctc_loss:

@@ -125,6 +125,11 @@ operators:
       call: mindspore.ops.LayerNorm(x.ndim - rank, x.ndim - rank, eps)(x, weight, bias)[0]
       when: weight is not None and bias is not None
       defaults: {epsilon: 1e-7}
+    conventions:
+      - targets: pt@onnx
+        when: dtypes["x"] == "float64"
+        behaves_as: reference(eps=float(np.float32(eps)))
+        fact: The epsilon of ONNX's LayerNormalization is a float32 attribute.
     forms:
       layer:
         pt:
@@ -244,6 +249,11 @@ operators:
       defaults: {axis: null, epsilon: 1e-12}
     pd: {call: "paddle.nn.functional.normalize(x, p, axis, eps)", defaults: {axis: 1, epsilon: 1e-12}}
     ms: {call: "mindspore.ops.L2Normalize(axis, eps ** 2)(x)", when: p == 2 and eps ** 2 > finfo.tiny, defaults: {axis: 0, epsilon: 1e-4}}
+    conventions:
+      - targets: pt@onnx
+        when: np.isinf(x).any(axis, keepdims=True)
+        behaves_as: x / finfo.max
+        fact: ONNX's Clip, to which a lower bound is exported, is documented to stop at the largest finite number.
   clip_by_norm:
     params:
       x: {tensor: float, rank: [1, 4]}

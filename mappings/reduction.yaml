@@ -53,6 +53,11 @@ operators:
     tf: tf.reduce_mean(x, axes, keepdims)
     pd: paddle.mean(x, axes, keepdims)
     ms: mindspore.ops.mean(x, axes, keepdims)
+    conventions:
+      - targets: pt@onnx
+        when: not x.size
+        satisfies: got == 0
+        fact: ONNX's ReduceMean is documented as undefined over no elements.
     forms:
       dtype:
         params: {<<: *reals, dtype: [float64]}

@@ -254,6 +254,12 @@ operators:
         src_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(x.shape[1]) >= np.array(lengths)[:, None])),
         [1, 0, 2] if time_major else [0, 1, 2])
       slow: true
+    conventions:
+      - &onnx_epsilon
+        targets: pt@onnx
+        when: dtypes["x"] == "float64"
+        behaves_as: reference(eps=float(np.float32(eps)))
+        fact: The epsilon of ONNX's LayerNormalization is a float32 attribute.
   transformer_decoder_layer:
     params:
       <<: [*heads, *block]
@@ -301,6 +307,8 @@ operators:
         memory_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(memory.shape[1]) >= np.array(lengths)[:, None])),
         [1, 0, 2] if time_major else [0, 1, 2])
       slow: true
+    conventions:
+      - *onnx_epsilon
   rnn_cell:
     params: {<<: [*step, *rnn]}
     reference: ref.sequence.rnn_cell(x, h, w_ih, w_hh, bias, activation)

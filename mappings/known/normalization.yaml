@@ -642,3 +642,14 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}, max_norm: 1.0, norm: null}
     expected: '[1.5]'
     observed: '[nan]'
+  - operator: instance_norm
+    target: pt
+    versions: ==2.13.*
+    reason: 'The mean is folded into a shift, so equal values that are huge beside sqrt(eps) leave its rounding error, and not 0.'
+    severity: medium
+    symptoms: [wrong]
+    inputs: [huge]
+    within: 'finfo.eps * abs(x) / np.sqrt(x.var(tuple(range(2, x.ndim)), keepdims=True) + eps) * (1 if weight is None else abs(weight).reshape(-1, *[1] * (x.ndim - 2)))'
+    example: {x: {dtype: float32, values: [[[-1.0e+19, -1.0e+19]]]}, weight: null, bias: null, eps: 1.0e-05}
+    expected: '[[[0, 0]]]'
+    observed: '[[[111485910000000, 111485910000000]]]'

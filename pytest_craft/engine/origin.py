@@ -111,7 +111,7 @@ def _shared(fault: Fault, other: Fault) -> Array:
 
 
 def without_eager_faults(faults: Sequence[Fault]) -> list[Fault]:
-    """What the eager side of a pair gets wrong in the same way is held against that side, and not against its export."""
+    """What the eager side of a pair gets wrong in the same way is held against that side alone."""
     kept = []
     for fault in faults:
         rest: Fault | None = fault

@@ -42,7 +42,7 @@ _DTYPES_IN_FULL = {"quick": 0, "default": 1, "deep": None}
 _LARGE_CHUNK = 3
 #: An exporter compiles the layouts of one message together.
 _EXPORT_CHUNK = 1000
-#: The share of an exporter's shapes that an item gets, by effort. A further form of an operator gets a third of that.
+#: The share of an exporter's shapes that an item gets, by effort.
 _SHARE_OF_SHAPES = {"quick": 0.25, "default": 1, "deep": 8}
 
 
@@ -279,7 +279,9 @@ class OperatorSource(Source[Result]):
     def _for_an_exporter(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """One export holds all the layouts of the edge phase, and random values go into those that it took."""
         shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
-        shapes = int(shapes * _SHARE_OF_SHAPES[self.search.options.effort] / (3 if self.op.form_of else 1))
+        shapes = int(shapes * _SHARE_OF_SHAPES[self.search.options.effort])
+        if self.op.form_of or any("layer" in binding.call.names for binding in self.bindings):
+            shapes //= 3  # Other items export the same kernels, and a whole layer takes seconds.
         layouts = self._taken_eagerly(to_export(self.op, self._edges(dtypes), shapes))
         if "edges" in self.phases:
             cases = [case for layout in layouts for case in layout[:: self.step]]

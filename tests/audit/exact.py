@@ -144,6 +144,36 @@ def hfft(x, n, axis, norm):
     return each(mp.re)(layers.along(x, axis, weights)) / {"backward": 1, "ortho": mp.sqrt(n), "forward": n}[norm]
 
 
+def fft(x, n, axis):
+    n = n or x.shape[axis]
+    roots = [mp.expjpi(mp.mpf(-2 * k) / n) for k in range(n)]
+    return layers.along(x, axis, [[roots[j * k % n] * (j < n) for j in range(x.shape[axis])] for k in range(n)])
+
+
+def wrapped(values, dtype):
+    """Integers overflow as two's complement does."""
+    if not dtype.startswith("int"):
+        return values
+    half = 2 ** (int(dtype.removeprefix("int")) - 1)
+    return (values + half) % (2 * half) - half
+
+
+def multilabel_margin_loss(x, labels, reduction):
+    """Labels count from 1, and the first 0 ends a sample's."""
+    losses = []
+    for scores, row in zip(x, labels, strict=True):
+        given = [label - 1 for label in itertools.takewhile(bool, row)]
+        others = [k for k in range(len(scores)) if k not in given]
+        hinges = [max(1 - scores[j] + scores[k], 0) for j in given for k in others]
+        losses.append(mp.fsum(hinges) / len(scores))
+    return layers.reduced(np.array(losses, object), reduction)
+
+
+def poisson_nll_loss(x, target, full, reduction):
+    stirling = each(lambda n: n * mp.log(n) - n + mp.log(2 * mp.pi * n) / 2 if full and n > 1 else 0)
+    return layers.reduced(exp(x) - target * x + stirling(target), reduction)
+
+
 def fftfreq(n, d):
     return [k / (n * d) for k in [*range((n + 1) // 2), *range(-(n // 2), 0)]]
 
@@ -182,7 +212,8 @@ def scatter(x, axis, index, values, reduce="replace", include_self=True):
         cell = list(place)
         cell[axis] = index[place]
         arrivals.setdefault(tuple(cell), [x[tuple(cell)]] * include_self).append(values[place])
-    combine = {"replace": lambda terms: terms[-1], "sum": sum, "prod": math.prod, "amax": max, "amin": min}[reduce]
+    ways = {"replace": lambda terms: terms[-1], "sum": sum, "prod": math.prod, "amax": max, "amin": min}
+    combine = ways.get(reduce, lambda terms: sum(terms) / len(terms))
     out = x.copy()
     for cell, terms in arrivals.items():
         out[cell] = combine(terms)
@@ -357,7 +388,9 @@ FORMULAS = {
     "addbmm": lambda a, b, c, alpha, beta: c * beta + sum(itertools.starmap(np.dot, zip(a, b, strict=True))) * alpha,
     "addcdiv": lambda x, y, z, value: x + y / z * value,
     "addcmul": lambda x, y, z, value: x + y * z * value,
+    "angle": pointwise(mp.arg),
     "as_strided": lambda x, shape, strides, offset: x.ravel()[offset + np.tensordot(strides, np.indices(shape), 1)],
+    "atan2": pointwise(mp.atan2, "y x"),
     "avg_pool1d": images.avg_pool,
     "avg_pool2d": images.avg_pool,
     "avg_pool3d": images.avg_pool,
@@ -402,18 +435,24 @@ FORMULAS = {
     "eigvalsh": eigvalsh,
     "embedding.max_norm": limited_rows,
     "embedding.max_norm_layer": limited_rows,
+    "embedding_bag": lambda weight, index, mode: {"sum": weight[index.astype(int)].sum(1)}[mode],
     "embedding_bag.max_norm": lambda weight, index, max_norm, p: limited_rows(weight, index, max_norm, p).sum(1),
     "eq": pointwise(operator.eq, "x y"),
     "erf": pointwise(mp.erf),
+    "erfc": pointwise(mp.erfc),
+    "erfcx": pointwise(lambda x: mp.erfc(x) * mp.exp(x * x)),
     "erfinv": pointwise(mp.erfinv),
     "exp": pointwise(mp.exp),
     "expm1": pointwise(mp.expm1),
+    "fft": fft,
     "fftfreq": fftfreq,
     "fftshift": lambda x, axes: shift_by_half(x, axes, 1),
     "float_power": pointwise(operator.pow, "x y"),
+    "floor_divide": pointwise(lambda x, y: mp.floor(x / y), "x y"),
     "fmax": pointwise(lambda x, y: y if mp.isnan(x) or y > x else x, "x y"),
     "fmin": pointwise(lambda x, y: y if mp.isnan(x) or y < x else x, "x y"),
     "fmod": pointwise(fmod, "x y"),
+    "full": lambda shape, fill: np.full(shape, fill, object),
     "full_like": lambda x, fill: np.full(x.shape, fill, object),
     "gaussian_nll_loss": layers.gaussian_nll_loss,
     "gelu": pointwise(gelu, "x approximate"),
@@ -458,8 +497,11 @@ FORMULAS = {
     "leaky_relu": pointwise(lambda x, slope: x if x > 0 else x * slope, "x slope"),
     "lerp": lambda x, y, weight: x + (y - x) * weight,
     "lgamma": pointwise(lambda x: mp.re(mp.loggamma(x))),
+    "linspace": lambda start, stop, steps: [start + (stop - start) * k / max(steps - 1, 1) for k in range(steps)],
     "local_response_norm": local_response_norm,
+    "log10": pointwise(mp.log10),
     "log1p": pointwise(mp.log1p),
+    "log2": pointwise(lambda x: mp.log(x, 2)),
     "log_softmax": log_softmax,
     "logaddexp": lambda x, y: log(exp(x) + exp(y)),
     "logaddexp2": pointwise(lambda x, y: mp.log(2**x + 2**y, 2), "x y"),
@@ -484,6 +526,7 @@ FORMULAS = {
     "mish": lambda x: x * layers.tanh(softplus(x)),
     "multi_dot": lambda a, b, c: a @ b @ c,
     "multi_head_attention": layers.multi_head_attention,
+    "multilabel_margin_loss": multilabel_margin_loss,
     "multilabel_soft_margin_loss": layers.multilabel_soft_margin_loss,
     "mvlgamma": pointwise(mvlgamma, "x p"),
     "nancumsum": lambda x, axis: np.cumsum(each(lambda value: 0 if mp.isnan(value) else value)(x), axis),
@@ -499,12 +542,14 @@ FORMULAS = {
     "pdist": lambda x, p: [norm(first - second, p) for first, second in itertools.combinations(x, 2)],
     "pinv": pinv,
     "poisson_loss": layers.poisson_loss,
+    "poisson_nll_loss": poisson_nll_loss,
     "polygamma": pointwise(lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x), "n x"),
     "pow": pointwise(operator.pow, "x y"),
     "prelu": lambda x, weight: np.where(x > 0, x, x * layers.per_channel(weight, x)),
-    "prod": lambda x, axis, keepdims: x.prod(axis, keepdims=keepdims),
+    "prod": lambda x, axis, keepdims, dtype: wrapped(x.prod(axis, keepdims=keepdims), dtype),
     "quantile": quantile,
     "rad2deg": pointwise(mp.degrees),
+    "remainder": pointwise(lambda x, y: x - mp.floor(x / y) * y, "x y"),
     "renorm": renorm,
     "rfftfreq": lambda n, d: [k / (n * d) for k in range(n // 2 + 1)],
     "rms_norm": layers.rms_norm,
@@ -521,6 +566,7 @@ FORMULAS = {
     "select": lambda x, axis, at: x.take(at, axis),
     "selu": pointwise(selu),
     "sigmoid_focal_loss": layers.sigmoid_focal_loss,
+    "signbit": pointwise(lambda x: x < 0),
     "silu": lambda x: x * sigmoid(x),
     "sinc": pointwise(mp.sincpi),
     "slogdet": lambda a: (each(mp.sign)(det(a)), log(abs(det(a)))),
@@ -530,6 +576,7 @@ FORMULAS = {
     "softmin": lambda x, axis: exp(log_softmax(-x, axis)),
     "softplus": softplus_with_threshold,
     "sort": sort,
+    "square": lambda x, dtype: wrapped(x * x, dtype),
     "std": std,
     "std_mean": lambda x, axes, correction, keepdims: (std(x, axes, correction, keepdims), mean(x, axes, keepdims)),
     "strided_slice": lambda x, start, stop, step: x[:, start:stop:step],

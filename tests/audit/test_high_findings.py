@@ -12,6 +12,13 @@ NOT_NUMBERS = {"distribution", "layout", "RuntimeError"}
 IMPOSSIBLE = 1e-12
 #: The operator, target and check of faults that lie in a kernel which only some CPUs get.
 ON_SOME_CPUS = {("multi_dot", "tf", "value")}
+#: For a random operator, independent events in its output, and the chance of each.
+EVENTS = {
+    "dropout1d": lambda out, args: (~out.any(-1), args["p"]),
+    "bernoulli": lambda out, args: (out[:, 0] == 1, args["p"].data[0]),
+    # Of two classes, the second draw is the first class if the first draw was the second.
+    "multinomial.second": lambda out, args: (out == 0, args["weights"].data[1] / args["weights"].data[:2].sum()),
+}
 
 HIGH = [each for each in high_defects() if not needs_a_witness(each)]
 OF_RESULTS = [each for each in HIGH if each.check in ("value", "gradient")]
@@ -98,13 +105,11 @@ def test_the_framework_raises_where_the_definition_has_a_result(entry, name, ope
 
 @pytest.mark.frameworks
 @pytest.mark.parametrize(("entry", "name"), examples_with("distribution"), ids=label)
-def test_no_correct_sampler_drops_that_many_channels(entry, name, operators, pool):
-    assert name == "dropout1d", f"{entry.place}: the audit has no formula for the distribution of {name}"
+def test_no_correct_sampler_has_an_event_that_often(entry, name, operators, pool):
+    assert name in EVENTS, f"{entry.place}: the audit has no formula for the distribution of {name}"
     calculation = calculation_of(entry, operators, name)
     (output,) = run(calculation, entry.target, pool).outputs
-    is_dropped = ~output.data.any(-1)
-    total = is_dropped.size
-    p = mp.mpf(calculation.case.args["p"])
+    happened, chance = EVENTS[name](output.data, calculation.case.args)
+    total, count, p = happened.size, int(happened.sum()), mp.mpf(float(chance))
     chances = [mp.binomial(total, k) * p**k * (1 - p) ** (total - k) for k in range(total + 1)]
-    dropped = int(is_dropped.sum())
-    assert min(sum(chances[: dropped + 1]), sum(chances[dropped:])) < IMPOSSIBLE, entry.place
+    assert min(sum(chances[: count + 1]), sum(chances[count:])) < IMPOSSIBLE, entry.place
