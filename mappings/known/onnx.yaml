@@ -382,9 +382,9 @@ findings:
     severity: high
     symptoms: [inexact, wrong]
     within: 4 * max(x.shape + expected.shape) * finfo.eps * np.abs(expected).max()
-    example: {x: {dtype: float32, values: [0.0, 1.0]}, axis: 0, n: 601, norm: backward}
-    expected: '[0.31100488-0.95040834j, 0.14842689-0.9889234j, 0.044417225-0.99901307j, -0.039194524-0.9992316j, -0.04963871-0.99876726j, -0.21523449-0.9765624j] at [[120], [136], [146], [154], [155], [171]]'
-    observed: '[0.3110167-0.9504046j, 0.14841485-0.98892504j, 0.044397503-0.9990143j, -0.0391813-0.99923235j, -0.049653344-0.9987665j, -0.21525016-0.9765592j] at [[120], [136], [146], [154], [155], [171]]'
+    example: {x: {dtype: float32, values: [0.0, 1.0]}, axis: 0, n: 251, norm: backward}
+    expected: '[-0.37254256-0.9280151j, -0.649686-0.7602027j, -0.66851026-0.7437029j, -0.84553295-0.5339232j, -0.85863215-0.51259226j, -0.88320863-0.4689803j] at [[78], [91], [92], [103], [104], [106]]'
+    observed: '[-0.3725555-0.9280104j, -0.64969695-0.76019347j, -0.66849816-0.74371433j, -0.8455247-0.5339365j, -0.85864305-0.5125732j, -0.88319695-0.46900183j] at [[78], [91], [92], [103], [104], [106]]'
   - operator: hfft
     also: [hfft2, hfftn, ifft, ifft2, ifftn, irfft*, ihfft*]
     target: pt@onnx
@@ -640,7 +640,7 @@ findings:
     also: [lp_pool*]
     target: pt@onnx
     versions: ==2.13.*
-    reason: 'With ceil_mode, ONNX Runtime''s shape inference counts a last window that its kernel leaves out, and then rejects the graph.'
+    reason: 'With ceil_mode and a last window that would start past the input, ONNX Runtime infers another length and rejects the graph.'
     severity: high
     verdict: error
     message: Incompatible dimensions
@@ -752,7 +752,7 @@ findings:
   - operator: repeat_interleave
     target: pt@onnx
     versions: ==2.13.*
-    reason: The exporter gives an empty tensor's axes in the wrong order.
+    reason: The exporter gives an empty tensor the wrong shape.
     severity: medium
     check: shape
     inputs: [empty]

@@ -37,7 +37,10 @@ def export_all(functions: Sequence[Function], examples: Sequence[Sequence[Any]],
     compiled: list[Function | None] = []
     for place, result in zip(places, results, strict=True):
         outputs, own_structure = torch.utils._pytree.tree_flatten(result)
-        compiled.append(partial(_run_part, cut(place, [proof, *outputs]), own_structure) if outputs else None)
+        if outputs:
+            compiled.append(partial(_run_part, cut(place, [proof, *outputs]), own_structure))
+        else:
+            compiled.append(None)
     return compiled
 
 
@@ -68,7 +71,8 @@ def _names_read(node: Any) -> Iterator[str]:
     yield from node.input
     for attribute in node.attribute:
         for graph in (attribute.g, *attribute.graphs):
-            yield from (each.name for each in graph.output)
+            for output in graph.output:
+                yield output.name
             for inner in graph.node:
                 yield from _names_read(inner)
 
@@ -100,16 +104,20 @@ def _onnx_cutter(program: Any, refusals: dict[Any, str]) -> Cutter:
 
     def cut(inputs: range, outputs: list[int]) -> Function:
         part = _onnx_part(model, outputs)
+        own_nodes = list(map(nodes.__getitem__, outputs))
         read = {each.name for each in part.graph.input}
         # The part is loaded at its first call, so that a refusal or a crash of the runtime is that job's.
         session = cache(partial(pt_exports.on_runtime, part.SerializeToString(), "onnx"))
 
         def run(*args: Any) -> list[Any]:
-            for number in outputs:
-                if nodes[number] in refusals:
-                    raise pt_exports.ExportError(refusals[nodes[number]])
-            feed = {names[number]: x for number, x in zip(inputs, args, strict=True) if names[number] in read}
-            return list(map(pt_exports.as_traced, session()(feed), [nodes[number] for number in outputs]))
+            for node in own_nodes:
+                if node in refusals:
+                    raise pt_exports.ExportError(refusals[node])
+            feed = {}
+            for number, x in zip(inputs, args, strict=True):
+                if names[number] in read:
+                    feed[names[number]] = x
+            return list(map(pt_exports.as_traced, session()(feed), own_nodes))
 
         return run
 
@@ -122,7 +130,8 @@ def _fx_cutter(program: Any) -> Cutter:
     results = module.graph.output_node().args[0]
 
     def cut(inputs: range, outputs: list[int]) -> Function:
-        pending = [results[number] for number in outputs]
+        own_results = list(map(results.__getitem__, outputs))
+        pending = list(own_results)
         needed = set()
         while pending:
             node = pending.pop()
@@ -135,7 +144,7 @@ def _fx_cutter(program: Any) -> Cutter:
         for node in module.graph.nodes:
             if node in needed and node not in copies:
                 copies[node] = graph.node_copy(node, copies.__getitem__)
-        graph.output([copies[results[number]] for number in outputs])
+        graph.output([copies[node] for node in own_results])
         part: Function = torch.fx.GraphModule(module, graph).forward
         return part
 
