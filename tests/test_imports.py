@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -55,3 +56,10 @@ def test_imports_that_are_put_off_count_too(write, tmp_path):
     write("from toy import NAME\nif TYPE_CHECKING:\n    from toy.b import B", "a.py")
     write("def later():\n    from . import a", "b.py")
     assert mutual_imports(modules_in(tmp_path, "toy")) == [("toy.a", "toy.b")]
+
+
+def test_the_wheel_holds_every_package():
+    root = Path(__file__).parents[1]
+    listed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {path.parent.relative_to(root) for path in (root / "pytest_craft").rglob("*.py")}
+    assert {".".join(folder.parts) for folder in folders} <= set(listed)
