@@ -69,7 +69,7 @@ def test_a_script_follows_batch_and_length(traced, ported, decoder, target):
     assert "the script takes tokens [batch, length], and refuses other shapes" in port.notes
     for sizes in ((3, 21), (1, 1)):
         assert_as_the_model(forward, traced("decoder", arguments=sizes))
-    assert "length is 41, and this script was checked from 1 to" in forward(ones(1, 41, dtype="int64"))
+    assert "length is 41, and this script was checked from 1 to 40" in forward(ones(1, 41, dtype="int64"))
     assert "tokens has the shape [4]" in forward(ones(4, dtype="int64"))
 
 

@@ -17,6 +17,8 @@ from pytest_craft.tracing.capture.values import UnfitError, Value
 
 #: A vector up to this long may be a shape.
 _MAX_LISTED = 8
+#: A framework may loop over the steps of a recurrent layer in Python, so each counts as this many bytes made.
+_STEP_BYTES = 1 << 17
 
 
 class SampleBuilder(TraceBuilder):
@@ -181,6 +183,8 @@ class General:
             for value, tensor in zip(node["outputs"], flatten(result), strict=True):
                 values[value.name] = tensor
                 made += 4 * int(np.prod(tuple(tensor.shape)))
+            if node["operator"] in ("rnn", "gru", "lstm"):
+                made += _STEP_BYTES * int(arguments["x"].shape[1])
         for read in self.first.recorder.reads:
             if b.adapter.to_numpy(value_of(read["value"]))[0].tolist() != read["seen"]:
                 return None, made

@@ -260,12 +260,14 @@ class _Resizer:
         rest = {each.name: min(max(each.example, 2), *each.others) for each in sizes}
         right, spent, refusals = [size.example], 0, 0
         wrong: list[int] = []
+        tried = []
         for length in _checked_lengths(size):
             is_extra = length > max(size.example, *size.others)
             if is_extra and (spent > _BYTES // 2 or refusals > 2 or max(wrong, default=0) > max(right) * 2):
                 break
             verdict, made = self._check(general, sizes, rest | {size.name: length})
             spent += made
+            tried.append(length)
             refusals += verdict is None and is_extra and length % _EVERY_SIZE == 0
             if verdict:
                 right.append(length)
@@ -274,6 +276,13 @@ class _Resizer:
         low, high = min(right), max(right)
         if low == high or any(low <= length <= high for length in wrong):
             raise UnfitError("the model takes another path at some sizes")
+        beyond = min((length for length in tried if length > high), default=high)
+        while beyond - high > 1:  # The end lies between them, as at the last of a model's positions.
+            middle = (high + beyond) // 2
+            if self._check(general, sizes, rest | {size.name: middle})[0]:
+                high = middle
+            else:
+                beyond = middle
         return low, high
 
 

@@ -233,6 +233,7 @@ class Keras(Patched):
 
     def __init__(self, adapter: ModuleType) -> None:
         super().__init__(adapter)
+        self._called = None
         tf.config.run_functions_eagerly(True)
         self.watch_functions({"tf": tf, "tf.nn": tf.nn, "tf.math": tf.math, "tf.linalg": tf.linalg})
         self.watch_functions({"tf.image": tf.image, "tf.random": tf.random, "tf.signal": tf.signal})
@@ -296,7 +297,9 @@ class Keras(Patched):
                 args, kwargs = [dict(kwargs) or list(args)], {}
             if training:
                 kwargs = {**kwargs, "training": True}
-        model(*args, **kwargs)  # Layers make their weights at the first call.
+        if model is not self._called:
+            model(*args, **kwargs)  # Layers make their weights at the first call.
+            self._called = model
         return partial(model, *args, **kwargs)
 
 
