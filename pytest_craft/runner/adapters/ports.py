@@ -247,13 +247,13 @@ class Pass:
         keys = list(self.stimulus.get("leaves", ()))
         leaves = [subject.made(self.forced[key]) for key in keys]
         weights = [subject.weights[name] for name in subject.trained]
-        gradients = subject.differentiate(functools.partial(self._objective, keys), leaves, weights)
+        gradients = subject.differentiate(self._objective, leaves, weights)
         for name, gradient in zip([*keys, *subject.trained], gradients, strict=True):
             if gradient is not None:
                 self.results[f"gradient {name}"] = subject.copied(gradient)
 
-    def _objective(self, keys: Sequence[str], *leaves: Any) -> Any:
-        self._leaves = dict(zip(keys, leaves, strict=True))
+    def _objective(self, *leaves: Any) -> Any:
+        self._leaves = dict(zip(self.stimulus.get("leaves", ()), leaves, strict=True))
         output = self._output()
         if "targets" not in self.stimulus:
             return functools.reduce(operator.add, self._terms)

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from pytest_craft.runner.adapters.ports import Subject
@@ -97,4 +98,10 @@ class Model(Subject):
         return settings | {"weight_decay": settings["weight_decay"] or 0.0, "decoupled": True, "clips": clips}
 
     def save(self, path: str) -> None:
+        # Under NumPy 1, Keras 3.16 cannot make an array of a variable: it passes on a `copy` of None.
+        tf.keras.Variable.__array__ = _as_array
         self.model.save_weights(path)
+
+
+def _as_array(variable: Any, dtype: Any = None, copy: Any = None) -> Any:
+    return np.array(variable.numpy(), dtype)

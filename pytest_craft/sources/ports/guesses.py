@@ -73,7 +73,7 @@ class Guesser:
         alignment = self.alignment
         best = None
         for guess in self._guesses(key):
-            links = alignment.links | {key: guess.link}
+            links = alignment.links | dict.fromkeys(self._siblings(key, guess.link), guess.link)
             run = self._trial(links)
             if run is None:
                 continue
@@ -92,6 +92,16 @@ class Guesser:
         else:
             self.tentative.add(key)
         return True
+
+    def _siblings(self, key: str, link: Link) -> list[str]:
+        """The point, and the later entries to which the same code gives the same tensor, where the source does too."""
+        run, keys = self.alignment.ours, [key]
+        wanted = self.alignment.expected[link.sources[0]]
+        for other in list(run.points)[run.position[key] + 1 :][:_AHEAD]:
+            is_alike = run.results[other] is run.results[key] and run.points[other].caller is run.points[key].caller
+            if is_alike and not is_exit(key) and not is_exit(other):
+                keys += [other for name in self._structural(other)[:1] if self.alignment.expected[name] is wanted]
+        return keys
 
     def _score(self, run: Run, key: str, own: set[Mark]) -> tuple[int, int]:
         """Two for each later point that is right and one for each that is near; and the most that there could be."""
@@ -133,10 +143,13 @@ class Guesser:
         is_open = not alignment.is_explained(run, key)
         if not value.data.size:
             return
-        yield from self._fused(key, is_open)
+        # A Keras layer with an activation of its own gives something else than the layer that has its weights.
+        is_activated = is_exit(key) and alignment.port.has_activation(run.points[key].path)
+        if not is_activated:
+            yield from self._fused(key, is_open)
         structural = self._structural(key)
         for number, other in enumerate(structural):
-            is_main = key.endswith((":in0", ":out0")) and value.is_float
+            is_main = key.endswith((":in0", ":out0")) and value.is_float and not is_activated
             for link in self._laid_out(key, other):
                 yield _Guess(link, is_open and is_main and number == 0 and not self._is_input_missing(key))
         if not is_open or not value.is_telling:
@@ -302,7 +315,8 @@ class Guesser:
             counts.append(sum(alignment.is_apart(each, other) for other in links))
             gaps.append(sum(min(alignment.gap(each, other, link), 2) for other, link in links.items()))
         call = alignment.ours.points[key]
-        has_same_weights = is_exit(key) and not call.height and bool(self.alignment.port.weights_of(call.path))
+        has_same_weights = is_exit(key) and not call.height
+        has_same_weights &= any(each.name in alignment.weights for each in alignment.port.weights_of(call.path))
         is_idle = gaps[1] <= gaps[0] and key in self.tentative and not (has_same_weights and gaps[1] != gaps[0])
         if counts[1] < counts[0] or (counts[1] == counts[0] and is_idle):
             alignment.links, alignment.ours = links, run

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.sources.ports.alignment import Alignment
 from pytest_craft.sources.ports.pairs import likeness
-from pytest_craft.sources.ports.run import Call, Stimulus, is_exit
+from pytest_craft.sources.ports.run import Call, Run, Stimulus, is_exit
 
 
 @dataclass(eq=False)
@@ -54,13 +54,14 @@ def culprits(alignment: Alignment, key: str) -> tuple[Call, Call]:
     if not is_exit(key) or not call.height:
         ours = call.holder
         # What a module only hands on was made by its caller.
-        while ours.caller and not pairs.counterpart(ours) and _receives(alignment, ours, key):
+        while ours.caller and not pairs.counterpart(ours) and _receives(run, ours, key):
             ours = ours.caller
     if not their_maker.height:
         their_maker = their_maker.holder
+    while not is_exit(other) and their_maker.caller and _receives(alignment.theirs, their_maker, other):
+        their_maker = their_maker.caller
     return ours, pairs.counterpart(ours) or their_maker
 
 
-def _receives(alignment: Alignment, call: Call, key: str) -> bool:
-    run = alignment.ours
+def _receives(run: Run, call: Call, key: str) -> bool:
     return any(run.passed(entry) is run.results[key] for entry in call.entries)

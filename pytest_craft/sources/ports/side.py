@@ -92,6 +92,11 @@ class Side:
     def save(self, weights: Mapping[str, Value], path: Path) -> None:
         self._ask("save", {name: value.tensor for name, value in weights.items()}, str(path.absolute()))
 
+    def has_activation(self, path: str) -> bool:
+        """Whether a Keras layer that has weights ends in an activation."""
+        is_plain = self.settings[path].get("activation", "linear") == "linear"
+        return not is_plain and any(each in self.kinds[path] for each in ("Dense", "Conv"))
+
     def weights_of(self, path: str) -> list[Weight]:
         return [each for each in self.weights.values() if path in each.owners]
 

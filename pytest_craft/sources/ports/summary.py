@@ -23,6 +23,8 @@ def _matched_modules(checks: Checks) -> tuple[dict[str, str], set[str]]:
             others = [checks.twins[call]]
         elif call.exits and call.exits[0] in checks.links:
             others = [alignment.theirs.maker(key) for key in checks.links[call.exits[0]].sources]
+        elif not call.height and alignment.port.has_activation(call.path):
+            others = alignment.pairs.counterparts(call)
         if others:
             paths = list(dict.fromkeys(each.path for each in (*alignment.pairs.counterparts(call), *others)))
             matched.setdefault(call.path, " + ".join(paths))

@@ -53,7 +53,7 @@ class _Code:
         self.options: dict[tuple[str, str], set[Any]] = defaultdict(set)
         self.constants: list[float] = []
         self.operators: Counter[str] = Counter()
-        self.is_whole = not trace.bridged
+        self.is_whole = all(each.api == "unseen call" for each in trace.bridged)  # Those are tables from NumPy.
         for node, record in zip(trace.nodes, trace.records, strict=True):
             path = f"{call.path}{node.scope.removeprefix(_ROOT)}".strip(".")
             if any(is_inside(path, other) for other in blamed if not is_inside(call.path, other)):
@@ -70,12 +70,12 @@ class _Code:
     def _note_constants(self, node: Node, tensors: Mapping[str, Tensor]) -> None:
         if node.operator not in ("mul", "div", "add", "sub", "pow"):
             return
-        for place, name in enumerate(node.inputs.values()):
+        for place, name in enumerate(list(node.inputs.values())[: 2 - (node.operator == "pow")]):
             if name in tensors and tensors[name].data.size == 1 and tensors[name].data.dtype.kind == "f":
                 value = float(tensors[name].data.reshape(-1)[0])
                 if node.operator == "div" and place and value:
                     value = 1 / value
-                if abs(value) not in (0, 1) and (abs(value) < _HUGE or (node.operator == "pow" and not place)):
+                if abs(value) not in (0, 1) and (abs(value) < _HUGE or node.operator == "pow"):
                     self.constants.append(value)
 
     def constants_not_in(self, other: _Code) -> list[float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
@@ -87,6 +88,8 @@ def _settings(attributes: Mapping[str, Any]) -> dict[str, Any]:
             settings[name] = value
         elif isinstance(value, tuple | list) and all(type(each) is int for each in value):
             settings[name] = list(value)
+        elif name == "activation" and inspect.isfunction(value):
+            settings[name] = value.__name__
     return settings
 
 
