@@ -8,10 +8,17 @@ import numpy as np
 from mindspore import nn
 
 
+class Tanh(nn.Cell):
+    """MindSpore's own is inexact."""
+
+    def construct(self, x):
+        return 2 / (1 + mindspore.ops.exp(-2 * x)) - 1
+
+
 def build(has):
-    norm = nn.BatchNorm2d(4, eps=1e-3 if "epsilon" in has else 1e-5)
+    norm = nn.BatchNorm2d(4)
     layers = [nn.Conv2d(3, 4, 3, pad_mode="valid"), norm, nn.ReLU(), nn.MaxPool2d(2, 2), nn.Flatten()]
-    model = nn.SequentialCell(*layers, nn.Dense(16, 16), nn.Tanh(), nn.Dense(16, 5))
+    model = nn.SequentialCell(*layers, nn.Dense(16, 16), nn.Tanh() if "own_tanh" in has else Tanh(), nn.Dense(16, 5))
     if "untrained" not in has:
         mindspore.load_checkpoint(os.path.join(os.environ["CONVNET_WEIGHTS"], "convnet.ckpt"), model)
     inputs = (np.zeros((4, 3, 6, 6), "float32"),)

@@ -88,7 +88,7 @@ class Body(nn.Layer):
         super().__init__()
         self.has = has
         self.embed_tokens, self.final_norm = nn.Embedding(VOCABULARY, WIDTH), Norm()
-        self.layers = nn.LayerList([Layer(has if number == LAYERS - 1 else set()) for number in range(LAYERS)])
+        self.layers = nn.LayerList([Layer(has if number or "everywhere" in has else set()) for number in range(LAYERS)])
 
     def forward(self, tokens):
         x, mask = self.embed_tokens(tokens), paddle.triu(paddle.full([LENGTH, LENGTH], -1e9), 1)

@@ -48,7 +48,6 @@ class Alignment:
         self.links: dict[str, Link] = {}
         self._values: dict[Link, Value] = {}
         self._dtypes = {f"#0:in{number}": value.dtype for number, (_, value) in enumerate(port.inputs)}
-        self.weights = links_by_value(source, port)
         self.inputs = ways[0]
         #: The port's run with nothing forced but its inputs, and its latest with all the links forced.
         self.free = self.ours = self._first_run(ways)
@@ -73,6 +72,11 @@ class Alignment:
             raise UsageError(f"{failure}. Its inputs were the source's example")
         _, _, run, self.inputs = max(runs)
         return run
+
+    @cached_property
+    def weights(self) -> dict[str, Link]:
+        """By the name of the port's weight."""
+        return links_by_value(self.source, self.port)
 
     @cached_property
     def pairs(self) -> Pairs:

@@ -13,6 +13,7 @@ from pytest_craft.program.tensor import Array, thinned
 from pytest_craft.sources.ports.alignment import Alignment
 from pytest_craft.sources.ports.layouts import Link, distance, nearest
 from pytest_craft.sources.ports.mistake import Mistake, describe_point
+from pytest_craft.sources.ports.mixups import wrong_order, wrong_terms
 from pytest_craft.sources.ports.pairs import family, last_name
 from pytest_craft.sources.ports.run import Run, Value, is_exit
 from pytest_craft.sources.ports.settings import contrast, differing, settings_of, shown
@@ -44,12 +45,17 @@ class Causes:
         self.stimulus = mistake.stimuli[-1]
 
     def find(self) -> list[str]:
+        observed = self.mistake.fault.observed
+        if self.mistake.symptom == "gradient" and observed is not None and not observed.any():
+            return [f"no gradient reaches {self.mistake.what.removeprefix('the gradient of ')}"]
         if self.mistake.symptom != "value":
             return list(self._settings())
         if self._is_random():
             return [*self._settings(), "it gives other values at each run, as dropout in training mode does"]
         causes = [*self._weights(), *self._settings(), *self._dtype()]
-        return causes or [*self._activation(), *self._wiring()] or list(self._values())
+        causes = causes or [*self._activation(), *self._wiring()] or list(self._values())
+        arguments = self.alignment, self.mistake
+        return causes or list(wrong_terms(*arguments))[:1] or list(wrong_order(*arguments))
 
     def remarks(self) -> Iterator[str]:
         """What else lies in the stretch of code that was judged as one."""

@@ -131,8 +131,7 @@ class Checks:
         candidates = []
         for key, link in self.links.items():
             call, value = run.points[key], self.example.ours[key]
-            is_whole = bool((value.data == np.rint(value.data)).all())
-            is_made_here = is_exit(key) and not call.height and run.origins[value.mark] == key and not is_whole
+            is_made_here = is_exit(key) and not call.height and run.origins[value.mark] == key and not value.is_whole
             if is_made_here and key == call.exits[0] and all(map(alignment.is_computed_at, link.sources)):
                 candidates.append(key)
                 for name in link.sources:
@@ -146,7 +145,7 @@ class Checks:
     def _changed(self, change: Callable[[Array], Array]) -> _Inputs | None:
         """The model's inputs and the cuts changed alike on both sides. None if the source does not take that."""
         forced = dict(self.alignment.theirs.stimulus.forced)
-        keys = [key for key, value in forced.items() if value.is_float and (value.data % 1).any()]
+        keys = [key for key, value in forced.items() if not value.is_whole]
         for cut in sorted(self._cuts):
             keys += self.links[cut].sources
         for key in keys:
@@ -233,7 +232,7 @@ class Checks:
         return ends[0], ends[1]
 
     def _is_real(self, link: Link) -> bool:
-        return self.alignment.expected[link.sources[0]].is_telling
+        return not self.alignment.expected[link.sources[0]].is_whole
 
     def _backward(self, inputs: _Inputs, calls: Sequence[Call]) -> dict[Call, Mistake]:
         """The calls, of which none is inside another, each differentiated by itself in one run a side."""
@@ -270,7 +269,8 @@ class Checks:
             if name in entries:
                 name = describe_point(call, name)
             mistake = Mistake("gradient", call, self.twins[call], key, [ours], fault, f"the gradient of {name}")
-            found.setdefault(call, mistake)
+            if call not in found or (_is_cut_off(fault) and not _is_cut_off(found[call].fault)):
+                found[call] = mistake
         return found
 
     def _backward_stimuli(
@@ -304,6 +304,11 @@ class Checks:
 
 def jittered(generator: np.random.Generator, data: Array) -> Array:
     return np.asarray(data * generator.uniform(1 - _JITTER, 1 + _JITTER, data.shape).astype(np.float32))
+
+
+def _is_cut_off(fault: Fault) -> bool:
+    """A gradient that is missing altogether says most about the cause."""
+    return fault.observed is not None and not fault.observed.any()
 
 
 def _position(position: Mapping[str, int], mistake: Mistake) -> int:

@@ -36,13 +36,15 @@ _MOST_TRACED = 4
 def require_common_ground(alignment: Alignment) -> None:
     """Otherwise every module would differ, and no finding would mean anything."""
     source, port = alignment.source, alignment.port
-    has_weights = all(any(each.value.is_telling for each in side.weights.values()) for side in (source, port))
+    has_weights = [any(each.value.is_telling for each in side.weights.values()) for side in (source, port)]
+    # A model may hold its weights as plain constants, or have none. Then values have to show what it shares.
+    is_unrelated = all(has_weights) or (any(has_weights) and not alignment.links)
     is_same_shape = any(
         alignment.ours.results[ours].data.size == alignment.expected[theirs].data.size
         for ours in alignment.ours.root.exits
         for theirs in alignment.theirs.root.exits
     )
-    if alignment.weights or not alignment.missing_outputs() or (not has_weights and is_same_shape):
+    if alignment.weights or not alignment.missing_outputs() or (is_same_shape and not is_unrelated):
         return
     advice = "Their outputs differ in size too."
     if is_same_shape:
@@ -95,6 +97,8 @@ class PortExaminer(Examiner[Any]):
             self._trace(mistakes)
         findings = []
         for mistake in mistakes:
+            if not mistake.causes and not mistake.is_training:
+                mistake.remarks += Causes(self.alignment, mistake).remarks()
             if mistake not in self.acquitted:
                 findings.append(port_finding(result.id, result.operator, self.alignment, mistake))
         result.findings[:0] = findings
@@ -105,9 +109,7 @@ class PortExaminer(Examiner[Any]):
         for mistake in self.mistakes:
             group = alike[self._kind(mistake)]
             if len(group) < _MOST_ALIKE and not mistake.is_training:
-                causes = Causes(self.alignment, mistake)
-                mistake.causes = causes.find()
-                mistake.remarks += causes.remarks()
+                mistake.causes = Causes(self.alignment, mistake).find()
             group.append(mistake)
         kept = []
         for group in alike.values():

@@ -52,7 +52,7 @@ def shrink(port: Side, run: Run, mistake: Mistake) -> None:
         return
     own = [run.position[key] for key in (*call.entries, *call.exits)]
     start, stop = min(own), run.position.get(mistake.key, max(own))
-    before = sorted((key for key in stimulus.forced if run.position[key] < start), key=run.position.__getitem__)
+    before = [key for key in list(run.points)[:start] if key in stimulus.forced]
     whole = port.run(stimulus, [mistake.key]).results.get(mistake.key)
     for earlier in (before[-_LEAD_IN:], before):
         kept = {*run.root.entries, *earlier, *(key for key in run.points if start <= run.position[key] < stop)}

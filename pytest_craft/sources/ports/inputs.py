@@ -43,7 +43,7 @@ def input_ways(source: Side, port: Side) -> list[dict[str, Link]]:
             number = names.index(name)
         theirs = source.inputs[number][1]
         options = _layouts(ours, theirs)
-        if not options or (theirs.is_float and not ours.is_float and (theirs.data % 1).any()):
+        if not options or not (ours.is_float or theirs.is_whole):
             raise _unfit(source, port, f"{ours.describe()} is not {theirs.describe()} in another layout")
         choices.append([Link((input_key(number),), each) for each in options])
     ways = []

@@ -65,7 +65,8 @@ class PortSource(Source[Any]):
             result.details["training"] = trainer.details()
             lines.append(f"training: {trainer.agreed} of {trainer.steps} steps agree")
             if wrong or examiner.acquitted:
-                lines[-1] = "training is compared once the modules agree"
+                lines.pop()
+                checks.gaps.append("training was not compared, since the modules do not agree")
         result.lines = ["", f"{result.id}:", *(f"  {line}" for line in (*lines, *checks.gaps[:8]))]
         if checks.gaps and result.outcome in ("passed", "xfailed"):
             result.outcome, result.message = "skipped", checks.gaps[0]

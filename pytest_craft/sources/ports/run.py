@@ -37,6 +37,11 @@ class Value:
     def is_constant(self) -> bool:
         return not self.data.size or bool(self.data.min() == self.data.max())
 
+    @cached_property
+    def is_whole(self) -> bool:
+        """Masks, counts and positions are whole numbers, in whatever dtype."""
+        return not self.is_float or bool((self.data == np.rint(self.data)).all())
+
     @property
     def is_telling(self) -> bool:
         """Whether meeting the same numbers on the other side says that they are the same thing."""

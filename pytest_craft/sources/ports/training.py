@@ -212,6 +212,10 @@ class Trainer:
             theirs = owner_call(self.alignment.theirs, self.source.weights[other].owners[0])
         mistake = Mistake(symptom, ours, theirs, key, stimuli, fault, f"{what} at step {step}", is_training=True)
         mistake.remarks.append(f"the first to part in training is {mistake.what}")
+        if key == "loss" and fault.expected and fault.observed:
+            factor = float(fault.observed / fault.expected)
+            if any(abs(each - round(each)) < 1e-4 * each and each > 1.5 for each in (factor, 1 / factor)):
+                mistake.causes.append(f"the loss is the source's times {factor:.4g}, as when one sums and one averages")
         return mistake
 
     def record_curves(self) -> None:

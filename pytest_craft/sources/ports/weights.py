@@ -17,6 +17,8 @@ from pytest_craft.sources.ports.units import Share, Unit, conversions, in_order,
 
 #: A way to see a tensor as rows: how many axes come before the cut, and whether the rows are after it.
 View = tuple[int, bool]
+#: No layer that is fused or split has more channels.
+_MOST_ROWS = 1 << 16
 
 
 def values_of(side: Side) -> dict[str, Value]:
@@ -57,11 +59,17 @@ def _whole(weight: Weight, candidates: Sequence[Weight]) -> dict[str, Link]:
 
 
 def _views(shape: Shape) -> Iterator[View]:
+    """A filter's output channels are its first or last axis. A projection into heads has two axes on one side."""
     if len(shape) == 1:
         yield 1, False
-    for cut in range(1, len(shape)):
-        yield cut, False
-        yield cut, True
+    elif len(shape) > 3:
+        yield 1, False
+        yield len(shape) - 1, True
+    for cut in range(1, len(shape) * (len(shape) <= 3)):
+        for is_after in (False, True):
+            length = math.prod(shape[:cut] if is_after else shape[cut:])
+            if length > 1 and math.prod(shape) <= _MOST_ROWS * length:
+                yield cut, is_after
 
 
 def _matrix(data: Array, view: View) -> Array:
