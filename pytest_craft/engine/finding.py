@@ -210,31 +210,40 @@ def new_finding(
     label: str, item: str, trial: Trial, case: Case, fault: Fault, dtype: str, known: Known | None
 ) -> Finding:
     op, side = trial.op, fault.side
+    finding = bare_finding(label, item, op.name, case, fault, dtype, trial.pool[side].facts["version"])
+    finding.apis = {each.name: op.api(each) for each in trial.pair.sides}
+    finding.backend = side.is_backend_for(op)
+    finding.custom = _is_custom(op, side) or finding.backend
+    if known:
+        finding.known, finding.reason = True, known.reason
+    return finding
+
+
+def bare_finding(label: str, item: str, operator: str, case: Case, fault: Fault, dtype: str, version: str) -> Finding:
+    """What the fault itself tells."""
+    side = fault.side
     return Finding(
         id=label,
         item=item,
-        operator=op.name,
-        apis={each.name: op.api(each) for each in trial.pair.sides},
+        operator=operator,
+        apis={},
         verdict=fault.verdict,
         check=fault.check,
         blamed=[side.name] if fault.blamed else [],
         dtype=dtype,
         severity=fault.severity,
-        known=known is not None,
+        known=False,
         repro=script_path(label),
         side=side.name,
         kind=side.kind,
         package=side.spec.module,
-        version=trial.pool[side].facts["version"],
+        version=version,
         symptom=fault.symptom,
         inputs=sorted(fault.inputs),
         detail=fault.detail,
         seen_in=[dtype],
         symptoms=[fault.symptom],
         case=codec.encode_case(case),
-        reason=known.reason if known else "",
-        custom=_is_custom(op, side) or side.is_backend_for(op),
-        backend=side.is_backend_for(op),
     )
 
 

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 
 from pytest_craft.engine import script
-from pytest_craft.engine.finding import Finding, add_values, finding_id, script_path
+from pytest_craft.engine.finding import Finding, add_values, bare_finding, finding_id
 from pytest_craft.engine.modules.model import ExportedModel, ModuleCall, ModuleResult
 from pytest_craft.engine.origin import add_origin
 from pytest_craft.engine.search import Search
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.oracle.verdict import Fault
-from pytest_craft.program import codec
 
 
 def module_finding(search: Search, model: ExportedModel, evidence: Evidence[ModuleResult]) -> Finding:
@@ -23,30 +22,10 @@ def module_finding(search: Search, model: ExportedModel, evidence: Evidence[Modu
     dtype, options = "", ""
     if eager:
         dtype, options = eager.outputs[fault.output].dtype, eager.options
-    finding = Finding(
-        id=label,
-        item=item.id,
-        operator=call.kind,
-        apis=dict.fromkeys((item.source, side.name), f"module {call.place}" if call.path else call.place),
-        verdict=fault.verdict,
-        check=fault.check,
-        blamed=[side.name],
-        dtype=dtype,
-        severity=fault.severity,
-        known=False,
-        repro=script_path(label),
-        side=side.name,
-        kind=side.kind,
-        package=side.spec.module,
-        version=model.runner.facts["version"],
-        symptom=fault.symptom,
-        inputs=sorted(fault.inputs),
-        detail=fault.detail,
-        seen_in=[dtype],
-        symptoms=[fault.symptom],
-        case=codec.encode_case(result.case),
-        module={each.name: call.path for each in search.pair.sides},
-    )
+    finding = bare_finding(label, item.id, call.kind, result.case, fault, dtype, model.runner.facts["version"])
+    for each in search.pair.sides:
+        finding.apis[each.name] = f"module {call.place}" if call.path else call.place
+        finding.module[each.name] = call.path
     if options:
         finding.conditions = [f"the module is {call.kind}({options})"]
     if eager and fault.expected is not None and fault.observed is not None:
