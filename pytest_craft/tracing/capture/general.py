@@ -17,8 +17,6 @@ from pytest_craft.tracing.capture.values import UnfitError, Value
 
 #: A vector up to this long may be a shape.
 _MAX_LISTED = 8
-#: A framework may loop over the steps of a recurrent layer in Python, so each counts as this many bytes made.
-_STEP_BYTES = 1 << 17
 
 
 class SampleBuilder(TraceBuilder):
@@ -184,7 +182,7 @@ class General:
                 values[value.name] = tensor
                 made += 4 * int(np.prod(tuple(tensor.shape)))
             if node["operator"] in ("rnn", "gru", "lstm"):
-                made += _STEP_BYTES * int(arguments["x"].shape[1])
+                made += self.first.recorder.source.step_bytes * int(arguments["x"].shape[1])
         for read in self.first.recorder.reads:
             if b.adapter.to_numpy(value_of(read["value"]))[0].tolist() != read["seen"]:
                 return None, made

@@ -135,6 +135,7 @@ class MindSpore(Patched):
     rules = RULES
     tensor_types = (mindspore.Tensor,)
     layer_type = mindspore.nn.Cell
+    step_bytes = 1 << 18
 
     def __init__(self, adapter: ModuleType) -> None:
         super().__init__(adapter)

@@ -26,6 +26,8 @@ class Source(ABC):
     packages: tuple[str, ...]
     rules: Mapping[str, Rule]
     tensor_types: tuple[type, ...]
+    #: Where Python loops over the steps of a recurrent layer, one step costs as much as making this many bytes.
+    step_bytes = 0
 
     def __init__(self, adapter: ModuleType) -> None:
         self.adapter = adapter

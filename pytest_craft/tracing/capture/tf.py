@@ -230,6 +230,7 @@ class Keras(Patched):
     rules = RULES
     tensor_types = (tf.Tensor, tf.Variable, tf.keras.Variable)
     layer_type = tf.keras.layers.Layer
+    step_bytes = 1 << 20
 
     def __init__(self, adapter: ModuleType) -> None:
         super().__init__(adapter)
