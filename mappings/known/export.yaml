@@ -11,3 +11,33 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [2.0e+38]}, weight: {dtype: float32, values: [-1.0]}}
     expected: '[-2e+38]'
     observed: '[-inf]'
+  - operator: l1_loss
+    target: pt@export
+    versions: ==2.13.*
+    reason: 'The function does not hand its weight on to a torch function mode, such as the tracer, so it is ignored.'
+    severity: high
+    when: weight is not None
+    behaves_as: reference(weight=None)
+    example: {weight: {dtype: float32, values: [2.0]}, x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [1.0]}, reduction: none}
+    expected: '[2]'
+    observed: '[1]'
+  - operator: multilabel_margin_loss
+    target: pt@export
+    versions: ==2.13.*
+    reason: 'The decomposition goes on past the label that ends a sample, and scores class 0 for each place from there.'
+    severity: high
+    when: (labels == 0).any()
+    satisfies: ~(got < expected)
+    example: {x: {dtype: float32, values: [[0.0]]}, labels: {dtype: int64, values: [[0]]}, reduction: none}
+    expected: '[0]'
+    observed: '[1]'
+  - operator: interpolate_linear
+    target: pt@export
+    versions: ==2.13.*
+    reason: 'The decomposition interpolates as a + (b - a) * t, so an infinity gives NaN.'
+    severity: low
+    symptoms: [nan]
+    inputs: [inf]
+    example: {x: {dtype: float32, values: [[[inf, 1.4096966]]]}, size: [1], align_corners: false, other_format: false}
+    expected: '[[[inf]]]'
+    observed: '[[[nan]]]'
