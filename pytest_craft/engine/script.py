@@ -220,7 +220,7 @@ def element_check(fault: Fault, expected: str) -> list[str]:
     with np.errstate(over="ignore"):  # A budget in extended precision can pass the range of float64.
         allowed = np.broadcast_to(fault.allowed, fault.observed.shape).reshape(-1)[positions].astype(float)
     rounded = "got.dtype"
-    if np.iscomplexobj(fault.expected) and not np.iscomplexobj(fault.observed):
+    if fault.expected is not None and np.iscomplexobj(fault.expected) and not np.iscomplexobj(fault.observed):
         rounded = "np.result_type(got, np.complex64)"  # A real dtype would drop what the result lacks.
     return [
         f"at = {positions.tolist()}",

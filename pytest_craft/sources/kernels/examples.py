@@ -163,7 +163,7 @@ def _positional_names(described: Sequence[Described], parameters: Sequence[Descr
 
 def _enter(examples: Examples, names: _Names, key: str, column: Sequence[Any]) -> str:
     """Add one argument of every example. Gives its text in a call."""
-    kinds = set()
+    kinds: set[str] = set()
     for each in column:
         if "other" in each:
             raise UsageError(
