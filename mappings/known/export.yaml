@@ -32,6 +32,7 @@ findings:
     expected: '[0]'
     observed: '[1]'
   - operator: interpolate_linear
+    also: [interpolate_trilinear]
     target: pt@export
     versions: ==2.13.*
     reason: 'The decomposition interpolates as a + (b - a) * t, so an infinity gives NaN.'
@@ -41,3 +42,14 @@ findings:
     example: {x: {dtype: float32, values: [[[inf, 1.4096966]]]}, size: [1], align_corners: false, other_format: false}
     expected: '[[[inf]]]'
     observed: '[[[nan]]]'
+  - operator: xlog1py
+    target: pt@export
+    versions: ==2.13.*
+    reason: The decomposition takes the logarithm for a subnormal y as 0.
+    severity: low
+    symptoms: [flush]
+    when: abs(y) < finfo.tiny
+    satisfies: (got == 0) | (np.isinf(x) & np.isnan(got))
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [1.0e-45]}}
+    expected: '[inf]'
+    observed: '[nan]'

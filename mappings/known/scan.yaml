@@ -277,7 +277,7 @@ findings:
     versions: ==2.13.*
     reason: Its sums overflow before they are halved.
     severity: medium
-    symptoms: [inf, nan]
+    symptoms: [flush, inf, nan]
     when: 'np.abs(ref.scan.trapezoids(np.abs(y), x, dx, axis)).cumsum(axis) > finfo.max / 2'
     example: {y: {dtype: float64, values: [-1.0, 0.0, 1.0]}, x: {dtype: float64, values: [0.0, -1.0e+308, 0.0]}, dx: 1.0, axis: 0}
     expected: '[5e+307, 1e+308]'
