@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
         copy = copier.copy()
         _save(port, copy, path)
     _report(copier, copy, args.verbose)
-    print(f"wrote {path}. Load it in {args.port} with {_FORMATS[targets[1].framework][1].format(str(path))}")
+    print(f"wrote {path}. Load it in the port's function with {_FORMATS[targets[1].framework][1].format(str(path))}")
     check = f"pytest --craft-pair={args.source}:{args.to} --craft-model={args.model} --craft-port={args.port}"
     if copy.is_right:
         print(f"with these weights the port's outputs are near the source's. To check it in full: {check}")

@@ -41,6 +41,13 @@ def build(has):
     return model, inputs
 
 
+def stride_too_early():
+    layers = [nn.Conv2D(3, 3, 1, 2), nn.BatchNorm2D(3), nn.Conv2D(3, 3, 3, 1, 1), nn.BatchNorm2D(3)]
+    for layer in layers:
+        layer.weight.set_value(np.linspace(0.5, 1, layer.weight.size, dtype="float32").reshape(layer.weight.shape))
+    return nn.Sequential(*layers), (np.zeros((4, 3, 6, 6), "float32"),)
+
+
 def __getattr__(name):
     if name.startswith("_"):
         raise AttributeError(name)

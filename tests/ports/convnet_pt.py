@@ -39,5 +39,13 @@ def with_dropout():
     return model.append(nn.Dropout(0.5)), inputs, {"training": True}
 
 
+def strided():
+    layers = [nn.Conv2d(3, 3, 1), nn.BatchNorm2d(3), nn.Conv2d(3, 3, 3, 2, 1), nn.BatchNorm2d(3)]
+    for layer in layers:
+        layer.weight.data.copy_(torch.linspace(0.5, 1, layer.weight.numel()).view_as(layer.weight))
+        layer.bias.data.zero_()
+    return nn.Sequential(*layers), (image(),)
+
+
 def other():
     return nn.Sequential(nn.Flatten(), nn.Linear(108, 7)), (image(),)

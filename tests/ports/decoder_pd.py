@@ -140,7 +140,8 @@ def build(has):
         model.lm_head.weight.set_value(weights["head.weight"].T.copy())
         for number, layer in enumerate(model.model.layers):
             load(layer, weights, f"blocks.{number}")
-    return model, (paddle.randint(0, VOCABULARY, [2, LENGTH]),)
+    hints = {"model.layers.0": "blocks.1", "model.layers.1": "blocks.0"} if "crossed" in has else {}
+    return model, (paddle.randint(0, VOCABULARY, [2, LENGTH]),), {"modules": hints}
 
 
 def __getattr__(name):

@@ -63,6 +63,13 @@ def test_several_mistakes_are_listed_in_order_even_if_the_example_hides_one(chec
 
 
 @real
+def test_a_norm_between_two_wrong_strides_is_not_blamed(checked):
+    findings = checked("convnet_pt:strided", "convnet_pd:stride_too_early").findings
+    assert [each.module["pd"] for each in findings] == ["0", "2"]
+    assert all("the stride is" in each.detail for each in findings)
+
+
+@real
 def test_a_fused_weight_in_the_wrong_order_is_not_taken_for_a_layout(checked):
     (finding,) = checked("decoder_pt:build", "decoder_keras:fused_order").findings
     assert finding.module == {"pt": "blocks.0.attn.qkv", "tf": "block0.attention.fused"}

@@ -21,8 +21,10 @@ def test_fused_and_split_weights_land_where_a_person_would_put_them(copied, port
         np.testing.assert_array_equal(copy.weights[name].data, weight.value.data)
 
 
-def test_a_port_with_a_mistake_is_not_called_right(copied):
-    assert not copied("decoder_pt:build", "decoder_pd:untrained__no_mask")[1].is_right
+def test_hints_are_obeyed_and_a_wrong_result_is_not_called_right(copied):
+    _, copy = copied("decoder_pt:build", "decoder_pd:untrained__crossed")
+    assert copy.links["model.layers.0.ffn.w2.weight"].sources == ("blocks.1.mlp.down.weight",)
+    assert not copy.is_right
 
 
 def test_from_an_untrained_port_to_a_report(pytester, monkeypatch, capsys):

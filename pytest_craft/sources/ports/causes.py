@@ -153,6 +153,8 @@ class Causes:
                 yield f"this layer is in {mode[ours[name]]}, and the source's is in {mode[theirs[name]]}"
             elif name == "momentum" and mistake.symptom == "state":
                 yield self._momentum(ours[name], theirs[name])
+            elif name == "epsilon" and math.isclose(ours[name], theirs[name], rel_tol=0.01):
+                continue  # Keras's applications have 1.001e-5 for 1e-5, which explains nothing.
             elif name == "the padding":
                 yield from self._padding(ours, theirs)
             elif name == "count_include_pad":

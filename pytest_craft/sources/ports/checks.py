@@ -295,9 +295,11 @@ class Checks:
         return theirs, Stimulus(our_forced, cotangents=our_cotangents, leaves=list(entries))
 
     def _trained_inside(self, call: Call) -> list[str]:
-        names = []
+        """Those whose source is inside the twin, which among cloned layers need not be so."""
+        names, theirs = [], {each.name for each in self.source.weights_inside(self.twins[call].path)}
         for weight in self.port.weights_inside(call.path):
-            if weight.name in self.alignment.trained:
+            link = self.alignment.trained.get(weight.name)
+            if link and theirs.issuperset(link.sources):
                 names.append(weight.name)
         return names
 

@@ -212,8 +212,9 @@ class Copier:
                 if one.shape == two.shape and one.is_like(two) and not self._is_hinted(one, two):
                     yield from _swapped(shares, units, first, second)
 
-    def _is_hinted(self, *units: Unit) -> bool:
-        return any(unit.owner in self.hints for unit in units)
+    def _is_hinted(self, one: Unit, two: Unit) -> bool:
+        """Whether swapping two units would go against a hint."""
+        return any(is_inside(one.owner, path) != is_inside(two.owner, path) for path in self.hints)
 
     def _unflattened(self, copy: Copy, unit: Unit) -> Unit | None:
         """An image that is flattened with its channels elsewhere puts the next matrix's columns in another order."""

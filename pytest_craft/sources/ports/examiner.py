@@ -97,7 +97,7 @@ class PortExaminer(Examiner[Any]):
             self._trace(mistakes)
         findings = []
         for mistake in mistakes:
-            if not mistake.causes and not mistake.is_training:
+            if not (mistake.is_training or (mistake.causes and mistake.ours.height)):
                 mistake.remarks += Causes(self.alignment, mistake).remarks()
             if mistake not in self.acquitted:
                 findings.append(port_finding(result.id, result.operator, self.alignment, mistake))

@@ -154,13 +154,24 @@ class Guesser:
                 yield _Guess(link, is_open and is_main and number == 0 and not self._is_input_missing(key))
         if not is_open or not value.is_telling:
             return
-        is_first = not structural
+        # A call that has a counterpart does not stand for another, however alike, unless a run shows that.
+        is_first = not alignment.pairs.counterparts(run.points[key])
         for other in self._unclaimed(key, structural):
+            if self._belongs_elsewhere(key, other):
+                continue
             is_alike = is_exit(key) == is_exit(other) and likeness(run.points[key], self.theirs.points[other]) >= 2
             for link in self._laid_out(key, other):
                 yield _Guess(link, is_first and is_alike and not self._is_input_missing(key))
             is_first = False
         yield from self._resized(key)
+
+    def _belongs_elsewhere(self, key: str, other: str) -> bool:
+        """Whether both are results of leaves, and the source's has another counterpart."""
+        call, theirs = self.alignment.ours.points[key], self.theirs.points[other]
+        if not (is_exit(key) and is_exit(other)) or call.height or theirs.height:
+            return False
+        paths = self.alignment.pairs.paths
+        return any(theirs.path in others for path, others in paths.items() if path != call.path)
 
     def _is_input_missing(self, key: str) -> bool:
         """Whether it is the exit of a call that takes something else than any of the source's, and not just padded."""
