@@ -1,6 +1,6 @@
 """Planted faults in custom kernels: `--craft-kernel` beside a fixed tolerance on the examples.
 
-    python benchmarks/kernels.py [FILE.py GLOB_OF_CORRECT GLOB_OF_ALL]
+    python benchmarks/custom_kernels.py [FILE.py GLOB_OF_CORRECT GLOB_OF_ALL]
 
 Without arguments it takes the tests' own kernels. CPU time leaves out each process's imports.
 """
