@@ -15,6 +15,8 @@ from pytest_craft.errors import UsageError
 TABLE = "tool.pytest-craft"
 #: One wrong, missing or swapped letter leaves a table's name this similar to ours.
 _SIMILARITY = 0.9
+#: These alone do not show that a table was meant for this plugin.
+_KEYS_OF_MANY_TOOLS = {"kernel", "port"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ def _normalized(name: str) -> str:
 def _has_only(table: Any, known_keys: set[str]) -> bool:
     if not isinstance(table, dict) or not table:
         return False
-    return all(_normalized(key) in known_keys for key in table)
+    keys = set(map(_normalized, table))
+    return keys <= known_keys and not keys <= _KEYS_OF_MANY_TOOLS
 
 
 def find_pyproject(start: Path) -> Path | None:

@@ -34,7 +34,8 @@ def needs_a_witness(entry):
 
 
 def run(op, case, target, pool):
-    return pool[parse_target(target)].run([make_job(case, op, target)])[0]
+    side = parse_target(target)
+    return pool[side].run([make_job(case, op, side)])[0]
 
 
 class Witness:

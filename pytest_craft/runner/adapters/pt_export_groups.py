@@ -8,9 +8,20 @@ from typing import Any
 
 import torch
 
-from pytest_craft.runner.adapters import pt_exports
 from pytest_craft.runner.adapters.deferred import Function
 from pytest_craft.runner.adapters.pt_export_speed import noting_refusals
+from pytest_craft.runner.adapters.pt_exports import (
+    Call,
+    ExportError,
+    as_output,
+    as_traced,
+    export_module,
+    exported_module,
+    loader,
+    on_runtime,
+    output_nodes,
+    proven,
+)
 
 #: From the numbers of some inputs and outputs of the whole graph to the function between them.
 Cutter = Callable[[range, list[int]], Function]
@@ -19,16 +30,16 @@ Cutter = Callable[[range, list[int]], Function]
 def export_all(functions: Sequence[Function], examples: Sequence[Sequence[Any]], mode: str) -> list[Function | None]:
     """A `deferred.Compiler`. One function is exported just as its script would export it."""
     if len(functions) == 1:
-        module = pt_exports.Call(functions[0]).eval()
-        graph = pt_exports.exported_module(module, examples[0], {}, mode, pt_exports.loader(mode))
-        return [lambda *args: pt_exports.proven(*graph(*args))]
+        module = Call(functions[0]).eval()
+        graph = exported_module(module, examples[0], {}, mode, loader(mode))
+        return [lambda *args: proven(*graph(*args))]
     args: list[Any] = []
     places = []
     for example in examples:
         places.append(range(len(args), len(args) + len(example)))
         args += example
     with noting_refusals(mode) as refusals:
-        program = pt_exports.export_module(_Calls(functions, places).eval(), args, {}, mode)
+        program = export_module(_Calls(functions, places).eval(), args, {}, mode)
     if mode == "export":
         cut, structure = _fx_cutter(program), program.call_spec.out_spec
     else:
@@ -46,7 +57,7 @@ def export_all(functions: Sequence[Function], examples: Sequence[Sequence[Any]],
 
 def _run_part(part: Function, structure: Any, *args: Any) -> Any:
     was_exported, *outputs = part(*args)
-    return pt_exports.proven(was_exported, structure.unflatten(outputs))
+    return proven(was_exported, structure.unflatten(outputs))
 
 
 class _Calls(torch.nn.Module):  # type: ignore[misc]
@@ -64,7 +75,7 @@ class _Calls(torch.nn.Module):  # type: ignore[misc]
                 results.append(function(*args[place.start : place.stop]))
             except Exception:
                 results.append([])
-        return torch.utils._pytree.tree_map(pt_exports.as_output, results)
+        return torch.utils._pytree.tree_map(as_output, results)
 
 
 def _names_read(node: Any) -> Iterator[str]:
@@ -98,26 +109,26 @@ def _onnx_part(model: Any, outputs: Sequence[int]) -> Any:
 def _onnx_cutter(program: Any, refusals: dict[Any, str]) -> Cutter:
     model = program.model_proto
     names = [each.name for each in model.graph.input]
-    nodes = pt_exports.output_nodes(program.exported_program)
+    nodes = output_nodes(program.exported_program)
     if len(nodes) != len(model.graph.output):
-        raise pt_exports.ExportError(f"the graph has {len(model.graph.output)} outputs, and the program {len(nodes)}")
+        raise ExportError(f"the graph has {len(model.graph.output)} outputs, and the program {len(nodes)}")
 
     def cut(inputs: range, outputs: list[int]) -> Function:
         part = _onnx_part(model, outputs)
         own_nodes = list(map(nodes.__getitem__, outputs))
         read = {each.name for each in part.graph.input}
         # The part is loaded at its first call, so that a refusal or a crash of the runtime is that job's.
-        session = cache(partial(pt_exports.on_runtime, part.SerializeToString(), "onnx"))
+        session = cache(partial(on_runtime, part.SerializeToString(), "onnx"))
 
         def run(*args: Any) -> list[Any]:
             for node in own_nodes:
                 if node in refusals:
-                    raise pt_exports.ExportError(refusals[node])
+                    raise ExportError(refusals[node])
             feed = {}
             for number, x in zip(inputs, args, strict=True):
                 if names[number] in read:
                     feed[names[number]] = x
-            return list(map(pt_exports.as_traced, session()(feed), own_nodes))
+            return list(map(as_traced, session()(feed), own_nodes))
 
         return run
 
