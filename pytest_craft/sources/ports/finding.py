@@ -10,9 +10,8 @@ import numpy as np
 
 from pytest_craft.engine import script
 from pytest_craft.engine.excerpt import excerpt
-from pytest_craft.engine.finding import Finding, add_values, finding_id, script_path
+from pytest_craft.engine.finding import Finding, add_values, bare_finding, finding_id
 from pytest_craft.engine.modules.finding import build_lines
-from pytest_craft.program import codec
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.sources.ports.alignment import Alignment
@@ -86,28 +85,15 @@ def port_finding(item: str, name: str, alignment: Alignment, mistake: Mistake) -
     side, identity = port.target, (port.spec.rpartition("/")[2], mistake.ours.path, mistake.symptom)
     label = finding_id(name, side, identity)
     dtype = next((each.dtype for each in alignment.ours.results.values() if each.is_float), "float32")
-    finding = Finding(
-        id=label,
-        item=item,
-        operator=mistake.ours.kind,
+    case, version = case_of(alignment.ours, mistake), port.runner.facts["version"]
+    finding = replace(
+        bare_finding(label, item, mistake.ours.kind, case, fault, dtype, version),
         apis={source.target.name: mistake.theirs.place, side.name: mistake.ours.place},
-        verdict=fault.verdict,
         check="port",
         blamed=[],
-        dtype=dtype,
-        severity=fault.severity,
-        known=False,
-        repro=script_path(label),
-        side=side.name,
-        kind=side.kind,
-        package=side.spec.module,
-        version=port.runner.facts["version"],
         symptom=mistake.symptom,
-        inputs=sorted(fault.inputs),
-        detail="; ".join(filter(None, [*mistake.causes, fault.detail])),
-        seen_in=[dtype],
         symptoms=[mistake.symptom],
-        case=codec.encode_case(case_of(alignment.ours, mistake)),
+        detail="; ".join(filter(None, [*mistake.causes, fault.detail])),
         output=mistake.what,
         conditions=mistake.remarks,
         module={source.target.name: mistake.theirs.path, side.name: mistake.ours.path},
