@@ -215,3 +215,57 @@ def test_a_tail_fault_in_another_framework(check, framework, imports, example, p
     result = check(kernel, framework, phases="sizes", effort="quick")
     assert "only past 128 along B in the shape of x" in result.findings[0].conditions
     assert not any("not traced" in each for each in result.details["kernel"]["remarks"])
+
+
+OVERRUNNING = """
+import ctypes
+
+def touched(x, offset):
+    ctypes.memset(x.data_ptr() + offset, 0, 4)
+    return x
+
+class Twice(torch.autograd.Function):
+    forward = staticmethod(lambda ctx, x: %s)
+    backward = staticmethod(lambda ctx, g: %s)
+
+return Twice, lambda x: 2 * x, (randn(4),)
+"""
+
+
+@pytest.mark.parametrize(
+    ("bodies", "words"),
+    [
+        (("2 * touched(x, x.nbytes)", "2 * g"), "past the end of the input"),
+        (("touched(torch.zeros_like(x), -4).add_(2 * x)", "2 * g"), "before the start of a tensor from zeros_like"),
+        (("2 * x", "touched(torch.zeros_like(g), g.nbytes).add_(2 * g)"), "past the end of a tensor from zeros_like"),
+    ],
+)
+def test_a_write_outside_a_tensor_is_seen_in_either_pass(check, bodies, words):
+    (finding,) = check(OVERRUNNING % bodies, phases="examples").findings
+    assert words in finding.detail
+
+
+def test_a_fake_kernel_with_other_strides_fails(check):
+    kernel = """
+        @torch.library.custom_op("mine::twice", mutates_args=())
+        def twice(x: torch.Tensor) -> torch.Tensor:
+            return (2 * x).T.contiguous().T
+
+        twice.register_fake(lambda x: x.new_empty(x.shape))
+        return twice, lambda x: 2 * x, (randn(3, 4),), {"dtypes": "float32"}
+    """
+    (finding,) = check(kernel, phases="edges", effort="quick").findings
+    assert (finding.symptom, "gives strides" in finding.detail) == ("fake", True)
+
+
+def test_a_wrong_tangent_fails(check):
+    kernel = """
+        class Twice(torch.autograd.Function):
+            forward = staticmethod(lambda x: 2 * x)
+            setup_context = staticmethod(lambda ctx, inputs, output: None)
+            backward = staticmethod(lambda ctx, g: 2 * g)
+            jvp = staticmethod(lambda ctx, t: 3 * t)
+
+        return Twice, lambda x: 2 * x, (randn(3, 4),), {"dtypes": "float32"}
+    """
+    assert [each.check for each in check(kernel, phases="usage", effort="quick").findings] == ["tangent"]
