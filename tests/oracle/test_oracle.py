@@ -1,8 +1,11 @@
 """The oracle on results that the test makes itself: right ones in working precision, and wrong ones."""
 
+from functools import partial
+
 import mpmath
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.special
 from hypothesis import given
 from hypothesis import strategies as st
@@ -423,3 +426,23 @@ def test_the_backward_pass_of_a_norm_may_reuse_its_rounded_mean():
     reference = "ref.normalization.layer_norm(x, 1, weight, 0 * weight, 1e-5)"
     assert not faults(reference, y * weight, gradient, x=x, weight=weight)
     assert verdicts(reference, y * weight, gradient * np.float32(1.05), x=x, weight=weight) == {"defect"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_eigensolver_may_lose_what_the_norm_of_its_matrix_allows(seed):
+    """One eigenvalue is 600 times the others, so every solver's error in those is far above an element's rounding."""
+    half = np.random.default_rng(seed).integers(48, 51, (58, 58))
+    x = (half + half.T).astype("float32")
+    values, vectors = scipy.linalg.eigh(x, driver="evd")
+    kept = abs(values) > 0.0013 * abs(values).max()
+    got = vectors[:, kept] / values[kept] @ vectors[:, kept].T
+    judged = partial(verdicts, "np.linalg.pinv(x, 0.0013)", entry={"accuracy": "normwise"}, x=x)
+    assert judged(got) <= {"imprecise"}
+    assert "defect" in judged(got * np.float32(1.02))
+
+
+@pytest.mark.parametrize(("coordinate", "is_right"), [(-0.49999997, True), (-0.4999, False)])
+def test_a_grid_coordinate_may_be_rounded_onto_a_tie(coordinate, is_right):
+    x, grid = f32(0, 1, 0, 0).reshape(1, 1, 1, 4), f32(coordinate, 0).reshape(1, 1, 1, 2)
+    reference = "ref.resampling.grid_sample(x, grid, 'nearest', 'zeros', False)"
+    assert ("defect" not in verdicts(reference, np.zeros((1, 1, 1, 1), "float32"), x=x, grid=grid)) == is_right

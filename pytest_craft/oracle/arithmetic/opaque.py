@@ -25,6 +25,8 @@ _MAX_DIFFERENCED, _MAX_SLOPES = 5000, 1 << 22
 _MAX_TIED, _PARTING = 64, 64
 #: The steps of a factorisation or a transform may overflow within this factor of the range's end.
 HEADROOM = 64
+#: These reflect or rotate the whole matrix, so their backward error follows its 2-norm and not its largest element.
+_ORTHOGONAL = {"eig", "eigvals", "eigh", "eigvalsh", "svd", "pinv", "qr", "lstsq"}
 
 
 def in_wide_dtype(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -185,9 +187,12 @@ class BlackBox:
         return np.asarray(size.max(keepdims=True, initial=0))
 
     def _backward_error(self, data: Array) -> Array:
-        if self.normwise:
-            return self.run.move(data, 2 * self.run.rounding.unit * self._size(data), self.run.scatter(data.shape))
-        return self.run.move(data, 2 * self.run.rounding.unit * self._size(data))
+        size = 2 * self.run.rounding.unit * self._size(data)
+        if not self.normwise:
+            return self.run.move(data, size)
+        if self.is_lapack and self.function.__name__ in _ORTHOGONAL and data.ndim > 1 and data.size:
+            size = size * _dominance(data, self._size(data))
+        return self.run.move(data, size, self.run.scatter(data.shape))
 
     def _forward_error(self, data: Array) -> Array:
         """It may have summed as many terms as its longest axis has. A zero is taken to be there by construction."""
@@ -262,6 +267,16 @@ class BlackBox:
         if self.is_many:
             return tuple(made)
         return made[0]
+
+
+def _dominance(matrices: Array, largest: Array) -> Array:
+    """How many times the 2-norm exceeds that of noise as large as the largest element; at least 1.
+
+    It is 1 for a matrix of mixed signs, and the root of the size for one of equal elements.
+    """
+    scaled = np.where(np.isfinite(matrices), matrices, 0) / np.where(largest == 0, 1, largest)
+    norm = np.linalg.norm(scaled.astype(np.complex128), 2, (-2, -1), keepdims=True)
+    return np.asarray(np.maximum(norm / math.sqrt(max(matrices.shape[-2:])), 1))
 
 
 def _has_near_ties(data: Array) -> bool:

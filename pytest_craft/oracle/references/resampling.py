@@ -160,7 +160,8 @@ def _pixels(x: Array, grid: Array, padding_mode: str, align_corners: bool) -> Ar
     grid = grid[..., ::-1]
     if padding_mode == "reflection":
         grid = np.where(np.abs(grid) <= 1, grid, np.abs((grid - 1) % 4 - 2) - 1)
-    pixels = (grid * (last if align_corners else last + 1) + last) / 2
+    # Counted from the edge, as the definition has it, so a coordinate is rounded at the size of 1 however small it is.
+    pixels = (grid + 1) * last / 2 if align_corners else ((grid + 1) * (last + 1) - 1) / 2
     return pixels if padding_mode == "zeros" else pixels.clip(0, last)
 
 
