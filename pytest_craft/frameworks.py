@@ -117,6 +117,9 @@ def _mindspore_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
 
 
 _CUDA = Variant(device=True, env={"CUBLAS_WORKSPACE_CONFIG": ":4096:8", "NVIDIA_TF32_OVERRIDE": "0"})
+_TORCH_COMPILE = Variant(
+    shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True, unsupported=(r"^GraphBreakError",)
+)
 _EXPORT = Variant(shapes=24, exports=True, unsupported=(r"^ExportError",))
 _ONNX = Variant(
     shapes=24,
@@ -145,7 +148,7 @@ _BUILTIN = (
         index_dtype="int64",
         variants={
             "cuda": _CUDA,
-            "compile": Variant(compiles=True, shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True),
+            "compile": _TORCH_COMPILE,
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
             "dispatch": Variant(),
             "export": _EXPORT,

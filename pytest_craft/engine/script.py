@@ -12,12 +12,13 @@ import numpy as np
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.backends.hooks import setup_lines
-from pytest_craft.engine.excerpt import excerpt
+from pytest_craft.engine.excerpt import defines, excerpt
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.signature import allowed_dtypes
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec, views
 from pytest_craft.program.case import Case
+from pytest_craft.program.layers import BUILDER, has_builder
 from pytest_craft.program.source import literal
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.program.usage import DERIVATIVES
@@ -76,19 +77,28 @@ def _function_lines(job: Job, side: Target) -> list[str]:
     elif side.mode.exports:
         lines.append(f"call = exported(call, {side.variant!r})")
     elif side.compiles:
-        lines.append(f"call = compiled(call, {side.variant!r})")
+        lines.append(f"call = {_compiling(job, side)}")
     return lines
+
+
+def _compiling(job: Job, side: Target) -> str:
+    if not defines(adapter_path(side.spec), "torch_compiled"):
+        return f"compiled(call, {side.variant!r})"
+    compiled = f"torch_compiled(call, {side.variant!r})"
+    return f"training({compiled}, {job.wrt_positions})" if job.wrt else compiled
 
 
 def _argument_lines(job: Job, case: Case) -> list[str]:
     lines = []
-    if job.seed:
-        lines.append(f"seed({job.seed})")
     arguments = []
     for name, tensor in case.tensors.items():
         lines.append(f"{name} = {array_source(tensor.data)}")
         if name in job.tensors:
             arguments.append(_tensor_source(name, tensor))
+    if has_builder(job.steps[0].source):
+        lines.append(f"{BUILDER}({', '.join(arguments)})")
+    if job.seed:
+        lines.append(f"seed({job.seed})")
     if job.aliasing:
         lines.append(f"make_arguments = lambda: [{', '.join(arguments)}]")
     lines.append(f"arguments = [{', '.join(arguments)}]")

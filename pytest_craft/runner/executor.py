@@ -40,6 +40,7 @@ class Result(TypedDict, total=False):
     shared: list[str]
     values: list[list[Tensor]]
     seconds: float
+    generated: bool
     error: str
     raised_by: str
     problem: str
@@ -60,7 +61,7 @@ class Executor:
             if isinstance(job, Request) or job.alone or job.stage or len(job.steps) > 1:
                 continue
             with contextlib.suppress(Exception):  # The job meets it again when it runs.
-                (function,) = self.functions.of(job)
+                (function,) = self.functions.of(job, self._arguments)
                 if isinstance(function, Deferred) and not (function.ready or function.error or function in examples):
                     examples[function] = self._arguments(job)
             if len(examples) == _GROUP:
@@ -82,17 +83,19 @@ class Executor:
         except FallbackError as error:
             return {"problem": "fallback", "error": str(error)}
         except Exception as error:
-            result["error"] = f"{type(error).__name__}: {str(error).strip()}"[:MAX_MESSAGE]
+            result["error"] = self._text(error)[:MAX_MESSAGE]
             result["raised_by"] = _raised_by(error)
         return result
+
+    def _text(self, error: Exception) -> str:
+        own = self.adapter.error_text(error) if hasattr(self.adapter, "error_text") else ""
+        return own or f"{type(error).__name__}: {str(error).strip()}"
 
     def _run(self, job: Job, mark: Mark, result: Result) -> None:
         """Fills `result` as it goes, so that an exception leaves what came before it."""
         if job.after:
             self.run(job.after, _mark_nothing)
-        functions = self.functions.of(job)
-        if job.stage:
-            functions = [_at_stage(function, job.stage) for function in functions]
+        functions = self.functions.of(job, self._arguments)
         self._copies = bool(job.imports)
         if job.seed:
             self.adapter.seed(job.seed)
@@ -103,6 +106,8 @@ class Executor:
         start = time.perf_counter()
         live = dict(zip(job.tensors, self._arguments(job), strict=True))
         self._forward(job, functions, live, mark, values)
+        if isinstance(functions[0], Deferred) and functions[0].generated is not None:
+            result["generated"] = functions[0].generated
         if job.by_node:
             result["outputs"] = []
             result["seconds"] = time.perf_counter() - start
@@ -274,14 +279,6 @@ class Executor:
         if self._copies:
             data = np.array(data)
         return Tensor(dtype, np.asarray(data, storage(dtype)))
-
-
-def _at_stage(function: Function, stage: str) -> Function:
-    if not isinstance(function, Deferred):
-        raise FallbackError(f"it has no stage {stage}")
-    if stage == "eager":
-        return function.function
-    return Deferred(function.function, function.compiler, f"{function.mode}:{stage}")
 
 
 def _call(step: Step, function: Function, live: dict[str, Any]) -> Iterable[tuple[str, list[Any]]]:

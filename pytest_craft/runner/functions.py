@@ -13,10 +13,12 @@ from types import ModuleType
 from typing import Any
 
 from pytest_craft.errors import hint
+from pytest_craft.program.layers import BUILDER
 from pytest_craft.program.source import FUNCTION
 from pytest_craft.runner.adapters.calling import to_fill, to_overwrite
+from pytest_craft.runner.adapters.common import FallbackError
 from pytest_craft.runner.imports import import_preferring, is_prelude, prelude_names
-from pytest_craft.runner.job import Job
+from pytest_craft.runner.job import EAGER, Job
 
 #: How many functions are kept. A model has many small ones, and a compiled one is large.
 _CACHED_EAGER, _CACHED_COMPILED = 2048, 256
@@ -44,15 +46,21 @@ class Functions:
         self._defined = 0
         self._resolved: set[str] = set()
 
-    def of(self, job: Job) -> Sequence[Function]:
-        """The function of each step."""
-        layouts = ""
+    def of(self, job: Job, arguments: Callable[[Job], Sequence[Any]]) -> Sequence[Function]:
+        """The function of each step. `arguments` makes the job's tensors, for a function that has layers to build."""
+        layouts, wrt = "", None
         if self.compiles:
             layouts = repr([(each.dtype, each.shape, each.view) for each in job.tensors.values()])
+            if hasattr(self.adapter, "deferred") and not self.convert:
+                wrt = tuple(job.wrt_positions)
         imports = tuple(job.imports)
         functions = []
         for step in job.steps:
-            functions.append(self._function(step.source, imports, layouts))
+            function, scope = self._function(step.source, imports, layouts, job.stage, wrt)
+            if BUILDER in scope:
+                scope[BUILDER](*arguments(job))
+                del scope[BUILDER]
+            functions.append(function)
         return functions
 
     def _import(self, imports: tuple[str, ...]) -> dict[str, Any]:
@@ -74,7 +82,9 @@ class Functions:
             scope[package] = sys.modules[package]
         return scope
 
-    def _define(self, source: str, imports: tuple[str, ...], layouts: str) -> Function:
+    def _define(
+        self, source: str, imports: tuple[str, ...], layouts: str, stage: str, wrt: tuple[int, ...] | None
+    ) -> tuple[Function, dict[str, Any]]:
         """`layouts` only parts the cache: a compiler gets a function of its own for each shape, and so no limit."""
         self._defined += 1
         module = ModuleType(f"craft_program_{os.getpid()}_{self._defined}")
@@ -89,8 +99,17 @@ class Functions:
             sys.modules[module.__name__] = module
         exec(compile(source, path, "exec"), scope)
         self._resolve(source, scope)
-        function: Function = scope[FUNCTION]
-        if self.convert:
+        return self._compiled(scope[FUNCTION], stage, wrt), scope
+
+    def _compiled(self, function: Function, stage: str, wrt: tuple[int, ...] | None) -> Function:
+        """`wrt` is None unless the adapter's `deferred` is to compile it."""
+        if stage == EAGER:
+            return function
+        if wrt is not None:
+            function = self.adapter.deferred(function, f"{self.variant}:{stage}".rstrip(":"), wrt)
+        elif stage:
+            raise FallbackError(f"it has no stage {stage}")
+        elif self.convert:
             function = self.convert(function)
         elif self.compiles:
             function = self.adapter.compiled(function, self.variant)

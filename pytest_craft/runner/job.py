@@ -16,6 +16,8 @@ COTANGENT, EARLIER_RESULT, EARLIER_GRADIENT = "<cotangent>", "<earlier result>",
 HIGHER_DERIVATIVE = -2
 #: In its place while the functions of several jobs are compiled in one run.
 TOGETHER = -3
+#: The stage at which any compiler's function runs as it is written.
+EAGER = "eager"
 
 
 class Step(NamedTuple):
@@ -56,7 +58,7 @@ class Job(NamedTuple):
     directions: Sequence[Tensor] = ()
     #: Whether its function must not be compiled in one run with others.
     alone: bool = False
-    #: For an exporter, another way to run the graph, which tells who is at fault.
+    #: For a compiler, another way to run the function, which tells who is at fault.
     stage: str = ""
     #: For a backend, the one operator that its modes get. The outcome then names its `operators` and `kernels`.
     only_operator: str = ""

@@ -10,9 +10,11 @@ from pytest_craft.catalog.inline import imports_of, program_source
 from pytest_craft.catalog.schema import Operator, Side, framework_of
 from pytest_craft.frameworks import frameworks
 from pytest_craft.program.case import Case
+from pytest_craft.program.layers import hoisted
 from pytest_craft.program.source import node_source
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.job import Job, Step
+from pytest_craft.runner.target import Target
 from pytest_craft.runner.usage import call_source, directions, passed, written
 
 
@@ -50,6 +52,8 @@ class Outcome:
     #: For a job with `only_operator`: those that the backend's modes would get, and its other functions that ran.
     operators: Sequence[str] = ()
     kernels: Sequence[str] = ()
+    #: For a compiler that tells, whether code that it wrote ran, and not only the framework's own kernels.
+    generated: bool | None = None
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
@@ -77,6 +81,8 @@ def job_of(case: Case, steps: Sequence[Step], returned: Sequence[str], used: Seq
     seed = 0
     if any(op.distribution for op in used):
         seed = int(case.digest[:7], 16) + 1
+    if isinstance(side, Target) and side.compiles and not side.mode.exports:
+        steps = [step._replace(source=hoisted(step.source)) for step in steps]
     return Job(steps, dict(case.tensors), returned, case.wrt, imports_of(used, side), seed)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 Function = Callable[..., Any]
@@ -11,6 +12,17 @@ Function = Callable[..., Any]
 Compiler = Callable[[Sequence[Function], Sequence[Sequence[Any]], str], Sequence[Function | None]]
 #: So few cost less one by one.
 _NOT_HALVED = 6
+
+
+@dataclass(frozen=True)
+class WithGradients:
+    """A function, for a compiler that needs to know beforehand which arguments' gradients will be taken."""
+
+    function: Function
+    wrt: Sequence[int]
+
+    def __call__(self, *args: Any) -> Any:
+        return self.function(*args)
 
 
 class Deferred:
@@ -22,6 +34,11 @@ class Deferred:
         self.mode = mode
         self.ready: Function | None = None
         self.error: Exception | None = None
+
+    @property
+    def generated(self) -> bool | None:
+        """Whether the compiler wrote a kernel for it. None if it does not tell."""
+        return getattr(self.ready, "generated", None)
 
     def __call__(self, *args: Any) -> Any:
         if self.error:

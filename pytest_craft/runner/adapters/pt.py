@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
-from pytest_craft.runner.adapters.deferred import Deferred
+from pytest_craft.runner.adapters.deferred import Deferred, WithGradients
+from pytest_craft.runner.adapters.pt_compile import torch_compiled as torch_compiled
+from pytest_craft.runner.adapters.pt_compile import training as training
+from pytest_craft.runner.adapters.pt_compile_ahead import compile_all, keep_warm
+from pytest_craft.runner.adapters.pt_compile_ahead import error_text as error_text
 from pytest_craft.runner.adapters.pt_export_groups import export_all
 from pytest_craft.runner.adapters.pt_export_speed import keep_tables
 from pytest_craft.runner.adapters.pt_exports import exported as exported
@@ -37,6 +41,8 @@ except Exception:
 def warm_up(variant: str) -> None:
     if variant in EXPORTERS:
         keep_tables(variant)
+    if variant == "compile":
+        keep_warm()
 
 
 def setup(variant: str, device: str = "") -> dict[str, Any]:
@@ -153,22 +159,14 @@ def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: li
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
     if variant in EXPORTERS:
-        return Deferred(function, export_all, variant)
+        return exported(function, variant)
+    return torch_compiled(function, variant)
 
-    def marked(*args: Any) -> Any:
-        return function(*args), torch.compiler.is_compiling()
 
-    # Dynamo counts recompilations by code object, and runs eagerly past its limit.
-    marked.__code__ = marked.__code__.replace(co_name=f"marked_{id(function)}")
-    fast = torch.compile(marked, fullgraph=True, dynamic=False)
-
-    def checked(*args: Any) -> Any:
-        result, was_compiled = fast(*args)
-        if not was_compiled:
-            raise FallbackError("torch.compile ran the function eagerly")
-        return result
-
-    return checked
+def deferred(function: Callable[..., Any], mode: str, wrt: Sequence[int]) -> Deferred:
+    if mode.partition(":")[0] in EXPORTERS:
+        return Deferred(function, export_all, mode)
+    return Deferred(WithGradients(function, wrt), compile_all, mode)
 
 
 def permute(x: Any, axes: list[int]) -> Any:
