@@ -105,7 +105,7 @@ operators:
       inclusive:
         params: {<<: *range, dtype: *real}
         reference: np.arange(start, stop + step / 64, step)
-        pt: torch.range(start, stop, step, dtype=dtype_of(dtype))
+        pt: torch.range(start, stop, step, dtype=dtype_of(dtype), device=torch.get_default_device())
         tf: tf.range(start, stop + step / 64, step, dtype_of(dtype))
         pd: paddle.range(start, stop, step, dtype)
         ms: mindspore.ops.arange(start, stop + step / 64, step, dtype=dtype_of(dtype))

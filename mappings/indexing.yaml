@@ -35,6 +35,16 @@ templates:
       [np.iinfo(x.dtype).min, np.iinfo(x.dtype).max] if "int" in x.dtype else [-255 * 2.0**120, 255 * 2.0**120] if x.dtype == "bfloat16"
       else [np.finfo(x.dtype).min, np.finfo(x.dtype).max]
   - &repeats Where an index is repeated, which of its values is kept is not defined.
+  - &reads_zero
+    targets: tf@cuda
+    behaves_as: reference(x=ref.indexing.with_zeros(x, [axis]))
+    fact: On a GPU, an index out of range is documented to gather 0.
+  - &batch_reads_zero {<<: *reads_zero, behaves_as: "reference(x=ref.indexing.with_zeros(x, [1]))"}
+  - &point_ignored
+    targets: tf@cuda
+    behaves_as: ref.indexing.cropped(reference(x=ref.indexing.with_zeros(x, range(depth))), x.shape)
+    fact: On a GPU, a scatter is documented to ignore an index out of range.
+  - &row_ignored {<<: *point_ignored, behaves_as: "reference(x=ref.indexing.with_zeros(x, [0]))[:-1]"}
 operators:
   # Reading
   select:
@@ -51,6 +61,7 @@ operators:
     reference: np.take(x, index, axis)
     pt: torch.index_select(x, axis, index)
     tf: tf.gather(x, index, axis=axis)
+    conventions: [*reads_zero]
     pd: paddle.gather(x, index, axis)
     ms: mindspore.ops.gather(x, index, axis)
     note: Takes whole slices. torch.gather takes single elements; see take_along_axis.
@@ -61,6 +72,7 @@ operators:
         reference: &of_each_batch x[np.arange(len(x))[:, None], index]
         pt: &by_subscript {call: "x[torch.arange(len(x))[:, None], index]", composed: true}
         tf: tf.gather(x, index, axis=1, batch_dims=1)
+        conventions: [*batch_reads_zero]
         pd: {missing: paddle.gather has no batch axes.}
         ms: mindspore.ops.gather(x, index, 1, 1)
   take_along_axis:
@@ -68,6 +80,7 @@ operators:
     reference: x[ref.indexing.along(index, axis)]
     pt: torch.gather(x, axis, index)
     tf: tf.experimental.numpy.take_along_axis(x, index, axis)
+    conventions: [*reads_zero]
     pd: {call: "paddle.take_along_axis(x, index, axis, broadcast=broadcast)", defaults: {broadcast: true}}
     ms: mindspore.ops.gather_elements(x, axis, index)
   take:
@@ -99,6 +112,7 @@ operators:
     reference: x[tuple(index.T)]
     pt: x[tuple(index.T)]
     tf: tf.gather_nd(x, index)
+    conventions: [{<<: *reads_zero, behaves_as: "reference(x=ref.indexing.with_zeros(x, range(depth)))"}]
     pd: paddle.gather_nd(x, index)
     ms: mindspore.ops.gather_nd(x, index)
     forms:
@@ -108,6 +122,7 @@ operators:
         reference: *of_each_batch
         pt: *by_subscript
         tf: tf.gather_nd(x, index[..., None], batch_dims=1)
+        conventions: [*batch_reads_zero]
         pd: {missing: paddle.gather_nd has no batch axes.}
         ms: {missing: mindspore.ops.gather_nd has no batch axes.}
   masked_select:
@@ -149,6 +164,7 @@ operators:
         when: padding_idx is not None
         behaves_as: np.where(index[..., None] == padding_idx % len(weight), 0, reference())
         fact: Paddle documents an output of zeros for padding_idx, where PyTorch zeroes only the gradient.
+      - &row_of_zeros {<<: *reads_zero, behaves_as: "reference(weight=ref.indexing.with_zeros(weight, [0]))"}
     pt:
       call: torch.nn.functional.embedding(index, weight, padding_idx=padding_idx, scale_grad_by_freq=scale_grad_by_freq)
       defaults: &plain_lookup {padding_idx: null, scale_grad_by_freq: false}
@@ -166,7 +182,7 @@ operators:
         accuracy: normal
         grad: false
         reference: ref.linalg.renorm(weight, p, 0, max_norm)[index]
-        conventions: []
+        conventions: [*row_of_zeros]
         pt: torch.nn.functional.embedding(index, weight.clone(), max_norm=max_norm, norm_type=p)
         tf: {call: "tf.nn.embedding_lookup(weight, index, max_norm)", when: p == 2}
         pd: paddle.nn.functional.embedding(index, weight.clone(), max_norm=max_norm, norm_type=p)
@@ -186,6 +202,8 @@ operators:
       bags: {choice: [rows, starts, bounds], default: rows}
       allow_fast_lookup: *off
     sizes: {V: [1, 6+], D: [1, 4+], B: [1, 3+], L: [1, 4+]}
+    conventions:
+      - {targets: tf@cuda, when: (index >= len(weight)).any(), fact: "On a GPU, a sparse segment with an index out of range is documented as unspecified."}
     accuracy: normal
     reference: ref.indexing.embedding_bag(weight, index, mode, per_sample_weights, padding_idx)
     pt:
@@ -283,7 +301,7 @@ operators:
     tf: tf.tensor_scatter_nd_update(x, index, values)
     pd: paddle.index_put(x, tuple(index.unbind(1)), values)
     ms: mindspore.ops.TensorScatterUpdate()(x, index, values)
-    conventions: [{when: "ref.indexing.hits(x, tuple(index.T)) > 1", fact: *repeats}]
+    conventions: [{when: "ref.indexing.hits(x, tuple(index.T)) > 1", fact: *repeats}, *point_ignored]
   setitem:  # Assignment through the subscripts of getitem.
     params:
       <<: *subscripted
@@ -309,6 +327,7 @@ operators:
     reference: ref.indexing.update(x, tuple(index.T), values, "sum")
     pt: torch.index_put(x, tuple(index.T), values, accumulate=True)
     tf: tf.tensor_scatter_nd_add(x, index, values)
+    conventions: [*point_ignored]
     pd: paddle.scatter_nd_add(x, index, values)
     ms: mindspore.ops.tensor_scatter_add(x, index, values)
     forms:
@@ -324,6 +343,7 @@ operators:
     reference: ref.indexing.update(np.zeros(shape, values.dtype), tuple(index.T), values, "sum")
     pt: {call: "torch.index_put(values.new_zeros(shape), tuple(index.T), values, accumulate=True)", composed: true}
     tf: tf.scatter_nd(index, values, shape)
+    conventions: [{<<: *point_ignored, behaves_as: "ref.indexing.cropped(reference(shape=np.add(shape, np.arange(len(shape)) < depth)), shape)"}]
     pd: paddle.scatter_nd(index, values, shape)
     ms: mindspore.ops.scatter_nd(index, values, tuple(shape))
   sparse_to_dense:
@@ -350,6 +370,7 @@ operators:
     reference: ref.indexing.update(x, ref.indexing.slices(x, axis, index), ref.elementwise.scaled(values, alpha), "sum")
     pt: {call: "torch.index_add(x, axis, index, values, alpha=alpha)", defaults: {alpha: 1}}
     tf: {call: "tf.tensor_scatter_nd_add(x, index[:, None], values)", when: "axis in (0, -x.ndim) and alpha == 1"}
+    conventions: [{<<: *point_ignored, behaves_as: "ref.indexing.cropped(reference(x=ref.indexing.with_zeros(x, [axis])), x.shape)"}]
     pd: {call: "paddle.index_add(x, index, axis, values, alpha=alpha)", defaults: {alpha: 1}}
     ms: {call: "mindspore.ops.index_add(mindspore.Parameter(x.copy()), cast(index, 'int32'), values, axis)", when: alpha == 1, grad: false}
   index_copy:
@@ -361,6 +382,7 @@ operators:
     reference: ref.indexing.update(x, (index,), values)
     pt: torch.index_copy(x, 0, index, values)
     tf: tf.tensor_scatter_nd_update(x, index[:, None], values)
+    conventions: [*row_ignored]
     pd: paddle.scatter(x, index, values)
     ms: mindspore.ops.TensorScatterUpdate()(x, index[:, None], values)
   index_reduce:
@@ -373,6 +395,7 @@ operators:
     sizes: {N: [1, 5+], K: [1, 5+]}
     reference: ref.indexing.update(x, (index,), values, reduce, include_self)
     pt: torch.index_reduce(x, 0, index, values, reduce, include_self=include_self)
+    conventions: [*row_ignored]
     tf:
       call: tf.tensor_scatter_nd_max(x, index[:, None], values) if reduce == "amax" else tf.tensor_scatter_nd_min(x, index[:, None], values)
       when: include_self

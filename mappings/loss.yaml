@@ -46,6 +46,9 @@ operators:
     conventions:
       - *all_ignored
       - {when: np.isinf(x.max(1)).any(), fact: A sample whose largest logit is infinite has no softmax.}
+      - targets: tf@cuda
+        behaves_as: reference(x=np.where(np.expand_dims(target == x.shape[1], 1), np.nan, x), target=np.where(target == x.shape[1], 0, target))
+        fact: On a GPU, a label out of range is documented to give NaN.
     pt: torch.nn.functional.cross_entropy(x, target, weight, ignore_index=ignore_index, reduction=reduction, label_smoothing=smoothing)
     tf:
       call: >-

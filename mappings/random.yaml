@@ -61,7 +61,7 @@ operators:
     reference: np.zeros(shape)
     returns: float32
     distribution: scipy.stats.norm(mean, std)
-    pt: torch.normal(mean, std, shape)
+    pt: torch.normal(mean, std, shape, device=torch.get_default_device())
     tf: tf.random.normal(shape, mean, std)
     pd: paddle.normal(mean, std, shape)
     ms: mindspore.ops.normal(tuple(shape), mean, std)

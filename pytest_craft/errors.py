@@ -29,6 +29,14 @@ class RunnerError(CraftError):
     """A runner could not start, ran out of a resource, or did not run in the mode that was asked for."""
 
 
+class NoDeviceError(RunnerError):
+    """The framework works, and the device is not there. No other failure to start may skip an item."""
+
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
 def printable(text: str) -> str:
     """Without the control characters by which a framework's or a report's text could steer a terminal."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)

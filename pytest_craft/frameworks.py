@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from importlib.metadata import entry_points
 from typing import Any, Literal
 
@@ -37,10 +37,19 @@ class Variant:
     extra: str = ""
     #: Further patterns of exceptions by which it says that it cannot take a call.
     unsupported: tuple[str, ...] = ()
+    #: For a mode, the devices that it can run on, as in `compile+cuda`.
+    devices: tuple[str, ...] = ()
+    #: For a device, whether a process that was forked after the framework's import can use it.
+    forks: bool = True
 
     def __post_init__(self) -> None:
         if self.shapes:
             object.__setattr__(self, "compiles", True)
+
+    def on(self, device: Variant) -> Variant:
+        """This mode on a device."""
+        env, unsupported = {**self.env, **device.env}, (*self.unsupported, *device.unsupported)
+        return replace(self, device=True, env=env, unsupported=unsupported, forks=device.forks)
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,15 @@ class Framework:
     def packages(self) -> tuple[str, ...]:
         return self.module, *self.other_packages
 
+    @cached_property
+    def all_variants(self) -> dict[str, Variant]:
+        """Its variants, and each mode on each of its devices."""
+        found = dict(self.variants)
+        for name, mode in self.variants.items():
+            for device in mode.devices:
+                found[f"{name}+{device}"] = mode.on(self.variants[device])
+        return found
+
 
 def _tensorflow_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
     if Version(facts["version"]).release >= (2, 22) and Version(facts["numpy"]).major < 2:
@@ -116,11 +134,24 @@ def _mindspore_clashes(facts: Mapping[str, Any]) -> Iterator[str]:
         yield 'MindSpore is built against NumPy 1: under NumPy 2 some operators raise SystemError. Install "numpy<2"'
 
 
-_CUDA = Variant(device=True, env={"CUBLAS_WORKSPACE_CONFIG": ":4096:8", "NVIDIA_TF32_OVERRIDE": "0"})
-_TORCH_COMPILE = Variant(
-    shapes=6, env={"TORCHINDUCTOR_COMPILE_THREADS": "1"}, needs_cxx=True, unsupported=(r"^GraphBreakError",)
+_CUDA = Variant(
+    device=True,
+    # Without the second, a mere question whether there is a GPU would start CUDA in PyTorch's template.
+    env={"NVIDIA_TF32_OVERRIDE": "0", "PYTORCH_NVML_BASED_CUDA_CHECK": "1"},
+    unsupported=(
+        r"\bCU(BLAS|BLASLT|DNN|FFT|SOLVER|SPARSE)_(STATUS_)?(NOT_SUPPORTED|ARCH_MISMATCH)",
+        r"unable to find an engine to execute|No execution plans support the graph",
+        r"Could not run '[\w:.]+' with arguments from the '\w*CUDA' backend",
+    ),
 )
-_EXPORT = Variant(shapes=24, exports=True, unsupported=(r"^ExportError",))
+_TORCH_COMPILE = Variant(
+    devices=("cuda",),
+    shapes=6,
+    env={"TORCHINDUCTOR_COMPILE_THREADS": "1"},
+    needs_cxx=True,
+    unsupported=(r"^GraphBreakError",),
+)
+_EXPORT = Variant(devices=("cuda",), shapes=24, exports=True, unsupported=(r"^ExportError",))
 _ONNX = Variant(
     shapes=24,
     exports=True,
@@ -150,7 +181,7 @@ _BUILTIN = (
             "cuda": _CUDA,
             "compile": _TORCH_COMPILE,
             "scalar": Variant(env={"ATEN_CPU_CAPABILITY": "default"}),
-            "dispatch": Variant(),
+            "dispatch": Variant(devices=("cuda",)),
             "export": _EXPORT,
             "onnx": _ONNX,
         },
@@ -197,12 +228,13 @@ _BUILTIN = (
         variants={
             "cuda": _CUDA,
             "cpu1": Variant(device=True),
-            "xla": Variant(compiles=True, shapes=24),
-            "graph": Variant(compiles=True, shapes=64),
+            "xla": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=24),
+            "graph": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=64),
         },
         env={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"},
         unsupported=(
             r"Could not find device for node",
+            r"Could not satisfy (explicit )?device specification",
             r"No (registered '\w+' )?OpKernel",
             r"not in (the )?list of allowed values",
             r"No gradient defined|gradient registry has no entry|Gradient explicitly disabled",
@@ -244,7 +276,8 @@ _BUILTIN = (
         adapter="pytest_craft.runner.adapters.pd",
         extra="paddle",
         index_dtype="int64",
-        variants={"cuda": _CUDA, "static": Variant(compiles=True, shapes=64)},
+        # Its import starts CUDA.
+        variants={"cuda": replace(_CUDA, forks=False), "static": Variant(devices=("cuda",), compiles=True, shapes=64)},
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
@@ -271,7 +304,7 @@ _BUILTIN = (
         module="mindspore",
         adapter="pytest_craft.runner.adapters.ms",
         extra="mindspore",
-        variants={"cuda": _CUDA, "graph": Variant(compiles=True, shapes=24)},
+        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), compiles=True, shapes=24)},
         env={"GLOG_v": "3"},
         unsupported=(
             r"Unsupported op \[",

@@ -24,7 +24,7 @@ class Key(NamedTuple):
 def find_key(word: str, targets: Targets) -> Key | None:
     name, at, variant = word.strip().lower().partition("@")
     framework = find_framework(targets.get(name, name))
-    if framework is None or (at and variant not in framework.variants):
+    if framework is None or (at and variant not in framework.all_variants):
         return None
     if name not in targets:
         name = framework.name
@@ -35,6 +35,6 @@ def key_names(targets: Targets) -> list[str]:
     names = []
     for name in (*frameworks(), *targets):
         names.append(name)
-        for variant in frameworks()[targets.get(name, name)].variants:
+        for variant in frameworks()[targets.get(name, name)].all_variants:
             names.append(f"{name}@{variant}")
     return names

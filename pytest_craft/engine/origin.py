@@ -53,7 +53,7 @@ def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
 
 def _origin(fault: Fault, shown: Callable[[str], Shown]) -> tuple[str, str]:
     """A key of `ORIGINS`, and for `unknown` the reason."""
-    variant, eager = fault.side.variant, shown("eager")
+    variant, eager = fault.side.mode_name, shown("eager")
     if eager == "same":
         return "framework", ""
     if variant == "export" and eager == "right":

@@ -75,7 +75,7 @@ def _function_lines(job: Job, side: Target) -> list[str]:
     if side.hooks.compile:
         lines.append("call = converted(compile_hook, call)")
     elif side.mode.exports:
-        lines.append(f"call = exported(call, {side.variant!r})")
+        lines.append(f"call = exported(call, {side.mode_name!r})")
     elif side.compiles:
         lines.append(f"call = {_compiling(job, side)}")
     return lines
@@ -83,8 +83,8 @@ def _function_lines(job: Job, side: Target) -> list[str]:
 
 def _compiling(job: Job, side: Target) -> str:
     if not defines(adapter_path(side.spec), "torch_compiled"):
-        return f"compiled(call, {side.variant!r})"
-    compiled = f"torch_compiled(call, {side.variant!r})"
+        return f"compiled(call, {side.mode_name!r})"
+    compiled = f"torch_compiled(call, {side.mode_name!r})"
     return f"training({compiled}, {job.wrt_positions})" if job.wrt else compiled
 
 

@@ -50,9 +50,9 @@ def _target_problems(entry: Known, options: Options) -> Iterator[str]:
     names = list(options.named_targets)
     for framework in frameworks().values():
         names.append(framework.name)
-        names += [f"{framework.name}@{variant}" for variant in framework.variants]
+        names += [f"{framework.name}@{variant}" for variant in framework.all_variants]
     for name, target in options.named_targets.items():
-        names += [f"{name}@{variant}" for variant in target.spec.variants]
+        names += [f"{name}@{variant}" for variant in target.spec.all_variants]
     if entry.target in names:
         return
     word, at, variant = entry.target.partition("@")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -42,7 +43,13 @@ _SURELY_QUICK = 1 << 13
 
 #: How a backend refuses a call. A compiler may wrap the exception in its own; Dynamo says what it cannot capture.
 _REFUSAL = re.compile(r"\bNotImplementedError\b|^Unsupported: ")
-_OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|ResourceExhausted|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
+#: CUDA's libraries allocate for themselves, and then say only that they could not start or find an algorithm.
+_OUT_OF_MEMORY = re.compile(
+    r"out of memory|OutOfMemory|ResourceExhausted|MemoryAllocation"
+    r"|\bCU[A-Z]+_\w*(ALLOC(ATION)?_FAILED|NOT_INITIALIZED)|failed to create cu\w+ handle"
+    r"|Unable to find a valid cuDNN algorithm|DNN library (initialization failed|is not found)",
+    re.IGNORECASE,
+)
 
 
 def is_unsupported(side: Target, message: str) -> bool:
@@ -149,12 +156,23 @@ class Judge:
                 return
         except NoReferenceError:
             pass
-        undefined = self._undefined(side)
-        if undefined:
-            yield _noted(undefined, side)
+        convention = self._undefined(side) or self._followed_outside(side, outcome.outputs or ())
+        if convention:
+            yield _noted(convention, side)
         elif not self.op.binding(side).composed:
             detail = f"{self.case.outside}, and the call returns a result instead of raising"
             yield Fault("defect", side, "shape", "accepted", frozenset(["outside"]), detail)
+
+    def _followed_outside(self, side: Target, outputs: Sequence[Tensor]) -> Convention | None:
+        """The convention whose formula gives these outputs for a call that the reference does not take."""
+        for convention, _ in self._conventions(side):
+            if convention.check != "value" or convention.behaves_as is None:
+                continue
+            with quiet, contextlib.suppress(NoReferenceError):
+                faults = Judge(self.op, self.case, convention.behaves_as)._outputs(side, outputs)
+                if all(each.verdict in LISTED for each in faults):
+                    return convention
+        return None
 
     def _conventions(self, side: Target) -> Iterator[tuple[Convention, Array]]:
         """Those that hold somewhere in this case, and where."""

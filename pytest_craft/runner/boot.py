@@ -14,7 +14,7 @@ def main() -> None:
     assert spec.loader is not None
     sys.modules[spec.name] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
-    importlib.import_module("pytest_craft.runner.server").main(sys.argv[1])
+    importlib.import_module("pytest_craft.runner.server").main(*sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ from pytest_craft.runner.target import Target
 
 _POLL_SECONDS = 0.05
 _IMPATIENT_CPU_SECONDS = 1.0
-#: A compiler's first call builds its own headers, which takes half a minute on an idle core.
+#: A compiler's first call builds its own headers, which takes half a minute on an idle core. A GPU's loads its kernels,
+#: and may compile them.
 _COMPILE_PATIENCE = 20
 #: A process that was killed from outside is no fault of a case. One that is killed again and again has used up memory.
 _RETRIES = 3
@@ -71,7 +72,8 @@ class Runner:
 
     def __init__(self, target: Target, options: RunnerOptions) -> None:
         self.target, self.options = target, options
-        self.timeout = options.timeout * (_COMPILE_PATIENCE if target.compiles else 1)
+        self._starts_slowly = target.compiles or target.is_on_gpu
+        self.timeout = options.timeout * (_COMPILE_PATIENCE if self._starts_slowly else 1)
         self._template = Template(target, options.paths, options.preferred_paths, options.env)
         self._channel: socket.socket | None = None
         self._pid = 0
@@ -129,7 +131,7 @@ class Runner:
                 wire.send(channel, jobs)
 
     def collect(self) -> list[Outcome]:
-        """The outcomes of the jobs submitted. A death ends only the job that was in hand."""
+        """The outcomes of the jobs submitted. A death, or a poisoned device, ends only the job that was in hand."""
         with contextlib.ExitStack() as after_a_hang:
             return self._collect(after_a_hang)
 
@@ -139,9 +141,12 @@ class Runner:
         while self._pending:
             jobs = self._pending
             try:
-                results = self._wait()
+                outcomes = [Outcome(**result) for result in self._wait()]
                 self._pending = ()
-                return done + [Outcome(**result) for result in results]
+                done += outcomes
+                if outcomes[-1].poisoned:
+                    self._end()
+                    self.submit(jobs[len(outcomes) :])
             except _DeathError as death:
                 culprit, backward, step = PROGRESS.unpack_from(self._template.progress)
                 last_words = self._template.log_tail()
@@ -170,7 +175,7 @@ class Runner:
     def impatient(self) -> Iterator[None]:
         """While a hang is expected, a short spell of spinning is taken for one."""
         before = self._cpu_limit
-        self._cpu_limit = math.inf if self.target.compiles else _IMPATIENT_CPU_SECONDS
+        self._cpu_limit = math.inf if self._starts_slowly else _IMPATIENT_CPU_SECONDS
         try:
             yield
         finally:
@@ -231,9 +236,12 @@ class Runner:
     def _usage(self) -> tuple[float, int]:
         try:
             process = psutil.Process(self._pid)
-            return sum(process.cpu_times()[:2]), process.memory_info().rss
+            seconds, memory = sum(process.cpu_times()[:2]), process.memory_info()
         except psutil.Error:
             return 0.0, 0
+        if self.target.is_on_gpu:
+            return seconds, memory.rss - memory.shared  # CUDA's libraries alone map gigabytes.
+        return seconds, memory.rss
 
     def _wait(self) -> Any:
         assert self._channel is not None

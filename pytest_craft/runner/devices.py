@@ -12,11 +12,13 @@ import psutil
 HOST_BYTES_PER_TARGET, HOST_BYTES_PER_WORKER = 800 << 20, 300 << 20
 #: A CUDA context with its kernels and library workspaces. The tensors themselves are tiny.
 DEVICE_BYTES_PER_TARGET = 1536 << 20
+#: Under MIG the driver tells no free memory. This is the smallest slice.
+_MIG_BYTES = 4864 << 20
 
 
 @dataclass(frozen=True)
 class Gpu:
-    #: As CUDA_VISIBLE_DEVICES names it.
+    #: As CUDA_VISIBLE_DEVICES names it. A slice under MIG has no name here, and is left as it was assigned.
     name: str
     free: int
 
@@ -28,6 +30,8 @@ def visible_gpus() -> list[Gpu]:
         text = subprocess.run(command, capture_output=True, text=True, timeout=30, check=True).stdout
         for line in filter(str.strip, text.splitlines()):
             index, uuid, mebibytes = map(str.strip, line.split(","))
+            if not mebibytes.isdigit():
+                return [Gpu("", _MIG_BYTES)]
             by_index[index] = Gpu(uuid, int(mebibytes) << 20)
     except (OSError, ValueError, subprocess.SubprocessError):
         return []
@@ -43,7 +47,9 @@ def visible_gpus() -> list[Gpu]:
 
 def worker_env(worker: int, gpus: list[Gpu]) -> dict[str, str]:
     """Workers take the GPUs in turn, and each sees only its own."""
-    return {"CUDA_VISIBLE_DEVICES": gpus[worker % len(gpus)].name} if gpus else {}
+    if not gpus or not gpus[0].name:
+        return {}
+    return {"CUDA_VISIBLE_DEVICES": gpus[worker % len(gpus)].name}
 
 
 def most_workers(targets: int, cuda_targets: int, gpus: list[Gpu]) -> int:

@@ -44,6 +44,7 @@ class Result(TypedDict, total=False):
     error: str
     raised_by: str
     problem: str
+    poisoned: bool
     answer: Any
 
 

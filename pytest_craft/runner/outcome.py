@@ -35,6 +35,8 @@ class Outcome:
     step: int = -1
     #: `mapping` or `fallback`: the error is not the operator's.
     problem: str = ""
+    #: Whether the job left its runner's device unusable, so that the runner was replaced.
+    poisoned: bool = False
     #: The result of a request.
     answer: Any = None
     #: For a job that reports by node, the outputs of each node that its steps return, as far as it got.

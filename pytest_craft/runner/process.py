@@ -7,6 +7,7 @@ import importlib.util
 import json
 import mmap
 import os
+import re
 import shutil
 import signal
 import socket
@@ -17,7 +18,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pytest_craft.errors import RunnerError
+from pytest_craft.errors import NoDeviceError, RunnerError
 from pytest_craft.frameworks import Framework
 from pytest_craft.runner import wire
 from pytest_craft.runner.server import PROGRESS, REAP, Config
@@ -29,6 +30,8 @@ START_SECONDS = 600.0
 _BUFFER_BYTES = 4 << 20
 # One thread keeps results repeatable, and lets workers, not kernels, share the cores.
 _ENV = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+#: How an adapter's `setup` says that the device is not there.
+_NO_DEVICE = re.compile(r"\bsees no\b|\bno ([\w-]+ )?devices?\b", re.IGNORECASE)
 
 
 class SilentExitError(RunnerError):
@@ -70,6 +73,8 @@ class Template:
                 "adapter": str(adapter_path(target.spec)),
                 "variant": target.variant,
                 "compiles": target.compiles,
+                "on_device": target.mode.device,
+                "forks": target.forks,
                 "hooks": target.hooks,
                 "packages": target.spec.packages,
                 "folder": str(self.folder),
@@ -93,7 +98,7 @@ class Template:
                 raise RunnerError(f"{target.name}: cannot start {target.python}: {error.strerror}") from None
 
     def version(self) -> str:
-        """The framework's `__version__`. Waits for the import, and raises RunnerError if that failed."""
+        """The framework's `__version__`, if the template imports it. Raises RunnerError if the import failed."""
         if not self.ready:
             self._version = self._greeting(self.control)["version"]
             self.ready = True
@@ -125,7 +130,10 @@ class Template:
             kind, message = SilentExitError, {"failed": self.log_tail() or "its process ended without a word"}
         if "failed" in message:
             cause = message["failed"].strip().splitlines()[-1]
-            raise kind(f"{self.target.name} could not start in {self.target.python}: {cause}")
+            text = f"{self.target.name} could not start in {self.target.python}: {cause}"
+            if message.get("in_setup") and self.target.mode.device and _NO_DEVICE.search(cause):
+                raise NoDeviceError(text, cause.partition(": ")[2])
+            raise kind(text)
         return message
 
     def reap(self) -> int:

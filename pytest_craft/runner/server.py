@@ -2,7 +2,8 @@
 It also forks the processes in which `replay` runs scripts.
 
 Forking is safe only before the first operator has run and before a device is initialised, so the template does
-neither. It ends its runner and itself as soon as the control socket closes, however pytest went away.
+neither. Where the import itself initialises the device, the template imports nothing, and each runner is a new
+interpreter. The template ends its runner and itself as soon as the control socket closes, however pytest went away.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import ModuleType
-from typing import Any, TypedDict
+from typing import Any, NoReturn, TypedDict
 
 import numpy as np
 
@@ -34,6 +35,7 @@ from pytest_craft.runner import wire
 from pytest_craft.runner.backend import Backend
 from pytest_craft.runner.executor import Executor
 from pytest_craft.runner.functions import Functions
+from pytest_craft.runner.health import note_poisoning
 from pytest_craft.runner.hooks import HookError, Hooks
 from pytest_craft.runner.job import TOGETHER, decode
 
@@ -53,6 +55,8 @@ class Config(TypedDict):
     adapter: str
     variant: str
     compiles: bool
+    on_device: bool
+    forks: bool
     #: The fields of `Hooks`, and the packages that are the framework's own.
     hooks: Sequence[Any]
     packages: Sequence[str]
@@ -62,31 +66,66 @@ class Config(TypedDict):
     preferred_paths: list[str]
 
 
-def main(argument: str) -> None:
+#: What a process does, given its channel to pytest.
+Task = Callable[[socket.socket], None]
+
+
+def main(argument: str, command: str = "", descriptor: str = "") -> None:
+    """With a command, this is a process that a template has started as a new interpreter."""
     config: Config = json.loads(argument)
-    control = socket.socket(fileno=config["control"])
-    control.set_inheritable(False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     sys.path += config["paths"]  # Last, so that no file of the user's hides a module that the framework needs.
+    if command:
+        _run_task(int(descriptor), partial(_import_and_run, config, command.encode()))
+    control = socket.socket(fileno=config["control"])
+    control.set_inheritable(False)
+    with contextlib.suppress(OSError):
+        if config["forks"]:
+            _forking_template(control, config)
+        else:
+            wire.send(control, {"version": ""})
+            _supervise(control, {each: partial(_start_anew, argument, each) for each in (SPAWN, SPAWN_SCRIPT)})
+    shutil.rmtree(config["folder"], ignore_errors=True)
+    os._exit(0)
+
+
+def _forking_template(control: socket.socket, config: Config) -> None:
     gc.disable()
     try:
         adapter = _load(config["adapter"])
-        backend = _backend(adapter, config)
+        tasks = _tasks(adapter, config)
     except BaseException:
         wire.send(control, {"failed": traceback.format_exc(limit=-1)})
-    else:
+        return
+    if not config["on_device"]:  # Warming up might initialise it.
         with contextlib.suppress(Exception):  # It only saves time. A runner will meet the error where it matters.
             adapter.warm_up(config["variant"])
-        gc.freeze()  # Or each runner's collector would walk, and so copy, the framework's whole heap.
-        gc.enable()
-        with contextlib.suppress(OSError):
-            sys.stdout.flush()  # Or what the import printed would be in the output of every script.
-            version = getattr(sys.modules.get(config["module"]), "__version__", "")
-            wire.send(control, {"version": str(version)})
-            _supervise(control, adapter, backend, config)
-    shutil.rmtree(config["folder"], ignore_errors=True)
-    os._exit(0)
+    gc.freeze()  # Or each runner's collector would walk, and so copy, the framework's whole heap.
+    gc.enable()
+    sys.stdout.flush()  # Or what the import printed would be in the output of every script.
+    version = getattr(sys.modules.get(config["module"]), "__version__", "")
+    wire.send(control, {"version": str(version)})
+    _supervise(control, tasks, adapter)
+
+
+def _start_anew(argument: str, command: bytes, channel: socket.socket) -> None:
+    channel.set_inheritable(True)
+    boot = os.path.join(os.path.dirname(__file__), "boot.py")
+    os.execv(sys.executable, [sys.executable, boot, argument, command.decode(), str(channel.fileno())])
+
+
+def _import_and_run(config: Config, command: bytes, channel: socket.socket) -> None:
+    try:
+        tasks = _tasks(_load(config["adapter"]), config)
+    except BaseException as error:
+        wire.send(channel, {"failed": traceback.format_exc(limit=-1)})
+        raise EOFError from error
+    tasks[command](channel)
+
+
+def _tasks(adapter: ModuleType, config: Config) -> dict[bytes, Task]:
+    return {SPAWN: partial(_serve, adapter, _backend(adapter, config), config), SPAWN_SCRIPT: _run_script}
 
 
 def _load(path: str) -> ModuleType:
@@ -106,18 +145,14 @@ def _backend(adapter: ModuleType, config: Config) -> Backend | None:
     return Backend(adapter, hooks, config["packages"])
 
 
-def _supervise(control: socket.socket, adapter: ModuleType, backend: Backend | None, config: Config) -> None:
-    tasks: dict[bytes, Callable[[socket.socket], None]] = {
-        SPAWN: partial(_serve, adapter, backend, config),
-        SPAWN_SCRIPT: _run_script,
-    }
+def _supervise(control: socket.socket, tasks: dict[bytes, Task], adapter: ModuleType | None = None) -> None:
     child, runners = 0, 0
     try:
         while True:
             command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
             if command == SPAWN:
                 runners += 1
-                if runners == 2:
+                if runners == 2 and adapter:
                     _import_lazy_modules(adapter)
             if command in tasks:
                 child = _fork(control, descriptors[0], tasks[command])
@@ -148,14 +183,18 @@ def _end(child: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def _fork(control: socket.socket, descriptor: int, task: Callable[[socket.socket], None]) -> int:
+def _fork(control: socket.socket, descriptor: int, task: Task) -> int:
     child = os.fork()
-    if child:
-        os.close(descriptor)
-        return child
+    if not child:
+        control.close()
+        _run_task(descriptor, task)
+    os.close(descriptor)
+    return child
+
+
+def _run_task(descriptor: int, task: Task) -> NoReturn:
     try:
         os.setpgid(0, 0)
-        control.close()
         os.set_inheritable(descriptor, False)
         task(socket.socket(fileno=descriptor))
     except SystemExit as request:
@@ -177,10 +216,11 @@ def _serve(adapter: ModuleType, backend: Backend | None, config: Config, channel
         wire.send(channel, {"failed": str(error)})
         raise EOFError from error
     except Exception as error:
-        wire.send(channel, {"failed": f"{type(error).__name__}: {error}"})
+        wire.send(channel, {"failed": f"{type(error).__name__}: {error}", "in_setup": True})
         raise EOFError from error
     wire.send(channel, facts)
-    functions = Functions(adapter, config["variant"], config["compiles"], config["folder"], config["preferred_paths"])
+    mode = config["variant"].partition("+")[0]
+    functions = Functions(adapter, mode, config["compiles"], config["folder"], config["preferred_paths"])
     executor = Executor(adapter, functions)
     run = executor.run
     if backend:
@@ -195,6 +235,8 @@ def _serve(adapter: ModuleType, backend: Backend | None, config: Config, channel
         for number, job in enumerate(jobs):
             PROGRESS.pack_into(progress, 0, number, False, -1)
             results.append(run(job, partial(PROGRESS.pack_into, progress, 0, number)))
+            if (backend or config["on_device"]) and note_poisoning(adapter, results[-1]):
+                break
         wire.send(channel, results)
 
 

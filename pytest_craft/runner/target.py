@@ -19,6 +19,7 @@ from pytest_craft.runner.hooks import Hooks
 
 #: In place of a pair's target: the source is judged alone.
 REFERENCE = "reference"
+_PLAIN = Variant()
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Target:
     #: As it appears in ids and reports: `pt`, `tf@xla`, or a name from pyproject.toml.
     name: str
     framework: str
+    #: A mode, a device, or both, as in `compile+cuda`.
     variant: str = ""
     python: str = sys.executable
     env: tuple[tuple[str, str], ...] = ()
@@ -47,7 +49,23 @@ class Target:
 
     @property
     def mode(self) -> Variant:
-        return self.spec.variants.get(self.variant, Variant())
+        return self.spec.all_variants.get(self.variant, _PLAIN)
+
+    @property
+    def mode_name(self) -> str:
+        """The variant, less the device that a mode runs on."""
+        return self.variant.partition("+")[0]
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return "cuda" in self.variant.split("+")
+
+    @property
+    def forks(self) -> bool:
+        """Whether its runners can be forked. A backend's device is taken to be as the framework's own are."""
+        if self.hooks.device.lower() in ("", "cpu", "cpu:0"):
+            return self.mode.forks
+        return all(each.forks for each in self.spec.variants.values())
 
     @property
     def compiles(self) -> bool:
@@ -66,19 +84,29 @@ class Target:
     @cached_property
     def binding_keys(self) -> tuple[str, ...]:
         """The keys of a mapping that come before its framework's, the most specific first."""
-        keys = dict.fromkeys((self.name, self.name.partition("@")[0], self.kind))
+        keys = dict.fromkeys((*self._words(self.name.partition("@")[0]), *self._words(self.framework)))
         keys.pop(self.framework, None)
         return tuple(keys)
+
+    def _words(self, base: str) -> list[str]:
+        """As `pt@compile+cuda`, `pt@compile`, `pt@cuda` and `pt`."""
+        variants = filter(None, dict.fromkeys((self.variant, *self.variant.split("+"))))
+        return [*(f"{base}@{variant}" for variant in variants), base]
 
     @property
     def eager(self) -> Target:
         """For a compiler, the same framework without it."""
         if not self.compiles:
             return self
-        name = self.name.partition("@")[0] if "@" in self.name else f"{self.name}@eager"
         if self.hooks.compile:
             return replace(self, name=f"{self.name}@eager", hooks=self.hooks._replace(compile=""))
-        return replace(self, name=name, variant="")
+        base, _, written = self.name.partition("@")
+        device = self.variant.partition("+")[2]
+        if self.mode_name not in written.split("+"):
+            return replace(self, name=f"{self.name}@eager", variant=device)
+        if device in written.split("+"):
+            base = f"{base}@{device}"
+        return replace(self, name=base, variant=device)
 
     @cached_property
     def plain(self) -> Target:
@@ -94,15 +122,31 @@ class Target:
 
     def is_a(self, word: str) -> bool:
         """Whether `word` in a mapping or a known finding covers this target. `pt` covers `pt@compile`."""
-        return word in (self.framework, self.kind, self.name)
+        return word in self._covering
 
-    def on(self, device: str) -> Target:
-        if self.variant == device:
+    @cached_property
+    def _covering(self) -> frozenset[str]:
+        return frozenset([self.name, *self._words(self.framework)])
+
+    def on(self, variant: str) -> Target:
+        """With a further mode or device, or with both."""
+        target = self
+        for part in variant.split("+"):
+            target = target._with(part.strip())
+        return target
+
+    def _with(self, part: str) -> Target:
+        _check_variant(self.spec, part)
+        if part in self.variant.split("+"):
             return self
-        if self.variant or self.recording:
-            raise UsageError(f"{self.name} is already a variant or a recording, so it cannot also run on {device}")
-        _check_variant(self.spec, device)
-        target = replace(self, name=f"{self.name}@{device}", variant=device)
+        if self.recording:
+            raise UsageError(f"{self.name} is a recording, so it cannot also run on {part}")
+        base, _, written = self.name.partition("@")
+        variant = _combined(self.spec, self.variant, part)
+        if variant not in self.spec.all_variants:
+            combined = ", ".join(name for name in self.spec.all_variants if "+" in name) or "none"
+            raise UsageError(f"{self.name} cannot also run on {part}. Its modes on a device are: {combined}")
+        target = replace(self, name=f"{base}@{_combined(self.spec, written, part)}", variant=variant)
         check_hooks(target)
         return target
 
@@ -166,8 +210,17 @@ def missing_extra(variant: Variant) -> str:
     return f'needs {", ".join(missing)}. From a clone of pytest-craft, run: pip install ".[{variant.extra}]"'
 
 
+def _combined(framework: Framework, variant: str, part: str) -> str:
+    """The mode goes before the device."""
+    if not variant:
+        return part
+    if framework.variants[part].device:
+        return f"{variant}+{part}"
+    return f"{part}+{variant}"
+
+
 def _check_variant(framework: Framework, variant: str) -> None:
-    if variant and variant not in framework.variants:
+    if variant not in framework.variants:
         known = ", ".join(framework.variants) or "none"
         advice = hint(variant, framework.variants)
         raise UsageError(f'{framework.name} has no variant "{variant}". Its variants are: {known}.{advice}')
@@ -193,6 +246,16 @@ def parse_target(text: str, named: Mapping[str, Target] | None = None) -> Target
         raise UsageError(f'unknown target "{text.strip()}". The targets are {", ".join(names)}.{advice}')
     target = Target(framework.name, framework.name)
     return target.on(variant) if variant else target
+
+
+def on_device(pair: Pair, device: str) -> Pair:
+    moved = Pair(pair.source.on(device), pair.target.on(device))
+    if moved.source == moved.target and pair.source != pair.target:
+        raise UsageError(
+            f"--craft-device={device} moves both sides of {pair.source.name}:{pair.target.name}, and so compares "
+            f"{moved.source.name} with itself. Give the pair or the device alone"
+        )
+    return moved
 
 
 def parse_pairs(texts: Iterable[str], named: Mapping[str, Target] | None = None) -> list[Pair]:

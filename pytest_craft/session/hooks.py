@@ -63,7 +63,7 @@ class CraftSession:
 
     @cached_property
     def engine(self) -> Engine:
-        on_gpu = any(side.variant == "cuda" for pair in self.selection.pairs for side in pair.sides)
+        on_gpu = any(side.is_on_gpu for pair in self.selection.pairs for side in pair.sides)
         number = int(re.sub(r"\D", "", self.worker.get("workerid", "")) or 0)
         pool = Pool(self.options.runner_options(devices.worker_env(number, devices.visible_gpus() if on_gpu else [])))
         self.config.add_cleanup(pool.close)

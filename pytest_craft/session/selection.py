@@ -15,11 +15,11 @@ from pytest_craft.catalog.loader import BUILTIN, Broken, Catalog, names_of
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.options import load_options
 from pytest_craft.engine.task import Task, item_id
-from pytest_craft.errors import RunnerError, UsageError, hint
+from pytest_craft.errors import NoDeviceError, RunnerError, UsageError, hint
 from pytest_craft.frameworks import frameworks
 from pytest_craft.runner import devices
 from pytest_craft.runner.pool import Pool
-from pytest_craft.runner.target import Pair, installed_targets, parse_pairs
+from pytest_craft.runner.target import Pair, installed_targets, on_device, parse_pairs
 
 #: Options that choose items or outputs. The others bear on a result, so a rerun repeats them.
 _NOT_FOR_RERUN = ("pair", "device", "op", "report", "budget", "shard")
@@ -85,7 +85,9 @@ class Selection:
                 raise UsageError(f"no installed framework can run on {device}. Run `pytest-craft doctor`")
             return pairs
         pairs = parse_pairs(options.pair or ["all"], options.named_targets)
-        return [Pair(pair.source.on(device), pair.target.on(device)) for pair in pairs] if device else pairs
+        if device:
+            return list(dict.fromkeys(on_device(pair, device) for pair in pairs))
+        return pairs
 
     def _pairs_of(self, selector: str) -> list[Pair]:
         """An id names its own pair. A target's name may hold a hyphen, so each place to part them is tried."""
@@ -114,7 +116,7 @@ class Selection:
         if self.kinds == ["kernel"]:
             return devices.most_workers(2, 0, [])  # The kernel and its definition have a runner each.
         targets = {side for pair in self.pairs for side in pair.sides}
-        on_gpu = sum(side.variant == "cuda" for side in targets)
+        on_gpu = sum(side.is_on_gpu for side in targets)
         return devices.most_workers(len(targets), on_gpu, devices.visible_gpus() if on_gpu else [])
 
     def missing_devices(self) -> dict[str, str]:
@@ -125,8 +127,10 @@ class Selection:
             for runner in [pool[side] for side in sides]:
                 try:
                     _ = runner.facts
-                except RunnerError as error:
-                    missing[runner.target.name] = str(error).rpartition(": ")[2]
+                except NoDeviceError as error:
+                    missing[runner.target.name] = error.cause
+                except RunnerError:
+                    continue  # Each of its items will be this error.
         if all(any(side.name in missing for side in pair.sides) for pair in self.pairs):
             causes = "".join(f"\n  {name}: {cause}" for name, cause in missing.items())
             raise UsageError(f"no pair can run, because the device is not there. Install a build for it.{causes}")

@@ -62,7 +62,7 @@ def _lines(model: ExportedModel, call: ModuleCall, fault: Fault) -> list[str]:
     lines += [
         f"model, arguments = prepared(built[0], built[1], training={model.is_training})",
         f"module, arguments = module_call(model, arguments, {call.path!r}, number={call.number})",
-        f"graph = exported_module(module, *copy.deepcopy(arguments), {model.side.variant!r}, on_runtime)",
+        f"graph = exported_module(module, *copy.deepcopy(arguments), {model.side.mode_name!r}, on_runtime)",
         "outputs = tensors_in(called(graph, arguments))",
     ]
     if fault.positions.size and fault.expected is not None:

@@ -90,7 +90,7 @@ class ExportedModel:
         return [each for each in self.calls if each.caller == caller]
 
     def check(self, call: ModuleCall, stage: str = "") -> ModuleResult:
-        mode = f"{self.side.variant}:{stage}".removesuffix(":")
+        mode = f"{self.side.mode_name}:{stage}".removesuffix(":")
         exported = self._ask("run_exported", call, mode)
         if exported.error:
             return ModuleResult(call, self.side, _case(call, {}), self._stop(exported))

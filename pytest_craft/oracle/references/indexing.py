@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,19 @@ def along(index: Array, axis: int) -> Key:
 def slices(x: Array, axis: int, index: Array | slice | int) -> Key:
     """Whole slices of `x` across one axis."""
     return (*[slice(None)] * range(x.ndim)[axis], index)
+
+
+def with_zeros(x: Array, axes: Iterable[int]) -> Array:
+    """With a slice of zeros past the end of each axis, for an index that points there."""
+    for axis in axes:
+        shape = list(x.shape)
+        shape[axis] = 1
+        x = np.concatenate([x, np.zeros(shape, x.dtype)], axis)
+    return x
+
+
+def cropped(x: Array, shape: Iterable[int]) -> Array:
+    return x[tuple(map(slice, shape))]
 
 
 def hits(x: Array, key: Key) -> Array:

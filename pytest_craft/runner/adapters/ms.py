@@ -24,15 +24,13 @@ STATE = {"device": "CPU"}
 
 def setup(variant: str, device: str = "") -> dict[str, Any]:
     facts: dict[str, Any] = {"version": mindspore.__version__, "gpus": gpus(), "device": "cpu"}
-    if variant == "cuda":
+    if variant.endswith("cuda"):
         if not facts["gpus"]:
             raise FallbackError("mindspore sees no CUDA device")
         STATE["device"] = "GPU"
-        facts |= {"device": "cuda", "tf32": False, "deterministic": True}
+        facts |= {"device": "cuda", "tf32": False, "deterministic": False}
     STATE["device"] = device or STATE["device"]
     mindspore.set_device(STATE["device"])
-    if variant == "cuda":
-        mindspore.set_deterministic(True)
     mindspore.device_context.cpu.op_tuning.threads_num(1)
     mindspore.runtime.dispatch_threads_num(1)
     # Without this a small operator takes 20 times as long, and its error surfaces in a later call.

@@ -25,12 +25,12 @@ def setup(variant: str, device: str = "") -> dict[str, Any]:
     # Paddle's handler prints a C++ stack before the process dies, which takes a second.
     paddle.disable_signal_handler()
     facts: dict[str, Any] = {"version": paddle.__version__, "gpus": gpus(), "device": "cpu"}
-    if variant == "cuda":
+    if variant.endswith("cuda"):
         if not facts["gpus"]:
             raise FallbackError("paddle sees no CUDA device")
         STATE["device"] = "gpu"
-        paddle.set_flags({"FLAGS_cudnn_deterministic": True, "FLAGS_enable_api_kernel_fallback": False})
-        facts |= {"device": paddle.device.cuda.get_device_name(), "tf32": False, "deterministic": True}
+        paddle.set_flags({"FLAGS_enable_api_kernel_fallback": False})
+        facts |= {"device": paddle.device.cuda.get_device_name(), "tf32": False, "deterministic": False}
     STATE["device"] = device or STATE["device"]
     STATE["place"] = str(paddle.set_device(STATE["device"]))
     return facts

@@ -55,16 +55,17 @@ def setup(variant: str, device: str = "") -> dict[str, Any]:
     if variant == "onnx":
         for package in ("onnx", "onnxscript", "onnxruntime"):
             facts[package] = importlib.import_module(package).__version__
-    if variant == "dispatch":
+    if variant.startswith("dispatch"):
         enter_idle_mode()
-    if variant == "cuda":
+    if variant.endswith("cuda"):
         if not facts["gpus"]:
             raise FallbackError("torch sees no CUDA device")
         STATE["device"] = "cuda"
         torch.set_default_device("cuda")
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
-        torch.use_deterministic_algorithms(True, warn_only=True)
-        facts |= {"device": torch.cuda.get_device_name(), "tf32": False, "deterministic": True}
+        torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
+        torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
+        facts |= {"device": torch.cuda.get_device_name(), "tf32": False, "half_sums": False, "deterministic": False}
     if device:
         STATE["device"] = device
         torch.set_default_device(device)

@@ -23,24 +23,23 @@ STATE: dict[str, Any] = {"device": "CPU:0"}
 def setup(variant: str, device: str = "") -> dict[str, Any]:
     tf.debugging.disable_traceback_filtering()
     facts: dict[str, Any] = {"version": tf.__version__, "gpus": gpus(), "device": "cpu"}
-    if variant == "cuda":
+    place = variant.rpartition("+")[2]
+    if place == "cuda":
         if not facts["gpus"]:
             raise FallbackError("tensorflow sees no CUDA device")
         gpu = tf.config.list_physical_devices("GPU")[0]
         tf.config.set_visible_devices([gpu], "GPU")
         tf.config.experimental.set_memory_growth(gpu, True)
         tf.config.experimental.enable_tensor_float_32_execution(False)
-        tf.config.experimental.enable_op_determinism()
-        tf.random.set_seed(0)
         name = tf.config.experimental.get_device_details(gpu).get("device_name", "cuda")
-        facts |= {"device": name, "tf32": False, "deterministic": True}
+        facts |= {"device": name, "tf32": False, "deterministic": False}
     elif not device:
         tf.config.set_visible_devices([], "GPU")
-    if variant == "cpu1":
+    if place == "cpu1":
         halves = [tf.config.LogicalDeviceConfiguration()] * 2
         tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
         facts["device"] = "cpu:1"
-    STATE["device"] = {"cuda": "GPU:0", "cpu1": "CPU:1"}.get(variant, "CPU:0")
+    STATE["device"] = {"cuda": "GPU:0", "cpu1": "CPU:1"}.get(place, "CPU:0")
     if device:
         kind, _, index = device.upper().removeprefix("/").removeprefix("DEVICE:").partition(":")
         STATE["device"] = f"{kind}:{index or 0}"
