@@ -208,6 +208,7 @@ operators:
     tf: tf.maximum(x, y)
     pd: paddle.maximum(x, y)
     ms: mindspore.ops.maximum(x, y)
+    forms: {clamp: {pt: "torch.clamp(x, min=y)"}}
   minimum:
     params: *reals
     accuracy: exact
@@ -216,6 +217,7 @@ operators:
     tf: tf.minimum(x, y)
     pd: paddle.minimum(x, y)
     ms: mindspore.ops.minimum(x, y)
+    forms: {clamp: {pt: "torch.clamp(x, max=y)"}}
   fmax:
     accuracy: exact
     reference: np.fmax(x, y)

@@ -41,6 +41,8 @@ class Variant:
     devices: tuple[str, ...] = ()
     #: For a device, whether a process that was forked after the framework's import can use it.
     forks: bool = True
+    #: The stages before its code generator at which a function can be run, in order. The last one screens cases.
+    stages: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -147,6 +149,7 @@ _CUDA = Variant(
 _TORCH_COMPILE = Variant(
     devices=("cuda",),
     shapes=6,
+    stages=("dynamo", "autograd", "front"),
     env={"TORCHINDUCTOR_COMPILE_THREADS": "1"},
     needs_cxx=True,
     unsupported=(r"^GraphBreakError",),

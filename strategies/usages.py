@@ -40,8 +40,28 @@ def usage_cases(op: Operator, dtype: str, salt: str = "") -> list[Case]:
     if not op.tensors or op.distribution:
         return []
     maker = _Maker(Sampler(op, dtype, f"usages{salt}"))
-    found = [*maker.views(), *maker.same(), *maker.forms(), *maker.mixed(), *maker.derivatives()]
+    found = [*maker.views(), *maker.same(), *maker.forms()]
+    if not op.form_of:
+        found += maker.mixed()
+    found += maker.derivatives()
     return list({case.digest: case for case in found}.values())
+
+
+def mixed_cases(op: Operator, dtype: str) -> list[Case]:
+    """Those with operands of several dtypes, which `usage_cases` leaves out for a further form."""
+    return list(_Maker(Sampler(op, dtype, "mixed")).mixed())
+
+
+def plain_complex_gradient(op: Operator, dtype: str) -> Iterator[Case]:
+    """One with the simplest options, which the drawn ones of `usage_cases` may all miss."""
+    if dtypes.kind(dtype) != "complex" or not is_principal(op, dtype) or not op.tensors:
+        return
+    maker = _Maker(Sampler(op, dtype, "complex"))
+    layout = maker.layout((2, 3), simplest, sizes=(2, 3))
+    if layout is not None:
+        case = with_derivative(op, maker.sampler.case(layout), "complex")
+        if case.wrt and case.size <= _MAX_COMPLEX:
+            yield case
 
 
 def in_view(op: Operator, case: Case, name: str, view: str) -> Case:
@@ -172,7 +192,7 @@ class _Maker:
     def mixed(self) -> Iterator[Case]:
         """The last operand that broadcasts gets another dtype: as a tensor, as a 0-d one, and as a Python number."""
         names = [name for name in self.op.alike if self.op.params[name].broadcast]
-        if not self.op.elementwise or not names or self.op.form_of or not self.op.lead:
+        if not self.op.elementwise or not names or not self.op.lead:
             return
         if self.op.reference is None or self.op.reference.names & {"finfo", "dtypes"}:
             return  # Its result depends on a dtype that only a framework's rule could name.

@@ -5,6 +5,7 @@ An entry covers faults only while its own example still fails, so a defect that 
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -21,17 +22,19 @@ from pytest_craft.engine.backends.plain import (
     plain_trial,
     uncovered_on_backend,
 )
+from pytest_craft.engine.context import Engine
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.programs.chains import is_chain_of
 from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.suspect import Evidence, Suspect
-from pytest_craft.engine.trial import Result, Trial
+from pytest_craft.engine.trial import Result, Trial, offers
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.reference import NoReferenceError, evaluate, values_of
-from pytest_craft.oracle.verdict import Fault
+from pytest_craft.oracle.verdict import DEATHS, Fault
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case
+from pytest_craft.program.usage import IN_PLACE, OUT
 from pytest_craft.runner.target import Pair, Target
 
 
@@ -143,6 +146,8 @@ class Matcher:
                     continue
                 if trial.pair.exports and not _is_of_plain_inference(entry):
                     continue
+                if _has_built_in_compiler(trial.pair) and not _is_given_to_compilers(entry):
+                    continue
                 if subject != side:
                     self._inherit(in_force, trial, entry, side, subject)
                 else:
@@ -217,6 +222,30 @@ def _is_of_plain_inference(entry: Known) -> bool:
     """An exporter is given no other calls, so no other example is worth an export."""
     is_plain = not entry.outside and entry.check in ("value", "dtype", "shape")
     return is_plain and not ("usage" in entry.example and entry.through)
+
+
+def _has_built_in_compiler(pair: Pair) -> bool:
+    return any(side.mode.compiles and not side.mode.exports for side in pair.sides)
+
+
+def _is_given_to_compilers(entry: Known) -> bool:
+    """A compiler's item makes no other calls, so no other example is worth a compilation."""
+    if entry.outside or entry.check in ("tangent", "second_order", "alias"):
+        return False
+    return not entry.through or not {IN_PLACE, OUT, "out_operand"}.issuperset(entry.through)
+
+
+def harmless_examples(engine: Engine, op: Operator, side: Target) -> list[Case]:
+    """The examples that will be replayed on a compiler and leave its runner as it was, to be compiled with others."""
+    version = str(engine.pool[side].facts["version"])
+    cases = []
+    for entry in engine.known:
+        if entry.program or entry.after or entry.unstable or entry.verdict in DEATHS or not entry.owns(op):
+            continue
+        if entry.applies(op, side, version) and _is_given_to_compilers(entry):
+            with contextlib.suppress(ValueError):  # The replay reports it.
+                cases.append(entry.case(op))
+    return [case for case in cases if offers(op, side, case)]
 
 
 def _covered_fault(trial: Trial, entry: Known, side: Target, example: Case) -> Evidence[Result] | None:

@@ -1,9 +1,10 @@
-"""Who is at fault for a wrong export: found by running the same case at other stages of the way."""
+"""Who is at fault for a wrong export or compilation: found by running the same case at other stages of the way."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from pytest_craft.oracle import excuses
 from pytest_craft.oracle.verdict import DEATHS, Fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
+from pytest_craft.runner.job import EAGER
 from pytest_craft.runner.outcome import make_job
 
 #: The faults of the exporting side when its case is run at a stage.
@@ -30,6 +32,11 @@ ORIGINS = {
     "exporter optimisation": "At fault: the exporter's optimiser. With optimize=False the result is right.",
     "runtime optimisation": "At fault: ONNX Runtime's optimisations. With them off the result is right.",
     "runtime": "At fault: ONNX Runtime's kernels. ONNX's reference evaluator gets the right result from the graph.",
+    "eager": "Not the compiler's fault: the eager call is wrong in the same way.",
+    "dynamo": 'First wrong stage: Dynamo. It shows with backend="eager".',
+    "autograd": 'First wrong stage: AOTAutograd. It shows with backend="aot_eager", and not with "eager".',
+    "front": 'First wrong stage: the decompositions. It shows with backend="aot_eager_decomp_partition".',
+    "inductor": 'First wrong stage: Inductor. With backend="aot_eager_decomp_partition" the result is right.',
     "unknown": "Who is at fault could not be told:",
 }
 _NO_RESULT = ("error", "unsupported", "unjudged", "convention", *DEATHS)
@@ -37,7 +44,8 @@ _OF_THE_CHECKER = ("ValidationError", "InferenceError")
 
 
 def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
-    if not fault.side.mode.exports or fault.side.recording or fault.verdict in ("flaky", "timeout"):
+    mode = fault.side.mode
+    if not (mode.exports or mode.stages) or fault.side.recording or fault.verdict in ("flaky", "timeout"):
         return
 
     def shown(stage: str) -> Shown:
@@ -45,10 +53,24 @@ def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
             return _compared(fault, at_stage(stage))
         return "nothing"
 
-    finding.origin, doubt = _origin(fault, shown)
+    finding.origin, doubt = _origin(fault, shown) if mode.exports else _first_wrong_stage(mode.stages, shown)
     sentence = f"{ORIGINS[finding.origin]} {doubt}".strip()
     finding.detail = f"{sentence} {finding.detail}".strip()
     finding.script = finding.script.replace("# This script exits", f"# {sentence}\n# This script exits", 1)
+
+
+def _first_wrong_stage(stages: Sequence[str], shown: Callable[[str], Shown]) -> tuple[str, str]:
+    last = shown(stages[-1])
+    if last == "right":
+        return "inductor", ""
+    for stage in (EAGER, *stages[:-1]):
+        if shown(stage) == "same":
+            return stage, ""
+    if last == "same":
+        return stages[-1], ""
+    if last == "other":
+        return "unknown", "before Inductor the result is wrong too, but in another way."
+    return "unknown", "the stages before Inductor give no result that can be judged."
 
 
 def _origin(fault: Fault, shown: Callable[[str], Shown]) -> tuple[str, str]:
@@ -83,6 +105,10 @@ def _compared(fault: Fault, others: Sequence[Fault]) -> Shown:
     for other in others:
         if other.detail.startswith(_OF_THE_CHECKER):
             return "invalid"
+        if fault.side.mode.stages and fault.verdict in ("error", *DEATHS) and fault.is_same_check(other):
+            return "same"
+        if fault.side.mode.stages and other.verdict in _NO_RESULT and other.counted_as != fault.counted_as:
+            continue
         if other.verdict in _NO_RESULT:
             return "nothing"
         if _shared(fault, other).flat[0]:
@@ -116,12 +142,20 @@ def without_eager_faults(faults: Sequence[Fault]) -> list[Fault]:
     for fault in faults:
         rest: Fault | None = fault
         for other in faults:
-            is_twin = fault.side.mode.exports and other.side == fault.side.eager
+            is_twin = fault.side.mode.compiles and other.side == fault.side.eager
+            if is_twin and _both_raise(fault, other):
+                rest = replace(fault, verdict="unsupported")
             if rest and is_twin and other.verdict == fault.verdict and fault.verdict in ("defect", "disagree"):
                 rest = excuses.without(rest, _shared(rest, other))
         if rest:
             kept.append(rest)
     return kept
+
+
+def _both_raise(fault: Fault, eager: Fault) -> bool:
+    """A compiler need not give a gradient that the eager call does not."""
+    is_gradient = fault.check == eager.check == "gradient"
+    return is_gradient and fault.verdict == "error" and eager.verdict in ("error", "unsupported")
 
 
 def call_at_stage(trial: Trial, case: Case, fault: Fault, stage: str) -> list[Fault]:

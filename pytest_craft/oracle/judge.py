@@ -82,7 +82,7 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
         return replace(fault, verdict="timeout", symptom="hang")
     if outcome.death:
         return replace(fault, verdict="crash")
-    if case.usage.may_be_refused:
+    if case.usage.may_be_refused and not (side.mode.compiles and case.usage.mixed):  # Eager calls took those.
         return replace(fault, verdict="unsupported", detail=f"it refuses some calls {_manner(case)}")
     if is_unsupported(side, detail) or (side.has_own_binding(op) and _REFUSAL.search(detail)):
         return replace(fault, verdict="unsupported")

@@ -44,7 +44,7 @@ def _layouts(op: Operator, cases: Iterable[Case]) -> list[_Layout]:
     layouts: dict[str, _Layout] = {}
     for case in cases:
         if case.layout not in layouts:
-            traits = [dtypes.kind(op.dtype_of(case.args)), *_traits(op, case)]
+            traits = [dtypes.kind(op.dtype_of(case.args)), *traits_of(op, case)]
             layouts[case.layout] = _Layout(frozenset(itertools.combinations_with_replacement(traits, 2)))
         layout = layouts[case.layout]
         layout.cases.append(case.without_gradients())
@@ -69,7 +69,7 @@ def _covering(candidates: Sequence[_Layout], done: Iterable[_Layout], count: int
     return chosen
 
 
-def _traits(op: Operator, case: Case) -> Iterator[str]:
+def traits_of(op: Operator, case: Case) -> Iterator[str]:
     for name, value in case.args.items():
         if not isinstance(value, Tensor) and op.params[name].choice:
             yield f"{name} is {value!r}"

@@ -26,6 +26,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.runner.recording import Recording
 from pytest_craft.runner.target import Pair, Target
 from pytest_craft.sources.choices import Choices
+from pytest_craft.sources.compilers import CompilerCases
 from pytest_craft.sources.layouts import to_export
 from pytest_craft.sources.plan import Plan, affordable
 from pytest_craft.strategies.validity import is_valid
@@ -113,15 +114,20 @@ class OperatorSource(Source[Result]):
     def __init__(self, search: Search, plan: Plan) -> None:
         self.search, self.plan, self.op, self.pair = search, plan, plan.op, search.pair
         self.engine, self.phases = search.engine, search.options.phases
-        self.examiner = CallExaminer(search, self.op, plan.answers)
-        self.choices = Choices(self.examiner.trial)
         self.bindings = [self.op.binding(side) for side in self.pair.sides]
         self.is_recorded = any(side.recording for side in self.pair.sides)
         self.sides = list(dict.fromkeys(self.pair.sides))
-        #: Whether a side can be judged without the other.
-        self._stands_alone = self.examiner.trial.separable and not self.pair.compiles
         #: Whether a backend's hook compiles, which may take far less than its framework.
         self._converts = any(side.hooks.compile for side in self.sides)
+        self._compiler: CompilerCases | None = None
+        is_built_in = self.pair.compiles and not (self.pair.exports or self._converts or self.is_recorded)
+        if is_built_in and self.phases != ("examples",):
+            with self.engine.clock.phase("compile"):
+                self._compiler = CompilerCases(search, plan, list(filter(self._has_kernels, self.op.dtypes)))
+        self.examiner = CallExaminer(search, self.op, plan.answers)
+        self.choices = Choices(self.examiner.trial)
+        #: Whether a side can be judged without the other.
+        self._stands_alone = self.examiner.trial.separable and not self.pair.compiles
         self.step = 1
         if any(binding.slow for binding in self.bindings):
             self.step = _SLOW_STEP
@@ -143,16 +149,21 @@ class OperatorSource(Source[Result]):
             yield Batch(self._as_asked(self.plan.examples()), "examples")
         if self.phases == ("examples",):
             return
+        if self._compiler and self._compiler.layouts:
+            yield from self._for_a_compiler(self._compiler)
+            return
         dtypes = yield from self._probe_dtypes()
         if dtypes and self.pair.exports:
             yield from self._for_an_exporter(dtypes)
         elif dtypes and self.pair.compiles:
-            yield from self._for_a_compiler(dtypes)
+            yield from self._for_a_backend(dtypes)
         elif dtypes:
             yield from self._for_kernels(dtypes)
 
     def learn(self, results: Sequence[Result]) -> None:
         self._latest = results
+        if self._compiler:
+            self._compiler.learn(results)
         for result in results:
             if not (result.case.outside or result.void or result.is_independent):
                 self.choices.add(result)
@@ -170,20 +181,26 @@ class OperatorSource(Source[Result]):
         """Gives those that both sides take, found by trying. A built-in compiler is not asked, but its kernels."""
         usable = []
         for dtype in self.op.dtypes:
-            results: list[Result] = []
             if self.pair.compiles and not self._converts:
-                trial = Trial(self.op, self.pair.eager, self.engine.pool)
-                results = trial.run(self.plan.probes(dtype), memo=self.plan.memo)
-            else:
-                for case in self.plan.probes(dtype):
-                    yield Batch([case], "probes", self.plan.memo)
-                    results += self._latest
-                    if any(each.compared for each in results):
-                        break
-            is_refused = results and all(map(self._is_refused, results))
-            if self._is_declared(dtype) and not is_refused:
+                usable += [dtype] * self._has_kernels(dtype)
+                continue
+            results: list[Result] = []
+            for case in self.plan.probes(dtype):
+                yield Batch([case], "probes", self.plan.memo)
+                results += self._latest
+                if any(each.compared for each in results):
+                    break
+            if self._is_usable(dtype, results):
                 usable.append(dtype)
         return usable
+
+    def _has_kernels(self, dtype: str) -> bool:
+        trial = Trial(self.op, self.pair.eager, self.engine.pool)
+        return self._is_usable(dtype, trial.run(self.plan.probes(dtype), memo=self.plan.memo))
+
+    def _is_usable(self, dtype: str, probed: Sequence[Result]) -> bool:
+        is_refused = probed and all(map(self._is_refused, probed))
+        return self._is_declared(dtype) and not is_refused
 
     def _is_declared(self, dtype: str) -> bool:
         return not self.op.lead or all(not binding.dtypes or dtype in binding.dtypes for binding in self.bindings)
@@ -258,7 +275,13 @@ class OperatorSource(Source[Result]):
         memo = trial.collect(trial.submit(probes, side, self.plan.memo)).memo
         return any(memo[side, each.digest][0].outputs is not None for each in probes if (side, each.digest) in memo)
 
-    def _for_a_compiler(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+    def _for_a_compiler(self, compiler: CompilerCases) -> Iterator[Batch]:
+        if "edges" in self.phases:
+            yield from compiler.edges(self.examiner, self.step)
+        if "random" in self.phases and compiler.to_refill():
+            yield from self._random(self.plan.refilled_apart(compiler.to_refill()))
+
+    def _for_a_backend(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """Only a few layouts are compiled, and random values go into those."""
         shapes = min(side.max_shapes for side in self.pair.sides if side.compiles)
         edges = affordable(self._edges(dtypes), shapes, self.op.elementwise)
@@ -313,6 +336,8 @@ class OperatorSource(Source[Result]):
                 return
 
     def report(self) -> None:
+        if self._compiler:
+            self._compiler.report()
         if self.is_recorded:
             return
         # Written examples and saved failures are too few to tell that a condition always raises.

@@ -129,6 +129,19 @@ class Plan:
                 cases.append(Case.call(self.op.name, args, case.wrt))
             yield list({case.digest: case for case in cases}.values())
 
+    def refilled_apart(self, models: Sequence[Case]) -> Iterator[list[Case]]:
+        """The same, with a generator for each layout, so that its values do not depend on which others there are."""
+        streams = itertools.cycle([self._refills(case) for case in models])
+        for count in self._counts():
+            cases = list(map(next, itertools.islice(streams, count)))
+            yield list({case.digest: case for case in cases}.values())
+
+    def _refills(self, case: Case) -> Iterator[Case]:
+        rng, layout = seeded(case.structure, self.options.seed), layout_of(self.op, case.args)
+        while True:
+            args = fill(self.op, layout, FLAVOURS[rng.integers(len(FLAVOURS))], rng)
+            yield Case.call(self.op.name, args, case.wrt)
+
 
 def affordable(by_dtype: Sequence[Sequence[Case]], shapes: int, elementwise: bool) -> list[Case]:
     """The cases of the `shapes` layouts that test the most. The dtypes take turns."""

@@ -58,7 +58,7 @@ class CallExaminer(Examiner[Result]):
         search.least_compared = CHUNK + 1
 
     def examine(self, batch: Batch) -> list[Result]:
-        todo = self._new(batch.cases)
+        todo = self.new(batch.cases)
         results: list[Result] = []
         waiting: Submission | None = None
         while todo and not self.search.is_over:
@@ -78,7 +78,8 @@ class CallExaminer(Examiner[Result]):
         self._replace_endangered_runners(results)
         return results
 
-    def _new(self, cases: Iterable[Case]) -> list[Case]:
+    def new(self, cases: Iterable[Case]) -> list[Case]:
+        """Those that have not run yet, without what is known to be fatal."""
         new = []
         for case in cases:
             safe = without_fatal_input(self.op, case, self._fatal)

@@ -22,9 +22,12 @@ from pytest_craft.runner.outcome import Outcome, make_job
 T = TypeVar("T")
 #: What a suspect was shrunk to, and what fresh runners made of a case. Both are the same in every direction.
 Answers = dict[tuple[object, ...], Any]
+Attempt = Callable[[Case], Evidence[Result] | None]
 
 #: Runs that shrinking may spend. Each death costs a new process, and each new shape a compilation.
 _RUNS, _RUNS_AFTER_DEATHS = 400, 80
+#: Layouts that shrinking may give a compiler's front end, for each that an item gives the whole compiler.
+_FRONT_END_SHARE = 8
 #: A fault that comes and goes gets at least and at most this many calls in a row to show itself.
 _LEAST_REPEATS, _MOST_REPEATS, _REPEATS_AT_ONCE = 200, 4000, 50
 #: Long double has no BLAS, and would take minutes over a layer of a real model.
@@ -99,15 +102,35 @@ class CallInvestigation(Investigation[Result]):
         if self.fault.verdict in DEATHS:
             runs = _RUNS_AFTER_DEATHS
         if self.side.compiles:
-            runs = min(runs, 2 * self.side.max_shapes)
+            return Shrunk(self._minimize_compiled(first, runs), first)
         return Shrunk(self.minimize(first, runs, self.attempt), first)
+
+    def _minimize_compiled(self, first: Evidence[Result], runs: int) -> Evidence[Result]:
+        """A fault that the compiler's front end shows is shrunk there, and the result tried on the whole compiler."""
+        shapes = self.side.max_shapes
+        if self.side.mode.stages and self._attempt_in_front(first.case):
+            attempt = _within_layouts(self._attempt_in_front, first.case, _FRONT_END_SHARE * shapes)
+            smallest = self.attempt(self.minimize(first, runs, attempt).case)
+            if smallest:
+                return smallest
+        return self.minimize(first, runs, _within_layouts(self.attempt, first.case, 2 * shapes))
+
+    def _attempt_in_front(self, case: Case) -> Evidence[Result] | None:
+        if not self.trial.offers(self.side, case):
+            return None
+        job = make_job(case, self.op, self.side)._replace(stage=self.side.mode.stages[-1])
+        return self.attempt(case, *self.trial.pool[self.side].run([job]))
 
     def _first_failing(self, case: Case) -> Evidence[Result] | None:
         if self.side.recording:
             return self.attempt(case)
-        if self.fault.check not in (*DERIVATIVES.values(), "mutation") and not self.side.compiles:
-            case = case.without_gradients()
-        for start in (*reductions.single_elements(self.op, case, self.fault), case):
+        plain = case
+        if self.fault.check not in (*DERIVATIVES.values(), "mutation"):
+            plain = case.without_gradients()
+        starts = [*reductions.single_elements(self.op, plain, self.fault), plain]
+        if self.side.compiles and case.wrt != plain.wrt:
+            starts.append(case)  # With gradients its graph is another.
+        for start in starts:
             evidence = self.attempt(start)
             if evidence:
                 return evidence
@@ -131,7 +154,8 @@ class CallInvestigation(Investigation[Result]):
             # It was converted on the first call of its layout, whose values it may have kept.
             calls = [each for each in calls if each.layout == case.layout][:1]
         elif self.side.compiles:
-            return None
+            # The kernel of another layout may have written out of bounds.
+            calls = list({each.structure: each for each in history if self.trial.offers(self.side, each)}.values())
         if self.side.recording or not calls or not self._fails_after(calls, case):
             return None
         while len(calls) > 1:
@@ -193,3 +217,16 @@ class CallInvestigation(Investigation[Result]):
                 for result in self.trial.run([evidence.case], only=side):
                     outcomes |= result.outcomes
         return replace(evidence, result=replace(evidence.result, outcomes=outcomes))
+
+
+def _within_layouts(attempt: Attempt, start: Case, most: int) -> Attempt:
+    """Past this many new layouts, only other values for those are tried. They need no compilation."""
+    compiled = {start.structure}
+
+    def limited(case: Case) -> Evidence[Result] | None:
+        if case.structure not in compiled and len(compiled) > most:
+            return None
+        compiled.add(case.structure)
+        return attempt(case)
+
+    return limited

@@ -54,6 +54,8 @@ _SHORTCUTS = (
     ("torch._dynamo.utils", "_get_dynamo_config_for_logging", _nothing),
     ("torch._dynamo.utils", "_scrubbed_inductor_config_for_logging", _nothing),
     ("torch._dynamo.utils", "_functorch_config_for_logging", _nothing),
+    # Its tensors serve only a setting that is off.
+    ("torch._decomp.decompositions_for_rng", "PhiloxState.reset", _nothing),
     ("torch._dynamo.config", "run_gc_after_compile", False),
 )
 

@@ -1,0 +1,141 @@
+"""An operator's cases for a built-in compiler: a few layouts for the whole of it, and more for its front end."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pytest_craft.engine.calls.examiner import CallExaminer
+from pytest_craft.engine.finding import signature
+from pytest_craft.engine.matcher import harmless_examples
+from pytest_craft.engine.search import Batch, Search
+from pytest_craft.engine.trial import Memo, Result, Trial
+from pytest_craft.oracle.verdict import LISTED
+from pytest_craft.program.case import Case
+from pytest_craft.runner.outcome import make_jobs
+from pytest_craft.runner.target import Target
+from pytest_craft.sources.compiler_layouts import COMPLEX_GRADIENT, FAR_SCALAR, Candidates, Compiled
+from pytest_craft.sources.plan import Plan
+
+#: The key of an item's counts in its `details`.
+COUNTS = "compiler"
+#: The share of a compiler's shapes that an item gets, by effort.
+_SHARE_OF_SHAPES = {"quick": 0.25, "default": 1, "deep": 8}
+#: Layouts for the front end, for each that the whole compiler gets.
+_SCREENED = 3
+#: A further form has its operator's kernels, and a whole layer takes seconds. They get one layout in this many.
+_FEWER = 4.5
+#: An elementwise call compiles quickly, and has other code for each dtype.
+_MORE = 1.5
+#: The layouts of one message are compiled together.
+_CHUNK = 1000
+
+
+class CompilerCases:
+    """Making it compiles the layouts, with the examples of known findings, in one message."""
+
+    def __init__(self, search: Search, plan: Plan, dtypes: Sequence[str]) -> None:
+        self.search, self.plan, self.op, self.pair = search, plan, plan.op, search.pair
+        self.pool, self.effort = search.engine.pool, search.options.effort
+        self.sides = [side for side in dict.fromkeys(self.pair.sides) if side.compiles]
+        self.candidates = Candidates(plan, self.pair, dtypes)
+        self._order = self.candidates.in_order(self._is_taken)
+        self.count = self._count()
+        self.layouts = list(itertools.islice(self._order, self.count))
+        self.counts: Counter[str] = Counter()
+        self._structures: set[str] = set()
+        if "edges" in search.options.phases and not search.options.budget:
+            self._compile()
+
+    def _count(self) -> int:
+        shapes = min(side.max_shapes for side in self.sides) * _SHARE_OF_SHAPES[self.effort]
+        if self.op.form_of or any("layer" in self.op.binding(side).call.names for side in self.sides):
+            shapes /= _FEWER
+        elif self.op.elementwise:
+            shapes *= _MORE
+        return max(1, round(shapes))
+
+    def _compile(self) -> None:
+        for side in self.sides:
+            cases = [layout.first for layout in self.layouts]
+            cases += harmless_examples(self.search.engine, self.op, side)
+            self.pool[side].run(make_jobs(cases, self.op, side))
+
+    def _is_taken(self, layout: Compiled) -> bool:
+        return self._runs_eagerly(layout.first)
+
+    def _runs_eagerly(self, case: Case) -> bool:
+        """A framework may refuse operands of mixed dtypes, so those must suit both sides."""
+        sides = self.pair.sides if case.usage.may_be_refused else [self.pair.source]
+        trial = Trial(self.op, self.pair.eager, self.pool)
+        for side in sides:
+            memo = trial.collect(trial.submit([case], side.eager, self.plan.memo)).memo
+            if (side.eager, case.digest) not in memo or memo[side.eager, case.digest][0].outputs is None:
+                return False
+        return True
+
+    def edges(self, examiner: CallExaminer, step: int) -> Iterator[Batch]:
+        cases = [case for layout in self.layouts for case in layout.cases[::step]]
+        yield Batch(cases, "edges", self.plan.memo, _CHUNK)
+        if not examiner.trial.separable or not self.search.result.compared:
+            return
+        suspects: list[Case] = []
+        for side in self.sides:
+            if side.mode.stages:
+                with self.search.engine.clock.phase("screen"):
+                    suspects += self._screen(examiner, side, step)
+        accepted = list(filter(self._runs_eagerly, suspects))
+        yield Batch(accepted, "edges", self.plan.memo, _CHUNK)
+        # Eager calls refuse a number that their dtype cannot hold. A compiler may too, or else it must be right.
+        beyond = [case for case in suspects if case.usage.scalar and case not in accepted]
+        yield Batch(beyond, "edges", self.plan.memo, _CHUNK, self.sides)
+
+    def _screened(self) -> list[Compiled]:
+        layouts = list(itertools.islice(self._order, _SCREENED * self.count))
+        layouts += filter(self._is_taken, self.candidates.of_class(COMPLEX_GRADIENT))
+        if self.effort != "quick":
+            layouts += self.candidates.of_class(FAR_SCALAR)
+        return [layout for layout in dict.fromkeys(layouts) if layout not in self.layouts]
+
+    def _screen(self, examiner: CallExaminer, side: Target, step: int) -> list[Case]:
+        """A case for each new fault of the front end. Only the whole compiler's result is held against it."""
+        layouts = self._screened()
+        cases = examiner.new(case for layout in layouts for case in layout.cases[::step])
+        jobs = [job._replace(stage=side.mode.stages[-1]) for job in make_jobs(cases, self.op, side)]
+        memo: Memo = {}
+        for case, outcome in zip(cases, self.pool[side].run(jobs), strict=True):
+            memo[side, case.digest] = outcome, None
+        suspects: dict[object, Case] = {}
+        passed = []
+        for result in examiner.trial.run(cases, only=side, memo=memo):
+            if result.compared:
+                passed.append(result.case)
+            for fault in result.faults:
+                rest = None if fault.verdict in LISTED else examiner.matcher.uncovered(result.case, fault)
+                if rest:
+                    suspects.setdefault(signature(self.op, result.case, rest), result.case)
+        self.counts["screened"] += len(passed)
+        self.counts["screened_layouts"] += len({case.structure for case in passed})
+        return list({case.digest: case for case in suspects.values()}.values())
+
+    def to_refill(self) -> list[Case]:
+        """A case of each plain layout that was compiled."""
+        cases = [layout.first for layout in self.layouts if not layout.first.features]
+        if "edges" not in self.search.options.phases:
+            return cases
+        return [case for case in cases if case.structure in self._structures]
+
+    def learn(self, results: Sequence[Result]) -> None:
+        for result in results:
+            for side in self.sides:
+                outcome = result.outcomes.get(side)
+                if outcome is None or not result.compared:
+                    continue
+                self._structures.add(result.case.structure)
+                self.counts["compiled"] += 1
+                if outcome.generated is not None:
+                    self.counts["generated" if outcome.generated else "not_generated"] += 1
+
+    def report(self) -> None:
+        self.search.result.details[COUNTS] = {"layouts": len(self._structures), **self.counts}
