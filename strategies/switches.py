@@ -18,7 +18,7 @@ _SHAPE, _SIZES = (3, 5), (2, 7)
 
 
 def switched_cases(op: Operator, binding: Binding, differ: Callable[[Case, Case], bool]) -> list[Case]:
-    """The other options have the defaults of the binding's API. `differ` tells whether two calls have different results."""
+    """The other options have the defaults of the API. `differ` tells whether two calls have different results."""
     sampler = Sampler(op, op.dtypes[0], "switches")
     usual, baseline = binding.defaults or {}, op.omitted()
     for name, param in op.params.items():
