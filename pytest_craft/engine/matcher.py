@@ -31,7 +31,7 @@ from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.engine.trial import Result, Trial, offers
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.reference import NoReferenceError, evaluate, values_of
-from pytest_craft.oracle.verdict import DEATHS, Fault
+from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case
 from pytest_craft.program.usage import IN_PLACE, OUT
@@ -235,12 +235,12 @@ def _is_given_to_compilers(entry: Known) -> bool:
     return not entry.through or not {IN_PLACE, OUT, "out_operand"}.issuperset(entry.through)
 
 
-def harmless_examples(engine: Engine, op: Operator, side: Target) -> list[Case]:
-    """The examples that will be replayed on a compiler and leave its runner as it was, to be compiled with others."""
+def examples_to_compile(engine: Engine, op: Operator, side: Target) -> list[Case]:
+    """The examples that will be replayed on a compiler in the runner as it is, and so can be compiled with others."""
     version = str(engine.pool[side].facts["version"])
     cases = []
     for entry in engine.known:
-        if entry.program or entry.after or entry.unstable or entry.verdict in DEATHS or not entry.owns(op):
+        if entry.program or entry.after or not entry.owns(op):
             continue
         if entry.applies(op, side, version) and _is_given_to_compilers(entry):
             with contextlib.suppress(ValueError):  # The replay reports it.

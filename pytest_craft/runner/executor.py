@@ -77,7 +77,7 @@ class Executor:
             if isinstance(job, Request):
                 module, _, name = job.function.partition(":")
                 result["answer"] = getattr(importlib.import_module(module), name)(*job.arguments)
-            else:
+            elif not job.compile_only:
                 self._run(job, mark, result)
         except UnresolvedError as error:
             return {"problem": "mapping", "error": str(error)}
@@ -133,13 +133,21 @@ class Executor:
             self._differentiate(job, functions[0], mark, result)
         elif job.chain_noise is None:
             whole = _whole_function(job, functions)
-            gradients = self._gradients(whole, job.tensors.values(), job.wrt_positions)
+            gradients = self._read_all(self.adapter.vjp(*self._to_differentiate(job, whole), job.wrt_positions))
             if job.by_node:
                 gradients = [each and Tensor(each.dtype, thinned(each.data)) for each in gradients]
             result["gradients"] = gradients
         else:
             result["gradients"] = self._chained_gradients(job, functions, values)
             values.clear()
+
+    def _to_differentiate(self, job: Job, function: Function) -> tuple[Function, list[Any]]:
+        """A function and its arguments. A compiler may have kept the call that gave the values, which a script's is."""
+        kept = function.take_latest() if isinstance(function, Deferred) else None
+        if kept is None:
+            return function, self._arguments(job)
+        arguments, returned = kept
+        return lambda *_: returned, list(arguments)
 
     def _note_change(self, result: Result, name: str, tensor: Tensor, value: Any) -> None:
         now = np.asarray(self.adapter.to_numpy(value)[0], tensor.data.dtype)
@@ -161,9 +169,9 @@ class Executor:
             cotangents.append((tensor, self._make(tensor)))
             return cotangents[-1][1]
 
-        arguments = self._arguments(job)
+        forward, arguments = self._to_differentiate(job, function)
         result["gradients"] = self._read_all(
-            self.adapter.pullback(function, arguments, job.wrt_positions, watched, again="")
+            self.adapter.pullback(forward, arguments, job.wrt_positions, watched, again="")
         )
         for tensor, value in cotangents:
             self._note_change(result, COTANGENT, tensor, value)

@@ -58,6 +58,8 @@ class Job(NamedTuple):
     directions: Sequence[Tensor] = ()
     #: Whether its function must not be compiled in one run with others.
     alone: bool = False
+    #: Whether its function is only compiled with those of its message, for a later job to call.
+    compile_only: bool = False
     #: For a compiler, another way to run the function, which tells who is at fault.
     stage: str = ""
     #: For a backend, the one operator that its modes get. The outcome then names its `operators` and `kernels`.

@@ -113,11 +113,18 @@ class Candidates:
     def _add(self, cases: Iterable[Case], *classes: str) -> None:
         by_structure: dict[str, list[Case]] = {}
         for case in filter(self._is_offered, cases):
-            by_structure.setdefault(case.structure, []).append(case)
+            by_structure.setdefault(function_of(case), []).append(case)
         for own in by_structure.values():
             traits = sorted(_traits(self.op, own[0]))
             pairs = frozenset(itertools.combinations(traits, 2))
             self.layouts.append(Compiled(own, {ANY, *classes, *_classes(self.op, own[0])}, frozenset(traits), pairs))
+
+
+def function_of(case: Case) -> str:
+    """Equal for two cases that one compiled function serves. A Python number is written into it."""
+    if case.usage.scalar:
+        return f"{case.structure} {case.tensors[case.usage.scalar].data}"
+    return case.structure
 
 
 def _is_for_compilers(case: Case) -> bool:

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 
 from pytest_craft.engine.calls.examiner import CallExaminer
 from pytest_craft.engine.finding import signature
-from pytest_craft.engine.matcher import harmless_examples
+from pytest_craft.engine.matcher import examples_to_compile
 from pytest_craft.engine.search import Batch, Search
 from pytest_craft.engine.trial import Memo, Result, Trial
 from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import make_jobs
 from pytest_craft.runner.target import Target
-from pytest_craft.sources.compiler_layouts import COMPLEX_GRADIENT, FAR_SCALAR, Candidates, Compiled
+from pytest_craft.sources.compiler_layouts import COMPLEX_GRADIENT, FAR_SCALAR, Candidates, Compiled, function_of
 from pytest_craft.sources.plan import Plan
 
 #: The key of an item's counts in its `details`.
@@ -59,8 +59,8 @@ class CompilerCases:
     def _compile(self) -> None:
         for side in self.sides:
             cases = [layout.first for layout in self.layouts]
-            cases += harmless_examples(self.search.engine, self.op, side)
-            self.pool[side].run(make_jobs(cases, self.op, side))
+            cases += examples_to_compile(self.search.engine, self.op, side)
+            self.pool[side].run([job._replace(compile_only=True) for job in make_jobs(cases, self.op, side)])
 
     def _is_taken(self, layout: Compiled) -> bool:
         return self._runs_eagerly(layout.first)
@@ -116,7 +116,7 @@ class CompilerCases:
                 if rest:
                     suspects.setdefault(signature(self.op, result.case, rest), result.case)
         self.counts["screened"] += len(passed)
-        self.counts["screened_layouts"] += len({case.structure for case in passed})
+        self.counts["screened_layouts"] += len(set(map(function_of, passed)))
         return list({case.digest: case for case in suspects.values()}.values())
 
     def to_refill(self) -> list[Case]:
@@ -124,7 +124,7 @@ class CompilerCases:
         cases = [layout.first for layout in self.layouts if not layout.first.features]
         if "edges" not in self.search.options.phases:
             return cases
-        return [case for case in cases if case.structure in self._structures]
+        return [case for case in cases if function_of(case) in self._structures]
 
     def learn(self, results: Sequence[Result]) -> None:
         for result in results:
@@ -132,7 +132,7 @@ class CompilerCases:
                 outcome = result.outcomes.get(side)
                 if outcome is None or not result.compared:
                     continue
-                self._structures.add(result.case.structure)
+                self._structures.add(function_of(result.case))
                 self.counts["compiled"] += 1
                 if outcome.generated is not None:
                     self.counts["generated" if outcome.generated else "not_generated"] += 1

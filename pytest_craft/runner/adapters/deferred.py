@@ -40,6 +40,11 @@ class Deferred:
         """Whether the compiler wrote a kernel for it. None if it does not tell."""
         return getattr(self.ready, "generated", None)
 
+    def take_latest(self) -> tuple[Sequence[Any], Any] | None:
+        """The arguments and the result of the latest call, if the compiler keeps those for their gradients."""
+        latest: tuple[Sequence[Any], Any] | None = getattr(self.ready, "__dict__", {}).pop("latest", None)
+        return latest
+
     def __call__(self, *args: Any) -> Any:
         if self.error:
             raise self.error

@@ -22,14 +22,24 @@ from pytest_craft.runner.adapters.pt_compile_kernels import build_command, forge
 #: A compilation makes many objects that live as long as it runs.
 _YOUNG_OBJECTS = 50_000
 _STATE = {"is_fresh": True, "is_ahead": False}
+#: By name, what the shortcuts stand in for.
+_ORIGINAL: dict[str, Any] = {}
 
 
 class _CompiledEnough(BaseException):
     """A graph was about to run. It must pass the handlers around the call."""
 
 
-def _stop(graph: Any, inputs: Any) -> None:
-    raise _CompiledEnough
+def _gated(output: Any, *args: Any) -> Function:
+    """What the backend gives for a graph. It is not entered ahead, since its first call takes a path of its own."""
+    graph = _ORIGINAL["call_user_compiler"](output, *args)
+
+    def gate(*inputs: Any) -> Any:
+        if _STATE["is_ahead"]:
+            raise _CompiledEnough
+        return graph(*inputs)
+
+    return gate
 
 
 def _nothing(*args: Any, **kwargs: Any) -> float:
@@ -44,7 +54,7 @@ def _kernel(compiler: Any, types: Sequence[str], source: str) -> Any:
 #: A module, the path in it of an attribute, and what that is while a function is compiled ahead.
 _SHORTCUTS = (
     ("torch._inductor.async_compile", "AsyncCompile.cpp_pybinding", _kernel),
-    ("torch._inductor.output_code", "CompiledFxGraph.__call__", _stop),
+    ("torch._dynamo.output_graph", "OutputGraph.call_user_compiler", _gated),
     ("torch._functorch.config", "force_non_lazy_backward_lowering", True),
     # Few graphs are met twice, and the keys of these caches take a tenth of the time.
     ("torch._inductor.config", "fx_graph_cache", False),
@@ -69,7 +79,8 @@ def _ahead() -> Iterator[None]:
                 holder, _, name = path.rpartition(".")
                 if holder:
                     owner = getattr(owner, holder)
-                stack.callback(setattr, owner, name, getattr(owner, name))
+                _ORIGINAL[name] = getattr(owner, name)
+                stack.callback(setattr, owner, name, _ORIGINAL[name])
                 setattr(owner, name, value)
         _STATE["is_ahead"] = True
         stack.callback(_STATE.update, is_ahead=False)
@@ -90,24 +101,30 @@ class Compiled:
         self._errors: dict[bool, Exception] = {}
         #: Whether Inductor wrote a kernel for it. Without one, its graph calls only the kernels that eager calls use.
         self.generated = False
+        #: The arguments and the result of its latest call, if gradients can be taken of that.
+        self.latest: tuple[Sequence[Any], Any] | None = None
 
     def __call__(self, *args: Any) -> Any:
         return self._call(*args)
 
     def _once(self, *args: Any) -> Any:
         has_gradients = any(each.requires_grad for each in args)
+        self.latest = None
         if has_gradients in self._errors:
             raise self._errors[has_gradients].with_traceback(None)
         metrics = importlib.import_module("torch._inductor.metrics")
         before = metrics.generated_kernel_count
         try:
-            return self._fast(*args)
+            result = self._fast(*args)
         except (GraphBreakError, torch._dynamo.exc.TorchDynamoException) as error:
             if not _STATE["is_ahead"]:  # There the backward pass may have raised it.
                 self._errors[has_gradients] = error
             raise
         finally:
             self.generated |= metrics.generated_kernel_count > before
+        if has_gradients:
+            self.latest = args, result
+        return result
 
 
 def compile_all(functions: Sequence[Function], examples: Sequence[Sequence[Any]], mode: str) -> list[Function | None]:
@@ -122,7 +139,7 @@ def compile_all(functions: Sequence[Function], examples: Sequence[Sequence[Any]]
 
 
 def _compile_ahead(function: Compiled, example: Sequence[Any]) -> None:
-    """The call meets any error again. Only Inductor's graphs can be stopped, so the others get copies to write to."""
+    """The call meets any error again. What Dynamo leaves to run eagerly gets copies to write to."""
     with _ahead(), contextlib.suppress(_CompiledEnough, Exception):
         function(*map(_copy, example))
 
