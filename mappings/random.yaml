@@ -217,7 +217,7 @@ operators:
         pt: {call: torch.nn.Dropout(p).train(training)(x), when: *upscales}
         pd: {call: "paddle.nn.Dropout(p, mode=mode)(x)", when: training}
         ms:
-          call: mindspore.nn.Dropout(p=p).set_train(training)(x)
+          call: layer(mindspore.nn.Dropout(p=p).set_train(training))(x)
           when: *upscales
           note: A new cell is in evaluation mode. Its first argument is the chance to keep.
       in_layers:
@@ -266,7 +266,7 @@ operators:
         pd:
           call: paddle.nn.Dropout2D(p)(x) if channels == "first" else channels_first(paddle.nn.Dropout2D(p, "NHWC")(channels_last(x)))
           when: training
-        ms: mindspore.nn.Dropout2d(p).set_train(training)(x)
+        ms: layer(mindspore.nn.Dropout2d(p).set_train(training))(x)
   dropout3d:
     <<: *dropout
     params: {x: {tensor: [float32, float16], shape: [40, 50, 2, 1, 2], range: [0.5, 2]}, p: *rate, training: *training, channels: *format}
@@ -282,7 +282,7 @@ operators:
         pd:
           call: paddle.nn.Dropout3D(p)(x) if channels == "first" else channels_first(paddle.nn.Dropout3D(p, "NDHWC")(channels_last(x)))
           when: training
-        ms: mindspore.nn.Dropout3d(p).set_train(training)(x)
+        ms: layer(mindspore.nn.Dropout3d(p).set_train(training))(x)
   alpha_dropout:
     <<: *dropout
     params: {x: {tensor: [float32, float64], shape: [50, 50], range: [0.5, 2]}, p: *rate, training: *training}
@@ -331,4 +331,4 @@ operators:
         pt: torch.nn.RReLU(lower, upper).eval()(x)
         tf: {call: "tf.nn.leaky_relu(x, (lower + upper) / 2)", composed: true}
         pd: paddle.nn.functional.rrelu(x, lower, upper, training=False)
-        ms: mindspore.nn.RReLU(lower, upper).set_train(False)(x)
+        ms: layer(mindspore.nn.RReLU(lower, upper).set_train(False))(x)

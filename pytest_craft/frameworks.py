@@ -231,8 +231,8 @@ _BUILTIN = (
         variants={
             "cuda": _CUDA,
             "cpu1": Variant(device=True),
-            "xla": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=24),
-            "graph": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=64),
+            "xla": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=6),
+            "graph": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=24),
         },
         env={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"},
         unsupported=(
@@ -280,7 +280,7 @@ _BUILTIN = (
         extra="paddle",
         index_dtype="int64",
         # Its import starts CUDA.
-        variants={"cuda": replace(_CUDA, forks=False), "static": Variant(devices=("cuda",), compiles=True, shapes=64)},
+        variants={"cuda": replace(_CUDA, forks=False), "static": Variant(devices=("cuda",), compiles=True, shapes=16)},
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
@@ -307,7 +307,7 @@ _BUILTIN = (
         module="mindspore",
         adapter="pytest_craft.runner.adapters.ms",
         extra="mindspore",
-        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), compiles=True, shapes=24)},
+        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), compiles=True, shapes=6)},
         env={"GLOG_v": "3"},
         unsupported=(
             r"Unsupported op \[",

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import mindspore
@@ -18,6 +17,9 @@ from pytest_craft.runner.adapters.common import (
     last_to_first,
     with_weights,
 )
+from pytest_craft.runner.adapters.graphs import unmerged
+from pytest_craft.runner.adapters.merged import mergeable
+from pytest_craft.runner.adapters.ms_graphs import MindSporeGraph, through_slots
 
 STATE = {"device": "CPU"}
 
@@ -94,17 +96,23 @@ def to_numpy(x: Any) -> tuple[Any, str]:
 
 
 def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
-    def floating(*values: Any) -> tuple[Any, ...]:
-        return tuple(y for y in flatten(function(*values)) if is_tensor(y) and y.is_floating_point())
+    def floating(called: Callable[..., Any], *values: Any) -> tuple[Any, ...]:
+        return tuple(y for y in flatten(called(*values)) if is_tensor(y) and y.is_floating_point())
 
-    weights = tuple(mindspore.Tensor(np.array(cotangent(tuple(y.shape))), y.dtype) for y in floating(*args))
+    weights = tuple(mindspore.Tensor(np.array(cotangent(tuple(y.shape))), y.dtype) for y in floating(function, *args))
     if not weights:
         return [None] * len(wrt)
-    gradients = mindspore.ops.GradOperation(get_all=True, sens_param=True)(floating)(*args, weights)
+    alone = unmerged(function)
+    differentiated = mindspore.ops.GradOperation(get_all=True, sens_param=True)(
+        lambda *values: floating(alone, *values)
+    )
+    gradients = differentiated(*args, weights)
     return [gradients[position] for position in wrt]
 
 
 def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
+    function = unmerged(function)
+
     def inexact(*values: Any) -> tuple[Any, ...]:
         return tuple(
             y for y in flatten(function(*values)) if is_tensor(y) and (y.is_floating_point() or y.is_complex())
@@ -123,21 +131,12 @@ def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weig
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
-    graph = mindspore.jit(function)
+    return MindSporeGraph(function, variant)
 
-    def watch(frame: Any, event: str, argument: Any) -> None:
-        # The graph is built from the source, so the interpreter enters the function only when it runs eagerly.
-        if frame.f_code is function.__code__:
-            raise FallbackError("mindspore.jit ran the function eagerly")
 
-    def checked(*args: Any) -> Any:
-        sys.settrace(watch)
-        try:
-            return graph(*args)
-        finally:
-            sys.settrace(None)
-
-    return checked
+def deferred(function: Callable[..., Any], mode: str, wrt: Sequence[int]) -> Callable[..., Any]:
+    # It compiles a backward pass by itself when a gradient is taken through the graph.
+    return mergeable(MindSporeGraph, function, mode, wrt=())
 
 
 def permute(x: Any, axes: list[int]) -> Any:
@@ -167,4 +166,7 @@ def assigned(x: Any, key: Any, values: Any) -> Any:
 
 
 def layer(module: Any, **weights: Any) -> Any:
+    if hasattr(module, "slots"):
+        return through_slots(module, weights)
+    vars(module)["given"] = weights
     return with_weights(module, weights)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,9 @@ from pytest_craft.runner.adapters.common import (
     flatten,
     last_to_first,
 )
+from pytest_craft.runner.adapters.graphs import graph_in, unmerged
+from pytest_craft.runner.adapters.merged import mergeable
+from pytest_craft.runner.adapters.tf_graphs import TensorFlowGraph
 
 STATE: dict[str, Any] = {"device": "CPU:0"}
 
@@ -87,6 +90,9 @@ def to_numpy(x: Any) -> tuple[Any, str]:
 
 
 def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[Any]:
+    graph = graph_in(function)
+    if graph:
+        return graph.gradients(args, wrt)
     leaves = [args[position] for position in wrt]
     with tf.GradientTape() as tape:
         tape.watch(leaves)
@@ -98,6 +104,7 @@ def vjp(function: Callable[..., Any], args: list[Any], wrt: list[int]) -> list[A
 
 
 def pullback(function: Callable[..., Any], args: list[Any], wrt: list[int], weigh: Any, again: str) -> list[Any]:
+    function = unmerged(function)
     leaves = [args[position] for position in wrt]
     with tf.GradientTape() as tape:
         tape.watch(leaves)
@@ -116,15 +123,11 @@ def jvp(function: Callable[..., Any], args: list[Any], wrt: list[int], along: li
 
 
 def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
-    def traced(*args: Any) -> Any:
-        if tf.executing_eagerly():
-            raise FallbackError("tf.function ran the function eagerly")
-        if variant == "xla" and not tf.__internal__.get_enclosing_xla_context():
-            raise FallbackError("tf.function did not hand the function to XLA")
-        return function(*args)
+    return TensorFlowGraph(function, variant)
 
-    result: Callable[..., Any] = tf.function(traced, jit_compile=variant == "xla", autograph=False)
-    return result
+
+def deferred(function: Callable[..., Any], mode: str, wrt: Sequence[int]) -> Callable[..., Any]:
+    return mergeable(TensorFlowGraph, function, mode, wrt)
 
 
 def permute(x: Any, axes: list[int]) -> Any:
@@ -149,8 +152,9 @@ def cast(x: Any, name: str) -> Any:
 
 def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     def apply(*args: Any, **kwargs: Any) -> Any:
-        with tf.init_scope():
-            module.build(*(tuple(x.shape) for x in args))
+        if not module.built:
+            with tf.init_scope():
+                module.build(*(tuple(x.shape) for x in args))
         paths = {"/" + key.replace(".", "/"): value for key, value in weights.items() if value is not None}
         given = [(each, paths[path]) for each in module.weights for path in paths if f"/{each.path}".endswith(path)]
         if len(given) != len(paths):
