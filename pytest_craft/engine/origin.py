@@ -21,7 +21,7 @@ from pytest_craft.runner.outcome import make_job
 
 #: The faults of the exporting side when its case is run at a stage.
 AtStage = Callable[[str], Sequence[Fault]]
-Shown = Literal["right", "same", "other", "invalid", "nothing"]
+Shown = Literal["right", "same", "other", "invalid", "raises", "nothing"]
 
 #: Each value of a finding's `origin`, and how a failure says it.
 ORIGINS = {
@@ -36,7 +36,7 @@ ORIGINS = {
     "dynamo": 'First wrong stage: Dynamo. It shows with backend="eager".',
     "autograd": 'First wrong stage: AOTAutograd. It shows with backend="aot_eager", and not with "eager".',
     "front": 'First wrong stage: the decompositions. It shows with backend="aot_eager_decomp_partition".',
-    "inductor": 'First wrong stage: Inductor. With backend="aot_eager_decomp_partition" the result is right.',
+    "inductor": "First wrong stage: Inductor.",
     "unknown": "Who is at fault could not be told:",
 }
 _NO_RESULT = ("error", "unsupported", "unjudged", "convention", *DEATHS)
@@ -62,7 +62,9 @@ def add_origin(finding: Finding, fault: Fault, at_stage: AtStage) -> None:
 def _first_wrong_stage(stages: Sequence[str], shown: Callable[[str], Shown]) -> tuple[str, str]:
     last = shown(stages[-1])
     if last == "right":
-        return "inductor", ""
+        return "inductor", 'With backend="aot_eager_decomp_partition" the result is right.'
+    if last == "raises":
+        return "inductor", 'With backend="aot_eager_decomp_partition" the call raises.'
     for stage in (EAGER, *stages[:-1]):
         if shown(stage) == "same":
             return stage, ""
@@ -109,6 +111,8 @@ def _compared(fault: Fault, others: Sequence[Fault]) -> Shown:
             return "same"
         if fault.side.mode.stages and other.verdict in _NO_RESULT and other.counted_as != fault.counted_as:
             continue
+        if fault.side.mode.stages and other.verdict == "error":
+            return "raises"
         if other.verdict in _NO_RESULT:
             return "nothing"
         if _shared(fault, other).flat[0]:

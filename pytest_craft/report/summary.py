@@ -53,6 +53,7 @@ def summary_lines(results: Sequence[ItemResult], verbose: bool = False) -> Itera
         yield from _some(unbounded, verbose)
     yield from coverage_lines(results)
     yield from _judged(results, verbose)
+    yield from _compiled(results)
     yield from _listed(results, verbose)
     if verbose:
         yield from _seconds(results)
@@ -93,6 +94,20 @@ def _judged(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
     for check, (_, reasons) in checks.items() if verbose else ():
         for reason, count in reasons.most_common():
             yield f"  {counted(count, _CHECK_NOUNS.get(check, check))} not judged: {reason}"
+
+
+def _compiled(results: Sequence[ItemResult]) -> Iterator[str]:
+    total: Counter[str] = Counter()
+    for result in results:
+        total.update(result.details.get("compiler", {}))
+    if total["compiled"]:
+        line = f"compiled: {counted(total['compiled'], 'call')} in {counted(total['layouts'], 'layout')}"
+        if total["generated"] or total["not_generated"]:
+            line += f"; generated code ran in {total['generated']:,} of them"
+        yield line
+    if total["screened"]:
+        screened = f"{counted(total['screened'], 'call')} in {counted(total['screened_layouts'], 'layout')}"
+        yield f"screened by the compiler's front end, and not counted as compared: {screened}"
 
 
 def _listed(results: Sequence[ItemResult], verbose: bool) -> Iterator[str]:
