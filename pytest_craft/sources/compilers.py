@@ -22,7 +22,7 @@ from pytest_craft.sources.plan import Plan
 COUNTS = "compiler"
 #: The share of a compiler's shapes that an item gets, by effort.
 _SHARE_OF_SHAPES = {"quick": 0.25, "default": 1, "deep": 8}
-#: Layouts for the front end, for each that the whole compiler gets.
+#: The most layouts for the front end, for each that the whole compiler gets.
 _SCREENED = 3
 #: A further form has its operator's kernels, and a whole layer takes seconds. They get one layout in this many.
 _FEWER = 4.5
@@ -92,7 +92,12 @@ class CompilerCases:
         yield Batch(beyond, "edges", self.plan.memo, _CHUNK, self.sides)
 
     def _screened(self) -> list[Compiled]:
-        layouts = list(itertools.islice(self._order, _SCREENED * self.count))
+        """The front end has no vector kernels, so a layout must have a trait that is new, and not only a length."""
+        layouts, traits = [], set().union(*(layout.traits for layout in self.layouts))
+        for layout in itertools.islice(self._order, _SCREENED * self.count):
+            if not layout.traits <= traits:
+                layouts.append(layout)
+                traits |= layout.traits
         layouts += filter(self._is_taken, self.candidates.of_class(COMPLEX_GRADIENT))
         if self.effort != "quick":
             layouts += self.candidates.of_class(FAR_SCALAR)

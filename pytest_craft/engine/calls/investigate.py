@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pytest_craft.engine.calls import reductions
 from pytest_craft.engine.investigate import Investigation
 from pytest_craft.engine.matcher import Matcher
+from pytest_craft.engine.origin import without_eager_faults
 from pytest_craft.engine.shrink import Pass
 from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.engine.trial import Memo, Result
@@ -71,11 +72,22 @@ class CallInvestigation(Investigation[Result]):
         except MappingError:
             return None  # The search has run the mapping already. Shrinking reached a case that its reference refuses.
         for result in results:
-            for fault in filter(self._is_same, result.faults):
+            for fault in filter(self._is_same, self._own_faults(result)):
                 rest = self.matcher.uncovered(case, fault)
                 if rest:
                     return Evidence.of_call(result, rest)
         return None
+
+    def _own_faults(self, result: Result) -> list[Fault]:
+        """A compiler's fault must not shrink into one that the pair's eager side has too."""
+        eager = self.side.eager
+        if not (self.side.mode.compiles and eager in self.trial.pair.sides and any(map(self._is_same, result.faults))):
+            return result.faults
+        faults = list(result.faults)
+        if eager not in result.outcomes:
+            for twin in self.trial.run([result.case], only=eager):
+                faults += twin.faults
+        return without_eager_faults(faults)
 
     def passes(self, case: Case) -> Sequence[Pass[Result]]:
         return reductions.passes(self.op, case)
