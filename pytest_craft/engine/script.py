@@ -200,8 +200,8 @@ def _observe_lines(case: Case, observe: str) -> list[str]:
     return lines
 
 
-def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
-    """The lines, after the environment, imports and parts of the adapter that they need."""
+def standalone(lines: list[str], side: Target, modules: Sequence[str], parts: Sequence[Path] = ()) -> str:
+    """The lines, after the environment, imports and definitions that they need, of the adapter and of `parts`."""
     prelude = "\n".join(Path(each).read_text("utf-8") for each in modules if is_prelude(each))
     further = [Path(calling.__file__).with_stem(name) for name in _OWN_IMPORT.findall(prelude)]
     if prelude:
@@ -219,7 +219,7 @@ def standalone(lines: list[str], side: Target, modules: Sequence[str]) -> str:
         head.append("sys.path.append(os.getcwd())")
     for module in modules:
         head.append(f"import {module}")
-    head.append(excerpt(adapter_path(side.spec), code, further=further))
+    head.append(excerpt(adapter_path(side.spec), code, further=[*further, *parts]))
     return "\n".join(head) + f"\n\n\n{code}"
 
 

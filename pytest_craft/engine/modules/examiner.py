@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.investigate import Investigation
 from pytest_craft.engine.matcher import Match, Matcher
 from pytest_craft.engine.modules.finding import module_finding
-from pytest_craft.engine.modules.model import ExportedModel, ModuleResult
+from pytest_craft.engine.modules.model import ExportedModel, ModuleResult, innermost
 from pytest_craft.engine.search import Batch, Examiner, Search
 from pytest_craft.engine.shrink import Pass
 from pytest_craft.engine.suspect import Evidence, Suspect
@@ -52,12 +52,16 @@ class ModuleExaminer(Examiner[ModuleResult]):
         if fault is None:
             self.lines.append(f"{name} exported it as it is, and its outputs on the example inputs are right")
         elif fault.verdict == "unsupported":
-            refused = _innermost(model, whole, lambda inner: _is_refused_alike(inner, fault)) or whole
+            refused = (
+                innermost(model.calls, whole.call, model.check, lambda inner: _is_refused_alike(inner, fault)) or whole
+            )
             self.lines.append(f"first module that {name} does not take: {refused.call.place}")
         elif not whole.is_wrong:
             self.lines.append(f"{name} exported it, but its eager outputs are random, or decided by rounding")
         else:
-            self._report(model, [_innermost(model, whole, lambda inner: inner.is_wrong) or whole, whole])
+            self._report(
+                model, [innermost(model.calls, whole.call, model.check, lambda inner: inner.is_wrong) or whole, whole]
+            )
 
     def _report(self, model: ExportedModel, candidates: Sequence[ModuleResult]) -> None:
         for result in candidates:
@@ -75,18 +79,6 @@ def _suspect(result: ModuleResult, fault: Fault) -> Suspect:
 
 def _is_refused_alike(result: ModuleResult, refusal: Fault) -> bool:
     return result.fault is not None and result.fault.detail.split()[:8] == refusal.detail.split()[:8]
-
-
-def _innermost(model: ExportedModel, outer: ModuleResult, shows: Callable[[ModuleResult], bool]) -> ModuleResult | None:
-    """The first call inside `outer` that shows it and has none inside that does. One that is right is not entered."""
-    for call in model.inside(outer.call):
-        inner = model.check(call)
-        if inner.fault is None:
-            continue
-        found = _innermost(model, inner, shows)
-        if found or shows(inner):
-            return found or inner
-    return None
 
 
 class _ModuleInvestigation(Investigation[ModuleResult]):

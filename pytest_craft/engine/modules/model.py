@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -63,6 +63,26 @@ class ModuleResult:
         return self.fault is not None and self.fault.verdict not in LISTED
 
 
+def innermost(
+    calls: Sequence[ModuleCall],
+    outer: ModuleCall,
+    check: Callable[[ModuleCall], ModuleResult],
+    shows: Callable[[ModuleResult], bool],
+) -> ModuleResult | None:
+    """The first call inside `outer` that shows it and has none inside that does. One that is right is not entered."""
+    caller = calls.index(outer)
+    for call in calls:
+        if call.caller != caller:
+            continue
+        inner = check(call)
+        if inner.fault is None:
+            continue
+        found = innermost(calls, call, check, shows)
+        if found or shows(inner):
+            return found or inner
+    return None
+
+
 class ExportedModel:
     def __init__(self, engine: Engine, side: Target, spec: str, request: Mapping[str, Any]) -> None:
         self.side, self.spec, self.request = side, spec, request
@@ -84,10 +104,6 @@ class ExportedModel:
             raise UsageError(f"the model {self.spec} {outcome.answer['failed']}")
         self.calls = list(map(ModuleCall._make, outcome.answer["calls"]))
         self.is_training = outcome.answer["training"]
-
-    def inside(self, call: ModuleCall) -> list[ModuleCall]:
-        caller = self.calls.index(call)
-        return [each for each in self.calls if each.caller == caller]
 
     def check(self, call: ModuleCall, stage: str = "") -> ModuleResult:
         mode = f"{self.side.mode_name}:{stage}".removesuffix(":")

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
+
+from pytest_craft.errors import UsageError
 
 #: Positional and keyword arguments.
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
@@ -62,6 +66,30 @@ def module_call(model: Any, arguments: Arguments, path: str, number: int) -> tup
     with module.register_forward_pre_hook(keep, prepend=True, with_kwargs=True):
         called(model, arguments)
     return module, received[number]
+
+
+def module_calls(model: Any, arguments: Arguments) -> tuple[list[tuple[str, int, str, int]], Any]:
+    """Each call's path, number, class and caller's place, in the order in which they begin; and the model's result."""
+    paths = {module: path for path, module in model.named_modules()}
+    calls: list[tuple[str, int, str, int]] = []
+    counts: Counter[str] = Counter()
+    callers = [-1]
+
+    def enter(module: Any, args: Any) -> None:
+        calls.append((paths[module], counts[paths[module]], type(module).__name__, callers[-1]))
+        counts[paths[module]] += 1
+        callers.append(len(calls) - 1)
+
+    def leave(module: Any, args: Any, result: Any) -> None:
+        callers.pop()
+
+    with contextlib.ExitStack() as hooks:
+        for module in paths:
+            if isinstance(module, torch.jit.ScriptModule):
+                raise UsageError("holds TorchScript, which no exporter takes. Return the model that it was made from")
+            hooks.enter_context(module.register_forward_pre_hook(enter))
+            hooks.enter_context(module.register_forward_hook(leave))
+        return calls, called(model, arguments)
 
 
 def tensors_in(result: Any) -> list[Any]:

@@ -12,6 +12,18 @@ import tensorflow as tf
 from pytest_craft.runner.adapters.ports import Subject
 
 
+def keras_arguments(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """A model of several inputs takes them as one list or dict."""
+    try:
+        inspect.signature(model.call).bind(*args, **kwargs)
+        is_one_argument = type(model).call.__module__.startswith("keras.src.models") and len(args) > 1
+    except TypeError:
+        is_one_argument = True
+    if is_one_argument:
+        return [dict(kwargs) or list(args)], {}
+    return list(args), dict(kwargs)
+
+
 class Model(Subject):
     layer_type = tf.keras.layers.Layer
 
@@ -20,14 +32,8 @@ class Model(Subject):
         if not isinstance(self.model, self.layer_type):
             self.model(*self.arguments[0], **self.arguments[1])
             return
-        args, kwargs = self.arguments
-        try:
-            inspect.signature(self.model.call).bind(*args, **kwargs)
-            is_one_argument = type(self.model).call.__module__.startswith("keras.src.models") and len(args) > 1
-        except TypeError:
-            is_one_argument = True
-        if is_one_argument:  # A model of several inputs takes them as one list or dict.
-            self.arguments = (dict(kwargs) or list(args),), {}
+        args, kwargs = keras_arguments(self.model, *self.arguments)
+        self.arguments = tuple(args), kwargs
         if not all(each.built for each in self.model._flatten_layers()):
             self.model(*self.arguments[0], **self.arguments[1])
 

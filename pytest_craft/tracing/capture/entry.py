@@ -23,6 +23,7 @@ import numpy as np
 
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.program.tensor import Tensor, storage
+from pytest_craft.runner.adapters.as_written import as_arguments
 from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.recorder import Recorder, TooLargeError
 from pytest_craft.tracing.capture.source import is_tracer_module
@@ -91,7 +92,7 @@ def _trace(request: Mapping[str, Any]) -> dict[str, Any]:
     adapter = sys.modules["craft_adapter"]
     source: Watcher = importlib.import_module(request["tracer"]).WATCHER(adapter)
     model, inputs, facts = build_model(request, adapter)
-    built = Built(request, source, model, *_inputs(source, inputs), bool(facts.get("training")))
+    built = Built(request, source, model, *as_arguments(adapter, inputs), bool(facts.get("training")))
     BUILT[:] = [built]
     if not built.training:
         for _, root in _roots(source, model):
@@ -183,19 +184,6 @@ def _check_framework(model: Any, framework: str, packages: Mapping[str, str]) ->
             found.append(packages[package])
     if found and framework not in found:
         raise UsageError(f"is a model of {found[0]}, and the source is {framework}. Name {found[0]} as the source")
-
-
-def _inputs(source: Watcher, inputs: Any) -> tuple[list[Any], dict[str, Any]]:
-    def convert(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            return source.adapter.tensor(value.copy(), value.dtype.name)
-        return value
-
-    if isinstance(inputs, Mapping):
-        return [], {key: convert(each) for key, each in inputs.items()}
-    if isinstance(inputs, tuple | list):
-        return list(map(convert, inputs)), {}
-    return [convert(inputs)], {}
 
 
 def _hold_tensors(source: Watcher, recorder: Recorder, model: Any) -> dict[int, str]:

@@ -6,24 +6,21 @@ import contextlib
 import copy
 import inspect
 import sys
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
 from pytest_craft.errors import UsageError
 from pytest_craft.program.tensor import Tensor, storage
 from pytest_craft.runner.adapters.pt_export_speed import forget_tables
 from pytest_craft.runner.adapters.pt_exports import exported_module, loader
-from pytest_craft.runner.adapters.pt_modules import Arguments, called, module_call, prepared, tensors_in
+from pytest_craft.runner.adapters.pt_modules import Arguments, called, module_call, module_calls, prepared, tensors_in
+from pytest_craft.runner.adapters.pt_noise import Noise
 from pytest_craft.tracing.capture.entry import build_model, model_code
 
-#: These compare or select. Noise in their operands would part values that are equal in every correct run.
-_EXACT = {"eq", "ne", "isin", "max", "min", "amax", "amin", "sort", "topk", "clone", "_to_copy", "_local_scalar_dense"}
 #: The model of this runner and its arguments.
 _LOADED: list[tuple[Any, Arguments]] = []
 
@@ -35,36 +32,13 @@ def load(request: Mapping[str, Any]) -> dict[str, Any]:
         built, inputs, facts = build_model(request, sys.modules["craft_adapter"])
         with model_code("failed on its example inputs"):
             model, arguments = prepared(built, inputs, bool(facts.get("training")))
-            calls, result = _calls(model, arguments)
+            calls, result = module_calls(model, arguments)
     except UsageError as error:
         return {"failed": str(error)}
     if not tensors_in(result):
         return {"failed": f"gave {type(result).__name__}, with no tensor that an exporter can see in it"}
     _LOADED[:] = [(model, arguments)]
     return {"calls": calls, "training": bool(facts.get("training"))}
-
-
-def _calls(model: Any, arguments: Arguments) -> tuple[list[tuple[str, int, str, int]], Any]:
-    paths = {module: path for path, module in model.named_modules()}
-    calls: list[tuple[str, int, str, int]] = []
-    counts: Counter[str] = Counter()
-    callers = [-1]
-
-    def enter(module: Any, args: Any) -> None:
-        calls.append((paths[module], counts[paths[module]], type(module).__name__, callers[-1]))
-        counts[paths[module]] += 1
-        callers.append(len(calls) - 1)
-
-    def leave(module: Any, args: Any, result: Any) -> None:
-        callers.pop()
-
-    with contextlib.ExitStack() as hooks:
-        for module in paths:
-            if isinstance(module, torch.jit.ScriptModule):
-                raise UsageError("holds TorchScript, which no exporter takes. Return the model that it was made from")
-            hooks.enter_context(module.register_forward_pre_hook(enter))
-            hooks.enter_context(module.register_forward_hook(leave))
-        return calls, called(model, arguments)
 
 
 def run_exported(path: str, number: int, mode: str) -> list[Tensor]:
@@ -121,31 +95,3 @@ def _read(result: Any) -> list[Tensor]:
         data, dtype = sys.modules["craft_adapter"].to_numpy(each)
         tensors.append(Tensor(dtype, np.array(data, storage(dtype))))
     return tensors
-
-
-class Noise(TorchDispatchMode):  # type: ignore[misc]
-    """Moves the operands of every kernel by what rounding may do: all down, all up, or with a later seed at random."""
-
-    def __init__(self, seed: int, roundings: Sequence[int]) -> None:
-        super().__init__()
-        self.seed, self.roundings = seed, roundings
-        self.generator = torch.Generator().manual_seed(seed)
-
-    def __torch_dispatch__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if not (function.is_view or function._schema.is_mutable or function.overloadpacket.__name__ in _EXACT):
-            args = tree_map_only(torch.Tensor, self._moved, args)
-        return function(*args, **(kwargs or {}))
-
-    def _moved(self, x: Any) -> Any:
-        """Masks, counts and positions are whole numbers, which no run rounds."""
-        if x.is_complex():
-            return torch.complex(self._moved(x.real), self._moved(x.imag))
-        if not x.is_floating_point():
-            return x
-        limits = torch.finfo(x.dtype)
-        step = self.roundings[limits.bits < 32] * limits.eps
-        direction = 2 * self.seed - 1
-        if self.seed > 1:
-            direction = 2 * torch.rand(x.shape, generator=self.generator) - 1
-        is_exact = ((x == x.round()) & (x.abs() < 1 / step)) | (x.abs() > limits.max / 2)
-        return torch.empty_like(x).copy_(torch.where(is_exact, x, x + step * direction * x.abs()))

@@ -147,7 +147,7 @@ def run(role: str, stimulus: dict[str, Any], wanted: Sequence[str] | None, seed:
     stimulus = _received(stimulus)
     with contextlib.ExitStack() as stack:
         if noise:
-            stack.enter_context(importlib.import_module(f"{__package__}.exporting").Noise(*noise))
+            stack.enter_context(importlib.import_module("pytest_craft.runner.adapters.pt_noise").Noise(*noise))
         stack.enter_context(model_code("raised"))
         done = _LOADED[role].run(stimulus)
     return _answer(done, wanted)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from types import ModuleType
@@ -13,6 +12,7 @@ import tensorflow as tf
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.adapters.common import flatten
+from pytest_craft.runner.adapters.tf_ports import keras_arguments
 from pytest_craft.tracing.capture import arithmetic, networks, recurrent, shapes
 from pytest_craft.tracing.capture.builder import TraceBuilder
 from pytest_craft.tracing.capture.lowering import Call, Rules
@@ -289,13 +289,7 @@ class Keras(Patched):
 
     def prepare(self, model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], training: bool) -> Callable[[], Any]:
         if isinstance(model, self.layer_type):
-            try:
-                inspect.signature(model.call).bind(*args, **kwargs)
-                whole = type(model).call.__module__.startswith("keras.src.models") and len(args) > 1
-            except TypeError:
-                whole = True
-            if whole:  # A model of several inputs takes them as one list or dict.
-                args, kwargs = [dict(kwargs) or list(args)], {}
+            args, kwargs = keras_arguments(model, args, kwargs)
             if training:
                 kwargs = {**kwargs, "training": True}
         if model is not self._called:

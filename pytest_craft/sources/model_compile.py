@@ -1,0 +1,150 @@
+"""A user's function under a compiler of its own framework. It is compiled as it is; its trace only finds the place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+from pytest_craft.engine.compiled.examiner import CompiledExaminer, Diagnosis
+from pytest_craft.engine.compiled.runs import Runs, as_written_path
+from pytest_craft.engine.finding import Finding, ItemResult
+from pytest_craft.engine.modules.model import ModuleResult
+from pytest_craft.engine.programs.checked import relative_gap
+from pytest_craft.engine.search import Batch, Search, Source
+from pytest_craft.errors import CraftError
+from pytest_craft.oracle.budget import coarsest
+from pytest_craft.program import dtypes
+from pytest_craft.runner.target import Pair, Target
+from pytest_craft.sources.model_trace import ModelSource
+from pytest_craft.tracing.trace import Trace
+from pytest_craft.tracing.tracer import MIN_MEMORY, MIN_SECONDS, build_request, is_file
+
+#: Two right answers of one call that lie further apart than this share are not one answer, rounded.
+_OTHER_ANSWER = 0.05
+
+
+def is_compiled_whole(model: str, pair: Pair) -> bool:
+    """A saved trace, a model of another framework, and any model on a backend are compiled as a program."""
+    if not pair.compiles or pair.source.framework != pair.target.framework or is_file(model):
+        return False
+    return as_written_path(pair.source).is_file() and not any(side.hooks.given for side in pair.sides)
+
+
+class CompileSource(Source[ModuleResult]):
+    examiner: CompiledExaminer
+
+    def __init__(self, search: Search, spec: str, traced: Callable[[], Trace]) -> None:
+        self.search, self.trace = search, None
+        self._lines: list[str] = []
+        try:
+            self.trace = traced()
+        except CraftError as error:
+            self._lines.append(f"there is no trace to hold against the reference: {error}")
+        #: The checks of the trace so far.
+        self._checks: list[ItemResult] = []
+        sides = []
+        for side in dict.fromkeys(search.pair.sides):
+            if side.compiles:
+                sides.append(Runs(search.engine, side, spec, build_request(side, spec)))
+        self.examiner = CompiledExaminer(search, sides, _precision(self.trace), self._diagnose)
+        search.deadline = math.inf  # A budget cannot cut one model short.
+
+    def batches(self) -> Iterator[Batch]:
+        for runs in self.examiner.sides:
+            for runner in (runs.compiler_runner, runs.eager_runner):
+                self.search.resources.enter_context(runner.patient(MIN_SECONDS, MIN_MEMORY))
+                self.search.resources.callback(runner.replace)  # The model's code changes it for good.
+        yield Batch(())
+        if not self.examiner.suspects:
+            self._check_trace(
+                self.search.pair.eager
+            )  # What both sides get wrong alike shows only against the reference.
+
+    def _check_trace(self, pair: Pair) -> ModelSource | None:
+        if self.trace is None:
+            return None
+        item = self.search.result
+        search = Search(self.search.context, pair, ItemResult(item.id, item.operator, item.source, item.target))
+        for side in (*pair.sides, *pair.eager.sides):
+            search.engine.pool[side].replace()
+        source = ModelSource(search, self.trace)
+        try:
+            search.run(source)
+        except CraftError as error:
+            self._lines.append(f"its trace could not be checked: {error}")
+            return None
+        self._checks.append(search.result)
+        item.findings += search.result.findings
+        item.graph, item.details["model"] = search.result.graph, search.result.details["model"]
+        self._lines += [f"its trace on {pair.source.name}:{pair.target_name}:", *search.result.lines[2:]]
+        return source
+
+    def _diagnose(self, side: Target) -> Diagnosis:
+        diagnosis = Diagnosis()
+        if self.trace and any(each.reason == "it is random" for each in self.trace.bridged):
+            diagnosis.excuse = "it draws random numbers, and a compiler has its own generator"
+            return diagnosis
+        source = self._check_trace(Pair(side.eager, side))
+        if source is None:
+            return diagnosis
+        for finding in self._checks[-1].findings:
+            if finding.side == side.name and not diagnosis.is_placed:
+                diagnosis.is_placed = True
+                diagnosis.remarks.append(f"its trace is compiled wrongly too, {_place(finding)}")
+        eager = [each for each in self._checks[-1].findings if each.side == side.eager.name]
+        differing = [each for each in eager if not _is_shared(each, self._checks[-1], side)]
+        if differing and not diagnosis.is_placed:
+            diagnosis.is_eager_wrong = True
+            diagnosis.remarks.append(f"eager mode is itself wrong {_place(differing[0])}")
+        elif not diagnosis.is_placed:
+            diagnosis.excuse = _free_choice(source, side)
+            diagnosis.remarks.append(
+                "its trace is compiled rightly, so the fault depends on how the function is written"
+            )
+        return diagnosis
+
+    def report(self) -> None:
+        result = self.search.result
+        result.findings.sort(key=lambda each: not each.module)
+        result.lines = ["", f"{result.id}:", *(f"  {line}" for line in (*self.examiner.lines, *self._lines))]
+        if self.examiner.unjudged and result.outcome in ("passed", "xfailed"):
+            result.outcome, result.message = "skipped", f"the function was not judged: {self.examiner.unjudged}"
+
+
+def _precision(trace: Trace | None) -> str:
+    found = {"float64"}
+    for record in trace.records if trace else ():
+        found.update(each.dtype for each in record.outputs if dtypes.is_inexact(each.dtype))
+    return coarsest(found)
+
+
+def _is_shared(finding: Finding, check: ItemResult, side: Target) -> bool:
+    return any((each.side, each.operator) == (side.name, finding.operator) for each in check.findings)
+
+
+def _place(finding: Finding) -> str:
+    operators = ", ".join(node["operator"] for node in finding.case["nodes"])
+    scopes = [node["scope"] for node in finding.graph["nodes"] if node["id"] in finding.graph["faults"]]
+    place = f"at {operators}"
+    if any(scopes):
+        place += f" in {scopes[0]}"
+    if finding.known:
+        return f"{place}, by a known defect: {finding.reason}"
+    return f"{place}: see {finding.id}"
+
+
+def _free_choice(source: ModelSource, side: Target) -> str:
+    """The first call at which the compiler may give another result than eager mode, and does."""
+    checked, operators = source.checked, source.search.context.operators
+    conventions = {}
+    for suspect in checked.listed:
+        if suspect.fault.verdict == "convention":
+            conventions[suspect.node.output] = suspect.fault.detail
+    for node in checked.case.program.nodes:
+        if not any(relative_gap(*pair) > _OTHER_ANSWER for pair in checked.both(node)):
+            continue
+        if node.output in conventions:
+            return f"{node.operator} has a convention: {conventions[node.output]}"
+        if operators[node.operator].observe:
+            return f"{node.operator} has several right answers, and {side.name} gives another"
+    return ""
