@@ -23,7 +23,7 @@ from pytest_craft.engine.search import Search
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
-from pytest_craft.sources.model import ModelSource
+from pytest_craft.sources.model_trace import ModelSource
 from pytest_craft.tracing.tracer import trace_model
 
 FAKES = Path(__file__).parents[1] / "tests" / "fakes"

@@ -14,7 +14,7 @@ from pytest_craft.engine.search import Batch, Search
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.target import parse_pairs, parse_target
-from pytest_craft.sources.model import ModelSource
+from pytest_craft.sources.model_trace import ModelSource
 from pytest_craft.tracing.tracer import trace_model
 
 pytestmark = pytest.mark.frameworks

@@ -11,7 +11,7 @@ from pytest_craft.engine.finding import ItemResult
 from pytest_craft.engine.search import Search
 from pytest_craft.runner.job import Job, Step
 from pytest_craft.runner.target import parse_pairs, parse_target
-from pytest_craft.sources.model import ModelSource
+from pytest_craft.sources.model_trace import ModelSource
 from pytest_craft.tracing.advice import Adviser
 
 pytestmark = pytest.mark.frameworks
