@@ -56,9 +56,8 @@ class CompileSource(Source[ModuleResult]):
                 self.search.resources.callback(runner.replace)  # The model's code changes it for good.
         yield Batch(())
         if not self.examiner.suspects:
-            self._check_trace(
-                self.search.pair.eager
-            )  # What both sides get wrong alike shows only against the reference.
+            # What both sides get wrong alike shows only against the reference.
+            self._check_trace(self.search.pair.eager)
 
     def _check_trace(self, pair: Pair) -> ModelSource | None:
         if self.trace is None:
@@ -98,9 +97,7 @@ class CompileSource(Source[ModuleResult]):
             diagnosis.remarks.append(f"eager mode is itself wrong {_place(differing[0])}")
         elif not diagnosis.is_placed:
             diagnosis.excuse = _free_choice(source, side)
-            diagnosis.remarks.append(
-                "its trace is compiled rightly, so the fault depends on how the function is written"
-            )
+            diagnosis.remarks.append(_not_in_trace(source.trace))
         return diagnosis
 
     def report(self) -> None:
@@ -116,6 +113,13 @@ def _precision(trace: Trace | None) -> str:
     for record in trace.records if trace else ():
         found.update(each.dtype for each in record.outputs if dtypes.is_inexact(each.dtype))
     return coarsest(found)
+
+
+def _not_in_trace(trace: Trace) -> str:
+    bridged = dict.fromkeys(each.api for each in trace.bridged if each.varies)
+    if bridged:
+        return f"its trace is compiled rightly, but lacks {', '.join(bridged)}"
+    return "its trace is compiled rightly, so look at what a trace leaves out: views, writes, constants and Python"
 
 
 def _is_shared(finding: Finding, check: ItemResult, side: Target) -> bool:

@@ -22,7 +22,9 @@ class ModelSummary:
         self.trace, self.checked, self.skipped = trace, checked, skipped
         self.order = {node.output: number for number, node in enumerate(trace.nodes, 1)}
         self.culprits = [node for node in trace.nodes if node.output in culprits]
-        self.compared = sum(bool(checked.both(node)) for node in checked.case.program.nodes)
+        self.compared = 0
+        for node in checked.case.program.nodes:
+            self.compared += bool(checked.runs) and all(run.outputs.get(node.output) for run in checked.runs.values())
 
     def rank(self, finding: Finding) -> tuple[bool, int]:
         """New findings first, in the order of the model."""

@@ -14,13 +14,12 @@ from pytest_craft.engine.compiled.runs import Runs, Survey, as_written_path
 from pytest_craft.engine.compiled.scenario import Scenario
 from pytest_craft.engine.compiled.spread import Spread
 from pytest_craft.engine.finding import Finding, add_values, bare_finding, finding_id
-from pytest_craft.engine.modules.finding import build_lines
+from pytest_craft.engine.modules.finding import BUILDING_IMPORTS, building_lines
 from pytest_craft.engine.modules.model import ModuleCall
 from pytest_craft.engine.search import Search
 from pytest_craft.oracle.inputs import case_classes
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.runner.adapters import as_written
-from pytest_craft.runner.target import Target
 
 _ARGUMENT = re.compile(r"(?:kw)?args\[[^]]*\]")
 
@@ -82,12 +81,14 @@ def compiled_finding(search: Search, runs: Runs, found: Miscompiled, remarks: Se
     title = f"{fault.verdict} in {place}, {finding.package} {finding.version} as {side.name}"
     own = [Path(as_written.__file__), as_written_path(side)]
     body = script.standalone(_lines(runs, found.scenario.up_to(difference.call), difference), side, (), own)
-    finding.script = script.headed(body, title, replace(fault, detail=" ".join([finding.detail, *finding.conditions])))
+    finding.script = script.headed(
+        body, title, replace(fault, detail="; ".join(filter(None, [finding.detail, *finding.conditions])))
+    )
     return finding
 
 
 def _function(name: str, runs: Runs, scenario: Scenario, mode: str, returned: str) -> str:
-    lines = [*build_lines(runs.request)[4:], *scenario.preparation]
+    lines = [*building_lines(runs.request), *scenario.preparation]
     for call in scenario.lines(mode):
         lines += call
     body = textwrap.indent("\n".join([*lines, f"return {returned}"]), "    ")
@@ -97,20 +98,18 @@ def _function(name: str, runs: Runs, scenario: Scenario, mode: str, returned: st
 def _lines(runs: Runs, scenario: Scenario, difference: Difference) -> list[str]:
     """The compiled side runs first, since running eagerly switches compilers off."""
     fault, side = difference.fault, runs.side
-    eager, compiled = _read(difference, side)
-    lines = [*build_lines(runs.request)[:4], _function("when_compiled", runs, scenario, side.mode_name, compiled)]
-    if fault.verdict in ("error", "crash") or (not difference.paths[0] and fault.symptom != "count"):
+    eager, compiled = _read(difference)
+    lines = [*BUILDING_IMPORTS, "", _function("when_compiled", runs, scenario, side.mode_name, compiled)]
+    if fault.verdict in ("error", "crash") or not (difference.paths[0] or fault.symptom == "count"):
         return [*lines, "when_compiled()"]
-    lines += [
-        _function("when_eager", runs, scenario, "", eager),
-        "compiled_value, eager_value = when_compiled(), when_eager()",
-    ]
+    lines.append(_function("when_eager", runs, scenario, "", eager))
+    lines.append("compiled_value, eager_value = when_compiled(), when_eager()")
     if not fault.positions.size:
         return [*lines, 'sys.exit(0 if compiled_value == eager_value else f"{compiled_value}, not {eager_value}")']
     return [*lines, "results = [compiled_value]", *script.element_check(fault, "np.ravel(eager_value)[at]")]
 
 
-def _read(difference: Difference, side: Target) -> list[str]:
+def _read(difference: Difference) -> list[str]:
     """What the eager and the compiled function of a script return."""
     fault, paths = difference.fault, difference.paths
     if fault.check == "alias":

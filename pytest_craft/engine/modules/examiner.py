@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from pytest_craft.engine.harness import Harness
 from pytest_craft.engine.investigate import Investigation
@@ -49,19 +50,16 @@ class ModuleExaminer(Examiner[ModuleResult]):
 
     def _explain(self, model: ExportedModel, whole: ModuleResult) -> None:
         name, fault = model.side.name, whole.fault
+        search_inside = partial(innermost, model.calls, whole.call, model.check)
         if fault is None:
             self.lines.append(f"{name} exported it as it is, and its outputs on the example inputs are right")
         elif fault.verdict == "unsupported":
-            refused = (
-                innermost(model.calls, whole.call, model.check, lambda inner: _is_refused_alike(inner, fault)) or whole
-            )
+            refused = search_inside(lambda inner: _is_refused_alike(inner, fault)) or whole
             self.lines.append(f"first module that {name} does not take: {refused.call.place}")
         elif not whole.is_wrong:
             self.lines.append(f"{name} exported it, but its eager outputs are random, or decided by rounding")
         else:
-            self._report(
-                model, [innermost(model.calls, whole.call, model.check, lambda inner: inner.is_wrong) or whole, whole]
-            )
+            self._report(model, [search_inside(lambda inner: inner.is_wrong) or whole, whole])
 
     def _report(self, model: ExportedModel, candidates: Sequence[ModuleResult]) -> None:
         for result in candidates:

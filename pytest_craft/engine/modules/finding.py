@@ -14,6 +14,8 @@ from pytest_craft.engine.search import Search
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.oracle.verdict import Fault
 
+BUILDING_IMPORTS = ("import importlib", "import random", "import runpy", "")
+
 
 def module_finding(search: Search, model: ExportedModel, evidence: Evidence[ModuleResult]) -> Finding:
     result, fault, side = evidence.result, evidence.fault, model.side
@@ -46,8 +48,12 @@ def _at_stage(model: ExportedModel, call: ModuleCall, stage: str) -> list[Fault]
 
 def build_lines(request: Mapping[str, Any]) -> list[str]:
     """Lines that leave in `built` what the user's function returns. A script with them needs the user's code."""
+    return [*BUILDING_IMPORTS, *building_lines(request)]
+
+
+def building_lines(request: Mapping[str, Any]) -> list[str]:
     location, function = request["module"], request["function"]
-    lines = ["import importlib", "import random", "import runpy", "", "random.seed(0)", "np.random.seed(0)", "seed(0)"]
+    lines = ["random.seed(0)", "np.random.seed(0)", "seed(0)"]
     if location.endswith(".py"):
         lines.append(f"sys.path[:0] = [os.path.dirname(os.path.abspath({location!r})), os.getcwd()]")
         lines.append(f"built = runpy.run_path({location!r})[{function!r}]()")

@@ -50,10 +50,11 @@ class Checker:
         """With `every_gradient`, each node's gradient is compared even if the whole program's agree."""
         batch = list(map(self._start, cases))
         runnable = [checked for checked in batch if not checked.listed]
-        for side in self.pair.sides:
+        sides = dict.fromkeys(self.pair.sides)
+        for side in sides:
             exposed = self._exposes(side)
             self.pool[side].submit([self._job(each.case, side, exposed) for each in runnable])
-        for side in self.pair.sides:
+        for side in sides:
             for checked, outcome in zip(runnable, self.pool[side].collect(), strict=True):
                 checked.runs[side] = Run.of(checked.case, side, outcome, self._exposes(side))
         with quiet:

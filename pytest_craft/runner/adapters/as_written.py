@@ -1,7 +1,7 @@
 """A user's function as it is written, in any framework. Scripts copy these functions.
 
-Each framework has a module `*_as_written` with `ready`, `weights_of`, `is_trained`, `assign`, `eagerly`, `as_users_compile`,
-`inferred`, `proof_of_compiling` and `KEEPS_PYTHON`. PyTorch's shows what else one may have.
+Each framework has a module `*_as_written` with `ready`, `weights_of`, `is_trained`, `assign`, `eagerly`,
+`as_users_compile`, `inferred`, `proof_of_compiling` and `KEEPS_PYTHON`. PyTorch's shows what else one may have.
 """
 
 from __future__ import annotations
@@ -22,16 +22,16 @@ Ready = tuple[Any, list[Any], dict[str, Any]]
 
 
 def as_arguments(adapter: Any, inputs: Any) -> tuple[list[Any], dict[str, Any]]:
-    def converted(value: Any) -> Any:
+    def as_tensor(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             return adapter.tensor(value.copy(), value.dtype.name)
         return value
 
     if hasattr(inputs, "keys"):
-        return [], {key: converted(inputs[key]) for key in inputs}
+        return [], {key: as_tensor(inputs[key]) for key in inputs}
     if isinstance(inputs, tuple | list):
-        return list(map(converted, inputs)), {}
-    return [converted(inputs)], {}
+        return list(map(as_tensor, inputs)), {}
+    return [as_tensor(inputs)], {}
 
 
 def holders_of(model: Any) -> dict[str, Any]:
