@@ -75,7 +75,8 @@ class CompileSource(Source[ModuleResult]):
         self._checks.append(search.result)
         item.findings += search.result.findings
         item.graph, item.details["model"] = search.result.graph, search.result.details["model"]
-        self._lines += [f"its trace on {pair.source.name}:{pair.target_name}:", *search.result.lines[2:]]
+        self._lines.append(f"its trace on {pair.source.name}:{pair.target_name}:")
+        self._lines += [f"  {line}" for line in source.lines]
         return source
 
     def _diagnose(self, side: Target) -> Diagnosis:

@@ -56,7 +56,6 @@ class ModelSummary:
             yield f"  and {len(self.culprits) - 1} later ones"
         yield from self._listed()
         yield from self._not_run()
-        yield from self._drift()
 
     def _place(self, node: Node) -> str:
         name = node.operator
@@ -96,7 +95,7 @@ class ModelSummary:
         for nodes in by_operator.values():
             yield f"not run on the target, which took the source's outputs: {len(nodes)} x {self._place(nodes[0])}"
 
-    def _drift(self) -> Iterator[str]:
+    def drift(self) -> Iterator[str]:
         nodes, gaps, errors = [], [], []
         for node, units in zip(self.checked.case.program.nodes, self.checked.units, strict=True):
             pairs = self.checked.both(node)

@@ -44,6 +44,8 @@ class ModelSource(Source[Checked]):
         self.culprits: set[str] = set()
         #: The nodes that the target does not run.
         self.skipped: list[Node] = []
+        #: What was traced, compared and found.
+        self.lines: list[str] = []
         search.deadline = math.inf  # A budget cannot cut one model short.
 
     def batches(self) -> Iterator[Batch]:
@@ -107,7 +109,8 @@ class ModelSource(Source[Checked]):
         result.findings.sort(key=summary.rank)
         result.graph = graph_of(checked, [node.output for node in summary.culprits])
         result.details["model"] = summary.details(advice)
-        lines = [*notes(trace), *summary.lines()]
+        self.lines = [*notes(trace), *summary.lines()]
+        lines = [*self.lines, *summary.drift()]
         if advice:
             lines += [f"calls to write differently on {self.pair.target.name}:", *advice_lines(advice)]
         result.lines = ["", f"{result.id}:", *(f"  {line}" for line in lines)]

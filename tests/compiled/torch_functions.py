@@ -123,7 +123,8 @@ def random_function():
 
 
 def never_compiled():
-    return torch.compiler.disable(lambda x: x + 1), (torch.randn(3),)
+    plain = torch.compiler.disable(lambda x: x + 1)
+    return (lambda x: plain(x)), (torch.randn(3),)
 
 
 def unfit_inputs():

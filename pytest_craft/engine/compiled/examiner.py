@@ -24,7 +24,7 @@ from pytest_craft.oracle.judge import WRONG_VALUE
 from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
 
-_MAX_DETAIL = 300
+_MAX_DETAIL, _MAX_LISTED = 300, 5
 
 
 @dataclass
@@ -77,11 +77,16 @@ class CompiledExaminer(Examiner[ModuleResult]):
         run = runs.compiled(scenario)
         found = self.judge(runs, survey, spread).verdicts(run)
         self._count(found, spread, is_backward)
-        what = "gradients" if is_backward else f"results, dtypes and inputs afterwards (calls: {found.compared})"
-        if found.compared and not found.wrong:
-            self.lines.append(f"{name} compiled it as it is ({run.proof}). No difference from eager mode in its {what}")
-        for each in found.unjudged[:3]:
-            self.lines.append(f"not judged: {label_of(each.paths[0], survey)}: {each.fault.detail}")
+        if found.compared and is_backward:
+            self.lines.append(f"gradients compared with eager mode: {len(spread.eager.calls[0].gradients)}")
+        elif found.compared:
+            self.lines.append(f"{name} compiled it as it is ({run.proof})")
+            self.lines.append(
+                f"calls compared with eager mode, in results, dtypes and what they leave: {found.compared}"
+            )
+        reasons = {label_of(each.paths[0], survey): each.fault.detail for each in found.unjudged}
+        for label in list(reasons)[:_MAX_LISTED]:
+            self.lines.append(f"not judged: {label}: {reasons[label]}")
         if found.wrong:
             self.suspects.append((runs, Miscompiled(scenario.up_to(found.wrong.call), found.wrong, spread, survey)))
         elif found.first:

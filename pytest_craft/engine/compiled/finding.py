@@ -81,9 +81,8 @@ def compiled_finding(search: Search, runs: Runs, found: Miscompiled, remarks: Se
     title = f"{fault.verdict} in {place}, {finding.package} {finding.version} as {side.name}"
     own = [Path(as_written.__file__), as_written_path(side)]
     body = script.standalone(_lines(runs, found.scenario.up_to(difference.call), difference), side, (), own)
-    finding.script = script.headed(
-        body, title, replace(fault, detail="; ".join(filter(None, [finding.detail, *finding.conditions])))
-    )
+    detail = "; ".join(filter(None, [finding.detail, *finding.conditions]))
+    finding.script = script.headed(body, title, replace(fault, detail=detail))
     return finding
 
 

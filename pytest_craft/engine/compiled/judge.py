@@ -59,7 +59,7 @@ class RunJudge:
                     found.first = difference
                     return found
                 found.unjudged.append(difference)
-        if len(run.calls) < len(self.spread.eager.calls):
+        if run.error and len(run.calls) < len(self.spread.eager.calls):
             found.first = Difference(self._stop(run), len(run.calls))
         return found
 

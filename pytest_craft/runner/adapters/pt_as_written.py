@@ -55,7 +55,9 @@ def eagerly(model: Any) -> Any:
 
 
 def as_users_compile(model: Any, mode: str) -> Any:
-    return torch.compile(model, backend=BACKENDS.get(mode.partition(":")[2], "inductor"))
+    function = torch.compile(model, backend=BACKENDS.get(mode.partition(":")[2], "inductor"))
+    torch._dynamo.utils.counters.clear()
+    return function
 
 
 def inferred(function: Function, args: list[Any], kwargs: dict[str, Any]) -> Any:

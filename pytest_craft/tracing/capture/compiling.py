@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from pytest_craft.errors import UsageError
-from pytest_craft.program.tensor import Tensor, storage, thinned
+from pytest_craft.program.tensor import Tensor, storage, thinned, thinning
 from pytest_craft.runner.adapters import as_written
 from pytest_craft.runner.adapters.as_written import leaves_of
 from pytest_craft.runner.executor import MAX_MESSAGE
@@ -76,11 +76,14 @@ class _Session:
             if not self.own.is_trained(weight) or np.prod(tuple(weight.shape)) <= _SMALL:
                 state[f"weights_of(model)[{name!r}]"] = weight
         gradients = self.read(leaves_of(self.scope.get("gradients", {}), "gradients"))
+        for path, each in gradients.items():
+            if thinning(each.data.size) > 1:
+                gradients[path] = Tensor(each.dtype, thinned(each.data))
         return {
             "results": self.read(results),
             "numbers": [path for path, each in results.items() if isinstance(each, _NUMBERS)],
             "left": self.read(self.inputs() | state),
-            "gradients": {path: Tensor(each.dtype, thinned(each.data)) for path, each in gradients.items()},
+            "gradients": gradients,
             "shared": self._shared(results, self.inputs() | state),
         }
 
