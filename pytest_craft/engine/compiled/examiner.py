@@ -81,9 +81,7 @@ class CompiledExaminer(Examiner[ModuleResult]):
             self.lines.append(f"gradients compared with eager mode: {len(spread.eager.calls[0].gradients)}")
         elif found.compared:
             self.lines.append(f"{name} compiled it as it is ({run.proof})")
-            self.lines.append(
-                f"calls compared with eager mode, in results, dtypes and what they leave: {found.compared}"
-            )
+            self.lines.append(f"calls compared with eager mode: {found.compared}")
         reasons = {label_of(each.paths[0], survey): each.fault.detail for each in found.unjudged}
         for label in list(reasons)[:_MAX_LISTED]:
             self.lines.append(f"not judged: {label}: {reasons[label]}")

@@ -18,6 +18,7 @@ from pytest_craft.engine.programs.finding import program_finding
 from pytest_craft.engine.programs.investigate import ProgramInvestigation
 from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.oracle.verdict import DEATHS
+from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
 from pytest_craft.strategies.validity import shape_violation
 
@@ -106,6 +107,8 @@ class ProgramCauses:
             return None
         op, fault = investigation.op, evidence.fault
         broken = shape_violation(op, evidence.case.args)
+        if broken and fault.positions.size and _is_right_eagerly(investigation, evidence.case):
+            broken = ""
         if broken and fault.verdict == "error":
             return Unexplained("unsupported", f"outside the mapping's constraints ({broken}): {fault.detail}")
         if broken and fault.verdict not in DEATHS:
@@ -149,3 +152,12 @@ class ProgramCauses:
         if evidence.suspect.call is None or reads_one_tensor_twice:
             return None
         return Unexplained("imprecise", "a wider reference shows it to be rounding")
+
+
+def _is_right_eagerly(investigation: CallInvestigation, call: Case) -> bool:
+    """Whether the same binding gives the reference's result without the compiler, which clears the binding."""
+    side, trial = investigation.side, investigation.trial
+    if not side.compiles or side.eager not in trial.pair.sides:
+        return False
+    results = trial.run([call], only=side.eager)
+    return any(each.outcomes[side.eager].outputs and not each.faults for each in results if each.outcomes)
