@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 from pytest_craft.engine.compiled.examiner import CompiledExaminer, Diagnosis
 from pytest_craft.engine.compiled.runs import Runs, as_written_path
@@ -16,11 +17,13 @@ from pytest_craft.oracle.budget import coarsest
 from pytest_craft.program import dtypes
 from pytest_craft.runner.target import Pair, Target
 from pytest_craft.sources.model_trace import ModelSource
-from pytest_craft.tracing.trace import Trace
-from pytest_craft.tracing.tracer import MIN_MEMORY, MIN_SECONDS, build_request, is_file
+from pytest_craft.tracing.trace import Bridge, Trace
+from pytest_craft.tracing.tracer import MIN_MEMORY, MIN_SECONDS, EmptyTraceError, build_request, is_file
 
 #: Two right answers of one call that lie further apart than this share are not one answer, rounded.
 _OTHER_ANSWER = 0.05
+#: Their vectors are right with either sign.
+_DECOMPOSITION = re.compile(r"\b(svd|eigh?|qr)$", re.IGNORECASE)
 
 
 def is_compiled_whole(model: str, pair: Pair) -> bool:
@@ -36,9 +39,13 @@ class CompileSource(Source[ModuleResult]):
     def __init__(self, search: Search, spec: str, traced: Callable[[], Trace]) -> None:
         self.search, self.trace = search, None
         self._lines: list[str] = []
+        self._bridged: Sequence[Bridge] = ()
         try:
             self.trace = traced()
+            self._bridged = self.trace.bridged
         except CraftError as error:
+            if isinstance(error, EmptyTraceError):
+                self._bridged = error.bridged
             self._lines.append(f"there is no trace to hold against the reference: {error}")
         #: The checks of the trace so far.
         self._checks: list[ItemResult] = []
@@ -55,7 +62,11 @@ class CompileSource(Source[ModuleResult]):
                 self.search.resources.enter_context(runner.patient(MIN_SECONDS, MIN_MEMORY))
                 self.search.resources.callback(runner.replace)  # The model's code changes it for good.
         yield Batch(())
-        if not self.examiner.suspects:
+        if self.examiner.suspects:
+            return
+        if self.examiner.unjudged:
+            self._check_trace(self.search.pair)
+        else:
             # What both sides get wrong alike shows only against the reference.
             self._check_trace(self.search.pair.eager)
 
@@ -80,10 +91,7 @@ class CompileSource(Source[ModuleResult]):
         return source
 
     def _diagnose(self, side: Target) -> Diagnosis:
-        diagnosis = Diagnosis()
-        if self.trace and any(each.reason == "it is random" for each in self.trace.bridged):
-            diagnosis.excuse = "it draws random numbers, and a compiler has its own generator"
-            return diagnosis
+        diagnosis = Diagnosis(excuse=_free_bridge(self._bridged))
         source = self._check_trace(Pair(side.eager, side))
         if source is None:
             return diagnosis
@@ -93,11 +101,13 @@ class CompileSource(Source[ModuleResult]):
                 diagnosis.remarks.append(f"its trace is compiled wrongly too, {_place(finding)}")
         eager = [each for each in self._checks[-1].findings if each.side == side.eager.name]
         differing = [each for each in eager if not _is_shared(each, self._checks[-1], side)]
-        if differing and not diagnosis.is_placed:
+        if diagnosis.is_placed:
+            diagnosis.excuse = ""
+        elif differing:
             diagnosis.is_eager_wrong = True
             diagnosis.remarks.append(f"eager mode is itself wrong {_place(differing[0])}")
-        elif not diagnosis.is_placed:
-            diagnosis.excuse = _free_choice(source, side)
+        else:
+            diagnosis.excuse = diagnosis.excuse or _free_choice(source, side)
             diagnosis.remarks.append(_not_in_trace(source.trace))
         return diagnosis
 
@@ -136,6 +146,16 @@ def _place(finding: Finding) -> str:
     if finding.known:
         return f"{place}, by a known defect: {finding.reason}"
     return f"{place}: see {finding.id}"
+
+
+def _free_bridge(bridged: Sequence[Bridge]) -> str:
+    """Why a call outside the catalogue may give another result under a compiler."""
+    for each in bridged:
+        if each.reason == "it is random":
+            return f"{each.api} is random, and a compiler has its own generator"
+        if _DECOMPOSITION.search(each.api):
+            return f"{each.api} has several right answers"
+    return ""
 
 
 def _free_choice(source: ModelSource, side: Target) -> str:

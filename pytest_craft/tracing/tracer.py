@@ -24,6 +24,7 @@ from pytest_craft.tracing.sizing import Sizing, sizing_from
 from pytest_craft.tracing.trace import (
     KEPT_ELEMENTS,
     SUFFIX,
+    Bridge,
     Read,
     Trace,
     bridge_from,
@@ -42,6 +43,12 @@ MIN_MEMORY = 3 * MAX_BYTES
 _ENTRY = "pytest_craft.tracing.capture.entry"
 _FOLLOW = "pytest_craft.tracing.capture.sizes:follow"
 _FETCH_BYTES = 64 << 20
+
+
+class EmptyTraceError(UsageError):
+    def __init__(self, cause: str, bridged: Sequence[Bridge]) -> None:
+        super().__init__(cause)
+        self.bridged = bridged
 
 
 def trace_model(
@@ -121,7 +128,8 @@ def _traced(
         trace = _assemble(answer, tensors, name or request["function"], target.framework)
         if not trace.nodes:
             calls = "; ".join(dict.fromkeys(f"{each.api} ({each.reason})" for each in trace.bridged[:5]))
-            raise UsageError(f"the model {spec} has no call that is in the catalogue: {calls or 'it makes none'}")
+            cause = f"the model {spec} has no call that is in the catalogue: {calls or 'it makes none'}"
+            raise EmptyTraceError(cause, trace.bridged)
         yield replace(trace, has_data=data, facts={"version": version, **answer["facts"]}), runner
 
 

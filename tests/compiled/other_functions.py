@@ -81,3 +81,12 @@ def ms_function():
         return mindspore.ops.softmax(x * 3).sum(1), x[1:]
 
     return f, (VALUES,)
+
+
+def ms_wrong_result():
+    import mindspore
+
+    def f(x):
+        return mindspore.ops.exp(x) * (1 if mindspore.ops.isconstant(x) else 1.001)
+
+    return f, (VALUES,)

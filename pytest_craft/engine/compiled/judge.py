@@ -16,6 +16,8 @@ from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Target
 
 RANDOM = "it is random, or rounding decides its shape"
+#: What TensorFlow and Paddle put between an exception's class and the same class with its message.
+_TRACEBACK = re.compile(r"\A\w+: (in user code|In transformed code):.*?\n\s*(?=\w+Error: )", re.DOTALL)
 _NO_COMPILER = re.compile(r"InvalidCxxCompiler|TritonMissing")
 
 
@@ -65,7 +67,7 @@ class RunJudge:
 
     def _stop(self, run: Run) -> Fault:
         """A compiler that takes only a part of Python may refuse a function by any exception."""
-        detail = " ".join(run.error.split())
+        detail = " ".join(_TRACEBACK.sub("", run.error).split())
         symptom = detail.partition(":")[0]
         if _NO_COMPILER.search(detail):
             raise RunnerError(f"{self.side.name} cannot compile here: {detail}")
