@@ -26,6 +26,11 @@ def graph_executor() -> Any:
     return mindspore._c_expression.JitExecutor_.get_instance()
 
 
+def calls_python(name: str) -> bool:
+    nodes = graph_executor().get_func_graph_proto(name, "anf_ir", False)
+    return any(each in nodes for each in CALLS_OF_PYTHON)
+
+
 def release(names: set[str]) -> None:
     """MindSpore would keep a function's graphs for ever."""
     graph_executor().del_net_res(None, names)
@@ -78,8 +83,7 @@ class MindSporeGraph(Graph):
             finally:
                 for name in compiled_graphs() - before:
                     names.add(name)
-                    nodes = graph_executor().get_func_graph_proto(name, "anf_ir", False)
-                    if any(each in nodes for each in CALLS_OF_PYTHON):
+                    if calls_python(name):
                         interpreted.append(name)
                 if interpreted:
                     raise NotImplementedError("the graph hands a part of the call back to Python")
