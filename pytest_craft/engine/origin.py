@@ -164,6 +164,8 @@ def _both_raise(fault: Fault, eager: Fault) -> bool:
 
 def call_at_stage(trial: Trial, case: Case, fault: Fault, stage: str) -> list[Fault]:
     side = fault.side
+    if side.mode.stages:
+        trial.pool[side].replace()  # A graph's first call takes a path of its own.
     (outcome,) = trial.pool[side].run([make_job(case, trial.op, side)._replace(stage=stage)])
     memo: Memo = {(side, case.digest): (outcome, None)}
     (result,) = trial.run([case], only=side if trial.separable else None, memo=memo)

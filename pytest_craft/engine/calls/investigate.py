@@ -146,6 +146,8 @@ class CallInvestigation(Investigation[Result]):
             evidence = self.attempt(start)
             if evidence:
                 return evidence
+        if self.side.mode.stages:
+            return self.attempt_afresh(case)  # A graph's first call takes a path of its own.
         return None
 
     def confirm(self, case: Case) -> Evidence[Result] | None:

@@ -1,0 +1,167 @@
+# Faults of torch.compile in single calls.
+format: 1
+findings:
+  - operator: softshrink
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's code gives 0 for NaN.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [nan]}, threshold: 0.5}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: add
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition of a complex sum gives a 0-d operand an axis, so its dtype decides the result's.
+    severity: high
+    check: dtype
+    through: [mixed]
+    symptoms: [dtype]
+    dtypes: [complex128]
+    when: x.ndim == 0 or y.ndim == 0
+    example: {x: {dtype: complex128, values: 0.0+0.0j}, y: {dtype: complex64, values: [0.0+0.0j]}, alpha: 1, usage: {mixed: true}}
+    expected: dtype complex64
+    observed: dtype complex128
+  - operator: add
+    target: pt@compile
+    versions: ==2.13.*
+    reason: That complex128 result has only the digits of complex64.
+    severity: high
+    through: [mixed]
+    symptoms: [inexact]
+    dtypes: [complex64]
+    when: x.ndim == 0 or y.ndim == 0
+    within: 2.5e-7 * (abs(x) + abs(alpha * y))
+    example: {x: {dtype: complex128, values: 0.0+0.0j}, y: {dtype: complex64, values: [0.0-0.504j]}, alpha: -3, usage: {mixed: true}}
+    expected: '[0.0+1.512000024318695j]'
+    observed: '[0.0+1.5120000839233398j]'
+  - operator: floor_divide
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor takes the floor of the rounded quotient, which may be the next integer.
+    severity: high
+    dtypes: [float]
+    when: np.isfinite(x) & (y != 0)
+    within: 1 + 2 * finfo.eps * abs(expected)
+    satisfies: abs(got - x / y) <= finfo.eps * abs(x / y) + finfo.tiny
+    example: {x: {dtype: float32, values: [-12.0]}, y: {dtype: float32, values: [-2.4]}}
+    expected: '[4]'
+    observed: '[5]'
+  - operator: floor_divide
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor gives an infinity for an infinite x, where the eager call gives NaN.
+    severity: low
+    dtypes: [float]
+    when: np.isinf(x)
+    satisfies: got == x / y
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [1.0]}}
+    expected: '[nan]'
+    observed: '[inf]'
+  - operator: remainder
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's vector code is x - floor(x / y) * y, which rounds at the size of x.
+    severity: high
+    dtypes: [float]
+    when: np.isfinite(x) & np.isfinite(y) & (y != 0)
+    satisfies: np.minimum(abs(got - expected), abs(abs(got - expected) - abs(y))) <= 2 * finfo.eps * (abs(x) + abs(y))
+    example: {x: {dtype: float32, shape: [16], values: 100000000.0}, y: {dtype: float32, shape: [16], values: 3.0}}
+    expected: 1 at [0]
+    observed: '0'
+  - operator: remainder
+    target: pt@compile
+    versions: ==2.13.*
+    reason: In that formula the quotient or the product overflows, and an infinite y gives NaN.
+    severity: medium
+    dtypes: [float]
+    when: np.isinf(y) | (abs(x / y) > finfo.max / 2) | (abs(x) + abs(y) > finfo.max)
+    satisfies: ~np.isfinite(got)
+    example: {x: {dtype: float32, values: [2.041694e+38]}, y: {dtype: float32, values: [0.5, 0.5, 0.5, 0.5]}}
+    expected: '[0, 0, 0, 0]'
+    observed: '[-inf, -inf, -inf, -inf]'
+  - operator: ldexp
+    target: pt@compile
+    versions: ==2.13.*
+    reason: For a permuted exponent, the backward pass gives a power other strides than its meta kernel promised, and an assertion fails.
+    severity: high
+    verdict: error
+    check: gradient
+    through: [view]
+    symptoms: [AssertionError]
+    message: aten.pow.Scalar
+    example: {x: {dtype: float16, values: [[-0.91162109375, -0.1112060546875, 0.218994140625, 1.2021484375], [1.31640625, -3.64453125, -0.0625, -0.375732421875], [-2.396484375, 1.0732421875, 0.7021484375, 0.62060546875]]}, exponent: {dtype: int32, values: [[8, 2, 8, -4], [-5, -2, -1, 6], [-4, 5, 7, 2]], view: permuted}}
+    expected: a result
+    observed: 'Who is at fault could not be told: before Inductor the result is wrong too, but in another way. AssertionError: expected'
+  - operator: ldexp
+    target: pt@compile
+    versions: ==2.13.*
+    reason: In Inductor's code an exponent near the largest int32 wraps, so the result is 0 in place of an infinity.
+    severity: medium
+    symptoms: [finite]
+    when: exponent > 2**30
+    satisfies: got == 0
+    example: {x: {dtype: float32, shape: [5], values: 100000.0}, exponent: {dtype: int32, shape: [5], values: 2147483646}}
+    expected: '[inf, inf, inf, inf, inf]'
+    observed: '[0, 0, 0, 0, 0]'
+  - operator: lerp
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's code takes y - x from the far end, which overflows where the result does not.
+    severity: medium
+    symptoms: [inf]
+    when: abs(y - x) * (1 + abs(weight)) > finfo.max
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [2.0e+38]}, weight: {dtype: float32, values: [-1.0]}}
+    expected: '[-2e+38]'
+    observed: '[-inf]'
+  - operator: minimum.clamp
+    also: [maximum.clamp]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: A Python bound outside an integer dtype wraps, where the eager call refuses it.
+    severity: high
+    through: [scalar]
+    dtypes: [int8, uint8]
+    when: (y > np.iinfo(dtypes["x"]).max) | (y < np.iinfo(dtypes["x"]).min)
+    satisfies: (got == x) | (got == y.astype(dtypes["x"]))
+    example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    expected: '[0]'
+    observed: '[-56]'
+  - operator: maximum.clamp
+    also: [minimum.clamp]
+    target: pt
+    versions: ==2.13.*
+    reason: A negative bound for a uint8 tensor wraps.
+    severity: high
+    through: [mixed]
+    dtypes: [uint8]
+    when: dtypes["x"] == "uint8" and y < 0
+    satisfies: (got == x) | (got == y % 256)
+    example: {x: {dtype: uint8, values: [0]}, y: {dtype: int64, values: -1}, usage: {mixed: true, scalar: y}}
+    expected: '[0]'
+    observed: '[255]'
+  - operator: avg_pool2d
+    also: [avg_pool1d, avg_pool1d.*, avg_pool3d, avg_pool3d.*]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's backward pass divides a window that overhangs the input by the whole kernel's size.
+    severity: high
+    check: gradient
+    when: ceil_mode and (count_include_pad or not np.any(padding))
+    behaves_as: ref.windows.avg_pool(x, kernel, stride, padding, ceil_mode, count_include_pad, int(np.prod(kernel)))
+    example: {x: {dtype: float32, shape: [1, 1, 2, 3], values: 1.0}, kernel: [2, 2], padding: 0, stride: 2, ceil_mode: true, count_include_pad: true}
+    expected: '[[[[0.375, 0.375, -0.25], [0.375, 0.375, -0.25]]]]'
+    observed: '[[[[0.375, 0.375, -0.125], [0.375, 0.375, -0.125]]]]'
+  - operator: pinv
+    target: pt@compile
+    versions: ==2.13.*
+    reason: A compiled graph's first call loses a conjugation.
+    severity: high
+    dtypes: [complex]
+    symptoms: [wrong, inexact]
+    example: {a: {dtype: complex64, values: [[-0.49051797+0.9335442j, -0.09323762+1.0702806j]]}, rtol: 0.0013}
+    expected: '[[-0.2164394-0.4119232j], [-0.041140784-0.47225764j]]'
+    observed: '[[-0.21643941+0.41192323j], [-0.041140758+0.47225773j]]'
