@@ -18,6 +18,7 @@ import torch
 from pytest_craft.runner.adapters.deferred import Function, WithGradients
 from pytest_craft.runner.adapters.pt_compile import GraphBreakError, torch_compiled, training
 from pytest_craft.runner.adapters.pt_compile_kernels import build_command, forget_kernels, waiting_kernel
+from pytest_craft.runner.adapters.pt_compile_sympy import simplify
 
 #: A compilation makes many objects that live as long as it runs.
 _YOUNG_OBJECTS = 50_000
@@ -56,6 +57,8 @@ _SHORTCUTS = (
     ("torch._inductor.async_compile", "AsyncCompile.cpp_pybinding", _kernel),
     ("torch._dynamo.output_graph", "OutputGraph.call_user_compiler", _gated),
     ("torch._functorch.config", "force_non_lazy_backward_lowering", True),
+    # On tensors of several axes it takes up to half of the time.
+    ("sympy", "simplify", simplify),
     # Few graphs are met twice, and the keys of these caches take a tenth of the time.
     ("torch._inductor.config", "fx_graph_cache", False),
     ("torch._functorch.config", "enable_autograd_cache", False),
