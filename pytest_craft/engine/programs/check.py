@@ -103,7 +103,7 @@ class Checker:
                     forward.judge_stop(checked, run, self.operators)
                 except NoReferenceError as error:
                     checked.rejection = f"the reference does not take it: {error}"
-            elif run not in plain and (checked.faults or not fused.is_close(run, plain[0])):
+            elif run not in plain and self._needs_a_look(checked, run, plain[0]):
                 self._look_inside(checked, run)
         for node in case.program.nodes:
             self._between(checked, node)
@@ -112,6 +112,14 @@ class Checker:
         ran = all(run.finished or run.outcome.died_backward for run in runs)
         if case.wrt and ran and not self._exposes(self.pair.source):
             self.backward.judge(checked, every_gradient)
+
+    def _needs_a_look(self, checked: Checked, run: Run, plain: Run) -> bool:
+        if checked.faults:
+            return True
+        if fused.is_close(run, plain):
+            return False
+        is_right = plain.finished and all(each.fault.verdict == "imprecise" for each in checked.listed)
+        return not (is_right and fused.is_as_accurate(checked.case, self.operators, run, plain))
 
     def _look_inside(self, checked: Checked, run: Run) -> None:
         """Compile again with every node's outputs asked for. If all are right then, only fusion can be at fault."""

@@ -56,6 +56,32 @@ def error_of(got: Tensor, expected: Array) -> Array:
     return np.asarray(np.abs(got.data.astype(np.longdouble) - expected))
 
 
+def is_as_accurate(case: Case, operators: Mapping[str, Operator], run: Run, other: Run) -> bool:
+    """Whether the run's outputs are about as near the reference as the other's, each of whose nodes was right.
+
+    Most programs that round differently when they are fused pass this, which saves compiling them again.
+    """
+    try:
+        centre = _chain(case, operators, other, None)
+    except (NoReferenceError, ValueError):
+        return False
+    for node in case.program.nodes:
+        for name, got in evaluate.named(node, run.outputs.get(node.output, ())).items():
+            theirs = other.values.get(name)
+            if theirs is None or (got.dtype, got.shape) != (theirs.dtype, theirs.shape):
+                return False
+            right = centre[name].data
+            if not dtypes.is_inexact(got.dtype) or right.shape != got.shape:
+                if not np.array_equal(got.data, theirs.data):
+                    return False
+                continue
+            error = error_of(theirs, right)
+            allowed = tolerance(right, got.dtype) + SPREAD * np.maximum(error, np.median(error) if error.size else 0)
+            if not np.isfinite(allowed).all() or (error_of(got, right) > allowed).any():
+                return False
+    return True
+
+
 def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int | None) -> evaluate.Values:
     """The program in float64, with the dtypes of the run `like`. With a seed, each computed value is moved a little."""
     values, rng = dict(case.tensors), np.random.default_rng(seed)
@@ -74,7 +100,7 @@ def _chain(case: Case, operators: Mapping[str, Operator], like: Run, seed: int |
 
     for node in case.program.nodes:
         op, call = operators[node.operator], evaluate.call_of(node, values)
-        if op.reference is None or op.distribution or op.observe:
+        if op.reference is None or op.distribution or (op.observe and seed is not None):
             raise NoReferenceError(f"{op.name} has more than one right answer")
         outputs = Reference(op, call.with_args({n: moved(t) for n, t in call.tensors.items()}), op.reference).outputs
         made = []
