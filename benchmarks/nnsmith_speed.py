@@ -54,7 +54,8 @@ def guided(pair: Pair, nodes: int, rounds: int) -> dict[str, Any]:
     return {"name": f"guided, {pair.name}", **figures}
 
 
-def nnsmith(folder: Path, nodes: int, count: int) -> list[dict[str, Any]]:
+def installed(folder: Path) -> Path:
+    """The interpreter of NNSmith's environment, which is made there if need be."""
     python = folder / "bin" / "python"
     if not (marker := folder / NNSMITH).exists():
         venv.create(folder, with_pip=True)
@@ -62,7 +63,11 @@ def nnsmith(folder: Path, nodes: int, count: int) -> list[dict[str, Any]]:
         (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
         subprocess.run([python, "-m", "pip", "install", "--quiet", NNSMITH], check=True)
         marker.touch()
-    command = [python, Path(__file__).with_name("nnsmith_worker.py"), *map(str, (nodes, count, LARGEST))]
+    return python
+
+
+def nnsmith(folder: Path, nodes: int, count: int) -> list[dict[str, Any]]:
+    command = [installed(folder), Path(__file__).with_name("nnsmith_worker.py"), *map(str, (nodes, count, LARGEST))]
     env = os.environ | {"XDG_CACHE_HOME": str(folder / "cache"), "OMP_NUM_THREADS": "1"}
     output = subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
     return [json.loads(line) for line in output.splitlines() if line.startswith("{")]

@@ -138,6 +138,14 @@ def test_a_seed_and_a_number_of_rounds_repeat_exactly(run):
     assert run(rounds=80, seed=1).files[TABLE] != first[TABLE]
 
 
+def test_the_novel_policy_needs_no_feedback_and_resumes_exactly(run, tmp_path):
+    novel = {"policy": "novel", "state": str(tmp_path / "state")}
+    run(rounds=16, options=novel)
+    resumed = run(rounds=32, options=novel)
+    assert (resumed.outcome, resumed.compared, resumed.campaigns[0]["target_events"]) == ("passed", 32, 0)
+    assert resumed.files == run(rounds=32, options={"policy": "novel"}).files
+
+
 def test_feedback_changes_the_models(run):
     fused, blind = (rows(run(rounds=64, options={"policy": policy})) for policy in ("fused", "random"))
     assert [row["model"] for row in fused[:16]] == [row["model"] for row in blind[:16]]

@@ -18,13 +18,14 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.target import parse_pairs
 from pytest_craft.sources.fuzz.campaign import Campaign
+from pytest_craft.sources.fuzz.feedback import Feedback
 from pytest_craft.sources.fuzz.flow import seeds, storage
 from pytest_craft.sources.fuzz.flow.corpus import Corpus
 from pytest_craft.sources.fuzz.flow.coverage import Coverage
 from pytest_craft.sources.fuzz.flow.edge import leaf
 from pytest_craft.sources.fuzz.flow.graph import Graph
 from pytest_craft.sources.fuzz.flow.influence import influences
-from pytest_craft.sources.fuzz.flow.method import Flow
+from pytest_craft.sources.fuzz.flow.method import Flow, NovelFlow
 from pytest_craft.sources.fuzz.flow.novelty import Novelty
 from pytest_craft.sources.fuzz.flow.pool import load_pool
 from pytest_craft.sources.fuzz.flow.propagation import Propagator
@@ -62,6 +63,17 @@ def play(method, batches, result=PASSED):
         digests += [each.digest for each in cases]
         rows += method.learn([result] * len(cases))
     return digests, rows
+
+
+def test_the_novel_policy_runs_more_pairs_of_operators_than_random_choice(flow):
+    silent = SimpleNamespace(side=None, start=list, finish=lambda cases: Feedback([{} for _ in cases]))
+    found = []
+    for method in (NovelFlow(flow().corpus, {}, silent), flow("random")):
+        for number in range(4):
+            cases = method.propose(4, np.random.default_rng(number))
+            method.learn([SimpleNamespace(case=case, **vars(PASSED)) for case in cases])
+        found.append(method.coverage.counts()["lsc"])
+    assert found[0] > 1.1 * found[1]
 
 
 def small_graph(propagator):

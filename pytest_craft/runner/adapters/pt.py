@@ -19,6 +19,7 @@ from pytest_craft.runner.adapters.pt_compile_ahead import error_text as error_te
 from pytest_craft.runner.adapters.pt_export_groups import export_all
 from pytest_craft.runner.adapters.pt_export_speed import keep_tables
 from pytest_craft.runner.adapters.pt_exports import exported as exported
+from pytest_craft.runner.adapters.pt_feedback import observed as observed
 from pytest_craft.runner.adapters.pt_modules import prepared as prepared
 from pytest_craft.runner.adapters.pt_shield import enter_idle_mode
 from pytest_craft.runner.adapters.pt_shield import shield as shield

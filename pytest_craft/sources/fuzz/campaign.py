@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import glob
 import math
 import tempfile
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,16 +27,16 @@ from pytest_craft.program import codec
 from pytest_craft.sources.fuzz import method
 from pytest_craft.sources.fuzz.curves import Curves, resident_memory
 from pytest_craft.sources.fuzz.identity import basis, identity
-from pytest_craft.sources.fuzz.journal import BusyError, Journal, as_csv
-from pytest_craft.sources.fuzz.method import Row, Setting
+from pytest_craft.sources.fuzz.journal import BusyError, Journal, as_csv, state_path
+from pytest_craft.sources.fuzz.method import Method, Row, Setting
 
 #: Called after each round with its number, from 1, and the findings of its faults, new or not.
 Watch = Callable[[int, Checked, Sequence[Finding]], None]
 
-#: Models to a message. A compiler takes seconds for each, so it gets one at a time. An exporter takes them together.
-BATCH = 16
+#: Models to a message. A compiler takes them in one run where it can, which lasts seconds, so it gets fewer.
+BATCH, COMPILED_BATCH = 16, 8
 #: With neither a budget nor a number of rounds.
-DEFAULT_ROUNDS, DEFAULT_EXPORTED_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 96, 20
+DEFAULT_ROUNDS, DEFAULT_EXPORTED_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 96, 48
 #: Frameworks cache something for every shape that they meet, so a runner is replaced after this many batches.
 RUNNER_BATCHES = 64
 SAVE_SECONDS = 5.0
@@ -68,14 +69,14 @@ class Campaign(Source[Checked]):
         if self.pair.exports:
             default_rounds = DEFAULT_EXPORTED_ROUNDS
         elif self.pair.compiles:
-            self.batch, default_rounds = 1, DEFAULT_COMPILED_ROUNDS
+            self.batch, default_rounds = COMPILED_BATCH, DEFAULT_COMPILED_ROUNDS
         self.rounds = rounds
         if not rounds and not self.context.seconds:
             self.rounds = default_rounds
         self.label = f"{self.result.operator or name}-{self.pair.name}"
         self.examiner = ProgramExaminer(search)
         setting = Setting(self.context, self.pair, self.examiner.harness, seed, repeatable=bool(self.rounds))
-        self.method = method.create(name, setting)
+        self.method = self._method(setting)
         self.round, self.curves = 0, Curves()
         #: The seconds of earlier runs, and those of them that count against this run's budget.
         self.earlier = self.spent = 0.0
@@ -87,6 +88,25 @@ class Campaign(Source[Checked]):
         #: The usual time of a batch, so that the last one ends within the budget.
         self._pace = 0.0
         self._proposed_at = self._saved_at = self._shown_at = self.started
+
+    def _method(self, setting: Setting) -> Method:
+        """Today's, unless the saved campaign of this command is one that the first release began under a compiler."""
+        current = method.create(self.name, setting)
+        folder = self.context.cache
+        if self.search.options.state:
+            folder = Path(self.search.options.state).expanduser()
+        if folder is None or not self.pair.compiles:
+            return current
+        saved = set(folder.glob(f"{glob.escape(self.label)}-*.json"))
+        if not saved or state_path(folder, self.label, self._identity(current)) in saved:
+            return current
+        released = method.create(self.name, replace(setting, as_released=True))
+        if state_path(folder, self.label, self._identity(released)) in saved:
+            return released
+        return current
+
+    def _identity(self, of: Method) -> dict[str, Any]:
+        return identity(self.name, of, self.context, self.pair, self.seed)
 
     @property
     def elapsed(self) -> float:
@@ -141,7 +161,7 @@ class Campaign(Source[Checked]):
 
     def _journal(self, stack: contextlib.ExitStack) -> Journal:
         """In the folder that the user chose, or else in the cache, or in a temporary one if another run has that."""
-        key = identity(self.name, self.method, self.context, self.pair, self.seed)
+        key = self._identity(self.method)
         if self.search.options.state:
             return Journal(Path(self.search.options.state).expanduser(), self.label, key)
         if self.context.cache:

@@ -24,13 +24,18 @@ class BusyError(UsageError):
     """Another run has the same campaign open."""
 
 
+def state_path(folder: Path, name: str, identity: Mapping[str, Any]) -> Path:
+    digest = hashlib.blake2b(json.dumps(identity, sort_keys=True).encode(), digest_size=6).hexdigest()
+    return folder / f"{name}-{digest}.json"
+
+
 class Journal:
     """Files are named after all that the campaign depends on, so one with other settings never reads or harms them."""
 
     def __init__(self, folder: Path, name: str, identity: Mapping[str, Any]) -> None:
         self.identity = json.loads(json.dumps(identity))
-        digest = hashlib.blake2b(json.dumps(identity, sort_keys=True).encode(), digest_size=6).hexdigest()
-        self.path, self.table = (folder / f"{name}-{digest}.{suffix}" for suffix in ("json", "csv"))
+        self.path = state_path(folder, name, identity)
+        self.table = self.path.with_suffix(".csv")
         self.name = name
         folder.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(self.path.with_suffix(".lock"))

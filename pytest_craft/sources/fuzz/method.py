@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 #: Each is a package beside this module, whose `method.py` has `create(setting) -> Method`.
 METHODS = ("guided", "flow")
+#: The policy that chooses by predicted novelty for the cost, and learns from what happens inside the target.
+NOVEL = "novel"
 #: One model's cells in the campaign's CSV. Every row of a campaign has the same keys, in the same order.
 Row = dict[str, str | int | float]
 
@@ -35,6 +37,8 @@ class Setting:
     seed: int
     #: Whether the campaign has a number of rounds, so that nothing that it does may depend on a clock.
     repeatable: bool = True
+    #: Whether it goes on from a state of the first release, whose defaults and models under a compiler were others.
+    as_released: bool = False
 
 
 class Method(Protocol):
@@ -79,9 +83,9 @@ def create(name: str, setting: Setting) -> Method:
     return method
 
 
-def choose_policy(method: str, given: str | None, policies: Sequence[str]) -> str:
-    """The policy that `--craft-policy` names. The first is the default."""
-    policy = (given or policies[0]).lower()
+def choose_policy(method: str, given: str | None, policies: Sequence[str], default: str = "") -> str:
+    """The policy that `--craft-policy` names. Unless there is a `default`, the first is."""
+    policy = (given or default or policies[0]).lower()
     if policy not in policies:
         raise UsageError(
             f'--craft-policy: "{given}" is not a policy of {method}, which has {", ".join(policies)}.'

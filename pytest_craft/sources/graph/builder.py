@@ -77,6 +77,12 @@ class GraphBuilder:
         #: Of the inputs and the results, in the order in which they were added.
         self.names: dict[Any, str] = {}
 
+    def copy(self) -> GraphBuilder:
+        """One to which calls can be added on trial."""
+        other = GraphBuilder(self.supports)
+        other.inputs, other._outputs, other.names = dict(self.inputs), dict(self._outputs), dict(self.names)
+        return other
+
     def add_input(self, name: str, value: V) -> V:
         self.inputs[name] = value
         self.names[value] = name

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,7 +14,8 @@ import numpy as np
 from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.errors import UsageError
 from pytest_craft.program.case import Case
-from pytest_craft.sources.fuzz.flow import seeds
+from pytest_craft.sources.fuzz.feedback import Observer
+from pytest_craft.sources.fuzz.flow import screening, seeds
 from pytest_craft.sources.fuzz.flow.corpus import Corpus, Lineage
 from pytest_craft.sources.fuzz.flow.coverage import Coverage
 from pytest_craft.sources.fuzz.flow.influence import influences
@@ -23,7 +25,8 @@ from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.recipe import stable_hash
 from pytest_craft.sources.fuzz.flow.selector import POLICIES, Choice, Selector
 from pytest_craft.sources.fuzz.flow.support import Support
-from pytest_craft.sources.fuzz.method import Row, Setting, choose_policy
+from pytest_craft.sources.fuzz.method import NOVEL, Row, Setting, choose_policy
+from pytest_craft.sources.fuzz.prediction import Chosen, Predictor
 from pytest_craft.sources.model_names import model_names
 from pytest_craft.tracing.tracer import trace_model
 
@@ -58,7 +61,10 @@ def create(setting: Setting) -> Flow:
     if not found:
         raise UsageError(f"no seed model has a floating call that both sides of {setting.pair.name} can make")
     corpus = Corpus(found, propagator, max_nodes, partial(influences, context, setting.pair.source))
-    return Flow(policy, corpus, {"nodes": max_nodes, "models": stable_hash([each.case.digest for each in models])})
+    settings = {"nodes": max_nodes, "models": stable_hash([each.case.digest for each in models])}
+    if policy == NOVEL:
+        return NovelFlow(corpus, settings, Observer(setting.harness))
+    return Flow(policy, corpus, settings)
 
 
 @dataclass
@@ -80,17 +86,18 @@ class Flow:
         self._pending: list[tuple[Lineage, Choice]] = []
 
     def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
-        self._pending = []
+        self._pending = list(itertools.islice(self._mutants(rng), count))
+        return [choice.mutant.case for _, choice in self._pending]
+
+    def _mutants(self, rng: np.random.Generator) -> Iterator[tuple[Lineage, Choice]]:
+        """One of each lineage that has any."""
         for lineage in self.corpus.shuffled(rng):
             choice = self._choose(lineage, rng)
             if choice is None and lineage.depth:
                 lineage.restart()
                 choice = self._choose(lineage, rng)
             if choice:
-                self._pending.append((lineage, choice))
-            if len(self._pending) == count:
-                break
-        return [choice.mutant.case for _, choice in self._pending]
+                yield lineage, choice
 
     def _choose(self, lineage: Lineage, rng: np.random.Generator) -> Choice | None:
         return self.selector.choose(lineage.graph, rng, self.corpus.max_nodes, lineage.max_size)
@@ -166,3 +173,42 @@ class Flow:
                 }
             )
         return {"mutations": table}
+
+
+class NovelFlow(Flow):
+    """Its candidates are the mutants that `random` would run."""
+
+    def __init__(self, corpus: Corpus, settings: Mapping[str, Any], observer: Observer) -> None:
+        super().__init__(NOVEL, corpus, settings)
+        self.observer, self.predictor = observer, Predictor(observer.side is not None)
+        self._calls: list[dict[str, Chosen]] = []
+
+    def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
+        wanted = count * screening.CANDIDATES
+        candidates: list[tuple[Lineage, Choice]] = []
+        for _ in range(screening.CANDIDATES):
+            candidates += itertools.islice(self._mutants(rng), wanted - len(candidates))
+        kept = screening.best(candidates, count, self.predictor, self.corpus.propagator.operators)
+        self._pending = [(each.lineage, each.choice) for each in kept]
+        self._calls = [each.calls for each in kept]
+        self.observer.start()
+        return [each.choice.mutant.case for each in kept]
+
+    def learn(self, checked: Sequence[Checked]) -> list[Row]:
+        found = self.predictor.learn(self._calls, self.observer.finish([each.case for each in checked]))
+        return [row | {"new_events": events} for row, events in zip(super().learn(checked), found, strict=True)]
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"predictor": self.predictor.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        super().restore(state)
+        self.predictor.restore(state["predictor"])
+
+    def gauges(self) -> dict[str, float]:
+        if self.observer.side is None:
+            return super().gauges()
+        return super().gauges() | {"target events": len(self.predictor.events)}
+
+    def measurements(self, rows: Iterable[Mapping[str, str]]) -> dict[str, Any]:
+        return super().measurements(rows) | self.predictor.figures()

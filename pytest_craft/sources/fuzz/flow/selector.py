@@ -17,8 +17,9 @@ from pytest_craft.sources.fuzz.flow.novelty import FEATURES, NOVELTIES, Candidat
 from pytest_craft.sources.fuzz.flow.pool import Mutation
 from pytest_craft.sources.fuzz.flow.propagation import Propagator
 from pytest_craft.sources.fuzz.flow.site import Site
+from pytest_craft.sources.fuzz.method import NOVEL
 
-POLICIES = ("linucb", "greedy", "random")
+POLICIES = ("linucb", "greedy", "random", NOVEL)
 #: The pairs of a mutation and a site that a round draws. About a third match, and are its candidates.
 DRAWS = 256
 

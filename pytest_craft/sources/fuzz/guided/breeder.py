@@ -15,12 +15,13 @@ from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.target import Pair
 from pytest_craft.sources.fuzz.guided import genome
+from pytest_craft.sources.fuzz.guided.compiler_kinds import COMPILER_KINDS
 from pytest_craft.sources.fuzz.guided.coverage import Coverage
 from pytest_craft.sources.fuzz.guided.data import Data
 from pytest_craft.sources.fuzz.guided.genome import Edge, Graph
 from pytest_craft.sources.fuzz.guided.kinds import IDENTITY, KINDS
 from pytest_craft.sources.fuzz.guided.lowering import GLUE, UnfitEdgeError, lower
-from pytest_craft.sources.fuzz.guided.network import NORMAL, Estimate, Network
+from pytest_craft.sources.fuzz.guided.network import DTYPE, NORMAL, Estimate, Network
 from pytest_craft.sources.fuzz.guided.population import Roulette
 from pytest_craft.sources.graph.call import Call, InvalidCallError, Shape
 
@@ -30,7 +31,7 @@ Supports = Callable[[Node, Mapping[str, Tensor]], bool]
 DELETION_SHARE = 1 / 18
 #: The chance of a kind with a binding that takes many milliseconds, beside that of any other.
 SLOW_SHARE = 0.1
-_VARIANTS = 1 << 52
+VARIANTS = 1 << 52
 _PROBES = 6
 _PROBE_SHAPE = (2, 4, 6, 6)
 _TRIES = 100
@@ -64,8 +65,19 @@ def _multiplications(call: Call[Estimate]) -> int:
 
 class Breeder:
     def __init__(
-        self, operators: Mapping[str, Operator], pair: Pair, supports: Supports, data: Data, nodes: int
+        self,
+        operators: Mapping[str, Operator],
+        pair: Pair,
+        supports: Supports,
+        data: Data,
+        nodes: int,
+        is_wide: bool = False,
     ) -> None:
+        """A wide one also has the kinds for compilers. Only a `Grower` makes models of those."""
+        self.is_wide = is_wide
+        self.kinds = KINDS | COMPILER_KINDS if is_wide else KINDS
+        self._supports = supports
+        self._has_kernels: dict[tuple[str, str], bool] = {}
         self.pair = pair
         self.data = data
         self.nodes = nodes
@@ -82,8 +94,8 @@ class Breeder:
                 "Add --craft-mappings=builtin before your own"
             )
         shares = {}
-        for kind in KINDS:
-            share = self._share(kind, supports)
+        for kind in self.kinds:
+            share = self._share(kind, DTYPE)
             if share:
                 shares[kind] = share
         self.roulette = Roulette(shares or {IDENTITY: 1.0})
@@ -105,21 +117,30 @@ class Breeder:
             return True
         return evaluate.usable(self.operators[call.operator], self.pair, call.arguments)
 
-    def _share(self, kind: str, supports: Supports) -> float:
+    def network(self, shape: Shape, dtype: str = DTYPE) -> Network:
+        return Network(self.operators, self._declares, shape, self.data.span, dtype)
+
+    def has_kernels(self, kind: str, dtype: str) -> bool:
+        """For a kind of the roulette, which has them in float32."""
+        if dtype != DTYPE and (kind, dtype) not in self._has_kernels:
+            self._has_kernels[kind, dtype] = bool(self._share(kind, dtype))
+        return self._has_kernels.get((kind, dtype), True)
+
+    def _share(self, kind: str, dtype: str) -> float:
         """Nothing unless both sides have a kernel for every node of the kind."""
         rng = np.random.default_rng(0)
         for _ in range(_PROBES):
-            net = Network(self.operators, self._declares, _PROBE_SHAPE, NORMAL)
-            net.variant = int(rng.integers(_VARIANTS))
+            net = Network(self.operators, self._declares, _PROBE_SHAPE, NORMAL, dtype)
+            net.variant = int(rng.integers(VARIANTS))
             try:
-                KINDS[kind](net, net.input)
+                self.kinds[kind](net, net.input)
             except InvalidCallError:
                 continue
             case = net.case(Data("").draw(_PROBE_SHAPE, rng))
             values = evaluate.run(case, self.operators)
             share = 1.0
             for node in case.program.nodes:
-                if not supports(node, values):
+                if not self._supports(node, values):
                     return 0.0
                 if node.operator in self._slow:
                     share = SLOW_SHARE
@@ -127,11 +148,11 @@ class Breeder:
         return 0.0
 
     def _draw(self, rng: np.random.Generator) -> tuple[str, int]:
-        return self.roulette.draw(rng), int(rng.integers(_VARIANTS))
+        return self.roulette.draw(rng), int(rng.integers(VARIANTS))
 
     def _edge(self, start: int, end: int, others: Iterable[Edge], rng: np.random.Generator) -> Edge:
         factors = self.coverage.novelty(start, end, others) if self.coverage else None
-        return Edge(start, end, self.roulette.draw(rng, factors), int(rng.integers(_VARIANTS)))
+        return Edge(start, end, self.roulette.draw(rng, factors), int(rng.integers(VARIANTS)))
 
     def identities(self, rng: np.random.Generator) -> Model:
         graph = tuple(Edge(vertex, vertex + 1, IDENTITY, 0) for vertex in range(self.nodes))
@@ -173,7 +194,7 @@ class Breeder:
         """Edit until the program has the wanted number of nodes. The edge with the variant `keep` goes last."""
         model = None
         for _ in range(_TRIES + self.nodes):
-            net = Network(self.operators, self._declares, shape, self.data.span)
+            net = self.network(shape)
             try:
                 lower(graph, net)
             except UnfitEdgeError as unfit:

@@ -12,6 +12,8 @@ from pytest_craft.sources.graph.call import InvalidCallError
 
 #: No operator receives more than this many times the input's channels, or its area.
 MAX_GROWTH = 4
+#: In place of `SAFE_RANGE`, whose square float16 does not hold.
+FLOAT16_RANGE = (-32.0, 32.0)
 #: What joins and adapts tensors, whatever the edges are.
 GLUE = ("hstack", "narrow", "interpolate_nearest", "clamp")
 
@@ -30,7 +32,7 @@ def lower(graph: Graph, net: Network) -> None:
     net.earlier = tensors
     last = net.input
     for _, group in itertools.groupby(enumerate(graph), lambda each: each[1].end):
-        tensors.append(_adapt(net, last))
+        tensors.append(adapt(net, last))
         arriving = []
         for index, edge in group:
             net.variant = edge.variant
@@ -40,10 +42,10 @@ def lower(graph: Graph, net: Network) -> None:
                 raise UnfitEdgeError(index) from None
         last = arriving[0]
         for other in arriving[1:]:
-            last = _join(net, last, other)
+            last = join(net, last, other)
 
 
-def _join(net: Network, x: Estimate, y: Estimate) -> Estimate:
+def join(net: Network, x: Estimate, y: Estimate) -> Estimate:
     """Side by side on the channel axis, at the first one's height and width."""
     if y.shape[2:] != x.shape[2:]:
         y = _resized(net, y, x.shape[2:])
@@ -51,7 +53,7 @@ def _join(net: Network, x: Estimate, y: Estimate) -> Estimate:
     return net.call("hstack", shape, (min(x.span[0], y.span[0]), max(x.span[1], y.span[1])), x=x, y=y, n=y.shape[1])
 
 
-def _adapt(net: Network, x: Estimate) -> Estimate:
+def adapt(net: Network, x: Estimate) -> Estimate:
     """Brings a tensor back within the sizes and values that every kind of edge takes."""
     channels, plane = net.input.shape[1], tuple(max(side, MIN_SIDE) for side in net.input.shape[2:])
     if x.shape[1] > MAX_GROWTH * channels:
@@ -59,6 +61,8 @@ def _adapt(net: Network, x: Estimate) -> Estimate:
         x = net.call("narrow", shape, x.span, x=x, axis=1, start=x.shape[1] // 2 - channels, length=shape[1])
     if min(x.shape[2:]) < MIN_SIDE or math.prod(x.shape[2:]) > MAX_GROWTH * math.prod(plane):
         x = _resized(net, x, plane)
+    if net.dtype == "float16":
+        return net.within(x, FLOAT16_RANGE)
     return net.within(x, SAFE_RANGE)
 
 

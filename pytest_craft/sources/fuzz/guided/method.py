@@ -18,22 +18,29 @@ from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
 from pytest_craft.sources.fuzz import variety
 from pytest_craft.sources.fuzz.crashes import unstable_crashes
+from pytest_craft.sources.fuzz.feedback import Observer
 from pytest_craft.sources.fuzz.guided import analysis, genome
 from pytest_craft.sources.fuzz.guided.breeder import Breeder, Model
 from pytest_craft.sources.fuzz.guided.coverage import Coverage
 from pytest_craft.sources.fuzz.guided.data import load_data
-from pytest_craft.sources.fuzz.guided.network import DTYPE
+from pytest_craft.sources.fuzz.guided.grower import Grower, Grown
+from pytest_craft.sources.fuzz.guided.network import INPUT
 from pytest_craft.sources.fuzz.guided.population import CRITERIA, MODES, WARM_UP, Measures, Member, Population
-from pytest_craft.sources.fuzz.method import Row, Setting, choose_policy
+from pytest_craft.sources.fuzz.method import NOVEL, Row, Setting, choose_policy
+from pytest_craft.sources.fuzz.prediction import Predictor
 
 #: A mode with this ending grows every model from one chain of identities, as DLMMM does.
 GROWN = "-grown"
-POLICIES = (*MODES, *(mode + GROWN for mode in MODES))
+POLICIES = (*MODES, *(mode + GROWN for mode in MODES), NOVEL)
 DEFAULT_NODES, MAX_NODES = 20, 500
+#: Of a wide model. Many share a compilation, so a long one saves nothing, and its last output would hide more.
+WIDE_NODES = 10
 #: Of the models, those that have no parent. A child differs in one edge, so children alone cover little.
 FOUNDER_SHARE = 0.5
 #: Of the models, those whose gradients are checked too, which costs several forward passes.
 GRADIENT_SHARE = 1 / 8
+#: The same for wide models in full precision. A compiler makes a backward pass of other parts than a forward one.
+WIDE_GRADIENT_SHARE = 1 / 2
 #: An operator that has passed `_MOST_REWARDED` in this many models earns no more for its errors.
 MAX_EXCESSES = 8
 #: Taken off the weight of an operator at which the source rejects a model, in every mode.
@@ -47,16 +54,20 @@ _MOST_REWARDED = 64
 class Guided:
     def __init__(self, setting: Setting) -> None:
         options = setting.context.engine.options
-        self.policy = choose_policy("guided", options.policy, POLICIES)
+        self.observer = Observer(setting.harness)
+        is_observed = self.observer.side is not None and not setting.as_released
+        self.policy = choose_policy("guided", options.policy, POLICIES, NOVEL if is_observed else "")
+        is_wide = is_observed and self.policy in (NOVEL, "random")
         self.pair = setting.pair
         self.clock = "cost" if setting.repeatable else "seconds"
-        nodes = options.nodes or DEFAULT_NODES
+        nodes = options.nodes or (WIDE_NODES if is_wide else DEFAULT_NODES)
         if nodes > MAX_NODES:
             raise UsageError(f"--craft-nodes: a guided model has at most {MAX_NODES} nodes, not {nodes}")
         self.data = load_data(options.data)
-        self.breeder = Breeder(setting.context.operators, setting.pair, setting.harness.supports, self.data, nodes)
+        operators, supports = setting.context.operators, setting.harness.supports
+        self.breeder = Breeder(operators, setting.pair, supports, self.data, nodes, is_wide)
         self.roulette = self.breeder.roulette
-        self.population = Population(self.policy.removesuffix(GROWN))
+        self.population = Population(self.policy.removesuffix(GROWN).replace(NOVEL, "random"))
         kinds = self.roulette.kinds
         self.settings = {"nodes": nodes, "data": self.data.digest, "clock": self.clock, "operator kinds": kinds}
         self.coverage = Coverage(kinds)
@@ -65,6 +76,13 @@ class Guided:
         crashes = unstable_crashes(setting.harness)
         #: Operators whose backward pass is known to damage memory, for which other operators would get the blame.
         self._unsafe_backward = {each.operator for each in crashes if each.check == "gradient"}
+        self.predictor = Predictor(is_observed) if self.policy == NOVEL else None
+        #: It takes the place of the population.
+        self.grower: Grower | None = None
+        if is_wide or self.predictor:
+            share = WIDE_GRADIENT_SHARE if is_wide else GRADIENT_SHARE
+            self.grower = Grower(self.breeder, self.predictor, share, self._unsafe_backward)
+        self._grown: list[Grown] = []
         #: For each operator, the models in which its error was over `_MOST_REWARDED`.
         self._excesses: Counter[str] = Counter()
         self._models = 0
@@ -74,8 +92,20 @@ class Guided:
         self._proposed: list[tuple[Model, int | None]] = []
 
     def propose(self, count: int, rng: np.random.Generator) -> list[Case]:
+        if self.grower:
+            return self._grow(self.grower, count, rng)
         self._proposed = [self._next(rng) for _ in range(count)]
         return [self.breeder.case(model, rng, self._differentiates(model, rng)) for model, _ in self._proposed]
+
+    def _grow(self, grower: Grower, count: int, rng: np.random.Generator) -> list[Case]:
+        self._grown = [grower.grow(rng) for _ in range(count)]
+        self._proposed = [(each.model, None) for each in self._grown]
+        cases = []
+        for model, given, _ in self._grown:
+            cases.append(model.network.case(self.data.draw(given.shape, rng), given.gradients, given.view))
+        if self.predictor:
+            self.observer.start()
+        return cases
 
     def _differentiates(self, model: Model, rng: np.random.Generator) -> bool:
         if rng.random() >= GRADIENT_SHARE:
@@ -105,7 +135,7 @@ class Guided:
             if colon and rejected in self.roulette.kinds:
                 gains.append((rejected, -REJECTED))
             # The children of a failing model would mostly show the same fault again.
-            if measures and not each.faults:
+            if measures and not each.faults and not self.grower:
                 members.append(Member(model.graph, model.shape, measures))
                 joining.append((model.placed, parent, row))
         first = len(self.population.members)
@@ -115,6 +145,13 @@ class Guided:
             if placed and parent is not None:
                 gains.append((placed, own - fitness[parent]))
         self.roulette.reward(gains)
+        for row, grown in zip(rows, self._grown, strict=False):
+            row |= {"dtype": grown.input.dtype, "layout": grown.input.view or "contiguous"}
+        if self.predictor:
+            feedback = self.observer.finish([each.case for each in checked])
+            found = self.predictor.learn([each.calls for each in self._grown], feedback)
+            for row, events in zip(rows, found, strict=True):
+                row["new_events"] = events
         return rows
 
     def _measure(self, model: Model, checked: Checked) -> tuple[Row, Measures | None]:
@@ -176,6 +213,7 @@ class Guided:
             "seen": self.coverage.state(),
             "excesses": dict(self._excesses),
             "totals": [self._models, self._variety],
+            "predictor": self.predictor and self.predictor.state(),
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
@@ -184,10 +222,15 @@ class Guided:
         self.coverage.restore(state["seen"])
         self._excesses = Counter(state["excesses"])
         self._models, self._variety = state["totals"]
+        if self.predictor:
+            self.predictor.restore(state["predictor"])
 
     def gauges(self) -> dict[str, float]:
         mean = round(self._variety / max(self._models, 1), 2)
-        return {"variety": self.coverage.combinations, "variety a model": mean}
+        gauges = {"variety": self.coverage.combinations, "variety a model": mean}
+        if self.predictor and self.observer.side:
+            gauges["target events"] = len(self.predictor.events)
+        return gauges
 
     def measurements(self, rows: Iterable[Mapping[str, str]]) -> dict[str, Any]:
         self._correlations = analysis.correlations(rows)
@@ -204,6 +247,8 @@ class Guided:
         }
         if self.population.mode == "fused":
             figures["critic_weights"] = dict(zip(CRITERIA, map(_short, self.population.criteria), strict=True))
+        if self.predictor:
+            figures |= self.predictor.figures()
         return figures
 
     def tables(self, rows: Iterable[Mapping[str, str]]) -> dict[str, list[Row]]:
@@ -227,7 +272,7 @@ def _node_errors(checked: Checked, side: Target, output_gap: float) -> list[floa
     if errors:
         return errors
     hidden = [0.0] * (len(checked.case.program.nodes) - 1)
-    return [*hidden, min(output_gap / dtypes.limits(DTYPE).eps, MOST_UNITS)]
+    return [*hidden, min(output_gap / dtypes.limits(checked.case.tensors[INPUT].dtype).eps, MOST_UNITS)]
 
 
 def _short(number: float) -> float:

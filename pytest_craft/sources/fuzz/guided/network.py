@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from pytest_craft.catalog.schema import Operator, Param
 from pytest_craft.oracle.reference import evaluate
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.program.tensor import Array, Tensor
+from pytest_craft.program.tensor import Array, Tensor, storage
 from pytest_craft.sources.graph.builder import GraphBuilder
 from pytest_craft.sources.graph.call import Call, InvalidCallError, Shape, Value, bind
 
@@ -40,6 +41,8 @@ class Estimate(Value):
 
     #: Exact enough to keep every operator inside its domain: signs are certain, and sizes are estimates.
     span: Span
+    #: The operator that gives it; empty for an input.
+    made_by: str = ""
 
     @property
     def peak(self) -> float:
@@ -50,17 +53,30 @@ class Network:
     """One model under construction. Where the pair lacks or does not declare a call, it raises InvalidCallError."""
 
     def __init__(
-        self, operators: Mapping[str, Operator], declares: Callable[[Call[Estimate]], bool], shape: Shape, span: Span
+        self,
+        operators: Mapping[str, Operator],
+        declares: Callable[[Call[Estimate]], bool],
+        shape: Shape,
+        span: Span,
+        dtype: str = DTYPE,
     ) -> None:
         self.operators = operators
+        #: That of the input, the weights and every vertex.
+        self.dtype = dtype
         self.builder = GraphBuilder(declares)
-        self.input = self.builder.add_input(INPUT, Estimate(_ones(shape), span))
+        self.input = self.builder.add_input(INPUT, Estimate(_ones(shape, dtype), span))
         #: Each call so far, with its result.
         self.results: dict[Call[Estimate], Estimate] = {}
         #: The tensors of the vertices so far, from which second operands are taken.
         self.earlier: Sequence[Estimate] = [self.input]
         self.variant = 0
         self._constants = 0
+
+    def copy(self) -> Network:
+        """One on which further calls can be tried."""
+        other = copy.copy(self)
+        other.builder, other.results = self.builder.copy(), dict(self.results)
+        return other
 
     def pick(self, choices: Sequence[T]) -> T:
         """The next digit of the variant of the edge in hand."""
@@ -72,23 +88,43 @@ class Network:
             raise InvalidCallError(op.name, "argument")
         return self.pick(param.choice)
 
+    def _operator(self, name: str) -> Operator:
+        if name not in self.operators:
+            raise InvalidCallError(name, "mapping")
+        return self.operators[name]
+
     def call(self, operator: str, shape: Shape, span: Span | None, /, **args: Any) -> Estimate:
-        """Add a node. Choices that are left out are picked. With no span, the reference of `x` alone gives it."""
-        op = self.operators.get(operator)
-        if op is None:
-            raise InvalidCallError(operator, "mapping")
+        """Add a node. Choices that are left out are picked. With no span, the reference of `x` alone gives it.
+
+        The argument `gives` is the result's dtype, where that is not the model's.
+        """
+        op = self._operator(operator)
         call = bind(op, args, default=self._picked_choice)
-        result = Estimate(_ones(shape), span or NORMAL)
+        result = Estimate(_ones(shape, args.get("gives", self.dtype)), span or NORMAL, operator)
         self.builder.append(call, [result])
         if span is None and op.reference:
             result.span = _image(op.reference, tuple(call.options.items()), _outward(args["x"].span))
         self.results[call] = result
         return result
 
+    def several(self, operator: str, results: Sequence[tuple[Shape, Span, str]], /, **args: Any) -> Sequence[Estimate]:
+        """Add a node that has several results, each with its shape, span and dtype."""
+        op = self._operator(operator)
+        call = bind(op, args, default=self._picked_choice)
+        made = []
+        for position, (shape, span, dtype) in enumerate(results):
+            made.append(Estimate(_ones(shape, dtype), span, operator, position=position))
+        self.builder.append(call, made)
+        self.results[call] = made[0]
+        return made
+
     def constant(self, data: Array, span: Span = NORMAL) -> Estimate:
         name = f"w{self._constants}"
         self._constants += 1
-        return self.builder.add_input(name, Estimate(Tensor(data.dtype.name, data), span))
+        tensor = Tensor(data.dtype.name, data)
+        if data.dtype.kind == "f" and tensor.dtype != self.dtype:
+            tensor = dtypes.make(data, self.dtype)
+        return self.builder.add_input(name, Estimate(tensor, span))
 
     def noise(self, shape: Shape) -> Array:
         start = 31 * self.pick(_OFFSETS) + self._constants
@@ -114,10 +150,10 @@ class Network:
         low, high = max(domain[0], 2 * NORMAL[0]), min(domain[1], 2 * NORMAL[1])
         return self.call("clamp", x.shape, (low, high), x=x, low=low, high=high)
 
-    def case(self, data: Array, gradients: bool = False) -> Case:
-        """The model on this input."""
+    def case(self, data: Array, gradients: bool = False, view: str = "") -> Case:
+        """The model on this input, which lies in memory as `view` says."""
         case = self.builder.case(self._differentiable() if gradients else ())
-        return replace(case, tensors={**case.tensors, INPUT: Tensor(DTYPE, data)})
+        return replace(case, tensors={**case.tensors, INPUT: dtypes.make(data, self.dtype, view)})
 
     def _differentiable(self) -> list[Value]:
         fixed = set()
@@ -125,12 +161,12 @@ class Network:
             for param, operand in call.operands.items():
                 if not self.operators[call.operator].params[param].grad:
                     fixed.add(operand)
-        return [value for value in self.builder.inputs.values() if value.dtype == DTYPE and value not in fixed]
+        return [value for value in self.builder.inputs.values() if value.dtype == self.dtype and value not in fixed]
 
 
 @lru_cache(maxsize=1 << 13)
-def _ones(shape: Shape) -> Tensor:
-    return Tensor(DTYPE, np.broadcast_to(np.ones((), DTYPE), shape))
+def _ones(shape: Shape, dtype: str) -> Tensor:
+    return Tensor(dtype, np.broadcast_to(np.ones((), storage(dtype)), shape))
 
 
 def _broadcasts(shape: Shape, to: Shape) -> bool:
