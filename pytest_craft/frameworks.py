@@ -43,6 +43,8 @@ class Variant:
     forks: bool = True
     #: The stages before its code generator at which a function can be run, in order. The last one screens cases.
     stages: tuple[str, ...] = ()
+    #: For a compiler, its share of the usual count of random cases, where calls are slow or run the eager kernels.
+    random_share: float = 1
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -231,8 +233,8 @@ _BUILTIN = (
         variants={
             "cuda": _CUDA,
             "cpu1": Variant(device=True),
-            "xla": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=6),
-            "graph": Variant(devices=("cuda", "cpu1"), compiles=True, shapes=24),
+            "xla": Variant(devices=("cuda", "cpu1"), shapes=4, random_share=0.5),
+            "graph": Variant(devices=("cuda", "cpu1"), shapes=12, random_share=0.25),
         },
         env={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"},
         unsupported=(
@@ -280,7 +282,10 @@ _BUILTIN = (
         extra="paddle",
         index_dtype="int64",
         # Its import starts CUDA.
-        variants={"cuda": replace(_CUDA, forks=False), "static": Variant(devices=("cuda",), compiles=True, shapes=16)},
+        variants={
+            "cuda": replace(_CUDA, forks=False),
+            "static": Variant(devices=("cuda",), shapes=8, random_share=0.25),
+        },
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
@@ -307,7 +312,7 @@ _BUILTIN = (
         module="mindspore",
         adapter="pytest_craft.runner.adapters.ms",
         extra="mindspore",
-        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), compiles=True, shapes=6)},
+        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), shapes=4, random_share=0.25)},
         env={"GLOG_v": "3"},
         unsupported=(
             r"Unsupported op \[",
