@@ -52,13 +52,15 @@ class TensorFlowGraph(Graph):
         return [tf.constant(np.array(cotangent(tuple(y.shape)), y.dtype.as_numpy_dtype)) for y in outputs]
 
     def differentiated(self, count: int, wrt: Sequence[int]) -> Function:
-        function = self.function
+        function, is_xla = self.function, self.variant == "xla"
 
         def gradients(*args: Any) -> list[Any]:
             leaves = [args[position] for position in wrt]
             with tf.GradientTape() as tape:
                 tape.watch(leaves)
                 outputs = floating_outputs(function(*args[:count]))
+            if is_xla and not all(y.shape.is_fully_defined() for y in outputs):
+                raise NotImplementedError("XLA pads a result whose shape depends on values, so no cotangent fits it")
             found = tape.gradient(outputs, leaves, list(args[count:]))
             return [None if g is None else tf.convert_to_tensor(g) for g in found]
 
