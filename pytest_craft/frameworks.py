@@ -171,6 +171,20 @@ _ONNX = Variant(
         r"^LoadError: .*tensor\(complex",
     ),
 )
+_TF_GRAPH = Variant(
+    devices=("cuda", "cpu1"), shapes=12, random_share=0.25, unsupported=(r"^OperatorNotAllowedInGraphError",)
+)
+_XLA = Variant(
+    devices=("cuda", "cpu1"),
+    shapes=4,
+    random_share=0.5,
+    unsupported=(
+        *_TF_GRAPH.unsupported,
+        r"must be a compile-time constant",
+        r"XLA compilation requires",
+        r"TensorList crossing the XLA/TF boundary",
+    ),
+)
 
 _REVERSE = ("reverse-reverse", "complex")
 _FORWARD = ("forward", "forward-reverse", "forward-forward")
@@ -233,8 +247,8 @@ _BUILTIN = (
         variants={
             "cuda": _CUDA,
             "cpu1": Variant(device=True),
-            "xla": Variant(devices=("cuda", "cpu1"), shapes=4, random_share=0.5),
-            "graph": Variant(devices=("cuda", "cpu1"), shapes=12, random_share=0.25),
+            "xla": _XLA,
+            "graph": _TF_GRAPH,
         },
         env={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1"},
         unsupported=(
