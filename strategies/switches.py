@@ -24,7 +24,7 @@ def switched_cases(op: Operator, binding: Binding, differ: Callable[[Case, Case]
     for name, param in op.params.items():
         if param.choice:
             baseline[name] = usual[name] if name in usual else baseline.get(name, param.choice[0])
-    found = []
+    found: list[Case] = []
     for name, param in op.params.items():
         for value in param.choice or ():
             if value != baseline[name] and name in binding.call.names:

@@ -40,7 +40,7 @@ _TURNS = (
 
 
 @dataclass(eq=False)
-class Compiled:
+class CaseGroup:
     """Cases that one compiled function serves."""
 
     cases: list[Case]
@@ -57,7 +57,7 @@ class Compiled:
 class Candidates:
     def __init__(self, plan: Plan, pair: Pair, usable: Sequence[str]) -> None:
         self.plan, self.op, self.pair = plan, plan.op, pair
-        self.layouts: list[Compiled] = []
+        self.layouts: list[CaseGroup] = []
         for dtype in usable:
             self._add_edges(dtype, is_first=dtype == usable[0])
             self._add(filter(_is_for_compilers, plan.usages(dtype)))
@@ -67,15 +67,15 @@ class Candidates:
         if self.op.dtypes[0] in usable and self.op.reference and not self.op.distribution:
             self._add(switched_cases(self.op, self.op.binding(pair.target), partial(_differ, self.op)), OPTION)
 
-    def of_class(self, name: str) -> list[Compiled]:
+    def of_class(self, name: str) -> list[CaseGroup]:
         return [layout for layout in self.layouts if name in layout.classes]
 
-    def in_order(self, is_taken: Callable[[Compiled], bool]) -> Iterator[Compiled]:
+    def in_order(self, is_taken: Callable[[CaseGroup], bool]) -> Iterator[CaseGroup]:
         left = list(self.layouts)
         traits: set[str] = set()
         pairs: set[tuple[str, str]] = set()
 
-        def novelty(layout: Compiled) -> tuple[int, int, int]:
+        def novelty(layout: CaseGroup) -> tuple[int, int, int]:
             return len(layout.traits - traits), len(layout.pairs - pairs), len(layout.cases)
 
         for name in itertools.cycle(_TURNS):
@@ -117,7 +117,7 @@ class Candidates:
         for own in by_structure.values():
             traits = sorted(_traits(self.op, own[0]))
             pairs = frozenset(itertools.combinations(traits, 2))
-            self.layouts.append(Compiled(own, {ANY, *classes, *_classes(self.op, own[0])}, frozenset(traits), pairs))
+            self.layouts.append(CaseGroup(own, {ANY, *classes, *_classes(self.op, own[0])}, frozenset(traits), pairs))
 
 
 def function_of(case: Case) -> str:
@@ -146,7 +146,9 @@ def _differ(op: Operator, case: Case, other: Case) -> bool:
 def _class_of_dtype(dtype: str) -> str:
     if dtype in dtypes.HALVES:
         return HALF
-    return OTHER_DTYPE if dtypes.is_inexact(dtype) else INTEGER
+    if dtypes.is_inexact(dtype):
+        return OTHER_DTYPE
+    return INTEGER
 
 
 def _has_tail(case: Case) -> bool:

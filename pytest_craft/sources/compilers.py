@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_craft.engine.calls.examiner import CallExaminer
 from pytest_craft.engine.finding import signature
@@ -15,7 +15,7 @@ from pytest_craft.oracle.verdict import LISTED
 from pytest_craft.program.case import Case
 from pytest_craft.runner.outcome import make_jobs
 from pytest_craft.runner.target import Target
-from pytest_craft.sources.compiler_layouts import COMPLEX_GRADIENT, FAR_SCALAR, Candidates, Compiled, function_of
+from pytest_craft.sources.compiler_layouts import COMPLEX_GRADIENT, FAR_SCALAR, Candidates, CaseGroup, function_of
 from pytest_craft.sources.plan import Plan
 
 #: The key of an item's counts in its `details`.
@@ -28,6 +28,8 @@ _SCREENED = 3
 _FEWER = 4.5
 #: An elementwise call compiles quickly, and has other code for each dtype.
 _MORE = 1.5
+#: A compiler may refuse an option and not the operator, so it is not given up on before this many layouts.
+_LEAST_REFUSED = 3
 #: The layouts of one message are compiled together.
 _CHUNK = 1000
 
@@ -44,13 +46,14 @@ class CompilerCases:
         self.count = self._count()
         self.layouts = list(itertools.islice(self._order, self.count))
         self.counts: Counter[str] = Counter()
-        self._structures: set[str] = set()
+        #: The functions whose results have been compared.
+        self._functions: set[str] = set()
         if "edges" in search.options.phases and not search.options.budget:
             self._compile()
 
     def _count(self) -> int:
         shapes = min(side.max_shapes for side in self.sides) * _SHARE_OF_SHAPES[self.effort]
-        if self.op.form_of or any("layer" in self.op.binding(side).call.names for side in self.sides):
+        if self.op.form_of or "layer" in self.op.binding(self.sides[-1]).call.names:
             shapes /= _FEWER
         elif self.op.elementwise:
             shapes *= _MORE
@@ -62,12 +65,14 @@ class CompilerCases:
             cases += examples_to_compile(self.search.engine, self.op, side)
             self.pool[side].run([job._replace(compile_only=True) for job in make_jobs(cases, self.op, side)])
 
-    def _is_taken(self, layout: Compiled) -> bool:
+    def _is_taken(self, layout: CaseGroup) -> bool:
         return self._runs_eagerly(layout.first)
 
     def _runs_eagerly(self, case: Case) -> bool:
         """A framework may refuse operands of mixed dtypes, so those must suit both sides."""
-        sides = self.pair.sides if case.usage.may_be_refused else [self.pair.source]
+        sides = [self.pair.source]
+        if case.usage.may_be_refused:
+            sides.append(self.pair.target)
         trial = Trial(self.op, self.pair.eager, self.pool)
         for side in sides:
             memo = trial.collect(trial.submit([case], side.eager, self.plan.memo)).memo
@@ -76,24 +81,39 @@ class CompilerCases:
         return True
 
     def edges(self, examiner: CallExaminer, step: int) -> Iterator[Batch]:
-        cases = [case for layout in self.layouts for case in layout.cases[::step]]
-        yield Batch(cases, "edges", self.plan.memo, _CHUNK)
-        if not examiner.trial.separable or not self.search.result.compared:
+        yield self._batch(_cases(self.layouts, step))
+        if not self._functions and len(self.layouts) < _LEAST_REFUSED:
+            further = list(itertools.islice(self._order, _LEAST_REFUSED - len(self.layouts)))
+            self.layouts += further
+            yield self._batch(_cases(further, step))
+        if not examiner.trial.separable or not self._functions:
             return
-        suspects: list[Case] = []
         for side in self.sides:
             if side.mode.stages:
                 with self.search.engine.clock.phase("screen"):
-                    suspects += self._screen(examiner, side, step)
-        accepted = list(filter(self._runs_eagerly, suspects))
-        yield Batch(accepted, "edges", self.plan.memo, _CHUNK)
-        # Eager calls refuse a number that their dtype cannot hold. A compiler may too, or else it must be right.
-        beyond = [case for case in suspects if case.usage.scalar and case not in accepted]
-        yield Batch(beyond, "edges", self.plan.memo, _CHUNK, self.sides)
+                    suspects = self._screen(examiner, side, _cases(self._to_screen(), step))
+                yield from self._for_the_whole_compiler(suspects, side)
 
-    def _screened(self) -> list[Compiled]:
+    def _batch(self, cases: Sequence[Case], sides: Sequence[Target] = ()) -> Batch:
+        return Batch(cases, "edges", self.plan.memo, _CHUNK, sides)
+
+    def _for_the_whole_compiler(self, suspects: Iterable[Case], side: Target) -> Iterator[Batch]:
+        """Eager calls refuse a number that their dtype cannot hold. A compiler may too, or else it must be right."""
+        accepted, beyond = [], []
+        for case in suspects:
+            if self._runs_eagerly(case):
+                accepted.append(case)
+            elif case.usage.scalar:
+                beyond.append(case)
+        yield self._batch(accepted)
+        yield self._batch(beyond, [side])
+
+    def _to_screen(self) -> list[CaseGroup]:
         """The front end has no vector kernels, so a layout must have a trait that is new, and not only a length."""
-        layouts, traits = [], set().union(*(layout.traits for layout in self.layouts))
+        traits: set[str] = set()
+        for layout in self.layouts:
+            traits |= layout.traits
+        layouts = []
         for layout in itertools.islice(self._order, _SCREENED * self.count):
             if not layout.traits <= traits:
                 layouts.append(layout)
@@ -101,12 +121,11 @@ class CompilerCases:
         layouts += filter(self._is_taken, self.candidates.of_class(COMPLEX_GRADIENT))
         if self.effort != "quick":
             layouts += self.candidates.of_class(FAR_SCALAR)
-        return [layout for layout in dict.fromkeys(layouts) if layout not in self.layouts]
+        return list(itertools.filterfalse(self.layouts.__contains__, dict.fromkeys(layouts)))
 
-    def _screen(self, examiner: CallExaminer, side: Target, step: int) -> list[Case]:
+    def _screen(self, examiner: CallExaminer, side: Target, wanted: Iterable[Case]) -> list[Case]:
         """A case for each new fault of the front end. Only the whole compiler's result is held against it."""
-        layouts = self._screened()
-        cases = examiner.new(case for layout in layouts for case in layout.cases[::step])
+        cases = examiner.new(wanted)
         jobs = [job._replace(stage=side.mode.stages[-1]) for job in make_jobs(cases, self.op, side)]
         memo: Memo = {}
         for case, outcome in zip(cases, self.pool[side].run(jobs), strict=True):
@@ -117,30 +136,40 @@ class CompilerCases:
             if result.compared:
                 passed.append(result.case)
             for fault in result.faults:
-                rest = None if fault.verdict in LISTED else examiner.matcher.uncovered(result.case, fault)
+                if fault.verdict in LISTED:
+                    continue
+                rest = examiner.matcher.uncovered(result.case, fault)
                 if rest:
                     suspects.setdefault(signature(self.op, result.case, rest), result.case)
         self.counts["screened"] += len(passed)
         self.counts["screened_layouts"] += len(set(map(function_of, passed)))
-        return list({case.digest: case for case in suspects.values()}.values())
+        return list(dict.fromkeys(suspects.values()))
 
     def to_refill(self) -> list[Case]:
-        """A case of each plain layout that was compiled."""
-        cases = [layout.first for layout in self.layouts if not layout.first.features]
-        if "edges" not in self.search.options.phases:
-            return cases
-        return [case for case in cases if function_of(case) in self._structures]
+        """A case of each plain layout that the compiler has not refused."""
+        cases = []
+        for layout in self.layouts:
+            is_refused = "edges" in self.search.options.phases and function_of(layout.first) not in self._functions
+            if not (is_refused or layout.first.features):
+                cases.append(layout.first)
+        return cases
 
     def learn(self, results: Sequence[Result]) -> None:
-        for result in results:
-            for side in self.sides:
-                outcome = result.outcomes.get(side)
-                if outcome is None or not result.compared:
-                    continue
-                self._structures.add(function_of(result.case))
-                self.counts["compiled"] += 1
-                if outcome.generated is not None:
-                    self.counts["generated" if outcome.generated else "not_generated"] += 1
+        for result, side in itertools.product(results, self.sides):
+            outcome = result.outcomes.get(side)
+            if outcome is None or not result.compared:
+                continue
+            self._functions.add(function_of(result.case))
+            self.counts["compiled"] += 1
+            if outcome.generated is not None:
+                self.counts["generated" if outcome.generated else "not_generated"] += 1
 
     def report(self) -> None:
-        self.search.result.details[COUNTS] = {"layouts": len(self._structures), **self.counts}
+        self.search.result.details[COUNTS] = {"layouts": len(self._functions), **self.counts}
+
+
+def _cases(layouts: Iterable[CaseGroup], step: int) -> list[Case]:
+    cases = []
+    for layout in layouts:
+        cases += layout.cases[::step]
+    return cases

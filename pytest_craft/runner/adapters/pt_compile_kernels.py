@@ -24,7 +24,7 @@ import torch
 _HEADER = "torch/csrc/inductor/cpp_prefix.h"
 _INCLUDE = f"#include <{_HEADER}>"
 _ENTRY = re.compile(r'extern "C"\s+void\s+kernel\(')
-_SCALARS = {"int64_t": ctypes.c_int64, "float": ctypes.c_float}
+_SCALARS: dict[str, Any] = {"int64_t": ctypes.c_int64, "float": ctypes.c_float}
 #: Without these the linker does not read PyTorch's symbols, which takes as long as compiling. The loader finds them.
 _TORCH_LIBRARIES = {"-ltorch", "-ltorch_cpu", "-ltorch_python"}
 _LOADED = ("libc10.so", "libtorch_cpu.so")
