@@ -99,7 +99,7 @@ _GROUPS = {
         _Option("ablation", "", "also run each node of a subgraph alone"),
     ),
     "fuzzing campaigns": (
-        _Option("fuzz", "METHOD", "a model-fuzzing campaign: guided or flow"),
+        _Option("fuzz", "METHOD", "a model-fuzzing campaign: guided, flow or programs"),
         _Option("policy", "NAME", "what guides it (default: the method's own guidance; the baseline is random)"),
         _Option("rounds", "N", "end a campaign after N models, which makes it repeatable"),
         _Option("nodes", "N", "the size of a campaign's models"),

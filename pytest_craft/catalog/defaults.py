@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.program.case import Case, Node, Program
+from pytest_craft.program.case import Case, Node
 
 
 def completed_node(node: Node, operators: Mapping[str, Operator]) -> Node:
@@ -26,4 +26,4 @@ def completed_case(case: Case, operators: Mapping[str, Operator]) -> Case:
         after = completed_case(after, operators)
     if nodes == case.program.nodes and after is case.after:
         return case
-    return replace(case, program=Program(nodes), after=after)
+    return replace(case, program=replace(case.program, nodes=nodes), after=after)

@@ -29,6 +29,7 @@ from pytest_craft.engine.programs.chains import is_chain_of
 from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.engine.trial import Result, Trial, offers
+from pytest_craft.engine.whole.traits import is_cause_of
 from pytest_craft.errors import MappingError
 from pytest_craft.oracle.reference import NoReferenceError, evaluate, values_of
 from pytest_craft.oracle.verdict import Fault
@@ -113,7 +114,9 @@ class Matcher:
         side, operators = evidence.fault.side, self.harness.operators
         op, version = operators[evidence.suspect.operator], self._version(side)
         for entry in self.engine.known:
-            if entry.program is None or not entry.applies(op, side, version) or not entry.is_kind_of(evidence.fault):
+            if entry.program is None or "calling" in entry.program:
+                continue
+            if not entry.applies(op, side, version) or not entry.is_kind_of(evidence.fault):
                 continue
             example = completed_case(codec.decode_case(entry.program), operators)
             if not is_chain_of(entry, example.program, evidence, operators):
@@ -123,6 +126,19 @@ class Matcher:
                 if any(map(entry.is_kind_of, plain or ())):
                     return entry
             elif entry.holds_unseen(side, version) or self._program_fails(entry, side, example):
+                return entry
+        return None
+
+    def match_whole(self, evidence: Evidence[Checked]) -> Known | None:
+        """The same for a program that is judged as a whole."""
+        side, operators = evidence.fault.side, self.harness.operators
+        for entry in self.engine.known:
+            if "calling" not in (entry.program or ()) or not side.is_a(entry.target):
+                continue
+            example, version = completed_case(codec.decode_case(entry.program or {}), operators), self._version(side)
+            if not (entry.shipped or entry.fits(version)) or not is_cause_of(entry, example, evidence, operators):
+                continue
+            if entry.holds_unseen(side, version) or self._program_fails(entry, side, example):
                 return entry
         return None
 

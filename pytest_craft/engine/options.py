@@ -86,6 +86,7 @@ def _count_or_all(value: Any) -> int | str:
     return text if text == "all" else int(text)
 
 
+FuzzMethod = Literal["guided", "flow", "programs"]
 Count = Annotated[int, Field(ge=1)]
 Commas = Annotated[tuple[str, ...], BeforeValidator(_split), BeforeValidator(_no_blanks)]
 Seconds = Annotated[float, _quantity(_SECONDS, "a duration, such as 90s or 10m")]
@@ -142,7 +143,7 @@ class Options(Record):
     subgraphs: str = ""
     subgraph_count: Annotated[int | Literal["all"], PlainValidator(_count_or_all)] | None = None
     ablation: bool = False
-    fuzz: Annotated[Literal["guided", "flow"], BeforeValidator(lambda text: str(text).lower())] | None = None
+    fuzz: Annotated[FuzzMethod, BeforeValidator(lambda text: str(text).lower())] | None = None
     policy: str = ""
     rounds: Count | None = None
     nodes: Count | None = None

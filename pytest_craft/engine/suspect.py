@@ -54,6 +54,14 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class Unexplained:
+    """A suspect that is no finding, and is listed under this verdict."""
+
+    verdict: str
+    detail: str
+
+
+@dataclass(frozen=True)
 class Evidence(Generic[R]):
     result: R
     suspect: Suspect

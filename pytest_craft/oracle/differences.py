@@ -178,7 +178,7 @@ class Differences:
         for index, unit, line in _axes(data):
 
             def along(step: float, line: Array = line) -> list[Array]:
-                return _weighted(self._differenced({**centre, name: centre.get(name, 0) + step * line}))
+                return weighted_loss(self._differenced({**centre, name: centre.get(name, 0) + step * line}))
 
             total, gross = quotients(along, 1)
             value[index] += unit * total.value
@@ -196,7 +196,7 @@ def _axes(data: Array) -> Iterator[tuple[tuple[int, ...], complex, Array]]:
             yield index, unit, line
 
 
-def _weighted(outputs: Sequence[Array]) -> list[Array]:
+def weighted_loss(outputs: Sequence[Array]) -> list[Array]:
     """The real loss whose gradient a backward pass gives, and the size of its largest term."""
     total, largest = 0.0, 0.0
     for output in outputs:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pytest_craft.program.calling import Calling, Write
 from pytest_craft.program.sample import Sample
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.program.usage import PLAIN, Usage
@@ -25,6 +26,16 @@ class Node:
     output: str = "out"
     #: Where in a model the call is made, as in `encoder.layer.0.output`. It has no bearing on what runs.
     scope: str = field(default="", compare=False, repr=False)
+    #: In a program with a `calling`: where the result is written, and whether the node runs outside the function.
+    write: Write | None = field(default=None, repr=False)
+    by_caller: bool = field(default=False, repr=False)
+
+    @property
+    def reads(self) -> list[str]:
+        """The names that must exist before it runs."""
+        if self.write:
+            return [*self.inputs.values(), *self.write.names]
+        return list(self.inputs.values())
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,8 @@ class Program:
     """Nodes in execution order. Running it gives the outputs of every node, so that each can be judged."""
 
     nodes: tuple[Node, ...]
+    #: For a program that may write to memory, and so cannot be judged node by node.
+    calling: Calling | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +117,10 @@ class Case:
     def layout(self) -> str:
         """Equal for two cases exactly when only their values, and which gradients are wanted, differ."""
         tensors = [(each.dtype, each.shape, each.view or False) for each in self.tensors.values()]
-        return f"{self.program.nodes!r}, {tensors}{self.usage or ''}{self.usage.watch}"
+        layout = f"{self.program.nodes!r}, {tensors}{self.usage or ''}{self.usage.watch}"
+        if self.program.calling:
+            layout += f"{self.program.calling}{[(node.write, node.by_caller) for node in self.program.nodes]}"
+        return layout
 
     @property
     def structure(self) -> str:

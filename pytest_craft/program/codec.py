@@ -16,6 +16,7 @@ import numpy as np
 
 from pytest_craft.errors import hint
 from pytest_craft.program import dtypes, views
+from pytest_craft.program.calling import Calling, Write
 from pytest_craft.program.case import Case, Node, Program
 from pytest_craft.program.tensor import Array, Tensor, storage
 from pytest_craft.program.usage import Usage
@@ -178,7 +179,7 @@ def _decode_value(value: Any) -> Any:
 
 
 def _encode_node(node: Node) -> dict[str, Any]:
-    form = {
+    form: dict[str, Any] = {
         "operator": node.operator,
         "inputs": dict(node.inputs),
         "options": encode_args(node.options),
@@ -186,11 +187,17 @@ def _encode_node(node: Node) -> dict[str, Any]:
     }
     if node.scope:
         form["scope"] = node.scope
+    if node.write:
+        form["write"] = node.write.encode()
+    if node.by_caller:
+        form["by_caller"] = True
     return form
 
 
 def _decode_node(form: Mapping[str, Any]) -> Node:
-    return Node(form["operator"], form["inputs"], decode_args(form["options"]), form["output"], form.get("scope", ""))
+    write = Write.decode(form["write"]) if "write" in form else None
+    call = form["operator"], form["inputs"], decode_args(form["options"]), form["output"]
+    return Node(*call, form.get("scope", ""), write, bool(form.get("by_caller")))
 
 
 def encode_case(case: Case) -> dict[str, Any]:
@@ -200,6 +207,8 @@ def encode_case(case: Case) -> dict[str, Any]:
         "wrt": list(case.wrt),
         "outside": case.outside,
     }
+    if case.program.calling:
+        form["calling"] = case.program.calling.encode()
     if case.after:
         form["after"] = encode_case(case.after)
     if case.usage:
@@ -208,7 +217,8 @@ def encode_case(case: Case) -> dict[str, Any]:
 
 
 def decode_case(form: Mapping[str, Any]) -> Case:
-    program = Program(tuple(map(_decode_node, form["nodes"])))
+    calling = Calling.decode(form["calling"]) if "calling" in form else None
+    program = Program(tuple(map(_decode_node, form["nodes"])), calling)
     after = None
     if "after" in form:
         after = decode_case(form["after"])

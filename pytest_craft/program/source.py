@@ -9,6 +9,10 @@ from typing import Any
 from pytest_craft.program.case import Node
 
 FUNCTION = "call"
+#: A source may also define `caller(call, *tensors)`, which then runs in the function's place and is never compiled.
+CALLER = "caller"
+#: And it may set this name, to have the function compiled for tensors of any size.
+ANY_SIZE = "ANY_SIZE"
 
 
 def literal(value: Any) -> str:

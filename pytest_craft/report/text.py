@@ -9,12 +9,20 @@ from pytest_craft.engine.backends.blame import sentences
 from pytest_craft.engine.finding import Finding, place_of
 from pytest_craft.errors import printable as printable
 from pytest_craft.program import views
+from pytest_craft.program.calling import IDENTITY, Calling, Write
 from pytest_craft.program.codec import view_of
 from pytest_craft.program.usage import Usage
 
 _MAX_NUMBERS = 24
 _MAX_DETAIL = 400
 _MAX_STEPS = 20
+_WRITES = {
+    "copy": "by the framework's copy",
+    "out": "with out=",
+    "in_place": "in place",
+    "augmented": "in place, as with +=",
+    "foreach": "in place, on a list of tensors",
+}
 _SUBJECTS = {
     "gradient": "the gradient of ",
     "tangent": "the forward-mode derivative of ",
@@ -84,12 +92,27 @@ def given(case: Mapping[str, Any]) -> list[str]:
     """The arguments of a call; or a program's inputs, and then its calls."""
     if is_call(case):
         return [f"{name} = {argument(value)}" for name, value in arguments(case).items()]
-    calls = []
-    for node in case["nodes"]:
-        options = (f"{name}={argument(value)}" for name, value in node["options"].items() if value is not None)
-        call = f"{node['output']} = {node['operator']}({', '.join([*node['inputs'].values(), *options])})"
-        calls.append(call + (f"   # {node['scope']}" if node.get("scope") else ""))
-    return [*_at_most([f"{name} = {argument(value)}" for name, value in case["tensors"].items()]), *_at_most(calls)]
+    tensors = _at_most([f"{name} = {argument(value)}" for name, value in case["tensors"].items()])
+    calls = _at_most(list(map(_step, case["nodes"])))
+    if "calling" not in case:
+        return [*tensors, *calls]
+    calling = Calling.decode(case["calling"])
+    numbers = [f"{name} = {text}" for name, text in calling.numbers]
+    return [*tensors, *numbers, *calls, f"return {', '.join(calling.returned)}".strip()]
+
+
+def _step(node: Mapping[str, Any]) -> str:
+    options = [f"{name}={argument(value)}" for name, value in node["options"].items() if value is not None]
+    operands = [*node["inputs"].values(), *options]
+    call = f"{node['operator']}({', '.join(operands)})"
+    if node["operator"] == IDENTITY and ("write" in node or "by_caller" in node):
+        call = operands[0].removeprefix("x=")
+    target, remarks = node["output"], [node.get("scope"), "outside the compiled function" * ("by_caller" in node)]
+    if "write" in node:
+        write = Write.decode(node["write"])
+        target = write.target
+        remarks.append(_WRITES.get(write.form))
+    return "   # ".join(filter(None, [f"{target} = {call}", ", ".join(filter(None, remarks))]))
 
 
 def inline(args: Mapping[str, Any]) -> str:
@@ -107,6 +130,8 @@ def headline(finding: Finding) -> str:
         gradients = "the gradients of " if finding.check == "gradient" else ""
         return f"{what} between {gradients}{' and '.join(f'{api} ({side})' for side, api in finding.apis.items())}"
     where = f" as {finding.side}" if finding.side != finding.kind.partition("@")[0] and not finding.backend else ""
+    if "calling" in finding.case:
+        return f"{what} in {subject(finding)}a compiled function, {place_of(finding)}{where}"
     chain = f", in a program of {calls} calls" if (calls := len(finding.case["nodes"])) > 1 else ""
     return f"{what} in {subject(finding)}{finding.apis[finding.side]}, {place_of(finding)}{where}{chain}"
 
@@ -148,7 +173,7 @@ def remarks(finding: Finding) -> list[str]:
         lines.append(f"the outputs are weighted by {numbers(weights[:6])[:-1]}{', ...' * (len(weights) > 6)}]")
     if others := [dtype for dtype in finding.seen_in if dtype != finding.dtype]:
         lines.append(f"also seen in {', '.join(others)}")
-    nodes = finding.graph.get("nodes", ())
+    nodes = () if "calling" in finding.case else finding.graph.get("nodes", ())
     for node in [node for name in finding.graph.get("faults", ()) for node in nodes if node["id"] == name][:1]:
         scope = f" in {node['scope']}" if node["scope"] else ""
         lines.append(f"met at {node['id']} ({node['operator']}){scope}, in a model of {len(nodes)} nodes")

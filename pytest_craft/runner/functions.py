@@ -8,13 +8,13 @@ import linecache
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
 from pytest_craft.errors import hint
 from pytest_craft.program.layers import BUILDER
-from pytest_craft.program.source import FUNCTION
+from pytest_craft.program.source import ANY_SIZE, CALLER, FUNCTION
 from pytest_craft.runner.adapters.calling import to_fill, to_overwrite
 from pytest_craft.runner.adapters.common import FallbackError
 from pytest_craft.runner.imports import import_preferring, is_prelude, prelude_names
@@ -99,7 +99,21 @@ class Functions:
             sys.modules[module.__name__] = module
         exec(compile(source, path, "exec"), scope)
         self._resolve(source, scope)
+        if CALLER in scope:
+            return partial(scope[CALLER], self._for_caller(scope, stage)), scope
         return self._compiled(scope[FUNCTION], stage, wrt), scope
+
+    def _for_caller(self, scope: Mapping[str, Any], stage: str) -> Function:
+        """Only the caller knows the arguments, so the function is compiled at its first call, as in a script."""
+        function: Function = scope[FUNCTION]
+        mode = f"{self.variant}:{stage}".rstrip(":")
+        if stage == EAGER or self.convert or not self.compiles:
+            function = self._compiled(function, stage, None)
+        elif ANY_SIZE in scope:
+            function = self.adapter.for_any_size(function, mode)
+        else:
+            function = self.adapter.compiled(function, mode)
+        return function
 
     def _compiled(self, function: Function, stage: str, wrt: tuple[int, ...] | None) -> Function:
         """`wrt` is None unless the adapter's `deferred` is to compile it."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pytest_craft.engine.calls.causes import Signature, call_finding
 from pytest_craft.engine.calls.investigate import CallInvestigation
@@ -16,7 +16,8 @@ from pytest_craft.engine.programs.chains import Link, links
 from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.programs.finding import program_finding
 from pytest_craft.engine.programs.investigate import ProgramInvestigation
-from pytest_craft.engine.suspect import Evidence, Suspect
+from pytest_craft.engine.suspect import Evidence, Suspect, Unexplained
+from pytest_craft.engine.whole.causes import WholeCauses
 from pytest_craft.oracle.verdict import DEATHS
 from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
@@ -24,14 +25,6 @@ from pytest_craft.strategies.validity import shape_violation
 
 #: A kind of suspect that came to nothing this often is no longer looked into.
 _FRUITLESS = 3
-
-
-@dataclass(frozen=True)
-class Unexplained:
-    """A suspect that is no finding, and is listed under this verdict."""
-
-    verdict: str
-    detail: str
 
 
 class ProgramCauses:
@@ -43,6 +36,7 @@ class ProgramCauses:
         self._programs: dict[Signature, list[tuple[Counter[Link], Finding]]] = defaultdict(list)
         self._fruitless: dict[Signature, list[Unexplained]] = defaultdict(list)
         self._known: dict[tuple[str, Target], Finding | None] = {}
+        self._whole = WholeCauses(matcher, self.known_findings)
 
     def known_findings(self, match: Match) -> list[Finding]:
         """Those of the entries that cover a part of a node's fault."""
@@ -64,6 +58,8 @@ class ProgramCauses:
 
     def explain(self, checked: Checked, suspect: Suspect, seconds: float) -> Finding | Unexplained:
         """Shrinking takes `seconds` at most."""
+        if checked.case.program.calling:
+            return self._whole.explain(checked, suspect, seconds)
         key = self._signature(suspect)
         if key in self._calls and self._fails_alone(suspect):
             return self._calls[key]

@@ -13,6 +13,7 @@ from pytest_craft.engine.programs.checked import Checked
 from pytest_craft.engine.programs.execute import Run, program_job
 from pytest_craft.engine.suspect import Suspect
 from pytest_craft.engine.trial import Trial
+from pytest_craft.engine.whole.judge import WholeJudge
 from pytest_craft.errors import UsageError, hint
 from pytest_craft.oracle.fixed import meets_rule
 from pytest_craft.oracle.reference import NoReferenceError, quiet
@@ -31,7 +32,7 @@ class Checker:
         self._stage = ""
 
     def at_stage(self, case: Case, side: Target, stage: str) -> list[Fault]:
-        """An exporting side's faults when its graphs are run in another way."""
+        """A side's faults when its graphs are run in another way, or its compiler stops early."""
         staged = copy.copy(self)
         staged._stage = stage
         (checked,) = staged.check([case])
@@ -42,7 +43,7 @@ class Checker:
 
     def _job(self, case: Case, side: Target, exposed: bool) -> Job:
         job = program_job(case, self.operators, side, exposed)
-        if side.mode.exports:
+        if side.mode.exports or side.mode.stages:
             return job._replace(stage=self._stage)
         return job
 
@@ -87,6 +88,9 @@ class Checker:
 
     def _judge(self, checked: Checked, every_gradient: bool) -> None:
         case, runs = checked.case, list(checked.runs.values())
+        if case.program.calling:
+            WholeJudge(checked, self.operators, self.run).judge()
+            return
         source = runs[0]
         if not source.finished and not source.outcome.death and not source.outcome.problem:
             checked.rejection = " ".join(source.outcome.error.split())

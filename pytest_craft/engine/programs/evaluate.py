@@ -88,7 +88,8 @@ def index_bound(op: Operator, index: Expr, args: Mapping[str, Any]) -> int | Non
             for size, length in zip(reversed(param.sizes), reversed(args[name].shape), strict=False):
                 sizes[size.text] = length
     try:
-        return int(index.evaluate(sizes | dict(args)))
+        arrays = {name: each.data for name, each in args.items() if isinstance(each, Tensor)}
+        return int(index.evaluate(sizes | dict(args) | arrays))
     except (NameError, LookupError, TypeError):
         return None
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.programs.evaluate import Values, leaves, named
+from pytest_craft.engine.whole.source import whole_job
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Tensor
 from pytest_craft.runner.job import Job
@@ -22,6 +23,8 @@ def returned(case: Case, exposed: bool) -> list[str]:
 
 def program_job(case: Case, operators: Mapping[str, Operator], side: Target, exposed: bool = False) -> Job:
     """A compiler is asked for the last outputs alone, which leaves it free to fuse, unless `exposed` asks for all."""
+    if case.program.calling:
+        return whole_job(case, case.program.calling, operators, side)
     names = returned(case, exposed)
     if side.compiles:
         steps = [whole_step(case, operators, side, names)]
@@ -49,6 +52,8 @@ class Run:
     @classmethod
     def of(cls, case: Case, side: Target, outcome: Outcome, exposed: bool = False) -> Run:
         nodes = case.program.nodes
+        if case.program.calling:
+            return cls(side, outcome, {}, dict(case.tensors), None, outcome.seconds)
         names = returned(case, exposed or not side.compiles)
         outputs = dict(zip(names, outcome.values, strict=False))
         values = dict(case.tensors)

@@ -144,8 +144,11 @@ def _reading(node: Node, old: str, new: str) -> Node:
 
 
 def _shorter_axes(operators: Operators, evidence: Evidence[Checked]) -> Iterator[Case]:
+    return filter(partial(_is_valid, operators), with_shorter_axes(evidence.case))
+
+
+def with_shorter_axes(case: Case) -> Iterator[Case]:
     """Axes of one length are cut together, in tensors and perhaps in options, which keeps most programs valid."""
-    case = evidence.case
     by_length: dict[int, list[Axis]] = {}
     for name, tensor in case.tensors.items():
         for axis, length in enumerate(tensor.shape):
@@ -158,9 +161,8 @@ def _shorter_axes(operators: Operators, evidence: Evidence[Checked]) -> Iterator
             if not 0 < new < length:
                 continue
             cut = _cut(case, group, new)
-            for smaller in (cut, _with_size_in_options(cut, length, new)):
-                if _is_valid(operators, smaller):
-                    yield smaller
+            yield cut
+            yield _with_size_in_options(cut, length, new)
 
 
 def _cut(case: Case, axes: Sequence[Axis], length: int) -> Case:
@@ -182,7 +184,7 @@ def _with_size_in_options(case: Case, old: int, new: int) -> Case:
     nodes = []
     for node in case.program.nodes:
         nodes.append(replace(node, options={name: changed(value) for name, value in node.options.items()}))
-    return replace(case, program=Program(tuple(nodes)))
+    return replace(case, program=replace(case.program, nodes=tuple(nodes)))
 
 
 def _is_valid(operators: Operators, case: Case) -> bool:

@@ -19,6 +19,7 @@ from pytest_craft.runner.adapters.common import (
 )
 from pytest_craft.runner.adapters.graphs import unmerged
 from pytest_craft.runner.adapters.merged import mergeable
+from pytest_craft.runner.adapters.ms_any_size import for_any_size as for_any_size
 from pytest_craft.runner.adapters.ms_graphs import MindSporeGraph, through_slots
 
 STATE = {"device": "CPU"}

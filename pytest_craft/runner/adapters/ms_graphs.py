@@ -66,13 +66,16 @@ def through_slots(module: Any, weights: dict[str, Any]) -> Function:
 
 
 class MindSporeGraph(Graph):
+    #: For `mindspore.jit`.
+    options: dict[str, Any] = {}
+
     def prepare(self) -> None:
         for value in list(self.function.__globals__.values()):
             if issubclass(type(value), mindspore.nn.Cell) and "given" in vars(value):
                 with_slots(value)
 
     def jit(self, function: Function) -> Function:
-        graph = mindspore.jit(function)
+        graph = mindspore.jit(function, **self.options)
         names: set[str] = set()
         interpreted: list[str] = []
 

@@ -17,6 +17,7 @@ from pytest_craft.runner.adapters.common import (
     last_to_first,
     with_weights,
 )
+from pytest_craft.runner.adapters.pd_any_size import for_any_size as for_any_size
 
 STATE = {"device": "cpu"}
 

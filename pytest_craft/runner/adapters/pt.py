@@ -12,6 +12,7 @@ import torch
 
 from pytest_craft.runner.adapters.common import FallbackError, bfloat16_bits, cotangent, flatten
 from pytest_craft.runner.adapters.deferred import Deferred, WithGradients
+from pytest_craft.runner.adapters.pt_any_size import for_any_size as for_any_size
 from pytest_craft.runner.adapters.pt_compile import torch_compiled as torch_compiled
 from pytest_craft.runner.adapters.pt_compile import training as training
 from pytest_craft.runner.adapters.pt_compile_ahead import compile_all, keep_warm

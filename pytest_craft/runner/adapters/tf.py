@@ -18,6 +18,7 @@ from pytest_craft.runner.adapters.common import (
 )
 from pytest_craft.runner.adapters.graphs import graph_in, unmerged
 from pytest_craft.runner.adapters.merged import mergeable
+from pytest_craft.runner.adapters.tf_any_size import for_any_size as for_any_size
 from pytest_craft.runner.adapters.tf_graphs import TensorFlowGraph
 
 STATE: dict[str, Any] = {"device": "CPU:0"}

@@ -37,6 +37,8 @@ Watch = Callable[[int, Checked, Sequence[Finding]], None]
 BATCH, COMPILED_BATCH = 16, 8
 #: With neither a budget nor a number of rounds.
 DEFAULT_ROUNDS, DEFAULT_EXPORTED_ROUNDS, DEFAULT_COMPILED_ROUNDS = 1000, 96, 48
+#: That of the method whose programs are a few calls each. They also go in whole batches.
+DEFAULT_PROGRAMS = 192
 #: Frameworks cache something for every shape that they meet, so a runner is replaced after this many batches.
 RUNNER_BATCHES = 64
 SAVE_SECONDS = 5.0
@@ -66,7 +68,9 @@ class Campaign(Source[Checked]):
         self.search, self.context, self.pair, self.result = search, search.context, search.pair, search.result
         self.name, self.seed, self.watch, self.investigate = name, seed, watch, investigate
         self.batch, default_rounds = BATCH, DEFAULT_ROUNDS
-        if self.pair.exports:
+        if name == "programs":
+            default_rounds = DEFAULT_PROGRAMS
+        elif self.pair.exports:
             default_rounds = DEFAULT_EXPORTED_ROUNDS
         elif self.pair.compiles:
             self.batch, default_rounds = COMPILED_BATCH, DEFAULT_COMPILED_ROUNDS

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pytest_craft.runner.target import Pair
 
 #: Each is a package beside this module, whose `method.py` has `create(setting) -> Method`.
-METHODS = ("guided", "flow")
+METHODS = ("guided", "flow", "programs")
 #: The policy that chooses by predicted novelty for the cost, and learns from what happens inside the target.
 NOVEL = "novel"
 #: One model's cells in the campaign's CSV. Every row of a campaign has the same keys, in the same order.

@@ -1,0 +1,71 @@
+"""What tells one shrunk program's cause from another's: its operators, and what else it does."""
+
+from __future__ import annotations
+
+import fnmatch
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pytest_craft.catalog import expr
+from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.known import Known
+from pytest_craft.engine.programs.checked import Checked
+from pytest_craft.engine.suspect import Evidence
+from pytest_craft.engine.whole.interpreter import STOP, VIEWS
+from pytest_craft.engine.whole.reference import calling_of
+from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program.calling import ARGUMENT, GENERATOR, IDENTITY, STATE
+from pytest_craft.program.case import Case, Node
+
+VIEW, WRITE = "a view", "a write"
+_OF_NAMES = {GENERATOR: "a draw", STATE: "an attribute", ARGUMENT: "a number as argument"}
+
+
+def traits(case: Case, operators: Mapping[str, Operator]) -> frozenset[str]:
+    """Words that are no operator's name have a space. All views count as one, and so do all forms of a write."""
+    calling, nodes = calling_of(case), case.program.nodes
+    found = set()
+    for node in nodes:
+        found |= _of_node(node, operators[node.operator], is_alone=len(nodes) == 1)
+    if len(calling.given) > 1:
+        found.add("a later call")
+    for _, text in calling.numbers:
+        found.update(_OF_NAMES.get(name, "a size") for name in expr.parse(text).names)
+    return frozenset(found)
+
+
+def _of_node(node: Node, op: Operator, is_alone: bool) -> set[str]:
+    if node.by_caller:
+        return {"a write by the caller" if node.write else "aliased inputs"}
+    found = {WRITE} if node.write else set()
+    if node.operator in VIEWS and node.operator != STOP and not is_alone:
+        found.add(VIEW)
+    elif node.operator != IDENTITY:
+        found.add(op.form_of or op.name)
+    return found
+
+
+def is_cause_of(entry: Known, example: Case, evidence: Evidence[Checked], operators: Mapping[str, Operator]) -> bool:
+    """The program must do all that the example does. What `also` names may be added, or stand in for its like."""
+    if not is_kind_of(entry, evidence.fault) or any(node.operator not in operators for node in example.program.nodes):
+        return False
+    known, found = traits(example, operators), traits(evidence.case, operators)
+    free: set[str] = set()
+    for pattern in entry.also:
+        free.update(fnmatch.filter(known | found, pattern))
+    if not (known ^ found) <= free:
+        return False
+    # Each operator that is left out needs one in its place.
+    missing, added = _operators(known - found), _operators(found - known)
+    return len(added) >= len(missing)
+
+
+def is_kind_of(entry: Known, fault: Fault) -> bool:
+    """Whether a wrong write shows in a result or in an input depends only on what the program returns."""
+    if {entry.check, fault.check} == {"value", "mutation"}:
+        fault = replace(fault, check=entry.check)
+    return entry.is_kind_of(fault)
+
+
+def _operators(words: frozenset[str]) -> list[str]:
+    return [word for word in words if " " not in word]
