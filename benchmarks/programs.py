@@ -1,6 +1,6 @@
 """Which of the second corpus's firm compiler defects `--craft-fuzz=programs` finds, and after how much CPU time.
 
-    python benchmarks/programs.py [--seed N] [--minutes 30] [--report FOLDER] [MODE ...]
+    python benchmarks/programs.py [--seed N] [--minutes 30] [--report FOLDER] [--state FOLDER] [MODE ...]
 
 Known findings are off. A mode's campaign ends when its CPU-minutes are spent, or when all of its defects are found.
 The time is that of all processes, compilers too, with shrinking and confirmation and without this file's own checks.
@@ -152,7 +152,16 @@ class Scorer:
         self.pool, self.side = search.engine.pool, search.pair.target
         self.left = {name: defect for name, defect in DEFECTS.items() if defect.mode == self.side.name}
         self.goes_on |= not self.left
-        self.start, self.seen, self.found = cpu_seconds(), set[str](), 0
+        self.start, self.seen = cpu_seconds(), set[str]()
+
+    def resume(self, path: Path) -> None:
+        if path.exists():
+            spent, seen, left = json.loads(path.read_text("utf-8"))
+            self.start, self.seen = self.start - 60 * spent, set(seen)
+            self.left = {name: DEFECTS[name] for name in left}
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps([self.spent, sorted(self.seen), list(self.left)]), "utf-8")
 
     @property
     def spent(self) -> float:
@@ -165,8 +174,7 @@ class Scorer:
                 spent, before = self.spent, cpu_seconds()
                 print(f"  {spent:5.1f} min, program {number:5}: {finding.id:42} {self._cause(finding)}", flush=True)
                 self.start += cpu_seconds() - before
-        if number % 8 == 0:
-            self.search.is_stopped = self.spent > self.minutes or not (self.left or self.goes_on)
+        self.search.is_stopped = self.spent > self.minutes or not (self.left or self.goes_on)
 
     def _cause(self, finding: Finding) -> str:
         case = codec.decode_case(finding.case)
@@ -180,27 +188,30 @@ class Scorer:
                 continue
             if not defect.cure or passes(self.pool, self.side, defect.cure + finding.script):
                 del self.left[name]
-                self.found += 1
                 return f"{words} = {name}"
         return words
 
 
-def run(mode: str, args: argparse.Namespace, folder: Folder | None) -> int:
+def run(mode: str, args: argparse.Namespace, state: Path, folder: Folder | None) -> int:
+    """Gives the number of defects that it missed."""
     (pair,) = parse_pairs([f"{mode.partition('@')[0]}:{mode}"])
-    options = Options.model_validate({"policy": args.policy})
+    options = Options.model_validate({"policy": args.policy, "state": str(state)})
     with Pool(options.runner_options()) as pool:
         result = ItemResult(f"craft::fuzz::programs[{pair.name}]", "programs", pair.source.name, mode)
         search = Search(Context(Engine(pool, options), OPERATORS), pair, result)
         print(mode)
         scorer = Scorer(search, args.minutes, args.go_on)
+        score = state / f"score-{mode}-{args.policy}-{args.seed}"
+        scorer.resume(score)
         search.run(Campaign(search, "programs", seed=args.seed, rounds=sys.maxsize, watch=scorer))
+        scorer.save(score)
         missed = "".join(f"; missed {name}" for name in scorer.left)
         print(f"  {result.cases} programs in {scorer.spent:.1f} CPU-minutes, {len(result.findings)} findings{missed}")
     if folder:
         folder.report.add(result)
         folder.write_files(result)
         folder.write()
-    return scorer.found
+    return len(scorer.left)
 
 
 def check_cures(corpus: Path) -> None:
@@ -223,14 +234,17 @@ def main() -> None:
     parser.add_argument("--policy", default="")
     parser.add_argument("--go-on", action="store_true", help="spend the time even when all defects are found")
     parser.add_argument("--report", type=Path, help="a folder for the findings and their scripts")
+    parser.add_argument("--state", type=Path, help="a folder from which a later run with more --minutes goes on")
     parser.add_argument("--check-cures", type=Path, metavar="CORPUS", help="only try the cures on defects-2.json")
     args = parser.parse_args()
     if args.check_cures:
         check_cures(args.check_cures)
         return
     folder = Folder(args.report, Report()) if args.report else None
-    found = sum(run(mode, args, folder) for mode in args.modes)
-    print(f"found {found} of {sum(defect.mode in args.modes for defect in DEFECTS.values())}")
+    with tempfile.TemporaryDirectory() as temporary:
+        missed = sum(run(mode, args, args.state or Path(temporary), folder) for mode in args.modes)
+    total = sum(defect.mode in args.modes for defect in DEFECTS.values())
+    print(f"found {total - missed} of {total}")
 
 
 if __name__ == "__main__":
