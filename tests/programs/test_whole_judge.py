@@ -76,7 +76,7 @@ def test_where_eager_execution_refuses_a_number_the_compiler_may_refuse_it_or_be
     assert judged(CLAMPS, refuses, wraps, twin=refuses) == []  # Then the number is not why it is refused.
 
 
-def test_an_exception_in_a_write_is_a_fault_only_of_a_compiler_that_promises_to_take_all():
+def test_an_exception_is_a_fault_only_of_a_compiler_that_promises_to_take_all():
     raises = Outcome(error="ValueError: it cannot be done")
     assert judged(DOUBLES_AND_WRITES, RIGHT, raises)[0][0] == "error"
     assert judged(DOUBLES_AND_WRITES, RIGHT, raises, mode="pd@static")[0][0] == "unsupported"

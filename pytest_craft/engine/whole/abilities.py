@@ -15,8 +15,8 @@ class Abilities:
     keeps_aliases: bool = False
     #: Its adapter has `for_any_size`.
     varies_sizes: bool = False
-    #: It promises to run whatever eager execution runs, so an exception is a fault even in a call that no mapping
-    #: declares: in place, with sizes that vary, with a Python number or with operands of several dtypes.
+    #: It promises to run whatever eager execution runs, so an exception is a fault. The others take a part of their
+    #: framework, and refuse the rest with all sorts of exceptions. An operator's own item reports those.
     takes_all: bool = False
     #: The function may read a size as a Python number.
     reads_sizes: bool = False

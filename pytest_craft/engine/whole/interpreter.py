@@ -67,8 +67,6 @@ class Interpreter:
         self.written: list[Array] = []
         #: By node and parameter, for each Python number that lies outside the range of its node's dtype, that dtype.
         self.wide: dict[tuple[str, str], str] = {}
-        #: Whether a call had a Python number in the place of a tensor, or operands of several dtypes.
-        self.has_odd_operands = False
         #: Whether an exact result was too large for its dtype.
         self.overflows = False
         #: The nodes whose gradient a convention leaves open.
@@ -144,9 +142,7 @@ class Interpreter:
             if is_wide and param in op.alike and given is not None and arguments[param].data.dtype.kind in "iu":
                 arguments[param] = Tensor(arguments[param].dtype, arguments[param].data.astype(np.int64))
         call = Case.call(op.name, arguments)
-        is_mixed = len({call.tensors[name].dtype for name in op.alike if name in call.tensors}) > 1
-        self.has_odd_operands |= is_mixed or bool(scalar)
-        if is_mixed:
+        if len({call.tensors[name].dtype for name in op.alike if name in call.tensors}) > 1:
             return call.used(Usage(mixed=True, scalar=scalar))
         return call
 

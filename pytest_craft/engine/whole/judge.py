@@ -140,13 +140,11 @@ class WholeJudge:
         fault = run_fault(self.operators[self.last.operator], self.case, self.side, outcome)
         if fault is None or fault.verdict != "error":
             return fault
-        first = self.reference.calls[0]
-        if first.wide:
+        if not abilities(self.side).takes_all:
+            return replace(fault, verdict="unsupported")
+        if self.reference.calls[0].wide:
             return replace(fault, verdict="unsupported", detail="it refuses a number that the dtype cannot hold")
-        is_declared = not (first.written or first.has_odd_operands or len(self.reference.calls) > 1)
-        if is_declared or abilities(self.side).takes_all:
-            return fault
-        return replace(fault, verdict="unsupported")
+        return fault
 
     def _where_eager_refuses(self) -> Fault | None:
         """Only if the cause is a number outside the dtype: with that moved to the dtype's end, eager must be right."""

@@ -15,12 +15,12 @@ from pytest_craft.engine.whole.interpreter import VIEWS, Interpreter
 from pytest_craft.engine.whole.reference import calling_of, labels
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import dtypes
-from pytest_craft.program.calling import IDENTITY, Write
+from pytest_craft.program.calling import IDENTITY, OF_FIRST_OPERAND, Write
 from pytest_craft.program.case import Case, Node
 from pytest_craft.program.tensor import Array, Tensor
 
 #: Tried in place of a call of the same sort. Where any call would do, two programs then end as the same one.
-_UNARY, _BINARY, _REDUCING = ("clone", "relu", "floor"), ("add",), ("sum", "argmin")
+_UNARY, _BINARY, _REDUCING, _MOVING = ("clone", "relu", "floor"), ("add",), ("sum", "argmin"), ("clone", "flip")
 _CYCLE = np.array([1, -2, 3, 0, -1, 2, -3])
 
 
@@ -135,10 +135,16 @@ class Reductions:
             yield replace(node, operator=IDENTITY, inputs={}, options={"x": 7}, write=assign)
         if write.form != "assign":
             yield replace(node, write=assign)
+        if write.form == "foreach":
+            yield replace(node, write=replace(write, form="in_place"))
+        if write.form in OF_FIRST_OPERAND and node.operator != "add" and "add" in self.operators:
+            operands = {"x": write.into, "y": write.into}
+            yield replace(node, operator="add", inputs=operands, options=self.operators["add"].omitted())
         if node.operator != IDENTITY:
             for name in dict.fromkeys(node.inputs.values()):
                 if name != write.into:
                     yield replace(node, operator=IDENTITY, inputs={"x": name}, options={}, write=assign)
+        if node.operator != IDENTITY and (write.form not in OF_FIRST_OPERAND or len(node.inputs) > 1):
             yield from self._stand_ins(node)
 
     def _stand_ins(self, node: Node) -> Iterator[Node]:
@@ -154,6 +160,8 @@ class Reductions:
             sort, inputs = _UNARY, {"x": names[0]}
         elif op.family in ("reduction", "sorting") and len(names) == 1:
             sort, inputs = _REDUCING, {"x": names[0]}
+        elif op.family == "shape" and len(names) == 1:
+            sort, inputs = _MOVING, {"x": names[0]}
         else:
             return
         for name in itertools.takewhile(node.operator.__ne__, filter(self.operators.__contains__, sort)):

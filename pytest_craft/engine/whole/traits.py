@@ -18,11 +18,12 @@ from pytest_craft.program.calling import ARGUMENT, GENERATOR, IDENTITY, STATE
 from pytest_craft.program.case import Case, Node
 
 VIEW, WRITE = "a view", "a write"
+_OF_FORMS = {"in_place": "in place", "augmented": "in place", "foreach": "on a list", "out": "with out"}
 _OF_NAMES = {GENERATOR: "a draw", STATE: "an attribute", ARGUMENT: "a number as argument"}
 
 
 def traits(case: Case, operators: Mapping[str, Operator]) -> frozenset[str]:
-    """Words that are no operator's name have a space. All views count as one, and so do all forms of a write."""
+    """Words that are no operator's name have a space. All views count as one."""
     calling, nodes = calling_of(case), case.program.nodes
     found = set()
     for node in nodes:
@@ -37,7 +38,7 @@ def traits(case: Case, operators: Mapping[str, Operator]) -> frozenset[str]:
 def _of_node(node: Node, op: Operator, is_alone: bool) -> set[str]:
     if node.by_caller:
         return {"a write by the caller" if node.write else "aliased inputs"}
-    found = {WRITE} if node.write else set()
+    found = {WRITE, _OF_FORMS.get(node.write.form, WRITE)} if node.write else set()
     if node.operator in VIEWS and node.operator != STOP and not is_alone:
         found.add(VIEW)
     elif node.operator != IDENTITY:

@@ -58,7 +58,7 @@ class Programs:
         doubts = [each.fault.detail for each in checked.listed if each.fault.verdict == "unjudged"]
         if checked.compared:
             self._ran.update(operators)
-        elif not checked.rejection and candidate.kind not in ("writes", "again"):
+        elif refusals and candidate.kind == "operator":
             self._refused.update(set(operators))
         return {
             "kind": candidate.kind,
