@@ -1,10 +1,12 @@
 """A copy of PyTorch whose Inductor notes each block of statements that it runs, in a file that another process reads.
 
-All but `torch/_inductor` is linked. The campaign's own feedback knows nothing of these probes, and puts its own on top.
+It also holds the hooks of `faults.py`. All but `torch/_inductor` is linked. A campaign's feedback knows
+nothing of these probes, and puts its own on top.
 """
 
 import ast
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ import numpy as np
 from pytest_craft.runner.probes import add_probes
 
 _HITS = "__covered__"
+_HOOKS = {"graph.py": "plant_in_lowering", "codegen/common.py": "plant_in_kernels"}
 _SHARED = """
 import mmap
 import os
@@ -37,6 +40,10 @@ def make(original: Path, folder: Path) -> None:
             copy.write_text(_probed(path.read_text(), str(path.relative_to(original / "_inductor")), blocks))
         else:
             copy.symlink_to(path)
+    for name, hook in _HOOKS.items():
+        with open(folder / "torch" / "_inductor" / name, "a") as file:
+            print(f"\nimport sys, craft_faults\ncraft_faults.{hook}(sys.modules[__name__])", file=file)
+    shutil.copy(Path(__file__).with_name("faults.py"), folder / "craft_faults.py")
     (folder / "craft_coverage.py").write_text(_SHARED)
     (folder / "blocks.json").write_text(json.dumps(blocks))
 
@@ -65,7 +72,16 @@ class Coverage:
         self.blocks = json.loads((folder / "blocks.json").read_text())
         self._statements = np.array([count for _, _, count in self.blocks])
         self.hits = np.memmap(scratch / "hits", np.uint8, "w+", shape=len(self.blocks))
+        self._triggers = scratch / "triggers"
+        self._triggers.touch()
         self.env = {"PYTHONPATH": str(folder), "CRAFT_HITS": str(scratch / "hits")}
+        self.env |= {"CRAFT_TRIGGERS": str(self._triggers)}
+
+    def take_triggers(self) -> list:
+        """Since the last call: each fault that was triggered, with the source of the program."""
+        lines = self._triggers.read_text().splitlines()
+        self._triggers.write_text("")
+        return list(map(json.loads, lines))
 
     @property
     def lines(self) -> int:
