@@ -35,3 +35,15 @@ findings:
     example: {x: {dtype: float32, shape: [16], values: 0.0001}}
     expected: 1.00005e-04 at [0]
     observed: '1.0001659e-04'
+  - operator: pad_reflect
+    target: pt@compile
+    versions: ==2.13.*
+    reason: After normalize, Inductor's backward pass keeps the pad's gradient in a buffer of one row, while its tiled loop writes several rows there.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    # Whether the loop is tiled depends on the CPU's vector width.
+    unstable: true
+    program: {nodes: [{operator: normalize, inputs: {x: x}, options: {axis: 3, p: 2, eps: 1.0e-12}, output: v0}, {operator: pad_reflect, inputs: {x: v0}, options: {pad: [1, 2, 0, 1]}, output: v1}], tensors: {x: {dtype: float64, shape: [1, 4, 8, 18], values: 1.0}}, wrt: [x]}
+    expected: '[-0.1767766952966369] at [[0, 0, 0, 0]]'
+    observed: '[0.0] at [[0, 0, 0, 0]]'
