@@ -119,6 +119,13 @@ def test_a_layer_is_compiled_with_the_gradients_of_its_weights(name, probed, ope
         assert (result.compared, result.has_gradients, result.faults) == (True, True, [])
 
 
+def test_a_keras_layer_may_make_its_variables_in_the_call(probed):
+    target = parse_target("tf@graph")
+    binding = "tf.keras.layers.Dense(1, kernel_initializer='ones')(x[None])[0, 0]"
+    for result in run(probed, operator("x.sum()", target, binding), target, 2, 3, gradients=True):
+        assert (result.compared, result.has_gradients, result.faults) == (True, True, [])
+
+
 @pytest.mark.parametrize("name", MERGING)
 def test_functions_share_a_compilation_and_each_gets_its_own_result(name, probed):
     target = parse_target(name)
@@ -142,7 +149,7 @@ def test_an_exception_in_a_shared_graph_belongs_to_one_function(name, binding, p
     assert [(result.compared, not result.faults) for result in results] == [(True, True), (True, True), (False, False)]
 
 
-#: The values are right, and the gradient is wrong only in a graph.
+#: The values are right. In TensorFlow and Paddle the gradient is wrong only in a graph; MindSpore's also has a layer.
 WRONG_GRADIENT = {
     "tf": "x if tf.executing_eagerly() else tf.stop_gradient(x) + 0 * x",
     "pd": "x * 1 if paddle.in_dynamic_mode() else x.detach() + 0 * x",
