@@ -187,6 +187,11 @@ operators:
       c: {tensor: float, dtype: a, shape: [L, N], finite: true}
     note: The order of the products is free, so infinities have no one right result.
     reference: a @ b @ c
+    conventions:
+      - check: gradient
+        when: max(np.abs(each).max(initial=0) for each in (a, b, c)) > finfo.max / 64
+        satisfies: ~np.isfinite(got)
+        fact: The order of the products is free, and in another the cotangent may meet a factor with which it overflows.
     pt: torch.linalg.multi_dot([a, b, c])
     tf: tf.einsum("mk,kl,ln->mn", a, b, c)
     pd: paddle.linalg.multi_dot([a, b, c])

@@ -164,6 +164,8 @@ class Matcher:
                     continue
                 if _has_built_in_compiler(trial.pair) and not _is_given_to_compilers(entry):
                     continue
+                if _hangs_eagerly(entry, side, trial.pair):
+                    continue
                 if subject != side:
                     self._inherit(in_force, trial, entry, side, subject)
                 else:
@@ -244,6 +246,12 @@ def _has_built_in_compiler(pair: Pair) -> bool:
     return any(side.mode.compiles and not side.mode.exports for side in pair.sides)
 
 
+def _hangs_eagerly(entry: Known, side: Target, pair: Pair) -> bool:
+    """The eager side's entry keeps such input from both, and a compiler's hang takes minutes to tell from its work."""
+    is_twin = side.compiles and side.eager in pair.sides
+    return is_twin and entry.verdict == "timeout" and entry.target == side.framework
+
+
 def _is_given_to_compilers(entry: Known) -> bool:
     """A compiler's item makes no other calls, so no other example is worth a compilation."""
     if entry.outside or entry.check in ("tangent", "second_order", "alias"):
@@ -256,7 +264,7 @@ def examples_to_compile(engine: Engine, op: Operator, side: Target) -> list[Case
     version = str(engine.pool[side].facts["version"])
     cases = []
     for entry in engine.known:
-        if entry.program or entry.after or not entry.owns(op):
+        if entry.program or entry.after or entry.verdict == "timeout" or not entry.owns(op):
             continue
         if entry.applies(op, side, version) and _is_given_to_compilers(entry):
             with contextlib.suppress(ValueError):  # The replay reports it.

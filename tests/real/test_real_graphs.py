@@ -16,7 +16,7 @@ from pytest_craft.strategies.values import make_case
 pytestmark = pytest.mark.frameworks
 
 MODES = ["tf@graph", "tf@xla", "pd@static", "ms@graph"]
-MERGING = ["tf@graph", "tf@xla", "ms@graph"]
+MERGING = ["tf@graph", "ms@graph"]
 PROBES = """
 def count_compilations(framework):
     global names

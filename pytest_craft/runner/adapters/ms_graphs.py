@@ -77,19 +77,25 @@ class MindSporeGraph(Graph):
     def jit(self, function: Function) -> Function:
         graph = mindspore.jit(function, **self.options)
         names: set[str] = set()
-        interpreted: list[str] = []
+        #: What every call would meet again, since a graph does not depend on the values.
+        refusals: list[Exception] = []
 
         def checked(*args: Any) -> Any:
+            if refusals:
+                raise refusals[0]
             before = set(compiled_graphs())
             try:
                 result = graph(*args)
+            except Exception as error:
+                if not names and compiled_graphs() == before:
+                    refusals.append(error)
+                raise
             finally:
-                for name in compiled_graphs() - before:
-                    names.add(name)
-                    if calls_python(name):
-                        interpreted.append(name)
-                if interpreted:
-                    raise NotImplementedError("the graph hands a part of the call back to Python")
+                new = compiled_graphs() - before
+                names.update(new)
+                if any(map(calls_python, new)):
+                    refusals.append(NotImplementedError("the graph hands a part of the call back to Python"))
+                    raise refusals[0]
             if not names:
                 raise FallbackError("mindspore.jit ran the function eagerly")
             return result

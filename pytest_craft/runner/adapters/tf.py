@@ -128,6 +128,9 @@ def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
 
 
 def deferred(function: Callable[..., Any], mode: str, wrt: Sequence[int]) -> Callable[..., Any]:
+    if mode == "xla":
+        # Its cost is by the kernel, and it compiles a whole graph again for each value that decides a size.
+        return compiled(function, mode)
     return mergeable(TensorFlowGraph, function, mode, wrt)
 
 
