@@ -189,7 +189,7 @@ operators:
     reference: a @ b @ c
     conventions:
       - check: gradient
-        when: max(np.abs(each).max(initial=0) for each in (a, b, c)) > finfo.max / 64
+        when: np.abs(np.concatenate([a.ravel(), b.ravel(), c.ravel()])).max(initial=0) > finfo.max / 64
         satisfies: ~np.isfinite(got)
         fact: The order of the products is free, and in another the cotangent may meet a factor with which it overflows.
     pt: torch.linalg.multi_dot([a, b, c])
