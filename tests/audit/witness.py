@@ -23,9 +23,9 @@ WIDEST = {"float": "float64", "complex": "complex128"}
 
 
 def high_defects():
-    return [
-        each for each in load_known(["builtin"]) if each.severity == "high" and each.verdict in ("defect", "disagree")
-    ]
+    """Those of whole programs have their own audit, in tests/programs."""
+    of_calls = [each for each in load_known(["builtin"]) if "calling" not in (each.program or ())]
+    return [each for each in of_calls if each.severity == "high" and each.verdict in ("defect", "disagree")]
 
 
 def needs_a_witness(entry):

@@ -23,9 +23,9 @@ _RELATED = (
     words("slice narrow select split chunk unbind cat concat stack pad_constant gather flip"),
     words("sum mean amax amin prod cumsum sort broadcast_to pad_constant transpose cat"),
 )
-_MONOTONIC = words(
-    "relu relu6 floor ceil round trunc sign clamp hardtanh neg exp tanh sigmoid softplus elu erf atan sinh softsign"
-)
+#: Monotonic functions. Those that are flat somewhere make ties.
+_FLAT = words("relu relu6 floor ceil round trunc sign clamp hardtanh")
+_STRICT = words("neg exp tanh sigmoid softplus elu erf atan sinh softsign")
 _ORDERING = {"argmax": 3, "argmin": 3} | dict.fromkeys(
     words("amax amin max min sort argsort topk cummax max_pool2d"), 1
 )
@@ -100,8 +100,9 @@ def _related(draft: Draft, x: str) -> str:
 
 
 def _ordering(draft: Draft, x: str) -> str:
-    """A monotonic function keeps the order of values, and makes ties."""
-    y = draft.apply(steps.one_of(draft, "monotonic", x, _MONOTONIC), x)
+    """A monotonic function keeps the order of values, so a compiler may leave it out or move it."""
+    functions = draft.choices.any((_FLAT, _FLAT, _FLAT, _STRICT))
+    y = draft.apply(steps.one_of(draft, "monotonic", x, functions), x)
     name = draft.choices.pick("ordering", _ORDERING)
     return draft.apply(name, y, stable=True)
 
@@ -152,7 +153,7 @@ def _shared(draft: Draft, x: str) -> str:
 _FOLDS: dict[str, tuple[float, Callable[[Draft, str], str]]] = {
     "algebra": (2, _algebra),
     "related": (3, _related),
-    "ordering": (1.5, _ordering),
+    "ordering": (2, _ordering),
     "casts": (2, _casts),
     "constants": (2.5, _constants),
     "shared": (1, _shared),
