@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+
+import numpy as np
+
+from pytest_craft.engine.programs.evaluate import evaluate, producer
 from pytest_craft.oracle.reference import NoReferenceError
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
@@ -11,6 +16,8 @@ from pytest_craft.sources.fuzz.programs.palette import words
 from pytest_craft.strategies.layout import Slot
 
 _DTYPES = {"float32": 12, "complex64": 3, "int64": 2, "uint8": 2, "int8": 2}
+#: Further layouts that are drawn for an operator with switches.
+_LAYOUTS = 4
 _WEIGHTED = ("linear", "matmul", "addmm", "bmm", "conv1d", "conv2d", "depthwise_conv2d", "conv_transpose2d")
 _WINDOWS = ("conv2d", "max_pool2d", "avg_pool2d", "depthwise_conv2d", "pad_constant")
 _NORMS = ("batch_norm", "layer_norm", "group_norm", "instance_norm", "rms_norm", "softmax", "log_softmax")
@@ -21,7 +28,8 @@ def one_operator(draft: Draft) -> Case:
     choices = draft.choices
     name, kind = choices.pick("subject", draft.palette.subjects).split()
     op = draft.palette.operators[name]
-    dtype = choices.pick(kind, {each: _DTYPES.get(each, 1) for each in op.dtypes if dtypes.kind(each) == kind})
+    shares = {each: _DTYPES.get(each, 1) for each in op.dtypes if dtypes.kind(each) == kind}
+    dtype = choices.pick("dtype", shares, takes_turns=False)
     draft.has_gradients = op.grad and dtypes.is_inexact(dtype) and dtype not in dtypes.HALVES
 
     def produced(param: str, slot: Slot) -> Operand | None:
@@ -35,7 +43,26 @@ def one_operator(draft: Draft) -> Case:
     except NoReferenceError:
         draft.has_gradients = False
         result = draft.apply(name, dtype=dtype)
+    # A switch such as `ceil_mode` tests nothing at sizes where it changes nothing.
+    drawn = [result]
+    if any(param.choice == [False, True] for param in op.params.values()) and choices.chance(0.7):
+        for _ in range(_LAYOUTS):
+            with contextlib.suppress(NoReferenceError):
+                drawn.append(draft.apply(name, dtype=dtype, feed=produced))
+    result = max(drawn, key=lambda each: _switches_that_matter(draft, each))
     return draft.case([draft.perhaps(steps.consumer, result, 0.4), result][: choices.between(1, 2)])
+
+
+def _switches_that_matter(draft: Draft, result: str) -> int:
+    """How many options of the call are on, and would give another result if they were off."""
+    (node,) = [each for each in draft.nodes if each.output == producer(result)]
+    op, args = draft.palette.operators[node.operator], draft.interpreter.call_of(node).args
+    count = 0
+    for name in [name for name, value in node.options.items() if value is True]:
+        with contextlib.suppress(NoReferenceError):
+            on, off = (evaluate(op, {**args, name: value})[-1].data for value in (True, False))
+            count += not np.array_equal(on, off)
+    return count
 
 
 def _producer(draft: Draft, slot: Slot) -> str:

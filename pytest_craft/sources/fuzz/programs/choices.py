@@ -1,4 +1,4 @@
-"""Choices that take turns: what has been tried least comes first, so a short campaign leaves little out."""
+"""Choices that take turns: what is behind its share comes first, so a short campaign leaves little out."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ import numpy as np
 from pytest_craft.oracle.reference import NoReferenceError
 
 T = TypeVar("T")
-#: With more than one turn of chance, choices that are made together do not fall into step.
-_CHANCE = 1.5
+#: An option that is one turn ahead of its share is e to this power less likely.
+_FAIRNESS = 3
 
 
 class Choices:
@@ -22,20 +22,21 @@ class Choices:
         #: Each choice that was made, as `topic: option`.
         self.features: list[str] = []
 
-    def pick(self, topic: str, options: Sequence[T] | Mapping[T, float]) -> T:
-        """A mapping gives each option its share. Raises NoReferenceError if there is none."""
-        shares = options if isinstance(options, Mapping) else None
+    def pick(self, topic: str, options: Sequence[T] | Mapping[T, float], takes_turns: bool = True) -> T:
+        """A mapping gives each option its share. Raises NoReferenceError if there is none.
+
+        An option that is seldom on offer falls behind, and then wins whenever it is, unless `takes_turns` is off.
+        """
         listed = list(options)
         if not listed:
             raise NoReferenceError(f"there is no {topic} to choose")
+        shares = np.array(list(options.values()) if isinstance(options, Mapping) else [1] * len(listed), float)
         features = [f"{topic}: {option}" for option in listed]
-        if self.tried is None:
-            turns = self.rng.exponential(size=len(listed))
-        else:
-            turns = np.array([self.tried[feature] for feature in features]) + self.rng.uniform(0, _CHANCE, len(listed))
-        if shares:
-            turns = turns / np.array(list(shares.values()))
-        number = int(turns.argmin())
+        scores = np.log(shares) + self.rng.gumbel(size=len(listed))
+        if self.tried is not None and takes_turns:
+            tried = np.array([self.tried[feature] for feature in features])
+            scores -= _FAIRNESS * (tried - shares / shares.sum() * tried.sum())
+        number = int(scores.argmax())
         self.features.append(features[number])
         if self.tried is not None:
             self.tried[features[number]] += 1

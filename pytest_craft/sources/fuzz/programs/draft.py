@@ -157,7 +157,7 @@ class Draft:
                 continue
             if param.choice and len(param.choice) > 1:
                 wishes[name] = self.choices.pick(f"{op.name}.{name}", param.choice)
-            elif param.optional and not self.choices.pick(f"{op.name}.{name} given", (False, True)):
+            elif param.optional and not self.choices.pick(f"{op.name}.{name} given", {False: 2, True: 1}):
                 wishes[name] = None
         if x:
             wishes |= _wishes_for(op, first_tensor(op), self.shape(x))
