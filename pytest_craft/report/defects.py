@@ -10,7 +10,7 @@ from pytest_craft.engine.known import USAGE, Known
 from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.program.usage import Usage
-from pytest_craft.report.text import inline
+from pytest_craft.report.text import given, inline
 
 _MAX_CELL = 170
 _INTRODUCTION = """\
@@ -29,6 +29,8 @@ def _manner(entry: Known) -> list[str]:
 
 
 def example_text(entry: Known) -> str:
+    if entry.program and "calling" in entry.program:
+        return "; ".join(given(entry.program))
     arguments = {name: value for name, value in entry.example.items() if name != USAGE}
     manner = "".join(f"; {each}" for each in _manner(entry))
     return inline(arguments) + manner + (f"; after a call with {inline(entry.after)}" if entry.after else "")
