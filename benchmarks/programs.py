@@ -15,6 +15,7 @@ import argparse
 import json
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -147,8 +148,9 @@ def passes(pool: Pool, side: Target, script: str) -> bool:
 class Scorer:
     """Watches one campaign, and ends it."""
 
-    def __init__(self, search: Search, minutes: float, goes_on: bool) -> None:
-        self.search, self.minutes, self.goes_on = search, minutes, goes_on
+    def __init__(self, search: Search, args: argparse.Namespace) -> None:
+        self.search, self.minutes, self.goes_on = search, args.minutes, args.go_on
+        self.pause = time.monotonic() + args.pause_after
         self.pool, self.side = search.engine.pool, search.pair.target
         self.left = {name: defect for name, defect in DEFECTS.items() if defect.mode == self.side.name}
         self.goes_on |= not self.left
@@ -174,7 +176,8 @@ class Scorer:
                 spent, before = self.spent, cpu_seconds()
                 print(f"  {spent:5.1f} min, program {number:5}: {finding.id:42} {self._cause(finding)}", flush=True)
                 self.start += cpu_seconds() - before
-        self.search.is_stopped = self.spent > self.minutes or not (self.left or self.goes_on)
+        is_over = self.spent > self.minutes or time.monotonic() > self.pause
+        self.search.is_stopped = is_over or not (self.left or self.goes_on)
 
     def _cause(self, finding: Finding) -> str:
         case = codec.decode_case(finding.case)
@@ -200,7 +203,7 @@ def run(mode: str, args: argparse.Namespace, state: Path, folder: Folder | None)
         result = ItemResult(f"craft::fuzz::programs[{pair.name}]", "programs", pair.source.name, mode)
         search = Search(Context(Engine(pool, options), OPERATORS), pair, result)
         print(mode)
-        scorer = Scorer(search, args.minutes, args.go_on)
+        scorer = Scorer(search, args)
         score = state / f"score-{mode}-{args.policy}-{args.seed}"
         scorer.resume(score)
         search.run(Campaign(search, "programs", seed=args.seed, rounds=sys.maxsize, watch=scorer))
@@ -234,7 +237,8 @@ def main() -> None:
     parser.add_argument("--policy", default="")
     parser.add_argument("--go-on", action="store_true", help="spend the time even when all defects are found")
     parser.add_argument("--report", type=Path, help="a folder for the findings and their scripts")
-    parser.add_argument("--state", type=Path, help="a folder from which a later run with more --minutes goes on")
+    parser.add_argument("--state", type=Path, help="a folder from which a later run goes on")
+    parser.add_argument("--pause-after", type=float, default=np.inf, metavar="SECONDS", help="of wall-clock time")
     parser.add_argument("--check-cures", type=Path, metavar="CORPUS", help="only try the cures on defects-2.json")
     args = parser.parse_args()
     if args.check_cures:
