@@ -27,8 +27,8 @@ from typing import Any
 import psutil
 import pytest
 
-#: One of each family that has no known fault under the compiler, so that no time goes into shrinking.
-OPERATORS = "sigmoid,multiply,matmul,mean,layer_norm,gather,mse_loss,flip"
+#: Operators that have no known fault, so that no time goes into shrinking.
+OPERATORS = "sigmoid,mul,matmul,log_softmax,gather,huber_loss"
 FIRST = "craft::math::sin[pt-pt@compile]"
 
 
@@ -69,7 +69,7 @@ class Meter:
         trial.judge = counting
 
     def _count(self, result: Any) -> None:
-        if not result.compared or not any(side.compiles for side in result.outcomes):
+        if not result.compared or not any(side.variant for side in result.outcomes):
             return
         if len(result.outcomes) == 2:
             self._compared[result.case.digest] = result.case.structure

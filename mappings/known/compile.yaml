@@ -165,3 +165,86 @@ findings:
     example: {a: {dtype: complex64, values: [[-0.49051797+0.9335442j, -0.09323762+1.0702806j]]}, rtol: 0.0013}
     expected: '[[-0.2164394-0.4119232j], [-0.041140784-0.47225764j]]'
     observed: '[[-0.21643941+0.41192323j], [-0.041140758+0.47225773j]]'
+  - operator: l1_loss
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The function does not hand its weight on to a torch function mode, such as the tracer, so it is ignored.
+    severity: high
+    when: weight is not None
+    behaves_as: reference(weight=None)
+    example: {weight: {dtype: float32, values: [2.0]}, x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [1.0]}, reduction: none}
+    expected: '[2]'
+    observed: '[1]'
+  - operator: multilabel_margin_loss
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition goes on past the label that ends a sample, and scores class 0 for each place from there.
+    severity: high
+    when: (labels == 0).any()
+    behaves_as: >-
+      ref.loss.reduce(np.sum(np.where(
+      (np.arange(x.shape[1]) + 1 == (labels * np.cumprod(labels > 0, 1))[:, :, None]).any(1)[:, None], 0,
+      np.maximum(1 - np.take_along_axis(x, (labels - 1) * np.cumprod(labels > 0, 1), 1)[:, :, None] + x[:, None], 0)),
+      (1, 2)) / x.shape[1], reduction)
+    example: {x: {dtype: float32, values: [[0.0]]}, labels: {dtype: int64, values: [[0]]}, reduction: none}
+    expected: '[0]'
+    observed: '[1]'
+  - operator: binary_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient's divisor is held at 1e-12 or above, so the gradient for a smaller probability is too small.
+    severity: medium
+    check: gradient
+    argument: [x]
+    symptoms: [wrong, inexact]
+    when: x * (1 - x) < 1e-12
+    satisfies: abs(got) < abs(expected)
+    example: {x: {dtype: float32, values: [1.0e-20]}, target: {dtype: float32, values: [1.0]}, reduction: none, weight: null}
+    expected: '[-1.5e+20]'
+    observed: '[-1500000000000]'
+  - operator: cosine_embedding_loss
+    target: pt
+    versions: ==2.13.*
+    reason: Where a squared norm overflows, the gradient is NaN.
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: np.any(np.maximum(np.sum(x * x, 1), np.sum(y * y, 1)) > finfo.max)
+    example: {x: {dtype: float32, values: [[2.2287461e+19]]}, y: {dtype: float32, values: [[-0.177]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: triplet_margin_loss
+    target: pt
+    versions: ==2.13.*
+    reason: An infinite distance to the negative gives a loss of 0, and a gradient of NaN.
+    severity: low
+    check: gradient
+    symptoms: [nan]
+    when: np.isinf(negative).any()
+    example: {x: {dtype: float32, values: [[0.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[inf]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06}
+    expected: '[[0]]'
+    observed: '[[nan]]'
+  - operator: eig
+    also: [eigvals]
+    target: pt
+    versions: ==2.13.*
+    reason: With an entry near the largest number, LAPACK may write outside its memory, and the process aborts.
+    severity: high
+    verdict: crash
+    when: finfo.max / 4 < abs(a).max() < np.inf
+    unstable: true
+    example: {a: {dtype: float64, values: [[9.999999999999999e-06, -6.81509494725391e+151, -3.162277660168379e-10, -7.5, 0.1778279410038923], [-2.5, 1.2504189307830848e-122, -1.875, -0.9999999999999998, -0.00031622776601683794], [-1.7782794100389228e-12, 2.1579913195483522e-220, -3.162277660168379e-06, -8.95, -0.09999999999999999], [0.9999999997671694, -12.0, -3.25, 710.782712893384, -5.863457560403061e-152], [-4.125, -923131829000138.4, 0.9999997615814209, -1.0786158809173893e+308, -1.3293673745573802e-298]]}}
+    expected: a result or an exception
+    observed: SIGABRT
+  - operator: eig
+    also: [eigvals]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: With an entry near the largest number, LAPACK may write outside its memory, and the process aborts.
+    severity: high
+    verdict: crash
+    when: finfo.max / 4 < abs(a).max() < np.inf
+    unstable: true
+    example: {a: {dtype: float64, values: [[9.999999999999999e-06, -6.81509494725391e+151, -3.162277660168379e-10, -7.5, 0.1778279410038923], [-2.5, 1.2504189307830848e-122, -1.875, -0.9999999999999998, -0.00031622776601683794], [-1.7782794100389228e-12, 2.1579913195483522e-220, -3.162277660168379e-06, -8.95, -0.09999999999999999], [0.9999999997671694, -12.0, -3.25, 710.782712893384, -5.863457560403061e-152], [-4.125, -923131829000138.4, 0.9999997615814209, -1.0786158809173893e+308, -1.3293673745573802e-298]]}}
+    expected: a result or an exception
+    observed: SIGABRT
