@@ -85,7 +85,7 @@ class RunJudge:
                 detail = f"there are {len(got.results)} results where {len(right.results)} are right"
                 return [Difference(Fault("defect", self.side, "shape", "count", detail=detail), number)]
             paths = dict(zip(right.results, got.results, strict=True)) | paths
-        found = []
+        found: list[Difference] = []
         for path, own in paths.items():
             if path in right.numbers and own not in got.numbers:
                 continue  # A graph turns it into a tensor of its own default dtype.

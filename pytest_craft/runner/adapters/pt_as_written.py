@@ -28,7 +28,7 @@ def ready(model: Any, args: list[Any], kwargs: dict[str, Any], training: bool) -
 
 
 def weights_of(model: Any) -> dict[str, Any]:
-    found = {}
+    found: dict[str, Any] = {}
     for name, each in holders_of(model).items():
         if isinstance(each, torch.nn.Module):
             found.update([*each.named_parameters(name), *each.named_buffers(name)])
