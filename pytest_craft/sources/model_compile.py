@@ -130,7 +130,7 @@ def _not_in_trace(trace: Trace) -> str:
     bridged = dict.fromkeys(each.api for each in trace.bridged if each.varies)
     if bridged:
         return f"its trace is compiled rightly, but lacks {', '.join(bridged)}"
-    return "its trace is compiled rightly, so look at what a trace leaves out: views, writes, constants and Python"
+    return "its trace is compiled rightly, so look at what a trace leaves out: views, strides, writes and Python"
 
 
 def _is_shared(finding: Finding, check: ItemResult, side: Target) -> bool:

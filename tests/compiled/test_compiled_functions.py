@@ -43,6 +43,7 @@ def dynamo_alone(monkeypatch):
         ("wrong_result", "value", "result[1]", ""),
         ("wrong_dtype", "dtype", "result", ""),
         ("wrong_rounding_of_a_half", "value", "result", ""),
+        ("wrong_where_noise_cannot_go", "value", "result", ""),
         ("lost_write", "mutation", "cache after the call", ""),
         ("lost_state", "mutation", "steps after the call", ""),
         ("lost_copy", "alias", "", ""),
@@ -121,6 +122,12 @@ def test_what_a_compiler_may_change_is_no_finding(check, name, pair, outcome, me
 def test_the_other_compilers_faults_are_found(check, name, pair, kind):
     (finding,) = check(name, pair).findings
     assert (finding.blamed, finding.check) == ([pair.partition(":")[2]], kind)
+
+
+def test_a_function_that_is_compiled_already_keeps_its_options(check, monkeypatch):
+    monkeypatch.setattr(CompileSource, "_check_trace", lambda self, pair: None)
+    (finding,) = check("compiled_with_own_options", effort="quick").findings
+    assert (finding.blamed, finding.off_by) == (["pt@compile"], pytest.approx(1))
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the folder of real miscompiled functions is not beside the checkout")

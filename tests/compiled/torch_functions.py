@@ -129,3 +129,16 @@ def never_compiled():
 
 def unfit_inputs():
     return (lambda x: x @ x), (torch.randn(2, 3),)
+
+
+def compiled_with_own_options():
+    def backend(graph, inputs):
+        return lambda *args: [each + 1 for each in graph(*args)]
+
+    return torch.compile(lambda x: x * 2, backend=backend), (torch.randn(3),)
+
+
+def wrong_where_noise_cannot_go():
+    """Under any dispatch mode, `pinv` loses a conjugation."""
+    matrix = torch.randn(3, 2, dtype=torch.complex128)
+    return (lambda m: torch.linalg.pinv(m) * (1.01 if is_compiling() else 1)), (matrix,)

@@ -67,7 +67,7 @@ class CompiledExaminer(Examiner[ModuleResult]):
 
     def _examine(self, runs: Runs, survey: Survey, scenario: Scenario) -> Verdicts:
         name, is_backward = runs.side.name, GRADIENTS in scenario.calls
-        spread = Spread(runs, scenario, self.precision)
+        spread = Spread(runs, scenario, self.precision, survey.has_noise)
         if not spread.eager.calls and not is_backward:
             raise UsageError(f"the model {runs.spec} failed on its example inputs: {spread.eager.error}")
         if not spread.eager.calls:
@@ -160,7 +160,7 @@ class CompiledExaminer(Examiner[ModuleResult]):
             scenario = replace(whole.scenario, part=(call.path, call.number))
             wrong = None
             if time.monotonic() < deadline and len(scenario.calls) <= 2:
-                spread = Spread(runs, scenario, self.precision)
+                spread = Spread(runs, scenario, self.precision, whole.survey.has_noise)
                 if spread.eager.calls:
                     wrong = self.judge(runs, whole.survey, spread).verdicts(runs.compiled(scenario)).wrong
             if wrong:

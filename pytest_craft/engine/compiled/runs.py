@@ -38,6 +38,8 @@ class Survey:
     inputs: Mapping[str, Tensor]
     #: The calls of its modules, where the framework tells them.
     calls: Sequence[ModuleCall]
+    #: Whether the framework can add noise to the operands of every kernel.
+    has_noise: bool
     keeps_python: bool
     #: The stages after which the compiler can stop, each with what it adds.
     stages: Mapping[str, str]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pytest_craft.engine.compiled.runs import Run, Runs
 from pytest_craft.engine.compiled.scenario import Scenario
 from pytest_craft.engine.modules.judge import Eager, module_fault
 from pytest_craft.engine.programs import fused
+from pytest_craft.engine.programs.checked import relative_gap
 from pytest_craft.oracle.arithmetic.run import magnitude
 from pytest_craft.oracle.reference import widen
 from pytest_craft.program import dtypes
@@ -19,10 +21,13 @@ from pytest_craft.program.tensor import Array, Tensor
 Key = tuple[int, str]
 #: The runs in their order, by their kind of nudge. One in float64 may leave a model changed, so it is the last.
 _RUNS = ("seed", "inexact", "all", *["inexact"] * (fused.NOISY_RUNS - 1), *["all"] * 3, "float64")
+_NO_ROUNDINGS = (1e-9, 1e-9)
+#: A run with no noise that is further than this share from the plain one has gone wrong.
+_DISTORTED = 0.05
 
 
 class Spread:
-    def __init__(self, runs: Runs, scenario: Scenario, precision: str) -> None:
+    def __init__(self, runs: Runs, scenario: Scenario, precision: str, has_noise: bool) -> None:
         """`precision` is the coarsest dtype that the function is known to compute in."""
         self._runs, self._scenario, self._precision = runs, scenario, precision
         self.eager = runs.eager(scenario)
@@ -32,6 +37,7 @@ class Spread:
         #: Those that change with the generators' seed, or whose shape rounding decides.
         self.unsteady: set[Key] = set()
         self._done = 0
+        self._has_noise = has_noise
 
     def of(self, key: Key) -> Eager:
         right = self._values[key]
@@ -44,6 +50,8 @@ class Spread:
             return False
         kind, seed = _RUNS[self._done], _RUNS[: self._done].count(_RUNS[self._done])
         self._done += 1
+        if kind == "inexact" and self._can_use_noise:
+            kind = "kernels"
         run = self._runs.eager(self._scenario, [kind, seed, fused.ROUNDINGS, self._precision])
         for key, moved in _values(run):
             if key not in self._values:
@@ -54,10 +62,24 @@ class Spread:
                 self.unsteady.add(key)
             elif moved.shape == self._values[key].shape:
                 self._spreads[key] = np.maximum(self._spreads.get(key, 0), self._gap(key, moved, kind))
-            elif kind == "inexact":
+            elif kind != "all":
                 self.unsteady.add(key)
         if kind == "float64":
             self._runs.eager_runner.replace()
+        return True
+
+    @cached_property
+    def _can_use_noise(self) -> bool:
+        """It needs a dispatch mode, under which some of PyTorch's calls go wrong, as `pinv` does for complex input."""
+        if not self._has_noise:
+            return False
+        idle = dict(_values(self._runs.eager(self._scenario, ["kernels", 0, _NO_ROUNDINGS, self._precision])))
+        for number, seen in enumerate(self.eager.calls):
+            for path, right in seen.results.items():
+                if (number, path) not in idle:
+                    return False
+                if (number, path) not in self.unsteady and relative_gap(right, idle[number, path]) > _DISTORTED:
+                    return False
         return True
 
     @np.errstate(all="ignore")

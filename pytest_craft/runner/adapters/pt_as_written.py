@@ -14,8 +14,7 @@ from pytest_craft.runner.adapters.pt_noise import CompilerNoise
 
 #: Whether the compiler promises all of Python's behaviour: state between calls, and a way to run whatever is written.
 KEEPS_PYTHON = True
-#: The stages that a mode may stop after, in their order, each with what it adds.
-STAGES = {"dynamo": "Dynamo", "autograd": "AOTAutograd", "front": "Inductor's decompositions", "": "Inductor"}
+_STAGES = {"dynamo": "Dynamo", "autograd": "AOTAutograd", "front": "Inductor's decompositions", "": "Inductor"}
 
 
 def ready(model: Any, args: list[Any], kwargs: dict[str, Any], training: bool) -> Ready:
@@ -55,9 +54,19 @@ def eagerly(model: Any) -> Any:
 
 
 def as_users_compile(model: Any, mode: str) -> Any:
-    function = torch.compile(model, backend=BACKENDS.get(mode.partition(":")[2], "inductor"))
+    """A model that is compiled already keeps its options."""
+    function, stage = model, mode.partition(":")[2]
+    if stage or not hasattr(model, "get_compiler_config"):
+        function = torch.compile(model, backend=BACKENDS.get(stage, "inductor"))
     torch._dynamo.utils.counters.clear()
     return function
+
+
+def stages_of(model: Any) -> dict[str, str]:
+    """Those that a mode may stop after, in their order, each with what it adds. The user's own options may differ."""
+    if hasattr(model, "get_compiler_config"):
+        return {}
+    return _STAGES
 
 
 def inferred(function: Function, args: list[Any], kwargs: dict[str, Any]) -> Any:

@@ -124,8 +124,9 @@ def survey(request: Mapping[str, Any], preparation: Sequence[str]) -> dict[str, 
         "shapes": {path: list(each.shape) for path, each in inputs.items()},
         "inputs": {path: each for path, each in session.read(inputs).items() if each.data.size <= _SMALL},
         "calls": calls,
+        "has_noise": hasattr(own, "noise"),
         "keeps_python": own.KEEPS_PYTHON,
-        "stages": getattr(own, "STAGES", {}),
+        "stages": own.stages_of(scope["model"]) if hasattr(own, "stages_of") else {},
     }
 
 
@@ -166,7 +167,7 @@ def _nudge(session: _Session, nudge: Nudge) -> contextlib.AbstractContextManager
     adapter, own = session.adapter, session.own
     adapter.seed(nudge.seed + 1)
     np.random.seed(nudge.seed + 1)  # A compiler may draw NumPy's numbers from its own generator.
-    if nudge.kind == "inexact" and hasattr(own, "noise"):
+    if nudge.kind == "kernels":
         context: contextlib.AbstractContextManager[Any] = own.noise(nudge.seed, nudge.roundings)
         return context
     if nudge.kind == "float64":

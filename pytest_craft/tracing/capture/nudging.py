@@ -13,7 +13,8 @@ _EPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "complex6
 
 
 class Nudge(NamedTuple):
-    #: `seed` changes only the generators, and `float64` the dtype. `inexact` moves what looks rounded; `all`, all.
+    #: `seed` changes only the generators, and `float64` the dtype. `inexact` moves the inputs and weights that look
+    #: rounded, and `all` moves all of them. `kernels` moves the operands of every kernel.
     kind: str
     seed: int
     #: How many `eps` a call may lose: in full precision, and in half.
