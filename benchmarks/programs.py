@@ -74,7 +74,7 @@ def only_call(case: Case, prefix: str) -> bool:
 
 
 def copies_over_itself(finding: Finding, case: Case) -> bool:
-    return traits(case, OPERATORS) == {"a view", "clone", "a write"}
+    return traits(case, OPERATORS) - {"through a view"} == {"a view", "clone", "a write"}
 
 
 def repeats_a_draw(finding: Finding, case: Case) -> bool:

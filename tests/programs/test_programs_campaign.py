@@ -120,12 +120,14 @@ def test_a_planted_pass_is_found_and_shrunk(campaign, planted, kind, cause):
     assert all(each.blamed == ["passes"] and len(each.case["nodes"]) <= 4 for each in result.findings)
 
 
-def test_one_cause_is_one_finding_whose_script_fails_and_which_can_be_accepted(campaign, run_script, choice):
+def test_each_cause_is_one_finding_whose_script_fails_and_which_can_be_accepted(campaign, run_script, choice):
     result = campaign("views_become_copies", ["writes"], 96)
-    assert causes(result) == [{"clone", "a view", "a write"}]
+    stale_view = frozenset({"clone", "a view", "a write"})
+    assert set(causes(result)) <= {stale_view, stale_view | {"through a view"}}
+    assert len(set(causes(result))) == len(result.findings) > 0
     assert run_script(result.findings[0]).returncode == 1
-    entry = Known.model_validate(entry_for(result.findings))
-    assert campaign("views_become_copies", ["writes"], 96, [entry]).outcome == "xfailed"
-    assert campaign("copies_become_views", ["writes"], 32, [entry]).outcome == "failed"
+    entries = [Known.model_validate(entry_for([each])) for each in result.findings]
+    assert campaign("views_become_copies", ["writes"], 96, entries).outcome == "xfailed"
+    assert campaign("copies_become_views", ["writes"], 32, entries).outcome == "failed"
     choice.write_text("nothing")
     assert run_script(result.findings[0]).returncode == 0

@@ -10,6 +10,7 @@ from pytest_craft.catalog import expr
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.known import Known
 from pytest_craft.engine.programs.checked import Checked
+from pytest_craft.engine.programs.evaluate import producer
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.whole.interpreter import STOP, VIEWS
 from pytest_craft.engine.whole.reference import calling_of
@@ -28,6 +29,9 @@ def traits(case: Case, operators: Mapping[str, Operator]) -> frozenset[str]:
     found = set()
     for node in nodes:
         found |= _of_node(node, operators[node.operator], is_alone=len(nodes) == 1)
+    views = {node.output for node in nodes if node.operator in VIEWS}
+    if any(node.write and not node.by_caller and producer(node.write.into) in views for node in nodes):
+        found.add("through a view")
     if len(calling.given) > 1:
         found.add("a later call")
     for _, text in calling.numbers:
