@@ -63,6 +63,10 @@ scope = {}
 exec(source.replace(wrong, right), vars(cpp), scope)
 cpp.CppKernelProxy.codegen_functions = scope["codegen_functions"]
 """
+NO_FIRST_CALL_MODE = """
+import torch._functorch.config
+torch._functorch.config.check_custom_op_aliasing = False
+"""
 NO_ARITHMETIC_OPTIMISER = """
 import tensorflow as tf
 tf.config.optimizer.set_experimental_options({"arithmetic_optimization": False})
@@ -94,7 +98,8 @@ def window_overhangs(finding: Finding, case: Case) -> bool:
 
 
 def is_complex_pinv(finding: Finding, case: Case) -> bool:
-    return finding.check == "gradient" and only_call(case, "pinv") and "complex" in finding.dtype
+    """The conjugate that it loses is in the value or in the gradient, by the shape of the matrix."""
+    return only_call(case, "pinv") and "complex" in finding.dtype
 
 
 def bound_is_wide(finding: Finding, case: Case) -> bool:
@@ -131,7 +136,7 @@ DEFECTS = {
     "torch-compile-random-dynamic": Defect("pt@compile", repeats_a_draw),
     "torch-compile-tile-tail": Defect("pt@compile", has_a_tail, MASK_TAILS),
     "torch-compile-avg-pool-ceil-grad": Defect("pt@compile", window_overhangs),
-    "torch-compile-pinv-complex-grad": Defect("pt@compile", is_complex_pinv),
+    "torch-compile-pinv-complex-grad": Defect("pt@compile", is_complex_pinv, NO_FIRST_CALL_MODE),
     "torch-compile-clamp-wide-bound": Defect("pt@compile", bound_is_wide),
     "tf-graph-argmin-relu": Defect("tf@graph", ranks_a_flat_function, NO_ARITHMETIC_OPTIMISER),
     "paddle-static-stale-view": Defect("pd@static", view_is_stale),

@@ -36,7 +36,7 @@ class ProgramCauses:
         self._programs: dict[Signature, list[tuple[Counter[Link], Finding]]] = defaultdict(list)
         self._fruitless: dict[Signature, list[Unexplained]] = defaultdict(list)
         self._known: dict[tuple[str, Target], Finding | None] = {}
-        self._whole = WholeCauses(matcher, self.known_findings)
+        self.whole = WholeCauses(matcher, self.known_findings)
 
     def known_findings(self, match: Match) -> list[Finding]:
         """Those of the entries that cover a part of a node's fault."""
@@ -59,7 +59,7 @@ class ProgramCauses:
     def explain(self, checked: Checked, suspect: Suspect, seconds: float) -> Finding | Unexplained:
         """Shrinking takes `seconds` at most."""
         if checked.case.program.calling:
-            return self._whole.explain(checked, suspect, seconds)
+            return self.whole.explain(checked, suspect, seconds)
         key = self._signature(suspect)
         if key in self._calls and self._fails_alone(suspect):
             return self._calls[key]

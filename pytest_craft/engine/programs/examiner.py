@@ -64,6 +64,9 @@ class ProgramExaminer(Examiner[Checked]):
         if checked.causes is not None:
             return checked.causes
         checked.causes = []
+        if checked.faults:
+            for earlier in self.result.findings:
+                self.causes.whole.remember(earlier)
         for suspect in checked.faults:
             seconds = min(self.search.options.shrink_time, self.shrink_deadline - time.monotonic())
             cause = self.causes.explain(checked, suspect, seconds)

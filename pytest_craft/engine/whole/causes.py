@@ -14,7 +14,7 @@ from pytest_craft.engine.whole.finding import whole_finding
 from pytest_craft.engine.whole.investigate import WholeInvestigation, sort_of
 from pytest_craft.engine.whole.reference import calling_of
 from pytest_craft.engine.whole.traits import traits
-from pytest_craft.program import dtypes
+from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.usage import Usage
 
@@ -39,6 +39,17 @@ class WholeCauses:
     def __init__(self, matcher: Matcher, known_findings: Callable[[Match], list[Finding]]) -> None:
         self.matcher, self.harness, self.known_findings = matcher, matcher.harness, known_findings
         self._causes: dict[Key, _Cause] = {}
+        self._remembered: set[str] = set()
+
+    def remember(self, finding: Finding) -> None:
+        """A finding that a campaign has saved need not be confirmed again."""
+        if "calling" not in finding.case or finding.verdict == "error" or finding.id in self._remembered:
+            return
+        self._remembered.add(finding.id)
+        case = codec.decode_case(finding.case)
+        if all(node.operator in self.harness.operators for node in case.program.nodes):
+            sort = finding.side, finding.verdict, finding.check.replace("mutation", "value"), ""
+            self._causes.setdefault((sort, traits(case, self.harness.operators)), _Cause(finding))
 
     def explain(self, checked: Checked, suspect: Suspect, seconds: float) -> Finding | Unexplained:
         start = Evidence(checked, suspect)

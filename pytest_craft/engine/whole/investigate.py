@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
@@ -22,9 +21,7 @@ from pytest_craft.program.case import Case
 
 #: Programs that may be tried for fewer calls and for smaller tensors, where each is compiled by a C++ compiler and
 #: where it is not; and for plainer values, which need no compilation.
-_COSTLY_RUNS, _RUNS, _VALUE_RUNS = (30, 9), (80, 40), 16
-#: A C++ compiler builds the kernels of this many candidates in about the time of one.
-_TOGETHER = 3
+_COSTLY_RUNS, _RUNS, _VALUE_RUNS = (30, 7), (80, 40), 16
 
 
 def is_alike(fault: Fault, other: Fault) -> bool:
@@ -43,15 +40,11 @@ def sort_of(fault: Fault) -> tuple[str, ...]:
 class WholeInvestigation(Investigation[Checked]):
     def __init__(self, matcher: Matcher, suspect: Suspect, seconds: float) -> None:
         super().__init__(matcher, suspect, seconds)
-        self.is_costly = self.side.mode.needs_cxx
-        self.runs = _COSTLY_RUNS if self.is_costly else _RUNS
+        self.runs = _COSTLY_RUNS if self.side.mode.needs_cxx else _RUNS
         (self.eager,) = [side for side in self.harness.pair.sides if side != self.side]
-        #: Candidates that ran with an earlier one, by digest. None stands for one that has been asked for.
-        self._ahead: dict[str, Checked | None] = {}
 
     def attempt(self, case: Case) -> Evidence[Checked] | None:
-        checked = self._ahead.get(case.digest) or self.harness.checker.check([case])[0]
-        self._ahead[case.digest] = None
+        (checked,) = self.harness.checker.check([case])
         for suspect in checked.faults:
             if is_alike(suspect.fault, self.fault):
                 return Evidence(checked, suspect)
@@ -62,19 +55,17 @@ class WholeInvestigation(Investigation[Checked]):
         return [repeated([fewer, plainer], 2)]
 
     def fewest_calls(self, start: Evidence[Checked], afresh: bool = False) -> Evidence[Checked]:
-        self._ahead.clear()
-        self.is_costly &= not afresh
         return self.minimize(start, self.runs[0], self.attempt_afresh if afresh else self.attempt)
 
     def smallest_tensors(self, start: Evidence[Checked]) -> Evidence[Checked]:
         sizes = self._pass(lambda reductions: with_shorter_axes(reductions.case))
         with self.engine.clock.phase("shrink"):
             small = Shrinker(start, self.attempt, self.runs[1], self.seconds).run([sizes])
-            values = greedy(partial(self._valid, Reductions.plainer_values))
+            values = self._pass(Reductions.plainer_values)
             return Shrinker(small, self.attempt, _VALUE_RUNS, self.seconds).run([values])
 
     def _pass(self, candidates: Callable[[Reductions], Iterable[Case]]) -> Pass[Checked]:
-        return greedy(lambda evidence: self._run_ahead(self._valid(candidates, evidence)))
+        return greedy(partial(self._valid, candidates))
 
     def _valid(self, candidates: Callable[[Reductions], Iterable[Case]], evidence: Evidence[Checked]) -> Iterator[Case]:
         """Only those with a right result that the compiler has to give are worth a compilation."""
@@ -106,14 +97,3 @@ class WholeInvestigation(Investigation[Checked]):
         if not self.side.spec.has_views and not set(written).isdisjoint(calling.returned):
             return False  # It would return a variable, which has no value of its own.
         return bool(first.wide) or self.harness.checker.run(case, self.eager).finished
-
-    def _run_ahead(self, cases: Iterator[Case]) -> Iterator[Case]:
-        if not self.is_costly:
-            yield from cases
-            return
-        untried = (case for case in cases if self._ahead.get(case.digest, True))
-        while group := list(itertools.islice(untried, _TOGETHER)):
-            new = [case for case in group if case.digest not in self._ahead]
-            for case, checked in zip(new, self.harness.checker.check(new), strict=True):
-                self._ahead[case.digest] = checked
-            yield from group

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fnmatch
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from pytest_craft.engine.programs.evaluate import producer
 from pytest_craft.engine.suspect import Evidence
 from pytest_craft.engine.whole.interpreter import STOP, VIEWS
 from pytest_craft.engine.whole.reference import calling_of
+from pytest_craft.oracle.reference import holds
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.calling import ARGUMENT, GENERATOR, IDENTITY, STATE
 from pytest_craft.program.case import Case, Node
@@ -54,15 +56,18 @@ def is_cause_of(entry: Known, example: Case, evidence: Evidence[Checked], operat
     """The program must do all that the example does. What `also` names may be added, or stand in for its like."""
     if not is_kind_of(entry, evidence.fault) or any(node.operator not in operators for node in example.program.nodes):
         return False
+    if entry.dtypes and not any(tensor.dtype in entry.dtypes for tensor in evidence.case.tensors.values()):
+        return False
+    options = [node.options for node in evidence.case.program.nodes if node.operator == entry.operator]
+    if entry.when and not any(holds(entry.when, each).all() for each in options):
+        return False
     known, found = traits(example, operators), traits(evidence.case, operators)
     free: set[str] = set()
     for pattern in entry.also:
         free.update(fnmatch.filter(known | found, pattern))
     if not (known ^ found) <= free:
         return False
-    # Each operator that is left out needs one in its place.
-    missing, added = _operators(known - found), _operators(found - known)
-    return len(added) >= len(missing)
+    return _sorts(known - found, operators) <= _sorts(found - known, operators)
 
 
 def is_kind_of(entry: Known, fault: Fault) -> bool:
@@ -72,5 +77,6 @@ def is_kind_of(entry: Known, fault: Fault) -> bool:
     return entry.is_kind_of(fault)
 
 
-def _operators(words: frozenset[str]) -> list[str]:
-    return [word for word in words if " " not in word]
+def _sorts(words: frozenset[str], operators: Mapping[str, Operator]) -> Counter[bool]:
+    """How many are elementwise operators, and how many are other ones."""
+    return Counter(operators[word].elementwise for word in words if word in operators)
