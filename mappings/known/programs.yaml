@@ -73,7 +73,7 @@ findings:
     when: dtype == 'float64'
     program: {nodes: [{operator: hamming_window, inputs: {}, options: {length: 2, periodic: true, alpha: 0.75, beta: 0.25, dtype: float64}, output: v0}], tensors: {}, wrt: [], calling: {returned: [v0]}}
     expected: '[0.5, 1]'
-    observed: OBS
+    observed: '[0.5000000166633853, 1.000000016196914]'
   - operator: clone
     target: pt@compile
     versions: ==2.13.*
@@ -81,9 +81,9 @@ findings:
     severity: high
     symptoms: [wrong, inexact]
     url: 'https://github.com/pytorch/pytorch/issues/197829'
-    program: {nodes: [{operator: slice, inputs: {x: x0}, options: {axis: 0, start: null, stop: -1, step: 1}, output: v0}, {operator: clone, inputs: {x: v0}, options: {}, output: v1}, {operator: identity, inputs: {x: v1}, options: {}, output: v2, write: {form: assign, into: x0, at: [[1, null]]}}], tensors: {x0: {dtype: float32, values: [[1.0, 1.0], [2.0, 2.0], [3.0, 3.0]]}}, wrt: [], calling: {returned: [x0]}}
-    expected: '[[1, 1], [1, 1], [2, 2]]'
-    observed: OBS
+    program: {nodes: [{operator: slice, inputs: {x: x0}, options: {axis: 0, start: null, stop: -1, step: 1}, output: v0}, {operator: clone, inputs: {x: v0}, options: {}, output: v1}, {operator: identity, inputs: {x: v1}, options: {}, output: v2, write: {form: assign, into: x0, at: [[1, null]]}}], tensors: {x0: {dtype: float32, values: [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0], [2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0], [3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0]]}}, wrt: [], calling: {returned: [x0]}}
+    expected: '[2] at [[2, 0]]'
+    observed: '[1] at [[2, 0]]'
   - operator: clone
     target: pt@compile
     versions: ==2.13.*
@@ -92,7 +92,7 @@ findings:
     symptoms: [wrong, inexact]
     program: {nodes: [{operator: slice, inputs: {x: x0}, options: {axis: 0, start: null, stop: null, step: 2}, output: v0}, {operator: identity, inputs: {}, options: {x: 7}, output: v1, write: {form: assign, into: v0}}, {operator: clone, inputs: {x: x0}, options: {}, output: v2}, {operator: identity, inputs: {}, options: {x: 9}, output: v3, write: {form: assign, into: x0}}], tensors: {x0: {dtype: float32, values: [[1.0], [2.0]]}}, wrt: [], calling: {returned: [v2]}}
     expected: '[[7], [2]]'
-    observed: OBS
+    observed: '[[9], [9]]'
   - operator: clone
     also: [relu, add]
     target: pt@compile
@@ -102,7 +102,7 @@ findings:
     symptoms: [wrong, inexact]
     program: {nodes: [{operator: relu, inputs: {x: x0}, options: {}, output: v0}, {operator: clone, inputs: {x: v0}, options: {}, output: v1}, {operator: clone, inputs: {x: v0}, options: {}, output: v2}, {operator: identity, inputs: {}, options: {x: 7}, output: v3, write: {form: assign, into: v1}, by_caller: true}], tensors: {x0: {dtype: float32, values: [1.0]}}, wrt: [], calling: {returned: [v2]}}
     expected: '[1]'
-    observed: OBS
+    observed: '[7]'
   - operator: add
     target: pt@compile
     versions: ==2.13.*
@@ -112,7 +112,7 @@ findings:
     url: 'https://github.com/pytorch/pytorch/issues/196437'
     program: {nodes: [{operator: add, inputs: {x: x0, y: n0}, options: {alpha: 1}, output: v0}], tensors: {x0: {dtype: float32, values: [1.0]}, x0_2: {dtype: float32, values: [1.0]}}, wrt: [], calling: {returned: [v0], given: [0, 0], numbers: {n0: 'generator.randint(1, 99)'}}}
     expected: '[99]'
-    observed: OBS
+    observed: '[51]'
   - operator: add
     target: pt@compile
     versions: ==2.13.*
@@ -121,7 +121,7 @@ findings:
     symptoms: [wrong, inexact]
     program: {nodes: [{operator: add, inputs: {x: x0, y: n0}, options: {alpha: 1}, output: v0}], tensors: {x0: {dtype: float32, values: [1.0]}}, wrt: [], calling: {returned: [v0], numbers: {n0: 'generator.uniform(1, 2)'}}}
     expected: '[2.8444219]'
-    observed: OBS
+    observed: '[8.193261e+36]'
   - operator: flip
     also: [flip, roll, mul, add]
     target: pt@compile
@@ -133,7 +133,7 @@ findings:
     url: 'https://github.com/pytorch/pytorch/issues/198270'
     program: {nodes: [{operator: mul, inputs: {x: x2}, options: {y: 7}, output: v0}, {operator: identity, inputs: {x: v0}, options: {}, output: v1, write: {form: assign, into: x0, at: [x1]}}, {operator: flip, inputs: {x: x0}, options: {axes: [0]}, output: v2}, {operator: identity, inputs: {x: v2}, options: {}, output: v3, write: {form: copy, into: x0}}], tensors: {x0: {dtype: float32, values: [1.0, 2.0]}, x1: {dtype: int64, values: [1]}, x2: {dtype: float32, values: [1.0]}}, wrt: [], calling: {returned: []}}
     expected: '[7, 1]'
-    observed: OBS
+    observed: '[7, 7]'
   - operator: add
     also: [flip, roll]
     target: pt@compile
@@ -145,7 +145,7 @@ findings:
     url: 'https://github.com/pytorch/pytorch/issues/198033'
     program: {nodes: [{operator: flip, inputs: {x: x0}, options: {axes: [0]}, output: v0}, {operator: add, inputs: {x: x0, y: v0}, options: {alpha: 1}, output: v1, write: {form: foreach, into: x0}}], tensors: {x0: {dtype: float32, values: [1.0, 2.0]}}, wrt: [], calling: {returned: []}}
     expected: '[3, 3]'
-    observed: OBS
+    observed: '[3, 5]'
   - operator: add
     target: pt@compile
     versions: ==2.13.*
@@ -155,7 +155,7 @@ findings:
     when: alpha != 1
     program: {nodes: [{operator: matmul, inputs: {a: x0, b: x1}, options: {}, output: v0}, {operator: add, inputs: {x: v0, y: x2}, options: {alpha: 2}, output: v1}], tensors: {x0: {dtype: float32, values: [[1.0]]}, x1: {dtype: float32, values: [[1.0, 1.0]]}, x2: {dtype: float32, values: [1.0]}}, wrt: [], calling: {returned: [v1]}}
     expected: '[[3, 3]]'
-    observed: OBS
+    observed: '[[2, 2]]'
   - operator: clamp
     target: pt@compile
     versions: ==2.13.*
@@ -166,7 +166,7 @@ findings:
     url: 'https://github.com/pytorch/pytorch/issues/198071'
     program: {nodes: [{operator: clamp, inputs: {x: x0}, options: {low: -9, high: 260}, output: v0}], tensors: {x0: {dtype: int8, values: [-7, 120]}}, wrt: [], calling: {returned: [v0]}}
     expected: '[-7, 120]'
-    observed: OBS
+    observed: '[-7, 4]'
   - operator: argmin
     also: [argmin, argmax]
     target: pt@compile
@@ -177,7 +177,7 @@ findings:
     dtypes: [int8, uint8]
     program: {nodes: [{operator: argmin, inputs: {x: x0}, options: {axis: -1, keepdims: false, index_dtype: null}, output: v0}], tensors: {x0: {dtype: int8, values: [4, 1, 0, 6, 0, 2, 0, 0, 3, 2, 6, 3, 3, 3, 3, 0]}}, wrt: [], calling: {returned: [v0]}}
     expected: '2'
-    observed: OBS
+    observed: '-4043093601883616768'
   - operator: sum
     target: pt@compile
     versions: ==2.13.*
@@ -187,7 +187,7 @@ findings:
     dtypes: [int8, uint8]
     program: {nodes: [{operator: add, inputs: {x: x0, y: x1}, options: {alpha: 1}, output: v0}, {operator: sum, inputs: {x: v0}, options: {axes: null, keepdims: false}, output: v1}], tensors: {x0: {dtype: uint8, shape: [16], values: 1}, x1: {dtype: uint8, values: [1]}}, wrt: [], calling: {returned: [v1]}}
     expected: '32'
-    observed: OBS
+    observed: '80'
   - operator: floor_divide
     target: pt@compile
     versions: ==2.13.*

@@ -21,11 +21,12 @@ def numbers(draft: Draft) -> Case:
     is_narrow = choices.chance(0.6)
     dtype = choices.pick("dtype beside a number", _NARROW if is_narrow else _OTHERS)
     x = draft.input(dtype, steps.small_shape(draft, 1, 2), "wide")
-    places = []
+    # Most operands that may be numbers share one path through a compiler. Each option has a path of its own.
+    places: dict[str, float] = {}
     for name in draft.palette.taking(dtype, [*draft.palette.unary, *draft.palette.binary, *_FILLING]):
         op = draft.palette.operators[name]
-        operands = [param for param in op.alike if param != first_tensor(op)]
-        places += [f"{name}.{param}" for param in (*operands, *value_options(op))]
+        places |= {f"{name}.{param}": 1 for param in op.alike if param != first_tensor(op)}
+        places |= {f"{name}.{param}": 3 for param in value_options(op)}
     name, _, param = choices.pick(f"number in {dtypes.kind(dtype)}", places).rpartition(".")
     shares = {"outside": 4 if is_narrow else 0.3, "end": 1, "other kind": 1, "plain": 0.5}
     if param in draft.palette.operators[name].tensors:

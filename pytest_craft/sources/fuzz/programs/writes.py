@@ -27,7 +27,11 @@ _TRIES = 4
 
 def writes(draft: Draft) -> Case:
     choices = draft.choices
-    x = draft.input(choices.pick("written dtype", _DTYPES), steps.small_shape(draft), "wide")
+    shape = steps.small_shape(draft)
+    if choices.chance(0.6):
+        # A kernel loads a small tensor whole before it stores any of it, which hides a read of what it has written.
+        shape = (*shape[:-1], choices.any((16, 19, 32, 37)))
+    x = draft.input(choices.pick("written dtype", _DTYPES), shape, "wide")
     if not draft.side.spec.has_views and not draft.abilities.writes_inputs:
         raise NoReferenceError("there is nothing to write to")
     shares = {"an input": 5, "a result": 3, "aliased inputs": 0.7}
@@ -140,7 +144,7 @@ class _Writer:
         if draft.side.spec.has_views:
             shares |= {"positions": 1.5, "mask": 1}
         way = choices.pick("subscript", shares)
-        axis = choices.between(0, len(shape) - 1)
+        axis = choices.any((0, choices.between(0, len(shape) - 1)))
         before: tuple[Index, ...] = ((None, None),) * axis
         if way == "shifted":
             at, source = self._shifted(into, axis)
