@@ -199,3 +199,24 @@ findings:
     program: {nodes: [{operator: arange, inputs: {}, options: {dtype: int64, start: -1, stop: 32, step: 1, n: 0, span: 0}, output: v0}, {operator: trunc_divide, inputs: {x: v0}, options: {y: 2}, output: v1}, {operator: floor_divide, inputs: {x: v1}, options: {y: -2}, output: v2}], tensors: {}, wrt: [], calling: {returned: [v2]}}
     expected: a result
     observed: 'InductorError: TypeError: cannot determine truth value of Relational'
+  - operator: full_like
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'A Python integer is cut to 32 bits in the graph, although the tensor is int64.'
+    severity: high
+    symptoms: [wrong]
+    when: abs(fill) >= 2**31
+    program: {nodes: [{operator: full_like, inputs: {x: x0}, options: {n: 0, fill: 9007199254740993, dtype: int64}, output: v0}], tensors: {x0: {dtype: int64, values: [3]}}, wrt: [], calling: {returned: [v0]}}
+    expected: '[9007199254740993]'
+    observed: '[1]'
+  - operator: sqrt
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The gradient of a complex square root lacks its conjugation.
+    severity: high
+    check: gradient
+    symptoms: [wrong, inexact]
+    dtypes: [complex]
+    program: {nodes: [{operator: sqrt, inputs: {x: x0}, options: {}, output: v0}], tensors: {x0: {dtype: complex64, values: [3.0-1.0j]}}, wrt: [x0], calling: {returned: [v0]}}
+    expected: '[0.3374926-0.5532529j]'
+    observed: '[0.49512756-0.41813725j]'

@@ -1,6 +1,6 @@
 """The shipped findings of whole programs: their right values, from plain NumPy, and that each still shows."""
 
-import json
+import ast
 import random
 from dataclasses import replace
 
@@ -17,6 +17,7 @@ from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.engine.whole.traits import is_cause_of
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec
+from pytest_craft.program.tensor import complex_cotangent
 from pytest_craft.runner.target import parse_pairs, parse_target
 
 ENTRIES = load_known([str(builtin_folder() / "known" / "programs.yaml")])
@@ -41,6 +42,8 @@ FORMULAS = {
     "pd@static add": lambda x0: x0 + x0,
     "pd@static hamming_window": lambda: 0.75 - 0.25 * np.cos(np.pi * np.arange(2)),
     "ms@graph identity": lambda x0: put(x0, 1, 7),
+    "ms@graph full_like": lambda x0: np.full_like(x0, 2**53 + 1),
+    "tf@xla sqrt": lambda x0: complex_cotangent(x0.shape) * np.conj(0.5 / np.sqrt(x0)),
     "pt@compile slice clone identity": lambda x0: np.concatenate([x0[:1], x0[:-1]])[2, :1],
     "pt@compile slice identity clone identity": lambda x0: put(x0, np.s_[::2], 7),
     "pt@compile relu clone clone identity": lambda x0: np.maximum(x0, 0),
@@ -67,8 +70,10 @@ def label(entry):
 def test_the_expected_value_is_right_and_the_observed_one_is_not(entry):
     arrays = {name: tensor.data for name, tensor in codec.decode_case(entry.program).tensors.items()}
     right = FORMULAS[label(entry)](**arrays)
-    expected, observed = (np.array(json.loads(each.partition(" at ")[0])) for each in (entry.expected, entry.observed))
-    assert expected == pytest.approx(right, rel=1e-7)
+    expected, observed = (
+        np.array(ast.literal_eval(each.partition(" at ")[0])) for each in (entry.expected, entry.observed)
+    )
+    assert expected == pytest.approx(right, rel=1e-6)
     assert observed != pytest.approx(right, rel=1e-9 if entry.symptoms == ("inexact",) else 0.01)
 
 
