@@ -65,6 +65,20 @@ def test_a_kind_is_left_out_only_in_the_dtypes_that_lack_its_kernel(operators):
     assert len({each.input.dtype for each in models}) > 2
 
 
+def test_a_framework_without_views_gets_none(operators):
+    pair = Pair(Target("tf", "tf"), PAIR.target)
+    breeder = Breeder(operators, pair, lambda node, values: True, Data("random"), 2, is_wide=True)
+    assert {each.input.view for each in grown(breeder, None, 20)} == {""}
+
+
+def test_data_that_must_be_adapted_leave_room_for_one_edge(operators):
+    data = Data("one row, large values", np.arange(10, dtype="float32").reshape(2, 1, 1, 5) * 1e6)
+    breeder = Breeder(operators, PAIR, lambda node, values: True, data, 1, is_wide=True)
+    for each in grown(breeder, None, 20):
+        assert len(each.model.graph) == 1
+        assert each.input.dtype != "float16"
+
+
 def test_a_backward_pass_that_is_unsafe_is_not_grown(operators):
     breeder = wide_breeder(operators)
     breeder.roulette = Roulette(dict.fromkeys(["tanh", "neg"], 1.0))

@@ -97,7 +97,10 @@ class Grower:
         dtype = str(rng.choice(_DTYPES))
         if dtype == "float16" and max(-data.span[0], data.span[1]) > np.finfo(dtype).max:
             dtype = DTYPE
-        return Input(shape, dtype, str(rng.choice(_VIEWS)), gradients and dtype in _GRADIENT_DTYPES)
+        view = str(rng.choice(_VIEWS))
+        if not all(side.spec.has_views for side in self.breeder.pair.sides):
+            view = ""
+        return Input(shape, dtype, view, gradients and dtype in _GRADIENT_DTYPES)
 
     def _best_input(self, rng: np.random.Generator) -> Input:
         """The one on which the better of some random edges, the same for all, score most."""
@@ -149,16 +152,19 @@ class Grower:
     def _extended(self, growth: Growth, edge: Edge, given: Input) -> Growth | None:
         """None if the edge does not fit there, or takes more nodes than are left."""
         net, vertices = growth.network.copy(), growth.vertices
+        limit = self.breeder.nodes
         try:
             if edge.start == len(vertices):
                 vertices += (adapt(net, growth.last),)
+            if not growth.graph:  # Adapting a user's data may take all the nodes of a very small model.
+                limit = max(limit, len(net.results) + 1)
             net.earlier, net.variant = vertices, edge.variant
             last = self.breeder.kinds[edge.kind](net, vertices[edge.start])
             if len(vertices) == len(growth.vertices):
                 last = join(net, growth.last, last)
         except InvalidCallError:
             return None
-        if len(net.results) > self.breeder.nodes:
+        if len(net.results) > limit:
             return None
         if given.gradients and any(call.operator in self.unsafe_backward for call in net.results):
             return None
