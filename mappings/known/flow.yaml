@@ -23,7 +23,8 @@ findings:
     check: gradient
     symptoms: [AssertionError]
     message: replication_pad2d_backward
-    program: {nodes: [{operator: to_channels_last, inputs: {x: x}, options: {}, output: v0}, {operator: pad_replicate, inputs: {x: v0}, options: {pad: [1, 0, 0, 1]}, output: v1}], tensors: {x: {dtype: float32, shape: [1, 2, 2, 2], values: 1.0}}, wrt: [x]}
+    # Any call may give it that layout, as a convolution does inside Inductor.
+    program: {nodes: [{operator: pad_replicate, inputs: {x: x}, options: {pad: [1, 0, 0, 1]}, output: v0}], tensors: {x: {dtype: float32, shape: [1, 2, 2, 2], values: 1.0, view: channels_last}}, wrt: [x]}
     expected: a result
     observed: 'AssertionError: expected size 2==2, stride 1==4 at dim=1'
   - operator: narrow

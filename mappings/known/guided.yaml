@@ -47,3 +47,29 @@ findings:
     program: {nodes: [{operator: normalize, inputs: {x: x}, options: {axis: 3, p: 2, eps: 1.0e-12}, output: v0}, {operator: pad_reflect, inputs: {x: v0}, options: {pad: [1, 2, 0, 1]}, output: v1}], tensors: {x: {dtype: float64, shape: [1, 4, 8, 18], values: 1.0}}, wrt: [x]}
     expected: '[-0.1767766952966369] at [[0, 0, 0, 0]]'
     observed: '[0.0] at [[0, 0, 0, 0]]'
+  - operator: avg_pool2d
+    also: ['*']
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor cannot compile the backward pass of a pool whose result goes into a slice_scatter with a step.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [InductorError]
+    message: vr must not be None for symbol
+    program: {nodes: [{operator: avg_pool2d, inputs: {x: x}, options: {kernel: [4, 4], stride: 2, padding: 1, ceil_mode: false, count_include_pad: true}, output: v0}, {operator: slice_scatter, inputs: {x: v0, values: values}, options: {axis: 2, start: 0, stop: 4, step: 3}, output: v1}], tensors: {x: {dtype: float64, shape: [1, 1, 8, 8], values: 1.0}, values: {dtype: float64, shape: [1, 1, 2, 4], values: 1.0}}, wrt: [x, values]}
+    expected: a result
+    observed: 'InductorError: AssertionError: vr must not be None for symbol q0'
+  - operator: pad_replicate
+    target: pt@compile
+    versions: ==2.13.*
+    reason: In a single call on a channels-last input too, the backward kernel gives other strides than its meta kernel promised.
+    severity: high
+    verdict: error
+    check: gradient
+    through: [view]
+    symptoms: [AssertionError]
+    message: replication_pad2d_backward
+    example: {x: {dtype: float32, shape: [1, 2, 2, 2], values: 1.0, view: channels_last}, pad: [1, 0, 0, 1]}
+    expected: a result
+    observed: 'AssertionError: expected size 2==2, stride 1==4 at dim=1'
