@@ -185,6 +185,12 @@ _XLA = Variant(
         r"TensorList crossing the XLA/TF boundary",
     ),
 )
+_PD_STATIC = Variant(
+    devices=("cuda",),
+    shapes=8,
+    random_share=0.25,
+    unsupported=(r"is not supported in static graph mode", r"Check data type error for op"),
+)
 
 _REVERSE = ("reverse-reverse", "complex")
 _FORWARD = ("forward", "forward-reverse", "forward-forward")
@@ -298,7 +304,7 @@ _BUILTIN = (
         # Its import starts CUDA.
         variants={
             "cuda": replace(_CUDA, forks=False),
-            "static": Variant(devices=("cuda",), shapes=8, random_share=0.25),
+            "static": _PD_STATIC,
         },
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(

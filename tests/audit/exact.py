@@ -593,6 +593,7 @@ FORMULAS = {
     "transformer_encoder_layer": layers.transformer_layer,
     "transpose": lambda x, axis0, axis1: x.swapaxes(axis0, axis1),
     "trapezoid": trapezoid,
+    "trunc_divide": pointwise(lambda x, y: mp.mpf(int(x / y)), "x y"),
     "triangular_solve.lower": lower_solve,
     "vander": vander,
     "var": var,

@@ -167,3 +167,23 @@ def test_a_wrong_gradient_of_a_graph_is_seen_and_its_script_shows_it(name, probe
     (tmp_path / "shown.py").write_text(script_for(op, result.case, fault, "title"))
     ending = probed[target].run_script(tmp_path / "shown.py")
     assert (ending.status, ending.output.split()[-1]) == (1, "wrong"), ending.output
+
+
+def test_a_kernel_that_fails_in_a_mindspore_graph_spoils_no_other_call(probed):
+    target = parse_target("ms@graph")
+    op = operator("np.tril(x[None])", target, "mindspore.ops.tril(x.reshape(1, x.shape[0]))")
+    assert [result.compared for result in run(probed, op, target, 3, 0, 3, 4)] == [True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "binding", "start"),
+    [
+        ("tf@graph", "tf.gather(x, cast(x[0], 'int32'))", "InvalidArgumentError: indices = 3 is not in"),
+        ("pd@static", "paddle.transpose(x, [1, 0])", "ValueError: (InvalidArgument)"),
+    ],
+)
+def test_a_graphs_exception_begins_with_its_cause(name, binding, start, probed):
+    target = parse_target(name)
+    probed[target].replace()
+    (result,) = run(probed, operator("x", target, binding), target, 3)
+    assert result.outcomes[target].error.startswith(start), result.outcomes[target].error

@@ -81,6 +81,7 @@ class _Merged:
 
     def __init__(self, jit: Callable[[Function], Function]) -> None:
         self.jit = jit
+        self.has_failed = False
         self.args: list[Any] = []
         #: Each function, and the bounds of its arguments among `args`.
         self.places: list[tuple[Function, int, int]] = []
@@ -101,9 +102,11 @@ class _Merged:
 
         def run(*args: Any) -> Any:
             # The shape of a cotangent may depend on the values.
-            if [x.shape for x in args] == shapes:
-                with contextlib.suppress(Exception):  # The message must be that of the function's own graph.
+            if not self.has_failed and [x.shape for x in args] == shapes:
+                try:
                     return self.whole(*self.args[:start], *args, *self.args[stop:])[number]
+                except Exception:  # The message must be that of the function's own graph.
+                    self.has_failed = True
             return alone(*args)
 
         return run

@@ -81,14 +81,18 @@ class MindSporeGraph(Graph):
         refusals: list[Exception] = []
 
         def checked(*args: Any) -> Any:
+            nonlocal graph
             if refusals:
                 raise refusals[0]
             before = set(compiled_graphs())
             try:
                 result = graph(*args)
+                # Or a kernel's exception would come only when the result is read.
+                mindspore.common.api._pynative_executor.sync()
             except Exception as error:
                 if not names and compiled_graphs() == before:
                     refusals.append(error)
+                graph = mindspore.jit(function, **self.options)  # One that has failed fails at every later call.
                 raise
             finally:
                 new = compiled_graphs() - before

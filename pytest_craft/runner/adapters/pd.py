@@ -122,6 +122,14 @@ def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
     return checked
 
 
+def error_text(error: BaseException) -> str:
+    """`to_static` puts a page of frames before the message, which may then be cut off."""
+    for attached in vars(error).values():
+        if hasattr(attached, "error_value"):
+            return f"{type(error).__name__}: {str(attached.error_value).strip()}"
+    return ""
+
+
 def permute(x: Any, axes: list[int]) -> Any:
     return paddle.transpose(x, list(axes))
 

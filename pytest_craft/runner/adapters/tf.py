@@ -134,6 +134,15 @@ def deferred(function: Callable[..., Any], mode: str, wrt: Sequence[int]) -> Cal
     return mergeable(TensorFlowGraph, function, mode, wrt)
 
 
+def error_text(error: BaseException) -> str:
+    """A graph's error begins with the whole stack of the line that made its node."""
+    message = str(error)
+    if not message.startswith("Graph execution error:"):
+        return ""
+    lines = [line for line in message.splitlines()[1:] if not line.lstrip().startswith(("File ", "Detected at node"))]
+    return f"{type(error).__name__}: {' '.join(filter(None, lines))}"
+
+
 def permute(x: Any, axes: list[int]) -> Any:
     return tf.transpose(x, axes)
 
