@@ -1,0 +1,105 @@
+# Faults of TensorFlow under XLA.
+format: 1
+findings:
+  - operator: ldexp
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'From 64 elements on, 2 ** exponent in float16 is 1 for a positive exponent and NaN for a negative one.'
+    severity: high
+    dtypes: [float16]
+    when: (x.size >= 32) & (exponent != 0)
+    symptoms: [nan, wrong, finite, inexact]
+    satisfies: np.isnan(got) | (got == x) | (np.abs(exponent / 1) > 2 ** 24)
+    example: {x: {dtype: float16, shape: [64], values: -12.0}, exponent: {dtype: int32, shape: [64], values: -12}}
+    expected: '[-0.0029296875, -0.0029296875, -0.0029296875, -0.0029296875, -0.0029296875, -0.0029296875] at [[0], [1], [2], [3], [4], [5]]'
+    observed: '[nan, nan, nan, nan, nan, nan] at [[0], [1], [2], [3], [4], [5]]'
+  - operator: maximum
+    also: [minimum]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'A NaN operand can be dropped, where the eager call returns it.'
+    severity: low
+    symptoms: [inf, finite]
+    when: np.isnan(x) | np.isnan(y)
+    satisfies: '(got == x) | (got == y) | (got == 0) & (np.fmin(abs(x), abs(y)) < finfo.tiny)'
+    example: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [nan]}}
+    examples: {minimum: {x: {dtype: float32, values: [inf]}, y: {dtype: float32, values: [nan]}}}
+    expected: '[nan]'
+    observed: '[inf]'
+    url: 'https://github.com/tensorflow/tensorflow/issues/116992'
+  - operator: hypot
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The maximum of the sizes drops a NaN, so NaN beside zero gives 0.'
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x) | np.isnan(y)
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [nan]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: unfold
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Patches are taken by a convolution, so an infinity or NaN spreads to its whole patch.'
+    severity: low
+    symptoms: [nan]
+    inputs: [nan, inf]
+    example: {x: {dtype: float32, values: [[[[nan, 0.0, 0.0]]]]}, kernel: [1, 3], stride: 1, padding: 0, dilation: 1}
+    expected: '[[[nan], [0], [0]]]'
+    observed: '[[[nan], [nan], [nan]]]'
+  - operator: svdvals
+    also: [svd, pinv, matrix_rank]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The SVD squares the elements, which overflow or vanish.'
+    severity: medium
+    when: np.abs(a).max() > finfo.max ** 0.5 / 16 or np.abs(a).max() < finfo.tiny ** 0.5 * 16
+    symptoms: [nan, wrong, inexact]
+    example: {a: {dtype: float32, values: [[4.855436e+19, -1.6877219e+19], [3.4652099e+19, -8.471029e+19], [4.2076375e+19, -9.819542e+18]]}}
+    examples: {svd: {a: {dtype: float32, values: [[5.308319e+18, -2.0593505e+19, -6.9630633e+19, -3.6059977e+19], [2.8725408e+19, 3.937999e+19, 2.057143e+19, -2.168036e+19], [1.2136316e+19, 2.8052427e+19, -5.35724e+18, 2.0278172e+19], [-1.1487503e+19, -6.6370095e+18, -1.1328299e+19, -4.877338e+19], [3.3696412e+19, -1.3508801e+19, 1.9234947e+19, 2.0953683e+18], [-5.092621e+19, 6.178283e+19, -7.009192e+19, -1.2674526e+19], [2.0955214e+19, 3.4625435e+19, 2.0130362e+19, 3.1260756e+19]]}, full: false}, pinv: {a: {dtype: float32, values: [[-7.1075686e+19, 6.04304e+19, -5.0509084e+19], [4.3951438e+18, -6.7884147e+19, 2.1425242e+19], [-2.8747642e+19, -5.622949e+18, 1.6648657e+19], [2.9932442e+18, 9.612828e+18, -3.741888e+19]]}, rtol: 0.0013}, matrix_rank: {a: {dtype: float32, values: [[[9.86116e+18, -4.3835145e+19], [2.4815505e+19, 2.712362e+19]], [[-1.8611915e+19, 4.455922e+19], [-1.4820367e+19, -1.5467167e+19]], [[-2.6017482e+19, 1.332852e+19], [-8.547352e+18, 4.8791695e+19]]]}, tol: 0.7}}
+    expected: '[1.0371732e+20, 4.6136005e+19]'
+    observed: '[nan, nan]'
+  - operator: pinv
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The SVD is not iterated to float64 precision, and about ten digits are right.'
+    severity: high
+    dtypes: [float64]
+    within: 1.0e-06 * abs(expected).max()
+    example: {a: {dtype: float64, values: [[1.2038421040182896, -0.33590754153951974, 0.14618049391508445], [1.0963065099117637, -2.326405536889337, 0.9514556857087558], [0.19817115001795635, 0.14983394739099126, 0.5870411042710352], [-0.011784283826215089, -0.26686181506021067, -0.9635609525486759]]}, rtol: 0.0013}
+    expected: '[[0.9360242007154121, -0.13662647451226734, 0.12064784844682268, 0.08059655173732883], [0.36170398090846967, -0.4397676607777579, 0.22103095672609196, -0.24470804583699116], [-0.19132347119159504, 0.132841971900792, 0.38567930504407, -0.7006976602125243]]'
+    observed: '[[0.9360242007194062, -0.1366264745003823, 0.1206478484476494, 0.08059655173672269], [0.3617039809428679, -0.4397676606753849, 0.2210309567332131, -0.24470804584221145], [-0.19132347112096157, 0.13284197211100573, 0.38567930505869275, -0.7006976602232434]]'
+  - operator: pinv
+    target: tf
+    versions: ==2.21.*
+    reason: 'The gradient goes through that of the SVD, whose squares of singular values overflow.'
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: np.abs(a).max() > finfo.max ** 0.5 / 16
+    example: {a: {dtype: float32, values: [[-7.1075686e+19, 6.04304e+19], [4.3951438e+18, -6.7884147e+19]]}, rtol: 0.0013}
+    expected: '[[-2.72145e-40, 8.1396e-41], [-8.27363e-40, -1.28175e-40]]'
+    observed: '[[nan, nan], [nan, nan]]'
+  - operator: vander
+    target: tf
+    versions: ==2.21.*
+    reason: 'A subnormal is read as 0, where the gradient of x ** 0 comes out as 0 * inf.'
+    severity: low
+    check: gradient
+    symptoms: [nan]
+    when: (x != 0) & (np.abs(x) < finfo.tiny)
+    example: {x: {dtype: float32, values: [0.044867024, 1.83671e-40, 1.83671e-40]}, columns: 2, increasing: true}
+    expected: '[-0.5, 0.75, 0.25]'
+    observed: '[-0.5, nan, nan]'
+  - operator: svdvals
+    target: tf
+    versions: ==2.21.*
+    reason: 'Subnormal elements are read as zero, so the gradient is that of a matrix of zeros.'
+    severity: low
+    check: gradient
+    symptoms: [wrong]
+    when: 0 < np.abs(a).max() < finfo.tiny
+    example: {a: {dtype: float32, values: [[9.66895e-40, -3.36087e-40], [6.9005e-40, -1.686891e-39], [8.37894e-40, -1.95543e-40]]}}
+    expected: '[[0.13563474, -0.6790996], [0.98483187, -0.8537467], [0.058805525, -0.56408477]]'
+    observed: '[[1.5, 0], [0, -0.5], [0, 0]]'
