@@ -248,3 +248,50 @@ findings:
     example: {a: {dtype: float64, values: [[9.999999999999999e-06, -6.81509494725391e+151, -3.162277660168379e-10, -7.5, 0.1778279410038923], [-2.5, 1.2504189307830848e-122, -1.875, -0.9999999999999998, -0.00031622776601683794], [-1.7782794100389228e-12, 2.1579913195483522e-220, -3.162277660168379e-06, -8.95, -0.09999999999999999], [0.9999999997671694, -12.0, -3.25, 710.782712893384, -5.863457560403061e-152], [-4.125, -923131829000138.4, 0.9999997615814209, -1.0786158809173893e+308, -1.3293673745573802e-298]]}}
     expected: a result or an exception
     observed: SIGABRT
+  - operator: acosh
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's vector code overflows for a very large x.
+    severity: medium
+    symptoms: [inf]
+    when: x > np.sqrt(finfo.max) / 2
+    example: {x: {dtype: float32, shape: [16], values: 2.041694e+38}}
+    expected: '[88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516]'
+    observed: '[inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf]'
+  - operator: layer_norm
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's backward pass multiplies the weight by the row's length, which overflows where the gradient does not.
+    severity: medium
+    check: gradient
+    argument: [x]
+    symptoms: [inf, nan]
+    when: weight is not None and abs(weight).max() * 2 * weight.size > finfo.max
+    example: {x: {dtype: float32, values: [[1.0564526, 1.0763366, -0.11293313, -0.9105421, 0.5]]}, weight: {dtype: float32, values: [35371.74, 2.041694e+38, 6.75, -5.0, -3.25]}, bias: {dtype: float32, values: [0.70233065, 0.89143443, 1.1643574, -0.8355709, 1.4403006]}, rank: 1, eps: 0.001}
+    expected: '[[5.327343e+37, -8.114872e+37, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
+    observed: '[[5.327343e+37, -inf, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
+  - operator: max_pool1d.indices
+    also: [max_pool*]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Where a window at the padding holds only -inf, Inductor's index lies in the padding.
+    severity: low
+    symptoms: [wrong, finite]
+    when: np.any(padding) and np.isneginf(x).any()
+    example: {x: {dtype: float32, shape: [2, 2, 8], values: -inf}, kernel: 3, padding: 1, stride: 3, ceil_mode: true, dilation: 1, as_layer: false}
+    expected: '[[[True, True, True], [True, True, True]], [[True, True, True], [True, True, True]]]'
+    observed: '[[[False, True, True], [False, True, True]], [[False, True, True], [False, True, True]]]'
+  - operator: max_pool1d
+    also: [max_pool*]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The backward pass then raises for that index.
+    severity: low
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: index out of bounds
+    when: np.any(padding) and np.isneginf(x).any()
+    example: {x: {dtype: float32, shape: [1, 1, 2], values: -inf}, kernel: 3, padding: 1, stride: 3, ceil_mode: false, dilation: 1}
+    expected: a result
+    observed: 'RuntimeError: in a generated kernel, index out of bounds'

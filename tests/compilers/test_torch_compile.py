@@ -47,6 +47,16 @@ def test_kernels_share_one_build_and_a_bad_one_spoils_no_other(pool):
     assert "missing" in bad
 
 
+def test_a_kernel_raises_the_same_alone_and_among_others(pool):
+    op = negate("x[(x + 5).long()]")
+    jobs = [make_job(Case.call("negate", {"x": dtypes.make(np.ones(n), "float32")}), op, COMPILE) for n in (2, 3)]
+    pool[COMPILE].replace()
+    (alone,) = pool[COMPILE].run(jobs[:1])
+    pool[COMPILE].replace()
+    assert pool[COMPILE].run(jobs)[0].error == alone.error
+    assert "index out of bounds" in alone.error
+
+
 @pytest.mark.parametrize(
     ("name", "verdict", "origin"),
     [("captured", "defect", "dynamo"), ("lowered", "defect", "inductor"), ("crashing", "error", "inductor")],

@@ -153,7 +153,10 @@ def _copy(x: Any) -> Any:
 
 
 def error_text(error: BaseException) -> str:
-    """The C++ compiler's complaint, without its command and its paths. Empty for any other error."""
+    """A kernel's or the C++ compiler's complaint, without the paths that differ by build. Empty for other errors."""
+    in_kernel = re.match(r"kernel, .*?:\d+, (.*)", str(error))
+    if in_kernel:
+        return f"{type(error).__name__}: in a generated kernel, {in_kernel[1]}"
     cause = getattr(error, "inner_exception", error)
     if type(cause).__name__ != "CppCompileError":
         return ""
