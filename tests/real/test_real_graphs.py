@@ -1,5 +1,7 @@
 """TensorFlow's, Paddle's and MindSpore's graphs: their proofs, their layers, and functions that share a graph."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from pytest_craft.engine.script import script_for
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import RunnerError
 from pytest_craft.program import dtypes
+from pytest_craft.runner import adapters
 from pytest_craft.runner.client import RunnerOptions
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, parse_target
@@ -137,6 +140,7 @@ def test_functions_share_a_compilation_and_each_gets_its_own_result(name, probed
     results += run(probed, op, target, 5, 6, gradients=True)
     assert [(result.compared, result.faults) for result in results] == [(True, [])] * 6
     assert results[-1].has_gradients
+    assert not list(Path(adapters.__file__).parent.glob("merged_*"))
 
 
 @pytest.mark.parametrize(

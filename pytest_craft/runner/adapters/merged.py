@@ -54,7 +54,8 @@ def _is_small(member: _Member) -> bool:
 
 def _merge(members: Sequence[_Member]) -> None:
     jit = members[0].graph.jit
-    forward = _Merged(jit)
+    folder = Path(members[0].graph.function.__code__.co_filename).parent  # The runner's own.
+    forward = _Merged(jit, folder)
     for member in members:
         member.graph.prepare()
         forward.add(member.graph.function, member.example)
@@ -62,7 +63,7 @@ def _merge(members: Sequence[_Member]) -> None:
     for number, member in enumerate(members):
         member.graph.forward = forward.part(number)
 
-    backward = _Merged(jit)
+    backward = _Merged(jit, folder)
     differentiated = []
     for member, result in zip(members, results, strict=True):
         weights = member.wrt and member.graph.weights(result)
@@ -79,8 +80,9 @@ def _merge(members: Sequence[_Member]) -> None:
 class _Merged:
     whole: Function
 
-    def __init__(self, jit: Callable[[Function], Function]) -> None:
+    def __init__(self, jit: Callable[[Function], Function], folder: Path) -> None:
         self.jit = jit
+        self.folder = folder
         self.has_failed = False
         self.args: list[Any] = []
         #: Each function, and the bounds of its arguments among `args`.
@@ -92,7 +94,7 @@ class _Merged:
 
     def compile(self) -> Any:
         """Gives each function's result on its example."""
-        self.whole = self.jit(_calling_all(self.places))
+        self.whole = self.jit(_calling_all(self.places, self.folder))
         return self.whole(*self.args)
 
     def part(self, number: int) -> Function:
@@ -112,7 +114,7 @@ class _Merged:
         return run
 
 
-def _calling_all(places: Sequence[tuple[Function, int, int]]) -> Function:
+def _calling_all(places: Sequence[tuple[Function, int, int]], folder: Path) -> Function:
     """It is written out, since MindSpore takes longer to compile a loop over functions than the functions."""
     names = [f"x{number}" for number in range(places[-1][2])]
     functions, calls = {}, []
@@ -126,8 +128,7 @@ def _calling_all(places: Sequence[tuple[Function, int, int]]) -> Function:
         "    return whole\n",
     ]
     source = "".join(lines)
-    # MindSpore reads it from its file. That lies beside the functions' own, in the runner's folder.
-    path = Path(places[0][0].__code__.co_filename).with_name(f"merged_{zlib.crc32(source.encode())}.py")
+    path = folder / f"merged_{zlib.crc32(source.encode())}.py"  # MindSpore reads a function from its file.
     path.write_text(source, "utf-8")
     scope: dict[str, Any] = {"__name__": __name__}
     exec(compile(source, path, "exec"), scope)

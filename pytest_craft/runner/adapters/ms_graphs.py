@@ -39,7 +39,8 @@ def release(names: set[str]) -> None:
 
 def with_slots(module: Any) -> None:
     """A graph cannot set a cell's attributes. So the cell gets parameters, into which `layer` copies the weights."""
-    slots, attributes = {}, {}
+    slots: dict[str, tuple[Any, ...]] = {}
+    attributes = {}
     for key, value in vars(module).pop("given").items():
         if value is None:
             continue

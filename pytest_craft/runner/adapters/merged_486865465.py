@@ -1,8 +1,0 @@
-def closed(f0, f1):
-    def whole(x0, x1, x2, x3, x4, x5, x6):
-        return (
-            f0(x0, x1, x2),
-            f1(x3, x4, x5, x6),
-        )
-
-    return whole
