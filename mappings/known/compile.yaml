@@ -271,7 +271,7 @@ findings:
     expected: '[[5.327343e+37, -8.114872e+37, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
     observed: '[[5.327343e+37, -inf, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
   - operator: max_pool1d.indices
-    also: [max_pool*]
+    also: [max_pool*indices]
     target: pt@compile
     versions: ==2.13.*
     reason: Where a window at the padding holds only -inf, Inductor's index lies in the padding.
@@ -295,3 +295,24 @@ findings:
     example: {x: {dtype: float32, shape: [1, 1, 2], values: -inf}, kernel: 3, padding: 1, stride: 3, ceil_mode: false, dilation: 1}
     expected: a result
     observed: 'RuntimeError: in a generated kernel, index out of bounds'
+  - operator: group_norm
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition folds the weight into one scale and one shift, which overflow where the result does not.
+    severity: medium
+    symptoms: [inf, nan]
+    when: weight is not None and abs(weight).max() > finfo.max / 16
+    example: {x: {dtype: float32, values: [[[[-0.37561396, 0.72345674]], [[0.7639537, 0.79351854]], [[-1.5960304, -1.3804458]]], [[[-0.6383827, 2.3311384]], [[-1.0584962, 0.83145595]], [[-0.37225634, 0.54732776]]], [[[1.2163724, 0.9564898]], [[1.3973063, 0.14406352]], [[-0.2570688, 0.9654722]]], [[[1.7750232, -0.76227176]], [[-0.59405595, 0.62211686]], [[1.0804807, 1.6796342]]]]}, weight: {dtype: float32, values: [-0.6917037, 1.4304454, -2.041694e+38]}, bias: {dtype: float32, values: [1.203029, 0.86562765, -0.03244108]}, groups: 1, eps: 0.001, other_format: false}
+    expected: '[[[[1.3377316, 0.5865529]], [[2.1977413, 2.2395284]], [[2.8596465e+38, 2.42473e+38]]], [[[1.7616507, -0.05755637]], [[-0.82185125, 1.5725546]], [[1.1676457e+38, -4.952222e+37]]], [[[0.6442584, 0.94725215]], [[2.4574096, -0.56423235]], [[inf, -7.8588536e+37]]], [[[0.41724402, 2.1638114]], [[-0.88181365, 0.8494407]], [[-9.082084e+37, -2.1255797e+38]]]]'
+    observed: '[[[[1.3377316, 0.58655286]], [[2.1977413, 2.2395287]], [[2.8596465e+38, 2.42473e+38]]], [[[1.7616507, -0.057556152]], [[-0.82185125, 1.5725545]], [[1.1676456e+38, -4.9522216e+37]]], [[[0.64425826, 0.94725204]], [[2.4574099, -0.56423223]], [[inf, nan]]], [[[0.41724396, 2.1638114]], [[-0.8818137, 0.8494407]], [[-9.082085e+37, -inf]]]]'
+  - operator: adaptive_max_pool2d.indices
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor's maximum is NaN where a window holds one, but its index is that of the largest number.
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x).any()
+    satisfies: np.isnan(expected) & np.isin(got, x)
+    example: {x: {dtype: float32, values: [[[[-0.9538141, 1.6496055, -1.8321247, 1.3649112], [-1.6369413, nan, -1.45787, 1.9038543]], [[0.29699352, 1.434858, -1.2120725, 0.0281152], [-0.40461192, 1.3683887, -0.33625308, -0.2789135]]]]}, size: [3, 2], as_layer: false}
+    expected: '[[[1.6496055, 1.3649112, nan, 1.9038543, nan, 1.9038543], [1.434858, 0.0281152, 1.434858, 0.0281152, 1.3683887, -0.2789135]]]'
+    observed: '[[[1.6496055, 1.3649112, 1.6496055, 1.9038543, -1.6369413, 1.9038543], [1.434858, 0.0281152, 1.434858, 0.0281152, 1.3683887, -0.2789135]]]'
