@@ -103,3 +103,42 @@ findings:
     example: {a: {dtype: float32, values: [[9.66895e-40, -3.36087e-40], [6.9005e-40, -1.686891e-39], [8.37894e-40, -1.95543e-40]]}}
     expected: '[[0.13563474, -0.6790996], [0.98483187, -0.8537467], [0.058805525, -0.56408477]]'
     observed: '[[1.5, 0], [0, -0.5], [0, 0]]'
+  - operator: amax
+    also: [amin]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The reduction passes over a NaN, where the eager call returns it.'
+    severity: low
+    symptoms: [inf, finite]
+    inputs: [nan]
+    satisfies: 'np.isnan(expected) & (np.isin(got, x) | np.isinf(got))'
+    example: {x: {dtype: float32, values: [[nan, 0.83192104, -0.052981302], [1.2360878, -0.9864554, 0.16630296]]}, axes: [0, -1], keepdims: false}
+    examples: {amin: {x: {dtype: float32, values: [[nan, 0.84762067, 0.48781034], [-0.88880104, 1.0745355, 0.09845884]]}, axes: null, keepdims: true}}
+    expected: nan
+    observed: '1.2360878'
+    url: 'https://github.com/tensorflow/tensorflow/issues/116992'
+  - operator: ptp
+    also: [max_pool1d]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The maximum passes over a NaN, where the eager call returns it.'
+    severity: low
+    symptoms: [inf, finite]
+    inputs: [nan]
+    satisfies: np.isnan(expected)
+    example: {x: {dtype: float32, values: [[nan, 1.2638698, 0.63477755], [0.2506899, -0.6512449, 2.0504231]]}, axis: -1, keepdims: true}
+    examples: {max_pool1d: {x: {dtype: float32, values: [[[nan, 0.162149, -0.6040263, 0.43703303, 0.5553183, -1.6635804, -0.36641288, -1.5909832]]]}, kernel: 1, padding: 0, stride: 3, ceil_mode: false, dilation: 1, other_format: true}}
+    expected: '[[nan], [2.701668]]'
+    observed: '[[0.6290922], [2.701668]]'
+  - operator: ptp
+    target: tf
+    versions: ==2.21.*
+    reason: 'Subnormal elements are read as zero, so they tie, and the gradients of the maximum and the minimum cancel.'
+    severity: low
+    check: gradient
+    symptoms: [wrong]
+    when: 0 < np.abs(x).max() < finfo.tiny
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [[-2.04931e-40, -9.0516e-40, -1.98567e-40], [7.5051e-40, 3.18836e-40, -3.99114e-40]]}, axis: -1, keepdims: true}
+    expected: '[[0, -1.5, 1.5], [-0.5, 0, 0.5]]'
+    observed: '[[0, 0, 0], [0, 0, 0]]'
