@@ -220,3 +220,46 @@ findings:
     program: {nodes: [{operator: sqrt, inputs: {x: x0}, options: {}, output: v0}], tensors: {x0: {dtype: complex64, values: [3.0-1.0j]}}, wrt: [x0], calling: {returned: [v0]}}
     expected: '[0.3374926-0.5532529j]'
     observed: '[0.49512756-0.41813725j]'
+  - operator: arange
+    target: pt@compile
+    versions: ==2.13.*
+    reason: A range that leaves its 8-bit dtype does not wrap before a cast to a wider one.
+    severity: high
+    symptoms: [wrong]
+    when: dtype == 'uint8'
+    program: {nodes: [{operator: arange, inputs: {}, options: {dtype: uint8, start: 0, stop: -3, step: -1, n: 0, span: 0}, output: v0}, {operator: cast, inputs: {x: v0}, options: {dtype: float32}, output: v1}], tensors: {}, wrt: [], calling: {returned: [v1]}}
+    expected: '[0, 255, 254]'
+    observed: '[0, -1, -2]'
+  - operator: add
+    also: [flip, roll]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: 'After an assignment by positions, an in-place sum with the rearranged input reads what it has just written.'
+    severity: high
+    check: mutation
+    symptoms: [wrong, inexact]
+    url: 'https://github.com/pytorch/pytorch/issues/198270'
+    program: {nodes: [{operator: identity, inputs: {}, options: {x: 7}, output: v0, write: {form: assign, into: x0, at: [x1]}}, {operator: flip, inputs: {x: x0}, options: {axes: [0]}, output: v1}, {operator: add, inputs: {x: x0, y: v1}, options: {alpha: 2}, output: v2, write: {form: in_place, into: x0}}], tensors: {x0: {dtype: float32, shape: [8], values: 1.0}, x1: {dtype: int64, values: [7]}}, wrt: [], calling: {returned: []}}
+    expected: '[15, 3, 3, 3, 3, 3, 3, 9]'
+    observed: '[15, 3, 3, 3, 7, 7, 7, 37]'
+  - operator: mul
+    target: pt@compile
+    versions: ==2.13.*
+    reason: 'A product with a tensor of ones is returned as the input itself, so a later write to one changes the other.'
+    severity: high
+    symptoms: [wrong]
+    program: {nodes: [{operator: ones, inputs: {}, options: {shape: [1], dtype: int64}, output: v0}, {operator: mul, inputs: {x: x0, y: v0}, options: {}, output: v1}, {operator: identity, inputs: {}, options: {x: 7}, output: v2, write: {form: assign, into: x0}, by_caller: true}], tensors: {x0: {dtype: int64, values: [31]}}, wrt: [], calling: {returned: [v1]}}
+    expected: '[31]'
+    observed: '[7]'
+  - operator: matmul
+    also: [mul, div, add]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Inductor raises on attention whose operands are permuted in an unusual order.
+    severity: high
+    symptoms: [BackendCompilerFailed]
+    verdict: error
+    message: Attempting to broadcast a dimension
+    program: {nodes: [{operator: permute, inputs: {x: x0}, options: {axes: [0, 3, 2, 1]}, output: v0}, {operator: permute, inputs: {x: x1}, options: {axes: [3, 2, 0, 1]}, output: v1}, {operator: permute, inputs: {x: x2}, options: {axes: [2, 0, 3, 1]}, output: v2}, {operator: transpose, inputs: {x: v1}, options: {axis0: -2, axis1: -1}, output: v3}, {operator: matmul, inputs: {a: v0, b: v3}, options: {}, output: v4}, {operator: softmax, inputs: {x: v4}, options: {axis: -1}, output: v7}, {operator: matmul, inputs: {a: v7, b: v2}, options: {}, output: v8}], tensors: {x0: {dtype: float16, shape: [2, 2, 2, 1], values: 1.0}, x1: {dtype: float16, shape: [2, 2, 3, 2], values: 1.0}, x2: {dtype: float16, shape: [3, 2, 2, 2], values: 1.0}}, wrt: [], calling: {returned: [v8]}}
+    expected: a result
+    observed: 'BackendCompilerFailed: Attempting to broadcast a dimension of length 3'

@@ -52,13 +52,16 @@ FORMULAS = {
     "pt@compile mul identity flip identity": lambda x0, x1, x2: put(x0, x1, 7 * x2)[::-1],
     "pt@compile flip add": lambda x0: x0 + x0[::-1],
     "pt@compile matmul add": lambda x0, x1, x2: x0 @ x1 + 2 * x2,
+    "pt@compile arange cast": lambda: np.arange(0, -3, -1) % 256,
+    "pt@compile identity flip add": lambda x0, x1: put(x0, x1, 7) + 2 * x0[::-1],
+    "pt@compile ones mul identity": lambda x0: x0 * 1,
     "pt@compile clamp": lambda x0: np.clip(x0.astype(int), -9, 260),
     "pt@compile argmin": lambda x0: np.argmin(x0),
     "pt@compile add sum": lambda x0, x1: np.sum(x0 + x1),
 }
 #: Whether these show depends on the width of the CPU's vectors, or on the C++ compiler.
 ON_SOME_CPUS = {"pt@compile argmin", "pt@compile add sum", "pt@compile slice clone identity"}
-ON_SOME_CPUS |= {"pt@compile mul identity flip identity", "pt@compile flip add"}
+ON_SOME_CPUS |= {"pt@compile mul identity flip identity", "pt@compile flip add", "pt@compile identity flip add"}
 
 
 def label(entry):

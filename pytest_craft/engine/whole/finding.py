@@ -26,6 +26,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.program.source import CALLER
 from pytest_craft.program.tensor import Array
 
+_CALLS_TO_CRASH = 100
 _EAGER_IS_RIGHT = "Eager execution agrees with the reference."
 
 
@@ -92,6 +93,9 @@ def _body(harness: Harness, case: Case, fault: Fault) -> str:
         run = script.run_lines(job, replace(fault, symptom="missing"))
     elif job.kept:
         run = run.replace("flatten(call(*arguments))", "flatten([call(*arguments), arguments])")
+    if fault.verdict == "crash":
+        remark = "# A write out of bounds kills the process only when the allocator meets it."
+        run = f"{remark}\nfor _ in range({_CALLS_TO_CRASH}):\n{textwrap.indent(run, '    ')}"
     if fault.detail == REFUSED:
         run = f"try:\n{textwrap.indent(run, '    ')}\nexcept Exception as error:\n"
         run += '    print("refused, as in eager execution:", error)\n    sys.exit(0)'
