@@ -488,7 +488,7 @@ operators:
       else torch.segment_reduce(x, "sum", lengths=torch.bincount(ids))
     tf: tf.math.segment_sum(x, ids)
     pd: paddle.geometric.segment_sum(x, ids)
-    ms: mindspore.ops.unsorted_segment_sum(x, ids, int(ids[-1]) + 1)
+    ms: mindspore.ops.unsorted_segment_sum(x, ids, ids[-1] + 1)
   segment_mean:
     params: {<<: *segments, x: {tensor: float, shape: [N, C]}}
     reference: ref.reduction.segment(x, ids, "mean")
