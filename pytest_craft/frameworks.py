@@ -191,6 +191,13 @@ _PD_STATIC = Variant(
     random_share=0.25,
     unsupported=(r"is not supported in static graph mode", r"Check data type error for op"),
 )
+_MS_GRAPH = Variant(
+    devices=("cuda",),
+    shapes=4,
+    random_share=0.25,
+    # A size that is not a constant is -1 while the graph is built.
+    unsupported=(r"value must be greater than 0, but got: -1\b",),
+)
 
 _REVERSE = ("reverse-reverse", "complex")
 _FORWARD = ("forward", "forward-reverse", "forward-forward")
@@ -332,7 +339,7 @@ _BUILTIN = (
         module="mindspore",
         adapter="pytest_craft.runner.adapters.ms",
         extra="mindspore",
-        variants={"cuda": _CUDA, "graph": Variant(devices=("cuda",), shapes=4, random_share=0.25)},
+        variants={"cuda": _CUDA, "graph": _MS_GRAPH},
         env={"GLOG_v": "3"},
         unsupported=(
             r"Unsupported op \[",
