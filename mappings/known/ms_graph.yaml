@@ -49,13 +49,14 @@ findings:
   - operator: fmod
     target: ms@graph
     versions: ==2.10.*
-    reason: A subnormal divisor is read as zero.
+    reason: A subnormal divisor is read as zero, in some graphs and not in others.
     severity: low
     symptoms: [flush]
     when: np.abs(y) < finfo.tiny
-    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.83671e-40]}}
-    expected: '[0]'
-    observed: '[nan]'
+    unstable: true
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [1.83671e-40, 1.83671e-40]}}
+    expected: '[0, 0]'
+    observed: '[nan, nan]'
   - operator: vander
     target: ms
     versions: ==2.10.*
