@@ -43,8 +43,6 @@ class Variant:
     forks: bool = True
     #: The stages before its code generator at which a function can be run, in order. The last one screens cases.
     stages: tuple[str, ...] = ()
-    #: For a compiler, its share of the usual count of random cases, where calls are slow or run the eager kernels.
-    random_share: float = 1
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -171,13 +169,10 @@ _ONNX = Variant(
         r"^LoadError: .*tensor\(complex",
     ),
 )
-_TF_GRAPH = Variant(
-    devices=("cuda", "cpu1"), shapes=12, random_share=0.25, unsupported=(r"^OperatorNotAllowedInGraphError",)
-)
+_TF_GRAPH = Variant(devices=("cuda", "cpu1"), shapes=64, unsupported=(r"^OperatorNotAllowedInGraphError",))
 _XLA = Variant(
     devices=("cuda", "cpu1"),
-    shapes=4,
-    random_share=0.5,
+    shapes=24,
     unsupported=(
         *_TF_GRAPH.unsupported,
         r"must be a compile-time constant",
@@ -187,14 +182,12 @@ _XLA = Variant(
 )
 _PD_STATIC = Variant(
     devices=("cuda",),
-    shapes=8,
-    random_share=0.25,
+    shapes=64,
     unsupported=(r"is not supported in static graph mode", r"Check data type error for op"),
 )
 _MS_GRAPH = Variant(
     devices=("cuda",),
-    shapes=4,
-    random_share=0.25,
+    shapes=24,
     # A size that is not a constant is -1 while the graph is built.
     unsupported=(r"value must be greater than 0, but got: -1\b",),
 )

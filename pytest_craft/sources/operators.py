@@ -279,8 +279,7 @@ class OperatorSource(Source[Result]):
         if "edges" in self.phases:
             yield from compiler.edges(self.examiner, self.step)
         if "random" in self.phases and compiler.to_refill():
-            share = min(side.mode.random_share for side in compiler.sides)
-            yield from self._random(self.plan.refilled_apart(compiler.to_refill(), share))
+            yield from self._random(self.plan.refilled_apart(compiler.to_refill()))
 
     def _for_a_backend(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """Only a few layouts are compiled, and random values go into those."""

@@ -96,12 +96,12 @@ class Plan:
     def outside(self, dtype: str) -> list[Case]:
         return outside_cases(self.op, dtype)
 
-    def _counts(self, share: float = 1) -> Iterator[int]:
+    def _counts(self) -> Iterator[int]:
         """The size of each round. With a budget and no count, only the clock ends the search."""
         later = _ROUND * self.scale
         if self.options.examples is None and self.options.budget:
             return itertools.chain([CHUNK], itertools.repeat(later))
-        total = self.options.examples or round(share * EXAMPLES[self.options.effort])
+        total = self.options.examples or EXAMPLES[self.options.effort]
         first = min(total, DEFAULT_EXAMPLES)
         return itertools.chain([first], (min(later, total - start) for start in range(first, total, later)))
 
@@ -129,10 +129,10 @@ class Plan:
                 cases.append(Case.call(self.op.name, args, case.wrt))
             yield list({case.digest: case for case in cases}.values())
 
-    def refilled_apart(self, models: Sequence[Case], share: float = 1) -> Iterator[list[Case]]:
+    def refilled_apart(self, models: Sequence[Case]) -> Iterator[list[Case]]:
         """The same, with a generator for each layout, so that its values do not depend on which others there are."""
         streams = itertools.cycle([self._refills(case) for case in models])
-        for count in self._counts(share):
+        for count in self._counts():
             cases = list(map(next, itertools.islice(streams, count)))
             yield list({case.digest: case for case in cases}.values())
 
