@@ -316,3 +316,161 @@ findings:
     example: {x: {dtype: float32, values: [[[[-0.9538141, 1.6496055, -1.8321247, 1.3649112], [-1.6369413, nan, -1.45787, 1.9038543]], [[0.29699352, 1.434858, -1.2120725, 0.0281152], [-0.40461192, 1.3683887, -0.33625308, -0.2789135]]]]}, size: [3, 2], as_layer: false}
     expected: '[[[1.6496055, 1.3649112, nan, 1.9038543, nan, 1.9038543], [1.434858, 0.0281152, 1.434858, 0.0281152, 1.3683887, -0.2789135]]]'
     observed: '[[[1.6496055, 1.3649112, 1.6496055, 1.9038543, -1.6369413, 1.9038543], [1.434858, 0.0281152, 1.434858, 0.0281152, 1.3683887, -0.2789135]]]'
+  - operator: lp_pool1d
+    target: pt
+    versions: ==2.13.*
+    reason: The gradient of an element that no window holds is NaN where its power overflows.
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: abs(x) ** (p - 1) * p > finfo.max
+    example: {x: {dtype: float32, values: [[[35371.74, -8.8, 1.7782794e-09, -316.22775, 0.999, -11074997000000.0]]]}, p: 4, kernel: 1, padding: 0, stride: 2, ceil_mode: false, other_format: false}
+    expected: '[[[1.5, 0, -0.5, 0, 2, 0]]]'
+    observed: '[[[1.5, -0.0, -0.49999997, -0.0, 2, nan]]]'
+  - operator: std
+    also: [std_mean]
+    target: pt
+    versions: ==2.13.*
+    reason: Where the sum of the elements overflows, the gradient is NaN.
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: abs(x).sum() > finfo.max
+    example: {x: {dtype: float32, values: [2.0e+38, 2.0e+38]}, correction: 0, axes: null, keepdims: false}
+    expected: '[0, 0]'
+    observed: '[nan, nan]'
+  - operator: cumulative_trapezoid
+    target: pt
+    versions: ==2.13.*
+    reason: Where the sum of two neighbours overflows, the gradient of x is not finite.
+    severity: medium
+    check: gradient
+    argument: [x]
+    when: 2 * abs(y).max() > finfo.max
+    satisfies: ~np.isfinite(got)
+    example: {y: {dtype: float32, shape: [2, 2, 4], values: 2.0e+38}, x: {dtype: float32, shape: [2, 2, 4], values: 0.0}, dx: 1.0, axis: -1}
+    expected: '[[[-inf, 3e+38, -1e+38, inf], [1.5e+38, 1.5e+38, -inf, 5e+37]], [[-1e+38, -2.4999999e+38, inf, -1.5e+38], [0, 1e+38, -inf, 3e+38]]]'
+    observed: '[[[-inf, nan, nan, inf], [inf, nan, -inf, inf]], [[-inf, nan, inf, -inf], [nan, nan, -inf, inf]]]'
+  - operator: logcumsumexp
+    target: pt
+    versions: ==2.13.*
+    reason: The backward pass adds the cotangent's logarithm to a very large number, which absorbs it.
+    severity: medium
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: x.max() * finfo.eps > 1
+    example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 2.0e+19]]}, axis: 0, exclusive: false, reverse: false}
+    expected: '[[2.5, -0.5], [1, 0.75]]'
+    observed: '[[2.5, -0.5], [1, 1]]'
+  - operator: multi_head_attention
+    target: pt
+    versions: ==2.13.*
+    reason: Where the projection of a query overflows, the gradient is NaN although its key is masked.
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: abs(x).max() > finfo.max / 4
+    example: {x: {dtype: float32, values: [[[2.041694e+38, 2.041694e+38]]]}, memory: {dtype: float32, values: [[[0.0, 0.0]]]}, w: {dtype: float32, values: [[[1.8209306, 0.9115833], [-0.75960374, -0.019778349]], [[-1.692801, 0.03379837], [1.2039202, 2.22594]], [[-0.45550132, -1.3426819], [1.144071, -0.6239748]], [[-0.11821546, 1.347583], [-1.7996223, -0.6636945]]]}, keys: {dtype: bool, values: [[false]]}, learnt: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, b: null, mask: null, zero: false, dropout: 0.0, need_weights: true, heads: 1, depth: 2, width: 2}
+    expected: '[[[0, 0]]]'
+    observed: '[[[nan, nan]]]'
+  - operator: transformer_decoder_layer
+    target: pt
+    versions: ==2.13.*
+    reason: Where an activation's square overflows in a layer norm, the gradients are NaN.
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    inputs: [huge]
+    example: {x: {dtype: float32, values: [[[1.0255e+19, 1.6383e+19]]]}, memory: {dtype: float32, values: [[[-1.5797739, -0.21816276]]]}, w: {dtype: float32, values: [[[-1.1019686, -0.36774737], [-0.8586473, -0.7693638]], [[1.0858018, -1.9286357], [-1.2127646, 1.4117537]], [[-2.0196118, -0.6914208], [2.524139, 0.7333834]], [[0.023042968, -0.63041276], [-0.5668249, 1.2902291]], [[-0.8691436, 0.17100647], [-0.31648743, 0.5]], [[0.11979824, -0.25209427], [0.096949406, 0.808133]], [[0.214202, 0.5184717], [-0.85211134, 0.07040277]], [[-0.15201645, 0.62489635], [1.2005911, -0.17485869]], [[0.5, 0.5165452], [1.4692624, -0.37317085]], [[-0.8323294, -0.9302916], [0.4017807, 0.4932888]]]}, b: {dtype: float32, values: [[-1.0451927, -0.2316748], [-0.5360258, 0.964887], [-2.458929, 0.04206274], [0.72090214, 0.8139814], [-0.2705644, 0.035304703], [1.921909, 1.7559159], [0.32275385, -1.0747312], [-0.46692055, -0.12469954], [-0.15942359, 0.74252903], [-0.9482833, 0.90948725]]}, lengths: null, heads: 1, depth: 2, width: 2, norm_first: false, activation: relu, eps: 1.0e-05, causal: false, dropout: 0.0, time_major: false}
+    expected: '[[0, 0], [0, 0], [-0.0, 0], [-0.0, 0], [0, 0], [0, 0], [-1.9924173e-11, 1.1780549e-11], [1.4730196e-11, -1.4730196e-11], [0, 0], [1.3934217e-06, -1.3934217e-06]]'
+    observed: '[[nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan]]'
+  - operator: affine_grid
+    target: pt@compile
+    versions: ==2.13.*
+    reason: With a size of 1 and align_corners, compiling the backward pass fails on a tensor that has no data.
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [BackendCompilerFailed]
+    message: mutable_data
+    when: align_corners and 1 in size
+    example: {theta: {dtype: float32, values: [[[1.0, -1.0, 2.0], [2.0, -2.0, 0.0]], [[1.0, 1.0, 1.0], [2.0, 0.0, -2.0]]]}, size: [1, 2], align_corners: true}
+    expected: a result
+    observed: 'BackendCompilerFailed: backend=''inductor'' raised: RuntimeError: The tensor has a non-zero number of elements, but its da'
+  - operator: rrelu
+    target: pt@compile
+    versions: ==2.13.*
+    reason: For an input that is not contiguous, the noise has other strides than its meta kernel promised, and an assertion fails.
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [AssertionError]
+    message: aten.uniform.default
+    example: {x: {dtype: float32, shape: [2, 2000], values: -1.0, view: strided}, lower: 0.125, upper: 1.0}
+    expected: a result
+    observed: AssertionError
+  - operator: grid_sample
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition reads the first element for a place outside the image and multiplies it by 0, so its NaN spreads.
+    severity: low
+    symptoms: [nan]
+    when: padding_mode == "zeros" and not np.isfinite(x[:, :, 0, 0]).all()
+    example: {x: {dtype: float32, values: [[[[nan, -0.13514249, 0.19252868, -0.6592471, 1.4105798], [0.41445372, -1.957577, -0.7915243, 0.21467426, 0.05439794]], [[0.92035836, -1.2124717, -0.1149887, 1.0819678, 0.05083562], [0.8128248, 0.89418626, -1.0602523, 1.5646558, -0.74622923]]], [[[1.0909978, 0.07020725, -1.0852867, 0.8277304, -0.89421695], [0.13282719, -1.2770759, -0.30328974, -0.24831285, 1.1047775]], [[-1.6312511, 0.5, -1.2261027, -0.010909895, -1.0885712], [-0.465127, 1.6174856, 1.2151197, 0.41676936, -0.27472883]]]]}, grid: {dtype: float32, values: [[[[-1.1971638, -0.6654175]], [[1.9618367, -1.5525249]]], [[[-1.0151546, 0.8995044]], [[0.5720166, -1.4470035]]]]}, mode: bicubic, padding_mode: zeros, align_corners: true}
+    expected: '[[[[nan], [-0.0048414697]], [[0.8345093], [-0.00050219]]], [[[0.20389222], [0.6889547]], [[-0.5636999], [-0.08164865]]]]'
+    observed: '[[[[nan], [nan]], [[0.8345097], [-0.0005021766]]], [[[0.20389211], [0.6889548]], [[-0.5636998], [-0.08164865]]]]'
+  - operator: interpolate_linear
+    also: [interpolate_bilinear, interpolate_bilinear.*, interpolate_trilinear]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition interpolates as a + (b - a) * t, so an infinity gives NaN.
+    severity: low
+    symptoms: [nan]
+    inputs: [inf]
+    example: {x: {dtype: float32, values: [[[-0.13537252, -0.20377705], [1.4345348, 1.4423286]], [[0.22326218, 0.33643538], [inf, 0.45523444]]]}, size: [9], align_corners: true, other_format: true}
+    expected: '[inf, inf, inf, inf, inf, inf] at [[1, 1, 1], [1, 1, 2], [1, 1, 3], [1, 1, 4], [1, 1, 5], [1, 1, 6]]'
+    observed: '[nan, nan, nan, nan, nan, nan] at [[1, 1, 1], [1, 1, 2], [1, 1, 3], [1, 1, 4], [1, 1, 5], [1, 1, 6]]'
+  - operator: as_strided
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Where the view's elements overlap, the backward pass does not sum their gradients.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    when: len(np.unique(np.tensordot(strides, np.indices(shape), 1))) < np.prod(shape)
+    example: {x: {dtype: float32, shape: [7], values: 1.0}, shape: [2, 3], strides: [1, 1], offset: 3}
+    expected: '[0, 0, 0, 1.5, 0.25, 0.25, 0.25]'
+    observed: '[0, 0, 0, 1.5, -1, 4, 0.25]'
+  - operator: unique_consecutive.slices
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Along the axis of a vector, a result has another rank than its meta kernel promised, and an assertion fails.
+    severity: high
+    verdict: error
+    symptoms: [AssertionError]
+    message: wrong number of dimensions
+    example: {x: {dtype: int64, values: [2, 2, 0, 0, 0]}, axis: -1}
+    expected: a result
+    observed: 'AssertionError: wrong number of dimensions1 for op: torch.ops.aten.unique_consecutive.default'
+  - operator: xlog1py
+    target: pt@compile
+    versions: ==2.13.*
+    reason: The decomposition takes the logarithm for a subnormal y as 0.
+    severity: low
+    symptoms: [flush]
+    when: abs(y) < finfo.tiny
+    satisfies: (got == 0) | (np.isinf(x) & np.isnan(got))
+    example: {x: {dtype: float32, shape: [16], values: inf}, y: {dtype: float32, shape: [16], values: 1.0e-45}}
+    expected: '[inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf]'
+    observed: '[nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan]'
+  - operator: flatten.column_major
+    target: pt@compile
+    versions: ==2.13.*
+    reason: Dynamo unpacks a sliced range into its start, stop and step, in place of its elements.
+    severity: high
+    verdict: error
+    symptoms: [TorchRuntimeError]
+    message: call_method permute
+    example: {x: {dtype: float32, values: [[1.0, 1.0, -2.0], [-1.0, -1.0, 0.0]]}}
+    expected: a result
+    observed: 'TorchRuntimeError: RuntimeError when making fake tensor call Explanation: Dynamo failed to run FX node with fake tensors'
