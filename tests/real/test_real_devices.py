@@ -94,8 +94,9 @@ functions = Functions(pt, "", False, ".", [])
 for op in load_catalog().operators.values():
     for case in probes(op, op.dtypes[0]) if op.has_binding("pt") else ():
         job = make_job(case, op, "pt")
+        (function,) = functions.of(job, None)
         try:
-            outputs = functions.of(job)[0](*[pt.tensor(each.data.copy(), each.dtype) for each in job.tensors.values()])
+            outputs = function(*[pt.tensor(each.data.copy(), each.dtype) for each in job.tensors.values()])
         except Exception as error:
             # A meta tensor has no values, so a call that needs them raises.
             if "cpu" in str(error).lower() and not isinstance(error, NotImplementedError):
