@@ -327,30 +327,6 @@ findings:
     example: {x: {dtype: float32, values: [[[35371.74, -8.8, 1.7782794e-09, -316.22775, 0.999, -11074997000000.0]]]}, p: 4, kernel: 1, padding: 0, stride: 2, ceil_mode: false, other_format: false}
     expected: '[[[1.5, 0, -0.5, 0, 2, 0]]]'
     observed: '[[[1.5, -0.0, -0.49999997, -0.0, 2, nan]]]'
-  - operator: std
-    also: [std_mean]
-    target: pt
-    versions: ==2.13.*
-    reason: Where the sum of the elements overflows, the gradient is NaN.
-    severity: medium
-    check: gradient
-    symptoms: [nan]
-    when: abs(x).sum() > finfo.max
-    example: {x: {dtype: float32, values: [2.0e+38, 2.0e+38]}, correction: 0, axes: null, keepdims: false}
-    expected: '[0, 0]'
-    observed: '[nan, nan]'
-  - operator: cumulative_trapezoid
-    target: pt
-    versions: ==2.13.*
-    reason: Where the sum of two neighbours overflows, the gradient of x is not finite.
-    severity: medium
-    check: gradient
-    argument: [x]
-    when: 2 * abs(y).max() > finfo.max
-    satisfies: ~np.isfinite(got)
-    example: {y: {dtype: float32, shape: [2, 2, 4], values: 2.0e+38}, x: {dtype: float32, shape: [2, 2, 4], values: 0.0}, dx: 1.0, axis: -1}
-    expected: '[[[-inf, 3e+38, -1e+38, inf], [1.5e+38, 1.5e+38, -inf, 5e+37]], [[-1e+38, -2.4999999e+38, inf, -1.5e+38], [0, 1e+38, -inf, 3e+38]]]'
-    observed: '[[[-inf, nan, nan, inf], [inf, nan, -inf, inf]], [[-inf, nan, inf, -inf], [nan, nan, -inf, inf]]]'
   - operator: logcumsumexp
     target: pt
     versions: ==2.13.*
@@ -362,28 +338,6 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 2.0e+19]]}, axis: 0, exclusive: false, reverse: false}
     expected: '[[2.5, -0.5], [1, 0.75]]'
     observed: '[[2.5, -0.5], [1, 1]]'
-  - operator: multi_head_attention
-    target: pt
-    versions: ==2.13.*
-    reason: Where the projection of a query overflows, the gradient is NaN although its key is masked.
-    severity: medium
-    check: gradient
-    symptoms: [nan]
-    when: abs(x).max() > finfo.max / 4
-    example: {x: {dtype: float32, values: [[[2.041694e+38, 2.041694e+38]]]}, memory: {dtype: float32, values: [[[0.0, 0.0]]]}, w: {dtype: float32, values: [[[1.8209306, 0.9115833], [-0.75960374, -0.019778349]], [[-1.692801, 0.03379837], [1.2039202, 2.22594]], [[-0.45550132, -1.3426819], [1.144071, -0.6239748]], [[-0.11821546, 1.347583], [-1.7996223, -0.6636945]]]}, keys: {dtype: bool, values: [[false]]}, learnt: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}, b: null, mask: null, zero: false, dropout: 0.0, need_weights: true, heads: 1, depth: 2, width: 2}
-    expected: '[[[0, 0]]]'
-    observed: '[[[nan, nan]]]'
-  - operator: transformer_decoder_layer
-    target: pt
-    versions: ==2.13.*
-    reason: Where an activation's square overflows in a layer norm, the gradients are NaN.
-    severity: medium
-    check: gradient
-    symptoms: [nan]
-    inputs: [huge]
-    example: {x: {dtype: float32, values: [[[1.0255e+19, 1.6383e+19]]]}, memory: {dtype: float32, values: [[[-1.5797739, -0.21816276]]]}, w: {dtype: float32, values: [[[-1.1019686, -0.36774737], [-0.8586473, -0.7693638]], [[1.0858018, -1.9286357], [-1.2127646, 1.4117537]], [[-2.0196118, -0.6914208], [2.524139, 0.7333834]], [[0.023042968, -0.63041276], [-0.5668249, 1.2902291]], [[-0.8691436, 0.17100647], [-0.31648743, 0.5]], [[0.11979824, -0.25209427], [0.096949406, 0.808133]], [[0.214202, 0.5184717], [-0.85211134, 0.07040277]], [[-0.15201645, 0.62489635], [1.2005911, -0.17485869]], [[0.5, 0.5165452], [1.4692624, -0.37317085]], [[-0.8323294, -0.9302916], [0.4017807, 0.4932888]]]}, b: {dtype: float32, values: [[-1.0451927, -0.2316748], [-0.5360258, 0.964887], [-2.458929, 0.04206274], [0.72090214, 0.8139814], [-0.2705644, 0.035304703], [1.921909, 1.7559159], [0.32275385, -1.0747312], [-0.46692055, -0.12469954], [-0.15942359, 0.74252903], [-0.9482833, 0.90948725]]}, lengths: null, heads: 1, depth: 2, width: 2, norm_first: false, activation: relu, eps: 1.0e-05, causal: false, dropout: 0.0, time_major: false}
-    expected: '[[0, 0], [0, 0], [-0.0, 0], [-0.0, 0], [0, 0], [0, 0], [-1.9924173e-11, 1.1780549e-11], [1.4730196e-11, -1.4730196e-11], [0, 0], [1.3934217e-06, -1.3934217e-06]]'
-    observed: '[[nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan], [nan, nan]]'
   - operator: affine_grid
     target: pt@compile
     versions: ==2.13.*
@@ -397,18 +351,6 @@ findings:
     example: {theta: {dtype: float32, values: [[[1.0, -1.0, 2.0], [2.0, -2.0, 0.0]], [[1.0, 1.0, 1.0], [2.0, 0.0, -2.0]]]}, size: [1, 2], align_corners: true}
     expected: a result
     observed: 'BackendCompilerFailed: backend=''inductor'' raised: RuntimeError: The tensor has a non-zero number of elements, but its da'
-  - operator: rrelu
-    target: pt@compile
-    versions: ==2.13.*
-    reason: For an input that is not contiguous, the noise has other strides than its meta kernel promised, and an assertion fails.
-    severity: high
-    verdict: error
-    through: [view]
-    symptoms: [AssertionError]
-    message: aten.uniform.default
-    example: {x: {dtype: float32, shape: [2, 2000], values: -1.0, view: strided}, lower: 0.125, upper: 1.0}
-    expected: a result
-    observed: AssertionError
   - operator: grid_sample
     target: pt@compile
     versions: ==2.13.*
