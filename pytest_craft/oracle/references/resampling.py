@@ -152,7 +152,7 @@ def is_dyadic(x: Array, size: Sequence[int], align_corners: bool) -> bool:
     return not any((source * 1024 % unit).any() for source, unit in sources)
 
 
-def _pixels(x: Array, grid: Array, padding_mode: str, align_corners: bool) -> Array:
+def _pixels(x: Array, grid: Array, padding_mode: str, align_corners: bool, is_rounded: bool = False) -> Array:
     """A grid's coordinates in pixels, as [N, *positions, spatial axes of x]."""
     if grid.shape[-1] != x.ndim - 2 or len(grid) != len(x):
         raise ValueError("the grid needs the input's batch size, and one coordinate for each spatial axis")
@@ -160,8 +160,13 @@ def _pixels(x: Array, grid: Array, padding_mode: str, align_corners: bool) -> Ar
     grid = grid[..., ::-1]
     if padding_mode == "reflection":
         grid = np.where(np.abs(grid) <= 1, grid, np.abs((grid - 1) % 4 - 2) - 1)
-    # Counted from the edge, as the definition has it, so a coordinate is rounded at the size of 1 however small it is.
-    pixels = (grid + 1) * last / 2 if align_corners else ((grid + 1) * (last + 1) - 1) / 2
+    if not is_rounded:
+        pixels = (grid * (last if align_corners else last + 1) + last) / 2
+    elif align_corners:
+        # Kernels count from the edge, which can round a coordinate that lies beside a tie onto it.
+        pixels = (grid + 1) * last / 2
+    else:
+        pixels = ((grid + 1) * (last + 1) - 1) / 2
     return pixels if padding_mode == "zeros" else pixels.clip(0, last)
 
 
@@ -200,7 +205,7 @@ def grid_sample(x: Array, grid: Array, mode: str, padding_mode: str, align_corne
     """Samples at coordinates that span the input from -1 to 1, the last axis first."""
     if mode == "bicubic":
         return _cubic_samples(x, grid, padding_mode, align_corners)
-    pixels = _pixels(x, grid, padding_mode, align_corners)
+    pixels = _pixels(x, grid, padding_mode, align_corners, is_rounded=mode == "nearest")
     if mode == "nearest":
         return np.moveaxis(_read(x, np.rint(pixels)), -1, 1)
     first, terms = np.floor(pixels), []
