@@ -72,6 +72,7 @@ findings:
     example: {x: {dtype: float32, values: [2.0e+38]}, approximate: none}
     expected: '[2e+38]'
     observed: '[inf]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/79461
   - operator: gelu
     also: [silu, silu.*, swiglu, mish, hardswish, hardswish.*]
     target: pd
@@ -98,6 +99,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0, 2.0e+38]}, approximate: none}
     expected: '[0, 2e+38]'
     observed: '[0, inf]'
+    url: https://github.com/pytorch/pytorch/issues/185770
   - operator: gelu
     also: [silu, silu.*, mish, hardswish, hardswish.*]
     target: pt
@@ -124,6 +126,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0, inf]}, approximate: none}
     expected: '[0, inf]'
     observed: '[0, nan]'
+    url: https://github.com/pytorch/pytorch/issues/185770
   - operator: gelu
     also: [silu, silu.*, mish, hardswish, hardswish.*]
     target: tf
@@ -238,6 +241,7 @@ findings:
       relu6: {x: {dtype: float32, shape: [17], values: nan}}
     expected: '[0, -0.0, 0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, -0.0, 0, 0, -0.0, 0]'
     observed: '[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.25]'
+    url: https://github.com/pytorch/pytorch/issues/195075
   - operator: leaky_relu
     target: tf
     versions: ==2.21.*
@@ -402,6 +406,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[0]'
+    url: https://github.com/mindspore-ai/mindspore/issues/380
   - operator: relu
     target: pd
     versions: ==3.3.*
@@ -413,6 +418,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[0]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/79351
   - operator: relu6
     target: ms
     versions: ==2.10.*
@@ -503,6 +509,7 @@ findings:
       softmin: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0}
     expected: '[nan, nan]'
     observed: '[nan, 0]'
+    url: https://github.com/mindspore-ai/mindspore/issues/274
   - operator: softmax
     target: ms
     versions: ==2.10.*

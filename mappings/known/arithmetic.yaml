@@ -121,6 +121,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}, low: 0, high: 0}
     expected: '[nan]'
     observed: '[0]'
+    url: https://github.com/mindspore-ai/mindspore/issues/367
   - operator: copysign
     target: ms
     versions: ==2.10.*
@@ -347,6 +348,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[0]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/79459
   - operator: heaviside
     target: pt
     versions: ==2.13.*
@@ -576,6 +578,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [100.0]}}
     expected: '[100]'
     observed: '[inf]'
+    url: https://github.com/mindspore-ai/mindspore/issues/387
   - operator: logaddexp.numpy
     target: ms
     versions: ==2.10.*
@@ -631,6 +634,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}, y: {dtype: float32, values: [inf]}}
     expected: '[nan]'
     observed: '[inf]'
+    url: https://github.com/mindspore-ai/mindspore/issues/368
   - operator: minimum
     target: ms
     versions: ==2.10.*
@@ -769,6 +773,7 @@ findings:
     example: {x: {dtype: int32, values: [-2147483648]}, y: {dtype: int32, values: [-1]}}
     expected: a result
     observed: 'SIGFPE: the process was killed'
+    url: https://github.com/pytorch/pytorch/issues/138425
   - operator: pow
     target: tf
     versions: ==2.21.*

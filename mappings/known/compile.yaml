@@ -50,6 +50,7 @@ findings:
     example: {x: {dtype: float32, values: [-12.0]}, y: {dtype: float32, values: [-2.4]}}
     expected: '[4]'
     observed: '[5]'
+    url: https://github.com/pytorch/pytorch/issues/197895
   - operator: floor_divide
     target: pt@compile
     versions: ==2.13.*
@@ -130,6 +131,7 @@ findings:
     example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
     expected: '[0]'
     observed: '[-56]'
+    url: https://github.com/pytorch/pytorch/issues/198071
   - operator: maximum.clamp
     also: [minimum.clamp]
     target: pt
@@ -155,6 +157,7 @@ findings:
     example: {x: {dtype: float32, shape: [1, 1, 2, 3], values: 1.0}, kernel: [2, 2], padding: 0, stride: 2, ceil_mode: true, count_include_pad: true}
     expected: '[[[[0.375, 0.375, -0.25], [0.375, 0.375, -0.25]]]]'
     observed: '[[[[0.375, 0.375, -0.125], [0.375, 0.375, -0.125]]]]'
+    url: https://github.com/pytorch/pytorch/issues/198119
   - operator: pinv
     target: pt@compile
     versions: ==2.13.*
@@ -258,6 +261,7 @@ findings:
     example: {x: {dtype: float32, shape: [16], values: 2.041694e+38}}
     expected: '[88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516]'
     observed: '[inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf]'
+    url: https://github.com/pytorch/pytorch/issues/198134
   - operator: layer_norm
     target: pt@compile
     versions: ==2.13.*

@@ -13,6 +13,7 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0], [0.0], [0.0]]]}, weight: {dtype: float32, shape: [1, 3, 2], values: 0.0}, bias: null, groups: 1, stride: 1, padding: 0, dilation: 1}
     expected: an exception
     observed: W is below its bound, and the call returns a result instead of raising
+    url: https://github.com/tensorflow/tensorflow/issues/109175
   - operator: conv1d
     also: [conv2d*, conv3d*]
     target: pd
@@ -80,6 +81,7 @@ findings:
     example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
     expected: an exception
     observed: W is below its bound, and the call returns a result instead of raising
+    url: https://github.com/tensorflow/tensorflow/issues/65214
   - operator: conv2d
     target: tf
     versions: ==2.21.*
@@ -106,6 +108,7 @@ findings:
     example: {x: {dtype: float32, shape: [2, 1, 5, 2], values: 0.0}, weight: {dtype: float32, values: [[[[0.0, 0.0, 0.0]]]]}, bias: {dtype: float32, values: [0.0]}, groups: 1, stride: 1, padding: 1, dilation: 2}
     expected: an exception
     observed: 'SIGFPE: the process was killed'
+    url: https://github.com/PaddlePaddle/Paddle/issues/76955
   - operator: conv2d_same
     also: ['conv[123]d*', conv_transpose*, depthwise_conv2d]
     target: pt

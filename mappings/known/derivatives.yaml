@@ -267,6 +267,7 @@ findings:
     example: {a: {dtype: float32, values: [[1.0, -0.1], [-0.1, 1.0]]}, upper: false, usage: {derivative: forward}}
     expected: '[[-0.29971433, 0.41194776], [0.41194776, 0.7103867]]'
     observed: '[[-0.3027777, 0.4152909], [0.4152909, 0.70290184]]'
+    url: https://github.com/pytorch/pytorch/issues/196682
   - operator: cholesky_inverse
     target: pt
     versions: ==2.13.*
@@ -278,6 +279,7 @@ findings:
     example: {a: {dtype: float32, values: [[1.0, -0.4], [-0.4, 1.0]]}, upper: false, usage: {derivative: forward-reverse}}
     expected: '[[-2.0473964, -4.161858], [-4.161858, -5.501903]]'
     observed: '[[-2.0771384, -3.961734], [-3.9617343, -5.0221014]]'
+    url: https://github.com/pytorch/pytorch/issues/196682
   - operator: det
     also: [logdet, slogdet, solve, det.alias, slogdet.alias]
     target: pt
@@ -296,6 +298,7 @@ findings:
       slogdet.alias: {a: {dtype: float64, values: [[1.0]]}, usage: {derivative: forward-forward}}
     expected: '0'
     observed: '0.140625'
+    url: https://github.com/pytorch/pytorch/issues/196696
   - operator: sparse_to_dense
     target: pt
     versions: ==2.13.*
@@ -405,6 +408,7 @@ findings:
     examples: {layer_norm: {x: {dtype: float32, values: [[0.0, 1.0]]}, weight: null, bias: null, rank: 1, eps: 1.0e-05, usage: {derivative: forward-forward}}, instance_norm: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: forward-forward}}}
     expected: '[[0.000187481], [-0.000187481]]'
     observed: '[[2.4998498], [-3.749775]]'
+    url: https://github.com/pytorch/pytorch/issues/196700
   - operator: det
     target: pt
     versions: ==2.13.*
@@ -416,6 +420,7 @@ findings:
     example: {a: {dtype: float64, values: [[0.0, 0.0], [0.0, 0.0]]}, usage: {derivative: forward-reverse}}
     expected: '[[-0.9374999999999997, -0.18749999999999992], [1.3124999999999996, 0.5624999999999999]]'
     observed: '[[nan, nan], [nan, nan]]'
+    url: https://github.com/pytorch/pytorch/issues/192521
   - operator: sparse_to_dense
     target: pt
     versions: ==2.13.*

@@ -150,3 +150,4 @@ findings:
       baddbmm: {a: {dtype: float32, values: [[[0.0]]]}, b: {dtype: float32, values: [[[1.0]]]}, c: {dtype: float32, values: [[[1.0]]]}, beta: 1.0, alpha: 1.0, usage: {form: out, out: a}}
     expected: '[[1]]'
     observed: '[[0]]'
+    url: https://github.com/pytorch/pytorch/issues/48900

@@ -344,6 +344,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, values: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, reduce: prod, include_self: true, axis: 0, k: 1}
     expected: '[0]'
     observed: '[nan]'
+    url: https://github.com/PaddlePaddle/Paddle/pull/79717
   - operator: scatter_reduce
     target: pd
     versions: ==3.3.*
@@ -577,6 +578,7 @@ findings:
     example: {x: {dtype: float32, shape: [2, 2, 2, 2], values: 0.0}, index: {dtype: int64, values: [0]}, new: 1}
     expected: shape [1, 1, 2, 2, 2]
     observed: shape [1, 2, 2, 2, 2]
+    url: https://github.com/PaddlePaddle/Paddle/pull/79716
   - operator: getitem
     target: pd
     versions: ==3.3.*
@@ -586,6 +588,7 @@ findings:
     example: {x: {dtype: int64, shape: [2, 2, 2, 2], values: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]}, index: {dtype: int64, values: [0, 0]}, new: 1, between: 1}
     expected: '[0] at [[0, 0, 1, 0, 0]]'
     observed: '[4]'
+    url: https://github.com/PaddlePaddle/Paddle/pull/79716
   - operator: getitem
     target: pd
     versions: ==3.3.*
@@ -598,6 +601,7 @@ findings:
     example: {x: {dtype: complex64, shape: [2, 2, 2, 2], values: 0.0, strided: true}, index: {dtype: int64, values: [1]}, new: 1}
     expected: a result
     observed: 'ValueError: (InvalidArgument) Input(index[-1)] has wrong value, it is [1]'
+    url: https://github.com/PaddlePaddle/Paddle/pull/79716
   - operator: getitem
     target: pd
     versions: ==3.3.*

@@ -182,6 +182,7 @@ findings:
     example: {a: {dtype: float32, values: [[1.0, 1.0], [1.0, 1.0]]}}
     expected: '[[1.5, -1.5], [-1.5, 1.5]]'
     observed: '[[0, 0], [0, 0]]'
+    url: https://github.com/pytorch/pytorch/issues/104675
   - operator: det
     target: pt
     versions: ==2.13.*

@@ -244,6 +244,7 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, -100.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: -100, reduction: none}
     expected: '[100]'
     observed: '[64]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/20994
   - operator: cross_entropy
     target: tf
     versions: ==2.21.*

@@ -87,6 +87,7 @@ findings:
     example: {x: {dtype: float64, values: [100000.0]}}
     expected: '[46.415888336127786]'
     observed: '[46.415893644742894]'
+    url: https://github.com/mindspore-ai/mindspore/issues/401
   - operator: cbrt
     target: tf
     versions: ==2.21.*
@@ -120,6 +121,7 @@ findings:
     example: {x: {dtype: float32, shape: [32], values: 89.02284}}
     expected: '[2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38] at [[0], [1], [2], [3], [4], [5]]'
     observed: '[inf, inf, inf, inf, inf, inf] at [[0], [1], [2], [3], [4], [5]]'
+    url: https://github.com/pytorch/pytorch/issues/48641
   - operator: cosh
     also: [sinh]
     target: pt
@@ -187,6 +189,7 @@ findings:
     example: {x: {dtype: complex64, values: [inf+0.0j]}}
     expected: '[inf+0.0j]'
     observed: '[inf+nanj]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/79463
   - operator: exp
     also: ['*']
     target: pd
@@ -258,6 +261,7 @@ findings:
       log10: {x: {dtype: float32, values: [1.0e-40]}}
     expected: '[-92.10341]'
     observed: '[-103.97208]'
+    url: https://github.com/tensorflow/tensorflow/issues/62399
   - operator: log10
     also: [log, log2]
     target: ms
@@ -389,6 +393,7 @@ findings:
     example: {x: {dtype: float32, values: [nan]}}
     expected: '[nan]'
     observed: '[1]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/79348
   - operator: sinc
     target: tf
     versions: ==2.21.*
@@ -400,6 +405,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}}
     expected: '[0]'
     observed: '[nan]'
+    url: https://github.com/tensorflow/tensorflow/issues/127226
   - operator: sinc
     target: tf
     versions: ==2.21.*
@@ -421,6 +427,7 @@ findings:
     example: {x: {dtype: float32, shape: [32], values: 89.02284}}
     expected: '[2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38, 2.2966734e+38] at [[0], [1], [2], [3], [4], [5]]'
     observed: '[inf, inf, inf, inf, inf, inf] at [[0], [1], [2], [3], [4], [5]]'
+    url: https://github.com/pytorch/pytorch/issues/48641
   - operator: sqrt
     target: pd
     versions: ==3.3.*
@@ -456,6 +463,7 @@ findings:
     example: {x: {dtype: float32, values: [6.0]}}
     expected: '[0.9999877]'
     observed: '[1]'
+    url: https://github.com/mindspore-ai/mindspore/issues/348
   - operator: tanh
     target: ms
     versions: ==2.10.*

@@ -127,6 +127,7 @@ findings:
       floor_divide: {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true}}
     expected: '[False]'
     observed: '[True]'
+    url: https://github.com/pytorch/pytorch/issues/178716
   - operator: xlogy
     also: [xlog1py]
     target: pt

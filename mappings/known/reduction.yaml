@@ -246,6 +246,7 @@ findings:
     example: {x: {dtype: float16, values: [40000.0, 40000.0]}, axes: null, keepdims: false}
     expected: '40000'
     observed: inf
+    url: https://github.com/tensorflow/tensorflow/issues/56890
   - operator: median
     target: ms
     versions: ==2.10.*
@@ -442,6 +443,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, axis: null, keepdims: false}
     expected: '[1.5]'
     observed: '[nan]'
+    url: https://github.com/PaddlePaddle/Paddle/pull/64127
   - operator: ptp
     target: ms
     versions: ==2.10.*
@@ -724,6 +726,7 @@ findings:
       std: {x: {dtype: float16, values: [0.0, 1000.0]}, correction: 0, axes: null, keepdims: false}
     expected: '[3143, 3143]'
     observed: '[2048, 2048]'
+    url: https://github.com/tensorflow/tensorflow/pull/124049
   - operator: trapezoid
     target: ms
     versions: ==2.10.*

@@ -175,6 +175,7 @@ findings:
       interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 1.0], [2.0, 3.0]]]]}, scale: 0.5, recompute: true, size: [1, 1], align_corners: false}
     expected: '[[[[0.5]]]]'
     observed: '[[[[0]]]]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/46214
   - operator: interpolate_bilinear
     also: [interpolate_bicubic]
     target: pd
@@ -189,6 +190,7 @@ findings:
       interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[0.0, 0.0], [0.0, 0.0]]]]}, align_corners: false, scale: 0.5, recompute: false, as_layer: false, size: [1, 1]}
     expected: '[[[[0, 0, 0.8125, 0.8125, 0, 0], [0, 0, 0.75, 0.75, 0, 0], [0, 0, -0.625, -0.625, 0, 0], [0, 0, 0.8125, 0.8125, 0, 0]]]]'
     observed: '[[[[1.625, 0, 0, 0, 0, 0], [1.5, 0, 0, 0, 0, 0], [-1.25, 0, 0, 0, 0, 0], [1.625, 0, 0, 0, 0, 0]]]]'
+    url: https://github.com/PaddlePaddle/Paddle/issues/46214
   - operator: interpolate_bilinear
     also: [interpolate_linear]
     target: ms

@@ -95,6 +95,7 @@ findings:
       nancumsum: {x: {dtype: float16, shape: [2082], values: 1.0}, axis: 0}
     expected: '[2082] at [[2081]]'
     observed: '[2048] at [[2081]]'
+    url: https://github.com/tensorflow/tensorflow/issues/115731
   - operator: diff
     target: pd
     versions: ==3.3.*

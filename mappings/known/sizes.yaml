@@ -141,6 +141,7 @@ findings:
     example: {x: {dtype: float16, shape: [65520, 1], cycle: [1.0, -1.0, 2.0]}, target: {dtype: int64, shape: [65520], values: 0}, weight: null, ignore_index: -100, reduction: mean, smoothing: 0.0}
     expected: '-0.6666667'
     observed: '-0.0'
+    url: https://github.com/pytorch/pytorch/issues/61523
   - operator: soft_margin_loss
     also: [huber_loss, binary_cross_entropy, sigmoid_focal_loss, binary_cross_entropy_with_logits]
     target: tf

@@ -228,6 +228,7 @@ findings:
     example: {x: {dtype: float32, values: [nan, 0.0]}, axis: 0, descending: false}
     expected: '[0, nan]'
     observed: '[nan, 0]'
+    url: https://github.com/mindspore-ai/mindspore/issues/277
   - operator: sort
     target: tf
     versions: ==2.21.*

@@ -322,6 +322,7 @@ findings:
     example: {x: {dtype: float64, values: [-0.999]}}
     expected: '[-2.3267537655135246]'
     observed: '[-2.277742838279725]'
+    url: https://github.com/mindspore-ai/mindspore/issues/354
   - operator: erfinv
     target: pd
     versions: ==3.3.*
@@ -604,6 +605,7 @@ findings:
     example: {a: {dtype: float32, values: [-1.0]}, x: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[0]'
+    url: https://github.com/tensorflow/tensorflow/issues/108641
   - operator: igamma
     also: [igammac]
     target: tf
@@ -681,6 +683,7 @@ findings:
       igammac: {a: {dtype: float64, values: [0.1]}, x: {dtype: float64, values: [1.0]}}
     expected: '[0.9758726562736723]'
     observed: '[0.9758726560319254]'
+    url: https://github.com/mindspore-ai/mindspore/issues/402
   - operator: igamma
     also: [igammac]
     target: pt
@@ -945,6 +948,7 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
     expected: '[0]'
     observed: '[nan]'
+    url: https://github.com/mindspore-ai/mindspore/issues/385
   - operator: xlogy
     target: pt
     versions: ==2.13.*
@@ -1023,6 +1027,7 @@ findings:
     example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [inf]}}
     expected: '[0]'
     observed: '[nan]'
+    url: https://github.com/pytorch/pytorch/issues/187294
   - operator: zeta
     target: tf
     versions: ==2.21.*
@@ -1033,6 +1038,7 @@ findings:
     example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-11.6]}}
     expected: '[10.828977]'
     observed: '[-0.082595184]'
+    url: https://github.com/tensorflow/tensorflow/issues/58139
   - operator: zeta
     target: tf
     versions: ==2.21.*

@@ -103,6 +103,7 @@ findings:
     example: {a: {dtype: int8, values: [[2, -7, 6, 1], [2, -7, 6, 1], [2, -7, 6, 1]], view: expanded}, b: {dtype: int8, values: [[-2, 9, 0], [9, -6, -3], [-6, 3, 4], [6, 2, 8]]}}
     expected: '[[-97, 80, 53], [-97, 80, 53], [-97, 80, 53]]'
     observed: '[[0, 0, 1933075456], [32766, -1090199840, 22100], [0, 4, 13]]'
+    url: https://github.com/pytorch/pytorch/issues/195066
   - operator: getitem
     also: [masked_select.slices]
     target: pd
