@@ -31,5 +31,5 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 $(TEST_READY): $(READY)
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[onnx]"
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[jax,onnx]"
 	touch $@

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from packaging.version import Version
 
-from pytest_craft.promotion import Operand, by_weight, of_highest_kind
+from pytest_craft.promotion import Operand, by_lattice, by_weight, of_highest_kind
 
 ENTRY_POINT_GROUP = "pytest_craft.frameworks"
 #: For a compiler that does not say how many shapes an item may compile.
@@ -107,6 +107,10 @@ class Framework:
     takes_out: bool = False
     #: The dtypes that it may give operands of several. Without a rule they are not tried.
     promotion: Callable[[Sequence[Operand]], tuple[str, ...]] | None = None
+    #: If even an eager call builds a kernel for each new shape, how many layouts one item may give it.
+    shapes: int | None = None
+    #: Whether it documents that subnormal numbers may be read as zero.
+    flushes_subnormals: bool = False
 
     @property
     def root(self) -> str:
@@ -190,6 +194,12 @@ _MS_GRAPH = Variant(
     shapes=24,
     # A size that is not a constant is -1 while the graph is built.
     unsupported=(r"value must be greater than 0, but got: -1\b",),
+)
+_JIT = Variant(
+    devices=("cuda",),
+    shapes=12,
+    # A size or a branch depends on values.
+    unsupported=(r"^(Concretization\w*|Tracer\w+Conversion|NonConcreteBooleanIndex)Error",),
 )
 
 _REVERSE = ("reverse-reverse", "complex")
@@ -365,6 +375,45 @@ _BUILTIN = (
         derivatives=_REVERSE,
         in_place="method",
         promotion=of_highest_kind,
+    ),
+    Framework(
+        name="jx",
+        module="jax",
+        adapter="pytest_craft.runner.adapters.jx",
+        extra="jax",
+        variants={"cuda": _CUDA, "jit": _JIT},
+        # 64-bit types must be on before a user's module makes an array. No runner may claim most of a GPU.
+        env={"JAX_ENABLE_X64": "1", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"},
+        unsupported=(
+            r"^NotImplementedError",
+            r"does not (accept|support) .*(dtype|complex|bool|integer)",
+            r"[Uu]nsupported (input )?d?type",
+            r"UNIMPLEMENTED",
+            r"Reverse-mode differentiation does not work for",
+            r"can't apply forward-mode autodiff",
+        ),
+        other_packages=("jaxlib", "flax", "optax"),
+        needs_setup=True,
+        docs_site="https://docs.jax.dev",
+        docs_page="/en/latest/_autosummary/{api}.html",
+        operator_namespaces=(
+            "jax.nn",
+            "jax.numpy.linalg",
+            "jax.numpy.fft",
+            "jax.scipy.special",
+            "jax.scipy.linalg",
+            "jax.lax.linalg",
+            "jax.image",
+            "jax.ops",
+            "jax.random",
+        ),
+        mixed_namespaces=("jax.numpy", "jax.lax"),
+        is_immutable=True,
+        derivatives=_REVERSE + _FORWARD,
+        slow_derivatives=_FORWARD,
+        promotion=by_lattice,
+        shapes=16,
+        flushes_subnormals=True,
     ),
 )
 

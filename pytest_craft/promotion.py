@@ -11,6 +11,7 @@ NUMBER, ZERO_D, TENSOR = range(3)
 
 _KINDS = ("bool", "int", "float", "complex")
 _OF_A_NUMBER = {"bool": "bool", "int": "int64", "float": "float32", "complex": "complex64"}
+_WIDEST = {"int": "int64", "float": "float64", "complex": "complex128"}
 #: What a Python number may be made into before it is promoted.
 _DEFAULTS = {"int": ("int32",), "float": ("float32",)}
 _BY_WIDTH = (
@@ -52,6 +53,19 @@ def by_weight(operands: Sequence[Operand]) -> tuple[str, ...]:
             result = _joined(result, "complex64")
         elif not result or _kind(own) > _kind(result):
             result = own
+    return (result,)
+
+
+def by_lattice(operands: Sequence[Operand]) -> tuple[str, ...]:
+    """A Python number counts only by its kind, and has 64 bits if that is the highest. A 0-d tensor is as any other."""
+    result = reduce(_joined, [each.dtype for each in operands if each.weight != NUMBER], "bool")
+    for number in operands:
+        if number.weight != NUMBER or _kind(number.dtype) <= _kind(result):
+            continue
+        if "float" in result:
+            result = _joined(result, "complex64")
+        else:
+            result = _WIDEST[_KINDS[_kind(number.dtype)]]
     return (result,)
 
 

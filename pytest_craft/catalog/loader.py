@@ -19,6 +19,7 @@ from pytest_craft.catalog import checks, yamlio
 from pytest_craft.catalog.extension import at_defaults_where_unused, extended, only_binds_targets
 from pytest_craft.catalog.keys import Key, Targets, find_key, key_names
 from pytest_craft.catalog.literals import as_chosen, with_python_literals
+from pytest_craft.catalog.overlays import Overlay, overlay_files, with_overlay
 from pytest_craft.catalog.problems import first_problem, keys_of
 from pytest_craft.catalog.schema import FORMAT, NARROWING_KEYS, Binding, Convention, Operator, Param, as_list
 from pytest_craft.catalog.yamlio import Table
@@ -98,6 +99,8 @@ class _Loader:
         self.catalog = Catalog()
         #: Each operator as it was written, for a later file to add to.
         self._entries: dict[str, Table] = {}
+        #: What the catalogue's overlays add to the operators that are still to be loaded.
+        self._overlays: dict[str, Overlay] = {}
         self._has_builtin = self._is_extended = False
 
     def load(self, source: str | Path) -> None:
@@ -109,12 +112,27 @@ class _Loader:
         if not paths:
             raise UsageError(f"{source} holds no .yaml or .yml file")
         part = Catalog()
-        for path in paths:
+        if builtin:
+            self._read_overlays()
+        # A subfolder may add to the operators of the folder above it.
+        for path in sorted(paths, key=lambda each: len(each.parts)):
             try:
                 self._load_file(path, part, in_folder=Path(source).is_dir())
             except MappingError as error:
                 part.broken.append(Broken(_plain(path.name), _plain(path.stem), error, whole_file=True))
+        for name, overlay in self._overlays.items():
+            error = MappingError("the catalogue has no such operator", overlay.path, overlay.entry.line, name)
+            part.broken.append(Broken(name, _plain(Path(overlay.path).stem), error))
+        self._overlays = {}
         self.catalog = _combined(self.catalog, part)
+
+    def _read_overlays(self) -> None:
+        """They are files with `extends`. Adding them first saves building each operator twice."""
+        for path in overlay_files(builtin_folder()):
+            document, where = yamlio.load(path, FORMAT), yamlio.display_path(path)
+            shared = _shared_keys(document, where, self.targets)
+            for name, entry in document["operators"].items():
+                self._overlays[name] = Overlay(_overlay(shared, entry), where)
 
     def _require_builtin(self) -> None:
         """It goes under the sources that came before."""
@@ -148,6 +166,9 @@ class _Loader:
                 elif name in part.operators:
                     other = part.operators[name]
                     raise origin.error(f"it is defined twice, here and at {other.path}:{other.line}")
+                if name in self._overlays:
+                    overlay = self._overlays.pop(name)
+                    origin, entry = origin._replace(earlier=overlay.places), with_overlay(entry, overlay)
                 part.operators |= {op.name: op for op in _with_forms(origin, entry, self.targets)}
                 self._entries[name] = entry
             except MappingError as error:
@@ -296,6 +317,8 @@ def build_operator(
     """One operator from its entry in a mapping file. Raises MappingError."""
 
     def error(keys: tuple[str | int, ...], cause: str) -> MappingError:
+        if keys and keys[0] in derived.get("earlier_files", ()) and keys[0] not in getattr(entry, "lines", ()):
+            return MappingError(cause, *derived["earlier_files"][keys[0]], name)
         return MappingError(cause, path, (keys and yamlio.line_of(entry, keys, line)) or line, name)
 
     if not _NAME.fullmatch(name):

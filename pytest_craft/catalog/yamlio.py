@@ -54,6 +54,13 @@ class Table(dict[str, Any]):
         self.empty: set[str] = set()
 
 
+def copied(table: Table) -> Table:
+    copy = Table(table.line)
+    copy.update(table)
+    copy.lines = dict(table.lines)
+    return copy
+
+
 def line_of(value: Any, keys: Sequence[str | int], default: int = 0) -> int:
     """The line of the deepest key on the path that exists."""
     line = getattr(value, "line", default)

@@ -61,6 +61,8 @@ def is_unsupported(side: Target, message: str) -> bool:
 
 def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault | None:
     """The fault of a call that died or raised. Raises if the cause is the mapping, the mode or a lack of memory."""
+    if outcome.problem == "mapping" and op.shipped and _lacks_own_package(side, outcome.error):
+        return Fault("unsupported", side, detail=f"the binding {outcome.error}")
     if outcome.problem == "mapping":
         raise op.error(f"the {op.key_of(side)} binding {outcome.error}", op.key_of(side))
     if outcome.problem:
@@ -87,6 +89,11 @@ def run_fault(op: Operator, case: Case, side: Target, outcome: Outcome) -> Fault
     if is_unsupported(side, detail) or (side.has_own_binding(op) and _REFUSAL.search(detail)):
         return replace(fault, verdict="unsupported")
     return fault
+
+
+def _lacks_own_package(side: Target, message: str) -> bool:
+    """A framework can be installed without the packages that hold its layers."""
+    return any(message.endswith(f"No module named '{package}'") for package in side.spec.other_packages)
 
 
 def _manner(case: Case) -> str:
@@ -127,6 +134,8 @@ class Judge:
                 found += self._without_conventions(side, outputs, self.gradients(side, outcome, found))
             if outcome.gradients is not None and self.case.usage.derivative:
                 found += self._derivatives(side, outcome, found)
+        if side.spec.flushes_subnormals:
+            found = list(map(_with_flushing_excused, found))
         if stopped:
             found.append(stopped)
         found += effects.mutation_faults(self.case, side, outcome)
@@ -369,6 +378,13 @@ class Judge:
 
 def _noted(convention: Convention, side: Target, check: Check = "value") -> Fault:
     return Fault("convention", side, check, detail=convention.fact)
+
+
+def _with_flushing_excused(fault: Fault) -> Fault:
+    """Such a result is right for the inputs with zeros in place of the subnormals."""
+    if fault.symptom != "flush":
+        return fault
+    return Fault("convention", fault.side, detail="It is documented that subnormal numbers may be read as zero.")
 
 
 def _where_it_fits(comparison: Comparison, exact: Array) -> Comparison:

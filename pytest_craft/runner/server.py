@@ -238,6 +238,8 @@ def _serve(adapter: ModuleType, backend: Backend | None, config: Config, channel
             if (backend or config["on_device"]) and note_poisoning(adapter, results[-1]):
                 break
         wire.send(channel, results)
+        if hasattr(adapter, "tidy"):
+            adapter.tidy()
 
 
 def _run_script(channel: socket.socket) -> None:

@@ -72,9 +72,14 @@ class Target:
         return self.mode.compiles or bool(self.hooks.compile)
 
     @property
+    def builds_kernels(self) -> bool:
+        """Whether each new shape costs a compilation, under a compiler or not."""
+        return self.compiles or bool(self.spec.shapes)
+
+    @property
     def max_shapes(self) -> int:
-        """For a compiler, how many programs and shapes one item may compile."""
-        return self.mode.shapes or DEFAULT_SHAPES
+        """If it builds kernels, how many programs and shapes one item may compile."""
+        return self.mode.shapes or self.spec.shapes or DEFAULT_SHAPES
 
     @property
     def kind(self) -> str:
@@ -172,6 +177,11 @@ class Pair:
     def compiles(self) -> bool:
         """Whether either side does."""
         return self.source.compiles or self.target.compiles
+
+    @property
+    def builds_kernels(self) -> bool:
+        """Whether either side does."""
+        return self.source.builds_kernels or self.target.builds_kernels
 
     @property
     def exports(self) -> bool:

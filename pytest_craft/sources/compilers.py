@@ -1,4 +1,4 @@
-"""An operator's cases for a built-in compiler: a few layouts for the whole of it, and more for its front end."""
+"""An operator's cases where each shape costs a compilation: a few layouts, and more for a compiler's front end."""
 
 from __future__ import annotations
 
@@ -40,7 +40,11 @@ class CompilerCases:
     def __init__(self, search: Search, plan: Plan, dtypes: Sequence[str]) -> None:
         self.search, self.plan, self.op, self.pair = search, plan, plan.op, search.pair
         self.pool, self.effort = search.engine.pool, search.options.effort
-        self.sides = [side for side in dict.fromkeys(self.pair.sides) if side.compiles]
+        self.sides = [side for side in dict.fromkeys(self.pair.sides) if side.builds_kernels]
+        self._has_probed = not any(side.spec.shapes for side in self.sides)
+        self._refusals: Counter[str] = Counter()
+        #: The dtypes of which the eager source has taken a case.
+        self.taken: set[str] = set()
         self.candidates = Candidates(plan, self.pair, dtypes)
         self._order = self.candidates.in_order(self._is_taken)
         self.count = self._count()
@@ -61,12 +65,22 @@ class CompilerCases:
 
     def _compile(self) -> None:
         for side in self.sides:
+            if not side.compiles:
+                continue
             cases = [layout.first for layout in self.layouts]
             cases += examples_to_compile(self.search.engine, self.op, side)
             self.pool[side].run([job._replace(compile_only=True) for job in make_jobs(cases, self.op, side)])
 
     def _is_taken(self, layout: CaseGroup) -> bool:
-        return self._runs_eagerly(layout.first)
+        """Where probes are too costly, a dtype is given up once its first few layouts were refused."""
+        dtype = self.op.dtype_of(layout.first.args)
+        if not self._has_probed and dtype not in self.taken and self._refusals[dtype] >= _LEAST_REFUSED:
+            return False
+        if self._runs_eagerly(layout.first):
+            self.taken.add(dtype)
+            return True
+        self._refusals[dtype] += 1
+        return False
 
     def _runs_eagerly(self, case: Case) -> bool:
         """A framework may refuse operands of mixed dtypes, so those must suit both sides."""

@@ -25,6 +25,7 @@ from pytest_craft.oracle.judge import is_unsupported
 from pytest_craft.program.case import Case
 from pytest_craft.runner.recording import Recording
 from pytest_craft.runner.target import Pair, Target
+from pytest_craft.sources import rationed
 from pytest_craft.sources.choices import Choices
 from pytest_craft.sources.compilers import CompilerCases
 from pytest_craft.sources.layouts import to_export
@@ -120,10 +121,10 @@ class OperatorSource(Source[Result]):
         #: Whether a backend's hook compiles, which may take far less than its framework.
         self._converts = any(side.hooks.compile for side in self.sides)
         self._compiler: CompilerCases | None = None
-        is_built_in = self.pair.compiles and not (self.pair.exports or self._converts or self.is_recorded)
+        is_built_in = self.pair.builds_kernels and not (self.pair.exports or self._converts or self.is_recorded)
         if is_built_in and self.phases != ("examples",):
             with self.engine.clock.phase("compile"):
-                self._compiler = CompilerCases(search, plan, list(filter(self._has_kernels, self.op.dtypes)))
+                self._compiler = CompilerCases(search, plan, list(filter(self._may_have_kernels, self.op.dtypes)))
         self.examiner = CallExaminer(search, self.op, plan.answers)
         self.choices = Choices(self.examiner.trial)
         #: Whether a side can be judged without the other.
@@ -193,6 +194,12 @@ class OperatorSource(Source[Result]):
             if self._is_usable(dtype, results):
                 usable.append(dtype)
         return usable
+
+    def _may_have_kernels(self, dtype: str) -> bool:
+        """A side whose eager calls build kernels is not probed."""
+        if any(side.spec.shapes for side in self.sides):
+            return self._is_declared(dtype)
+        return self._has_kernels(dtype)
 
     def _has_kernels(self, dtype: str) -> bool:
         trial = Trial(self.op, self.pair.eager, self.engine.pool)
@@ -280,6 +287,19 @@ class OperatorSource(Source[Result]):
             yield from compiler.edges(self.examiner, self.step)
         if "random" in self.phases and compiler.to_refill():
             yield from self._random(self.plan.refilled_apart(compiler.to_refill()))
+        if not self.pair.compiles:
+            yield from self._for_eager_calls([dtype for dtype in self.op.dtypes if dtype in compiler.taken])
+
+    def _for_eager_calls(self, dtypes: Sequence[str]) -> Iterator[Batch]:
+        """What eager calls get beyond a compiler's layouts, where they build kernels too."""
+        if "usage" in self.phases and self._stands_alone and self.search.result.compared:
+            yield from self._usages(rationed.derivative_cases(self.plan, dtypes), self.sides)
+        if "sizes" in self.phases and self.examiner.trial.separable:
+            yield Batch(rationed.large_cases(self.plan, dtypes), "sizes", chunk=_LARGE_CHUNK)
+        if "edges" in self.phases:
+            yield Batch(self.plan.outside(dtypes[0]), "outside", self.plan.memo)
+        if "random" in self.phases and self.search.options.effort == "deep":
+            yield from self._random(self.plan.random(dtypes))
 
     def _for_a_backend(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         """Only a few layouts are compiled, and random values go into those."""

@@ -113,7 +113,7 @@ class CallInvestigation(Investigation[Result]):
         runs = _RUNS
         if self.fault.verdict in DEATHS:
             runs = _RUNS_AFTER_DEATHS
-        if self.side.compiles:
+        if self.side.builds_kernels:
             return Shrunk(self._minimize_compiled(first, runs), first)
         return Shrunk(self.minimize(first, runs, self.attempt), first)
 

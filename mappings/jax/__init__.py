@@ -1,0 +1,1 @@
+"""The JAX bindings of the catalogue's operators, one overlay a family."""
