@@ -40,8 +40,9 @@ class CompilerCases:
     def __init__(self, search: Search, plan: Plan, dtypes: Sequence[str]) -> None:
         self.search, self.plan, self.op, self.pair = search, plan, plan.op, search.pair
         self.pool, self.effort = search.engine.pool, search.options.effort
-        self.sides = [side for side in dict.fromkeys(self.pair.sides) if side.builds_kernels]
-        self._has_probed = not any(side.spec.shapes for side in self.sides)
+        sides = dict.fromkeys(self.pair.sides)
+        self.sides = [side for side in sides if side.compiles] or [side for side in sides if side.builds_kernels]
+        self._has_probed = not any(side.spec.shapes for side in sides)
         self._refusals: Counter[str] = Counter()
         #: The dtypes of which the eager source has taken a case.
         self.taken: set[str] = set()
