@@ -187,11 +187,6 @@ operators:
       c: {tensor: float, dtype: a, shape: [L, N], finite: true}
     note: The order of the products is free, so infinities have no one right result.
     reference: a @ b @ c
-    conventions:
-      - check: gradient
-        when: np.abs(np.concatenate([a.ravel(), b.ravel(), c.ravel()])).max(initial=0) > max(finfo.max / 64, 1e5)
-        satisfies: ~np.isfinite(got)
-        fact: &other_order The order of the products is free, and in another the cotangent may meet a factor with which it overflows.
     pt: torch.linalg.multi_dot([a, b, c])
     tf: tf.einsum("mk,kl,ln->mn", a, b, c)
     pd: paddle.linalg.multi_dot([a, b, c])
@@ -314,11 +309,6 @@ operators:
       bias: {tensor: float, dtype: x, shape: [O], optional: true}
     note: The order of the products is free, so infinite factors have no one right result.
     reference: np.sum((x @ weight) * y, -1).T + (0 if bias is None else bias)
-    conventions:
-      - check: gradient
-        when: np.abs(np.concatenate([x.ravel(), y.ravel(), weight.ravel()])).max(initial=0) > max(finfo.max / 64, 1e5)
-        satisfies: ~np.isfinite(got)
-        fact: *other_order
     pt: torch.nn.functional.bilinear(x, y, weight, bias)
     tf: {call: "tf.einsum('ni,oij,nj->no', x, weight, y) + (0 if bias is None else bias)", composed: true}
     pd: paddle.nn.functional.bilinear(x, y, weight, None if bias is None else bias[None])

@@ -205,17 +205,6 @@ findings:
     example: {x: {dtype: float32, values: [1.0e-20]}, target: {dtype: float32, values: [1.0]}, reduction: none, weight: null}
     expected: '[-1.5e+20]'
     observed: '[-1500000000000]'
-  - operator: cosine_embedding_loss
-    target: pt
-    versions: ==2.13.*
-    reason: Where a squared norm overflows, the gradient is NaN.
-    severity: medium
-    check: gradient
-    symptoms: [nan]
-    when: np.any(np.maximum(np.sum(x * x, 1), np.sum(y * y, 1)) > finfo.max)
-    example: {x: {dtype: float32, values: [[2.2287461e+19]]}, y: {dtype: float32, values: [[-0.177]]}, similar: {dtype: bool, values: [false]}, margin: 0.0, reduction: none}
-    expected: '[[0]]'
-    observed: '[[nan]]'
   - operator: triplet_margin_loss
     target: pt
     versions: ==2.13.*
@@ -262,18 +251,6 @@ findings:
     expected: '[88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516, 88.90516]'
     observed: '[inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf, inf]'
     url: https://github.com/pytorch/pytorch/issues/198134
-  - operator: layer_norm
-    target: pt@compile
-    versions: ==2.13.*
-    reason: Inductor's backward pass multiplies the weight by the row's length, which overflows where the gradient does not.
-    severity: medium
-    check: gradient
-    argument: [x]
-    symptoms: [inf, nan]
-    when: weight is not None and abs(weight).max() * 2 * weight.size > finfo.max
-    example: {x: {dtype: float32, values: [[1.0564526, 1.0763366, -0.11293313, -0.9105421, 0.5]]}, weight: {dtype: float32, values: [35371.74, 2.041694e+38, 6.75, -5.0, -3.25]}, bias: {dtype: float32, values: [0.70233065, 0.89143443, 1.1643574, -0.8355709, 1.4403006]}, rank: 1, eps: 0.001}
-    expected: '[[5.327343e+37, -8.114872e+37, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
-    observed: '[[5.327343e+37, -inf, 1.1491253e+37, -1.7007332e+37, 3.3391367e+37]]'
   - operator: max_pool1d.indices
     also: [max_pool*indices]
     target: pt@compile
@@ -420,3 +397,15 @@ findings:
     example: {x: {dtype: float32, values: [[1.0, 1.0, -2.0], [-1.0, -1.0, 0.0]]}}
     expected: a result
     observed: 'TorchRuntimeError: RuntimeError when making fake tensor call Explanation: Dynamo failed to run FX node with fake tensors'
+  - operator: rrelu
+    target: pt@compile
+    versions: ==2.13.*
+    reason: For an input with gaps in memory, Inductor expects the noise to have the input's strides, and an assertion fails.
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [AssertionError]
+    message: aten.uniform.default
+    example: {x: {dtype: float32, shape: [50, 50], values: -1.0, strided: true}, lower: 0.125, upper: 1.0}
+    expected: a result
+    observed: 'AssertionError: expected size 50==50, stride 50==100 at dim=0'

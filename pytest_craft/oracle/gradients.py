@@ -10,11 +10,12 @@ import numpy as np
 
 from pytest_craft.oracle import inputs
 from pytest_craft.oracle.arithmetic.opaque import HEADROOM
-from pytest_craft.oracle.arithmetic.run import Mode, Ties, magnitude
+from pytest_craft.oracle.arithmetic.run import Mode, Rounding, Ties, magnitude
 from pytest_craft.oracle.budget import Budget, Comparison, Hull, distance, least_error, unsuspicious
 from pytest_craft.oracle.evaluation import Evaluation
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.oracle.verdict import Fault
+from pytest_craft.program import dtypes
 from pytest_craft.program.codec import is_uniform
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.target import Target
@@ -61,14 +62,15 @@ class GradientBudget(Budget):
         comparison = comparison or Comparison(got, exact, nothing, nothing, np.zeros(got.shape), nothing)
         middle, radius = self._limits[number]
         allowed = _CONE_SLACK * radius + np.abs(middle) / 100 + unsuspicious(self.op, middle, self.dtype, strict=False)
-        wrong = singular & np.isfinite(middle) & ~(np.abs(got - middle) <= allowed) & ~self._excused(number, got)
+        outside = singular & np.isfinite(middle) & ~(np.abs(got - middle) <= allowed)
+        wrong = outside & ~self._excused(number, got)
         return Comparison(
             got,
             np.where(singular, middle, exact),
             comparison.off | wrong,
             comparison.wrong | wrong,
             np.where(singular, allowed, comparison.allowed),
-            comparison.unjudged | (singular & ~np.isfinite(middle)),
+            comparison.unjudged | (singular & ~np.isfinite(middle)) | (outside & ~wrong),
         )
 
     def _typical(self, expected: Array) -> Array:
@@ -103,7 +105,20 @@ class GradientBudget(Budget):
         return list(map(np.array, zip(*points, strict=True)))
 
     def _excused(self, number: int, got: Array) -> Array:
-        return np.asarray(self._flushed(number, got) | self._poisoned(got))
+        return np.asarray(self._flushed(number, got) | self._poisoned(got) | self._overflowed(got))
+
+    def _overflowed(self, got: Array) -> Array:
+        """A step that overflows may reach any element, as zero times infinity. So may one that a cotangent can tip."""
+        lost = ~np.isfinite(got)
+        if self.op.elementwise or not lost.any():
+            return np.zeros(got.shape, bool)
+        return np.asarray(lost & self._nears_overflow)
+
+    @cached_property
+    def _nears_overflow(self) -> bool:
+        """Ordinary values get near the end of float16, so the range is that of a kernel's accumulator."""
+        self.evaluation.run(Mode.RANGE)
+        return bool(self.evaluation.record.largest > dtypes.limits(Rounding.of(self.dtype).span).max / HEADROOM)
 
     def _flushed(self, number: int, got: Array) -> Array:
         """A slope just above the normal range's end is a product whose factors may have been flushed to zero."""

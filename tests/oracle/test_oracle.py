@@ -309,6 +309,33 @@ def test_an_intermediate_may_overflow_its_accumulator_but_not_float16():
     assert verdicts("np.sqrt(np.sum(x * x))", np.float16(np.inf), x=np.float16([300, 400])) == {"defect"}
 
 
+@pytest.mark.parametrize(
+    ("reference", "value", "x"),
+    [
+        ("np.std(x)", 0, f32(2e38, 2e38)),
+        ("np.where([False, True], x * x / 2, 1)[:1].sum()", 1, f32(2e19, 1)),
+        ("x[0] * x[1]", 2e8, f32(2e38, 1e-30)),
+    ],
+)
+def test_a_gradient_that_is_not_finite_is_not_judged_where_a_step_nears_overflow(reference, value, x):
+    assert verdicts(reference, np.float32(value), f32(np.nan, np.nan), x=x) == {"unjudged"}
+
+
+@pytest.mark.parametrize(
+    ("reference", "value", "gradient", "x"),
+    [
+        ("np.std(x)", 0, f32(np.nan, np.nan), f32(2, 2)),
+        ("x[0] * x[1]", 2e15, f32(np.nan, np.inf), f32(2e30, 1e-15)),
+        ("x[0] * x[1]", 2e8, f32(7, 7), f32(2e38, 1e-30)),
+        ("x.max()", 2e38, f32(np.nan, np.nan), f32(2e38, 1)),
+        ("x[0] * x[1]", 8000, np.float16([np.nan, np.nan]), np.float16([8000, 1])),
+    ],
+)
+def test_any_other_wrong_gradient_is_still_a_defect(reference, value, gradient, x):
+    found = faults(reference, x.dtype.type(value), gradient, x=x)
+    assert {(each.verdict, each.check) for each in found} == {("defect", "gradient")}
+
+
 def test_a_product_may_overflow_in_another_order():
     big, small = f32(1e30), f32(1e-30)
     assert verdicts("x * y * z", f32(np.inf), x=small, y=big, z=big) == {"unjudged"}

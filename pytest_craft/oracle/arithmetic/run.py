@@ -84,6 +84,8 @@ class Record:
     has_textbook_forms: bool = False
     #: Whether anything was rounded at all.
     has_arithmetic: bool = False
+    #: The largest size that the forward pass computes with, in any order of its terms. A run in `Mode.RANGE` leaves it.
+    largest: Array | float = 0
     #: The derivatives of calls that have no rule, by the number of the call. They are too slow to take twice.
     differences: dict[int, Any] = field(default_factory=dict)
 
@@ -252,6 +254,8 @@ class Run:
         return self.undefined(data, np.isfinite(data) & self.overflows(np.abs(data)))
 
     def overflows(self, size: Array) -> Array:
+        if self.recording:
+            self.record.largest = np.maximum(self.record.largest, magnitude(size).max(initial=0))
         return size > dtypes.limits(self.rounding.span).max * (1 - 4 * self.rounding.accumulator_unit)
 
     def underflows(self, least: Array, size: Array) -> Array:
