@@ -3,9 +3,14 @@
 import pytest
 
 from pytest_craft.cli import main
-from pytest_craft.engine.known import load_known
+from pytest_craft.engine.known import Known, load_known
 from pytest_craft.errors import MappingError
+from pytest_craft.oracle.judge import Judge
+from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
 from pytest_craft.report.summary import summary_lines
+from pytest_craft.runner.outcome import Outcome
+from pytest_craft.runner.target import Target
 
 ENTRY = """\
 format: 1
@@ -54,6 +59,23 @@ def test_a_mask_covers_only_its_own_elements_of_a_reduction(search, write):
     assert search(entry=entry, known=[write(text)], phases="examples").outcome == "xfailed"
     bounded = text.replace("    example:", "    satisfies: got < expected\n    example:")
     assert search(entry=entry, known=[write(bounded)], phases="examples").outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    ("x", "gradient", "is_covered"),
+    [
+        ([2e-40, 1e-40, -1], [0, 1.5, 0], True),
+        ([2e-40, 1e-40, -1], [1.5, 0, 1.5], False),
+        ([2, 1, 1e-40], [0, 1.5, 0], False),
+    ],
+)
+def test_flushed_inputs_cover_the_gradient_that_follows_and_no_other(x, gradient, is_covered, operators):
+    op, x = operators["amax"], dtypes.make(x, "float32")
+    case = Case.call(op.name, {"x": x, "axes": None, "keepdims": False}, ("x",))
+    outcome = Outcome([dtypes.make(x.data.max(), "float32")], [dtypes.make(gradient, "float32")])
+    (fault,) = Judge(op, case, op.reference).faults(Target("tf", "tf"), outcome)
+    entry = Known(operator="amax", target="tf", reason="Planted.", symptoms=["flush"], example={})
+    assert (entry.uncovered(op, case, fault) is None) == is_covered
 
 
 def test_an_entry_that_states_nothing_keeps_its_meaning_and_is_named(search, write):

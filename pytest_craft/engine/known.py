@@ -203,17 +203,20 @@ class Known(Behaviour):
 
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
         """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
-        implied = fault.check in DERIVATIVES.values() and self._implies_gradient
+        follows_from_flush = (self.check, self.symptoms, fault.check) == ("value", ("flush",), "gradient")
+        implied = follows_from_flush or (fault.check in DERIVATIVES.values() and self._implies_gradient)
         if fault.verdict != self.verdict or (fault.check != self.check and not implied):
             return fault
         if not self.takes(op, case, fault.inputs):
             return fault
-        if not self._reads_like(fault) or not excuses.is_about(self, case, fault):
+        if not (follows_from_flush or self._reads_like(fault)) or not excuses.is_about(self, case, fault):
             return fault
         mask = holds(self.when, values_of(op, case)) if self.when else np.asarray(True)
         # An entry that states nothing may be older than masks, and then meant its condition for the whole case.
         by_element = op.elementwise or ((self.is_stated or bool(self.argument) or self.shipped) and not implied)
         covered = excuses.under(mask if by_element else np.asarray(mask.any()), op, fault)
+        if covered.any() and follows_from_flush:
+            covered = covered & excuses.as_if_flushed(op, case, fault)
         if covered.any():
             covered = covered & excuses.as_stated(self, op, case, fault)
         return excuses.without(fault, covered)

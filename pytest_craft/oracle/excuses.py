@@ -13,6 +13,7 @@ from pytest_craft.oracle.differences import Differences
 from pytest_craft.oracle.expectation import Expectation
 from pytest_craft.oracle.gradients import reaching
 from pytest_craft.oracle.reference import NoReferenceError, Reference, evaluate, holds, quiet, values_of
+from pytest_craft.oracle.values import without_subnormals
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
@@ -71,6 +72,15 @@ def as_stated(behaviour: Behaviour, op: Operator, case: Case, fault: Fault) -> A
             fits &= _is_within(behaviour.within, names) & _satisfies(behaviour.satisfies, names)
         if (behaviour.behaves_as or behaviour.computes_in) and fits.reshape(-1)[fault.positions].any():
             fits &= _follows(behaviour, op, case, fault, got)
+    return np.asarray(fits.reshape(-1)[fault.positions])
+
+
+def as_if_flushed(op: Operator, case: Case, fault: Fault) -> Array:
+    """For each wrong element of a gradient, whether it is right for inputs whose subnormals were read as zero."""
+    if "subnormal" not in fault.inputs or fault.observed is None or fault.symptom == "position":
+        return np.asarray(False)
+    with quiet:
+        fits = _follows(Behaviour(), op, without_subnormals(case), fault, fault.observed)
     return np.asarray(fits.reshape(-1)[fault.positions])
 
 

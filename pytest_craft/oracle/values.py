@@ -30,7 +30,7 @@ def symptoms(got: Array, expected: Array) -> Array:
     return np.select([np.isnan(got), np.isinf(got), ~np.isfinite(expected), close], range(4), SYMPTOMS.index("wrong"))
 
 
-def _without_subnormals(case: Case) -> Case:
+def without_subnormals(case: Case) -> Case:
     changes = {}
     for name, tensor in case.tensors.items():
         if dtypes.is_inexact(tensor.dtype):
@@ -43,7 +43,7 @@ def _without_subnormals(case: Case) -> Case:
 
 def _flushed(reference: Reference, output: int, got: Array, dtype: str) -> Array:
     """Where the result is right for inputs whose subnormals were read as zero."""
-    flushed = Reference(reference.op, _without_subnormals(reference.case), reference.compute)
+    flushed = Reference(reference.op, without_subnormals(reference.case), reference.compute)
     try:
         if flushed.observed[output].shape != got.shape:
             return np.zeros(got.shape, bool)
