@@ -488,3 +488,13 @@ findings:
     example: {x: {dtype: float32, values: [[[[[0.0, 0.0, 0.0]]]]]}, kernel: [1, 1, 2], padding: 0, stride: 2, ceil_mode: true, count_include_pad: false, divisor: 1, other_format: false}
     expected: '[[[[[1.5, 1.5, -0.5]]]]]'
     observed: '[[[[[1.5, 1.5, -1]]]]]'
+  - operator: max_pool3d
+    target: tf
+    versions: ==2.21.*
+    reason: Every element within 1e-5 of its window's maximum gets the whole gradient.
+    severity: high
+    check: gradient
+    behaves_as: ref.windows.sum_near_maximum(x, kernel, stride, 1e-5)
+    example: {x: {dtype: float32, values: [[[[[1.0, 1.000005]]]]]}, kernel: [1, 1, 2], padding: 0, stride: 1, ceil_mode: false}
+    expected: '[[[[[0, 1.5]]]]]'
+    observed: '[[[[[1.5, 1.5]]]]]'

@@ -1,4 +1,4 @@
-# Faults of TensorFlow under XLA.
+# Faults of TensorFlow under tf.function, with and without XLA.
 format: 1
 findings:
   - operator: ldexp
@@ -92,17 +92,6 @@ findings:
     example: {x: {dtype: float32, values: [0.044867024, 1.83671e-40, 1.83671e-40]}, columns: 2, increasing: true}
     expected: '[-0.5, 0.75, 0.25]'
     observed: '[-0.5, nan, nan]'
-  - operator: svdvals
-    target: tf
-    versions: ==2.21.*
-    reason: 'Subnormal elements are read as zero, so the gradient is that of a matrix of zeros.'
-    severity: low
-    check: gradient
-    symptoms: [wrong]
-    when: 0 < np.abs(a).max() < finfo.tiny
-    example: {a: {dtype: float32, values: [[9.66895e-40, -3.36087e-40], [6.9005e-40, -1.686891e-39], [8.37894e-40, -1.95543e-40]]}}
-    expected: '[[0.13563474, -0.6790996], [0.98483187, -0.8537467], [0.058805525, -0.56408477]]'
-    observed: '[[1.5, 0], [0, -0.5], [0, 0]]'
   - operator: amax
     also: [amin]
     target: tf@xla
@@ -130,15 +119,35 @@ findings:
     examples: {max_pool1d: {x: {dtype: float32, values: [[[nan, 0.162149, -0.6040263, 0.43703303, 0.5553183, -1.6635804, -0.36641288, -1.5909832]]]}, kernel: 1, padding: 0, stride: 3, ceil_mode: false, dilation: 1, other_format: true}}
     expected: '[[nan], [2.701668]]'
     observed: '[[0.6290922], [2.701668]]'
-  - operator: ptp
-    target: tf
+  - &exp2
+    operator: exp2
+    target: tf@graph
     versions: ==2.21.*
-    reason: 'Subnormal elements are read as zero, so they tie, and the gradients of the maximum and the minimum cancel.'
-    severity: low
-    check: gradient
-    symptoms: [wrong]
-    when: 0 < np.abs(x).max() < finfo.tiny
-    satisfies: got == 0
-    example: {x: {dtype: float32, values: [[-2.04931e-40, -9.0516e-40, -1.98567e-40], [7.5051e-40, 3.18836e-40, -3.99114e-40]]}, axis: -1, keepdims: true}
-    expected: '[[0, -1.5, 1.5], [-0.5, 0, 0.5]]'
-    observed: '[[0, 0, 0], [0, 0, 0]]'
+    reason: Keras writes the base as a Python number, which a graph makes float32 whatever the exponent's dtype.
+    severity: high
+    verdict: error
+    symptoms: [TypeError]
+    message: of 'Pow' Op has type
+    dtypes: [float64, float16, bfloat16]
+    example: {x: {dtype: float64, values: 0.0}}
+    expected: '1'
+    observed: "TypeError: Input 'y' of 'Pow' Op has type float64 that does not match type float32 of argument 'x'."
+  - {<<: *exp2, target: tf@xla}
+  - &longer_window
+    operator: adaptive_avg_pool1d
+    also: [adaptive_avg_pool2d, adaptive_avg_pool3d]
+    target: tf@graph
+    versions: ==2.21.*
+    reason: Keras also pools with a window one longer than it needs. Where that exceeds the axis, as in global pooling, the graph cannot be built.
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: Negative dimension size
+    when: np.min(size) == 1 or 1 in x.shape[2:]
+    example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, size: 1}
+    examples:
+      adaptive_avg_pool2d: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, size: [1, 1]}
+      adaptive_avg_pool3d: {x: {dtype: float32, values: [[[[[0.0, 1.0]]]]]}, size: [1, 1, 1]}
+    expected: '[[[0.5]]]'
+    observed: 'ValueError: Negative dimension size caused by subtracting 3 from 2'
+  - {<<: *longer_window, target: tf@xla}

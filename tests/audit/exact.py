@@ -522,6 +522,7 @@ FORMULAS = {
     "matrix_exp": lambda a: matrixwise(mp.expm, a),
     "matrix_norm": matrix_norm,
     "matrix_power": lambda a, n: matrixwise(lambda m: m**n, a),
+    "max_pool3d": images.max_pool,
     "mean": mean,
     "mish": lambda x: x * layers.tanh(softplus(x)),
     "multi_dot": lambda a, b, c: a @ b @ c,

@@ -27,6 +27,14 @@ def lp_pool(x, p, kernel, stride, ceil_mode, padding=0):
     return _window_sums(x**p, kernel, stride, padding, ceil_mode) ** (1 / mp.mpf(p))
 
 
+def max_pool(x, kernel, stride, padding, ceil_mode, dilation):
+    assert (padding, ceil_mode, dilation) == (0, False, 1)
+    for axis, width in enumerate(kernel, 2):
+        starts = range(0, x.shape[axis] - width + 1, stride)
+        x = np.stack([x.take(range(start, start + width), axis).max(axis) for start in starts], axis)
+    return x
+
+
 def _adaptive(x, size, combine):
     """Window k of n along an axis of length m runs from floor(k * m / n) to ceil((k + 1) * m / n)."""
     for axis, new in enumerate(np.broadcast_to(size, x.ndim - 2).tolist(), 2):

@@ -102,6 +102,7 @@ CALLS = [
     ("logcumsumexp", {"x": normal(2, 4), "axis": -1}),
     ("logdet", {"a": tensor(POSITIVE_DEFINITE, "float64")}),
     *[("logit", {"x": tensor([0.01, 0.3, 0.95], "float64"), "eps": eps}) for eps in (None, 0.125)],
+    ("max_pool3d", {"x": normal(1, 1, 3, 2, 3), "kernel": [2, 1, 2], "stride": 1, "padding": 0, "ceil_mode": False}),
     ("mish", {"x": normal(5)}),
 ]
 for norm_first in (False, True):

@@ -169,6 +169,13 @@ def max_pool(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool
     return _windows(x, kernel, stride, padding, dilation, ceil_mode, -np.inf).max(-1)
 
 
+def sum_near_maximum(x: Array, kernel: Sizes, stride: int, distance: float) -> Array:
+    """Its gradient is that of a kernel which looks for the maximum again, with a tolerance."""
+    windows = _windows(x, kernel, stride, 0)
+    total: Array = np.where(windows.max(-1, keepdims=True) - windows < distance, windows, 0).sum(-1)
+    return total
+
+
 def max_pool_indices(x: Array, kernel: Sizes, stride: int, padding: int, ceil_mode: bool, dilation: int = 1) -> Array:
     """Where in its flattened channel each window's first maximum is."""
     values = _windows(x, kernel, stride, padding, dilation, ceil_mode, -np.inf)
