@@ -35,6 +35,7 @@ findings:
     example: {x: {dtype: float32, shape: [16], values: 0.0001}}
     expected: 1.00005e-04 at [0]
     observed: '1.0001659e-04'
+    firm: true
   - operator: pad_reflect
     target: pt@compile
     versions: ==2.13.*

@@ -98,6 +98,7 @@ findings:
     example: {x: {dtype: float64, values: [[0.0]]}, y: {dtype: float64, values: [[1.0], [0.0]]}, p: 2.0}
     expected: '[[-1.5]]'
     observed: '[[nan]]'
+    firm: false
   - operator: cond
     target: ms
     versions: ==2.10.*
@@ -959,6 +960,7 @@ findings:
     example: {a: {dtype: float32, values: [[2.0, -1.0], [1.0, 2.0]]}, rtol: 0.0013}
     expected: '[[-0.01, 0.18], [-0.48, 0.14]]'
     observed: '[[nan, nan], [nan, nan]]'
+    firm: false
   - operator: pinv
     target: tf
     versions: ==2.21.*

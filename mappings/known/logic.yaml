@@ -82,3 +82,4 @@ findings:
     example: {x: {dtype: float64, values: [1.0]}, y: {dtype: float64, values: [1.0000000000000004]}}
     expected: '[True]'
     observed: '[False]'
+    firm: false

@@ -178,6 +178,7 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0]]]}, p: 1, kernel: 1, stride: 1, ceil_mode: false}
     expected: '[[[1.5]]]'
     observed: '[[[0]]]'
+    firm: false
   - operator: lp_pool1d
     also: [lp_pool2d*]
     target: ms

@@ -1062,6 +1062,7 @@ findings:
     example: {x: {dtype: int16, values: [2, 32766]}, axes: null}
     expected: '16384'
     observed: '-16384'
+    firm: false
   - operator: amax.masked
     also: [amax.masked_max]
     examples: {amax.masked_max: {x: {dtype: float32, values: [nan]}, mask: {dtype: bool, values: [true]}, axis: 0}}
@@ -1107,6 +1108,7 @@ findings:
     example: {x: {dtype: float32, values: [[99.5, 99.3]]}, frequencies: {dtype: int64, values: [1, 1]}, weights: {dtype: float32, values: [2.0, 1.0]}, correction: 1}
     expected: '0.01999939'
     observed: '0.021706581'
+    firm: false
   - operator: cov.weighted
     target: ms
     versions: ==2.10.*

@@ -318,6 +318,7 @@ findings:
     example: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, scale: 1.25, recompute: false, size: [1, 2], align_corners: false}
     expected: '[[[[0, 0.7]]]]'
     observed: '[[[[0, 1]]]]'
+    firm: false
   - operator: interpolate_bilinear.scaled
     target: pd
     versions: ==3.3.*

@@ -283,6 +283,7 @@ findings:
     example: {x: {dtype: float32, shape: [0], values: []}}
     expected: shape [0], [0]
     observed: shape [2], [0]
+    firm: true
   - operator: unique
     target: pd
     versions: ==3.3.*

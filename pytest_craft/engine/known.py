@@ -99,6 +99,8 @@ class Known(Behaviour):
     expected: Any = None
     observed: Any = None
     url: str = ""
+    #: Overrules the rule that tells firm findings from corner cases.
+    firm: bool | None = None
     #: `path:line`, filled in by the loader.
     place: str = ""
     shipped: bool = False
