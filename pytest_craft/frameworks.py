@@ -66,6 +66,8 @@ class Framework:
     adapter: str
     #: What bindings call the package, where that is not `module`.
     alias: str = ""
+    #: The name of its class of tensors, under which their methods are listed.
+    tensor_class: str = "Tensor"
     #: The pytest-craft extra that installs it.
     extra: str = ""
     variants: Mapping[str, Variant] = field(default_factory=dict)
@@ -115,6 +117,10 @@ class Framework:
     @property
     def root(self) -> str:
         return self.alias or self.module
+
+    @property
+    def tensor_api(self) -> str:
+        return f"{self.root}.{self.tensor_class}"
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -380,6 +386,7 @@ _BUILTIN = (
         name="jx",
         module="jax",
         adapter="pytest_craft.runner.adapters.jx",
+        tensor_class="Array",
         extra="jax",
         variants={"cuda": _CUDA, "jit": _JIT},
         # 64-bit types must be on before a user's module makes an array. No runner may claim most of a GPU.

@@ -98,5 +98,11 @@ def test_list_gives_totals_and_a_family(capsys):
     assert "tf.linalg.solve" in shown
 
 
+def test_an_update_through_at_is_named_as_a_method_of_the_array(catalog):
+    assert catalog.operators["index_reduce"].apis("jx") == ["jax.Array.at.max", "jax.Array.at.min"]
+    assert catalog.operators["view_as_complex"].api("jx") == "jax.Array.view"
+    assert {"index_add", "scatter_nd_add"} <= {op.name for op in catalog.matching("jax.Array.at.add")}
+
+
 def test_a_finding_names_the_api_that_computes_and_not_one_that_rearranges(catalog):
     assert [catalog.operators[name].api("tf") for name in ("svd", "lu")] == ["tf.linalg.svd", "tf.linalg.lu"]

@@ -90,7 +90,8 @@ class Bindings:
         self.trusted = {ast.dump(node) for node in nodes if id(node) not in inner and not isinstance(node, ast.Name)}
         self.callees = {ast.dump(node.func) for node in nodes if isinstance(node, ast.Call)}
         self.members = {e.attr for e in nodes if isinstance(e, ast.Attribute) and not self._is_of_module(e)}
-        self.members |= {api.rpartition(".")[2] for api in offered if api.startswith(f"{self.root}.Tensor.")}
+        of_tensors = f"{frameworks()[framework].tensor_api}."
+        self.members |= {api.rpartition(".")[2] for api in offered if api.startswith(of_tensors)}
 
     def check(self, text: object) -> expr.Expr:
         """Raises RefusedError."""

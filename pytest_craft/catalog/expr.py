@@ -92,6 +92,8 @@ def _called(tree: ast.AST) -> list[str]:
 
 
 def _dotted(node: ast.expr) -> str:
+    if isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "at":
+        return _dotted(node.value)  # `x.at[index].add` is `x.at.add`: the subscript is an argument.
     if isinstance(node, ast.Attribute):
         base = _dotted(node.value)
         return base and f"{base}.{node.attr}"

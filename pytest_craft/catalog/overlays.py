@@ -52,8 +52,10 @@ def with_overlay(base: Table, overlay: Overlay) -> Table:
     for name, written in base["forms"].items():
         form = forms[name] = yamlio.copied(forms[name])
         form.line, form.lines = written.line, written.lines
-        if "conventions" in written:
+        added = (overlay.entry.get("forms") or {}).get(name, {})
+        if "conventions" in written and "conventions" not in added:
             # A form's conventions replace its operator's, among which are those of the binding that it inherits.
+            # Where the overlay gives the form conventions of its own, the operator's are not meant for it.
             form["conventions"] = [*as_list(form["conventions"]), *as_list(overlay.entry.get("conventions", ()))]
         if _OF_THE_FUNCTION & written.keys():
             for word in overlay.bound:

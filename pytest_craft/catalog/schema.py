@@ -431,13 +431,13 @@ class Operator(Record):
     def apis(self, side: Side) -> list[str]:
         """The APIs that a binding calls, outermost first. A method of a tensor parameter is `torch.Tensor.abs`."""
         framework = framework_of(side)
-        root = frameworks()[self.target_frameworks.get(framework, framework)].root
-        modules = {root, *(module.partition(".")[0] for module in self.imports)}
+        spec = frameworks()[self.target_frameworks.get(framework, framework)]
+        modules = {spec.root, *(module.partition(".")[0] for module in self.imports)}
         found = []
         for called in self.binding(side).call.calls:
             head, _, rest = called.partition(".")
             if head in self.tensors and rest:
-                found.append(f"{root}.Tensor.{rest}")
+                found.append(f"{spec.tensor_api}.{rest}")
             elif head in modules:
                 found.append(called)
         return found

@@ -59,7 +59,7 @@ def sites(op: Operator, framework: str, imports: bool = False) -> Iterator[Site]
         if head in modules:
             yield Site(name, node, applied=call_of.get(node))
         elif head in op.tensors and "." not in rest:
-            yield Site(f"{root}.Tensor.{rest}", node, node.func.value)
+            yield Site(f"{frameworks()[framework].tensor_api}.{rest}", node, node.func.value)
 
 
 def bind(site: Site, doc: Doc) -> Bound:

@@ -140,3 +140,30 @@ def embedding_bag(weight: Array, index: Array, mode: str, factors: Array | None,
     if mode == "mean":
         return total / np.maximum(is_kept.sum(1), 1)
     return total
+
+
+def with_invalid(x: Array, axis: int) -> Array:
+    """With a slice past the end of the axis that holds NaN, True, or the integer that is furthest from zero."""
+    shape = list(x.shape)
+    shape[axis] = 1
+    fill: float = np.nan
+    if x.dtype.kind in "iu":
+        fill = np.iinfo(x.dtype).min or np.iinfo(x.dtype).max
+    return np.concatenate([x, np.full(shape, fill, x.dtype)], axis)
+
+
+def bounded(index: Array, size: int, mode: str, wraps: bool) -> Array:
+    """Indices out of range move to the nearest end with "clip", and otherwise to `size`, one past the end."""
+    if wraps:
+        index = np.where(index < 0, index + size, index)
+    if mode == "clip":
+        return np.clip(index, 0, size - 1)
+    return np.where((index < 0) | (index >= size), size, index)
+
+
+def toeplitz(column: Array, row: Array | None) -> Array:
+    """Constant diagonals. The first column has the say on the corner."""
+    if row is None:
+        row = np.conj(column) if column.dtype.kind == "c" else column
+    diagonals = np.concatenate([column[..., ::-1], row[..., 1:]], -1)
+    return diagonals[..., np.arange(column.shape[-1])[::-1, None] + np.arange(row.shape[-1])]

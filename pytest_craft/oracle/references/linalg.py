@@ -12,7 +12,24 @@ _TAYLOR_TERMS = 18
 
 def hermitian(a: Array) -> Array:
     """The Hermitian part. A function of it has the symmetric gradient that the frameworks return."""
-    return a + (np.conj(np.swapaxes(a, -1, -2)) - a) / 2
+    return a + (adjoint(a) - a) / 2
+
+
+def adjoint(a: Array) -> Array:
+    return np.conj(np.swapaxes(a, -1, -2))
+
+
+def mirrored(a: Array, upper: bool) -> Array:
+    """The Hermitian matrix that one triangle stands for. A function of it has no gradient in the other."""
+    if a.shape[-1] != a.shape[-2]:
+        raise ValueError("expected square matrices")
+    is_read = np.tri(a.shape[-1], dtype=bool)
+    return np.where(is_read.T if upper else is_read, a, adjoint(a))
+
+
+def cholesky(a: Array, upper: bool) -> Array:
+    lower = np.linalg.cholesky(a)
+    return adjoint(lower) if upper else lower
 
 
 def badly_scaled(a: Array, eps: float) -> Array:
@@ -46,6 +63,49 @@ def solve_lower(a: Array, b: Array) -> Array:
     return solve(a[..., ::-1, ::-1], b[..., ::-1, :])[..., ::-1, :]
 
 
+def solve_triangle(a: Array, b: Array, upper: bool, transpose: bool = False) -> Array:
+    """Solves with one triangle of `a`, or with the transpose of that."""
+    if transpose:
+        a, upper = np.swapaxes(a, -1, -2), not upper
+    if upper:
+        return solve(np.triu(a), b)
+    return solve_lower(np.tril(a), b)
+
+
+def solve_factored(a: Array, b: Array, upper: bool) -> Array:
+    """Solves with the matrix whose Cholesky factor is one triangle of `a`."""
+    lower = adjoint(a) if upper else a
+    return solve_triangle(adjoint(lower), solve_triangle(lower, b, False), True)
+
+
+def polar(a: Array, side: str) -> tuple[Array, Array]:
+    """The unitary factor, and the positive one that stands on this side of it."""
+    u, _, vh = np.linalg.svd(a, False)
+    unitary = u @ vh
+    if side == "right":
+        return unitary, adjoint(unitary) @ a
+    return unitary, a @ adjoint(unitary)
+
+
+def root(a: Array) -> Array:
+    """The positive definite square root."""
+    values, vectors = np.linalg.eigh(a)
+    return vectors * np.sqrt(values)[..., None, :] @ adjoint(vectors)
+
+
+def reflected(a: Array, scales: Array) -> Array:
+    """The first columns of a product of Householder reflections, whose vectors lie below the diagonal of `a`."""
+    rows, columns = a.shape[-2:]
+    if not rows >= columns >= scales.shape[-1]:
+        raise ValueError("expected no more reflections than columns, and no more columns than rows")
+    product = np.zeros_like(a) + np.eye(rows, columns)
+    vectors = np.tril(a, -1) + np.eye(rows, columns)
+    for k in reversed(range(scales.shape[-1])):
+        vector = vectors[..., k, None]
+        product = product - scales[..., k, None, None] * vector @ (adjoint(vector) @ product)
+    return product
+
+
 def expm(a: Array) -> Array:
     """The matrix exponential, by scaling and squaring a Taylor series. Each matrix of a batch has its own scale."""
     if a.ndim < 2 or a.shape[-1] != a.shape[-2]:
@@ -59,6 +119,13 @@ def expm(a: Array) -> Array:
     for step in range(squarings.max(initial=0)):
         result = np.where(step < squarings, result @ result, result)
     return result
+
+
+def expm_frechet(a: Array, e: Array) -> Array:
+    """The derivative of `expm` in the direction `e` is a corner of the exponential of [[a, e], [0, a]]."""
+    top, bottom = np.concatenate([a, e], -1), np.concatenate([np.zeros_like(a), a], -1)
+    size = a.shape[-1]
+    return expm(np.concatenate([top, bottom], -2))[..., :size, size:]
 
 
 def cdist(x: Array, y: Array, p: float) -> Array:
