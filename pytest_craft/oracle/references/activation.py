@@ -22,6 +22,17 @@ def softplus(x: Array) -> Array:
     return np.logaddexp(x, 0)
 
 
+def squareplus(x: Array, b: float) -> Array:
+    """`(x + sqrt(x * x + b)) / 2`, which cancels below zero."""
+    root = np.hypot(x, np.sqrt(x.dtype.type(b)))
+    return np.where(x < 0, b / 2 / (root + np.abs(x)), x / 2 + root / 2)
+
+
+def kept_logits(x: Array, keep: Array, axis: int) -> Array:
+    """Minus infinity for what is not kept. A slice that keeps nothing is zeros, so that its softmax is a number."""
+    return np.where(keep.any(axis, keepdims=True), np.where(keep, x, -np.inf), 0)
+
+
 def softmax(x: Array, axis: int) -> Array:
     powers = np.exp(x - x.max(axis, keepdims=True))
     return powers / powers.sum(axis, keepdims=True)

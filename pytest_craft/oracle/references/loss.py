@@ -74,6 +74,12 @@ def huber(error: Array, delta: float) -> Array:
     return np.where(size < delta, size * size / 2, delta * (size - delta / 2))
 
 
+def log_cosh(error: Array) -> Array:
+    size = np.abs(error)
+    small = np.log1p(2 * np.square(np.sinh(np.minimum(size, 1) / 2)))
+    return np.where(size < 1, small, size + softplus(-2 * size) - np.log(size.dtype.type(2)))
+
+
 def binary_cross_entropy(x: Array, target: Array, floor: float = -np.inf) -> Array:
     """Neither logarithm goes below `floor`."""
     return -times(target, np.maximum(np.log(x), floor)) - times(1 - target, np.maximum(np.log1p(-x), floor))

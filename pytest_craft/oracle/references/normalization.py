@@ -17,6 +17,22 @@ def standardize(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     return (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps)
 
 
+def standardize_kept(
+    x: Array, axes: tuple[int, ...], eps: float, keep: Array | None, floor: float | None = None
+) -> Array:
+    """By the mean and variance of the kept elements. With `floor` that is E[x^2] - E[x]^2, or `floor` if more."""
+    if keep is None:
+        keep = np.ones(x.shape, bool)
+    count = np.maximum(keep.sum(axes, keepdims=True), 1).astype(x.dtype)
+    kept = np.where(keep, x, 0)
+    mean = kept.sum(axes, keepdims=True) / count
+    if floor is None:
+        variance = np.square(np.where(keep, x - mean, 0)).sum(axes, keepdims=True) / count
+    else:
+        variance = np.maximum(np.square(kept).sum(axes, keepdims=True) / count - np.square(mean), floor)
+    return (x - mean) / np.sqrt(variance + eps)
+
+
 def offset(x: Array, axes: tuple[int, ...], eps: float) -> Array:
     """The size of the mean, in units of the spread that values are divided by."""
     return np.abs(x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + eps)

@@ -215,6 +215,28 @@ def grid_sample(x: Array, grid: Array, mode: str, padding_mode: str, align_corne
     return np.moveaxis(np.stack(terms).sum(0), -1, 1)
 
 
+def at_pixels(x: Array, at: Array, order: int, mode: str, fill: float) -> Array:
+    """A plane at the coordinates [2, points], extended as `mode` says. The nearest pixel at a tie is away from zero."""
+    pixels, lengths = at.T, np.array(x.shape)
+
+    def read(whole: Array) -> Array:
+        index = whole.astype(int)
+        if mode == "wrap":
+            index = index % lengths
+        elif mode != "constant":
+            index = _inside(index, lengths, "border" if mode == "nearest" else "reflection", mode == "mirror")
+        inside = index.clip(0, lengths - 1)
+        return np.where((inside == index).all(-1), x[inside[:, 0], inside[:, 1]], fill)
+
+    if order == 0:
+        return read(np.sign(pixels) * np.floor(np.abs(pixels) + 0.5))
+    first, terms = np.floor(pixels), []
+    for corner in itertools.product((False, True), repeat=2):
+        weight = np.where(corner, pixels - first, first + 1 - pixels).prod(-1)
+        terms.append(read(first + np.array(corner)) * weight)
+    return np.stack(terms).sum(0)
+
+
 def grid_ties(x: Array, grid: Array, mode: str, padding_mode: str, align_corners: bool, eps: float) -> Array:
     """The samples that a rounding of their coordinates decides.
 

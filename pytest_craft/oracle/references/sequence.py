@@ -50,6 +50,28 @@ def attention(
     return _softmax(scores) @ _shared(v, q)
 
 
+def padded_attention(
+    q: Array,
+    k: Array,
+    v: Array,
+    queries: list[int] | None,
+    keys: list[int] | None,
+    window: list[int] | None,
+    causal: bool,
+) -> Array:
+    """Keys past a row's length are hidden, and queries past it give zeros. `window` reaches to the left and right."""
+    ahead = np.arange(k.shape[2]) - np.arange(q.shape[2])[:, None]
+    mask = np.ones((len(q), 1, *ahead.shape), bool)
+    if keys is not None:
+        mask &= _within(keys, k[:, 0])[:, None, None]
+    if window is not None:
+        mask &= (-window[0] <= ahead) & (ahead <= window[1])
+    y = attention(q, k, v, mask, causal)
+    if queries is None:
+        return y
+    return np.where(_within(queries, q[:, 0])[:, None, :, None], y, 0)
+
+
 def _softmax(scores: Array) -> Array:
     weights = np.exp(scores - scores.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)
@@ -281,6 +303,19 @@ def gru(x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Arr
 
 def lstm(x: Array, h: Array, c: Array, w_ih: Array, w_hh: Array, bias: Array | None) -> Array:
     return np.swapaxes(_run("lstm", np.swapaxes(x, 0, 1), [h, c], w_ih, w_hh, bias)[0], 0, 1)
+
+
+def both_ways(
+    x: Array, h: Array, w_ih: Array, w_hh: Array, bias: Array, lengths: list[int], time_major: bool
+) -> tuple[Array, Array, Array]:
+    """A tanh cell in each direction, over each row's own steps: the two final states, and the outputs side by side."""
+    results = []
+    for way in (0, 1):
+        cell = Cell("rnn", w_ih[way], w_hh[way], np.stack([bias[way], np.zeros_like(bias[way])]), "tanh")
+        results.append(masked_run(cell, x, [h[way]], lengths, bool(way), True, True))
+    (forwards, last), (backwards, first) = results
+    y = np.concatenate([forwards, backwards[:, ::-1]], 2)
+    return last, first, np.swapaxes(y, 0, int(time_major))
 
 
 def cut(y: Array, lengths: list[int] | None) -> Array:
