@@ -9,7 +9,7 @@ from pytest_craft.catalog.loader import Catalog, names_of
 from pytest_craft.catalog.schema import Operator
 
 #: What programs usually import these modules as.
-_IMPORTED_AS = {"F": "nn.functional", "tensorflow": "tf", "ms": "mindspore"}
+_IMPORTED_AS = {"F": "nn.functional", "tensorflow": "tf", "ms": "mindspore", "jnp": "jax.numpy", "lax": "jax.lax"}
 #: Methods whose function has another name.
 _METHODS = {"view": "reshape", "expand": "broadcast_to", "repeat": "tile", "to": "cast", "astype": "cast"}
 #: A layer stands for a function of its name only in these. `keras.layers.Average` is not `average`.

@@ -27,7 +27,7 @@ _KINDS = (
     "torch.optim tf.keras.optimizers paddle.optimizer mindspore.experimental.optim mindspore.mint.optim",
     "torch.optim.lr_scheduler tf.keras.optimizers.schedules paddle.optimizer.lr"
     " mindspore.experimental.optim.lr_scheduler",
-    "torch.nn.init tf.keras.initializers paddle.nn.initializer mindspore.common.initializer",
+    "torch.nn.init tf.keras.initializers paddle.nn.initializer mindspore.common.initializer jax.nn.initializers",
     "torch.utils.data tf.data paddle.io mindspore.dataset",
     "torch.amp tf.keras.mixed_precision paddle.amp mindspore.amp",
     "torch.distributions paddle.distribution mindspore.nn.probability.distribution",

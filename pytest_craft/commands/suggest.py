@@ -29,7 +29,7 @@ _MEMBERS = "pytest_craft.runner.introspect:members"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("api", help="as in torch.std")
-    parser.add_argument("--to", required=True, metavar="FRAMEWORK", help="pt, tf, pd or ms")
+    parser.add_argument("--to", required=True, metavar="FRAMEWORK", help="pt, tf, jx, pd or ms")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="how many to show; default: 5")
     parser.add_argument("--validate", action="store_true", help="also run each against the API")
     add_llm_options(parser)

@@ -77,7 +77,8 @@ class CompilerCases:
         dtype = self.op.dtype_of(layout.first.args)
         if not self._has_probed and dtype not in self.taken and self._refusals[dtype] >= _LEAST_REFUSED:
             return False
-        if self._runs_eagerly(layout.first):
+        # What a user's kernel refuses is for the judge to say.
+        if self.op.preludes or self._runs_eagerly(layout.first):
             self.taken.add(dtype)
             return True
         self._refusals[dtype] += 1
@@ -91,7 +92,11 @@ class CompilerCases:
         trial = Trial(self.op, self.pair.eager, self.pool)
         for side in sides:
             memo = trial.collect(trial.submit([case], side.eager, self.plan.memo)).memo
-            if (side.eager, case.digest) not in memo or memo[side.eager, case.digest][0].outputs is None:
+            if (side.eager, case.digest) not in memo:
+                return False
+            outcome, _ = memo[side.eager, case.digest]
+            # Without a compiler, no other item would meet the death.
+            if outcome.outputs is None and (self.pair.compiles or not outcome.death):
                 return False
         return True
 

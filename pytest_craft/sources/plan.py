@@ -36,6 +36,9 @@ _DEEP_USAGE_ROUNDS = 7
 class Plan:
     """The cases of one operator. They do not depend on the pair, so neighbouring items share them and their results."""
 
+    #: How many large layouts of the first dtype go to a side whose eager calls build kernels.
+    large_layouts = 2
+
     def __init__(self, op: Operator, options: Options) -> None:
         self.op, self.options = op, options
         self.memo: Memo = {}

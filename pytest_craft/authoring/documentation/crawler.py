@@ -26,14 +26,6 @@ TIMEOUT = 10.0
 #: The largest official pages, with their navigation, are about 3 MiB.
 MAX_BYTES = 16 << 20
 _LONGEST_DELAY = 60
-_SITES = {
-    "pt": ("https://docs.pytorch.org", "/docs/{minor}/generated/{api}.html"),
-    "tf": ("https://www.tensorflow.org", "/api_docs/python/{slashed}"),
-    "pd": ("https://www.paddlepaddle.org.cn", "/documentation/docs/en/api/{slashed}_en.html"),
-    "ms": ("https://www.mindspore.cn", "/docs/en/r{release}/api_python/{section}/{api}.html"),
-}
-#: Modules whose functions are all on one page.
-_MODULE_PAGES = {"torch.special": "/docs/{minor}/special.html", "torch.nn.init": "/docs/{minor}/nn.init.html"}
 
 
 class _StatusError(UsageError):
@@ -47,12 +39,12 @@ def default_cache() -> Path:
 
 
 def page_url(api: str, version: str, base: str = "") -> str:
-    if owner(api).name not in _SITES:
-        raise UsageError(f"the address of {owner(api).module}'s documentation is not known")
+    framework = owner(api)
+    if not framework.docs_site:
+        raise UsageError(f"the address of {framework.module}'s documentation is not known")
     if not (match := re.match(r"(\d+\.\d+)(\.\d+)?", version)):
         raise UsageError(f'"{version}" is not a version, such as 2.13.0')
-    site, path = _SITES[owner(api).name]
-    path = _MODULE_PAGES.get(api.rpartition(".")[0], path)
+    path = framework.docs_module_pages.get(api.rpartition(".")[0], framework.docs_page)
     parts = api.split(".")
     section = "mindspore"
     if parts[1] == "Tensor":
@@ -60,12 +52,12 @@ def page_url(api: str, version: str, base: str = "") -> str:
     elif len(parts) > 2:
         section = parts[1]
     fields = {"api": api, "slashed": "/".join(parts), "section": section, "minor": match[1]}
-    return (base or site).rstrip("/") + path.format(release=match[1] + (match[2] or ".0"), **fields)
+    return (base or framework.docs_site).rstrip("/") + path.format(release=match[1] + (match[2] or ".0"), **fields)
 
 
 def _page_name(api: str) -> str:
     module = api.rpartition(".")[0]
-    if module in _MODULE_PAGES:
+    if module in owner(api).docs_module_pages:
         return module
     return api
 

@@ -13,19 +13,7 @@ from collections.abc import Collection
 from pytest_craft.authoring.documentation.model import Doc
 from pytest_craft.authoring.names import owner
 from pytest_craft.catalog.loader import Catalog
-
-#: Namespaces that hold operators and little else.
-_OPERATORS = (
-    "torch.nn.functional torch.nn torch.linalg torch.fft torch.special torch.signal.windows "
-    "tf.math tf.math.special tf.nn tf.linalg tf.signal tf.bitwise tf.image tf.random tf.experimental.numpy "
-    "tf.keras.ops tf.keras.activations tf.keras.losses tf.keras.layers "
-    "paddle.nn.functional paddle.nn paddle.linalg paddle.fft paddle.signal "
-    "mindspore.mint mindspore.mint.nn.functional mindspore.mint.nn mindspore.mint.linalg mindspore.mint.special "
-    "mindspore.numpy mindspore.scipy.linalg"
-)
-#: Namespaces that hold operators among much else. There an API must also be documented to take a tensor.
-_MIXED = "torch torch.Tensor tf paddle paddle.Tensor mindspore.ops mindspore.nn mindspore.Tensor"
-NAMESPACES = (*_MIXED.split(), *_OPERATORS.split())
+from pytest_craft.frameworks import frameworks
 
 _FIRST_WORDS = "set get enable disable use init import from register assert check create make parse is_compiled"
 _WORDS = (
@@ -47,12 +35,14 @@ _SUSPECT_PARAMETER = re.compile(
 _CREATION = re.compile(
     r"zeros|ones|empty|full|fill|eye|a?range|(lin|log)space|rand(n|int|perm)?|uniform|normal|\w+_window|tri[lu]_indices"
 )
-#: Packages whose functions a framework offers as its own.
-_HOMES = ("keras", "tf_keras")
 
 
 def namespaces(root: str) -> list[str]:
-    return [each for each in NAMESPACES if each.partition(".")[0] == root]
+    """Those in which a framework's operators are looked for."""
+    for framework in frameworks().values():
+        if framework.root == root:
+            return [*framework.mixed_namespaces, *framework.operator_namespaces]
+    return []
 
 
 def catalog_apis(catalog: Catalog) -> frozenset[str]:
@@ -65,7 +55,7 @@ def name_refusal(name: str, trusted: Collection[str] = ()) -> str:
     namespace, _, leaf = name.rpartition(".")
     if name in trusted:
         return ""
-    if namespace not in NAMESPACES:
+    if namespace not in namespaces(name.partition(".")[0]):
         return f"{name} is not called: {namespace} is not a namespace of tensor operators"
     if _SUSPECT_NAME.search(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", leaf).lower()):
         return f"{name} is not called: by its name it may touch files, run code or change global state"
@@ -77,7 +67,7 @@ def refusal(doc: Doc, trusted: Collection[str] = ()) -> str:
     if doc.api in trusted or name_refusal(doc.api):
         return name_refusal(doc.api, trusted)
     namespace, _, leaf = doc.api.rpartition(".")
-    if doc.home and doc.home.partition(".")[0] not in (owner(doc.api).module, *_HOMES):
+    if doc.home and doc.home.partition(".")[0] not in owner(doc.api).packages:
         return f"{doc.api} is not called: it belongs to {doc.home}, not to the framework"
     for each in doc.parameters:
         if _SUSPECT_PARAMETER.search(each.name) or (each.kind == "function" and each.required):
@@ -85,6 +75,6 @@ def refusal(doc: Doc, trusted: Collection[str] = ()) -> str:
     if doc.is_class and not namespace.endswith((".nn", ".layers", ".losses", "mindspore.ops")):
         return f"{doc.api} is not called: it is a class, and not a layer"
     takes_tensor = any(each.is_tensor and (each.text or each.type) for each in doc.parameters)
-    if namespace in _MIXED.split() and not takes_tensor and not _CREATION.fullmatch(leaf):
+    if namespace in owner(doc.api).mixed_namespaces and not takes_tensor and not _CREATION.fullmatch(leaf):
         return f"{doc.api} is not called: it is not documented to take a tensor"
     return ""

@@ -19,6 +19,7 @@ from pytest_craft.sources.kernels.reach import Reach
 from pytest_craft.sources.sizes import HUGE, LONG, MEDIUM
 from pytest_craft.strategies import numbers
 from pytest_craft.strategies.domains import conform
+from pytest_craft.strategies.layout import Layout
 from pytest_craft.strategies.patterns import Indices, Mask, Patterned
 from pytest_craft.strategies.sampler import Sampler
 from pytest_craft.strategies.usages import in_view
@@ -48,9 +49,19 @@ class KernelEdges:
         self.sampler = Sampler(op, dtype, f"kernels{salt}")
         self.is_first = dtype == op.dtypes[0]
         self.letters = [*op.letters, *[BATCH] * any(op.shapes.batch_ranks)]
+        self._layouts: dict[tuple[tuple[str, int], ...], Layout | None] = {}
 
     def _cases(self, lengths: dict[str, int], flavour: str = "normal", grad: bool = True) -> Iterator[Case]:
-        """One, or none if no layout has these lengths. Beside a dear axis only the innermost is longer than 1."""
+        """One, or none if no layout has these lengths. Where a new shape is costly, they always give the same."""
+        key = tuple(lengths.items())
+        if key not in self._layouts or not self.reach.builds_kernels:
+            self._layouts[key] = self._layout(lengths)
+        layout = self._layouts[key]
+        if layout is not None:
+            yield self.sampler.case(layout, flavour=flavour, grad=grad)
+
+    def _layout(self, lengths: dict[str, int]) -> Layout | None:
+        """Beside a dear axis only the innermost is longer than 1."""
         wanted: dict[str, Any] = dict(lengths)
         longest = max(lengths.values(), default=0)
         if lengths and self.reach.is_dear(list(lengths), longest - len(lengths)):
@@ -61,9 +72,7 @@ class KernelEdges:
         else:
             wanted[BATCH] = (2,) * self.sampler.rng.choice(self.op.shapes.batch_ranks or [0])
         most = 2 if longest > MEDIUM or len(lengths) > 1 else 3
-        layout = self.sampler.layout(wanted, sizes=(2, most if lengths else 5))
-        if layout is not None:
-            yield self.sampler.case(layout, flavour=flavour, grad=grad)
+        return self.sampler.layout(wanted, sizes=(2, most if lengths else 5))
 
     def _data(self, case: Case) -> list[str]:
         """The tensors that hold any floats."""

@@ -26,7 +26,7 @@ _KINDS = ("tensor", "plain", "dtype", "tuple", "list")
 #: A parameter is a variable of a script too, beside these.
 _TAKEN = """
     STATE adapter address allowed arguments as_function at before after base64 built call cast cotangent
-    cotangents definition directions dtypes each expected finfo flatten geometry got guarded importlib layer math
+    cotangents definition directions dtypes each expected finfo flatten geometry got guarded importlib jax layer math
     mindspore np os overwriting paddle permute pickle pullback random reference results right seed setup shapes shared
     storage strided sys tensor tf torch under_test usage viewed vjp jvp watched weigh weighing
 """

@@ -33,6 +33,7 @@ class Reach(Sizes):
     def __init__(self, op: KernelOperator, effort: str, timed: Sequence[Callee]) -> None:
         super().__init__(op, effort)
         self.limits, self.timed = _LIMITS[effort], timed
+        self.builds_kernels = any(callee.side.builds_kernels for callee in timed)
         self.seconds = _SLOW_SECONDS * (10 if self.is_deep else 1)
         self.dear = self.limits.memory // _DEAR_SHARE
         #: The letters that time has cut short, each with the length that it reached.

@@ -37,6 +37,7 @@ _MAX_EDGE_GROWTH = 128
 
 class KernelPlan(Plan):
     op: KernelOperator
+    large_layouts = 10
 
     def __init__(self, op: KernelOperator, options: Options, study: Study) -> None:
         super().__init__(op, options)
@@ -113,6 +114,9 @@ class KernelSource(OperatorSource):
         """The study has done that."""
         yield from ()
         return list(self.op.dtypes)
+
+    def _may_have_kernels(self, dtype: str) -> bool:
+        return True
 
     def _valid(self, cases: Iterable[Case]) -> list[Case]:
         """As the kernel requires them, and without those that the definition rejects."""
