@@ -22,6 +22,8 @@ from pytest_craft.runner.job import EAGER, Job
 
 #: How many functions are kept. A model has many small ones, and a compiled one is large.
 _CACHED_EAGER, _CACHED_COMPILED = 2048, 256
+#: After so many new functions, a compiler is asked to release what it holds for the earlier ones.
+_RELEASED_EVERY = 32
 
 Function = Callable[..., Any]
 
@@ -87,6 +89,8 @@ class Functions:
     ) -> tuple[Function, dict[str, Any]]:
         """`layouts` only parts the cache: a compiler gets a function of its own for each shape, and so no limit."""
         self._defined += 1
+        if self.compiles and self._defined % _RELEASED_EVERY == 0 and hasattr(self.adapter, "release_compiled"):
+            self.adapter.release_compiled()
         module = ModuleType(f"craft_program_{os.getpid()}_{self._defined}")
         scope = vars(module)
         scope.update(self._scope(imports))

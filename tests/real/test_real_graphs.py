@@ -46,6 +46,10 @@ def operations():
     context.disable_graph_collection()
     return [[node.op for node in each.post_optimization_graph.node] for each in graphs]
 
+def threads():
+    import os
+    return len(os.listdir("/proc/self/task"))
+
 def turn_grappler_off():
     import tensorflow as tf
     tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
@@ -94,6 +98,17 @@ def test_paddle_cannot_run_numpy_on_the_values_of_a_program(probed):
     target = parse_target("pd@static")
     (result,) = run(probed, operator("np.sort(x)", target, "paddle.to_tensor(np.sort(x.numpy()))"), target, 3)
     assert not result.compared
+
+
+def test_a_paddle_runner_does_not_keep_the_threads_of_earlier_programs(probed):
+    target = parse_target("pd@static")
+    op = operator("np.square(x)", target, "x * x")
+    probed[target].replace()
+    run(probed, op, target, *range(1, 21), gradients=True)
+    threads = probed[target].request("probes:threads")
+    results = run(probed, op, target, *range(21, 37), 1, 2, gradients=True)
+    assert probed[target].request("probes:threads") < threads
+    assert [(result.has_gradients, result.faults) for result in results] == [(True, [])] * 18
 
 
 def test_grappler_rewrites_the_smallest_graph_and_must_be_on(probed):

@@ -122,6 +122,11 @@ def compiled(function: Callable[..., Any], variant: str) -> Callable[..., Any]:
     return checked
 
 
+def release_compiled() -> None:
+    """Paddle keeps each program's interpreter for ever, with its threads, and all its threads slow each allocation."""
+    paddle.base.core.clear_executor_cache()
+
+
 def error_text(error: BaseException) -> str:
     """`to_static` puts a page of frames before the message, which may then be cut off."""
     for attached in vars(error).values():
