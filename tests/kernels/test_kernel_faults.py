@@ -269,3 +269,13 @@ def test_a_wrong_tangent_fails(check):
         return Twice, lambda x: 2 * x, (randn(3, 4),), {"dtypes": "float32"}
     """
     assert [each.check for each in check(kernel, phases="usage", effort="quick").findings] == ["tangent"]
+
+
+def test_a_tail_fault_in_jax(check):
+    kernel = """
+        import jax
+        example = jax.random.normal(jax.random.key(0), [3, 4], "float32")
+        return jax.jit(lambda x: x[:, :128].sum(-1)), lambda x: x.sum(-1), (example,), {"dtypes": "float32"}
+    """
+    result = check(kernel, "jx", phases="sizes", effort="quick")
+    assert "only past 128 along B in the shape of x" in result.findings[0].conditions

@@ -24,7 +24,7 @@ from pytest_craft.strategies.values import make_case
 pytestmark = pytest.mark.frameworks
 
 SQUARE = {"params": {"x": {"tensor": "float32"}}, "reference": "np.square(x)", "pt": "torch.square(x)"}
-SQUARE |= {"tf": "tf.square(x)", "pd": "paddle.square(x)", "ms": "mindspore.ops.square(x)"}
+SQUARE |= {"tf": "tf.square(x)", "pd": "paddle.square(x)", "ms": "mindspore.ops.square(x)", "jx": "jax.lax.square(x)"}
 OP = build_operator(SQUARE, "square")
 
 
@@ -40,6 +40,7 @@ EAGER = {
     "tf@xla": "import tensorflow as tf; plain = tf.function; tf.function = lambda f, **options: plain(f)",
     "tf@cpu1": "import tensorflow as tf; globals().update(scope=tf.device('CPU:0')); scope.__enter__()",
     "pd@static": "import paddle; paddle.jit.enable_to_static(False)",
+    "jx@jit": "import jax; jax.config.update('jax_disable_jit', True)",
     "ms@graph": "import os; os.environ['MS_JIT'] = '0'",
 }
 
