@@ -396,6 +396,7 @@ _BUILTIN = (
             r"does not (accept|support) .*(dtype|complex|bool|integer)",
             r"[Uu]nsupported (input )?d?type",
             r"UNIMPLEMENTED",
+            r"dtype=\w+ is not supported",
             r"Reverse-mode differentiation does not work for",
             r"can't apply forward-mode autodiff",
         ),
