@@ -24,7 +24,7 @@ from pytest_craft.strategies.values import make_case
 pytestmark = pytest.mark.frameworks
 
 JAX = parse_target("jx")
-PLANTED = '''
+PLANTED = """
 import os
 
 import jax
@@ -70,7 +70,7 @@ def kernels_after_tidying():
     craft_adapter.tidy()
     craft_adapter._MOST_KERNELS = most
     return before, len(client.live_executables())
-'''
+"""
 
 
 @pytest.fixture(scope="module")
