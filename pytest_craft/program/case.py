@@ -47,6 +47,13 @@ class Program:
     calling: Calling | None = None
 
 
+def node_name(output: str, operator: str, scope: str) -> str:
+    """How every text names a node of a model."""
+    if scope:
+        return f"{output} ({operator} in module {scope})"
+    return f"{output} ({operator})"
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     program: Program

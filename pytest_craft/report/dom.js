@@ -19,6 +19,7 @@ const link = (view, id) => `#${view}/${encodeURIComponent(id)}`;
 const empty = (text) => el("div", { class: "empty" }, text);
 const distinct = (values) => [...new Set(values)].sort();
 const section = (title, ...content) => (content.flat().some(Boolean) ? [el("h3", null, title), content] : []);
+const isNarrow = () => matchMedia("(max-width: 56rem)").matches;
 
 function short(number) {
   if (Number.isInteger(number) && Math.abs(number) < 1e6) return count(number);
@@ -26,25 +27,45 @@ function short(number) {
   return plain ? String(Number(number.toPrecision(4))) : Number(number.toPrecision(3)).toExponential().replace("+", "");
 }
 
+// No word or number is broken to make a table fit. One that is wider than its place shows each row as a block instead.
+const TABLE_WIDTHS = new WeakMap();
+const TABLE_FITTER = new ResizeObserver((changes) => requestAnimationFrame(() => {
+  for (const { target: frame } of changes) {
+    if (!frame.clientWidth || TABLE_WIDTHS.get(frame) === frame.clientWidth) continue;
+    frame.classList.remove("stacked");
+    frame.classList.toggle("stacked", frame.scrollWidth > frame.clientWidth);
+    TABLE_WIDTHS.set(frame, frame.clientWidth);
+  }
+}));
+
 function table(header, rows, kind = "") {
   if (!rows.length) return null;
-  const cell = (value) => (value instanceof HTMLTableCellElement ? value : el("td", null, value));
+  const cell = (value, column) => fill(value instanceof HTMLTableCellElement ? value : el("td", null, value), { "data-label": header?.[column] }, []);
   const head = header && el("thead", null, el("tr", null, header.map((name) => el("th", null, name))));
-  return el("table", { class: `data ${kind}` }, head, el("tbody", null, rows.map((row) => el("tr", null, row.map(cell)))));
+  const body = el("tbody", null, rows.map((row) => el("tr", null, row.map(cell))));
+  const frame = el("div", { class: "frame" }, el("table", { class: `data ${kind}` }, head, body));
+  TABLE_FITTER.observe(frame);
+  return frame;
 }
 
 // Any plain data, for what a method measures by itself: a list of records is a table, and a record a list of pairs.
+// `scope` names the terms that explain its keys.
 const MAX_RECORDS = 200;
-function plain(value) {
+function plain(value, scope = "") {
   if (typeof value === "number") return short(value);
-  if (value === null || typeof value !== "object") return String(value ?? "");
+  if (value === null || typeof value !== "object") return value === null ? "none" : String(value ?? "");
   const entries = Object.entries(value).slice(0, MAX_RECORDS);
   const more = Object.keys(value).length - entries.length;
   const rest = more > 0 && el("p", { class: "soft" }, `And ${count(more)} more in report.json.`);
-  if (!Array.isArray(value)) return [table(null, entries.map(([key, each]) => [el("td", { class: "soft" }, key), plain(each)])), rest];
+  if (!entries.length) return "none";
+  if (!Array.isArray(value)) {
+    const pair = ([key, each]) => [termCell(scope, key), plain(each, term(scope, key) ? key : "")];
+    return [table(null, entries.map(pair), "pairs"), rest];
+  }
   if (value.every((each) => each === null || typeof each !== "object")) return [entries.map(([, each]) => plain(each)).join(", "), rest];
   const keys = [...new Set(entries.flatMap(([, each]) => Object.keys(each ?? {})))];
-  return [table(Array.isArray(value[0]) ? null : keys, entries.map(([, each]) => keys.map((key) => plain(each?.[key])))), rest];
+  const header = Array.isArray(value[0]) ? null : keys.map((key) => term(scope, key)?.label ?? key);
+  return [table(header, entries.map(([, each]) => keys.map((key) => plain(each?.[key])))), rest];
 }
 
 function folded(title, build) {
@@ -53,20 +74,48 @@ function folded(title, build) {
   return node;
 }
 
-// A search box and menus. `apply` gets a test for a lower-case text, and the menus' values.
-function filters(placeholder, menus, apply) {
-  const search = el("input", { type: "search", placeholder, "aria-label": placeholder, input: update });
-  const selects = Object.entries(menus).map(([name, options]) =>
-    el("select", { name, "aria-label": name, change: update }, el("option", { value: "" }, `Any ${name}`),
-      options.map((option) => el("option", { value: option }, option))));
-  const shown = el("span", { class: "soft shown", role: "status" });
-  function update() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const chosen = Object.fromEntries(selects.map((select) => [select.name, select.value]));
-    shown.textContent = apply((text) => words.every((word) => text.includes(word)), chosen);
+function copyButton(label, text) {
+  const button = el("button", { click: copy }, label);
+  function copy() {
+    const source = el("textarea", { class: "unseen", readonly: "" }, text);
+    button.after(source);
+    source.select();
+    button.textContent = document.execCommand("copy") ? "Copied" : "The browser refuses to copy";
+    source.remove();
+    button.focus();
+    setTimeout(() => (button.textContent = label), 2000);
   }
-  update();
-  return el("div", { class: "row filters" }, search, selects, shown);
+  return button;
+}
+
+// However many links it holds, it is one stop of the Tab key. The arrow keys move among them.
+function oneTabStop(node) {
+  const links = [...node.querySelectorAll("a")];
+  let stop = null;
+  const shown = (each) => !each.closest("[hidden]");
+  function mark(chosen) {
+    if (stop) stop.tabIndex = -1;
+    stop = chosen ?? links.find(shown);
+    if (stop) stop.tabIndex = 0;
+  }
+  function neighbour(from, key) {
+    const all = links.filter(shown);
+    const column = (each) => each.closest("td")?.cellIndex;
+    const along = key === "ArrowUp" || key === "ArrowDown" ? all.filter((each) => column(each) === column(from)) : all;
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
+    return { Home: all[0], End: all.at(-1) }[key] ?? along[along.indexOf(from) + step];
+  }
+  function keydown(event) {
+    const isPlain = !(event.altKey || event.ctrlKey || event.metaKey);
+    const next = isPlain && /^(Arrow|Home|End)/.test(event.key) && neighbour(event.target, event.key);
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  }
+  for (const each of links) each.tabIndex = -1;
+  mark();
+  fill(node, { keydown, focusin: ({ target }) => target.matches("a") && mark(target) }, []);
+  return Object.assign(node, { markStop: mark });
 }
 
 function markCurrent(scope, node) {

@@ -138,8 +138,8 @@ def _decode(data: dict[str, Any]) -> Report:
         for states in result.coverage.values():
             for state in set(states.values()) - set(STATES):
                 raise ValueError(f'{result.id} has "{state}" where one of {", ".join(STATES)} belongs')
-    for finding in report.findings:
-        describe(finding)  # Raises if its evidence is not whole.
+        for finding in result.findings:
+            describe(finding)  # Raises if its evidence is not whole.
     return report
 
 

@@ -40,12 +40,12 @@ function edge(from, to) {
 function box(node, { x, y }, isAtFault) {
   const cut = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
   const shape = node.dtype ? `${node.dtype} ${node.shape.join("×")}` : "did not run";
-  const errors = [node.units !== null && `own error: ${short(node.units)} units`, node.gap !== null && `the sides differ by ${short(node.gap)}`];
+  const errors = [node.units !== null && `own error: ${short(node.units)} roundings`, node.gap !== null && `the sides differ by ${short(node.gap)}`];
   return svg("g", { class: isAtFault ? "at-fault" : node.inputs.length ? "" : "source" },
-    svg("title", null, [`${node.id} = ${node.operator}(${node.inputs.join(", ")})`, node.scope, shape, ...errors].filter(Boolean).join("\n")),
+    svg("title", null, [`${node.id} = ${node.operator}(${node.inputs.join(", ")})`, node.scope && `in module ${node.scope}`, shape, ...errors].filter(Boolean).join("\n")),
     svg("rect", { x: x - BOX.width / 2, y, width: BOX.width, height: BOX.height, rx: 6 }),
-    svg("text", { x, y: y + 15 }, cut(node.operator, BOX.letters)),
-    svg("text", { x, y: y + 29, class: "under" }, cut(`${node.id} ${shape}`, BOX.letters + 5)));
+    svg("text", { x, y: y + 15 }, cut(`${node.id} ${node.operator}`, BOX.letters)),
+    svg("text", { x, y: y + 29, class: "under" }, cut(shape, BOX.letters + 5)));
 }
 
 function graphFigure({ nodes, faults }) {
@@ -60,13 +60,20 @@ function graphFigure({ nodes, faults }) {
   const observer = new ResizeObserver(() => pane.clientHeight && (observer.disconnect(), reveal(pane, first)));
   observer.observe(pane);
   const marked = faults.length ? "Red is at fault. " : "";
-  return el("figure", null, pane, el("figcaption", null, `${count(nodes.length)} nodes. ${marked}Blue nodes read only inputs and weights. Point at a node for its module and its error.`));
+  return el("figure", null, pane, el("figcaption", null, `${count(nodes.length)} nodes, each named after its output. ${marked}Blue nodes read only inputs and weights. Point at a node for its module and its error.`));
+}
+
+function nodeAxis(nodes) {
+  const axis = linearAxis([nodes.length - 1]);
+  const last = axis.place(nodes.length - 1);
+  const name = (place) => nodes[Math.round((place / last) * (nodes.length - 1))]?.id ?? "";
+  return { ...axis, ticks: axis.ticks.map(([place]) => [place, name(place)]), name: (number) => nodes[number].id };
 }
 
 function gapPlot({ nodes, faults }) {
   const points = nodes.flatMap((node, number) => (node.gap === null ? [] : [[number, node.gap, faults.includes(node.id)]]));
   const title = "Relative difference between the sides after each node";
-  const axes = { across: linearAxis([nodes.length - 1]), up: logAxis(points.map((point) => point[1]), true) };
+  const axes = { across: nodeAxis(nodes), up: logAxis(points.map((point) => point[1]), true) };
   return points.length > 1 && el("figure", null,
     plot({ title, xLabel: "node, in execution order", ...axes, series: [{ name: "difference", points }], dots: true }),
     el("figcaption", null, `${title}, inherited error included.`));

@@ -5,20 +5,24 @@ from __future__ import annotations
 import base64
 import hashlib
 import itertools
-from collections import defaultdict
+import json
+import shlex
+from collections import Counter, defaultdict
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
 from pytest_craft.engine.finding import Finding, ItemResult
+from pytest_craft.frameworks import frameworks
 from pytest_craft.program import dtypes
 from pytest_craft.report import text
 from pytest_craft.report.backends import causes, coverage_lines
 from pytest_craft.report.model import Report, to_json
-from pytest_craft.report.summary import summary_lines
+from pytest_craft.report.ranking import size_text
+from pytest_craft.report.summary import CHECK_NOUNS, summary_lines
 
-_SCRIPTS = ("dom.js", "plot.js", "graph.js", "findings.js", "matrix.js", "models.js", "backends.js", "main.js")
+_SCRIPTS = ("dom", "address", "terms", "plot", "graph", "findings", "matrix", "models", "backends", "main")
 #: A script that holds a model's weights stays in its file.
 _MAX_SCRIPT = 200_000
 
@@ -38,8 +42,15 @@ def _values(finding: Finding) -> dict[str, Any] | None:
     return {
         "names": list(finding.values),
         "rows": rows,
-        "remark": f"{finding.side} is {text.wrongness(finding)}. {extent}",
+        "remark": f"{finding.side} {text.wrongness(finding)}. {extent}",
     }
+
+
+def _command(finding: Finding) -> str:
+    """Empty for a fault in the user's own code."""
+    if finding.custom or finding.module or not finding.case["nodes"]:
+        return ""
+    return f"pytest-craft bug {shlex.quote(finding.id)}"
 
 
 def _finding(finding: Finding, items: list[str]) -> dict[str, Any]:
@@ -47,6 +58,9 @@ def _finding(finding: Finding, items: list[str]) -> dict[str, Any]:
     return {name: getattr(finding, name) for name in plain} | {
         "api": finding.apis[finding.side],
         "headline": text.headline(finding),
+        "text": text.describe(finding),
+        "size": size_text(finding),
+        "command": _command(finding),
         "remarks": text.remarks(finding),
         "inputs": "\n".join(text.given(finding.case)),
         "values": _values(finding),
@@ -57,12 +71,52 @@ def _finding(finding: Finding, items: list[str]) -> dict[str, Any]:
     }
 
 
+def _state(result: ItemResult) -> str:
+    """The outcome, unless it is a pass that rests on under half of the cases."""
+    is_partial = 2 * result.compared < result.cases
+    for check in ("value", "gradient"):
+        counts = result.judged.get(check)
+        if counts and counts["judged"] < counts["unjudged"]:
+            is_partial = True
+    if is_partial and result.outcome == "passed":
+        return "partial"
+    return result.outcome
+
+
+def _judged(result: ItemResult, texts: dict[str, int]) -> list[Any]:
+    """For each check its noun, the cases that were judged, all of its cases, and why the others were not."""
+    rows = []
+    for check, counts in result.judged.items():
+        reasons = []
+        for reason, cases in Counter(counts["reasons"]).most_common():
+            reasons.append([texts.setdefault(reason, len(texts)), cases])
+        noun = CHECK_NOUNS.get(check, check)
+        rows.append([f"{noun}s", counts["judged"], counts["judged"] + counts["unjudged"], reasons])
+    return rows
+
+
+def _names(report: Report) -> dict[str, str]:
+    """For each target, the words by which a search finds it."""
+    kinds = {name: name for name in report.targets}
+    for result in report.items:
+        for finding in result.findings:
+            kinds[finding.side] = finding.kind
+    names = {}
+    for name, kind in kinds.items():
+        framework = frameworks().get(kind.partition("@")[0])
+        if framework:
+            names[name] = " ".join([name, framework.name, framework.module, *framework.other_names])
+    return names
+
+
 def _item(result: ItemResult, texts: dict[str, int]) -> dict[str, Any]:
     """Thousands of items repeat a few messages, so those are given by their place in `texts`."""
     stem, _, pair = result.id.removeprefix("craft::").removesuffix("]").partition("[")
     item = {name: getattr(result, name) for name in ("id", "outcome", "cases", "valid", "compared", "stale")}
     item |= {
         "name": stem,
+        "state": _state(result),
+        "judged": _judged(result, texts),
         "pair": f"{result.source}:{result.target}" if result.source else pair.replace("-", ":", 1) or "mapping",
         "message": texts.setdefault(result.message, len(texts)),
         "findings": [each.id for each in result.findings],
@@ -87,7 +141,7 @@ def _data(report: Report) -> dict[str, Any]:
     run = ("status", "gaps", "seed", "cpu_seconds", "shard", "versions", "targets", "settings")
     findings = [_finding(each, met[each.id]) for each in report.findings]
     data = {name: getattr(report, name) for name in run} | {"items": items, "findings": findings, "texts": list(texts)}
-    return data | {"backends": _backends(report)}
+    return data | {"backends": _backends(report), "names": _names(report), "terms": json.loads(_source("terms.json"))}
 
 
 def _backends(report: Report) -> list[dict[str, Any]]:
@@ -121,7 +175,7 @@ def _digest(source: str) -> str:
 
 def page(report: Report) -> str:
     """The policy lets only the page's own script and style run, and lets nothing be fetched."""
-    script, style = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS)), _source("page.css")
+    script, style = '"use strict";\n' + "\n".join(_source(f"{name}.js") for name in _SCRIPTS), _source("page.css")
     return Template(_source("page.html")).substitute(
         policy=f"default-src 'none'; script-src 'sha256-{_digest(script)}'; style-src 'sha256-{_digest(style)}'",
         status=report.status,

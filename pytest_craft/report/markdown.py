@@ -2,105 +2,122 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_craft.engine.backends.coverage import UNSUPPORTED, WRONG
 from pytest_craft.engine.finding import Finding
 from pytest_craft.report import backends
 from pytest_craft.report.compare import STATES, Change
+from pytest_craft.report.markup import block, row, span
 from pytest_craft.report.model import OUTCOMES, Report, some
-from pytest_craft.report.summary import totals
+from pytest_craft.report.summary import stale_lines, totals
 from pytest_craft.report.text import describe, headline
 
 #: GitHub drops a job's summary that is over 1 MiB, and nobody reads that much.
 _MAX_ROWS = 50
 _MAX_DESCRIBED = 10
-_MAX_SPAN = 200
 _MAX_BLOCK = 3000
 
-
-def span(value: object, limit: int = _MAX_SPAN) -> str:
-    """A code span that is safe in a table. In one, nothing is a link, a mention, an image or a tag."""
-    text = " ".join("".join(letter if letter.isprintable() else " " for letter in str(value)).split())
-    shown = re.sub(r"\\*\|", r"\\|", text[:limit].replace("`", "'"))
-    return f"`{shown}{' ...' * (len(text) > limit)}`" if text else ""
+Rows = Sequence[Sequence[object]]
 
 
-def _block(text: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}text\n{text[:_MAX_BLOCK]}\n{fence}"
+def _table(header: Sequence[str], rows: Rows) -> Iterator[str]:
+    if rows:
+        yield "\n".join(map(row, [header, ["---"] * len(header), *rows[:_MAX_ROWS]]))
+    if len(rows) > _MAX_ROWS:
+        yield f"And {len(rows) - _MAX_ROWS:,} more."
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows[:_MAX_ROWS])]
-    return "\n".join(lines) + (f"\n\nAnd {len(rows) - _MAX_ROWS:,} more." if len(rows) > _MAX_ROWS else "")
+def _section(title: str, header: Sequence[str], rows: Rows) -> Iterator[str]:
+    if rows:
+        yield f"### {title}"
+        yield from _table(header, rows)
 
 
-def _pairs(report: Report) -> str:
+def _pairs(report: Report) -> Iterator[str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in report.items:
-        counts[f"{each.source}:{each.target}" if each.source else "none"].update(
-            {each.outcome: 1, "compared": each.compared}
-        )
-    rows = [[span(pair), *(f"{counts[pair][name]:,}" for name in (*OUTCOMES, "compared"))] for pair in sorted(counts)]
+    for item in report.items:
+        pair = "none"
+        if item.source:
+            pair = f"{item.source}:{item.target}"
+        counts[pair].update({item.outcome: 1, "compared": item.compared})
+    rows = []
+    for pair, own in sorted(counts.items()):
+        rows.append([span(pair), *(f"{own[name]:,}" for name in (*OUTCOMES, "compared"))])
     return _table(["Pair", "Failed", "Errors", "Known", "Skipped", "Passed", "Cases compared"], rows)
 
 
-def _backends(report: Report) -> list[str]:
-    """The coverage of each, with the operators that are not right throughout, and the kernels at fault."""
-    parts = []
+def _coverage_rows(operators: Mapping[str, Mapping[str, str]]) -> Rows:
+    """The operators that are wrong in some dtype, and then those that lack one."""
+    wrong, lacking = [], []
+    for operator, states in operators.items():
+        by_state = defaultdict(list)
+        for dtype, state in states.items():
+            by_state[state].append(dtype or "no tensor")
+        cells = [span(operator)]
+        for state in backends.SHOWN_STATES:
+            cells.append(span(" ".join(by_state[state])))
+        if by_state[WRONG]:
+            wrong.append(cells)
+        elif by_state[UNSUPPORTED]:
+            lacking.append(cells)
+    return wrong + lacking
+
+
+def _backends(report: Report, findings: Sequence[Finding]) -> Iterator[str]:
     lines = backends.coverage_lines(report.items)
     for (target, operators), line in zip(sorted(report.coverage.items()), lines, strict=True):
-        parts += [f"### Coverage of {span(target)}", span(line.partition(": ")[2])]
-        rows = []
-        for operator, states in operators.items():
-            by_state = defaultdict(list)
-            for dtype, state in states.items():
-                by_state[state].append(dtype or "no tensor")
-            if by_state.keys() & {WRONG, UNSUPPORTED}:
-                rows.append([span(operator), *(span(" ".join(by_state[each])) for each in backends.SHOWN_STATES)])
-        rows.sort(key=lambda row: not row[2])
-        if rows:
-            parts.append(_table(["Operator", *map(str.capitalize, backends.SHOWN_STATES)], rows))
+        yield f"### Coverage of {span(target)}"
+        yield span(line.partition(": ")[2])
+        yield from _table(["Operator", *map(str.capitalize, backends.SHOWN_STATES)], _coverage_rows(operators))
     rows = []
-    for side, kernel, own in backends.causes(report.findings):
-        rows.append([span(side), span(kernel), str(len(own)), span(some(sorted({each.operator for each in own})))])
-    if rows:
-        parts += ["### Kernels at fault", _table(["Backend", "Kernel", "Findings", "Operators"], rows)]
-    return parts
+    for side, kernel, own in backends.causes(findings):
+        rows.append([span(side), span(kernel), len(own), span(some(sorted({each.operator for each in own})))])
+    yield from _section("Kernels at fault", ["Backend", "Kernel", "Findings", "Operators"], rows)
 
 
 def _row(finding: Finding) -> list[str]:
     return [span(finding.id), span(headline(finding)), span(finding.item)]
 
 
-def summary(report: Report) -> str:
+def _summary(report: Report) -> Iterator[str]:
     findings, items = report.findings, report.items
     new = [each for each in findings if not each.known]
-    shard = f", shard {report.shard[0]}/{report.shard[1]}" if report.shard else ""
-    parts = [f"## pytest-craft{shard}: {report.status}"]
-    parts += [f"> **Incomplete:** {span(gap, _MAX_BLOCK)}" for gap in report.gaps]
-    parts.append(f"{totals(items)}. Findings: **{len(new)} new**, {len(findings) - len(new)} known.")
-    parts += [_pairs(report)] * bool(items)
-    parts += _backends(report)
-    if new:
-        parts += ["### New findings", _table(["Finding", "What", "Item"], [_row(each) for each in new])]
-        parts += [_block(describe(each, [("script", each.repro)])) for each in new[:_MAX_DESCRIBED]]
-    if errors := [[span(each.id), span(each.message)] for each in items if each.outcome == "error"]:
-        parts += ["### Errors", _table(["Item", "Cause"], errors)]
-    if stale := sorted({line for each in items for line in each.stale}):
-        parts += ["### Known findings that no longer reproduce", _table(["Entry"], [[span(each)] for each in stale])]
+    title = "pytest-craft"
+    if report.shard:
+        title += f", shard {report.shard[0]}/{report.shard[1]}"
+    yield f"## {title}: {report.status}"
+    for gap in report.gaps:
+        yield f"> **Incomplete:** {span(gap, _MAX_BLOCK)}"
+    yield f"{totals(items)}. Findings: **{len(new)} new**, {len(findings) - len(new)} known."
+    yield from _pairs(report)
+    yield from _backends(report, findings)
+    yield from _section("New findings", ["Finding", "What", "Item"], list(map(_row, new)))
+    for finding in new[:_MAX_DESCRIBED]:
+        yield block(describe(finding, [("script", finding.repro)])[:_MAX_BLOCK])
+    errors = []
+    for item in items:
+        if item.outcome == "error":
+            errors.append([span(item.id), span(item.message)])
+    yield from _section("Errors", ["Item", "Cause"], errors)
+    stale = [[span(line)] for line in stale_lines(items)]
+    yield from _section("Known findings that no longer reproduce", ["Entry"], stale)
     versions = ", ".join(span(f"{name} {version}") for name, version in report.versions.items())
-    return "\n\n".join([*parts, f"Seed {report.seed}; {versions}."]) + "\n"
+    yield f"Seed {report.seed}; {versions}."
+
+
+def summary(report: Report) -> str:
+    return "\n\n".join(_summary(report)) + "\n"
 
 
 def comparison(changes: Sequence[Change], troubles: Sequence[str]) -> str:
-    counts = Counter(each.state for each in changes)
-    parts = [f"## pytest-craft: {', '.join(f'{counts[state]} {state}' for state in STATES)}"]
-    parts += [f"> **The later run:** {span(each, _MAX_BLOCK)}" for each in troubles]
+    rows = defaultdict(list)
+    for change in changes:
+        rows[change.state].append([*_row(change.finding), span(change.remark)])
+    parts = [f"## pytest-craft: {', '.join(f'{len(rows[state])} {state}' for state in STATES)}"]
+    for trouble in troubles:
+        parts.append(f"> **The later run:** {span(trouble, _MAX_BLOCK)}")
     for state in STATES[:-1]:
-        if rows := [[*_row(each.finding), span(each.remark)] for each in changes if each.state == state]:
-            parts += [f"### {state.capitalize()}", _table(["Finding", "What", "Item", "Remark"], rows)]
+        parts += _section(state.capitalize(), ["Finding", "What", "Item", "Remark"], rows[state])
     return "\n\n".join(parts) + "\n"

@@ -10,8 +10,8 @@ from typing import Any
 from pytest_craft import __version__
 from pytest_craft.engine.finding import Finding, ItemResult
 from pytest_craft.engine.options import Options
-from pytest_craft.oracle.verdict import SEVERITIES
 from pytest_craft.report import backends
+from pytest_craft.report.ranking import ranked
 
 OUTCOMES = ("failed", "error", "xfailed", "skipped", "passed")
 _MAX_NAMED = 3
@@ -33,9 +33,9 @@ def settings_of(options: Options) -> dict[str, Any]:
 
 
 def distinct_findings(results: Iterable[ItemResult]) -> list[Finding]:
-    """Several directions meet the same fault. The most severe come first."""
+    """Several directions meet the same fault. Those that a user would suffer most from come first."""
     found = {finding.id: finding for result in results for finding in result.findings}
-    return sorted(found.values(), key=lambda each: (SEVERITIES.index(each.severity), each.id))
+    return ranked(found.values())
 
 
 def some(names: list[str]) -> str:

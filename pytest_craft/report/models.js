@@ -1,7 +1,7 @@
 // What only some runs have: models, campaigns and repairs.
 
 function heading(item) {
-  return el("p", { class: "row" }, el("a", { class: "mono", href: link("matrix", item.id) }, item.id), tag(OUTCOMES[item.outcome][0], item.outcome));
+  return el("p", { class: "row" }, el("a", { class: "mono", href: link("matrix", item.id) }, item.id), outcomeTag(item));
 }
 
 function fileLinks(item) {
@@ -23,41 +23,47 @@ function trainingPlots({ curves, agreed, steps }) {
   return el("div", { class: "plots" }, Object.entries(curves).map(figure));
 }
 
+function detailSection([name, value]) {
+  const { label, meaning } = term("details", name) ?? { label: name };
+  return section(label, meaning && el("p", { class: "soft" }, meaning), plain(value, name));
+}
+
 function modelDetails(item) {
   const { training, ...details } = item.details ?? {};
   return [
     heading(item),
     item.lines && el("pre", { class: "wrap" }, item.lines.join("\n").trim()),
-    section("Findings", item.findings.map((id) => findingEntry(FINDINGS.get(id)))),
+    section("What was judged", item.cases > 0 && judgedTable(item)),
+    section("Findings", findingList(item.findings, true)),
     section("Graph", item.graph && graphFigure(item.graph)),
     section("Difference along the model", item.graph && gapPlot(item.graph)),
     section("Training", training && trainingPlots(training)),
-    Object.entries(details).map(([name, value]) => section(name, plain(value))),
+    Object.entries(details).map(detailSection),
     fileLinks(item),
   ];
 }
 
 function modelsView(items) {
-  const entries = new Map(items.map((item) => [item, el("a", { class: "entry", href: link("models", item.id) },
-    tag(OUTCOMES[item.outcome][0], item.outcome), el("span", { class: "mono" }, item.name), el("small", null, item.pair))]));
-  const pane = el("div", { class: "card scroll list" }, [...entries.values()]);
-  const details = el("div", { class: "card details" });
-  const bar = filters("Search models", {}, (matches) => {
-    for (const [item, entry] of entries) entry.hidden = !matches(item.id.toLowerCase());
-    return `${count([...entries.values()].filter((entry) => !entry.hidden).length)} of ${count(items.length)}`;
-  });
-  function select(id) {
-    const item = items.find((each) => each.id === id) ?? items[0];
-    details.replaceChildren(el("div", null, modelDetails(item)));
-    markCurrent(pane, entries.get(item));
+  const links = new Map(items.map((item) => [item.id, el("a", { class: "entry", href: link("models", item.id) },
+    outcomeTag(item), el("span", { class: "mono" }, item.name), el("small", null, item.pair))]));
+  function filter(matches) {
+    const ids = [];
+    for (const item of items) {
+      links.get(item.id).hidden = !matches(`${item.id} ${pairText(item)}`.toLowerCase());
+      if (!links.get(item.id).hidden) ids.push(item.id);
+    }
+    return { ids, words: `${count(ids.length)} of ${count(items.length)}` };
   }
-  return { node: el("div", null, bar, el("div", { class: "split" }, pane, details)), select };
+  const pane = el("div", { class: "card scroll list" }, [...links.values()]);
+  return splitView({ noun: "model", bar: filterBar("Search models", {}), pane, links, filter, details: (id) => modelDetails(ITEMS.get(id)) });
 }
 
 function curveFigure([name, all]) {
   const points = all.filter((point) => point.every(Number.isFinite));
   const [across, up] = [0, 1].map((axis) => linearAxis(points.map((point) => point[axis])));
-  return points.length > 0 && el("figure", null, el("b", null, name), plot({ title: name, xLabel: "round", across, up, series: [{ name, points }] }));
+  const { label, meaning } = term("campaign", name) ?? { label: name };
+  return points.length > 0 && el("figure", null, el("b", null, label),
+    plot({ title: label, xLabel: "models so far", across, up, series: [{ name: label, points }] }), el("figcaption", null, meaning));
 }
 
 function campaignCard(item, { curves, item: _, ...figures }) {
@@ -66,9 +72,10 @@ function campaignCard(item, { curves, item: _, ...figures }) {
     el("h2", null, `${figures.method}: ${count(figures.attempted)} models, ${count(figures.valid)} valid${share}`),
     heading(item),
     el("div", { class: "plots" }, Object.entries(curves ?? {}).map(curveFigure)),
-    section("Findings", item.findings.map((id) => findingEntry(FINDINGS.get(id)))),
+    section("What was judged", judgedTable(item)),
+    section("Findings", findingList(item.findings)),
     fileLinks(item),
-    folded("All measurements", () => plain(figures)));
+    folded("All measurements", () => plain(figures, "campaign")));
 }
 
 function campaignsView(items) {

@@ -43,7 +43,7 @@ function plot({ title, xLabel, across, up, series, rules = [], dots = false }) {
     const placed = points.map(([a, b]) => [x(across.place(a)), y(up.place(b))]);
     const dot = ([a, b, marked], index) =>
       svg("circle", { cx: placed[index][0], cy: placed[index][1], r: marked ? 3.5 : 2, class: marked && "marked" },
-        svg("title", null, `${name}: ${b === Infinity ? "not finite" : short(b)} at ${short(a)}`));
+        svg("title", null, `${name}: ${b === Infinity ? "not finite" : short(b)} at ${(across.name ?? short)(a)}`));
     return svg("g", { class: `series-${number}` }, svg("polyline", { points: placed.join(" ") }), (dots || points.length < 2) && points.map(dot));
   };
   return svg("svg", { class: "plot", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title },

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -49,9 +50,10 @@ _SILENCE_WEIGHTS = {SILENT: 1.0, NOT_FINITE: 0.6, DEATH: 0.5, LAYOUT: 0.4, EXCEP
 #: An error in a smaller value counts as a share of this, since larger values beside it drown it.
 _LEAST_SCALE = 1e-3
 #: An error's weight falls from 1 to its least over this many digits that are right.
-_DIGITS, _LEAST_ERROR_WEIGHT = 7, 0.05
+_DIGITS, _LEAST_ERROR_WEIGHT = 6, 0.05
 #: A smaller share of the value is a matter of accuracy, which few frameworks promise.
 _LEAST_FIRM_ERROR = 1e-3
+_MAX_SIZE_TEXT = 70
 _NUMBER = re.compile(r"[^\s\[\],]+")
 
 
@@ -219,6 +221,31 @@ def harm_of_entry(entry: Known) -> Harm:
     worst = _worst(_numbers_in(entry.expected), _numbers_in(entry.observed))
     family = _families().get(entry.operator, "")
     return Harm(entry.verdict, entry.check, entry.target, family, input_class, case, worst)
+
+
+def size_text(finding: Finding) -> str:
+    """How large the error is, in a few words."""
+    worst = harm_of(finding).worst
+    if worst is None:
+        return (
+            textwrap.shorten(finding.detail[: 2 * _MAX_SIZE_TEXT], _MAX_SIZE_TEXT, placeholder=" ...")
+            or finding.symptom
+        )
+    expected, got = _short(worst.expected), _short(worst.got)
+    if not worst.is_finite or not worst.expected or not worst.got:
+        return f"gives {got}, not {expected}"
+    share = abs(worst.expected / 4 - worst.got / 4) / max(abs(worst.expected / 4), math.ulp(0))
+    if share < _LEAST_FIRM_ERROR:
+        return f"off by {share:.1e} of the value"
+    if share < 1:
+        return f"gives {got}, not {expected}: off by {100 * share:.3g}%"
+    return f"gives {got}, not {expected}"
+
+
+def _short(number: complex) -> str:
+    if number.imag:
+        return f"{number:.4g}"
+    return f"{number.real:.4g}"
 
 
 def is_firm(entry: Known) -> bool:

@@ -69,10 +69,10 @@ def has_verdict(script: Path) -> bool:
 
 def judge(finding: Finding, ending: Ending) -> tuple[str, str]:
     """What a script that did not exit with 0 shows. Not every such ending is the fault: an import may fail, say."""
-    exception = _exception(ending.output)
+    exception = exception_in(ending.output)
     if ending.stopped == "memory":
         how, detail = "crash", "outgrows --craft-memory"
-    elif ending.stopped or re.search(r"(?m)^Timeout \(\d", ending.output):
+    elif has_hung(ending):
         how, detail = "timeout", "hangs"
     elif ending.status < 0:
         how, detail = "crash", signal.strsignal(-ending.status) or ""
@@ -89,7 +89,11 @@ def judge(finding: Finding, ending: Ending) -> tuple[str, str]:
     return DIFFERS, detail
 
 
-def _exception(output: str) -> str:
+def has_hung(ending: Ending) -> bool:
+    return bool(ending.stopped or re.search(r"(?m)^Timeout \(\d", ending.output))
+
+
+def exception_in(output: str) -> str:
     """The first line of the exception that ended the script, if one did."""
     _, found, traceback = output.rpartition(_TRACEBACK)
     if found:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_craft.engine.finding import Finding
 from pytest_craft.engine.programs.checked import Checked, relative_gap
-from pytest_craft.program.case import Node
+from pytest_craft.program.case import Node, node_name
 from pytest_craft.tracing.advice import Advice
 from pytest_craft.tracing.trace import Trace
 
@@ -58,10 +58,7 @@ class ModelSummary:
         yield from self._not_run()
 
     def _place(self, node: Node) -> str:
-        name = node.operator
-        if node.scope:
-            name += f" in {node.scope}"
-        return f"{name} (node {self.order[node.output]} of {len(self.order)})"
+        return node_name(node.output, node.operator, node.scope)
 
     def _coverage(self) -> str:
         checked = self.checked

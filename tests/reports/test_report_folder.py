@@ -139,8 +139,12 @@ def test_a_finding_of_a_model_shows_its_calls_and_where_it_was_met(finding):
     graph = {"nodes": [{"id": f"v{n}", "operator": "sum", "scope": "head"} for n in range(9)], "faults": ["v7"]}
     lines = describe(finding("sum", case=case, graph=graph)).splitlines()
     assert lines[0].endswith("in a program of 2 calls")
-    assert lines[2:5] == ["  w = float32 of shape [30000]", "  v3 = relu(w)", "  v7 = sum(v3, axis=0)   # head"]
-    assert lines[-1] == "  met at v7 (sum) in head, in a model of 9 nodes"
+    assert lines[2:5] == [
+        "  w = float32 of shape [30000]",
+        "  v3 = relu(w)",
+        "  v7 = sum(v3, axis=0)   # in module head",
+    ]
+    assert lines[-1] == "  met at v7 (sum in module head), in a model of 9 nodes"
 
 
 def test_what_models_list_is_counted_by_operator_and_not_by_item(item):
