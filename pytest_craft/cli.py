@@ -33,6 +33,7 @@ GROUPS = {
         "explain": Command(
             "explain", "say what kind of fault a finding is, what to do about it, and draft a bug report"
         ),
+        "bug": Command("bug", "draft a report of a finding for the framework's maintainers, with a short script"),
         "accept": Command("accept", "add a report's new findings to a known-findings file"),
         "tighten": Command("tighten", "bound the known findings that cover any wrong value by what a run saw"),
     },

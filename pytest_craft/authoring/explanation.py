@@ -70,7 +70,8 @@ def markdown(diagnosis: Diagnosis, versions: Mapping[str, Any]) -> str:
         parts += _opinion(diagnosis.opinion)
     report = bug_report(diagnosis, versions)
     if report:
-        parts += ["## Draft of a bug report", report]
+        shorter = f"`pytest-craft bug {finding.id}` drafts one with a script of at most 20 lines, which it runs."
+        parts += ["## Draft of a bug report", _with_code(shorter), report]
     return printable("\n\n".join(parts))
 
 

@@ -33,6 +33,14 @@ def inlined(op: Operator, side: Side, node: Node, shapes: Shapes | None = None) 
     return ast.unparse(_Renamer(node.inputs).visit(tree))
 
 
+def folded(tree: ast.AST, shapes: Shapes | None = None) -> Any:
+    """The tree with what follows from constants worked out, and from the shapes of these variables."""
+    tree = _OptionFolder(Node("", {}, {})).visit(tree)
+    if shapes is None:
+        return tree
+    return _ShapeFolder(shapes).visit(tree)
+
+
 def at_defaults(op: Operator, side: Side) -> str:
     """The binding for calls that leave out every parameter which has a default."""
     node = Node(op.name, {}, op.omitted())

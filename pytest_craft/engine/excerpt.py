@@ -75,12 +75,22 @@ def defines(adapter: Path, name: str) -> bool:
     return any(name in _read(path).definitions for path in (adapter, *_read(adapter).parts))
 
 
-def excerpt(adapter: Path, code: str, wanted: Iterable[str] = (), further: Iterable[Path] = ()) -> str:
-    """The adapter's imports, and the definitions that `code` uses, directly or not, of it and of `further` modules."""
+def _available(own: Iterable[Path]) -> dict[str, _Definition]:
     available = {}
-    own = [Path(converting.__file__), *_read(adapter).parts, adapter, *further]
     for path in (*(Path(str(each.__file__)) for each in (tensor, views, common, calling)), *own):
         available.update(_read(path).definitions)
+    return available
+
+
+def definitions(adapter: Path) -> dict[str, str]:
+    """The source of each name that a binding can use."""
+    return {name: each.source for name, each in _available([*_read(adapter).parts, adapter]).items()}
+
+
+def excerpt(adapter: Path, code: str, wanted: Iterable[str] = (), further: Iterable[Path] = ()) -> str:
+    """The adapter's imports, and the definitions that `code` uses, directly or not, of it and of `further` modules."""
+    own = [Path(converting.__file__), *_read(adapter).parts, adapter, *further]
+    available = _available(own)
     pending = [*wanted, *_names(ast.parse(code))]
     needed = set()
     while pending:

@@ -99,7 +99,7 @@ def call_source(op: Operator, side: Side, case: Case) -> str:
         return function_source(passed(case), assignments, binding.text)
     if usage.form == IN_PLACE:
         assignments["out"] = f"to_overwrite(adapter, {binding.text}, {first_operand(op, side)})"
-        assignments["_"] = _in_place(call, framework)
+        assignments["_"] = in_place(call, framework)
     else:
         assignments["out"] = f"to_fill(adapter, {binding.text}, {usage.out!r})"
         if usage.out and usage.out not in views.NAMED:
@@ -109,7 +109,7 @@ def call_source(op: Operator, side: Side, case: Case) -> str:
     return function_source(passed(case), assignments, "out")
 
 
-def _in_place(call: ast.Call, framework: Framework) -> str:
+def in_place(call: ast.Call, framework: Framework) -> str:
     assert isinstance(call.func, ast.Attribute)
     owner, args = call.func.value, call.args
     if framework.in_place == "method":

@@ -214,3 +214,17 @@ def layer(module: Any, **weights: Any) -> Function:
         return result
 
     return apply
+
+
+#: How a person writes these steps, for `pytest-craft bug`.
+IDIOMS = {
+    "setup": "jax.config.update('jax_enable_x64', True)",
+    "tensor": "jax.numpy.array({values}, {name!r})",
+    "array": "np.asarray({x})",
+    "reverse": "[{gradients}] = jax.vjp({function}, {leaves})[1]({cotangents})",
+    "complex": "[{gradients}] = map(jax.numpy.conj, jax.vjp({function}, {leaves})[1]({cotangents}.conj()))",
+    "forward": "{tangents} = jax.jvp({function}, {tuple}, {directions})[1]",
+    "jit": "compiled = jax.jit({function})",
+    "jit for any size": "compiled = jax.jit({function})",
+    "cuda": "jax.config.update('jax_default_matmul_precision', 'highest')",
+}

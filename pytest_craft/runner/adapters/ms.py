@@ -171,3 +171,20 @@ def layer(module: Any, **weights: Any) -> Any:
         return through_slots(module, weights)
     vars(module)["given"] = weights
     return with_weights(module, weights)
+
+
+#: How a person writes these steps, for `pytest-craft bug`.
+IDIOMS = {
+    "tensor": "mindspore.Tensor({values}, {dtype})",
+    "array": "{x}.asnumpy()",
+    "reverse": "grad = mindspore.ops.GradOperation(get_all=True, sens_param=True)\n"
+    "[{gradients}] = grad({function})({leaves}, {cotangents})",
+    "graph": "compiled = mindspore.jit({function})",
+    "graph for any size": "compiled = mindspore.jit({function}, dynamic=1)",
+    "cuda": "mindspore.set_device('GPU')",
+    "layer": "def layer(module, **weights):  # Puts plain tensors in the place of its parameters.\n"
+    "    for key, value in weights.items():\n"
+    "        owner, name = functools.reduce(getattr, key.split('.')[:-1], module), key.split('.')[-1]\n"
+    "        if hasattr(owner, name): delattr(owner, name); object.__setattr__(owner, name, value)\n"
+    "    return module",
+}

@@ -163,3 +163,23 @@ def assigned(x: Any, key: Any, values: Any) -> Any:
 
 def layer(module: Any, **weights: Any) -> Any:
     return with_weights(module, weights)
+
+
+#: How a person writes these steps, for `pytest-craft bug`.
+IDIOMS = {
+    "tensor": "paddle.to_tensor({values}, {dtype})",
+    "array": "{x}.numpy()",
+    "track": "{x}.stop_gradient = False",
+    "tracked": "not {x}.stop_gradient",
+    "reverse": "[{gradients}] = paddle.grad({call}, [{leaves}], {cotangents}, allow_unused=True)",
+    "reverse under reverse": "[{gradients}] = paddle.grad({call}, [{leaves}], {cotangents}, create_graph=True)",
+    "static": "compiled = paddle.jit.to_static({function}, full_graph=True, backend=None)",
+    "static for any size": "specs = [paddle.static.InputSpec([None] * x.ndim, x.dtype) for x in {tuple}]\n"
+    "compiled = paddle.jit.to_static({function}, input_spec=specs, full_graph=True, backend=None)",
+    "cuda": "paddle.set_device('gpu')",
+    "layer": "def layer(module, **weights):  # Puts plain tensors in the place of its parameters.\n"
+    "    for key, value in weights.items():\n"
+    "        owner, name = functools.reduce(getattr, key.split('.')[:-1], module), key.split('.')[-1]\n"
+    "        if hasattr(owner, name): delattr(owner, name); object.__setattr__(owner, name, value)\n"
+    "    return module",
+}

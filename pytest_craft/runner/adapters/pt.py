@@ -201,3 +201,28 @@ def assigned(x: Any, key: Any, values: Any) -> Any:
 def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     given = {name: value for name, value in weights.items() if value is not None}
     return lambda *args, **kwargs: torch.func.functional_call(module, given, args, kwargs)
+
+
+#: How a person writes these steps, for `pytest-craft bug`.
+IDIOMS = {
+    "tensor": "torch.tensor({values}, dtype={dtype})",
+    "array": "{x}.numpy(force=True)",
+    "track": "{x}.requires_grad_()",
+    "tracked": "{x}.requires_grad",
+    "reverse": "[{gradients}] = torch.autograd.grad({call}, [{leaves}], {cotangents})",
+    "reverse under reverse": "[{gradients}] = torch.autograd.grad({call}, [{leaves}], {cotangents}, create_graph=True)",
+    "reverse under forward": "[{gradients}] = torch.func.vjp({function}, {leaves})[1]({cotangents})",
+    "forward": "{tangents} = torch.func.jvp({function}, {tuple}, {directions})[1]",
+    "compile": "compiled = torch.compile({function})",
+    "compile for any size": "compiled = torch.compile({function}, dynamic=True)",
+    "export": "class Model(torch.nn.Module):\n    def forward(self, *args): return {function}(*args)\n"
+    "compiled = torch.export.export(Model(), {tuple}).run_decompositions().module()",
+    "onnx": "class Model(torch.nn.Module):\n    def forward(self, *args): return {function}(*args)\n"
+    "program = torch.onnx.export(Model().eval(), {tuple}, dynamo=True, verbose=False)\n"
+    "compiled = lambda *args: program(*args){first}  # Runs in ONNX Runtime.",
+    "scalar": "torch.backends.mkldnn.enabled = False  # Run this script with ATEN_CPU_CAPABILITY=default.",
+    "dispatch": "class Idle(torch.utils._python_dispatch.TorchDispatchMode):\n"
+    "    def __torch_dispatch__(self, func, types, args=(), kwargs=None): return func(*args, **kwargs or {{}})\n"
+    "Idle().__enter__()",
+    "cuda": "torch.set_default_device('cuda'); torch.backends.cudnn.allow_tf32 = False",
+}

@@ -176,3 +176,21 @@ def layer(module: Any, **weights: Any) -> Callable[..., Any]:
             return module(*args, **kwargs)
 
     return apply
+
+
+#: How a person writes these steps, for `pytest-craft bug`.
+IDIOMS = {
+    "tensor": "tf.constant({values}, {dtype})",
+    "array": "{x}.numpy()",
+    "dtype_of": "def dtype_of(name): return getattr(tf, name)",
+    "gradient": "tf.convert_to_tensor({x})",
+    "reverse": "with tf.GradientTape() as tape:\n    tape.watch([{leaves}])\n    result = {call}\n"
+    "[{gradients}] = tape.gradient(result, [{leaves}], {cotangents})",
+    "forward": "with tf.autodiff.ForwardAccumulator({tuple}, {directions}) as forward:\n    result = {call}\n"
+    "{tangents} = forward.jvp(result)",
+    "graph": "compiled = tf.function({function})",
+    "graph for any size": "compiled = tf.function({function}, reduce_retracing=True)",
+    "xla": "compiled = tf.function({function}, jit_compile=True)",
+    "xla for any size": "compiled = tf.function({function}, jit_compile=True, reduce_retracing=True)",
+    "cuda": "tf.config.experimental.enable_tensor_float_32_execution(False); tf.device('GPU:0').__enter__()",
+}
