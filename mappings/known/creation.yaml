@@ -128,7 +128,7 @@ findings:
     check: gradient
     symptoms: [nan]
     dtypes: [float32, float64]
-    when: x == 0
+    when: abs(x) < finfo.tiny  # A subnormal is read as 0.
     example: {x: {dtype: float32, values: [0.0]}, columns: null, increasing: false}
     expected: '[0]'
     observed: '[nan]'

@@ -18,7 +18,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [wrong, inexact]
-    when: x == 0
+    when: abs(x) < min(finfo.tiny, 2.0 ** -126)  # A subnormal is read as 0, except in float16.
     satisfies: got == 0
     example: {x: {dtype: float32, values: [0.0]}, axis: 0}
     expected: '[1.5]'

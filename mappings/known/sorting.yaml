@@ -406,3 +406,15 @@ findings:
     example: {x: {dtype: int64, values: [[1, 2, 1], [0, 0, 2]]}, axis: -3}
     expected: an exception
     observed: 'SIGABRT: the process was killed (munmap_chunk(): invalid pointer)'
+  - operator: unique
+    target: tf
+    versions: ==2.21.*
+    reason: In float16, 0 and -0 are kept as two values.
+    severity: medium
+    check: shape
+    symptoms: [shape]
+    dtypes: [float16]
+    when: len(np.unique(np.signbit(x[x == 0]))) == 2
+    example: {x: {dtype: float16, values: [0.0, -0.0]}}
+    expected: shape [1], [2]
+    observed: shape [2], [2]

@@ -81,17 +81,6 @@ findings:
     example: {a: {dtype: float32, values: [[-7.1075686e+19, 6.04304e+19], [4.3951438e+18, -6.7884147e+19]]}, rtol: 0.0013}
     expected: '[[-2.72145e-40, 8.1396e-41], [-8.27363e-40, -1.28175e-40]]'
     observed: '[[nan, nan], [nan, nan]]'
-  - operator: vander
-    target: tf
-    versions: ==2.21.*
-    reason: 'A subnormal is read as 0, where the gradient of x ** 0 comes out as 0 * inf.'
-    severity: low
-    check: gradient
-    symptoms: [nan]
-    when: (x != 0) & (np.abs(x) < finfo.tiny)
-    example: {x: {dtype: float32, values: [0.044867024, 1.83671e-40, 1.83671e-40]}, columns: 2, increasing: true}
-    expected: '[-0.5, 0.75, 0.25]'
-    observed: '[-0.5, nan, nan]'
   - operator: amax
     also: [amin]
     target: tf@xla
@@ -151,3 +140,17 @@ findings:
     expected: '[[[0.5]]]'
     observed: 'ValueError: Negative dimension size caused by subtracting 3 from 2'
   - {<<: *longer_window, target: tf@xla}
+  - &cudnn_ctc
+    operator: ctc_loss
+    target: tf@graph
+    versions: ==2.21.*
+    reason: A graph also traces the call for cuDNN, which takes no float64, even where there is no GPU.
+    severity: high
+    verdict: error
+    symptoms: [TypeError]
+    message: CTCLossV2
+    dtypes: [float64]
+    example: {x: {dtype: float64, shape: [5, 1, 2], values: 0.0}, labels: {dtype: int32, values: [[0]]}, frames: [5], lengths: [1], reduction: none}
+    expected: '[0.7576857016975165]'
+    observed: "TypeError: Input 'inputs' of 'CTCLossV2' Op has type float64 that does not match expected type of float32."
+  - {<<: *cudnn_ctc, target: tf@xla}
