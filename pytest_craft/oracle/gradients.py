@@ -108,17 +108,22 @@ class GradientBudget(Budget):
         return np.asarray(self._flushed(number, got) | self._poisoned(got) | self._overflowed(got))
 
     def _overflowed(self, got: Array) -> Array:
-        """A step that overflows may reach any element, as zero times infinity. So may one that a cotangent can tip."""
-        lost = ~np.isfinite(got)
-        if self.op.elementwise or not lost.any():
+        """A step that overflows may reach any element, as zero times infinity. So may one that a cotangent can tip.
+
+        It may also open or close a gate that follows, such as a `relu`, which leaves the gradient finite.
+        """
+        if self.op.elementwise:
             return np.zeros(got.shape, bool)
-        return np.asarray(lost & self._nears_overflow)
+        if self.evaluation.record.has_thresholds and self._share_of_range > 1:
+            return np.ones(got.shape, bool)
+        lost = ~np.isfinite(got)
+        return np.asarray(lost & (lost.any() and self._share_of_range > 1 / HEADROOM))
 
     @cached_property
-    def _nears_overflow(self) -> bool:
+    def _share_of_range(self) -> float:
         """Ordinary values get near the end of float16, so the range is that of a kernel's accumulator."""
         self.evaluation.run(Mode.RANGE)
-        return bool(self.evaluation.record.largest > dtypes.limits(Rounding.of(self.dtype).span).max / HEADROOM)
+        return float(self.evaluation.record.largest / dtypes.limits(Rounding.of(self.dtype).span).max)
 
     def _flushed(self, number: int, got: Array) -> Array:
         """A slope just above the normal range's end is a product whose factors may have been flushed to zero."""

@@ -336,6 +336,13 @@ def test_any_other_wrong_gradient_is_still_a_defect(reference, value, gradient, 
     assert {(each.verdict, each.check) for each in found} == {("defect", "gradient")}
 
 
+def test_a_gate_may_fall_either_way_only_after_an_overflow():
+    gated = "np.maximum(np.sqrt(x[0] * x[0]) - x[1], 0)"
+    assert verdicts(gated, np.float32(2e19), f32(0, 0), x=f32(2e19, 1)) == {"unjudged"}
+    assert verdicts(gated, np.float32(1e19), f32(0, 0), x=f32(1e19, 1)) == {"defect"}
+    assert "defect" in verdicts("np.sqrt(x[0] * x[0]) - x[1]", np.float32(2e19), f32(0, 0), x=f32(2e19, 1))
+
+
 def test_a_product_may_overflow_in_another_order():
     big, small = f32(1e30), f32(1e-30)
     assert verdicts("x * y * z", f32(np.inf), x=small, y=big, z=big) == {"unjudged"}
