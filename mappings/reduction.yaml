@@ -529,6 +529,8 @@ operators:
     params: {x: {tensor: [real, bool], shape: [1]}}
     reference: np.array(x.item() != 0)
     grad: false
+    conventions:
+      - {targets: pd@static, behaves_as: x != 0, fact: "to_static turns bool(x) into a cast, which keeps the shape."}
     pt: torch.is_nonzero(x)
     tf: {call: "tf.reshape(tf.cast(x, tf.bool), [])", composed: true}
     pd: bool(x)

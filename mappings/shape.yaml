@@ -265,8 +265,8 @@ operators:
       else torch.repeat_interleave(x, repeats, axis)
     tf: tf.repeat(x, repeats, axis)
     pd: >-
-      paddle.repeat_interleave(x, repeats, axis, output_size=repeats * (x.size if axis is None else x.shape[axis])) if states_size
-      else paddle.repeat_interleave(x, repeats, axis)
+      paddle.repeat_interleave(x, repeats, axis, output_size=repeats * (int(np.prod(x.shape)) if axis is None else x.shape[axis]))
+      if states_size else paddle.repeat_interleave(x, repeats, axis)
     ms: mindspore.ops.repeat_interleave(x, repeats, axis)
   broadcast_to:
     params:

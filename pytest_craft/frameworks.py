@@ -193,7 +193,12 @@ _XLA = Variant(
 _PD_STATIC = Variant(
     devices=("cuda",),
     shapes=64,
-    unsupported=(r"is not supported in static graph mode", r"Check data type error for op"),
+    unsupported=(
+        r"is not supported in (static graph mode|the cast op)",
+        r"We only support \S+ in dynamic graph mode",
+        r"Check data type error for op",
+        r"Cannot find create_parameter_\S+ in scope",  # A parameter must be made outside the function.
+    ),
 )
 _MS_GRAPH = Variant(
     devices=("cuda",),

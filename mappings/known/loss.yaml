@@ -947,3 +947,27 @@ findings:
     example: {x: {dtype: float64, values: [[0.0, 0.0]]}, target: {dtype: int64, values: [1]}, weight: null, ignore_index: 0, reduction: mean, smoothing: 0.25}
     expected: '0.6931471805599453'
     observed: '0.34657359027997264'
+  - operator: binary_cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: The gradient's divisor is held at 1e-12 or above, so the gradient for a smaller probability is too small.
+    severity: medium
+    check: gradient
+    argument: [x]
+    symptoms: [wrong, inexact]
+    when: x * (1 - x) < 1e-12
+    satisfies: abs(got) < abs(expected)
+    example: {x: {dtype: float32, values: [1.0e-20]}, target: {dtype: float32, values: [1.0]}, reduction: none, weight: null}
+    expected: '[-1.5e+20]'
+    observed: '[-1500000000000]'
+  - operator: triplet_margin_loss
+    target: pd
+    versions: ==3.3.*
+    reason: An infinitely far negative gives a loss of 0, and a gradient of 0 * inf.
+    severity: low
+    check: gradient
+    symptoms: [nan]
+    when: np.isinf(negative).any(-1, keepdims=True)
+    example: {x: {dtype: float32, values: [[0.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[inf]]}, margin: 1.0, p: 2, swap: false, reduction: none}
+    expected: '[[0]]'
+    observed: '[[nan]]'

@@ -25,14 +25,67 @@ findings:
     examples: {rfftfreq: {n: 6, d: 0.5, dtype: float64}}
     expected: '[0.2]'
     observed: '[0.20000000298023224]'
-  - operator: diagonal
+  - operator: nan_to_num
     target: pd@static
     versions: ==3.3.*
-    reason: 'In bfloat16, which the eager call takes, an assertion fails while the program''s kernels are chosen.'
+    reason: 'The largest float64, which is to replace an infinity, is held as a float32 and so is infinite itself.'
+    severity: low
+    dtypes: [float64]
+    when: np.isposinf(x) & (posinf is None) | np.isneginf(x) & (neginf is None)
+    satisfies: np.isinf(got)
+    example: {x: {dtype: float64, values: [inf]}, nan: 0.0, posinf: null, neginf: null}
+    expected: '[1.7976931348623157e+308]'
+    observed: '[inf]'
+  - operator: deg2rad
+    also: [rad2deg, sinc, mvlgamma, gaussian_nll_loss, multilabel_margin_loss, poisson_loss, poisson_nll_loss, multi_head_attention]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'Arithmetic with a Python float becomes paddle.scale, which in a program holds that number as a float32.'
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [1.0]}}
+    examples:
+      rad2deg: {x: {dtype: float64, values: [1.0]}}
+      sinc: {x: {dtype: float64, values: [0.75]}}
+      mvlgamma: {x: {dtype: float64, values: [2.0]}, p: 2}
+      gaussian_nll_loss: {variance: {dtype: float64, values: [1.0]}, x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [0.0]}, full: true, reduction: none}
+      multilabel_margin_loss: {x: {dtype: float64, values: [[0.0, 0.0, 0.0]]}, labels: {dtype: int64, values: [[2, 0, 0]]}, reduction: none}
+      poisson_loss: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [1.0]}, reduction: none, eps: 1.0e-07}
+      poisson_nll_loss: {x: {dtype: float64, values: [0.0]}, target: {dtype: float64, values: [2.0]}, full: true, reduction: none}
+    expected: '[0.017453292519943295]'
+    observed: '[0.01745329238474369]'
+  - operator: cbrt
+    also: [rms_norm, ndtr]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'Arithmetic with a Python float becomes paddle.scale, which in a program holds that number as a float32.'
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [2.0]}}
+    examples: {rms_norm: {x: {dtype: float64, values: [-0.001]}, weight: null, eps: 1.0e-05, rank: 1}, ndtr: {x: {dtype: float64, values: [1.0]}}}
+    expected: '[1.2599210498948732]'
+    observed: '[1.2599210585704357]'
+  - operator: clip_by_global_norm
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program, need_clip is False for a tensor that is not a parameter, so its gradient is not clipped.'
+    severity: high
+    behaves_as: (x, y)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [2.0]}, max_norm: 1.0, norm: null}
+    expected: '[1]'
+    observed: '[2]'
+  - operator: diagonal
+    also: ['*']
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'An eager call makes a view without a kernel. Where a program finds none for the dtype, an assertion fails.'
     severity: high
     verdict: error
     message: kernel output args (0) defs should equal op outputs
-    dtypes: [bfloat16]
+    dtypes: [float16, bfloat16, int16, complex64, complex128]
     example: {x: {dtype: bfloat16, values: [[-0.40625, -0.27929688, 0.796875, -0.10498047, -1.7734375]]}, offset: 0, order: [1, 0]}
     expected: a result
     observed: 'RuntimeError: (PreconditionNotMet) op [pd_op.diagonal] kernel output args (0) defs should equal op outputs (1) [Hint: Ex'
@@ -57,3 +110,80 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0]]}, window: {dtype: float32, values: [0.0, 0.0]}, size: 2, hop: 1, center: false, margin: 0, pad_mode: reflect, normalized: false, onesided: true}
     expected: a result
     observed: 'TypeError: object of type ''paddle.base.libpaddle.pir.Value'' has no len()'
+  - operator: trapezoid
+    also: [cumulative_trapezoid]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program, a gather that moves no elements has the shape of one along the first axis.'
+    severity: high
+    check: shape
+    when: axis % y.ndim != 0 and (y.size == 0 or y.shape[axis] == 1)
+    example: {y: {dtype: float32, values: [[0.0]]}, x: null, dx: 1.0, axis: 1}
+    expected: shape [1]
+    observed: shape [0]
+  - operator: trapezoid
+    also: [cumulative_trapezoid]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program, a gather from an empty tensor has the shape of one along the first axis, and no memory for it.'
+    severity: medium
+    verdict: error
+    message: Tensor holds no memory
+    when: axis % y.ndim != 0 and y.size == 0
+    example: {y: {dtype: float32, shape: [0, 2], values: []}, x: null, dx: 1.0, axis: 1}
+    expected: a result
+    observed: 'RuntimeError: PreconditionNotMetError: Tensor holds no memory. Call Tensor::mutable_data firstly.'
+  - operator: cosine_similarity
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'The square of eps, which bounds the divisor, is held as a float32.'
+    severity: medium
+    dtypes: [float64]
+    when: np.any(np.sum(x * x, axis) * np.sum(y * y, axis) < eps ** 2)
+    behaves_as: np.sum(x * y, axis) / np.sqrt(np.maximum(np.sum(x * x, axis) * np.sum(y * y, axis), float(np.float32(eps ** 2))))
+    example: {x: {dtype: float64, values: [2.0]}, y: {dtype: float64, values: [1.0e-154]}, axis: 0}
+    expected: '2e-146'
+    observed: '1.9999999831376165e-146'
+  - operator: gaussian_nll_loss
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'A program asserts that the variance is positive, where the eager call takes 0 and clamps it.'
+    severity: high
+    verdict: error
+    message: of AssertOp must be true
+    when: np.any(variance == 0)
+    example: {variance: {dtype: float32, values: [0.0]}, x: {dtype: float32, values: [0.0]}, target: {dtype: float32, values: [0.0]}, full: false, reduction: none}
+    expected: a result
+    observed: 'ValueError: InvalidArgumentError: The condition variable of AssertOp must be true, but received false.'
+  - operator: tensor_split
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'A program refuses more sections than the axis has elements, where the eager call gives empty ones.'
+    severity: high
+    verdict: error
+    message: len(num_or_sections) must not be more than
+    when: sections > x.shape[axis]
+    example: {x: {dtype: float32, values: [0.0]}, axis: 0, sections: 2}
+    expected: a result
+    observed: 'AssertionError: len(num_or_sections) must not be more than input.shape[dim].'
+  - operator: narrow
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'It reads the strides of its input, which a value of a program does not have.'
+    severity: high
+    verdict: error
+    message: has no attribute 'strides'
+    example: {x: {dtype: float32, values: [0.0]}, axis: 0, start: 0, length: 1}
+    expected: a result
+    observed: "AttributeError: 'paddle.base.libpaddle.pir.Value' object has no attribute 'strides'"
+  - operator: topk
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'For an empty tensor, the result keeps the size -1 that stood for k in the program, and cannot be read.'
+    severity: medium
+    verdict: error
+    message: negative dimensions are not allowed
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [1, 0], values: []}, axis: 0, k: 1, largest: true}
+    expected: a result
+    observed: 'ValueError: negative dimensions are not allowed'

@@ -417,6 +417,20 @@ findings:
     example: {x: {dtype: float32, values: [[[[1.0, 0.0]]]]}, kernel: [1, 1], padding: 0, stride: 2, ceil_mode: true}
     expected: a result
     observed: 'SIGABRT: the process was killed (malloc(): invalid next size (unsorted))'
+  - operator: max_pool2d_with_indices
+    also: ['max_pool[13]d.indices', adaptive_max_pool*, fractional_max_pool2d*]
+    target: pd
+    versions: ==3.3.*
+    reason: A window of only NaN, -inf and the lowest numbers has no index, and the backward pass writes before its buffer.
+    severity: high
+    verdict: crash
+    check: gradient
+    symptoms: [SIGABRT, SIGSEGV]
+    when: np.any(np.isneginf(reference(x=np.where(x > -3.4e38, x, -np.inf))))
+    unstable: true
+    example: {x: {dtype: float32, values: [[[[nan]]]]}, kernel: [1, 1], padding: 0, stride: 1, ceil_mode: false}
+    expected: a result
+    observed: 'SIGABRT: the process was killed (malloc(): invalid next size (unsorted))'
   - operator: avg_pool2d
     also: [avg_pool3d*]
     target: pd

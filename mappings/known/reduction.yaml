@@ -435,11 +435,11 @@ findings:
   - operator: prod
     target: pd
     versions: ==3.3.*
-    reason: The gradient divides the product by the input, and so is NaN where that is 0.
+    reason: The gradient is the product times one over the input, and so is not finite where that is 0 or nearly.
     severity: high
     check: gradient
-    symptoms: [nan]
-    when: x == 0
+    symptoms: [nan, inf]
+    when: np.abs(x) < 1 / finfo.max
     example: {x: {dtype: float32, values: [0.0]}, axis: null, keepdims: false}
     expected: '[1.5]'
     observed: '[nan]'

@@ -283,3 +283,15 @@ findings:
     example: {y: {dtype: float64, values: [-1.0, 0.0, 1.0]}, x: {dtype: float64, values: [0.0, -1.0e+308, 0.0]}, dx: 1.0, axis: 0}
     expected: '[5e+307, 1e+308]'
     observed: '[5e+307, inf]'
+  - operator: logcumsumexp
+    target: pd
+    versions: ==3.3.*
+    reason: The backward pass adds the cotangent's logarithm to a very large number, which absorbs it.
+    severity: medium
+    check: gradient
+    when: np.abs(x).max() * finfo.eps > 1
+    symptoms: [wrong, inexact]
+    within: 3 * x.shape[axis]
+    example: {x: {dtype: float32, values: [[0.0, 0.0], [0.0, 2.0e+19]]}, axis: 0}
+    expected: '[[2.5, -0.5], [1, 0.75]]'
+    observed: '[[2.5, -0.5], [1, 1]]'

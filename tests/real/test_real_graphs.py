@@ -199,6 +199,7 @@ def test_a_kernel_that_fails_in_a_mindspore_graph_spoils_no_other_call(probed):
     [
         ("tf@graph", "tf.gather(x, cast(x[0], 'int32'))", "InvalidArgumentError: indices = 3 is not in"),
         ("pd@static", "paddle.transpose(x, [1, 0])", "ValueError: (InvalidArgument)"),
+        ("pd@static", "paddle.index_select(x, cast(x, 'int64'))", "ValueError: InvalidArgumentError: "),
     ],
 )
 def test_a_graphs_exception_begins_with_its_cause(name, binding, start, probed):

@@ -128,10 +128,13 @@ def release_compiled() -> None:
 
 
 def error_text(error: BaseException) -> str:
-    """`to_static` puts a page of frames before the message, which may then be cut off."""
+    """`to_static` puts a page of frames before the message, which may then be cut off. So does a kernel that fails."""
     for attached in vars(error).values():
         if hasattr(attached, "error_value"):
-            return f"{type(error).__name__}: {str(attached.error_value).strip()}"
+            message = str(attached.error_value).strip()
+            if message.startswith('File "'):
+                message = message.partition("\n\n")[2].strip() or message
+            return f"{type(error).__name__}: {message}"
     return ""
 
 
