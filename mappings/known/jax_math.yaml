@@ -1,7 +1,7 @@
 format: 1
 findings:
   - operator: sqrt
-    also: [rsqrt, acos, acosh, asin, asinh, atan, atanh]
+    also: [acos, acosh, asin, asinh, atan, atanh]
     target: jx
     versions: ==0.7.*
     reason: The sign of a zero part is ignored, so one side of a branch cut gets the value of the other.

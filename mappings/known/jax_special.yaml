@@ -29,11 +29,55 @@ findings:
     severity: high
     verdict: timeout
     symptoms: [hang]
-    dtypes: [float64]
-    when: (a > 1e13) & (np.abs(x / a - 1) < 1e-6)
+    when: (a > 1e7) & (np.abs(x / a - 1) < 1e-4)
     example: {a: {dtype: float64, values: [1.0e+19]}, x: {dtype: float64, values: [1.0e+19]}}
     expected: a result
     observed: no result after 4 s
+  - operator: igamma
+    also: [igammac]
+    target: jx
+    versions: ==0.7.*
+    reason: There is no asymptotic expansion for large a near x, and the large logs in the common factor cancel.
+    severity: high
+    symptoms: [inf, inexact, wrong]
+    when: (a > 300) & (np.abs(x - a) < 8 * np.sqrt(a) + 64 * finfo.eps * a)
+    example: {a: {dtype: float32, values: [100000.0]}, x: {dtype: float32, values: [100000.0]}}
+    expected: '[0.5004205]'
+    observed: '[0.4584809]'
+  - operator: igamma
+    also: [igammac]
+    target: jx
+    versions: ==0.7.*
+    reason: The slope in x is exp((a - 1) * log(x) - ...), which is 0 times infinity at a = 1 and x = 0.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (a == 1) & (x == 0)
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [0.0]}}
+    expected: '[1.5]'
+    observed: '[nan]'
+  - operator: igamma
+    also: [igammac]
+    target: jx
+    versions: ==0.7.*
+    reason: A factor of the size of a underflows, and the result is lost with it.
+    severity: medium
+    when: (a > 0) & (a < 1e4 * finfo.tiny)
+    satisfies: np.isnan(got) | (got == 0) | (got == 1)
+    example: {a: {dtype: float64, values: [3.0e-308]}, x: {dtype: float64, values: [0.5]}}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: igamma
+    also: [igammac]
+    target: jx
+    versions: ==0.7.*
+    reason: The log of Gamma(a) overflows, and the result is NaN.
+    severity: medium
+    symptoms: [nan]
+    when: a > finfo.max / 1000
+    example: {a: {dtype: float32, values: [3.0e+38]}, x: {dtype: float32, values: [6.0]}}
+    expected: '[0]'
+    observed: '[nan]'
   - operator: lgamma
     also: [mvlgamma]
     target: jx
