@@ -42,7 +42,7 @@ def test_a_framework_is_bound_or_the_entry_says_why_not(catalog):
     silent = [
         (op.name, name)
         for op in catalog.operators.values()
-        for name in ("pt", "tf", "pd", "ms")
+        for name in ("pt", "tf", "pd", "ms", "jx")
         if name not in op.bindings and not op.missing.get(name) and not op.form_of
     ]
     assert silent == []

@@ -104,7 +104,7 @@ def test_cuda_without_a_gpu_is_never_a_green_run(pytester, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     result = pytester.runpytest_subprocess("-n", "auto", "--craft-device=cuda")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
-    result.stderr.fnmatch_lines([f"  {name}@cuda: * sees no CUDA device" for name in ("pt", "tf", "pd", "ms")])
+    result.stderr.fnmatch_lines([f"  {name}@cuda: * sees no CUDA device" for name in ("pt", "tf", "pd", "ms", "jx")])
 
 
 @pytest.mark.gpu

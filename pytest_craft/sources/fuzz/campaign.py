@@ -72,7 +72,7 @@ class Campaign(Source[Checked]):
             default_rounds = DEFAULT_PROGRAMS
         elif self.pair.exports:
             default_rounds = DEFAULT_EXPORTED_ROUNDS
-        elif self.pair.compiles:
+        elif self.pair.builds_kernels:
             self.batch, default_rounds = COMPILED_BATCH, DEFAULT_COMPILED_ROUNDS
         self.rounds = rounds
         if not rounds and not self.context.seconds:

@@ -24,7 +24,7 @@ from pytest_craft.sources.subgraphs.corpus import Corpus, Occurrence, SubgraphRo
 FAMILY = "subgraphs"
 DEFAULT_COUNT = 728
 DEFAULT_CASES = 16
-#: Under a compiler each case is compiled afresh, which takes seconds.
+#: Under a compiler, and in JAX, each case is compiled afresh, which takes seconds.
 _COMPILED_CASES = 2
 _BATCH = 8
 
@@ -107,7 +107,7 @@ class SubgraphSource(Source[Checked]):
         """With a budget and no count, for ever."""
         options = self.search.options
         size, count = _BATCH, DEFAULT_CASES
-        if self.search.pair.compiles:
+        if self.search.pair.builds_kernels:
             size = count = _COMPILED_CASES
         if options.examples:
             count = options.examples
