@@ -69,7 +69,7 @@ operators:
     jx:
       call: >-
         jax.scipy.signal.stft(x, window=window, nperseg=size, noverlap=size - hop, boundary=('even' if pad_mode == 'reflect' else 'zeros') if center else None,
-        padded=False, return_onesided=onesided)[2] * window.sum()
+        padded=False, return_onesided=onesided)[2] * abs(jax.numpy.sum(window))
       when: margin == 0 and not normalized and hop <= size and abs(window.sum()) > abs(window).sum() / 4
       composed: true
-      note: It divides by the sum of the window, as SciPy does.
+      note: It divides by the size of the sum of the window, as SciPy does.

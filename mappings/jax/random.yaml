@@ -33,6 +33,10 @@ operators:
     jx: jax.random.gamma(jax.random.key(np.random.randint(2**31)), alpha, [2500, 1], alpha.dtype)
   randint:
     jx: jax.random.randint(jax.random.key(np.random.randint(2**31)), shape, low, low + span, dtype_of(dtype))
+    conventions:
+      - targets: jx
+        when: dtype == "int32" and span > 2 ** 28
+        fact: jax.random.randint documents a bias, which is small only if the span is far below the dtype's range.
   bernoulli:
     jx: cast(jax.random.bernoulli(jax.random.key(np.random.randint(2**31)), p, [2500, 1]), p.dtype)
   binomial:

@@ -58,7 +58,10 @@ operators:
     jx: jax.scipy.special.logit(jax.numpy.clip(x, eps, 1 - eps) if eps else x)
   xlogy:
     jx: jax.scipy.special.xlogy(x, y)
+    conventions:
+      - &zero_wins {targets: jx, when: x == 0, behaves_as: np.zeros_like(x * y), fact: "JAX documents 0 for x = 0, even where y is NaN."}
   xlog1py:
     jx: jax.scipy.special.xlog1py(x, y)
+    conventions: [*zero_wins]
   entr:
     jx: jax.scipy.special.entr(x)

@@ -11,7 +11,7 @@ findings:
     expected: '[0.7853982]'
     observed: '[nan]'
   - operator: div
-    also: [mul]
+    also: [mul, xlogy, xlog1py]
     target: jx
     versions: ==0.7.*
     reason: A Python number is rounded to float16 first, and overflows there although the result would not.
@@ -20,8 +20,10 @@ findings:
     dtypes: [float16]
     when: np.abs(y) > 65504
     behaves_as: reference(y=y * np.inf)
-    example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
+    example: &far {x: {dtype: float16, values: [1.0]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
     examples:
+      xlogy: *far
+      xlog1py: *far
       mul: {x: {dtype: float16, values: [0.1]}, y: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: y}}
     expected: '[1e-05]'
     observed: '[0]'

@@ -14,7 +14,7 @@ findings:
       acos: {x: {dtype: complex64, values: [2.0-0.0j]}}
       acosh: {x: {dtype: complex64, values: [0.0-0.0j]}}
       asin: {x: {dtype: complex64, values: [2.0-0.0j]}}
-      asinh: {x: {dtype: complex64, values: [-0.0+4.0j]}}
+      asinh: {x: {dtype: complex64, values: [0.0+0.0j, -0.0+4.0j]}}
       atan: {x: {dtype: complex64, values: [-0.0+infj]}}
       atanh: {x: {dtype: complex64, values: [1.0e+20-0.0j]}}
     expected: '[0.0-1.7320508j]'

@@ -21,6 +21,43 @@ findings:
     example: {x: {dtype: float32, values: [1.0e-40]}}
     expected: '[-inf]'
     observed: '[nan]'
+  - operator: i0
+    also: [i1]
+    target: jx
+    versions: ==0.7.*
+    reason: exp(|x|) is a factor in the input's dtype, so it overflows before the result does, and an infinite x gives NaN.
+    severity: high
+    symptoms: [inf, nan]
+    when: np.abs(x) > np.log(finfo.max) - 0.01
+    example: {x: {dtype: float16, values: [11.1640625]}}
+    examples:
+      i1: {x: {dtype: float16, values: [11.1640625]}}
+    expected: '[8523.028]'
+    observed: '[inf]'
+  - operator: i0
+    target: jx
+    versions: ==0.7.*
+    reason: It is exp(|x|) * i0e(x), and at zero the factors take slopes from different sides, which add up to 1 and not 0.
+    severity: high
+    check: gradient
+    when: x == 0
+    satisfies: np.isclose(abs(got), abs(cotangent), 4 * finfo.eps)
+    example: {x: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[1.5000002]'
+  - operator: igammac
+    also: [igamma]
+    target: jx
+    versions: ==0.7.*
+    reason: The large logs in the slope cancel where a is large and x is near it.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    when: (a > 100) & (np.abs(x - a) < 8 * np.sqrt(a))
+    example: &close {a: {dtype: float32, values: [3162.2776]}, x: {dtype: float32, values: [3162.2776]}}
+    examples: {igamma: *close}
+    expected: '[0.010641743]'
+    observed: '[0.010628569]'
   - operator: igamma
     also: [igammac]
     target: jx
@@ -87,11 +124,11 @@ findings:
     dtypes: [float32]
     when: (x > 0.5) & (x < 5)
     within: 4e-6
-    example: {x: {dtype: float32, values: [1.0173733]}}
+    example: {x: {dtype: float32, values: [1.0173733, 1.0173733]}}
     examples:
-      mvlgamma: {x: {dtype: float32, values: [1.8138088]}, p: 1}
-    expected: '[-0.009781984]'
-    observed: '[-0.009780884]'
+      mvlgamma: {x: {dtype: float32, values: [2.0, 1.8138088]}, p: 1}
+    expected: '[-0.009781984, -0.009781984]'
+    observed: '[-0.009780884, -0.009780884]'
   - operator: polygamma
     target: jx
     versions: ==0.7.*
@@ -122,3 +159,76 @@ findings:
     example: {x: {dtype: float32, values: [inf]}, n: 1}
     expected: '[0]'
     observed: '[nan]'
+  - operator: xlogy
+    target: jx
+    versions: ==0.7.*
+    reason: For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0. The docstring promises one.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == 0)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [0.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: xlog1py
+    target: jx
+    versions: ==0.7.*
+    reason: For x = 0 the function is constant in y, but its derivative at the pole of the log is 0 / 0. The docstring promises one.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: (x == 0) & (y == -1)
+    example: {x: {dtype: float32, values: [0.0]}, y: {dtype: float32, values: [-1.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: xlogy
+    target: jx
+    versions: ==0.7.*
+    reason: In a long tensor, the log inside the kernel reads every subnormal as half of the smallest one.
+    severity: low
+    when: (y != 0) & (np.abs(y) < finfo.tiny)
+    behaves_as: x * np.log(y * 0 + np.longdouble(finfo.tiny) * finfo.eps / 2)
+    example: {x: {dtype: float32, shape: [1027], values: -0.5}, y: {dtype: float32, shape: [1027], values: 1.83671e-40}}
+    expected: '[45.747715] at [[1026]]'
+    observed: '[51.98604] at [[1026]]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: An asymptotic series takes over after nine terms, even if the argument is still near or below zero.
+    severity: high
+    symptoms: [nan, inf, inexact, wrong]
+    when: q < -4
+    example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-8.9]}}
+    expected: '[103.248795]'
+    observed: '[-7259.864]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: The gradient is the next zeta function, whose asymptotic series takes over while the argument is still negative.
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, inexact, wrong]
+    when: q < -4
+    example: {s: {dtype: float32, values: [2.0]}, q: {dtype: float32, values: [-8.1]}}
+    expected: '[2997.935]'
+    observed: '[1.8057563e+20]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: For a large s the rising factorials of the expansion overflow, and are multiplied by zero.
+    severity: high
+    symptoms: [nan]
+    when: s > 100
+    example: {s: {dtype: float32, values: [100000.0]}, q: {dtype: float32, values: [1.0]}}
+    expected: '[1]'
+    observed: '[nan]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: The pole at q = 0 is returned before s is checked, so an s below 1 gives infinity and not NaN.
+    severity: medium
+    symptoms: [inf, nan]
+    when: (abs(q) < finfo.tiny) & ((s < 1) | (q != 0))
+    example: {s: {dtype: float32, values: [0.0]}, q: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[inf]'

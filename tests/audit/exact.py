@@ -470,6 +470,7 @@ FORMULAS = {
     "hardsigmoid": pointwise(lambda x: min(max(x + 3, 0), 6) / mp.mpf(6)),
     "hfft": hfft,
     "hypot": pointwise(mp.hypot, "x y"),
+    "i0": pointwise(lambda x: mp.besseli(0, x)),
     "i1": pointwise(lambda x: mp.besseli(1, x)),
     "ifftshift": lambda x, axes: shift_by_half(x, axes, -1),
     "igamma": pointwise(igamma, "a x"),
