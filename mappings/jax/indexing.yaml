@@ -91,18 +91,18 @@ operators:
     conventions: [*dropped]
   scatter_add:
     jx: >-
-      x.at[(*np.indices(index.shape, sparse=True)[:axis], index, *np.indices(index.shape, sparse=True)[axis:][1:])].add(values)
+      x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].add(values)
     conventions: [*dropped]
   scatter_reduce:
     jx:
       call: >-
-        x.at[(*np.indices(index.shape, sparse=True)[:axis], index, *np.indices(index.shape, sparse=True)[axis:][1:])].add(values)
+        x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].add(values)
         if reduce == "sum" else
-        x.at[(*np.indices(index.shape, sparse=True)[:axis], index, *np.indices(index.shape, sparse=True)[axis:][1:])].multiply(values)
+        x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].multiply(values)
         if reduce == "prod" else
-        x.at[(*np.indices(index.shape, sparse=True)[:axis], index, *np.indices(index.shape, sparse=True)[axis:][1:])].max(values)
+        x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].max(values)
         if reduce == "amax" else
-        x.at[(*np.indices(index.shape, sparse=True)[:axis], index, *np.indices(index.shape, sparse=True)[axis:][1:])].min(values)
+        x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].min(values)
       when: include_self and reduce != "mean"
     conventions: [*dropped]
 

@@ -141,7 +141,7 @@ operators:
     forms:
       scipy:
         <<: *cholesky_of_a_triangle
-        params: {a: *spd, <<: *triangle, as_factor: bool}
+        params: {a: *spd, <<: *triangle, as_factor: {choice: [false, true], default: false}}
         jx:
           call: >-
             jax.scipy.linalg.cholesky((jax.numpy.triu if upper else jax.numpy.tril)(a) if cleared else a, not upper) if not as_factor

@@ -5,7 +5,7 @@ operators:
   reshape:
     jx: jax.numpy.reshape(x, shape)
   flatten:
-    jx: jax.lax.collapse(x, start, end + 1)
+    jx: jax.lax.collapse(x, start, range(x.ndim)[end] + 1)
     forms:
       ravel: {jx: jax.numpy.ravel(x)}
       column_major: {jx: "jax.numpy.ravel(x, 'F')"}

@@ -38,6 +38,8 @@ TOO_SLOW = "so large a call ran out of time or memory, which need not be a fault
 NOT_PLAIN = "the value or the gradient is already wrong, excused or not judged"
 NOT_SMOOTH = "the function has a kink there, or rounding alone could give any result"
 
+_FLUSHED = "It is documented that subnormal numbers may be read as zero."
+
 #: Up to this many elements even a kernel that takes quadratic time ends within seconds.
 _SURELY_QUICK = 1 << 13
 
@@ -135,7 +137,7 @@ class Judge:
             if outcome.gradients is not None and self.case.usage.derivative:
                 found += self._derivatives(side, outcome, found)
         if side.spec.flushes_subnormals:
-            found = list(map(_with_flushing_excused, found))
+            found = self._with_flushing_excused(outputs, found)
         if stopped:
             found.append(stopped)
         found += effects.mutation_faults(self.case, side, outcome)
@@ -368,6 +370,32 @@ class Judge:
             convention = convention.model_copy(update={"within": None, "satisfies": None})
         return np.asarray(covered & excuses.as_stated(convention, self.op, self.case, fault))
 
+    def _with_flushing_excused(self, outputs: Sequence[Tensor], found: list[Fault]) -> list[Fault]:
+        remaining: list[Fault] = []
+        for fault in found:
+            rest = excuses.without(fault, self._is_flushed(outputs, fault))
+            if rest is not None:
+                remaining.append(rest)
+            if rest is not fault:
+                remaining.append(Fault("convention", fault.side, fault.check, detail=_FLUSHED))
+        return remaining
+
+    def _is_flushed(self, outputs: Sequence[Tensor], fault: Fault) -> Array:
+        """For each wrong element, whether it is right for the inputs with zeros in place of the subnormals."""
+        if fault.symptom == "flush":
+            return np.asarray(True)
+        if fault.verdict != "defect" or "subnormal" not in fault.inputs:
+            return np.asarray(False)
+        if fault.check == "gradient":
+            return excuses.as_if_flushed(self.op, self.case, fault)
+        if fault.check != "shape":
+            return np.asarray(False)
+        flushed = Judge(self.op, values.without_subnormals(self.case), self.reference.compute, self.thorough)
+        # A kernel that only moves values around may pass a subnormal on that it compared as zero.
+        with quiet:
+            faults = flushed._outputs(fault.side, list(map(values.flushed_tensor, outputs)))
+        return np.asarray(all(each.verdict in LISTED for each in faults))
+
     def _follows(self, convention: Convention, side: Target, outputs: Sequence[Tensor]) -> bool:
         """Whether outputs of another shape than the reference's are right for the convention's formula."""
         if convention.behaves_as is None:
@@ -378,13 +406,6 @@ class Judge:
 
 def _noted(convention: Convention, side: Target, check: Check = "value") -> Fault:
     return Fault("convention", side, check, detail=convention.fact)
-
-
-def _with_flushing_excused(fault: Fault) -> Fault:
-    """Such a result is right for the inputs with zeros in place of the subnormals."""
-    if fault.symptom != "flush":
-        return fault
-    return Fault("convention", fault.side, detail="It is documented that subnormal numbers may be read as zero.")
 
 
 def _where_it_fits(comparison: Comparison, exact: Array) -> Comparison:

@@ -14,7 +14,7 @@ from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.verdict import INPUT_CLASSES, ORDINARY, Check, Fault
 from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
-from pytest_craft.program.tensor import Array
+from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.target import Target
 
 SYMPTOMS = ("nan", "inf", "finite", "inexact", "wrong", "flush")
@@ -30,15 +30,16 @@ def symptoms(got: Array, expected: Array) -> Array:
     return np.select([np.isnan(got), np.isinf(got), ~np.isfinite(expected), close], range(4), SYMPTOMS.index("wrong"))
 
 
+def flushed_tensor(tensor: Tensor) -> Tensor:
+    if not dtypes.is_inexact(tensor.dtype):
+        return tensor
+    parts = tensor.data.reshape(-1).view(tensor.data.real.dtype)
+    zeroed = np.where(np.abs(parts) < dtypes.limits(tensor.dtype).tiny, np.copysign(0, parts), parts)
+    return dtypes.make(zeroed.astype(parts.dtype).view(tensor.data.dtype).reshape(tensor.shape), tensor.dtype)
+
+
 def without_subnormals(case: Case) -> Case:
-    changes = {}
-    for name, tensor in case.tensors.items():
-        if dtypes.is_inexact(tensor.dtype):
-            parts = tensor.data.reshape(-1).view(tensor.data.real.dtype)
-            zeroed = np.where(np.abs(parts) < dtypes.limits(tensor.dtype).tiny, np.copysign(0, parts), parts)
-            data = zeroed.astype(parts.dtype).view(tensor.data.dtype).reshape(tensor.shape)
-            changes[name] = dtypes.make(data, tensor.dtype)
-    return case.with_args(changes)
+    return case.with_args({name: flushed_tensor(tensor) for name, tensor in case.tensors.items()})
 
 
 def _flushed(reference: Reference, output: int, got: Array, dtype: str) -> Array:

@@ -13,6 +13,7 @@ import exact_layers as layers
 import mpmath as mp
 import numpy as np
 from exact_layers import each, exp, log, log_softmax, norm, sigmoid, softplus, sqrt
+from exact_matrices import MATRIX_FORMULAS, MATRIX_OBSERVED
 
 SIGNIFICAND_BITS = {"bfloat16": 8, "float16": 11, "float32": 24, "float64": 53, "complex64": 24, "complex128": 53}
 #: The least normal number of each dtype is 2 to this power.
@@ -379,6 +380,7 @@ def weighted_cov(x, correction, frequencies, weights):
 
 
 FORMULAS = {
+    **MATRIX_FORMULAS,
     "adaptive_avg_pool1d": images.adaptive_avg_pool,
     "adaptive_avg_pool2d": images.adaptive_avg_pool,
     "adaptive_avg_pool3d": images.adaptive_avg_pool,
@@ -607,4 +609,4 @@ FORMULAS = {
 }
 
 #: Where the outputs are not unique, the formula gives a property of them. These take it from a framework's outputs.
-OBSERVED = {"eig": lambda values, vectors: norm(vectors, 2, -2)}
+OBSERVED = {"eig": lambda values, vectors: norm(vectors, 2, -2), **MATRIX_OBSERVED}

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
+from pytest_craft.oracle.arithmetic.array import Traced
 from pytest_craft.program.tensor import Array
 
 #: With a norm of at most 1/2, the first term left out is below long double's precision.
@@ -23,8 +26,36 @@ def mirrored(a: Array, upper: bool) -> Array:
     """The Hermitian matrix that one triangle stands for. A function of it has no gradient in the other."""
     if a.shape[-1] != a.shape[-2]:
         raise ValueError("expected square matrices")
-    is_read = np.tri(a.shape[-1], dtype=bool)
-    return np.where(is_read.T if upper else is_read, a, adjoint(a))
+    return np.where(_in_triangle(a, upper), a, adjoint(a))
+
+
+def _in_triangle(a: Array, upper: bool) -> Array:
+    lower = np.tri(a.shape[-1], dtype=bool)
+    return lower.T if upper else lower
+
+
+def triangle(a: Array, upper: bool) -> Array:
+    return np.triu(a) if upper else np.tril(a)
+
+
+def other_held(a: Any, upper: bool) -> Any:
+    """The same matrix, in which only one triangle gets a gradient."""
+    if not isinstance(a, Traced):
+        return a
+    return np.where(_in_triangle(a.data, upper), a, a.detached())
+
+
+def unsymmetric_cholesky(a: Array, upper: bool) -> Array:
+    """The L of an L @ U whose factors have one diagonal: the Cholesky factor, with a derivative in both triangles."""
+    if upper:
+        return adjoint(unsymmetric_cholesky(adjoint(a), False))
+    columns = []
+    for k in range(a.shape[-1]):
+        pivot = np.sqrt(a[..., k, k, None])
+        column, row = a[..., k] / pivot, a[..., k, :] / pivot
+        columns.append(column)
+        a = a - column[..., None] * row[..., None, :]
+    return np.tril(np.stack(columns, -1))
 
 
 def cholesky(a: Array, upper: bool) -> Array:
@@ -37,6 +68,20 @@ def badly_scaled(a: Array, eps: float) -> Array:
     size = np.abs(a)
     largest = size.max((-2, -1), initial=0)
     return (largest > 1e5) & (size.min((-2, -1), where=size > 0, initial=np.inf) < eps * largest)
+
+
+def scale_into_range(a: Array, finfo: Any) -> Array:
+    """The factor by which LAPACK's geev multiplies each matrix whose largest element could overflow or vanish."""
+    least = np.sqrt(finfo.tiny) / finfo.eps
+    largest = np.abs(a).max((-2, -1), keepdims=True)
+    largest = np.where(largest == 0, 1, largest)
+    return np.clip(largest, least, 1 / least) / largest
+
+
+def least_gap(a: Array) -> float:
+    """The least distance between two singular values, as a share of the largest."""
+    sizes = np.linalg.svd(a.astype(complex), compute_uv=False)
+    return float(np.min(-np.diff(sizes) / sizes[..., :1], initial=1))
 
 
 def solve(a: Array, b: Array) -> Array:
@@ -117,6 +162,21 @@ def expm(a: Array) -> Array:
     for term in range(_TAYLOR_TERMS, 0, -1):
         result = identity + small @ result / term
     for step in range(squarings.max(initial=0)):
+        result = np.where(step < squarings, result @ result, result)
+    return result
+
+
+def pade(a: Array, degree: int, limit: float) -> Array:
+    """A Padé approximant of the exponential, of each matrix halved until its 1-norm is below twice the limit."""
+    norm = np.abs(a).sum(-2, keepdims=True).max(-1, keepdims=True)
+    squarings = np.maximum(np.frexp(norm / limit)[1] - 1, 0)
+    small = a * np.ldexp(np.ones_like(norm), -squarings)
+    above = below = term = np.zeros_like(a) + np.eye(a.shape[-1])
+    for k in range(1, degree + 1):
+        term = term @ small * (degree - k + 1) / (k * (2 * degree - k + 1))
+        above, below = above + term, below + (-1) ** k * term
+    result = solve(below, above)
+    for step in range(squarings.max()):
         result = np.where(step < squarings, result @ result, result)
     return result
 

@@ -1,0 +1,38 @@
+format: 1
+findings:
+  - operator: embedding
+    target: jx
+    versions: ==0.7.*
+    reason: The gradients of repeated indices are added up in half precision, and the sum stalls.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16, bfloat16]
+    computes_in: own
+    example: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [1000], values: 0}}
+    expected: '[[115.75]]'
+    observed: '[[64.5]]'
+  - operator: masked_scatter
+    target: jx
+    versions: ==0.7.*
+    reason: jax.numpy.place refuses empty values even where there is nowhere to place them. NumPy takes them.
+    severity: medium
+    verdict: error
+    symptoms: [ValueError]
+    message: Cannot place values from an empty array
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, mask: {dtype: bool, shape: [0], values: []}, values: {dtype: float32, shape: [0], values: []}}
+    expected: '[]'
+    observed: ValueError
+  - operator: take
+    target: jx
+    versions: ==0.7.*
+    reason: From an empty axis, jax.numpy.take returns its input, whatever the shape of the indices.
+    severity: medium
+    check: shape
+    symptoms: [shape]
+    inputs: [empty]
+    when: index.size == 0 and index.ndim != 1
+    example: {x: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}}
+    expected: shape [0, 1]
+    observed: shape [0]
