@@ -198,7 +198,7 @@ operators:
       reflectors:
         <<: *only_jax
         note: Q from the Householder vectors below the diagonal of a. The rest of a is not read.
-        params: {a: {tensor: *lapack, shape: [..., M, N], range: [-2, 2]}, scales: {tensor: *lapack, dtype: a, shape: [..., K], range: [-2, 2]}}
+        params: {a: {tensor: *reals, shape: [..., M, N], range: [-2, 2]}, scales: {tensor: *reals, dtype: a, shape: [..., K], range: [-2, 2]}}
         sizes: {M: [1, 7], N: [1, M], K: [1, N]}
         reference: ref.linalg.reflected(a, scales)
         observe: null

@@ -131,7 +131,13 @@ operators:
   strided_slice:
     jx: x[:, start:stop:step]
     forms:
-      masks: {jx: "x[(None,) * new + (slice(None, None, step), ..., at)]"}
+      masks:
+        jx: x[(None,) * new + (slice(None, None, step), ..., at)]
+        conventions:
+          - targets: jx
+            when: at >= x.shape[-1]
+            behaves_as: reference(at=-1)
+            fact: A subscript is documented to clip an index that is out of range.
   as_strided:
     jx: {call: "x[offset + np.tensordot(strides, np.indices(shape), 1)]", composed: true}
   clone:

@@ -55,6 +55,10 @@ def sign_of_subnormals(x):
     return jnp.where(x == 0, 7, jnp.sign(x))
 
 
+def without_the_last(x):
+    return jnp.argwhere(x)[:-1]
+
+
 def result_types(pairs):
     numbers = {"bool": True, "int64": 1, "float64": 1.0, "complex128": 1j}
     return [jnp.result_type(first, numbers[second] if is_number else second).name for first, second, is_number in pairs]
@@ -124,8 +128,8 @@ def test_a_layout_that_kills_the_runner_is_not_passed_over(runners):
     assert {each.verdict for each in check(runners, op, "edges").findings} == {"crash"}
 
 
-def verdicts(runners, op, values):
-    case = make_case(op, {"x": dtypes.make(np.array(values), "float32")}, False)
+def verdicts(runners, op, values, gradient=False, **options):
+    case = make_case(op, {"x": dtypes.make(np.array(values), "float32"), **options}, gradient)
     (result,) = Trial(op, Pair(JAX, JAX), runners).run([case])
     return {each.verdict for each in result.faults}
 
@@ -133,6 +137,30 @@ def verdicts(runners, op, values):
 def test_a_subnormal_may_be_read_as_zero_and_as_nothing_else(runners, operators):
     assert verdicts(runners, operators["floor"], [-1e-40]) == {"convention"}
     assert verdicts(runners, operator("sign_of_subnormals", "np.sign(x)"), [-1e-40]) == {"defect"}
+
+
+def test_a_shape_may_follow_from_a_subnormal_read_as_zero(runners, operators):
+    assert verdicts(runners, operators["nonzero"], [1, -1e-40], as_tuple=False) == {"convention"}
+    assert verdicts(runners, operator("without_the_last", "np.argwhere(x)"), [1, -1e-40]) == {"defect"}
+
+
+def test_a_gradient_may_follow_from_a_subnormal_read_as_zero(runners, operators):
+    assert verdicts(runners, operators["ptp"], [-1e-40, -1e-39], True, axis=0, keepdims=False) == {"convention"}
+    assert "defect" in verdicts(runners, operator("wrong_slope"), [1e-40], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [("cholesky.scipy", {"gradient"}), ("cholesky", set()), ("cholesky_solve.one_triangle", set())],
+)
+def test_a_triangle_that_is_not_read_must_get_no_gradient(runners, operators, name, wrong):
+    """jax.numpy.linalg.cholesky documents that it reads both, and shares its gradient between them."""
+    op = operators[name]
+    assert not op.examples
+    options = Options.model_validate({"effort": "quick", "phases": "edges", "shrink-time": 1, "known": ["off"]})
+    result = check_operator(Engine(runners, options), op, Pair(JAX, JAX))
+    assert result.judged["gradient"]["judged"]
+    assert {each.check for each in result.findings} == wrong
 
 
 def test_the_rule_of_promotion_is_that_of_jax(runners):
