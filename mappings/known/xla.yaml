@@ -154,3 +154,42 @@ findings:
     expected: '[0.7576857016975165]'
     observed: "TypeError: Input 'inputs' of 'CTCLossV2' Op has type float64 that does not match expected type of float32."
   - {<<: *cudnn_ctc, target: tf@xla}
+  - operator: mish
+    target: tf@graph
+    versions: ==2.21.*
+    reason: Grappler fuses the formula into a oneDNN kernel, whose code for a tensor of rank 0 gives NaN where exp(x) overflows.
+    severity: high
+    symptoms: [nan]
+    dtypes: [float32, bfloat16]
+    when: (x.ndim == 0) & (x > np.log(finfo.max))
+    example: {x: {dtype: float32, values: 100.0}}
+    expected: '100'
+    observed: nan
+  - operator: trunc_divide
+    target: tf@graph
+    versions: ==2.21.*
+    reason: Grappler leaves out a division by the constant 1, and the truncation with it.
+    severity: high
+    through: [scalar]
+    dtypes: [float]
+    when: y == 1
+    behaves_as: x / y
+    example: {x: {dtype: float32, values: [0.5]}, y: {dtype: int64, values: 1}, usage: {mixed: true, scalar: y}}
+    expected: '[0]'
+    observed: '[0.5]'
+  - operator: conv3d
+    target: tf@graph
+    versions: ==2.21.*
+    reason: >-
+      With oneDNN, Grappler fuses a tf.pad into the convolution. Where the result would have one element a sample without the
+      padding, a transposition that follows is dropped.
+    severity: high
+    check: shape
+    symptoms: [shape]
+    when: >-
+      padding > 0 and len(weight) == 1 and
+      np.all(np.abs(np.array(x.shape[2:]) - dilation * (np.array(weight.shape[2:]) - 1) - 1) < stride)
+    unstable: true
+    example: {x: {dtype: float32, values: [[[[[1.0]]]]]}, weight: {dtype: float32, values: [[[[[1.0]]]]]}, padding: 1, bias: null, groups: 1, stride: 1, dilation: 1}
+    expected: shape [1, 1, 3, 3, 3]
+    observed: shape [1, 3, 3, 3, 1]

@@ -11,7 +11,7 @@ NOT_NUMBERS = {"distribution", "layout", "RuntimeError"}
 #: An outcome with less than this probability does not come from a correct sampler.
 IMPOSSIBLE = 1e-12
 #: The operator, target and check of faults that lie in a kernel which only some CPUs get.
-ON_SOME_CPUS = {("multi_dot", "tf", "value")}
+ON_SOME_CPUS = {("multi_dot", "tf", "value"), ("mish", "tf@graph", "value")}
 #: For a random operator, independent events in its output, and the chance of each.
 EVENTS = {
     "dropout1d": lambda out, args: (~out.any(-1), args["p"]),
