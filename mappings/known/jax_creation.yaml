@@ -7,7 +7,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan]
-    when: x == 0
+    when: abs(x) < finfo.tiny
     example: {x: {dtype: float32, values: [0.0]}, columns: 1, increasing: false}
     expected: '[0]'
     observed: '[nan]'

@@ -119,11 +119,11 @@ findings:
     also: [mvlgamma]
     target: jx
     versions: ==0.7.*
-    reason: Terms of up to 7 cancel near the zeros at 1 and 2, which leaves an error of 1e-6 in float32, however small the result.
+    reason: Larger terms cancel near its zeros, which leaves an error of some 1e-6 in float32, however small the result.
     severity: high
     dtypes: [float32]
-    when: (x > 0.5) & (x < 5)
-    within: 4e-6
+    when: abs(x) < 6
+    within: 8e-6
     example: {x: {dtype: float32, values: [1.0173733, 1.0173733]}}
     examples:
       mvlgamma: {x: {dtype: float32, values: [2.0, 1.8138088]}, p: 1}

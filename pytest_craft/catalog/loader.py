@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -108,14 +109,13 @@ class _Loader:
         if builtin and self._is_extended:
             return  # It would undo what was added to it.
         self._has_builtin |= builtin
-        paths = yamlio.yaml_files(builtin_folder() if builtin else Path(source), recursive=not builtin)
+        place = builtin_folder() if builtin else Path(source)
+        paths = yamlio.yaml_files(place, recursive=not builtin)
         if not paths:
             raise UsageError(f"{source} holds no .yaml or .yml file")
         part = Catalog()
-        if builtin:
-            self._read_overlays()
-        # A subfolder may add to the operators of the folder above it.
-        for path in sorted(paths, key=lambda each: len(each.parts)):
+        overlays = list(filter(self._read_overlay, overlay_files(place)))
+        for path in itertools.filterfalse(overlays.__contains__, paths):
             try:
                 self._load_file(path, part, in_folder=Path(source).is_dir())
             except MappingError as error:
@@ -126,13 +126,20 @@ class _Loader:
         self._overlays = {}
         self.catalog = _combined(self.catalog, part)
 
-    def _read_overlays(self) -> None:
-        """They are files with `extends`. Adding them first saves building each operator twice."""
-        for path in overlay_files(builtin_folder()):
+    def _read_overlay(self, path: Path) -> bool:
+        """Whether the file is one. Adding it first saves building each operator twice."""
+        try:
             document, where = yamlio.load(path, FORMAT), yamlio.display_path(path)
             shared = _shared_keys(document, where, self.targets)
-            for name, entry in document["operators"].items():
-                self._overlays[name] = Overlay(_overlay(shared, entry), where)
+        except MappingError:
+            if path.is_relative_to(builtin_folder()):
+                raise
+            return False  # It is reported as any other file is.
+        if "extends" not in document:
+            return False
+        for name, entry in document["operators"].items():
+            self._overlays[name] = Overlay(_overlay(shared, entry), where)
+        return True
 
     def _require_builtin(self) -> None:
         """It goes under the sources that came before."""

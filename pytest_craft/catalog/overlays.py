@@ -35,8 +35,11 @@ class Overlay(NamedTuple):
 
 
 def overlay_files(catalogue: Path) -> Iterator[Path]:
+    """Each is named after its family's file. So a copy of the catalogue's folder has them too."""
     for name in _FOLDERS:
-        yield from sorted((catalogue / name).glob("*.yaml"))
+        for path in sorted((catalogue / name).glob("*.yaml")):
+            if (catalogue / path.name).is_file():
+                yield path
 
 
 def with_overlay(base: Table, overlay: Overlay) -> Table:

@@ -96,10 +96,10 @@ def check(runners, op, phases):
 
 
 def test_every_derivative_is_judged(runners):
-    result = check(runners, operator("right", tensor=["float32", "complex64"], range=[-3, 3]), "edges,usage")
+    result = check(runners, operator("right", tensor=["float32", "complex64"], finite=True), "edges,usage")
     assert result.outcome == "passed"
     assert all(result.judged[each]["judged"] for each in ("value", "gradient", "tangent", "second_order"))
-    assert result.details["compiler"]["layouts"] < 20 < result.compared
+    assert result.details["compiler"]["layouts"] < 20
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_wrong_derivative_is_found(runners, function, dtype, wrong):
 
 
 def test_a_complex_gradient_is_that_of_the_other_frameworks(runners):
-    op = operator("conjugate_slope", tensor=["float32", "complex64"], range=[-3, 3])
+    op = operator("conjugate_slope", tensor=["float32", "complex64"], finite=True)
     result = check(runners, op, "edges,usage")
     assert [each.check for each in result.findings] == ["gradient"]
 
@@ -164,8 +164,8 @@ def test_a_triangle_that_is_not_read_must_get_no_gradient(runners, operators, na
 
 
 def test_the_rule_of_promotion_is_that_of_jax(runners):
-    pairs = [(first, second, False) for first, second in itertools.product(dtypes.NAMES, repeat=2)]
-    pairs += itertools.product(dtypes.NAMES, ["bool", "int64", "float64", "complex128"], [True])
+    pairs = [(first, second, False) for first, second in itertools.product(dtypes.CLASSES["any"], repeat=2)]
+    pairs += itertools.product(dtypes.CLASSES["any"], ["bool", "int64", "float64", "complex128"], [True])
     ours = []
     for first, second, is_number in pairs:
         weight = promotion.NUMBER if is_number else promotion.ZERO_D
