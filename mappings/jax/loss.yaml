@@ -8,6 +8,11 @@ templates:
   # The classes, or the elements, that take part.
   - &keep {tensor: bool, shape: x}
   - &infinite {when: "(keep & np.isinf(x)).any()", fact: "With an infinite input, the documented formula holds 0 * inf or inf - inf."}
+  - &each_loss
+    targets: jx
+    when: reduction != 'none' and (abs(reference(reduction='none')) > finfo.max).any()
+    satisfies: ~np.isfinite(got)
+    fact: Optax returns the loss of each sample in its dtype. One that is out of range is infinite before its caller reduces it.
 operators:
   cross_entropy:
     jx:
@@ -18,6 +23,7 @@ operators:
         target != ignore_index), **({'where': target != ignore_index} if reduction == 'mean' else {}))
       when: weight is None
       defaults: {axis: -1}
+    conventions: [*each_loss]
     forms:
       where:
         <<: *jax_only
@@ -32,6 +38,7 @@ operators:
         {'none': jax.numpy.asarray, 'mean': jax.numpy.mean, 'sum': jax.numpy.sum}[reduction]
         (optax.softmax_cross_entropy(x, optax.smooth_labels(target, smoothing)))
       when: weight is None
+    conventions: [*each_loss]
     forms:
       safe:
         jx:
@@ -60,6 +67,7 @@ operators:
         (optax.squared_error(x, target))
       when: weight is None
       note: optax.l2_loss is half of it.
+    conventions: [*each_loss]
   l1_loss:
     jx:
       call: >-
@@ -79,6 +87,7 @@ operators:
         {'none': jax.numpy.asarray, 'mean': jax.numpy.mean, 'sum': jax.numpy.sum}[reduction]
         (optax.huber_loss(x, target, delta=delta))
       when: weight is None
+    conventions: [*each_loss]
     forms:
       log_cosh:
         <<: *jax_only
@@ -101,6 +110,7 @@ operators:
         {'none': jax.numpy.asarray, 'mean': jax.numpy.mean, 'sum': jax.numpy.sum}[reduction]
         (optax.sigmoid_binary_cross_entropy(x, target))
       when: weight is None and pos_weight is None and smoothing == 0
+    conventions: [*each_loss]
   sigmoid_focal_loss:
     jx:
       call: >-
@@ -108,6 +118,7 @@ operators:
         (optax.sigmoid_focal_loss(x, target, alpha=alpha, gamma=gamma))
       when: normalizer is None and smoothing == 0
       defaults: {alpha: null}
+    conventions: [*each_loss]
   kl_div:
     jx:
       call: >-
@@ -116,6 +127,7 @@ operators:
         else optax.kl_divergence(x[..., None], target[..., None]))
       when: reduction != 'batchmean'
       note: It sums over the last axis.
+    conventions: [*each_loss]
     forms:
       where:
         <<: *jax_only
@@ -193,6 +205,7 @@ operators:
         (optax.losses.triplet_margin_loss(x, positive, negative, -1, p, margin, eps))
       when: not swap
     conventions:
+      - *each_loss
       - targets: jx
         behaves_as: >-
           ref.loss.reduce(np.maximum((np.sum(abs(x - positive) ** p, 1) + eps) ** (1 / p) - (np.sum(abs(x - negative) ** p, 1) + eps) ** (1 / p)
@@ -216,9 +229,9 @@ operators:
     forms:
       where:
         <<: *jax_only
-        params: {x: *rows, y: {tensor: float, dtype: x, shape: x}, keep: *keep}
-        reference: ref.loss.cosine(np.where(keep, x, 0), np.where(keep, y, 0), 1, 0.25)
+        params: {x: *rows, y: {tensor: float, dtype: x, shape: x}, keep: *keep, axis: [1, 0]}
+        reference: ref.loss.cosine(np.where(keep, x, 0), np.where(keep, y, 0), axis, 0.25)
         conventions: []
-        jx: optax.cosine_similarity(x, y, epsilon=0.0625, where=keep)
+        jx: optax.cosine_similarity(x, y, epsilon=0.0625, axis=axis, where=keep)
   pairwise_distance:
     jx: {call: "jax.numpy.linalg.norm(x - y + eps, p, -1, keepdim)", composed: true}

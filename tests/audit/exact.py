@@ -8,6 +8,7 @@ import itertools
 import math
 import operator
 
+import exact_flax
 import exact_images as images
 import exact_layers as layers
 import mpmath as mp
@@ -381,6 +382,7 @@ def weighted_cov(x, correction, frequencies, weights):
 
 FORMULAS = {
     **MATRIX_FORMULAS,
+    **exact_flax.FORMULAS,
     "adaptive_avg_pool1d": images.adaptive_avg_pool,
     "adaptive_avg_pool2d": images.adaptive_avg_pool,
     "adaptive_avg_pool3d": images.adaptive_avg_pool,
