@@ -59,7 +59,7 @@ operators:
   xlogy:
     jx: jax.scipy.special.xlogy(x, y)
     conventions:
-      - &zero_wins {targets: jx, when: x == 0, behaves_as: np.zeros_like(x * y), fact: "JAX documents 0 for x = 0, even where y is NaN."}
+      - &zero_wins {targets: jx, when: abs(x) < finfo.tiny, behaves_as: np.zeros_like(x * y), fact: "JAX documents 0 for x = 0, as which a subnormal may be read, even where y is NaN."}
   xlog1py:
     jx: jax.scipy.special.xlog1py(x, y)
     conventions: [*zero_wins]

@@ -61,7 +61,7 @@ findings:
     expected: a result
     observed: no result
   - operator: ge
-    also: [gt, le, lt, remainder, floor_divide]
+    also: [gt, le, lt, remainder, floor_divide, gcd]
     target: jx
     versions: ==0.7.*
     reason: A Python integer that the other operand's dtype cannot hold is wrapped into it, with no error.
@@ -71,7 +71,8 @@ findings:
     when: (y < np.iinfo(dtypes['x']).min) | (y > np.iinfo(dtypes['x']).max)
     behaves_as: reference(y=y.astype(dtypes['x']))
     example: &wrapped {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
-    examples: {gt: *wrapped, le: *wrapped, lt: *wrapped, remainder: *wrapped, floor_divide: *wrapped}
+    examples: {gt: *wrapped, le: *wrapped, lt: *wrapped, remainder: *wrapped, floor_divide: *wrapped,
+      gcd: {x: {dtype: int8, values: [-7]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}}
     expected: '[False]'
     observed: '[True]'
   - operator: heaviside

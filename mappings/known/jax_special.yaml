@@ -115,6 +115,19 @@ findings:
     example: {a: {dtype: float32, values: [3.0e+38]}, x: {dtype: float32, values: [6.0]}}
     expected: '[0]'
     observed: '[nan]'
+  - operator: igammac
+    also: [igamma]
+    target: jx
+    versions: ==0.7.*
+    reason: The gradient has the error of lgamma and digamma near their zeros, and so only five digits in float32.
+    severity: high
+    check: gradient
+    dtypes: [float32]
+    when: a < 6
+    within: 2e-5 * abs(expected)
+    example: {a: {dtype: float32, values: [1.5285]}, x: {dtype: float32, values: [1.97]}}
+    expected: '[0.4254497]'
+    observed: '[0.42544597]'
   - operator: lgamma
     also: [mvlgamma]
     target: jx
@@ -215,20 +228,41 @@ findings:
   - operator: zeta
     target: jx
     versions: ==0.7.*
-    reason: For a large s the rising factorials of the expansion overflow, and are multiplied by zero.
+    reason: For a large s or an infinite q, factors of the expansion overflow and are multiplied by zero.
     severity: high
     symptoms: [nan]
-    when: s > 100
+    when: (s > 100) | np.isposinf(q)
     example: {s: {dtype: float32, values: [100000.0]}, q: {dtype: float32, values: [1.0]}}
     expected: '[1]'
     observed: '[nan]'
   - operator: zeta
     target: jx
     versions: ==0.7.*
-    reason: The pole at q = 0 is returned before s is checked, so an s below 1 gives infinity and not NaN.
+    reason: A pole in q, as which a subnormal counts, is returned before s is checked, so an s below 1 gives infinity and not NaN.
     severity: medium
     symptoms: [inf, nan]
-    when: (abs(q) < finfo.tiny) & ((s < 1) | (q != 0))
+    when: (s < 1) & (q <= 0) & (q == np.floor(q)) | (q != 0) & (abs(q) < finfo.tiny)
     example: {s: {dtype: float32, values: [0.0]}, q: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[inf]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: The term q ** -s is subnormal and is flushed to zero before it is scaled by q / (s - 1).
+    severity: high
+    when: (q > 1) & (q ** -s < finfo.tiny / finfo.eps)
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {s: {dtype: float32, values: [10.0]}, q: {dtype: float32, values: [10000.0]}}
+    expected: '[1.1116112e-37]'
+    observed: '[0]'
+  - operator: zeta
+    target: jx
+    versions: ==0.7.*
+    reason: The gradient is the next zeta function, whose later terms are subnormal and are flushed to zero.
+    severity: high
+    check: gradient
+    when: (q > 1) & (q ** (-s - 1) < finfo.tiny / finfo.eps)
+    satisfies: abs(got) <= 1.01 * abs(expected)
+    example: {s: {dtype: float32, values: [25.0]}, q: {dtype: float32, values: [25.0]}}
+    expected: '[-2.6767852e-35]'
+    observed: '[-2.615035e-35]'

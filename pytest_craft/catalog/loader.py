@@ -121,8 +121,8 @@ class _Loader:
             except MappingError as error:
                 part.broken.append(Broken(_plain(path.name), _plain(path.stem), error, whole_file=True))
         for name, overlay in self._overlays.items():
-            error = MappingError("the catalogue has no such operator", overlay.path, overlay.entry.line, name)
-            part.broken.append(Broken(name, _plain(Path(overlay.path).stem), error))
+            unknown = MappingError("the catalogue has no such operator", overlay.path, overlay.entry.line, name)
+            part.broken.append(Broken(name, _plain(Path(overlay.path).stem), unknown))
         self._overlays = {}
         self.catalog = _combined(self.catalog, part)
 
@@ -325,7 +325,8 @@ def build_operator(
 
     def error(keys: tuple[str | int, ...], cause: str) -> MappingError:
         if keys and keys[0] in derived.get("earlier_files", ()) and keys[0] not in getattr(entry, "lines", ()):
-            return MappingError(cause, *derived["earlier_files"][keys[0]], name)
+            other_path, other_line = derived["earlier_files"][keys[0]]
+            return MappingError(cause, other_path, other_line, name)
         return MappingError(cause, path, (keys and yamlio.line_of(entry, keys, line)) or line, name)
 
     if not _NAME.fullmatch(name):

@@ -70,7 +70,7 @@ def _worth(cases: Sequence[Case]) -> tuple[int, bool]:
 
 
 def _long_axes(case: Case) -> frozenset[tuple[str, int]]:
-    found = set()
+    found: set[tuple[str, int]] = set()
     for name, tensor in case.tensors.items():
         found.update((name, axis) for axis, length in enumerate(tensor.shape) if length > _LONG)
     return frozenset(found)
