@@ -62,7 +62,7 @@ class ModelSource(Source[Checked]):
         for _ in range(_MAX_RUNS):
             if self.skipped:
                 kept = {node.output for node in self.trace.nodes} - {node.output for node in self.skipped}
-                case = keeping(whole, kept, values)
+                case = keeping(whole, kept, {**values, **whole.tensors})
             if not case.program.nodes:
                 self.checked = Checked(case)
                 return

@@ -205,6 +205,21 @@ def _norm(b: TraceBuilder, x: Value, ord: Any = 2, dim: Any = None, keepdim: boo
     return b.reshape(b("vector_norm", x=rows, p=ord, axis=-1, keepdims=False), b.shape)
 
 
+@rule("linalg_solve_triangular")
+def _solve_triangular(
+    b: TraceBuilder, a: Value, rhs: Value, *, upper: bool, left: bool = True, unitriangular: bool = False
+) -> Any:
+    """The catalogue solves with an upper matrix or with its transpose, from the left."""
+    if not left:
+        raise UnfitError("triangular_solve in the catalogue solves from the left")
+    if not upper:
+        a = b.permute(a, [*range(a.ndim - 2), a.ndim - 1, a.ndim - 2])
+    a = b("triu", x=a, offset=int(unitriangular))
+    if unitriangular:
+        a = b("add", x=a, y=b("eye", rows=a.shape[-1], columns=a.shape[-1], dtype=a.dtype))
+    return b("triangular_solve", a=a, b=rhs, transpose=not upper)
+
+
 @rule("einsum")
 def _einsum(b: TraceBuilder, equation: str, *operands: Any, optimize: Any = None) -> Any:
     """As a matrix product where it is one, since not every framework has an einsum."""

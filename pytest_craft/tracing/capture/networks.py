@@ -315,3 +315,36 @@ def attention(
 def _weight_norm(b: TraceBuilder, v: Value, g: Value, dim: int = 0) -> Any:
     squares = b("sum", x=b("square", x=v), axes=[axis for axis in range(v.ndim) if axis != dim], keepdims=True)
     return b("mul", x=v, y=b("div", x=g, y=b("sqrt", x=squares)))
+
+
+@rule("cross_entropy")
+def _cross_entropy(
+    b: TraceBuilder,
+    x: Value,
+    target: Value,
+    weight: Value | None = None,
+    size_average: None = None,
+    ignore_index: int = -100,
+    reduce: None = None,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Any:
+    """For targets that hold an `ignore_index` that is no class. In the catalogue every target is one."""
+    if x.ndim < 2 or "int" not in target.dtype or 0 <= target.features["min"] <= target.features["max"] < x.shape[1]:
+        return None
+    is_kept = b("ne", x=target, y=ignore_index)
+    target = b("where", condition=is_kept, x=target, y=b.constant(0, target.dtype))
+    options = {"ignore_index": -100, "reduction": "none", "smoothing": label_smoothing}
+    losses = b("cross_entropy", x=x, target=target, weight=weight, **options)
+    losses = b("where", condition=is_kept, x=losses, y=0.0)
+    if reduction == "none":
+        return losses
+    axes = list(range(target.ndim))
+    total = b("sum", x=losses, axes=axes, keepdims=False)
+    if reduction == "sum":
+        return total
+    shares = b.cast(is_kept, x.dtype)
+    if weight is not None:
+        picked = b("gather", x=weight, index=b.reshape(target, [target.size]), axis=0)
+        shares = b("mul", x=shares, y=b.reshape(picked, list(target.shape)))
+    return b("div", x=total, y=b("sum", x=shares, axes=axes, keepdims=False))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import wave
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 import torch
 
 from pytest_craft.errors import UsageError, hint
-from pytest_craft.tracing.capture.zoo_table import SIZES, ZOO, Architecture
+from pytest_craft.tracing.capture.zoo_table import MIXTRAL, SIZES, ZOO, Architecture
 
 try:
     import transformers
@@ -42,7 +43,10 @@ def build(name: str, size: str = "full", image: str = "", audio: str = "") -> Ex
         raise UsageError(f'the zoo has no model "{name}".{hint(name, ZOO)}')
     if size not in SIZES:
         raise UsageError(f'a model of the zoo is {" or ".join(SIZES)}, not "{size}"')
-    entry, small = ZOO[name], size == "small"
+    return _example(ZOO[name], size == "small", image, audio)
+
+
+def _example(entry: Architecture, small: bool, image: str = "", audio: str = "") -> Example:
     pretrained = bool(entry.checkpoint) and not small
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -95,6 +99,29 @@ def vit() -> Example:
 
 def gpt2() -> Example:
     return build("gpt2")
+
+
+def small_llama() -> Example:
+    return _with_loss(ZOO["llama"], "AutoModelForCausalLM")
+
+
+def small_mixtral() -> Example:
+    return _with_loss(MIXTRAL, "AutoModelForCausalLM")
+
+
+def small_whisper() -> Example:
+    return _with_loss(ZOO["whisper"], "AutoModelForSpeechSeq2Seq")
+
+
+def small_t5() -> Example:
+    return _with_loss(ZOO["t5"], "AutoModelForSeq2SeqLM")
+
+
+def _with_loss(entry: Architecture, auto: str) -> Example:
+    """The small size as it is trained: with its head, and with labels."""
+    model, inputs = _example(replace(entry, auto=auto), small=True)
+    tokens = inputs["decoder_input_ids" if entry.decoder else "input_ids"]
+    return model, inputs | {"labels": tokens.roll(-1, 1)}
 
 
 def _pretrained(entry: Architecture) -> Any:

@@ -69,6 +69,9 @@ _SWIN = {"image_size": 32, "embed_dim": 8, "depths": [2, 1], "num_heads": [1, 2]
 _PYRAMID = {**_STAGES, "num_attention_heads": [1, 1, 2, 2], "image_size": 32}
 _CLASSIFIER = "AutoModelForImageClassification"
 
+#: Only its small size is built, and the shipped corpus was not mined from it.
+MIXTRAL = _text("mixtral", {**_GROUPED, "num_local_experts": 4, "num_experts_per_tok": 2})
+
 ZOO: dict[str, Architecture] = {
     "resnet50": _vision("resnet", _RESIDUAL, checkpoint="microsoft/resnet-50", auto=_CLASSIFIER),
     "vit": _vision("vit", _PATCHES, checkpoint="google/vit-base-patch16-224", auto=_CLASSIFIER),
