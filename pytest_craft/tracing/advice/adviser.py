@@ -52,9 +52,12 @@ class Adviser:
 
     def _ask(self, api: str) -> dict[str, Any]:
         """Each parameter in order, with its default, or None if that is not a plain value."""
-        if not api.startswith(f"{self.target.spec.root}."):
+        spec, package = self.target.spec, api.partition(".")[0]
+        if package == spec.root:
+            package = spec.module
+        if package not in spec.packages:
             return {}
-        (facts,) = self.runner.request("pytest_craft.runner.introspect:describe", self.target.spec.module, [api])
+        (facts,) = self.runner.request("pytest_craft.runner.introspect:describe", package, [api])
         found = {each["name"]: each["default"] for each in facts.get("signature") or () if each["name"] != "self"}
         for name, text in found.items():
             try:
@@ -80,11 +83,13 @@ class Adviser:
             if any(node.output not in ran or framework not in self._bindings(node) for node in fragment.nodes):
                 continue
             drifts = any(ours.dtype != theirs.dtype for ours, theirs in checked.both(fragment.main))
+            function_has_traps = False
             for spelling, lack in self._spellings(fragment, trace.framework):
                 traps = list(spelling.traps(self._signature))
+                function_has_traps |= bool(traps) and not spelling.form.form_of
                 if not (traps or lack or (drifts and not spelling.form.form_of)):
                     continue
-                if spelling.form.form_of and not lack and not any(trap.is_classic for trap in traps):
+                if spelling.form.form_of and function_has_traps and not any(trap.is_classic for trap in traps):
                     continue  # The function has told of it.
                 key = (fragment.record.api, spelling.line(), *(trap.text for trap in traps))
                 if key not in tried:

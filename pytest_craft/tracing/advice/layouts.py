@@ -18,6 +18,8 @@ _BY_RANK = {"channels_last": first_to_last, "channels_first": last_to_first, "tf
 
 def moved(tree: ast.AST, rank: int | None = None) -> tuple[ast.expr, list[int]] | None:
     """If this only reorders the axes of something: that, and the order. Some functions need to be told the rank."""
+    if isinstance(tree, ast.Attribute) and tree.attr == "T" and rank is not None:
+        return tree.value, _reversed(rank)
     if not isinstance(tree, ast.Call) or tree.keywords:
         return None
     function = ast.unparse(tree.func)

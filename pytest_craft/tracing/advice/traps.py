@@ -84,7 +84,9 @@ class Spelling:
             return own is None or not isinstance(argument.value, str) or text not in ast.unparse(own.call.tree)
         if text.removesuffix(" is not None") in self.fragment.main.inputs:
             return text.endswith(" is not None")
-        return expr.parse(text).names <= {*self.fragment.record.defaults}
+        main = self.fragment.main
+        only_in_form = self.form.omitted([*main.options, *main.inputs])
+        return expr.parse(text).names <= {*self.fragment.record.defaults, *only_in_form}
 
     def _layouts(self) -> Iterator[Trap]:
         """The operands that the line has to reorder."""
