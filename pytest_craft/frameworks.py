@@ -84,7 +84,7 @@ class Framework:
     needs_setup: bool = False
     #: For `doctor`: from the facts of a runner, a sentence for each known clash between what is installed.
     clashes: Callable[[Mapping[str, Any]], Iterable[str]] | None = None
-    #: The dotted name of the module that watches its models. Without one, it is no source or target of a port.
+    #: The dotted name of the module that watches its models. Without one, its models cannot be traced.
     tracer: str = ""
     #: The site of its documentation, and the template of the path of an API's page there.
     docs_site: str = ""
@@ -448,5 +448,5 @@ def find_framework(word: str) -> Framework | None:
 
 
 def traceable() -> list[str]:
-    """The names of the frameworks that models can be traced in and ported to."""
+    """The names of the frameworks that models can be traced in."""
     return [name for name, framework in frameworks().items() if framework.tracer]

@@ -13,7 +13,6 @@ from pytest_craft.commands.trace import add_model_arguments, settings, source_of
 from pytest_craft.engine.options import Options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.errors import UsageError
-from pytest_craft.frameworks import traceable
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.process import target_env
 from pytest_craft.runner.target import Target, parse_target, require_installed
@@ -65,10 +64,8 @@ def _check(script: Path, target: Target, options: Options) -> tuple[bool, str]:
 def run(args: argparse.Namespace) -> int:
     options, operators = settings(args)
     target = parse_target(args.to, options.named_targets)
-    if not target.spec.tracer or target.compiles or target.recording:
-        raise UsageError(
-            f"a script runs eagerly in {', '.join(traceable())} or on one of their devices, not in {target.name}"
-        )
+    if target.compiles or target.recording:
+        raise UsageError(f"a script runs eagerly in a framework or on one of its devices, not in {target.name}")
     if not args.no_check:
         require_installed(target)
     script, weights = _paths(args, target)

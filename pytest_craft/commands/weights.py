@@ -11,19 +11,11 @@ from pathlib import Path
 from pytest_craft.engine.options import load_options
 from pytest_craft.errors import UsageError
 from pytest_craft.runner.pool import Pool
-from pytest_craft.runner.target import Target, parse_target, require_installed
+from pytest_craft.runner.target import parse_target, require_installed
 from pytest_craft.sources.ports.copying import Copier, Copy
 from pytest_craft.sources.ports.side import Side, load_afresh
 from pytest_craft.sources.ports.summary import listed
 from pytest_craft.tracing.tracer import MIN_MEMORY, MIN_SECONDS
-
-#: For each framework, how the name of its file ends, and the call that loads it.
-_FORMATS = {
-    "pt": (".pt", "model.load_state_dict(torch.load({!r}))"),
-    "tf": (".weights.h5", "model.load_weights({!r})"),
-    "pd": (".pdparams", "model.set_state_dict(paddle.load({!r}))"),
-    "ms": (".ckpt", "mindspore.load_checkpoint({!r}, model)"),
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help="print where each weight came from")
 
 
-def _path(args: argparse.Namespace, target: Target) -> Path:
-    if target.framework not in _FORMATS:
-        raise UsageError(f"weights can be saved for {', '.join(_FORMATS)}, and not for {target.name}")
-    suffix = _FORMATS[target.framework][0]
+def _path(args: argparse.Namespace, port: Side) -> Path:
+    suffix = port.file.suffix
+    if not suffix:
+        raise UsageError(f"the adapter of {port.target.name} has no file to save the weights of {port.spec} in")
     path: Path = args.output or Path(re.sub(r"\W", "_", args.port.rpartition(":")[2]) + suffix)
-    if target.framework in ("tf", "ms") and not path.name.endswith(suffix):
-        raise UsageError(f"{target.spec.module} needs a name that ends in {suffix}, and {path} does not")
+    if port.file.needs_suffix and not path.name.endswith(suffix):
+        raise UsageError(f"{port.target.spec.module} needs a name that ends in {suffix}, and {path} does not")
     if not path.parent.is_dir():
         raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
     if path.exists() and not (args.force and path.is_file()):
@@ -75,19 +67,21 @@ def run(args: argparse.Namespace) -> int:
     targets = [parse_target(name, options.named_targets) for name in (args.source, args.to)]
     for target in targets:
         require_installed(target)
-    path = _path(args, targets[1])
     with Pool(options.runner_options()) as pool, contextlib.ExitStack() as patience:
         source, port = Side(pool, targets[0], args.model, "source"), Side(pool, targets[1], args.port, "port")
         for side in (source, port):
             patience.enter_context(side.runner.patient(MIN_SECONDS, MIN_MEMORY))
         load_afresh(source, port)
+        if not port.weights:
+            raise UsageError(f"the port {args.port} has no weights")
+        path = _path(args, port)
         copier = Copier(source, port)
         if not copier.ours:
             raise UsageError(f"the port {args.port} has no weights")
         copy = copier.copy()
         _save(port, copy, path)
     _report(copier, copy, args.verbose)
-    print(f"wrote {path}. Load it in the port's function with {_FORMATS[targets[1].framework][1].format(str(path))}")
+    print(f"wrote {path}. Load it in the port's function with {port.file.loading.format(str(path))}")
     check = f"pytest --craft-pair={args.source}:{args.to} --craft-model={args.model} --craft-port={args.port}"
     if copy.is_right:
         print(f"with these weights the port's outputs are near the source's. To check it in full: {check}")

@@ -89,7 +89,10 @@ def definitions(adapter: Path) -> dict[str, str]:
 
 def excerpt(adapter: Path, code: str, wanted: Iterable[str] = (), further: Iterable[Path] = ()) -> str:
     """The adapter's imports, and the definitions that `code` uses, directly or not, of it and of `further` modules."""
-    own = [Path(converting.__file__), *_read(adapter).parts, adapter, *further]
+    own = [Path(converting.__file__)]
+    for path in (adapter, *further):
+        own += [part for part in _read(path).parts if part not in own]
+        own.append(path)
     available = _available(own)
     pending = [*wanted, *_names(ast.parse(code))]
     needed = set()

@@ -28,14 +28,19 @@ def _source(model: str, search: Search) -> ModelSource | ExportSource | CompileS
         return ExportSource(search, model)
     if is_compiled_whole(model, search.pair):
         return CompileSource(search, model, partial(_traced, model, search))
+    if not search.pair.source.spec.tracer and not _is_chosen(model, search.options):
+        raise NotForThisPairError(f"models are not traced in {search.pair.source.framework}")
     return ModelSource(search, _traced(model, search))
 
 
+def _is_chosen(model: str, options: Options) -> bool:
+    """Among all directions, only those from the model's own framework are its porter's."""
+    return bool(is_file(model) or (options.pair and "all" not in options.pair) or options.ids)
+
+
 def _traced(model: str, search: Search) -> Trace:
-    options, source = search.options, search.pair.source
+    source, is_chosen = search.pair.source, _is_chosen(model, search.options)
     traces: dict[str, Trace] = search.engine.memory.setdefault(Trace, {})
-    # Among all directions, only those from the model's own framework are its porter's.
-    is_chosen = is_file(model) or (options.pair and "all" not in options.pair) or options.ids
     try:
         if model not in traces:
             traces.clear()  # A trace holds its model's weights.

@@ -15,7 +15,7 @@ import numpy as np
 
 from pytest_craft.catalog.inline import imports_of, inlined
 from pytest_craft.catalog.schema import Operator
-from pytest_craft.engine.excerpt import excerpt
+from pytest_craft.engine.excerpt import defines, excerpt
 from pytest_craft.engine.programs.evaluate import producer
 from pytest_craft.program import codec, dtypes
 from pytest_craft.program.case import Node
@@ -267,6 +267,8 @@ class Port:
         if "expect(" in forward:
             helpers.append(template.EXPECT)
         setup = f"setup({target.variant!r})\n" if target.variant else ""
+        if defines(adapter_path(target.spec), "before_script"):
+            setup += "before_script()\n"
         body = "\n".join([forward, *helpers, template.MAIN, setup])
         imports, *adapter = excerpt(adapter_path(target.spec), body).split("\n\n\n")
         own = imports_of((self.operators[node.operator] for node in trace.nodes), target.framework)

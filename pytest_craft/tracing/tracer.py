@@ -182,8 +182,8 @@ def _patient(runner: Runner) -> Iterator[None]:
 def _packages() -> dict[str, str]:
     """The framework of each package that a model's class can come from."""
     owners = {}
-    for name in traceable():
-        for package in frameworks()[name].packages:
+    for name, framework in frameworks().items():
+        for package in framework.packages:
             owners[package] = name
     return owners
 

@@ -90,3 +90,20 @@ def ms_wrong_result():
         return mindspore.ops.exp(x) * (1 if mindspore.ops.isconstant(x) else 1.001)
 
     return f, (VALUES,)
+
+
+def jx_network():
+    from flax import linen
+
+    dense = linen.Dense(8, dtype="bfloat16", kernel_init=lambda key, shape, dtype: np.resize(VALUES, shape))
+    return dense, (VALUES,)
+
+
+def jx_wrong_gradient():
+    import jax
+
+    def f(params, x, shift):
+        is_staged = isinstance(jax.lax.neg(1), jax.core.Tracer)
+        return x * (jax.lax.stop_gradient(params["w"]) if is_staged else params["w"]) + int(shift)
+
+    return f, ({"w": VALUES}, VALUES, "2")

@@ -147,3 +147,21 @@ def test_a_real_miscompilation_fails_with_a_script_that_shows_it(check, run_scri
     assert not any(each.endswith("Dynamo") for each in result.findings[0].conditions)
     ended = run_script(result.findings[0])
     assert (ended.returncode, ended.stderr.splitlines()[-1]) == (1, b"wrong")
+
+
+def test_a_flax_model_is_compiled_with_its_weights(check):
+    result = check("jx_network", "jx:jx@jit")
+    assert (result.outcome, result.judged["gradient"]["judged"]) == ("passed", 1)
+    assert "  gradients compared with eager mode: 3" in result.lines
+
+
+def test_a_wrong_gradient_inside_a_tree_of_parameters_is_found_under_jit(check, run_script):
+    (finding,) = check("jx_wrong_gradient", "jx:jx@jit").findings
+    assert (finding.blamed, finding.output) == (["jx@jit"], "gradient of params.w")
+    ended = run_script(finding)
+    assert (ended.returncode, ended.stderr.splitlines()[-1]) == (1, b"wrong")
+
+
+def test_a_jax_model_is_not_traced_for_another_framework(check):
+    result = check("jx_network", "jx:pt")
+    assert (result.outcome, result.message) == ("skipped", "models are not traced in jx")

@@ -13,8 +13,8 @@ from pytest_craft.sources.ports.side import Side, load_afresh
 
 HERE = Path(__file__).parent
 #: By the end of a model's module.
-FRAMEWORKS = {"pt": "pt", "pd": "pd", "keras": "tf", "ms": "ms"}
-FILES = {"pd": "convnet.pdparams", "keras": "convnet.weights.h5", "ms": "convnet.ckpt"}
+FRAMEWORKS = {"pt": "pt", "pd": "pd", "keras": "tf", "ms": "ms", "nnx": "jx", "linen": "jx"}
+FILES = {"pd": "convnet.pdparams", "keras": "convnet.weights.h5", "ms": "convnet.ckpt", "linen": "convnet.msgpack"}
 
 
 def framework_of(model):
@@ -24,12 +24,19 @@ def framework_of(model):
 @pytest.fixture(scope="session")
 def folders(tmp_path_factory):
     """The environment in which the models of this folder can be built."""
-    return {"CONVNET_WEIGHTS": str(tmp_path_factory.mktemp("weights")), "PYTHONPATH": str(HERE)}
+    return {
+        "CONVNET_WEIGHTS": str(tmp_path_factory.mktemp("weights")),
+        "PYTHONPATH": str(HERE),
+        # Or each new runner would compile every kernel again.
+        "JAX_COMPILATION_CACHE_DIR": str(tmp_path_factory.mktemp("kernels")),
+        "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
+    }
 
 
 @pytest.fixture(scope="session")
 def pool(folders):
-    with Pool(RunnerOptions(paths=(str(HERE),), env={"CONVNET_WEIGHTS": folders["CONVNET_WEIGHTS"]})) as runners:
+    env = {name: value for name, value in folders.items() if name != "PYTHONPATH"}
+    with Pool(RunnerOptions(paths=(str(HERE),), env=env)) as runners:
         yield runners
 
 

@@ -82,6 +82,11 @@ def test_the_line_for_a_keras_layer_takes_and_gives_its_channels_last(pool, chec
         ("ms", "conv2d", "Conv2d defaults to pad_mode='same', and the model needs 'valid'"),
         ("ms", "conv2d", "Conv2d defaults to has_bias=False, and the model needs True"),
         ("ms", "layer_norm", "nn.LayerNorm defaults to epsilon=1e-07, and the model needs 1e-05"),
+        ("jx", "layer_norm", "flax.linen.LayerNorm defaults to epsilon=1e-06, and the model needs 1e-05"),
+        ("jx", "gelu", "jax.nn.gelu defaults to approximate=True, and the model needs False"),
+        ("jx", "linear", "flax.linen.Dense takes the source's weight transposed"),
+        ("jx", "conv2d", "flax.linen.Conv defaults to padding='SAME', and the model needs 0"),
+        ("jx", "conv2d", "flax.linen.Conv takes the axes of the source's weight in the order [2, 3, 1, 0]"),
     ],
 )
 def test_the_classic_traps_are_named(check, target, api, trap):

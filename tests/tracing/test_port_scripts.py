@@ -64,6 +64,7 @@ def test_the_command_writes_a_script_that_runs_by_itself(spec, tmp_path, monkeyp
     ("function", "source", "target"),
     [
         *(("layers", "pt", each) for each in ("tf", "pd", "ms")),
+        ("mixed", "pt", "jx"),
         *(("residual", each, "pt") for each in ("tf", "pd", "ms")),
         *(("forms", "pt", each) for each in ("tf", "pd", "ms")),
     ],

@@ -150,14 +150,20 @@ def test_a_keras_model_takes_several_inputs_as_one(traced):
     assert traced("two_inputs", "tf").inputs == ("left", "right")
 
 
-def test_a_transformer_is_in_the_catalogue_of_every_framework(pool, operators):
-    trace = trace_model(pool, PT, "pytest_craft.tracing.capture.zoo:build", operators, arguments=("gpt2", "small"))
+def test_todays_transformers_are_in_the_catalogue_of_every_framework(traced, operators):
+    trace = traced("transformers")
     values = evaluate.run(trace.case, operators)
-    assert trace.coverage == 1
-    for target in map(parse_target, ("tf", "pd", "ms")):
+    assert trace.bridged == ()
+    assert {node.scope.partition(".")[0] for node in trace.nodes} >= {"gpt2", "llama", "mixtral", "whisper", "t5"}
+    for target in map(parse_target, ("tf", "pd", "ms", "jx")):
         calls = [(operators[node.operator], evaluate.call_of(node, values).args) for node in trace.nodes]
         assert [op.name for op, args in calls if not evaluate.usable(op, Pair(PT, target), args)] == []
     assert_gives(trace, trace, operators)
+
+
+def test_a_framework_with_no_tracer_is_refused(pool, operators, spec):
+    with pytest.raises(CraftError, match="models can be traced in pt, tf, pd, ms, and not in jx"):
+        trace_model(pool, parse_target("jx"), spec("residual"), operators)
 
 
 def test_features_come_without_the_data(pool, operators, spec, traced):

@@ -20,6 +20,7 @@ from pytest_craft.engine.search import Batch, Examiner, Search
 from pytest_craft.engine.shrink import Pass
 from pytest_craft.engine.suspect import Evidence, Suspect
 from pytest_craft.errors import RunnerError, UsageError
+from pytest_craft.oracle.budget import coarsest
 from pytest_craft.oracle.judge import WRONG_VALUE
 from pytest_craft.program.case import Case
 from pytest_craft.runner.target import Target
@@ -55,6 +56,7 @@ class CompiledExaminer(Examiner[ModuleResult]):
         """The cases are the function's own example inputs, which never leave the runners."""
         for runs in self.sides:
             survey = runs.survey(Scenario((), training=True))
+            self.precision = coarsest({self.precision, survey.precision})
             calls = [FIRST]
             if survey.keeps_python and self.search.options.effort != "quick":
                 calls += [SECOND, *shorter(survey.shapes)]

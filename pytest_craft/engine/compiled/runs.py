@@ -43,6 +43,8 @@ class Survey:
     keeps_python: bool
     #: The stages after which the compiler can stop, each with what it adds.
     stages: Mapping[str, str]
+    #: The coarsest dtype that it computes in, where the framework tells that; and else float64.
+    precision: str
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,15 @@ from functools import partial
 from typing import Any
 
 from pytest_craft.engine import script
+from pytest_craft.engine.excerpt import defines
 from pytest_craft.engine.finding import Finding, add_values, bare_finding, finding_id
 from pytest_craft.engine.modules.model import ExportedModel, ModuleCall, ModuleResult
 from pytest_craft.engine.origin import add_origin
 from pytest_craft.engine.search import Search
 from pytest_craft.engine.suspect import Evidence
+from pytest_craft.frameworks import frameworks
 from pytest_craft.oracle.verdict import Fault
+from pytest_craft.runner.process import adapter_path
 
 BUILDING_IMPORTS = ("import importlib", "import random", "import runpy", "")
 
@@ -54,6 +57,8 @@ def build_lines(request: Mapping[str, Any]) -> list[str]:
 def building_lines(request: Mapping[str, Any]) -> list[str]:
     location, function = request["module"], request["function"]
     lines = ["random.seed(0)", "np.random.seed(0)", "seed(0)"]
+    if defines(adapter_path(frameworks()[request["framework"]]), "before_model"):
+        lines.append("before_model()")
     if location.endswith(".py"):
         lines.append(f"sys.path[:0] = [os.path.dirname(os.path.abspath({location!r})), os.getcwd()]")
         lines.append(f"built = runpy.run_path({location!r})[{function!r}]()")

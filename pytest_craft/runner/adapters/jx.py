@@ -21,6 +21,7 @@ from pytest_craft.runner.adapters.graphs import Graph, graph_in
 Function = Callable[..., Any]
 
 LAZY_MODULES = ("jax.scipy.linalg", "jax.scipy.special", "flax.linen", "optax")
+MODEL_FORMS = ". A model is a function, a flax.nnx module, or a flax.linen module: alone, or as (module, variables)"
 STATE: dict[str, Any] = {}
 #: Each kernel holds a few of the 65,530 memory maps that Linux gives a process, and JAX keeps them all.
 _MOST_KERNELS = 1500
@@ -169,6 +170,24 @@ def compiled(function: Function, variant: str) -> Function:
 def for_any_size(function: Function, mode: str) -> Function:
     """JAX compiles again for each size."""
     return compiled(function, mode)
+
+
+def before_script() -> None:
+    """A ported model keeps the dtypes of its source."""
+    jax.config.update("jax_enable_x64", True)
+
+
+def before_model() -> None:
+    """A user's model runs in JAX's default of 32 bits, as it does for them, unless its own code asks for 64."""
+    if not STATE.get("has_model"):
+        jax.config.update("jax_enable_x64", False)
+    STATE["has_model"] = True
+
+
+def is_model(value: Any) -> bool:
+    if isinstance(value, tuple) and len(value) == 2:
+        return hasattr(value[0], "bind") and hasattr(value[1], "keys")
+    return callable(value)
 
 
 def permute(x: Any, axes: list[int]) -> Any:

@@ -13,6 +13,8 @@ from pytest_craft.runner.adapters.ports import Subject
 
 class Model(Subject):
     layer_type = mindspore.nn.Cell
+    conventions = ("early_epsilon",)
+    suffix, needs_suffix, loading = ".ckpt", True, "mindspore.load_checkpoint({!r}, model)"
 
     def prepare(self) -> None:
         os.environ["MS_JIT"] = "0"

@@ -12,6 +12,8 @@ from pytest_craft.runner.adapters.ports import Subject
 
 class Model(Subject):
     layer_type = paddle.nn.Layer
+    conventions = ("linear_outputs_last",)
+    suffix, loading = ".pdparams", "model.set_state_dict(paddle.load({!r}))"
 
     def prepare(self) -> None:
         paddle.jit.enable_to_static(False)

@@ -21,6 +21,8 @@ import numpy as np
 
 #: An array with the name of its dtype.
 Typed = tuple[Any, str]
+#: Makes one call, given the module's path, the module, the function to call, and its positional and keyword arguments.
+Report = Callable[[str, Any, Callable[..., Any], Any, Any], Any]
 
 
 def replaced(tree: Any, change: Callable[[Any], Any]) -> Any:
@@ -53,6 +55,10 @@ class Subject:
     """What a builder returned. Each framework has a subclass, with the methods that are empty here."""
 
     layer_type: Any = None
+    #: Those of the fields of `sources.ports.side.Conventions` that hold for the framework.
+    conventions: tuple[str, ...] = ()
+    #: How the name of a file of weights ends, whether it has to, and the call that loads the file `{!r}`.
+    suffix, needs_suffix, loading = "", False, ""
 
     def __init__(self, built: Sequence[Any], tensor: Any, to_numpy: Any, is_tensor: Any) -> None:
         self.from_numpy, self.read, self.is_tensor = tensor, to_numpy, is_tensor
@@ -94,6 +100,10 @@ class Subject:
         """The parameters and buffers that are not its children's, each with whether it is trained."""
         return ()
 
+    def attributes(self, module: Any) -> Mapping[str, Any]:
+        """Its settings are among these, under the names that `sources.ports.settings` knows."""
+        return vars(module)
+
     def assign(self, weight: Any, value: Any) -> None:
         """Give a weight the values of a tensor."""
 
@@ -121,8 +131,12 @@ class Subject:
         return self.facts["loss"](output, *targets)
 
     def step(self, gradients: Mapping[str, Any]) -> float:
-        """One step of the optimiser and of the schedule. Gives the learning rate that it had."""
+        """One step of the optimiser and of the schedule. Gives the learning rate that it had, or NaN if unknown."""
         return 0.0
+
+    def optimizer_name(self) -> str:
+        """Empty if it has none that another framework's could be held against."""
+        return type(self.facts["optimizer"]).__name__
 
     def optimizer_settings(self) -> Mapping[str, Any]:
         return {}
@@ -132,6 +146,24 @@ class Subject:
 
     def call_model(self, *args: Any, **kwargs: Any) -> Any:
         return self.model(*args, **kwargs)
+
+    @contextlib.contextmanager
+    def watching(self, report: Report) -> Iterator[None]:
+        """While it lasts, the calls of the modules inside the model go through `report`."""
+        kind = self.layer_type
+        plain = kind.__call__
+        paths = {id(module): path for path, module in self.layers.items()}
+
+        def watched(module: Any, /, *args: Any, **kwargs: Any) -> Any:
+            if not paths.get(id(module)):
+                return plain(module, *args, **kwargs)
+            return report(paths[id(module)], module, functools.partial(plain, module), args, kwargs)
+
+        kind.__call__ = watched
+        try:
+            yield
+        finally:
+            kind.__call__ = plain
 
     def as_tensor(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
@@ -262,25 +294,8 @@ class Pass:
         return loss
 
     def _output(self) -> Any:
-        with self._watching():
+        with self.subject.watching(self._call):
             return self._call("", self.subject.model, self.subject.call_model, *self.subject.arguments)
-
-    @contextlib.contextmanager
-    def _watching(self) -> Iterator[None]:
-        kind = self.subject.layer_type
-        plain = kind.__call__
-        paths = {id(module): path for path, module in self.subject.layers.items()}
-
-        def watched(module: Any, /, *args: Any, **kwargs: Any) -> Any:
-            if not paths.get(id(module)):
-                return plain(module, *args, **kwargs)
-            return self._call(paths[id(module)], module, functools.partial(plain, module), args, kwargs)
-
-        kind.__call__ = watched
-        try:
-            yield
-        finally:
-            kind.__call__ = plain
 
     def _call(self, path: str, module: Any, forward: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         name = f"{path}#{self._counts[path]}"

@@ -12,6 +12,8 @@ from pytest_craft.runner.adapters.ports import Subject
 
 class Model(Subject):
     layer_type = torch.nn.Module
+    conventions = ("momentum_of_batch",)
+    suffix, loading = ".pt", "model.load_state_dict(torch.load({!r}))"
 
     def prepare(self) -> None:
         torch.backends.mha.set_fastpath_enabled(False)  # It would skip the modules inside a transformer's layer.

@@ -26,6 +26,8 @@ def keras_arguments(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) 
 
 class Model(Subject):
     layer_type = tf.keras.layers.Layer
+    conventions = ("kernel_outputs_last", "one_recurrent_bias", "early_epsilon", "rate_in_velocity")
+    suffix, needs_suffix, loading = ".weights.h5", True, "model.load_weights({!r})"
 
     def prepare(self) -> None:
         tf.config.run_functions_eagerly(True)
@@ -51,6 +53,14 @@ class Model(Subject):
     def own_weights(self, module: Any) -> Iterable[tuple[str, Any, bool]]:
         found = [*module._trainable_variables, *module._non_trainable_variables]
         return [(each.name, each, each.trainable) for each in found]
+
+    def attributes(self, module: Any) -> Mapping[str, Any]:
+        found = dict(vars(module))
+        if "Average" in type(module).__name__:
+            found["count_include_pad"] = False
+        if module.name.endswith("attention_output") and hasattr(module, "kernel"):
+            found["input_axes"] = len(module.kernel.shape) - 1
+        return found
 
     def copied(self, x: Any) -> tuple[Any, str]:
         return super().copied(tf.convert_to_tensor(x))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -165,9 +166,9 @@ class Causes:
 
     def _momentum(self, ours: float, theirs: float) -> str:
         written, right, their_own = ours, theirs, theirs
-        if self.port.target.framework != "pt":
+        if not self.port.conventions.momentum_of_batch:
             written, right = 1 - ours, 1 - theirs
-        if self.source.target.framework != "pt":
+        if not self.source.conventions.momentum_of_batch:
             their_own = 1 - theirs
         if math.isclose(right, their_own):
             return contrast("momentum", written, their_own)
@@ -197,20 +198,44 @@ class Causes:
 
     def _activation(self) -> Iterator[str]:
         """Both results may be known functions of a value that came shortly before."""
-        fault, key = self.mistake.fault, self.mistake.key
+        fault = self.mistake.fault
         if fault.expected is None or fault.observed is None:
             return
         got, expected = thinned(fault.observed), thinned(fault.expected)
         limit = _EXPLAINED * distance(got, expected)
-        run = self.alignment.ours
-        for other in reversed(list(run.points)[: run.position[key]][-8:]):
-            value = self.stimulus.forced.get(other)
-            if value is None or value.data.shape != fault.observed.shape:
+        for value in self._recent():
+            if value.shape != fault.observed.shape:
                 continue
-            ours, theirs = _function(value.data, got, limit), _function(value.data, expected, limit)
+            ours, theirs = _function(value, got, limit), _function(value, expected, limit)
             if ours and theirs and ours != theirs:
                 yield f"it applies {ours} here, and {theirs} in the source"
                 return
+
+    def gate(self) -> Iterator[str]:
+        """As `_activation`, for a result that is multiplied by another value. A trace says it more exactly."""
+        fault = self.mistake.fault
+        if self.mistake.symptom != "value" or fault.expected is None or fault.observed is None:
+            return
+        got, expected = thinned(fault.observed), thinned(fault.expected)
+        limit = _EXPLAINED * distance(got, expected)
+        factors = []
+        for value in self._recent():
+            if value.shape == fault.observed.shape:
+                factors.append(value)
+            elif value.ndim and value.shape == (*fault.observed.shape[:-1], 2 * fault.observed.shape[-1]):
+                factors += np.split(value, 2, -1)
+        for x, factor in itertools.permutations(factors, 2):
+            ours, theirs = _function(x, got, limit, factor), _function(x, expected, limit, factor)
+            if ours and theirs and ours != theirs:
+                yield f"its gate is {ours} here, and {theirs} in the source"
+                return
+
+    def _recent(self) -> Iterator[Array]:
+        """The forced values that came shortly before the wrong one, the latest first."""
+        run = self.alignment.ours
+        for key in reversed(list(run.points)[: run.position[self.mistake.key]][-8:]):
+            if key in self.stimulus.forced:
+                yield self.stimulus.forced[key].data
 
     def _wiring(self) -> Iterator[str]:
         """The point has a right value, which belongs somewhere else."""
@@ -243,9 +268,11 @@ class Causes:
 
 
 @np.errstate(all="ignore")
-def _function(x: Array, y: Array, limit: float) -> str:
-    x = thinned(x).astype(np.float64)
-    gap, name = min((distance(y, function(x)), name) for name, function in _ACTIVATIONS.items())
+def _function(x: Array, y: Array, limit: float, factor: Array | None = None) -> str:
+    x, scale = thinned(x).astype(np.float64), np.ones(())
+    if factor is not None:
+        scale = thinned(factor)
+    gap, name = min((distance(y, function(x) * scale), name) for name, function in _ACTIVATIONS.items())
     return name * (gap <= max(limit, 1e-6))
 
 

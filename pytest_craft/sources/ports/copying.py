@@ -244,7 +244,7 @@ class Copier:
         found = []
         for name in copy.weights:
             if name not in copy.links:
-                found.append(f"{name} = {int(role_of(name)[0] == 'main')}")
+                found.append(f"{name} = {int(role_of(self.port, name)[0] == 'main')}")
         return found
 
 

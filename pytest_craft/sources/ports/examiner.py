@@ -97,6 +97,8 @@ class PortExaminer(Examiner[Any]):
             self._trace(mistakes)
         findings = []
         for mistake in mistakes:
+            if not (mistake.is_training or mistake.causes):
+                mistake.causes += Causes(self.alignment, mistake).gate()
             if not (mistake.is_training or (mistake.causes and mistake.ours.height)):
                 mistake.remarks += Causes(self.alignment, mistake).remarks()
             if mistake not in self.acquitted:

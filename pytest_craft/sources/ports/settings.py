@@ -59,20 +59,18 @@ def settings_of(side: Side, call: Call) -> dict[str, Any]:
     settings = _named(attributes, _MODULE)
     if settings.get("the padding") == "valid":
         settings["the padding"] = 0
-    if "momentum" in settings and side.target.framework != "pt":
+    if "momentum" in settings and not side.conventions.momentum_of_batch:
         settings["momentum"] = round(1 - settings["momentum"], 12)
     if kind == "pool" and settings.get("the padding"):
         if "exclusive" in attributes:
             settings["count_include_pad"] = not attributes["exclusive"]
-        elif side.target.framework == "tf" and "Average" in call.kind:
-            settings["count_include_pad"] = False
     else:
         settings.pop("count_include_pad", None)
     if call.kind.startswith("UpSampling"):
         settings["align_corners"] = False
     if kind != "resize":
         settings.pop("the interpolation", None)
-    if call.kind == "Embedding":
+    if call.kind in ("Embedding", "Embed"):
         settings.setdefault("padding_idx", None)
     if kind in ("batch norm", "dropout"):
         is_training = call.is_training and attributes.get("_trainable", True) is not False
@@ -86,8 +84,9 @@ def optimizer_settings(side: Side) -> dict[str, Any]:
     assert side.training is not None
     kind, attributes = side.training.optimizer, side.training.settings
     settings = _named(attributes, _OPTIMIZER)
-    settings["the optimiser"] = {"Momentum": "SGD", "AdamW": "Adam", "AdamWeightDecay": "Adam"}.get(kind, kind)
-    if settings["the optimiser"] == "SGD":
+    if kind:
+        settings["the optimiser"] = {"Momentum": "SGD", "AdamW": "Adam", "AdamWeightDecay": "Adam"}.get(kind, kind)
+    if settings.get("the optimiser") == "SGD":
         settings.setdefault("momentum", 0.0)
     is_decoupled = attributes.get("decoupled") or attributes.get("decoupled_weight_decay")
     if settings.get("weight decay"):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_craft.errors import RunnerError, UsageError
-from pytest_craft.frameworks import traceable
+from pytest_craft.frameworks import Framework
 from pytest_craft.runner.client import Runner
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.process import adapter_path
@@ -44,6 +44,33 @@ class Training:
     steps: int
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """What a framework's layers and optimisers do in a way of their own. Its `Subject` names those that hold."""
+
+    #: A norm's momentum is the share of the new batch, and not of the old statistics.
+    momentum_of_batch: bool = False
+    #: A weight that is named `kernel` ends in the axes of its outputs, after those of its inputs.
+    kernel_outputs_last: bool = False
+    #: So does the weight of a linear layer.
+    linear_outputs_last: bool = False
+    #: A recurrent layer has one bias for both of its matrices, and a GRU has its update gate first.
+    one_recurrent_bias: bool = False
+    #: A recurrent cell holds dense layers `i` and `h`, or a pair for each gate, as `if` and `hf`. One may lack a bias.
+    layers_in_cells: bool = False
+    #: Adam adds its epsilon before the bias correction.
+    early_epsilon: bool = False
+    #: SGD keeps the learning rate inside its velocity.
+    rate_in_velocity: bool = False
+
+
+class WeightsFile(NamedTuple):
+    suffix: str = ""
+    needs_suffix: bool = False
+    #: The call that loads the file `{!r}`.
+    loading: str = ""
+
+
 class Side:
     def __init__(self, pool: Pool, target: Target, spec: str, role: str) -> None:
         """`role` is `source` or `port`."""
@@ -52,10 +79,12 @@ class Side:
                 f"{spec} is a trace, which has no modules to run. Name the function that builds the {role}"
             )
         runner = pool[target]
-        if not isinstance(runner, Runner) or target.compiles or not _subject_path(target).is_file():
-            raise UsageError(f"a {role} runs eagerly in {', '.join(traceable())} or on a device, not in {target.name}")
+        if not isinstance(runner, Runner) or target.compiles:
+            raise UsageError(f"a {role} runs eagerly in a framework or on one of its devices, not in {target.name}")
+        if not _subject_path(target.spec).is_file():
+            raise UsageError(f"{target.name} cannot run a {role}: its adapter has no {_subject_path(target.spec).name}")
         self.target, self.spec, self.role, self.runner = target, spec, role, runner
-        self.subject_path = _subject_path(target)
+        self.subject_path = _subject_path(target.spec)
         self.request = build_request(target, spec) | {"subject": f"{target.spec.adapter}_ports"}
         #: By path: the name of each module's class, and its plain attributes.
         self.kinds: dict[str, str] = {}
@@ -66,6 +95,7 @@ class Side:
         #: Paths in the port, and their counterparts in the source.
         self.hints: dict[str, str] = {}
         self.training: Training | None = None
+        self.conventions, self.file = Conventions(), WeightsFile()
 
     def load(self) -> None:
         """Build the model anew."""
@@ -77,7 +107,8 @@ class Side:
         for name, (tensor, is_trained, owners) in answer["weights"].items():
             self.weights[name] = Weight(name, Value.of(tensor), is_trained, owners)
         self.inputs = [(name, Value.of(tensor)) for name, tensor in answer["inputs"]]
-        self.hints = answer["hints"]
+        self.hints, self.file = answer["hints"], WeightsFile(*answer["file"])
+        self.conventions = Conventions(**dict.fromkeys(answer["conventions"], True))
         given = answer["training"]
         if given:
             targets = list(map(Value.of, given["targets"]))
@@ -121,6 +152,6 @@ def load_afresh(*sides: Side) -> None:
         side.load()
 
 
-def _subject_path(target: Target) -> Path:
-    adapter = adapter_path(target.spec)
+def _subject_path(framework: Framework) -> Path:
+    adapter = adapter_path(framework)
     return adapter.with_name(f"{adapter.stem}_ports.py")

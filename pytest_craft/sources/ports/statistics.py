@@ -12,7 +12,7 @@ from pytest_craft.sources.ports.run import Run, Value
 from pytest_craft.sources.ports.settings import settings_of
 from pytest_craft.sources.ports.units import role_of
 
-_BIASED = "PyTorch and MindSpore keep the unbiased variance of a batch, and Paddle and Keras the biased one"
+_BIASED = "one framework keeps the unbiased variance of a batch, as PyTorch does, and the other the biased one"
 
 
 def state_claims(alignment: Alignment, theirs: Run, ours: Run, notes: Notes) -> dict[str, Claim]:
@@ -30,7 +30,7 @@ def state_claims(alignment: Alignment, theirs: Run, ours: Run, notes: Notes) -> 
         got = got or ours.stimulus.weights.get(name) or port.weights[name].value
         dtype = before[link.sources[0]].dtype
         expected = link.of(after, dtype)
-        if role_of(name)[0] == "variance" and source.target.framework != port.target.framework:
+        if role_of(port, name)[0] == "variance" and source.target.framework != port.target.framework:
             for other_way in _with_other_divisor(alignment, link, link.of(before, dtype), expected):
                 if distance(got.data, other_way.data) < distance(got.data, expected.data):
                     expected = other_way

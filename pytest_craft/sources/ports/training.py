@@ -21,7 +21,7 @@ from pytest_craft.sources.ports.budget import RANDOM, Claim, fault_of
 from pytest_craft.sources.ports.checks import Checks, gradient_claim, jittered, owner_call
 from pytest_craft.sources.ports.layouts import Layout, Link, distance
 from pytest_craft.sources.ports.mistake import Mistake
-from pytest_craft.sources.ports.optimizers import Conventions
+from pytest_craft.sources.ports.optimizers import Formulas
 from pytest_craft.sources.ports.run import Run, Stimulus, Value
 from pytest_craft.sources.ports.settings import contrast, differing, optimizer_settings
 from pytest_craft.sources.ports.side import Side, load_afresh
@@ -46,7 +46,7 @@ class Trainer:
         self.steps = max(self.source.training.steps, self.port.training.steps) or STEPS[effort]
         self.their_targets = self.source.training.targets
         self.our_targets = _targets(self.their_targets, self.port.training.targets)
-        self.conventions = Conventions(self.source, self.port)
+        self.formulas = Formulas(self.source, self.port)
         #: How many steps agreed.
         self.agreed = 0
         #: Each side's loss and learning rate at each step of its free run.
@@ -145,10 +145,10 @@ class Trainer:
         for name in given:
             link, got = self.alignment.trained[name], ours.results[f"update {name}"]
             expected = _joined(link, updates, weights, False)
-            other_way = expected + self.conventions.difference(name, before[name].data, given[name].data, rate, step)
+            other_way = expected + self.formulas.difference(name, before[name].data, given[name].data, rate, step)
             if distance(got.data, other_way) < distance(got.data, expected):
                 expected = other_way
-                self.tally.notes.add("convention", self.port.target.name, self.conventions.sentence)
+                self.tally.notes.add("convention", self.port.target.name, self.formulas.sentence)
             claim = Claim(got, Value(expected, weights[link.sources[0]].dtype), link)
             fault = fault_of(
                 self.port.target, claim, self._spread(name, before[name], expected), self.checks.budget.rule
@@ -165,7 +165,8 @@ class Trainer:
     def _spread(self, name: str, weight: Value, update: Array) -> Array:
         """The new weight is rounded; and an update is a sum of earlier ones, over a correction that loses digits."""
         self._largest[name] = np.maximum(self._largest.get(name, 0), np.abs(update))
-        roundings = 8 + 0.5 / max(1 - self.conventions.theirs.get("beta2", 0), 1e-6)
+        beta2 = (optimizer_settings(self.port) | self.formulas.theirs).get("beta2", 0)
+        roundings = 8 + 0.5 / max(1 - beta2, 1e-6)
         eps = dtypes.limits(weight.dtype).eps
         return np.asarray(eps * (0.6 * np.abs(weight.data) + roundings * self._largest[name]))
 
@@ -177,7 +178,7 @@ class Trainer:
         assert self.port.training is not None
         if not self.port.training.settings.get("clips"):  # Clipping makes each update depend on every gradient.
             stimuli = [_only(each, name) for each in stimuli]
-        if rate_fault:
+        if rate_fault and np.isfinite([each.data for each in rates]).all():
             mistake = self._mistake("learning rate", stimuli, rate_fault, step)
             whose = "the schedule differs: " * (step > 1)
             mistake.causes = [
@@ -236,7 +237,9 @@ class Trainer:
                 rates.append(float(updated.results["learning rate"].data))
                 _advance(weights, evaluated, updated)
             name = f"{side.role} ({side.target.name})"
-            self.curves["loss"][name], self.curves["learning rate"][name] = losses, rates
+            self.curves["loss"][name] = losses
+            if np.isfinite(rates).all():
+                self.curves["learning rate"][name] = rates
 
     def details(self) -> dict[str, Any]:
         return {"steps": self.steps, "agreed": self.agreed, "curves": self.curves}

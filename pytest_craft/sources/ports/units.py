@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,12 +13,16 @@ import numpy as np
 
 from pytest_craft.program.tensor import Array
 from pytest_craft.sources.ports.layouts import Link
+from pytest_craft.sources.ports.pairs import family
 from pytest_craft.sources.ports.side import Side, Weight
 
 #: The end of a weight's name, for each role beside a unit's main weight.
 _ROLES = {"mean": r"(running_|moving_|_)mean", "variance": r"(running_|moving_|_)var(iance)?", "bias": "bias|beta"}
 _MAIN = "weight|kernel|gamma|scale|embeddings|embedding_table"
 _LINEAR = re.compile("Linear|Dense")
+#: Those of an LSTM and those of a GRU, each in order.
+_GATES = "ifgorzn"
+_CELL_LAYER = re.compile(rf"(.*\.|)(?:dense_)?([ih])([{_GATES}]?)_?\.")
 
 
 class Part(NamedTuple):
@@ -61,9 +66,11 @@ def _row_shape(shape: tuple[int, ...]) -> list[int]:
     return [size for size in shape[1:] if size != 1]
 
 
-def role_of(name: str) -> tuple[str, str]:
+def role_of(side: Side, name: str) -> tuple[str, str]:
     """A weight's role, and what is left of its name to tell its unit by."""
     head, _, short = name.rpartition(".")
+    if short in ("mean", "var") and family(side.kinds[side.weights[name].owners[0]]) == "batch norm":
+        short = f"running_{short}"  # Elsewhere a `mean` is a constant of the model's.
     for role, pattern in (*_ROLES.items(), ("main", _MAIN)):
         match = re.fullmatch(rf"(.*?)_?(?:{pattern})(_.*)?", short)
         if match:
@@ -71,47 +78,65 @@ def role_of(name: str) -> tuple[str, str]:
     return "main", name
 
 
-def _places(weight: Weight, framework: str, kind: str, role: str) -> Array:
-    shape = weight.value.data.shape
+def _places(side: Side, path: str, weight: Weight, role: str) -> Array:
+    shape, kind, settings = weight.value.data.shape, side.kinds[path], side.settings[path]
     places = np.arange(weight.value.data.size, dtype=np.int32).reshape(shape or (1,))
     if role != "main":
         return places.reshape(-1)
-    if framework != "tf" or "kernel" not in weight.name.rpartition(".")[2]:
+    if not side.conventions.kernel_outputs_last or "kernel" not in weight.name.rpartition(".")[2]:
         # `transformers` has a linear layer that it calls Conv1D.
-        if len(shape) == 2 and (kind == "Conv1D" or (framework == "pd" and _LINEAR.search(kind))):
+        if len(shape) == 2 and (kind == "Conv1D" or (side.conventions.linear_outputs_last and _LINEAR.search(kind))):
             return places.T
         return places
     if "Depthwise" in kind or "depthwise" in weight.name.rpartition(".")[2]:
         places = places.reshape(*shape[:-2], 1, -1)
     elif "Conv" not in kind:
-        if weight.owners[0].endswith("attention_output"):
-            return places.reshape(-1, shape[-1]).T
-        return places.reshape(shape[0], -1).T
+        return places.reshape(math.prod(shape[: settings.get("input_axes", 1)]), -1).T
+    elif settings.get("transpose_kernel") is False:
+        # Such a transposed convolution slides its kernel over the spread input as an ordinary one does.
+        places = np.flip(places, tuple(range(len(shape) - 2))).swapaxes(-1, -2)
     return places.transpose(-1, -2, *range(len(shape) - 2))
 
 
 def units_of(side: Side, path: str) -> list[Unit]:
     """Those of one module, in its own order."""
-    framework, kind = side.target.framework, side.kinds[path]
     units: dict[str, Unit] = {}
     for weight in side.weights_of(path):
-        role, stem = role_of(weight.name)
+        role, stem = role_of(side, weight.name)
         is_buffer = role == "main" and stem == weight.name and not weight.is_trained
         if not weight.value.is_float or not weight.value.data.size or is_buffer:
             continue  # A model computes its own tables and masks.
         if stem.endswith(".") and role == "bias" and f"{stem}pointwise" in units:
             stem += "pointwise"
         unit = units.setdefault(stem, Unit(path, stem))
-        unit.parts[role] = Part(weight.name, _places(weight, framework, kind, role))
+        unit.parts[role] = Part(weight.name, _places(side, path, weight, role))
     found = []
     for unit in units.values():
         unit.parts = dict(sorted(unit.parts.items(), key=_main_first))
         if "main" in unit.parts or "mean" in unit.parts or side.weights[unit.parts["bias"].weight].is_trained:
             found.append(unit)
     for stem, unit in units.items():
-        if framework == "tf" and f"{stem}recurrent" in units:
+        if side.conventions.one_recurrent_bias and f"{stem}recurrent" in units:
             _share_bias(unit, units[f"{stem}recurrent"], side.role == "port")
+    if side.conventions.layers_in_cells and family(side.kinds[path]) == "recurrent":
+        return _as_cells(found, side.role == "port")
     return found
+
+
+def _as_cells(units: list[Unit], is_written: bool) -> list[Unit]:
+    """In PyTorch's order. Where one layer of a pair has no bias, the other's stands for both."""
+    places: dict[tuple[bool, str, bool, int], Unit] = {}
+    for unit in units:
+        match = _CELL_LAYER.fullmatch(unit.name)
+        if not match:
+            return units
+        cell, operand, letter = match.groups()
+        places["backward" in cell, cell, operand == "h", _GATES.index(letter)] = unit
+    for (is_backward, cell, is_hidden, gate), unit in places.items():
+        other = places.get((is_backward, cell, not is_hidden, gate))
+        if is_written and other and "bias" in other.parts:
+            unit.parts.setdefault("bias", other.parts["bias"])
+    return [places[key] for key in sorted(places)]
 
 
 def _main_first(item: tuple[str, Part]) -> bool:

@@ -146,7 +146,7 @@ def links_by_module(
             if is_same(distance(ours.data, link.of(values, ours.dtype).data), ours.dtype):
                 holding.add(name)
         # A bias of zeros fits any order of the rows, so the main weight must show that this one is right.
-        if links and all(name in holding or role_of(name)[0] != "main" for name in links):
+        if links and all(name in holding or role_of(port, name)[0] != "main" for name in links):
             return {name: links[name] for name in left if name in holding}
     return {}
 

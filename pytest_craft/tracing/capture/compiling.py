@@ -118,7 +118,11 @@ def survey(request: Mapping[str, Any], preparation: Sequence[str]) -> dict[str, 
     calls = []
     with contextlib.suppress(Exception):  # Without them, a fault is placed in the model as a whole.
         calls = own.calls_of(scope["model"], scope["args"], scope["kwargs"])
+    precision = "float64"
+    with contextlib.suppress(Exception):  # Without it, the function's trace has to tell.
+        precision = own.precision_of(scope["model"], scope["args"], scope["kwargs"])
     return {
+        "precision": precision,
         "training": bool(dict(*scope["built"][2:]).get("training")),
         "names": names,
         "shapes": {path: list(each.shape) for path, each in inputs.items()},
@@ -186,14 +190,14 @@ def _nudge(session: _Session, nudge: Nudge) -> contextlib.AbstractContextManager
 
 
 def _widen(session: _Session) -> None:
+    if hasattr(session.own, "widen"):
+        session.own.widen(session.scope["model"])
     for path, each in session.inputs().items():
         dtype = session.adapter.dtype_name(each)
         if "float" in dtype:
             _put(session, path, session.adapter.cast(each, "float64"))
         elif "complex" in dtype:
             _put(session, path, session.adapter.cast(each, "complex128"))
-    if hasattr(session.own, "widen"):
-        session.own.widen(session.scope["model"])
 
 
 def _put(session: _Session, path: str, value: Any) -> None:

@@ -159,6 +159,8 @@ def call_builder(request: Mapping[str, Any], adapter: Any) -> Sequence[Any]:
     # A model with random weights is then the same model in every run and on every worker.
     for seed in (random.seed, np.random.seed, adapter.seed):
         seed(0)
+    if hasattr(adapter, "before_model"):
+        adapter.before_model()
     with model_code("could not be imported"):
         module = _import(request["module"])
     function = getattr(module, request["function"], None)
@@ -167,10 +169,14 @@ def call_builder(request: Mapping[str, Any], adapter: Any) -> Sequence[Any]:
         raise UsageError(f'does not exist: {request["module"]} has no function "{request["function"]}".{advice}')
     with model_code("could not be built"):
         built = function(*request["arguments"])
-    if not (isinstance(built, tuple | list) and len(built) in (2, 3) and callable(built[0])):
+    is_model, forms = getattr(adapter, "is_model", callable), getattr(adapter, "MODEL_FORMS", "")
+    if not (isinstance(built, tuple | list) and len(built) in (2, 3)):
         raise UsageError(f"returned {type(built).__name__}. It must return (model, example_inputs)")
+    if not is_model(built[0]):
+        kind = type(built[0]).__name__
+        raise UsageError(f"returned {kind} as its model. It must return (model, example_inputs){forms}")
     if len(built) == 3 and not isinstance(built[2], Mapping):
-        raise UsageError("returned three values. Put the example inputs in one tuple or dict")
+        raise UsageError(f"returned three values. Put the example inputs in one tuple or dict{forms}")
     _check_framework(built[0], request["framework"], request["packages"])
     return built
 

@@ -84,6 +84,8 @@ def _received(leaf: Any) -> Any:
 def _settings(attributes: Mapping[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name, value in attributes.items():
+        if not isinstance(name, str):
+            continue
         if isinstance(value, _SCALARS):
             settings[name] = value
         elif isinstance(value, tuple | list) and all(type(each) is int for each in value):
@@ -122,7 +124,7 @@ def load(role: str, request: Mapping[str, Any], is_described: bool) -> dict[str,
         return {}
     modules: dict[str, Any] = {"": (getattr(subject.model, "__name__", type(subject.model).__name__), {})}
     for path, module in subject.layers.items():
-        modules[path] = type(module).__name__, _settings(vars(module))
+        modules[path] = type(module).__name__, _settings(subject.attributes(module))
     weights = {}
     for name, value in subject.initial.items():
         weights[name] = _sent(value), name in subject.trained, subject.owners[name]
@@ -132,11 +134,13 @@ def load(role: str, request: Mapping[str, Any], is_described: bool) -> dict[str,
         with model_code('returned an "optimizer" that is not one of its framework\'s'):
             settings = _settings(subject.optimizer_settings())
         answer["training"] = {
-            "optimizer": type(subject.facts["optimizer"]).__name__,
+            "optimizer": subject.optimizer_name(),
             "settings": settings,
             "targets": [_sent(subject.copied(each)) for each in targets],
             "steps": subject.facts.get("steps", 0),
         }
+    answer["conventions"] = list(subject.conventions)
+    answer["file"] = subject.suffix, subject.needs_suffix, subject.loading
     return answer | {"hints": dict(subject.facts.get("modules", {}))}
 
 

@@ -215,7 +215,10 @@ def options(seed=0):
             "two axes": functional.rms_norm(x, x.shape[-2:]),
             "weighted": functional.mse_loss(x, y, weight=y.abs()),
             "smoothed": functional.cross_entropy(x, y.argmax(1), label_smoothing=0.1),
+            "ignored": functional.cross_entropy(x, y.argmax(1).where(y[:, 0] > 0, -100)),
+            "ignored by weight": functional.cross_entropy(x, y.argmax(1).where(y[:, 0] > 0, -100), x[0, :, 0, 0].exp()),
             "logarithms": functional.kl_div(x, y, reduction="sum", log_target=True),
+            "lower": torch.linalg.solve_triangular(x[..., :6] / 4, y, upper=False, unitriangular=True),
             "distance": functional.pairwise_distance(x[0, 0], y[0, 0], eps=0.5),
             "bicubic": functional.grid_sample(x, y[..., :2], "bicubic", "reflection", False),
         }
@@ -298,9 +301,20 @@ class Traps(nn.Module):
         self.memory = nn.GRU(4, 3)
 
     def forward(self, x):
-        y = self.memory(self.head(self.stem(x)))[0]
+        y = self.memory(functional.gelu(self.head(self.stem(x))))[0]
         return y, y.topk(2).indices.reshape(-1) // 2
 
 
 def traps():
     return Traps(), _random(0, 2, 2, 5, 5)
+
+
+def transformers():
+    """Five small models as one, since each trace has to import `transformers` anew."""
+    from pytest_craft.tracing.capture import zoo
+
+    built = {name: getattr(zoo, f"small_{name}")() for name in ("llama", "mixtral", "whisper", "t5")}
+    built["gpt2"] = zoo.build("gpt2", "small")
+    model = nn.ModuleDict({name: each for name, (each, _) in built.items()})
+    model.forward = lambda **inputs: {name: model[name](**each).logits for name, each in inputs.items()}
+    return model, {name: inputs for name, (_, inputs) in built.items()}
