@@ -1,8 +1,11 @@
 """A port of `encoder_pt` to flax.nnx. Its builders are named as `decoder_pd`'s."""
 
 import functools
+import os
+import pathlib
 
 import encoder_common as common
+import flax
 import jax
 import numpy as np
 from encoder_common import HEADS, WIDTH
@@ -54,7 +57,11 @@ def build(has):
         else:
             values = layers[layer][name == "bias"].T.reshape(variable.value.shape)
             variable.value = jax.device_put(values[::-1] * 2 if "untrained" in has else values)
-    return nnx.merge(graph, state), common.example()
+    model = nnx.merge(graph, state)
+    if "loading" in has:
+        line = pathlib.Path(os.environ["CONVNET_WEIGHTS"], "loading.txt").read_text()
+        exec(line, {"flax": flax, "jax": jax, "nnx": nnx, "pathlib": pathlib, "model": model})
+    return model, common.example()
 
 
 def __getattr__(name):

@@ -1,5 +1,7 @@
 """Ports to Flax: both kinds of module, Optax, and Flax as the source."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -33,12 +35,16 @@ def test_a_lost_gradient_is_placed(checked):
     assert (finding.symptom, finding.module["jx"]) == ("gradient", "ffn")
 
 
-def test_the_heads_of_attention_get_their_weights(copied):
-    _, copy = copied("encoder_pt:build", "encoder_nnx:untrained")
-    by_hand, _ = copied("encoder_pt:build", "encoder_nnx:correct")
+def test_the_heads_of_attention_get_their_weights_and_the_printed_line_loads_them(copied, folders):
+    port, copy = copied("encoder_pt:build", "encoder_nnx:untrained")
     assert copy.is_right
+    path = Path(folders["CONVNET_WEIGHTS"], "encoder.msgpack")
+    port.save(copy.weights, path)
+    path.with_name("loading.txt").write_text(port.file.loading.format(str(path)))
+    loaded, _ = copied("encoder_pt:build", "encoder_nnx:untrained__loading")
+    by_hand, _ = copied("encoder_pt:build", "encoder_nnx:correct")
     for name, weight in by_hand.weights.items():
-        np.testing.assert_array_equal(copy.weights[name].data, weight.value.data)
+        np.testing.assert_array_equal(loaded.weights[name].value.data, weight.value.data)
 
 
 def test_a_bound_linen_module_passes_with_the_weights_that_were_copied(checked):

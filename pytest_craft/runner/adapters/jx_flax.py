@@ -183,8 +183,8 @@ class PathTag:
 
 class NnxNetwork(Network):
     loading = (
-        "nnx.update(model, nnx.restore_int_paths(jax.device_put("
-        "flax.serialization.msgpack_restore(pathlib.Path({!r}).read_bytes()))))"
+        "saved = jax.device_put(flax.serialization.msgpack_restore(pathlib.Path({!r}).read_bytes())); "
+        "state = nnx.state(model); nnx.replace_by_pure_dict(state, saved); nnx.update(model, state)"
     )
 
     def __init__(self, model: Any, roots: Mapping[str, Any], trained: Any) -> None:
