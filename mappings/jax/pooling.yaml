@@ -106,17 +106,18 @@ operators:
         where=abs((2 * np.arange(x.shape[4]) + 1) * size[2] - (2 * np.arange(size[2])[:, None] + 1) * x.shape[4]) < x.shape[4] + size[2])
       composed: true
     forms: {indices: {jx: *no_indices}}
+  # relu keeps the root's infinite slope at 0 out of the gradient.
   lp_pool1d:
     jx:
       call: >-
-        jax.lax.reduce_window(x ** p, 0.0, jax.lax.add, (1, 1, kernel), (1, 1, stride), [(0, 0), (0, 0),
-        (padding, min(kernel - 1, padding + ceil_mode * (stride - 1)))]) ** (1 / p)
+        (jax.nn.relu if p > 1 else jax.nn.identity)(jax.lax.reduce_window(x ** p, 0.0, jax.lax.add, (1, 1, kernel), (1, 1, stride), [(0, 0), (0, 0),
+        (padding, min(kernel - 1, padding + ceil_mode * (stride - 1)))])) ** (1 / p)
       composed: true
   lp_pool2d:
     jx:
       call: >-
-        jax.lax.reduce_window(x ** p, 0.0, jax.lax.add, (1, 1, *kernel), (1, 1, stride, stride), [(0, 0), (0, 0),
-        *zip([padding] * 2, np.minimum(np.subtract(kernel, 1), padding + ceil_mode * (stride - 1)).tolist())]) ** (1 / p)
+        (jax.nn.relu if p > 1 else jax.nn.identity)(jax.lax.reduce_window(x ** p, 0.0, jax.lax.add, (1, 1, *kernel), (1, 1, stride, stride), [(0, 0), (0, 0),
+        *zip([padding] * 2, np.minimum(np.subtract(kernel, 1), padding + ceil_mode * (stride - 1)).tolist())])) ** (1 / p)
       composed: true
   max_unpool1d:
     jx: &unpool

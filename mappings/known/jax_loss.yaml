@@ -22,6 +22,7 @@ findings:
     expected: dtype float32
     observed: dtype float64
   - operator: cosine_similarity
+    also: [cosine_similarity.where]
     target: jx
     versions: ==0.7.*
     reason: Optax holds the squared norms in float16, where they overflow from a norm of 256, so the result is 0.
@@ -30,6 +31,8 @@ findings:
     when: np.maximum(np.square(x).sum(axis), np.square(y).sum(axis)) > 0.999 * finfo.max
     satisfies: got == 0
     example: {x: {dtype: float16, values: [-1000.0]}, y: {dtype: float16, values: [1.0]}, axis: 0}
+    examples:
+      cosine_similarity.where: {x: {dtype: float16, values: [[-1000.0]]}, y: {dtype: float16, values: [[1.0]]}, keep: {dtype: bool, values: [[true]]}, axis: 1}
     expected: '-1'
     observed: '-0'
   - operator: triplet_margin_loss

@@ -31,6 +31,7 @@ findings:
     expected: '[[[[2], [0]]]]'
     observed: '[[[[2], [2]]]]'
   - operator: scaled_dot_product_attention
+    also: [scaled_dot_product_attention.lengths]
     target: jx
     versions: ==0.7.*
     reason: In bfloat16 a product of this shape fails to compile, which spoils memory. The first calls may succeed, and one of the next few kills the process.
@@ -40,6 +41,8 @@ findings:
     when: q.shape[3] == 1 or (k.shape[2] == 1 and q.shape[1] > k.shape[1])
     unstable: true
     example: {q: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, k: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, v: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
+    examples:
+      scaled_dot_product_attention.lengths: {q: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, k: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, v: {dtype: bfloat16, values: [[[[1.0], [1.0]]]]}, queries: null, keys: null, window: null, causal: false}
     expected: a result
     observed: SIGSEGV, in the fifth call
   - operator: scaled_dot_product_attention
@@ -54,3 +57,14 @@ findings:
     example: {q: {dtype: float16, values: [[[[1.0]]]]}, k: {dtype: float16, values: [[[[1.0]]]]}, v: {dtype: float16, values: [[[[1.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
     expected: a result
     observed: 'ValueError: The precision ''F16_F16_F32'' is not supported by dot_general on CPU'
+  - operator: scaled_dot_product_attention.flax
+    target: jx
+    versions: ==0.7.*
+    reason: Flax holds the scores in float16, where they overflow.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {q: {dtype: float16, values: [[[[1000.0]]]]}, k: {dtype: float16, values: [[[[100.0]]]]}, v: {dtype: float16, values: [[[[0.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'
