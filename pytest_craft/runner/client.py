@@ -29,6 +29,9 @@ _IMPATIENT_CPU_SECONDS = 1.0
 #: A compiler's first call builds its own headers, which takes half a minute on an idle core. A GPU's loads its kernels,
 #: and may compile them.
 _COMPILE_PATIENCE = 20
+#: Where eager calls build kernels, each call of a job may take this much longer: in all, and in CPU time where a hang
+#: is expected. A backward pass builds those of a whole program at once.
+_BUILDING_SECONDS, _BUILDING_CPU_SECONDS = 10.0, 3.0
 #: A process that was killed from outside is no fault of a case. One that is killed again and again has used up memory.
 _RETRIES = 3
 _SCRIPT_OUTPUT_BYTES = 20_000
@@ -243,9 +246,17 @@ class Runner:
             return seconds, memory.rss - memory.shared  # CUDA's libraries alone map gigabytes.
         return seconds, memory.rss
 
+    def _limits(self) -> tuple[float, float]:
+        """The time and the CPU time for which a pending job may make no progress."""
+        calls = 0
+        if self.target.spec.shapes:
+            calls = max((len(job.steps) for job in self._pending if isinstance(job, Job)), default=1)
+        return self.timeout + _BUILDING_SECONDS * calls, self._cpu_limit + _BUILDING_CPU_SECONDS * calls
+
     def _wait(self) -> Any:
         assert self._channel is not None
         seen, since, cpu_since = b"", 0.0, 0.0
+        timeout, cpu_limit = self._limits()
         with selectors.PollSelector() as selector:
             selector.register(self._channel, selectors.EVENT_READ)
             while not selector.select(_POLL_SECONDS):
@@ -253,8 +264,8 @@ class Runner:
                 current = self._template.progress[:]
                 if current != seen:
                     seen, since, cpu_since = current, time.monotonic(), cpu
-                if time.monotonic() - since > self.timeout or cpu - cpu_since > self._cpu_limit:
-                    raise _DeathError("timeout", f"no result after {min(self.timeout, self._cpu_limit):g} s")
+                if time.monotonic() - since > timeout or cpu - cpu_since > cpu_limit:
+                    raise _DeathError("timeout", f"no result after {min(timeout, cpu_limit):g} s")
                 if memory > self.options.memory:
                     raise _DeathError("memory", f"memory: the process grew past {self.options.memory >> 20} MiB")
         try:

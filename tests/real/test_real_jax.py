@@ -26,6 +26,7 @@ pytestmark = pytest.mark.frameworks
 JAX = parse_target("jx")
 PLANTED = """
 import os
+import time
 
 import jax
 import jax.numpy as jnp
@@ -45,6 +46,13 @@ conjugate_slope = with_slope(lambda x: jnp.cos(x).conj())
 
 def short_sum(x):
     return x[..., :128].sum(-1)
+
+
+def slow_to_build(x):
+    end = time.process_time() + 1.5
+    while time.process_time() < end:
+        pass
+    return jnp.sin(x)
 
 
 def dying(x):
@@ -161,6 +169,11 @@ def test_a_triangle_that_is_not_read_must_get_no_gradient(runners, operators, na
     result = check_operator(Engine(runners, options), op, Pair(JAX, JAX))
     assert result.judged["gradient"]["judged"]
     assert {each.check for each in result.findings} == wrong
+
+
+def test_building_a_kernel_is_not_taken_for_the_hang_that_was_expected(runners):
+    with runners[JAX].impatient():
+        assert verdicts(runners, operator("slow_to_build"), [1.0]) == set()
 
 
 def test_the_rule_of_promotion_is_that_of_jax(runners):
