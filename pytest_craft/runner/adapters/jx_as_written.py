@@ -88,11 +88,11 @@ def eagerly(model: Any) -> Any:
 def as_users_compile(model: Any, mode: str) -> Any:
     def staged(**arrays: Any) -> Any:
         # While a function is staged, even a call on constants gives a tracer.
-        function.is_staged = isinstance(jax.lax.neg(1), jax.core.Tracer)
+        jitted.is_staged = isinstance(jax.lax.neg(1), jax.core.Tracer)
         return model(**arrays)
 
-    function: Any = jax.jit(staged)
-    return function
+    jitted: Any = jax.jit(staged)
+    return jitted
 
 
 def inferred(function: Function, args: list[Any], kwargs: dict[str, Any]) -> Any:

@@ -191,7 +191,8 @@ class NnxNetwork(Network):
         """`roots` has the module under "", or those that a function refers to. `trained` is a filter of variables."""
         super().__init__(model)
         self.names, self.trained = list(roots), trained
-        whole, prefix = dict(roots), ()
+        whole: Any = dict(roots)
+        prefix: Keys = ()
         if len(roots) == 1:
             whole, prefix = roots[self.names[0]], tuple(filter(None, self.names))
         whole = nnx.clone(whole)

@@ -26,11 +26,12 @@ class Model(Subject):
         jax.config.update("jax_disable_jit", True)  # Or the values inside `jit` and `scan` would be hidden.
         self.to_numpy, self.read, self.is_tensor = self.read, self.values_of, is_numeric
         optimizer = self.facts.get("optimizer")
-        self.optimizer = getattr(optimizer, "tx", optimizer)
+        self.optimizer: Any = getattr(optimizer, "tx", optimizer)
         self.optimizer_state, self.steps = None, 0
         trained = getattr(optimizer, "wrt", nnx.Param)
-        self.network = network_of(self.model, *self.arguments, self.training, trained)
-        self.network.find_modules(*self.arguments)
+        args, kwargs = self.arguments
+        self.network = network_of(self.model, args, kwargs, self.training, trained)
+        self.network.find_modules(args, kwargs)
         self.layer_type, self.loading = self.network.layer_type, self.network.loading
         self.paths = {id(module): path for path, module in self.network.modules.items()}
         #: By the path of the module that holds them, or None: modules and weights, with their names in it.
@@ -98,7 +99,8 @@ class Model(Subject):
     def call_model(self, *args: Any, **kwargs: Any) -> Any:
         return self.network(*args, **kwargs)
 
-    def watching(self, report: Report) -> contextlib.AbstractContextManager[Any]:
+    @contextlib.contextmanager
+    def watching(self, report: Report) -> Iterator[None]:
         running = [""]
 
         def watched(path: str, module: Any, forward: Callable[..., Any], args: Any, kwargs: Any) -> Any:
@@ -111,7 +113,8 @@ class Model(Subject):
             finally:
                 running.pop()
 
-        return self.network.watching(watched)
+        with self.network.watching(watched):
+            yield
 
     def detached(self, x: Any) -> Any:
         return concrete(x)

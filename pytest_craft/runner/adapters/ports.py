@@ -102,7 +102,7 @@ class Subject:
 
     def attributes(self, module: Any) -> Mapping[str, Any]:
         """Its settings are among these, under the names that `sources.ports.settings` knows."""
-        return vars(module)
+        return dict(vars(module))
 
     def assign(self, weight: Any, value: Any) -> None:
         """Give a weight the values of a tensor."""

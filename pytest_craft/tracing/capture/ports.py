@@ -128,7 +128,7 @@ def load(role: str, request: Mapping[str, Any], is_described: bool) -> dict[str,
     weights = {}
     for name, value in subject.initial.items():
         weights[name] = _sent(value), name in subject.trained, subject.owners[name]
-    answer = {"modules": modules, "weights": weights, "inputs": _inputs(subject), "training": None}
+    answer: dict[str, Any] = {"modules": modules, "weights": weights, "inputs": _inputs(subject), "training": None}
     if "optimizer" in subject.facts:
         targets = _tensors(subject, replaced(subject.facts.get("targets"), subject.as_tensor))
         with model_code('returned an "optimizer" that is not one of its framework\'s'):
