@@ -88,7 +88,7 @@ def _judged(result: ItemResult, texts: dict[str, int]) -> list[Any]:
     rows = []
     for check, counts in result.judged.items():
         reasons = []
-        for reason, cases in Counter(counts["reasons"]).most_common():
+        for reason, cases in Counter[str](counts["reasons"]).most_common():
             reasons.append([texts.setdefault(reason, len(texts)), cases])
         noun = CHECK_NOUNS.get(check, check)
         rows.append([f"{noun}s", counts["judged"], counts["judged"] + counts["unjudged"], reasons])

@@ -102,7 +102,7 @@ def arguments(case: Mapping[str, Any]) -> dict[str, Any]:
     """The encoded arguments of an encoded call."""
     (node,) = case["nodes"]
     tensors = {param: case["tensors"][name] for param, name in node["inputs"].items()}
-    return tensors | node["options"]
+    return {**tensors, **node["options"]}
 
 
 def is_call(case: Mapping[str, Any]) -> bool:

@@ -26,7 +26,7 @@ operators:
   negate:
     params: {{x: {{tensor: float32}}}}
     reference: np.negative(x)
-    grad: false
+    grad: {grad}
     good: fake.negate(x)
     bad: {call}
 """
@@ -38,10 +38,10 @@ def bug(search, saved, write, capsys, monkeypatch, tmp_path):
     """Finds a planted fault, and gives a function that runs the command on it."""
     monkeypatch.chdir(tmp_path)
 
-    def plant(function):
-        result = search(function, EXAMPLES, phases="examples", shrink_time=0.1)
+    def plant(function, grad=False):
+        result = search(function, EXAMPLES | {"grad": grad}, phases="examples", shrink_time=0.1)
         saved("craft-report", result)
-        mapping = write(MAPPING.format(call=f"fake.{function}(x)"))
+        mapping = write(MAPPING.format(call=f"fake.{function}(x)", grad=grad))
 
         def run(*options, word=result.findings[0].id):
             return main(["bug", word, f"--mappings={mapping}", *options]), *capsys.readouterr()
@@ -82,6 +82,12 @@ def test_a_report_fails_as_pasted_and_passes_once_the_fault_is_fixed(bug, write,
 def test_a_dtype_and_a_shape(bug, tmp_path, function, words):
     assert bug(function)("-o", "bug.md") == (0, "", "")
     assert words in (tmp_path / "bug.md").read_text().splitlines()[0]
+
+
+def test_an_adapter_without_idioms_lends_its_own_functions(bug):
+    status, report, _ = bug("negate", grad=True)()
+    assert (status, report.splitlines()[0]) == (0, "# The gradient of `fake.negate` is missing (float32)")
+    assert "def vjp(" in script_of(report)
 
 
 def test_what_cannot_be_shown_is_refused_with_its_cause(bug, monkeypatch):

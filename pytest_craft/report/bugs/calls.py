@@ -79,6 +79,8 @@ def _setup(sighting: Sighting, idioms: Idioms) -> list[str]:
     side, lines = sighting.side, []
     if "setup" in idioms:
         lines.append(idioms.spell("setup"))
+    if sighting.fault.verdict == "crash" and "crash" in idioms:
+        lines.append(idioms.spell("crash"))
     for part in filter(None, side.variant.split("+")):
         if not side.spec.variants[part].compiles:
             lines.append(idioms.spell(part))
@@ -173,7 +175,8 @@ def _writing(sighting: Sighting, expression: str, outputs: list[Output], idioms:
 
 
 def _program(sighting: Sighting, idioms: Idioms) -> Call:
-    statements, results, tensors = {}, [], []
+    statements, results = {}, []
+    tensors: list[Tensor] = []
     for node in sighting.case.program.nodes:
         statements[node.output] = inlined(sighting.operators[node.operator], sighting.side, node, {})
     for name, outputs in sighting.returned.items():

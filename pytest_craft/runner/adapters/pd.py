@@ -171,6 +171,7 @@ def layer(module: Any, **weights: Any) -> Any:
 #: How a person writes these steps, for `pytest-craft bug`.
 IDIOMS = {
     "tensor": "paddle.to_tensor({values}, {dtype})",
+    "crash": "paddle.disable_signal_handler()  # Its handler can hang on a damaged heap.",
     "array": "{x}.numpy()",
     "track": "{x}.stop_gradient = False",
     "tracked": "not {x}.stop_gradient",
