@@ -199,6 +199,11 @@ def zero_factor(finding: Finding, x: np.ndarray, values: np.ndarray, reduce: str
     return has(finding, "nan") and reduce == "prod" and not (x.all() and values.all())
 
 
+def fills_a_vector(finding: Finding, x: np.ndarray, **rest: Any) -> bool:
+    """Shrinking stops at the width of the CPU's vectors, since the elements after the last whole one are updated."""
+    return has(finding, "wrong", "inexact") and x.size >= 16 and "bfloat16" in finding.seen_in
+
+
 FORWARD_TWICE = ("forward-forward",)
 
 #: The firm defects of eager PyTorch, TensorFlow and Paddle. None stands for one that is not in a call of an operator.
@@ -213,7 +218,7 @@ SECOND_DEFECTS = {
     "torch-floor-divide-bf16": Cause("floor_divide", "pt", rounds_the_multiple, dtypes=HALF),
     "torch-nll-mean-f16": Cause("nll_loss", "pt", total_overflows, dtypes=("float16",)),
     "torch-int-mm-stride0": Cause("int_matmul", "pt", has_stride_0),
-    "torch-fused-sgd-bf16": None,
+    "torch-fused-sgd-bf16": Cause("fused_sgd", "pt", fills_a_vector, dtypes=HALF),
     "tf-keras-sinc-grad": Cause("sinc", "tf", lambda f, x: has(f, "nan") and x == 0, "gradient"),
     # It shows where one product feeds another, as in e * e * e. tf.nn.gelu is such a chain: (0.5 * x) * erfc(c * x).
     "tf-forward2-reuse": Cause("gelu", "tf", wrong_and_ordinary, "second_order", derivatives=FORWARD_TWICE),
@@ -237,7 +242,6 @@ REASONS = {
     "torch-function-jacfwd2": "it needs an autograd.Function of the user's own, which is not an operator",
     "torch-floor-divide-bf16": "the error is one ulp, which is within the budget",
     "tf-forward2-reuse": "an operator gets one such case on TensorFlow, and that of gelu does not show it",
-    "torch-fused-sgd-bf16": "the catalogue has no optimisers",
 }
 
 

@@ -181,6 +181,7 @@ operators:
     forms:
       layer: {pt: torch.nn.Hardswish()(x), pd: paddle.nn.Hardswish()(x), ms: mindspore.nn.HSwish()(x)}
   hardtanh:
+    alias_of: clamp
     params: {x: *x, low: [-1.0, -2.5, 0.0], high: [1.0, 0.5, 6.0]}
     accuracy: exact
     reference: np.clip(x, low, high)

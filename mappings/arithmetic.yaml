@@ -62,6 +62,7 @@ operators:
     pd: paddle.divide(x, y)
     ms: mindspore.ops.div(x, y)
   true_divide:
+    alias_of: div
     params: *integers
     reference: np.true_divide(x, y)
     note: Integers divided to a float. TensorFlow gives float64 for int32 and int64, where PyTorch gives float32.
@@ -148,6 +149,7 @@ operators:
     pd: paddle.pow(x, y)
     ms: mindspore.ops.pow(x, y)
   float_power:
+    alias_of: pow
     params: {x: {tensor: [float32, float16, int32]}, y: {tensor: real, dtype: x, broadcast: x}}
     reference: np.float_power(x, y)
     returns: float64

@@ -199,6 +199,7 @@ operators:
         ms: *tf_rule
 
   depthwise_conv2d:
+    alias_of: conv2d
     params:
       x: {tensor: float, shape: [N, C, H, W]}
       weight: {tensor: float, dtype: x, shape: [C * O, 1, KH, KW]}

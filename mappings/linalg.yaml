@@ -56,6 +56,7 @@ operators:
     pd: {missing: paddle.matmul has no CPU kernel for int8.}
     ms: {missing: No product widens its operands.}
   bmm:
+    alias_of: matmul
     params: {a: {tensor: *numeric, shape: [B, M, K]}, b: {tensor: *numeric, dtype: a, shape: [B, K, N]}, adjoint_a: *off, adjoint_b: *off}
     reference: np.matmul(a, b)
     pt: torch.bmm(a, b)
@@ -67,6 +68,7 @@ operators:
     pd: paddle.bmm(a, b)
     ms: mindspore.ops.bmm(a, b)
   mv:
+    alias_of: matmul
     params: {a: {tensor: *numeric, shape: [M, K]}, b: {tensor: *numeric, dtype: a, shape: [K]}, transposed: *off}
     reference: a @ b
     pt: torch.mv(a, b)
@@ -82,6 +84,7 @@ operators:
           b_is_sparse: bool
         tf: tf.linalg.matvec(a, b, a_is_sparse=a_is_sparse, b_is_sparse=b_is_sparse)
   dot:
+    alias_of: matmul
     params: {a: {tensor: *numeric, shape: [K]}, b: {tensor: *numeric, dtype: a, shape: [K]}}
     reference: a @ b
     pt: torch.dot(a, b)
@@ -133,6 +136,7 @@ operators:
     pd: paddle.addmm(c, a, b, beta, alpha)
     ms: mindspore.ops.addmm(c, a, b, beta=beta, alpha=alpha)
   baddbmm:
+    alias_of: addmm
     params:
       a: {tensor: float, shape: [B, M, K]}
       b: {tensor: float, dtype: a, shape: [B, K, N]}
@@ -157,6 +161,7 @@ operators:
     pd: {call: "beta * c + alpha * paddle.bmm(a, b).sum(0)", composed: true}
     ms: mindspore.ops.addbmm(c, a, b, beta=beta, alpha=alpha)
   addmv:
+    alias_of: addmm
     params:
       a: {tensor: float, shape: [M, K]}
       b: {tensor: float, dtype: a, shape: [K]}
@@ -430,6 +435,7 @@ operators:
     pd: paddle.linalg.cholesky_inverse(paddle.linalg.cholesky(a, upper), upper)
     ms: mindspore.ops.cholesky_inverse(mindspore.ops.cholesky(a, upper), upper)
   lu_solve:
+    alias_of: solve
     params: {<<: [*invertible, *rhs], transposed: *off, index_dtype: {choice: [int32, int64], default: int32}}
     accuracy: normwise
     note: Pivots are row swaps counted from 1 in PyTorch and Paddle, and a permutation in TensorFlow.

@@ -181,6 +181,7 @@ operators:
         ms: mindspore.ops.max_pool3d(x, tuple(kernel), stride, padding, dilation, ceil_mode, return_indices=True)
 
   max_pool2d_with_indices:
+    alias_of: max_pool2d
     <<: [*max_indices, *max]
     params:
       <<: [*plane, *dilated, *as_layer]

@@ -19,6 +19,7 @@ templates:
   - &slopes {lower: [0.125, 0.0], upper: [0.375, 1.0]}
 operators:
   rand:
+    alias_of: uniform
     <<: *drawn
     params: *sized
     distribution: scipy.stats.uniform(0, 1)
@@ -42,6 +43,7 @@ operators:
     pd: paddle.uniform(shape, dtype, low, high)
     ms: {call: "mindspore.ops.uniform(tuple(shape), mindspore.Tensor(low), mindspore.Tensor(high))", when: dtype == "float32"}
   randn:
+    alias_of: normal
     <<: *drawn
     params: *sized
     distribution: scipy.stats.norm(0, 1)

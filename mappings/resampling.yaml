@@ -282,6 +282,7 @@ operators:
     ms: mindspore.ops.interpolate(x, size, mode='trilinear', align_corners=align_corners)
 
   interpolate_area:
+    alias_of: adaptive_avg_pool2d
     params: {x: *image, size: {ints: [1, 4], length: 2}}
     sizes: *plane
     reference: ref.windows.adaptive_avg_pool(x, size)

@@ -133,6 +133,7 @@ operators:
 
   # Joining
   concat:
+    alias_of: cat
     params: {x: *array, axis: {axis: x}, n: [1, 2, 3, 0], y: {<<: *like, shape: "x.shape[:axis] + (n,) + x.shape[axis:][1:]"}}
     reference: np.concatenate([x, y, x], axis)
     pt: torch.cat([x, y, x], axis)
@@ -220,6 +221,7 @@ operators:
     pd: paddle.tensor_split(x, sections, axis)
     ms: mindspore.ops.tensor_split(x, sections, axis)
   hsplit:
+    alias_of: tensor_split
     params: {x: *array, at: {int: [1, "x.shape[:2][-1] - 1"]}}
     reference: np.hsplit(x, [at])
     pt: torch.hsplit(x, [at])
@@ -227,6 +229,7 @@ operators:
     pd: paddle.hsplit(x, [at])
     ms: {call: "mindspore.ops.hsplit(x, [at])", when: x.ndim > 1}
   vsplit:
+    alias_of: tensor_split
     params: {x: *matrices, at: {int: [1, "x.shape[0] - 1"]}}
     reference: np.vsplit(x, [at])
     pt: torch.vsplit(x, [at])
@@ -234,6 +237,7 @@ operators:
     pd: paddle.vsplit(x, [at])
     ms: mindspore.ops.vsplit(x, [at])
   dsplit:
+    alias_of: tensor_split
     params: {x: {tensor: *moved, rank: [3, 4]}, at: {int: [1, "x.shape[2] - 1"]}}
     reference: np.dsplit(x, [at])
     pt: torch.dsplit(x, [at])
@@ -328,6 +332,7 @@ operators:
     pd: paddle.flip(x, axes)
     ms: mindspore.ops.flip(x, axes)
   fliplr:
+    alias_of: flip
     params: {x: *matrices}
     reference: np.fliplr(x)
     pt: torch.fliplr(x)
@@ -335,6 +340,7 @@ operators:
     pd: paddle.flip(x, 1)
     ms: mindspore.ops.fliplr(x)
   flipud:
+    alias_of: flip
     params: {x: *array}
     reference: np.flipud(x)
     pt: torch.flipud(x)
@@ -423,6 +429,7 @@ operators:
 
   # Views and copies
   narrow:
+    alias_of: slice
     view: true
     params: {x: *array, axis: {axis: x}, start: {int: [0, "x.shape[axis] - 1"]}, length: {int: [1, "x.shape[axis] - start"]}}
     reference: np.take(x, range(start, start + length), axis)
@@ -431,6 +438,7 @@ operators:
     pd: paddle.narrow(x, axis, start, length)
     ms: mindspore.ops.narrow(x, axis, start, length)
   strided_slice:
+    alias_of: slice
     params:
       x: {tensor: *moved, shape: [N, M, ...]}
       start: {int: [-7, 7]}
@@ -470,6 +478,7 @@ operators:
     pd: {call: "paddle.as_strided(x.contiguous().clone(), shape, strides, offset * x.element_size())", note: The offset is in bytes.}
     ms: {call: "mindspore.ops.gather(x, mindspore.Tensor(offset + np.tensordot(strides, np.indices(shape), 1)), 0)", composed: true}
   clone:
+    alias_of: identity
     view: false
     params: {x: {tensor: any}}
     reference: x

@@ -130,6 +130,7 @@ operators:
         Other dtypes raise bad_function_call. A process keeps the out_int32 of its first call for each dtype, and later
         calls with the other value raise. bucketize shares the kernel and always sets it, so it is set here too.
   bucketize:
+    alias_of: searchsorted
     params:
       x: {tensor: [float, int32, int64]}
       boundaries: [[0.0], [-1.0, 1.0], [-9.0, -2.0, 0.0, 1.0, 3.0, 100.0]]

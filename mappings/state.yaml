@@ -18,12 +18,14 @@ operators:
     pd: x.detach()
     ms: mindspore.ops.stop_gradient(x)
   contiguous:
+    alias_of: identity
     params: {x: {tensor: any}}
     pt: x.contiguous()
     tf: {call: tf.identity(x), note: Tensors are always contiguous.}
     pd: x.contiguous()
     ms: x.contiguous()
   to_channels_last:
+    alias_of: identity
     params: {x: {tensor: [float, int64], rank: 4}}
     note: The shape stays NCHW and the storage becomes NHWC.
     pt: x.contiguous(memory_format=torch.channels_last)

@@ -238,6 +238,7 @@ _BUILTIN = (
             r"does(n't| not) support",
             r"only (supports?|supported|implemented)",
             r"Low precision dtypes not supported",
+            r"with functorch transforms .* it must override the setup_context",
             r"[Uu]nsupported (input )?(dtype|type)",
             r"[Ee]xpected .*(floating point|floating-point|Half, Float or Double)",
             r"dtype (must|should) be (either )?a? ?floating",
@@ -330,6 +331,7 @@ _BUILTIN = (
         env={"GLOG_v": "0", "GLOG_minloglevel": "2", "FLAGS_allocator_strategy": "auto_growth"},
         unsupported=(
             r"The kernel (with key .* of kernel )?`\w+` is not registered",
+            r"multi_tensor_momentum only support",
             r"\(Unimplemented\)",
             r"The Op \w+ doesn't have any grad op",
             r"The (data )?type of .* must be",
@@ -401,6 +403,7 @@ _BUILTIN = (
             r"does not (accept|support) .*(dtype|complex|bool|integer)",
             r"[Uu]nsupported (input )?d?type",
             r"UNIMPLEMENTED",
+            r"eps=\S+ is smaller than the smallest normal",
             r"dtype=\w+ is not supported",
             r"Reverse-mode differentiation does not work for",
             r"can't apply forward-mode autodiff",

@@ -11,6 +11,7 @@ from pytest_craft.commands.listing import coverage
 from pytest_craft.engine.known import load_known
 from pytest_craft.oracle.reference import Reference
 from pytest_craft.report.defects import defects_page
+from pytest_craft.runner.target import parse_target
 from pytest_craft.strategies.edges import probes
 from pytest_craft.strategies.validity import is_valid, violation
 
@@ -33,9 +34,33 @@ def test_nothing_is_broken(catalog):
 
 def test_its_size(catalog):
     totals = coverage(list(catalog.operators.values()), ["pt", "tf", "pd", "ms"])
-    assert int(totals["operators"]) >= 400
+    assert int(totals["operators"]) >= 570
     assert int(totals["in all"]) >= 300
     assert int(totals["reference"]) >= 0.9 * int(totals["operators"])
+
+
+def test_an_alias_names_an_operator_and_is_counted_as_a_form(catalog):
+    aliases = [op for op in catalog.operators.values() if op.alias_of]
+    for op in aliases:
+        assert not catalog.operators[op.alias_of].alias_of, op.name
+    totals = coverage([catalog.operators["cat"], catalog.operators["concat"]], ["pt"])
+    assert (totals["operators"], totals["forms"]) == ("1", "1")
+
+
+def test_operators_with_one_reference_are_aliases_or_differ_in_what_they_take(catalog):
+    seen = {}
+    for op in catalog.operators.values():
+        if not (op.form_of or op.alias_of or op.distribution or op.observe or op.family == "state"):
+            key = (op.reference.text, repr(op.params))
+            assert seen.setdefault(key, op.name) == op.name
+
+
+@pytest.mark.parametrize(
+    ("target", "is_bound"),
+    [("pt", True), ("pt@scalar", True), ("pt@compile", False), ("pt@onnx", False), ("jx@jit", True)],
+)
+def test_a_compiler_gets_no_binding_that_is_marked_eager(catalog, target, is_bound):
+    assert catalog.operators["adam"].has_binding(parse_target(target)) == is_bound
 
 
 def test_a_framework_is_bound_or_the_entry_says_why_not(catalog):

@@ -172,6 +172,7 @@ findings:
     expected: '[[[[-0.09999999999999999]]]]'
     observed: '[[[[-1]]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: pd
     versions: ==3.3.*
     reason: Softmax clips shifted scores at -64, so a masked or far key still passes on 1.6e-28 of a very large value.
@@ -182,6 +183,7 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[16038108.905486379]]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: tf
     versions: ==2.21.*
     reason: A masked score is set to -2.4e38, above a kept score that is lower still or has overflowed to -inf.
@@ -193,6 +195,7 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[1]]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: pd
     versions: ==3.3.*
     reason: A weight that the softmax clipped at 1.6e-28 passes a gradient of that size.
@@ -203,6 +206,7 @@ findings:
     expected: '[[[[1.4781232029166887e-33], [1.5]]]]'
     observed: '[[[[2.405716335822957e-28], [1.5]]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: tf
     versions: ==2.21.*
     reason: The scores are held in float16, where they overflow.
@@ -272,6 +276,7 @@ findings:
     expected: '[[[0]]]'
     observed: '[[[nan]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: pt
     versions: ==2.13.*
     reason: 'A mask is added to the scores as -inf, so a masked score that overflows gives NaN.'
@@ -394,6 +399,7 @@ findings:
     expected: '[[[2e+38], [0]]]'
     observed: '[[[2e+38], [nan]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention, sliding_window_attention, cached_attention]
     target: tf
     versions: ==2.21.*
     reason: 'One head of keys for all queries is documented, but oneDNN''s einsum does not broadcast it and raises.'
@@ -406,6 +412,7 @@ findings:
     expected: a result
     observed: 'InvalidArgumentError: {{function_node __wrapped____MklEinsum_N_2_device_/job:localhost/replica:0/task:0/device:CPU:0}} E'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: pd
     versions: ==3.3.*
     reason: 'A mask is added to the scores, so a masked score that overflows gives NaN.'

@@ -175,6 +175,7 @@ findings:
     expected: '[[[[[5736]]]]]'
     observed: '[[[[[5968]]]]]'
   - operator: scaled_dot_product_attention
+    also: [masked_attention]
     target: tf
     versions: ==2.21.*
     reason: 'A long float16 product rounds its running sum to float16 after each block of terms, so the error grows with the keys or their width.'

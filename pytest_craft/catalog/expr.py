@@ -17,7 +17,12 @@ import numpy as np
 MAX_LENGTH = 2000
 
 #: Kernels that libraries rely on, and that have no public name.
-_PRIVATE_APIS = ("torch._int_mm",)
+_PRIVATE_APIS = (
+    "torch._int_mm",
+    "torch._weight_int8pack_mm",
+    "torch._make_per_tensor_quantized_tensor",
+    "torch._make_per_channel_quantized_tensor",
+)
 
 _BUILTIN_NAMES = "abs all any bool complex float int len list max min range reversed slice sorted sum tuple zip"
 BUILTINS = {name: getattr(builtins, name) for name in _BUILTIN_NAMES.split()}

@@ -21,7 +21,8 @@ FORMAT = 1
 #: The entry of a shape that stands for leading axes which all of an operator's tensors share.
 BATCH = "..."
 #: Functions that every adapter gives to bindings.
-HELPERS = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of", "assigned")
+HELPERS: tuple[str, ...] = ("permute", "channels_last", "channels_first", "layer", "cast", "dtype_of", "assigned")
+HELPERS += ("optimized", "scheduled")
 #: For `computes_in`: the dtype of the result itself.
 OWN_DTYPE = "own"
 #: Keys of a binding, a convention or a known finding that narrow it. One that is left empty would widen it in silence.
@@ -91,6 +92,9 @@ class Bindable(Protocol):
 
     @property
     def binding_keys(self) -> tuple[str, ...]: ...
+
+    @property
+    def compiles(self) -> bool: ...
 
 
 #: Whose binding is meant: a target's, or the one under this very key.
@@ -202,6 +206,8 @@ class Binding(Record):
     returns: Words | None = None
     composed: bool = False
     slow: bool = False
+    #: Whether the call builds objects that keep state, or reads values, so that no compiler can be given it.
+    eager: bool = False
     grad: bool = True
     #: What the API documents at a kink, and for the indices of equal values. Otherwise every valid answer is right.
     subgradient: Literal["any", "least"] = "any"
@@ -273,6 +279,8 @@ class Operator(Record):
     line: int
     #: For a layer class or a tensor method, the operator of which it is a further form.
     form_of: str = ""
+    #: The operator that is the same function. This one is counted as a form, and is otherwise an operator of its own.
+    alias_of: str = ""
     #: Whether it comes from the built-in catalogue.
     shipped: bool = False
     imports: Words = ()
@@ -422,7 +430,9 @@ class Operator(Record):
 
     def has_binding(self, side: Side) -> bool:
         key = self.key_of(side)
-        return key in self.bindings or key in self.target_bindings
+        if key not in self.bindings and key not in self.target_bindings:
+            return False
+        return isinstance(side, str) or not (self.binding(side).eager and side.compiles)
 
     def binding(self, side: Side) -> Binding:
         key = self.key_of(side)

@@ -42,11 +42,11 @@ def bound(operators: Sequence[Operator]) -> list[str]:
 
 
 def coverage(operators: Sequence[Operator], names: Sequence[str]) -> dict[str, str]:
-    """Forms are counted apart from operators, and composed bindings apart from single APIs."""
+    """Forms and aliases are counted apart from operators, and composed bindings apart from single APIs."""
     counts = Counter(dict.fromkeys(("operators", "in all", "uncomposed", "reference", "forms"), 0))
     bindings: Counter[tuple[str, bool]] = Counter()
     for op in operators:
-        if op.form_of:
+        if op.form_of or op.alias_of:
             counts["forms"] += 1
             continue
         counts["operators"] += 1

@@ -75,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
         for op in direct or found.operators:
             print(f"{op.family}::{op.name}({', '.join(op.params)})")
             general = [op.note, *(each.fact for each in op.conventions if not each.targets)]
+            if op.alias_of:
+                general.insert(0, f"It is the same function as {op.alias_of}, and is counted as a form of that.")
             print("".join(f"  {text}\n" for text in general if text))
             for name in frameworks():
                 if name not in op.bindings:

@@ -173,7 +173,7 @@ class Selection:
                 used = {subject.key_of(side) for side in pair.sides}
                 if pair.source == pair.target and subject.reference is None:
                     continue
-                if used <= subject.all_bindings.keys() and not used <= subject.inherited:
+                if all(map(subject.has_binding, pair.sides)) and not used <= subject.inherited:
                     yield Entry(
                         item_id(subject.family, subject.name, pair),
                         subject.family,

@@ -33,7 +33,7 @@ DIRECTIONS = 8
 
 
 def formula_of(op):
-    formula = FORMULAS.get(op.name) or FORMULAS.get(op.form_of)
+    formula = FORMULAS.get(op.name) or FORMULAS.get(op.form_of) or FORMULAS.get(op.alias_of)
     assert formula, f"{op.name} has no formula: add one to FORMULAS in tests/audit/exact.py"
     return formula
 

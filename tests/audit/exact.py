@@ -11,6 +11,7 @@ import operator
 import exact_flax
 import exact_images as images
 import exact_layers as layers
+import exact_optimizers as optimizers
 import mpmath as mp
 import numpy as np
 from exact_layers import each, exp, log, log_softmax, norm, sigmoid, softplus, sqrt
@@ -380,9 +381,18 @@ def weighted_cov(x, correction, frequencies, weights):
     return np.squeeze((centred * shares).dot(centred.T) / (1 - correction * shares.dot(shares)))
 
 
+def fake_quantize(x, scale, zero, bits):
+    levels = each(mp.nint)(x / scale) + zero
+    return (np.clip(levels, 0, 2**bits - 1) - zero) * scale
+
+
 FORMULAS = {
     **MATRIX_FORMULAS,
     **exact_flax.FORMULAS,
+    **optimizers.FORMULAS,
+    "adafactor": optimizers.adafactor,
+    "clip_grad_norm": optimizers.clip_grad_norm,
+    "add_layer_norm": layers.add_layer_norm,
     "adaptive_avg_pool1d": images.adaptive_avg_pool,
     "adaptive_avg_pool2d": images.adaptive_avg_pool,
     "adaptive_avg_pool3d": images.adaptive_avg_pool,
@@ -507,6 +517,9 @@ FORMULAS = {
     "log10": pointwise(mp.log10),
     "log1p": pointwise(mp.log1p),
     "log2": pointwise(lambda x: mp.log(x, 2)),
+    "fake_quantize_per_tensor": fake_quantize,
+    "label_smoothing": lambda x, share: x + (-x + mp.mpf(1) / x.shape[-1]) * share,
+    "log_cosh_loss": lambda x, target: log(each(mp.cosh)(x - target)).sum(-1) / x.shape[-1],
     "log_softmax": log_softmax,
     "logaddexp": lambda x, y: log(exp(x) + exp(y)),
     "logaddexp2": pointwise(lambda x, y: mp.log(2**x + 2**y, 2), "x y"),
@@ -584,6 +597,9 @@ FORMULAS = {
     "softplus": softplus_with_threshold,
     "sort": sort,
     "square": lambda x, dtype: wrapped(x * x, dtype),
+    "polyval": lambda x, coefficients: each(lambda at: mp.polyval(list(coefficients), at))(x),
+    "psnr": lambda x, target, peak: 10 * mp.log10(peak**2 * x.size / ((x - target) ** 2).sum()),
+    "squareplus": lambda x, b: (x + sqrt(x * x + b)) / 2,
     "std": std,
     "std_mean": lambda x, axes, correction, keepdims: (std(x, axes, correction, keepdims), mean(x, axes, keepdims)),
     "strided_slice": lambda x, start, stop, step: x[:, start:stop:step],

@@ -159,6 +159,10 @@ def layer_norm(x, rank, weight, bias, eps):
     return _standardised(x, math.prod(x.shape[:-rank]), eps) * one_if_none(weight) + (0 if bias is None else bias)
 
 
+def add_layer_norm(x, residual, weight, bias, eps):
+    return layer_norm(x + residual, 1, weight, bias, eps), x + residual
+
+
 def rms_norm(x, weight, eps, rank=1):
     return (
         x

@@ -99,7 +99,9 @@ for op in load_catalog().operators.values():
             outputs = function(*[pt.tensor(each.data.copy(), each.dtype) for each in job.tensors.values()])
         except Exception as error:
             # A meta tensor has no values, so a call that needs them raises.
-            if "cpu" in str(error).lower() and not isinstance(error, NotImplementedError):
+            # A fused optimiser refuses the device itself, and lists those that it takes.
+            is_refusal = isinstance(error, NotImplementedError) or "of supported devices" in str(error)
+            if "cpu" in str(error).lower() and not is_refusal:
                 print(op.name, "mixed")
             continue
         for each in filter(torch.is_tensor, pt.flatten(outputs)):

@@ -235,6 +235,20 @@ def layer(module: Any, **weights: Any) -> Function:
     return apply
 
 
+def optimized(optimizer: Any, gradients: Any, *state: str, weights: Any) -> list[Any]:
+    import optax
+
+    kept = optimizer.init(weights)
+    for gradient in gradients:
+        change, kept = optimizer.update(gradient, kept, weights)
+        weights = optax.apply_updates(weights, change)
+    return [weights, *(optax.tree_utils.tree_get(kept, name) for name in state)]
+
+
+def scheduled(schedule: Any, steps: int) -> Any:
+    return jax.numpy.stack(list(map(schedule, jax.numpy.arange(steps))))
+
+
 #: How a person writes these steps, for `pytest-craft bug`.
 IDIOMS = {
     "setup": "jax.config.update('jax_enable_x64', True)",

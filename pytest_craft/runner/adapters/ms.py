@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -171,6 +172,27 @@ def layer(module: Any, **weights: Any) -> Any:
         return through_slots(module, weights)
     vars(module)["given"] = weights
     return with_weights(module, weights)
+
+
+def optimized(optimizer: Any, gradients: Any, *state: str) -> list[Any]:
+    # Each new optimiser would otherwise compile its step, which takes ten times as long as running it.
+    before = os.environ.get("MS_JIT", "1")
+    os.environ["MS_JIT"] = "0"
+    try:
+        for step in range(len(gradients)):
+            optimizer((gradients[step].copy(),))
+    finally:
+        os.environ["MS_JIT"] = before
+    return [getattr(optimizer, name)[0].value() for name in ("parameters", *state)]
+
+
+def scheduled(schedule: Any, steps: int, losses: Sequence[float] = ()) -> Any:
+    rates = []
+    for step in range(steps):
+        if step:
+            schedule.step(*losses[step - 1 : step])
+        rates.append(schedule.optimizer.param_groups[0]["lr"].value().copy())
+    return mindspore.ops.stack(rates)
 
 
 #: How a person writes these steps, for `pytest-craft bug`.

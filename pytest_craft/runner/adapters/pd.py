@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -166,6 +166,24 @@ def assigned(x: Any, key: Any, values: Any) -> Any:
 
 def layer(module: Any, **weights: Any) -> Any:
     return with_weights(module, weights)
+
+
+def optimized(optimizer: Any, gradients: Any, *state: str) -> list[Any]:
+    (weights,) = optimizer._parameter_list
+    for gradient in gradients:
+        weights.grad = gradient.clone()
+        optimizer.step()
+    kept = optimizer.state_dict()
+    return [weights.detach(), *(kept[f"{weights.name}_{name}_0"] for name in state)]
+
+
+def scheduled(schedule: Any, steps: int, losses: Sequence[float] = ()) -> Any:
+    rates = []
+    for step in range(steps):
+        if step:
+            schedule.step(*losses[step - 1 : step])
+        rates.append(schedule())
+    return paddle.to_tensor(np.array(rates, "float64"))
 
 
 #: How a person writes these steps, for `pytest-craft bug`.

@@ -203,6 +203,24 @@ def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     return lambda *args, **kwargs: torch.func.functional_call(module, given, args, kwargs)
 
 
+def optimized(optimizer: Any, gradients: Any, *state: str) -> list[Any]:
+    (weights,) = optimizer.param_groups[0]["params"]
+    for gradient in gradients:
+        weights.grad = gradient.clone()
+        optimizer.step()
+    return [weights.detach(), *(optimizer.state[weights][name] for name in state)]
+
+
+def scheduled(schedule: Any, steps: int, losses: Sequence[float] = ()) -> Any:
+    rates = []
+    for step in range(steps):
+        if step:
+            schedule.optimizer.step()
+            schedule.step(*losses[step - 1 : step])
+        rates.append(schedule.optimizer.param_groups[0]["lr"])
+    return torch.tensor(rates, dtype=torch.float64)
+
+
 #: How a person writes these steps, for `pytest-craft bug`.
 IDIOMS = {
     "tensor": "torch.tensor({values}, dtype={dtype})",

@@ -178,6 +178,23 @@ def layer(module: Any, **weights: Any) -> Callable[..., Any]:
     return apply
 
 
+def optimized(optimizer: Any, gradients: Any, *state: str, weights: Any) -> list[Any]:
+    variable = tf.Variable(weights)
+    for gradient in tf.unstack(gradients):
+        optimizer.apply_gradients([(gradient, variable)])
+    results = [variable]
+    for name in state:
+        if isinstance(optimizer, tf.compat.v1.train.Optimizer):
+            results.append(optimizer.get_slot(variable, name))
+        else:
+            results += [each for each in optimizer.variables if each.path.endswith(f"_{name}")]
+    return list(map(tf.convert_to_tensor, results))
+
+
+def scheduled(schedule: Any, steps: int) -> Any:
+    return tf.stack(list(map(schedule, range(steps))))
+
+
 #: How a person writes these steps, for `pytest-craft bug`.
 IDIOMS = {
     "tensor": "tf.constant({values}, {dtype})",

@@ -67,7 +67,9 @@ def _is_usable(op: Operator, pair: Pair) -> bool:
         if not op.has_binding(side):
             return False
         binding = op.binding(side)
-        if binding.composed or binding.slow or binding.overwrites or _NOT_PLAIN.search(binding.call.text):
+        if binding.composed or binding.slow or binding.eager or binding.overwrites:
+            return False
+        if _NOT_PLAIN.search(binding.call.text):
             return False
     return op.key_of(pair.target) not in op.inherited
 

@@ -1,0 +1,48 @@
+format: 1
+findings:
+  - operator: add_layer_norm
+    target: pd
+    versions: ==3.3.*
+    reason: The variance is the mean square less the squared mean, which cancels far from zero and can be negative.
+    severity: high
+    behaves_as: ref.attention.add_layer_norm_in_one_pass(x, residual, weight, bias, eps)
+    example: {x: {dtype: float32, values: [[[0.0, 0.0]]]}, residual: {dtype: float32, values: [[[84000.0, 83900.0]]]}, weight: {dtype: float32, values: [0.0, -1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, eps: 1.0e-05}
+    expected: '[[[0, 1]]]'
+    observed: '[[[0, 0.95380944]]]'
+  - operator: add_rms_norm
+    also: [add_layer_norm]
+    target: pd
+    versions: ==3.3.*
+    reason: The shape of the residual is not checked.
+    severity: medium
+    check: shape
+    symptoms: [accepted]
+    inputs: [outside]
+    outside: the last axis of residual is one too long
+    example: {x: {dtype: float32, values: [[[0.0], [0.0]]]}, residual: {dtype: float32, values: [[[0.0, 0.0], [0.0, 0.0]]]}, weight: {dtype: float32, values: [0.0]}, eps: 0.25}
+    expected: an exception
+    observed: a result
+  - operator: linear_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: In chunks it is documented to have no second derivative, and gives zeros for one instead of raising.
+    severity: high
+    check: second_order
+    through: [reverse-reverse]
+    when: chunk is not None
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [[0.0], [0.0]]}, target: {dtype: int64, values: [0]}, bias: null, ignore_index: -100, reduction: mean, chunk: 2, usage: {derivative: reverse-reverse}}
+    expected: '[[-0.5625]]'
+    observed: '[[0]]'
+  - operator: linear_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: In chunks it is documented to have no forward mode, and gives a tangent of zero instead of raising.
+    severity: high
+    check: tangent
+    through: [forward]
+    when: chunk is not None
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [[1.0]]}, weight: {dtype: float32, values: [[0.0], [0.0]]}, target: {dtype: int64, values: [0]}, bias: null, ignore_index: -100, reduction: mean, chunk: 2, usage: {derivative: forward}}
+    expected: '-0.375'
+    observed: '0'

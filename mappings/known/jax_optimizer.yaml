@@ -1,0 +1,23 @@
+format: 1
+findings:
+  - operator: adamw
+    also: [adam, rmsprop, adadelta, nadam, radam, lamb, adafactor]
+    target: jx
+    versions: ==0.7.*
+    reason: The gradient is squared in float16 before it is scaled, and overflows although the state would not.
+    severity: high
+    symptoms: [inf, nan, inexact, wrong]
+    dtypes: [float16]
+    when: np.square(np.abs(grads) + np.abs(x) / 4).max(0) > finfo.max
+    example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[-1000.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, betas: [0.9, 0.999], eps: 0.125, amsgrad: false, maximize: false}
+    expected: '[1000]'
+    observed: '[inf]'
+  - operator: rprop
+    target: jx
+    versions: ==0.7.*
+    reason: optax.rprop applies the change of the step before, so the first step moves nothing and each later one is late.
+    severity: high
+    behaves_as: ref.optimizer.rprop(x, grads, lr, etas, limits, late=True)
+    example: {x: {dtype: float32, values: [0.0]}, grads: {dtype: float32, values: [[1.0]]}, steps: 1, lr: 0.5, foreach: false, etas: [0.5, 1.25], limits: [1.0e-06, 50.0]}
+    expected: '[-0.5]'
+    observed: '[0]'
