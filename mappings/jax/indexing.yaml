@@ -23,6 +23,11 @@ templates:
     behaves_as: ref.indexing.cropped(reference(x=ref.indexing.with_zeros(x, range(depth))), x.shape)
   - &row_dropped {<<: *dropped, when: (index >= len(x)).any(), behaves_as: "reference(x=ref.indexing.with_zeros(x, [0]))[:-1]"}
   - &row_filled {<<: *filled, when: (index >= len(weight)).any(), behaves_as: "reference(weight=ref.indexing.with_invalid(weight, 0))"}
+  - &broadcast
+    targets: jx
+    when: values.shape != index.shape
+    behaves_as: reference(values=np.broadcast_to(values, index.shape))
+    fact: An update is documented as NumPy's assignment to a subscript, which broadcasts the values.
   - &anywhere  # Indices on both sides of the range, and what is done with those outside.
     x: {tensor: [float32, int32, bfloat16], shape: [N, ...]}
     index: {tensor: [int64, int32], shape: [K], range: [-9, 9]}
@@ -88,11 +93,11 @@ operators:
   # Writing single elements along an axis
   scatter:
     jx: jax.numpy.put_along_axis(x, index, values, axis, inplace=False)
-    conventions: [*dropped]
+    conventions: [*dropped, *broadcast]
   scatter_add:
     jx: >-
       x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].add(values)
-    conventions: [*dropped]
+    conventions: [*dropped, *broadcast]
   scatter_reduce:
     jx:
       call: >-
@@ -104,7 +109,7 @@ operators:
         if reduce == "amax" else
         x.at[(*np.indices(index.shape, sparse=True)[:range(x.ndim)[axis]], index, *np.indices(index.shape, sparse=True)[axis:][1:])].min(values)
       when: include_self and reduce != "mean"
-    conventions: [*dropped]
+    conventions: [*dropped, *broadcast]
 
   # Writing at coordinates
   index_put:

@@ -156,7 +156,7 @@ operators:
         note: The upper factor after a vector's outer product is added. The factor before is the upper triangle of a.
         params: {a: {tensor: *reals, shape: [N, N], structure: spd}, w: {tensor: *reals, dtype: a, shape: [N], finite: true}}
         reference: np.linalg.qr(np.concatenate([np.triu(a), w[None]]))[1]
-        observe: (out.T @ out, np.tril(out, -1) == 0)
+        observe: (out.T @ out, np.abs(out).max() + np.tril(out, -1))
         jx: jax.lax.linalg.cholesky_update(jax.numpy.triu(a), w)
   cholesky_solve:
     jx: jax.scipy.linalg.cho_solve((jax.numpy.linalg.cholesky(a, upper=upper), not upper), b)
@@ -273,13 +273,14 @@ operators:
         params: {a: {<<: *square, shape: [N, N]}, converted: bool}
         conventions: []
         reference: scipy.linalg.schur(a + 0j)
-        observe: (out[1] @ out[0] @ out[1].conj().T, out[1].conj().T @ out[1], np.tril(out[0], -1) == 0)
+        observe: (out[1] @ out[0] @ out[1].conj().T, out[1].conj().T @ out[1], np.abs(a).max() + np.tril(out[0], -1))
         jx: jax.scipy.linalg.schur(a, "complex") if not converted else jax.scipy.linalg.rsf2csf(*jax.scipy.linalg.schur(a))
       hessenberg:
         <<: *similar
         note: A matrix with zeros below its first subdiagonal, and the unitary one that turns it into a.
         params: {a: {<<: *square, shape: [N, N]}}
         reference: scipy.linalg.hessenberg(a, True)
+        returns: a
         observe: (out[1] @ out[0] @ out[1].conj().T, out[1].conj().T @ out[1], np.tril(out[0], -2) == 0)
         jx: jax.scipy.linalg.hessenberg(a, calc_q=True)
   eigvals:

@@ -9,9 +9,9 @@ findings:
     symptoms: [inexact, wrong]
     dtypes: [float16, bfloat16]
     computes_in: own
-    example: {weight: {dtype: bfloat16, values: [[0.0]]}, index: {dtype: int64, shape: [1000], values: 0}}
-    expected: '[[115.75]]'
-    observed: '[[64.5]]'
+    example: {weight: {dtype: float16, values: [[0.0]]}, index: {dtype: int64, shape: [8000], values: 0}}
+    expected: '[[911.75]]'
+    observed: '[[513.5]]'
   - operator: masked_scatter
     target: jx
     versions: ==0.7.*
@@ -36,3 +36,13 @@ findings:
     example: {x: {dtype: float32, shape: [0], values: []}, index: {dtype: int64, shape: [0, 1], values: []}}
     expected: shape [0, 1]
     observed: shape [0]
+  - operator: diag.toeplitz
+    target: jx
+    versions: ==0.7.*
+    reason: The elements are copied by a convolution with zeros and ones, so an infinity or a NaN makes the others of its row NaN.
+    severity: low
+    symptoms: [nan]
+    inputs: [nan, inf]
+    example: {column: {dtype: float32, values: [inf, 1.0]}, row: null}
+    expected: '[[inf, 1], [1, inf]]'
+    observed: '[[inf, nan], [nan, inf]]'

@@ -64,6 +64,7 @@ findings:
     expected: '[-2, 2]'
     observed: '[-1, 1]'
   - operator: lstsq
+    also: [svd.polar]
     target: jx
     versions: ==0.7.*
     reason: It is differentiated through the singular vectors, which have no derivative where two singular values are equal, as in the identity.
@@ -73,6 +74,8 @@ findings:
     symptoms: [nan, inf]
     when: ref.linalg.least_gap(a) < 4 * finfo.eps
     example: {a: {dtype: float32, values: [[1.0, 0.0], [0.0, 1.0]]}, b: {dtype: float32, values: [[1.0], [2.0]]}}
+    examples:
+      svd.polar: {a: {dtype: float32, values: [[1.0, 0.0], [0.0, 1.0]]}, side: right, method: svd}
     expected: '[[-1.5, -3], [0.5, 1]]'
     observed: '[[nan, nan], [nan, nan]]'
   - operator: matrix_exp

@@ -32,6 +32,14 @@ def exponential_slope(a, e):
     return np.array(((after - before) / (2 * step)).tolist(), object)
 
 
+def polar(a, side):
+    matrix = mp.matrix(a.tolist())
+    u, _, vh = mp.svd(matrix)
+    unitary = u * vh
+    positive = unitary.H * matrix if side == "right" else matrix * unitary.H
+    return np.array(unitary.tolist(), object), np.array(positive.tolist(), object)
+
+
 def relative_rank(a, rtol):
     sizes = list(mp.svd(mp.matrix(a.tolist()), compute_uv=False))
     return sum(size > rtol * max(sizes) for size in sizes)
@@ -57,6 +65,7 @@ MATRIX_FORMULAS = {
     "matrix_rank.relative": relative_rank,
     "mode.values": mode,
     "solve.one_triangle": solve,
+    "svd.polar": polar,
     # The right singular vectors are orthonormal, by definition.
     "svd.hermitian": lambda a: np.eye(len(a), dtype=int) * mp.mpf(1),
 }

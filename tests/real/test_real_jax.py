@@ -44,6 +44,10 @@ flat_slope = with_slope(lambda x: jax.lax.stop_gradient(jnp.cos(x)))
 conjugate_slope = with_slope(lambda x: jnp.cos(x).conj())
 
 
+def wrong_total(x):
+    return wrong_slope(x).sum()
+
+
 def short_sum(x):
     return x[..., :128].sum(-1)
 
@@ -154,7 +158,7 @@ def test_a_shape_may_follow_from_a_subnormal_read_as_zero(runners, operators):
 
 def test_a_gradient_may_follow_from_a_subnormal_read_as_zero(runners, operators):
     assert verdicts(runners, operators["ptp"], [-1e-40, -1e-39], True, axis=0, keepdims=False) == {"convention"}
-    assert "defect" in verdicts(runners, operator("wrong_slope"), [1e-40], True)
+    assert "defect" in verdicts(runners, operator("wrong_total", "np.sin(x).sum()"), [1, 1e-40], True)
 
 
 @pytest.mark.parametrize(

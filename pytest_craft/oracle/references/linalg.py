@@ -11,6 +11,8 @@ from pytest_craft.program.tensor import Array
 
 #: With a norm of at most 1/2, the first term left out is below long double's precision.
 _TAYLOR_TERMS = 18
+#: With scaling, this many find the polar factors of any matrix that float64 can invert.
+_NEWTON_STEPS = 10
 
 
 def hermitian(a: Array) -> Array:
@@ -124,9 +126,15 @@ def solve_factored(a: Array, b: Array, upper: bool) -> Array:
 
 
 def polar(a: Array, side: str) -> tuple[Array, Array]:
-    """The unitary factor, and the positive one that stands on this side of it."""
-    u, _, vh = np.linalg.svd(a, False)
-    unitary = u @ vh
+    """The unitary factor of a square matrix, and the positive one that stands on this side of it.
+
+    By Newton's iteration, since singular vectors have no derivative where their values meet, and the factors do.
+    """
+    unitary = a
+    for _ in range(_NEWTON_STEPS):
+        inverse = adjoint(np.linalg.inv(unitary))
+        scale = np.sqrt(np.linalg.norm(inverse, "fro") / np.linalg.norm(unitary, "fro"))
+        unitary = (unitary * scale + inverse / scale) / 2
     if side == "right":
         return unitary, adjoint(unitary) @ a
     return unitary, a @ adjoint(unitary)
