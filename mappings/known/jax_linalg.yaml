@@ -71,7 +71,7 @@ findings:
     severity: high
     check: gradient
     argument: a
-    symptoms: [nan, inf]
+    symptoms: [nan, inf, inexact, wrong]
     when: ref.linalg.least_gap(a) < 4 * finfo.eps
     example: {a: {dtype: float32, values: [[1.0, 0.0], [0.0, 1.0]]}, b: {dtype: float32, values: [[1.0], [2.0]]}}
     examples:
