@@ -29,20 +29,32 @@ class Found:
 def look_up(catalog: Catalog, asked: str) -> Found:
     head, dot, rest = asked.partition(".")
     name = _IMPORTED_AS.get(head, head) + dot + rest
+    place, _, leaf = name.rpartition(".")
+    by_method = Found([], leaf)
+    if place.rpartition(".")[2] == "Tensor":
+        by_method = _function_of_method(catalog, place.removesuffix("Tensor"), leaf)
     for pattern in (asked, name, f"*.{name}"):
         operators = catalog.matching(pattern)
-        if operators:
+        if operators and (not by_method.operators or _is_main_api(operators, name)):
             return Found(operators, pattern)
-    place, _, leaf = name.rpartition(".")
     if re.fullmatch(r"\w*[a-z0-9]_", leaf):
         found = look_up(catalog, name.removesuffix("_"))
         remark = f"{asked} writes its result into its first tensor. These calls give a new one"
         return Found(found.operators, found.name, (remark, *found.remarks))
     if place.rpartition(".")[2] == "Tensor":
-        return _function_of_method(catalog, place.removesuffix("Tensor"), leaf)
+        return by_method
     if leaf[:1].isupper() and place.rpartition(".")[2] in ("", "nn", "layers"):
         return _function_of_layer(catalog, asked, leaf)
     return Found([], asked)
+
+
+def _is_main_api(operators: list[Operator], name: str) -> bool:
+    """A method that is only a step of some binding stands for its function, and not for that binding's operator."""
+    for op in operators:
+        for framework, binding in op.bindings.items():
+            if not binding.composed and op.api(framework).endswith(name):
+                return True
+    return False
 
 
 def _function_of_method(catalog: Catalog, root: str, method: str) -> Found:

@@ -19,6 +19,8 @@ from pytest_craft.frameworks import frameworks
         ("torch.Tensor.index_add_", "index_add"),
         ("paddle.Tensor.add_", "add"),
         ("Tensor.view", "reshape"),
+        ("Tensor.topk", "topk"),
+        ("Tensor.sum", "sum"),
         ("F.gelu", "gelu"),
         ("keras.layers.LayerNormalization", "layer_norm"),
         ("paddle.nn.Conv1DTranspose", "conv_transpose1d"),
