@@ -223,6 +223,11 @@ operators:
     params: {<<: *window, alpha: {choice: [0.54, 0.75], default: 0.54}, beta: {choice: [0.46, 0.25], default: 0.46}}
     accuracy: normwise
     reference: scipy.signal.windows.general_cosine(length, [alpha, beta], not periodic)
+    conventions:
+      - targets: pd
+        when: length == 1
+        behaves_as: np.full(1, alpha + beta)
+        fact: The formula has no value for one point. PyTorch documents 1, and Paddle gives the window's peak.
     pt: torch.hamming_window(length, periodic, alpha, beta, dtype=dtype_of(dtype))
     tf: {call: "tf.signal.hamming_window(length, periodic, dtype_of(dtype))", when: alpha == 0.54 and beta == 0.46}
     pd: paddle.hamming_window(length, periodic, alpha, beta, dtype=dtype)

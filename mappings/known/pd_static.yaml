@@ -13,18 +13,39 @@ findings:
     expected: '[-1]'
     observed: '[0]'
   - operator: full_like
-    also: [rfftfreq]
     target: pd@static
     versions: ==3.3.*
-    reason: 'A Python float in a program is held as a float32, so a float64 result has only that dtype''s digits.'
+    reason: 'In a program the fill value is held as a float32, so a float64 or int64 result has only that dtype''s digits.'
     severity: high
-    when: dtype == 'float64'
-    symptoms: [inexact]
-    computes_in: float32
+    satisfies: got == np.float32(fill)
     example: {x: {dtype: float32, values: [0.0]}, dtype: float64, n: 2, fill: 0.2}
-    examples: {rfftfreq: {n: 6, d: 0.5, dtype: float64}}
     expected: '[0.2]'
     observed: '[0.20000000298023224]'
+  - operator: full
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program the fill value passes through float64, which rounds an int64 above 2**53.'
+    severity: high
+    when: fill > 2**53
+    within: 2.0 ** -52 * abs(expected)
+    example: {shape: [1], dtype: int64, n: 9007199254740993, fill: 9007199254740993}
+    expected: '[9007199254740993]'
+    observed: '[9007199254740992]'
+  - operator: fftfreq
+    also: [rfftfreq, blackman_window, hamming_window, kaiser_window]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'Arithmetic with a Python float becomes paddle.scale, which in a program holds that number as a float32.'
+    severity: high
+    when: dtype == 'float64'
+    computes_in: float32
+    example: {n: 2, d: 3.0, dtype: float64}
+    examples:
+      rfftfreq: {n: 6, d: 0.5, dtype: float64}
+      hamming_window: {length: 2, periodic: false, dtype: float64}
+      kaiser_window: {beta: 0.7, length: 2, periodic: false, dtype: float64}
+    expected: '[0.0, -0.16666666666666666]'
+    observed: '[0.0, -0.1666666716337204]'
   - operator: nan_to_num
     target: pd@static
     versions: ==3.3.*
@@ -187,3 +208,25 @@ findings:
     example: {x: {dtype: float32, shape: [1, 0], values: []}, axis: 0, k: 1, largest: true}
     expected: a result
     observed: 'ValueError: negative dimensions are not allowed'
+  - operator: gather
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program, a gather that moves no elements has the shape of one along the first axis.'
+    severity: medium
+    check: shape
+    inputs: [empty]
+    when: axis % x.ndim != 0
+    example: {x: {dtype: float32, values: [[0.0]]}, index: {dtype: int64, shape: [0], values: []}, axis: 1}
+    expected: shape [1, 0]
+    observed: shape [0, 1]
+  - operator: getitem
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'None between two index tensors binds the second to the new axis, for which it may be out of range.'
+    severity: high
+    verdict: error
+    message: has wrong value
+    when: after and again
+    example: {x: {dtype: float32, shape: [2, 2, 2, 2], values: 0.0}, index: {dtype: int32, values: [1]}, before: 0, new: 0, between: 0, after: 1, again: 1}
+    expected: a result
+    observed: 'ValueError: InvalidArgumentError: Input(index[-1)] has wrong value, it is [1]'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -132,8 +133,9 @@ def error_text(error: BaseException) -> str:
     for attached in vars(error).values():
         if hasattr(attached, "error_value"):
             message = str(attached.error_value).strip()
-            if message.startswith('File "'):
-                message = message.partition("\n\n")[2].strip() or message
+            cause = re.search(r"^\s*(\w+Error: .*)", message, re.MULTILINE | re.DOTALL)
+            if cause:
+                message = cause[1]
             return f"{type(error).__name__}: {message}"
     return ""
 
