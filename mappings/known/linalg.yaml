@@ -1037,3 +1037,25 @@ findings:
     example: {a: {dtype: float32, values: [[1.0]]}, p: 2, dtype: float64}
     expected: dtype float64
     observed: dtype float32
+  - operator: det
+    target: pd
+    versions: ==3.3.*
+    reason: A subnormal determinant counts as singular, and so the gradient is zero.
+    severity: low
+    check: gradient
+    when: np.any(np.abs(np.linalg.det(a)) < finfo.tiny)
+    satisfies: got == 0
+    example: {a: {dtype: float64, values: [[-1.0e-309]]}}
+    expected: '[[1.5]]'
+    observed: '[[0]]'
+  - operator: pinv
+    target: pd
+    versions: ==3.3.*
+    reason: 'The gradient goes through that of the SVD, whose squares of singular values overflow.'
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: np.linalg.norm(a, 2, (-2, -1)).max() > np.sqrt(finfo.max)
+    example: {a: {dtype: float32, values: [[-1.0e+20]]}, rtol: 0.0013}
+    expected: '[[-1.5e-40]]'
+    observed: '[[nan]]'

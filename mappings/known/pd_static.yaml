@@ -230,3 +230,55 @@ findings:
     example: {x: {dtype: float32, shape: [2, 2, 2, 2], values: 0.0}, index: {dtype: int32, values: [1]}, before: 0, new: 0, between: 0, after: 1, again: 1}
     expected: a result
     observed: 'ValueError: InvalidArgumentError: Input(index[-1)] has wrong value, it is [1]'
+  - operator: slogdet
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program the result''s shape lacks the first axis, which holds the sign and the logarithm.'
+    severity: high
+    check: shape
+    symptoms: [shape]
+    example: {a: {dtype: float32, values: [[1.0]]}}
+    expected: shape [], []
+    observed: shape []
+  - operator: slogdet
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program the result''s shape lacks the first axis, so the backward pass gets a cotangent of another shape.'
+    severity: high
+    verdict: error
+    check: gradient
+    message: The grad tensor of SlogDet should contain two grad
+    example: {a: {dtype: float32, values: [[1.0]]}}
+    expected: a result
+    observed: 'ValueError: InvalidArgumentError: The grad tensor of SlogDet should contain two grad: sign and absslogdet, but here 1.'
+  - operator: logdet
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program the shape of slogdet''s result lacks the first axis, so the logarithm cannot be picked from it.'
+    severity: high
+    verdict: error
+    message: slice_item 1 at dim 0
+    example: {a: {dtype: float32, values: [[1.0]]}}
+    expected: a result
+    observed: 'IndexError: slice_item 1 at dim 0 should be >= 0 and < x.shape[0]: 1'
+  - operator: lstsq
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'It has no gradient, and a program gives zeros for it.'
+    severity: high
+    check: gradient
+    satisfies: got == 0
+    example: {a: {dtype: float32, values: [[1.0]]}, b: {dtype: float32, values: [[1.0]]}}
+    expected: '[[-1.5]]'
+    observed: '[[0]]'
+  - operator: matrix_exp
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'The backward program reads a variable that the forward one did not keep.'
+    severity: high
+    verdict: error
+    check: gradient
+    message: should exist
+    example: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}}
+    expected: a result
+    observed: 'ValueError: (InvalidArgument) The variable middle_1 should exist'

@@ -61,8 +61,8 @@ def test_the_expected_value_is_right_and_the_observed_one_is_not(entry, operator
 
 @pytest.mark.parametrize("entry", OF_SHAPES, ids=label)
 def test_the_expected_shape_is_that_of_the_definition(entry, operators):
-    (output,) = calculation_of(entry, operators).exact.outputs
-    assert entry.expected == f"shape {list(output.shape)}" != entry.observed, entry.place
+    shapes = ", ".join(str(list(output.shape)) for output in calculation_of(entry, operators).exact.outputs)
+    assert entry.expected == f"shape {shapes}" != entry.observed, entry.place
 
 
 @pytest.mark.parametrize("entry", OF_DTYPES, ids=label)
