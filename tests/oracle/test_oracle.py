@@ -475,6 +475,19 @@ def test_an_eigensolver_may_lose_what_the_norm_of_its_matrix_allows(seed):
     assert "defect" in judged(got * np.float32(1.02))
 
 
+@pytest.mark.parametrize(("roundings", "is_right"), [(8, True), (24, True), (200, False)])
+def test_reflections_of_nearly_equal_elements_lose_several_roundings_of_the_norm(roundings, is_right):
+    """SciPy's `eigh` has a backward error of 7 on these, and up to 25. Here it all mixes two vectors at the cutoff."""
+    half = np.random.default_rng(0).normal(50, 0.5, (48, 48))
+    x = (half + half.T).astype("float32")
+    vectors, values, _ = np.linalg.svd(x.astype(float))
+    kept = np.count_nonzero(values > 0.0013 * values[0])
+    error = roundings * 2.0**-24 * values[0] * np.outer(vectors[:, kept - 1], vectors[:, kept + 1])
+    got = np.linalg.pinv(x + error + error.T, 0.0013).astype("float32")
+    found = verdicts("np.linalg.pinv(x, 0.0013)", got, entry={"accuracy": "normwise"}, x=x)
+    assert ("defect" not in found) == is_right
+
+
 @pytest.mark.parametrize(("coordinate", "is_right"), [(-0.49999997, True), (-0.4999, False)])
 def test_a_grid_coordinate_may_be_rounded_onto_a_tie(coordinate, is_right):
     x, grid = f32(0, 1, 0, 0).reshape(1, 1, 1, 4), f32(coordinate, 0).reshape(1, 1, 1, 2)

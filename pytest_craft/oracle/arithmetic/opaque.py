@@ -270,13 +270,14 @@ class BlackBox:
 
 
 def _dominance(matrices: Array, largest: Array) -> Array:
-    """How many times the 2-norm exceeds that of noise as large as the largest element; at least 1.
+    """How many times the backward error exceeds that of noise as large as the largest element; at least 1.
 
-    It is 1 for a matrix of mixed signs, and the root of the size for one of equal elements.
+    It is 1 for a matrix of mixed signs. For one of equal elements the 2-norm is larger by the root of the size. A
+    rounding of that norm may all fall in one direction, where noise gives each direction as many times less.
     """
     scaled = np.where(np.isfinite(matrices), matrices, 0) / np.where(largest == 0, 1, largest)
     norm = np.linalg.norm(scaled.astype(np.complex128), 2, (-2, -1), keepdims=True)
-    return np.asarray(np.maximum(norm / math.sqrt(max(matrices.shape[-2:])), 1))
+    return np.asarray(np.maximum(norm / math.sqrt(max(matrices.shape[-2:])), 1) ** 2)
 
 
 def _has_near_ties(data: Array) -> bool:
