@@ -196,6 +196,7 @@ _PD_STATIC = Variant(
     unsupported=(
         r"is not supported in (static graph mode|the cast op)",
         r"We only support \S+ in dynamic graph mode",
+        r"only support .* in static graph mode",
         r"Check data type error for op",
         r"Cannot find create_parameter_\S+ in scope",  # A parameter must be made outside the function.
     ),

@@ -1059,3 +1059,15 @@ findings:
     example: {a: {dtype: float32, values: [[-1.0e+20]]}, rtol: 0.0013}
     expected: '[[-1.5e-40]]'
     observed: '[[nan]]'
+  - operator: renorm
+    target: pd
+    versions: ==3.3.*
+    reason: 'The gradient of the scale is a power of the norm that underflows, so the scale counts as a constant.'
+    severity: medium
+    check: gradient
+    symptoms: [wrong, inexact]
+    when: np.abs(x).sum() > finfo.tiny ** (-1 / (p + 1))
+    within: 3 * x.size * limit * finfo.tiny ** (1 / (p + 1))
+    example: {x: {dtype: float32, values: [[1.0e+17]]}, p: 2, axis: 0, limit: 1.0}
+    expected: '[[0]]'
+    observed: '[[1.5e-17]]'
