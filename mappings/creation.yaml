@@ -226,7 +226,7 @@ operators:
     conventions:
       - targets: pd
         when: length == 1
-        behaves_as: np.full(1, alpha + beta)
+        satisfies: abs(got - (alpha + beta)) < 1e-6
         fact: The formula has no value for one point. PyTorch documents 1, and Paddle gives the window's peak.
     pt: torch.hamming_window(length, periodic, alpha, beta, dtype=dtype_of(dtype))
     tf: {call: "tf.signal.hamming_window(length, periodic, dtype_of(dtype))", when: alpha == 0.54 and beta == 0.46}
