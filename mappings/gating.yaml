@@ -41,7 +41,7 @@ operators:
     ms: {call: "mindspore.ops.where(x >= 1, x, (x.clamp(-1, 1) + 1).square() / 4)", <<: *single}
   sparse_sigmoid:
     params: {x: *x}
-    reference: (np.clip(x, -1, 1) + 1) / 2
+    reference: np.clip(x + 1, 0, 2) / 2
     pt: {call: &sparse_sigmoid "(x.clamp(-1, 1) + 1) / 2", <<: *composed}
     tf: tf.keras.ops.sparse_sigmoid(x)
     pd: paddle.nn.functional.hardsigmoid(x, 0.5, 0.5)

@@ -21,3 +21,14 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, grads: {dtype: float32, values: [[1.0]]}, steps: 1, lr: 0.5, foreach: false, etas: [0.5, 1.25], limits: [1.0e-06, 50.0]}
     expected: '[-0.5]'
     observed: '[0]'
+  - operator: adafactor
+    target: jx
+    versions: ==0.7.*
+    reason: The weights are squared in float16 for their root mean square, which overflows past 256.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, values: [1000.0]}, grads: {dtype: float16, values: [[1.0]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 1, lr: 0.5}
+    expected: '[500]'
+    observed: '[-inf]'

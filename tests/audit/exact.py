@@ -517,6 +517,8 @@ FORMULAS = {
     "log10": pointwise(mp.log10),
     "log1p": pointwise(mp.log1p),
     "log2": pointwise(lambda x: mp.log(x, 2)),
+    "betaln": lambda a, b: log(each(mp.beta)(a, b)),
+    "log_ndtr": lambda x: log(each(mp.ncdf)(x)),
     "fake_quantize_per_tensor": fake_quantize,
     "label_smoothing": lambda x, share: x + (-x + mp.mpf(1) / x.shape[-1]) * share,
     "log_cosh_loss": lambda x, target: log(each(mp.cosh)(x - target)).sum(-1) / x.shape[-1],
