@@ -32,3 +32,14 @@ findings:
     example: {x: {dtype: float16, values: [1000.0]}, grads: {dtype: float16, values: [[1.0]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 1, lr: 0.5}
     expected: '[500]'
     observed: '[-inf]'
+  - operator: clip_grad_norm
+    target: jx
+    versions: ==0.7.*
+    reason: The sum of the squares is held in float16, so a norm past 256 is infinite and the gradients become 0.
+    severity: high
+    dtypes: [float16]
+    when: np.sum(x * x) + np.sum(y * y) > 0.99 * finfo.max
+    satisfies: (got == 0) | np.isinf(got)
+    example: {x: {dtype: float16, values: [[99.3125, 99.625, 99.4375], [100.125, 100.5625, 101.875]]}, y: {dtype: float16, values: [101.375]}, max_norm: 1.0, p: 2.0, foreach: false}
+    expected: '265.4603'
+    observed: inf

@@ -381,6 +381,16 @@ def weighted_cov(x, correction, frequencies, weights):
     return np.squeeze((centred * shares).dot(centred.T) / (1 - correction * shares.dot(shares)))
 
 
+def to_float8(x, format):
+    """Of normal numbers that do not overflow."""
+
+    def nearest(value):
+        with mp.workprec({"float8_e4m3fn": 4, "float8_e5m2": 3}[format]):
+            return +value
+
+    return each(nearest)(x)
+
+
 def fake_quantize(x, scale, zero, bits):
     levels = each(mp.nint)(x / scale) + zero
     return (np.clip(levels, 0, 2**bits - 1) - zero) * scale
@@ -611,6 +621,7 @@ FORMULAS = {
     "take.outside": take_outside,
     "tanh": pointwise(mp.tanh),
     "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
+    "to_float8": to_float8,
     "to_channels_last": lambda x: x,
     "topk": lambda x, k, axis, largest: sort(x, axis, largest).take(range(k), axis),
     "transformer_decoder_layer": layers.transformer_layer,
