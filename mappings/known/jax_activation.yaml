@@ -45,3 +45,14 @@ findings:
     example: {x: {dtype: float32, values: [1.0e+20]}, b: 4.0}
     expected: '[1e+20]'
     observed: '[inf]'
+  - operator: softplus.square
+    target: jx
+    versions: ==0.7.*
+    reason: Below zero the slope 1 + x / sqrt(x * x + b) cancels, so the gradient loses its digits and ends at 0.
+    severity: high
+    check: gradient
+    when: x < 0
+    within: 2 * finfo.eps * abs(cotangent)
+    example: {x: {dtype: float32, values: [-10000.0]}, b: 4.0}
+    expected: '[1.5e-08]'
+    observed: '[3.7136488e-08]'

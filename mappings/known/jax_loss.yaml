@@ -46,3 +46,25 @@ findings:
     example: {x: {dtype: float32, values: [[0.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[inf]]}, margin: 1.0, p: 2, swap: false, reduction: none}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: sigmoid_focal_loss
+    target: jx
+    versions: ==0.7.*
+    reason: For a label between 0 and 1, the logarithm of the focal weight is a difference of two terms as large as the logit, which cancel.
+    severity: high
+    when: ((target > 0) & (target < 1) & (abs(x) > 8)).any()
+    within: abs(expected) * np.expm1(min(2 * gamma * finfo.eps * abs(x).max(), 200))
+    example: {x: {dtype: float32, values: [100000.0]}, target: {dtype: float32, values: [0.7]}, alpha: 0.25, gamma: 2.0, reduction: none}
+    expected: '[1080.0001]'
+    observed: '[1081.8329]'
+  - operator: soft_cross_entropy.where
+    target: jx
+    versions: ==0.7.*
+    reason: The label of a class that is left out gets the gradient 0 * -inf.
+    severity: high
+    check: gradient
+    argument: target
+    symptoms: [nan]
+    when: ~keep
+    example: {x: {dtype: float32, values: [[1.0, 2.0]]}, target: {dtype: float32, values: [[0.5, 0.5]]}, keep: {dtype: bool, values: [[true, false]]}}
+    expected: '[[0, 0]]'
+    observed: '[[0, nan]]'

@@ -11,7 +11,7 @@ findings:
     example: {x: {dtype: float32, values: [[[inf, 0.0, 0.0, 0.0]]]}, size: [2], align_corners: false}
     examples:
       interpolate_bilinear: {x: {dtype: float32, values: [[[[inf, 0.0, 0.0, 0.0]]]]}, size: [1, 2], align_corners: false}
-      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[inf, 0.0, 0.0, 0.0]]]]}, scale: 2.0, recompute: true, align_corners: false}
+      interpolate_bilinear.scaled: {x: {dtype: float32, values: [[[[inf, 0.0, 0.0, 0.0]]]]}, scale: 2.0, size: [2, 8], recompute: true, align_corners: false}
       interpolate_trilinear: {x: {dtype: float32, values: [[[[[inf, 0.0, 0.0, 0.0]]]]]}, size: [1, 1, 2], align_corners: false}
       interpolate_bicubic: {x: {dtype: float32, values: [[[[inf, 0.0, 0.0, 0.0, 0.0, 0.0]]]]}, size: [1, 2], align_corners: false}
       interpolate_bilinear_antialias: {x: {dtype: float32, values: [[[[inf, 0.0, 0.0, 0.0]]]]}, size: [1, 2]}

@@ -68,3 +68,16 @@ findings:
     example: {q: {dtype: float16, values: [[[[1000.0]]]]}, k: {dtype: float16, values: [[[[100.0]]]]}, v: {dtype: float16, values: [[[[0.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
+  - operator: scaled_dot_product_attention
+    also: [scaled_dot_product_attention.lengths]
+    target: jx@jit
+    versions: ==0.7.*
+    reason: The softmax of huge but finite scores is NaN, where the eager call is right.
+    severity: medium
+    symptoms: [nan]
+    when: abs(q).max() * abs(k).max() * q.shape[3] > 1e9
+    example: {q: {dtype: float32, values: [[[[1.0e+19, 0.0]]]]}, k: {dtype: float32, values: [[[[1.0, 0.0], [0.0, 0.0]]]]}, v: {dtype: float32, values: [[[[1.0, 1.0], [0.0, 0.0]]]]}, per_row: false, mask: null, causal: false, scale: null}
+    examples:
+      scaled_dot_product_attention.lengths: {q: {dtype: float32, values: [[[[1.0e+19, 0.0], [0.0, 0.0]]]]}, k: {dtype: float32, values: [[[[1.0, 0.0], [0.0, 0.0]]]]}, v: {dtype: float32, values: [[[[1.0, 1.0], [0.0, 0.0]]]]}, queries: [1], keys: [2], window: null, causal: false}
+    expected: '[[[[1, 1]]]]'
+    observed: '[[[[nan, nan]]]]'

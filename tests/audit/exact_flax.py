@@ -24,6 +24,10 @@ def padded_attention(q, k, v, queries, keys, window, causal):
     return y
 
 
+def masked_cross_entropy(x, target, keep):
+    return (target * keep * (log((layers.exp(x) * keep).sum(1, keepdims=True)) - x)).sum(1)
+
+
 def triplet_margin_loss(x, positive, negative, margin, p, swap, reduction, eps):
     assert not swap
     gap = layers.norm(x - positive + eps, p, 1) - layers.norm(x - negative + eps, p, 1)
@@ -31,9 +35,9 @@ def triplet_margin_loss(x, positive, negative, margin, p, swap, reduction, eps):
 
 
 FORMULAS = {
-    "huber_loss.log_cosh": lambda x, target: log((layers.exp(x - target) + layers.exp(target - x)) / 2),
     "layer_norm.standardize": standardize,
     "scaled_dot_product_attention.lengths": padded_attention,
+    "soft_cross_entropy.where": masked_cross_entropy,
     "softplus.square": lambda x, b: (x + sqrt(x * x + b)) / 2,
     "triplet_margin_loss": triplet_margin_loss,
 }

@@ -116,3 +116,12 @@ def test_bicubic_samples_at_the_centres_of_a_resize_are_that_resize() -> None:
     assert_allclose(
         resampling.grid_sample(IMAGE, grid, "bicubic", "border", False), resampling.cubic(IMAGE, [7, 3], False)
     )
+
+
+@pytest.mark.parametrize("order", [0, 1])
+@pytest.mark.parametrize("mode", ["constant", "nearest", "wrap", "mirror", "reflect"])
+def test_at_pixels_extends_a_plane_as_scipy_does(order: int, mode: str) -> None:
+    plane, at = IMAGE[0, 0], np.random.default_rng(1).uniform(-8, 12, (2, 200))
+    named = {"constant": "grid-constant", "wrap": "grid-wrap"}.get(mode, mode)
+    expected = scipy.ndimage.map_coordinates(plane, at, order=order, mode=named, cval=1.5)
+    assert_allclose(resampling.at_pixels(plane, at, order, mode, 1.5), expected, atol=1e-12)
