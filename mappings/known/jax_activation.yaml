@@ -53,6 +53,6 @@ findings:
     check: gradient
     when: x < 0
     within: 2 * finfo.eps * abs(cotangent)
-    example: {x: {dtype: float32, values: [-10000.0]}, b: 4.0}
-    expected: '[1.5e-08]'
-    observed: '[3.7136488e-08]'
+    example: {x: {dtype: float32, values: [-88.223]}, b: 4.0}
+    expected: '[0.00019264611]'
+    observed: '[0.00019262492]'
