@@ -21,3 +21,14 @@ findings:
     example: {x: {dtype: float32, values: [5.0]}}
     expected: '[-2.866516e-07]'
     observed: '[-2.9802328e-07]'
+  - operator: log_ndtr
+    target: jx
+    versions: ==0.7.*
+    reason: The slope is exp(-x * x / 2 - log_ndtr(x)), and the two terms cancel in the lower tail.
+    severity: high
+    check: gradient
+    when: x < -4
+    satisfies: (finfo.eps * x * x > 10) | (abs(np.log(got / expected)) <= 4 * finfo.eps * x * x)
+    example: {x: {dtype: float32, values: [-100000.0]}}
+    expected: '[150000]'
+    observed: '[1.5]'

@@ -66,3 +66,14 @@ findings:
     example: {x: {dtype: float16, values: [[10.0], [-10.0], [10.0], [10.0], [-10.0], [1.0], [-0.0999755859375]]}, ids: {dtype: int64, shape: [7], values: 0}, count: 1}
     expected: '[[-9997.559]]'
     observed: '[[-inf]]'
+  - operator: log_ndtr
+    target: pt
+    versions: ==2.13.*
+    reason: The slope is exp(-x * x / 2 - log_ndtr(x)), and the two terms cancel in the lower tail.
+    severity: high
+    check: gradient
+    when: x < -4
+    satisfies: (finfo.eps * x * x > 10) | (abs(np.log(got / expected)) <= 4 * finfo.eps * x * x)
+    example: {x: {dtype: float32, values: [-100000.0]}}
+    expected: '[150000]'
+    observed: '[0.5984134]'

@@ -248,7 +248,8 @@ def rprop(
     size, previous, last_change = np.zeros_like(x) + lr, np.zeros_like(x), np.zeros_like(x)
     for g in _checked(x, grads):
         agreement = np.sign(g) * previous
-        size = np.clip(size * np.where(agreement > 0, etas[1], np.where(agreement < 0, etas[0], 1)), *limits)
+        factor = np.where(agreement > 0, etas[1], np.where(agreement < 0, etas[0], 1))
+        size = np.clip(size * factor, limits[0], limits[1])
         previous = np.where(agreement < 0, 0, np.sign(g))
         change = previous * size
         x = x - (np.where(agreement < 0, 0, last_change) if late else change)
