@@ -54,7 +54,8 @@ operators:
     reference: ref.numerics.interp(x, knots, heights)
     pt:
       call: >-
-        heights[0] + ((x[:, None] - x.new_tensor(knots[:-1])) / x.new_tensor(knots).diff()).clamp(0, 1) @ heights.diff()
+        -torch.diff(((x[:, None] - x.new_tensor(knots[:-1])) / x.new_tensor(knots).diff()).clamp(0, 1),
+        prepend=x.new_ones(len(x), 1), append=x.new_zeros(len(x), 1)) @ heights
       <<: *composed
     tf: &on_a_grid {missing: It interpolates only on an even grid.}
     pd: *on_a_grid

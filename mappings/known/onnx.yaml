@@ -70,6 +70,7 @@ findings:
     expected: '[57.29577951308232]'
     observed: '[57.295780181884766]'
   - operator: clip_by_norm
+    also: [label_smoothing]
     target: pt@onnx
     versions: ==2.13.*
     reason: 'The exporter stores Python numbers as float32 constants, also in a float64 graph.'
@@ -79,6 +80,8 @@ findings:
     dtypes: [float64]
     within: 1e-5 * abs(expected)
     example: {x: {dtype: float64, values: [1.0, 1.0]}, max_norm: 1.0, p: 3, axis: null}
+    examples:
+      label_smoothing: {x: {dtype: float64, values: [[0.0]]}, share: 0.1}
     expected: '[0.7937005259840998, 0.7937005259840998]'
     observed: '[0.7937005205188379, 0.7937005205188379]'
   - operator: full
@@ -872,3 +875,67 @@ findings:
     example: {x: {dtype: float32, values: [[[-0.2367061, 0.34471652]]]}, weight: {dtype: float32, values: [2.0e+38]}, bias: null, eps: 1.0e-05}
     expected: '[[[-1.9998817e+38, 1.9998817e+38]]]'
     observed: '[[[-inf, nan]]]'
+  - operator: psnr
+    also: [log_cosh_loss, percentage_error]
+    target: pt@onnx
+    versions: ==2.13.*
+    reason: 'The exporter stores Python numbers as float32 constants, also in a float64 graph. Here one is added or divided by.'
+    severity: high
+    verdict: disagree
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    within: 1e-7 * (abs(expected) + 0.1)
+    example: {x: {dtype: float64, values: [[0.0]]}, target: {dtype: float64, values: [[2.0]]}, peak: 1.0}
+    examples:
+      log_cosh_loss: {x: {dtype: float64, values: [[0.0]]}, target: {dtype: float64, values: [[1.0]]}}
+      percentage_error: {x: {dtype: float64, values: [[1.0]]}, target: {dtype: float64, values: [[0.0]]}}
+    expected: '-6.020599913279624'
+    observed: '-6.020599829673024'
+  - operator: log_cosh_loss
+    target: pt@onnx
+    versions: ==2.13.*
+    reason: logaddexp is exported as the log of a sum of exponentials, which overflow.
+    severity: high
+    verdict: disagree
+    symptoms: [inf]
+    when: (abs(x - target) > np.log(finfo.max) - 1).any(-1)
+    example: {x: {dtype: float32, values: [[-100.0]]}, target: {dtype: float32, values: [[0.0]]}}
+    expected: '[99.306854]'
+    observed: '[inf]'
+  - operator: log_ndtr
+    target: pt@onnx
+    versions: ==2.13.*
+    reason: Its tails are exported through 1 - erf, which loses their digits, and in the lower one is scaled by an exponential that overflows.
+    severity: high
+    symptoms: [nan, inf, inexact, wrong]
+    satisfies: (x < -4) & ~np.isfinite(got) | (abs(np.exp(got) - np.exp(expected)) <= 2 * max(finfo.eps, 2.0**-23))
+    example: {x: {dtype: float32, values: [-9.0]}}
+    expected: '[-43.62815]'
+    observed: '[-inf]'
+  - operator: masked_attention
+    target: pt@onnx
+    versions: ==2.13.*
+    reason: The mask is exported as a finite number, so a query with no key gets a mean of the values and not zeros.
+    severity: high
+    when: ~mask.any(-1, keepdims=True)
+    satisfies: abs(got) <= abs(v).max() * (1 + 4 * finfo.eps)
+    example:
+      q: {dtype: float32, values: [[[[0.0]]]]}
+      k: {dtype: float32, values: [[[[0.0]]]]}
+      v: {dtype: float32, values: [[[[1.0]]]]}
+      mask: {dtype: bool, values: [[[[false]]]]}
+      causal: false
+      group: 1
+      scale: 0.5
+    expected: '[[[[0]]]]'
+    observed: '[[[[1]]]]'
+  - operator: to_float8
+    target: pt@onnx
+    versions: ==2.13.*
+    reason: The exported cast to float8_e5m2 saturates, where PyTorch's gives an infinity.
+    severity: medium
+    when: format == 'float8_e5m2'
+    behaves_as: ref.quantization.to_float8(x, format, saturate=True)
+    example: {x: {dtype: float32, values: [100000.0]}, format: float8_e5m2}
+    expected: '[inf]'
+    observed: '[57344]'

@@ -58,6 +58,17 @@ def mvlgamma(x, p):
     return p * (p - 1) * mp.log(mp.pi) / 4 + mp.fsum(mp.loggamma(x - mp.mpf(k) / 2) for k in range(p))
 
 
+def relative_error(x, target):
+    return abs(x - target) / max(abs(target), 1e-7)
+
+
+def masked_attention(q, k, v, mask, scale):
+    """With as many heads of keys as of queries. A query that sees no key gets zeros."""
+    weights = exp(q @ np.swapaxes(k, -1, -2) * scale) * mask
+    totals = weights.sum(-1, keepdims=True)
+    return weights / np.where(totals == 0, 1, totals) @ v
+
+
 def fmod(x, y):
     return x - int(x / y) * y
 
@@ -610,6 +621,8 @@ FORMULAS = {
     "sort": sort,
     "square": lambda x, dtype: wrapped(x * x, dtype),
     "polyval": lambda x, coefficients: each(lambda at: mp.polyval(list(coefficients), at))(x),
+    "percentage_error": lambda x, target: 100 * each(relative_error)(x, target).sum(-1) / x.shape[-1],
+    "masked_attention": masked_attention,
     "psnr": lambda x, target, peak: 10 * mp.log10(peak**2 * x.size / ((x - target) ** 2).sum()),
     "squareplus": lambda x, b: (x + sqrt(x * x + b)) / 2,
     "std": std,

@@ -19,6 +19,8 @@ from pytest_craft.sources.ports.units import Share, Unit, conversions, in_order,
 View = tuple[int, bool]
 #: No layer that is fused or split has more channels.
 _MOST_ROWS = 1 << 16
+#: A matrix of no more elements may be a bias with a row for each head, which a port holds as part of a vector.
+_MOST_BY_HEADS = 1 << 14
 
 
 def values_of(side: Side) -> dict[str, Value]:
@@ -100,8 +102,14 @@ class _Rows:
         self.places: dict[tuple[int, int, int], tuple[str, View, int]] = {}
         for weight in weights:
             for view in _views(weight.value.data.shape):
-                for row, mark in enumerate(_row_marks(weight.value.data, view)):
-                    self.places.setdefault(mark, (weight.name, view, row))
+                self._add(weight, view)
+        for weight in weights:
+            if weight.value.data.ndim == 2 and weight.value.data.size <= _MOST_BY_HEADS:
+                self._add(weight, (2, False))
+
+    def _add(self, weight: Weight, view: View) -> None:
+        for row, mark in enumerate(_row_marks(weight.value.data, view)):
+            self.places.setdefault(mark, (weight.name, view, row))
 
     def link(self, weight: Weight) -> dict[str, Link]:
         data = weight.value.data

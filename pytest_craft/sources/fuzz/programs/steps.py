@@ -50,7 +50,8 @@ def a_number(draft: Draft, dtype: str) -> int | float:
 
 def unary(draft: Draft, x: str) -> str:
     name = one_of(draft, "unary", x, draft.palette.unary)
-    low, high = draft.palette.operators[name].params["x"].domain or (-np.inf, np.inf)
+    (operand,) = draft.palette.operators[name].tensors.values()
+    low, high = operand.domain or (-np.inf, np.inf)
     if not draft.has_specials and draft.data(x).dtype.kind == "f" and (low >= -1 or high <= 1):
         x = draft.call("sigmoid", x=x)
     return draft.apply(name, x)
