@@ -108,7 +108,7 @@ def test_a_wrong_mapping_of_real_apis_is_caught(pool):
 def test_every_direction_runs_in_an_empty_folder(pytester):
     result = pytester.runpytest_subprocess("--craft-pair=all", "--craft-op=matmul,conv2d,sort", "--craft-report=out")
     report = json.loads((pytester.path / "out" / "report.json").read_text())
-    assert (result.ret, len(report["items"])) == (0, 36)
+    assert (result.ret, len(report["items"])) == (0, 3 * 20)
     assert all(item["compared"] > 50 for item in report["items"])
     assert sum(item["valid"] for item in report["items"]) >= 0.97 * sum(item["cases"] for item in report["items"])
 
