@@ -109,6 +109,18 @@ TABLE: dict[str, list[tuple[str, str, Fault, str]]] = {
         ("mse_loss", PF + "mse_loss", off_by(1e-4, F32), "f32(4), f32(4)"),
         ("hypot", MS + "hypot", off_by(1e-5, F32), "f32(4), f32(4)"),
         ("conv1d", MS + "conv1d", off_by(1e-4, F32), "f32(1, 2, 5), f32(2, 2, 2)"),
+        ("masked_attention", F + ATTENTION, off_by(1e-4, F32), QKV),
+        ("dynamic_partition", "tf.dynamic_partition", off_by(1e-5, F32), "f32(3), [0, 0, 1], 2"),
+        ("sparse_plus", "tf.keras.ops.sparse_plus", off_by(1e-4, F32), "f32([0.5, 2])"),
+        ("psnr", "tf.keras.ops.psnr", off_by(1e-4, F32), "f32([1, 2]), f32([0, 4]), 255.0"),
+        ("polyval", "tf.math.polyval", off_by(1e-4, F32), "[f32(2), f32(2)], f32(2)"),
+        ("clip_grad_norm", "tf.linalg.global_norm", off_by(1e-4, F32), "[f32(3)]"),
+        (
+            "fake_quantize_per_tensor",
+            "torch.fake_quantize_per_tensor_affine",
+            off_by(1e-5, F32),
+            "f32([1, 2]), 0.5, 0, 0, 255",
+        ),
     ],
     "float64": [
         ("solve", "torch.linalg.solve", VIA_F32, "f64(3, 3), f64(3, 2)"),
