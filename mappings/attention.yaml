@@ -17,9 +17,6 @@ templates:
     residual: {<<: *x, dtype: x, shape: [B, T, D]}
     weight: &features {<<: *x, dtype: x, shape: [D]}
     eps: [1e-5, 0.25]
-  # The parts of a composed binding have items of their own, which judge their gradients and their other dtypes.
-  - &composed {composed: true, grad: false}
-  - &single {<<: *composed, dtypes: float32}
 operators:
   sliding_window_attention:
     params: {<<: *queries, k: *own, v: *own, left: {int: [0, 3]}, right: {int: [0, 2]}}
@@ -28,23 +25,23 @@ operators:
       call: >-
         torch.nn.functional.scaled_dot_product_attention(q, k, v, torch.ones(q.shape[2], q.shape[2], dtype=torch.bool).tril(right).triu(-left),
         scale=scale, enable_gqa=group > 1)
-      <<: *composed
+      composed: true
     tf:
       call: >-
         permute(tf.keras.ops.dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]), permute(v, [0, 2, 1, 3]),
         mask=np.tri(q.shape[2], None, right, bool) & ~np.tri(q.shape[2], None, -left - 1, bool), scale=scale), [0, 2, 1, 3])
-      <<: *composed
+      composed: true
     pd:
       call: >-
         permute(paddle.nn.functional.scaled_dot_product_attention(permute(q, [0, 2, 1, 3]), permute(k, [0, 2, 1, 3]),
         permute(v, [0, 2, 1, 3]), paddle.ones([q.shape[2]] * 2).tril(right).triu(-left) > 0, scale=scale, enable_gqa=group > 1), [0, 2, 1, 3])
-      <<: *composed
+      composed: true
     ms:
       call: >-
         mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k.tile((1, 1, group, 1)).reshape(q.shape)) * scale
         + mindspore.Tensor(-1e30 * (1 - np.tri(q.shape[2], None, right) + np.tri(q.shape[2], None, -left - 1)), q.dtype))
         @ v.tile((1, 1, group, 1)).reshape(q.shape)
-      <<: *single
+      composed: true
   cached_attention:
     params: {<<: *queries, k: *own, v: *own, past_k: *other, past_v: *other}
     grad: false
@@ -58,20 +55,20 @@ operators:
         (permute(tf.keras.ops.dot_product_attention(permute(q, [0, 2, 1, 3]), permute(tf.concat([past_k, k], 2), [0, 2, 1, 3]),
         permute(tf.concat([past_v, v], 2), [0, 2, 1, 3]), mask=np.tri(q.shape[2], past_k.shape[2] + q.shape[2], past_k.shape[2], bool),
         scale=scale), [0, 2, 1, 3]), tf.concat([past_k, k], 2), tf.concat([past_v, v], 2))
-      <<: *composed
+      composed: true
     pd:
       call: >-
         (permute(paddle.nn.functional.scaled_dot_product_attention(permute(q, [0, 2, 1, 3]), permute(paddle.concat([past_k, k], 2), [0, 2, 1, 3]),
         permute(paddle.concat([past_v, v], 2), [0, 2, 1, 3]), paddle.ones([q.shape[2], past_k.shape[2] + q.shape[2]]).tril(past_k.shape[2]) > 0,
         scale=scale, enable_gqa=group > 1), [0, 2, 1, 3]), paddle.concat([past_k, k], 2), paddle.concat([past_v, v], 2))
-      <<: *composed
+      composed: true
     ms:
       call: >-
         (mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, mindspore.ops.cat([past_k, k], 2)) * scale
         + mindspore.Tensor(-1e30 * (1 - np.tri(q.shape[2], past_k.shape[2] + q.shape[2], past_k.shape[2])), q.dtype))
         @ mindspore.ops.cat([past_v, v], 2), mindspore.ops.cat([past_k, k], 2), mindspore.ops.cat([past_v, v], 2))
       when: group == 1
-      <<: *single
+      composed: true
   softcap_attention:
     params: {<<: *queries, k: *other, v: *other, cap: [2.0, 50.0], causal: bool}
     reference: ref.attention.capped(q, k, v, cap, causal, scale)
@@ -85,13 +82,13 @@ operators:
       call: >-
         tf.nn.softmax(tf.tanh(tf.matmul(q, tf.repeat(k, group, 1), transpose_b=True) * scale / cap) * cap
         + tf.constant(-1e4 * causal * (1 - np.tri(q.shape[2], k.shape[2])), q.dtype)) @ tf.repeat(v, group, 1)
-      <<: *composed
+      composed: true
       note: On TensorFlow, tf.keras.ops.dot_product_attention ignores its attn_logits_soft_cap.
     pd:
       call: >-
         paddle.nn.functional.softmax(paddle.tanh(paddle.matmul(q, k.repeat_interleave(group, 1), transpose_y=True) * scale / cap) * cap
         + paddle.full([q.shape[2], k.shape[2]], -1e4 * causal, q.dtype).triu(1)) @ v.repeat_interleave(group, 1)
-      <<: *composed
+      composed: true
     ms: {missing: "It has no attention on a CPU, and its tanh is off by up to 1e-4, which the cap would multiply."}
   masked_attention:
     alias_of: scaled_dot_product_attention
@@ -127,18 +124,18 @@ operators:
       call: >-
         tf.concat([x[..., :pairs] * cos - x[..., pairs:2 * pairs] * sin, x[..., :pairs] * sin + x[..., pairs:2 * pairs] * cos,
         x[..., 2 * pairs:]], -1)
-      <<: *composed
+      composed: true
     pd:
       call: >-
         paddle.concat([x[..., :pairs] * cos - x[..., pairs:2 * pairs] * sin, x[..., :pairs] * sin + x[..., pairs:2 * pairs] * cos,
         *([x[..., 2 * pairs:]] if rest else [])], -1)
-      <<: *composed
+      composed: true
       note: *no_cpu_kernel
     ms:
       call: >-
         mindspore.ops.cat([x[..., :pairs] * cos - x[..., pairs:2 * pairs] * sin, x[..., :pairs] * sin + x[..., pairs:2 * pairs] * cos]
         + ([x[..., 2 * pairs:]] if rest else []), -1)
-      <<: *single
+      composed: true
       note: mindspore.ops.rotary_position_embedding has no CPU kernel.
   rotary_embedding_interleaved:
     params: *rotary
@@ -153,41 +150,41 @@ operators:
       call: >-
         tf.concat([tf.reshape(tf.stack([x[..., :2 * pairs:2] * cos - x[..., 1:2 * pairs:2] * sin,
         x[..., :2 * pairs:2] * sin + x[..., 1:2 * pairs:2] * cos], -1), [*x.shape[:3], 2 * pairs]), x[..., 2 * pairs:]], -1)
-      <<: *composed
+      composed: true
     pd:
       call: >-
         paddle.concat([paddle.stack([x[..., :2 * pairs:2] * cos - x[..., 1:2 * pairs:2] * sin,
         x[..., :2 * pairs:2] * sin + x[..., 1:2 * pairs:2] * cos], -1).flatten(3), *([x[..., 2 * pairs:]] if rest else [])], -1)
-      <<: *composed
+      composed: true
       note: *no_cpu_kernel
     ms:
       call: >-
         mindspore.ops.cat([mindspore.ops.stack([x[..., :2 * pairs:2] * cos - x[..., 1:2 * pairs:2] * sin,
         x[..., :2 * pairs:2] * sin + x[..., 1:2 * pairs:2] * cos], -1).reshape(x.shape[:3] + (2 * pairs,))]
         + ([x[..., 2 * pairs:]] if rest else []), -1)
-      <<: *single
+      composed: true
   add_rms_norm:
     params: *added
     note: The results are the normalised sum and the sum, which is the next block's residual.
     reference: ref.attention.add_rms_norm(x, residual, weight, eps)
-    pt: {call: "(torch.nn.functional.rms_norm(x + residual, x.shape[-1:], weight, eps), x + residual)", <<: *composed}
-    tf: {call: "(tf.keras.ops.rms_normalization(x + residual, weight, -1, eps), x + residual)", <<: *composed}
+    pt: {call: "(torch.nn.functional.rms_norm(x + residual, x.shape[-1:], weight, eps), x + residual)", composed: true}
+    tf: {call: "(tf.keras.ops.rms_normalization(x + residual, weight, -1, eps), x + residual)", composed: true}
     pd: {call: "paddle.incubate.nn.functional.fused_rms_norm(x, weight, None, eps, 2, residual=residual)[:2]", grad: false}
     ms:
       call: ((x + residual) * mindspore.ops.rsqrt((x + residual).square().mean(-1, True) + eps) * weight, x + residual)
-      <<: *single
+      composed: true
       note: mindspore.ops.add_rms_norm has no CPU kernel.
   add_layer_norm:
     params: {<<: *added, bias: *features}
     reference: (ref.normalization.layer_norm(x + residual, 1, weight, bias, eps), x + residual)
-    pt: {call: "(torch.nn.functional.layer_norm(x + residual, x.shape[-1:], weight, bias, eps), x + residual)", <<: *composed}
-    tf: {call: "(tf.keras.ops.layer_normalization(x + residual, weight, bias, -1, eps), x + residual)", <<: *composed}
+    pt: {call: "(torch.nn.functional.layer_norm(x + residual, x.shape[-1:], weight, bias, eps), x + residual)", composed: true}
+    tf: {call: "(tf.keras.ops.layer_normalization(x + residual, weight, bias, -1, eps), x + residual)", composed: true}
     pd: {call: "paddle.incubate.nn.functional.fused_layer_norm(x, weight, bias, eps, begin_norm_axis=2, residual=residual)[:2]", grad: false}
     ms:
       call: >-
         ((x + residual - (x + residual).mean(-1, True)) * mindspore.ops.rsqrt((x + residual - (x + residual).mean(-1, True)).square()
         .mean(-1, True) + eps) * weight + bias, x + residual)
-      <<: *single
+      composed: true
       note: mindspore.ops.add_layer_norm has no CPU kernel.
   linear_cross_entropy:
     params:
@@ -211,14 +208,14 @@ operators:
         tf.reduce_sum(tf.nn.sparse_softmax_cross_entropy_with_logits(target, tf.matmul(x, weight, transpose_b=True) + (0 if bias is None else bias))
         * tf.cast(target != ignore_index, x.dtype), [] if reduction == 'none' else None)
         / (tf.reduce_sum(tf.cast(target != ignore_index, x.dtype)) if reduction == 'mean' else 1)
-      <<: *composed
+      composed: true
     pd:
       call: >-
         ((paddle.nn.functional.linear(x, weight.T, bias) - paddle.nn.functional.linear(x, weight.T, bias).take_along_axis(target[:, None], 1))
         .logsumexp(1, True) * (target[:, None] != ignore_index).astype(x.dtype)).sum(1 if reduction == 'none' else None)
         / ((target != ignore_index).astype(x.dtype).sum() if reduction == 'mean' else 1)
-      <<: *composed
+      composed: true
       note: paddle.nn.functional.cross_entropy gives no loss above 64.
     ms:
       call: mindspore.ops.cross_entropy(mindspore.ops.dense(x, weight, bias), target.int(), None, ignore_index, reduction)
-      <<: *single
+      composed: true

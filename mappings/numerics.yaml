@@ -3,9 +3,6 @@ format: 1
 templates:
   - &x {tensor: float, finite: true}
   - &beside {tensor: [float32, float64], dtype: diagonal, shape: [N], range: [-1, 1]}
-  # The parts of a composed binding have items of their own, which judge their gradients and their other dtypes.
-  - &composed {composed: true, grad: false}
-  - &single {<<: *composed, dtypes: float32}
 operators:
   log_ndtr:
     params: {x: {tensor: float}}
@@ -18,10 +15,10 @@ operators:
     params: {a: {tensor: float, range: [0.001, 1000]}, b: {tensor: float, dtype: a, shape: a, range: [0.001, 1000]}}
     elementwise: true
     reference: scipy.special.gammaln(a) + scipy.special.gammaln(b) - scipy.special.gammaln(a + b)
-    pt: {call: &betaln a.lgamma() + b.lgamma() - (a + b).lgamma(), <<: *composed}
+    pt: {call: &betaln a.lgamma() + b.lgamma() - (a + b).lgamma(), composed: true}
     tf: tf.math.lbeta(tf.stack([a, b], -1))
-    pd: {call: *betaln, <<: *composed}
-    ms: {call: mindspore.ops.lgamma(a) + mindspore.ops.lgamma(b) - mindspore.ops.lgamma(a + b), <<: *single}
+    pd: {call: *betaln, composed: true}
+    ms: {call: mindspore.ops.lgamma(a) + mindspore.ops.lgamma(b) - mindspore.ops.lgamma(a + b), composed: true}
   frexp:
     params: {x: *x}
     elementwise: true
@@ -45,7 +42,7 @@ operators:
   polyval:
     params: {x: {<<: *x, rank: [1, 3]}, terms: {int: [2, 5]}, coefficients: {<<: *x, dtype: x, shape: [terms]}}
     reference: ref.numerics.polyval(coefficients, x)
-    pt: {call: "(torch.linalg.vander(x.flatten(), N=terms) @ coefficients.flip(0)).reshape(x.shape)", dtypes: [float32, float64], <<: *composed}
+    pt: {call: "(torch.linalg.vander(x.flatten(), N=terms) @ coefficients.flip(0)).reshape(x.shape)", dtypes: [float32, float64], composed: true}
     tf: tf.math.polyval(tf.unstack(coefficients), x)
     pd: {missing: It has no polynomials.}
     ms: mindspore.numpy.polyval(coefficients, x)
@@ -56,14 +53,14 @@ operators:
       call: >-
         -torch.diff(((x[:, None] - x.new_tensor(knots[:-1])) / x.new_tensor(knots).diff()).clamp(0, 1),
         prepend=x.new_ones(len(x), 1), append=x.new_zeros(len(x), 1)) @ heights
-      <<: *composed
+      composed: true
     tf: &on_a_grid {missing: It interpolates only on an even grid.}
     pd: *on_a_grid
     ms: {call: "mindspore.numpy.interp(x, mindspore.Tensor(knots, x.dtype), heights)", dtypes: float32}
   segment_prod:
     params: {x: {<<: *x, shape: [N, C]}, count: {int: [1, 4]}, ids: {tensor: int64, shape: [N], index: count}}
     reference: ref.indexing.update(np.ones((count, x.shape[1]), x.dtype), (ids,), x, 'prod')
-    pt: {call: "x.new_ones(count, x.shape[1]).index_reduce(0, ids, x, 'prod')", <<: *composed}
+    pt: {call: "x.new_ones(count, x.shape[1]).index_reduce(0, ids, x, 'prod')", composed: true}
     tf: tf.math.unsorted_segment_prod(x, ids, count)
     pd: {missing: "paddle.geometric has sums, means and extremes of segments."}
     ms: mindspore.ops.unsorted_segment_prod(x, ids, count)
@@ -75,7 +72,7 @@ operators:
       b: {tensor: [float32, float64], dtype: diagonal, shape: [N, K], finite: true}
     accuracy: normwise
     reference: ref.numerics.tridiagonal_solve(lower, diagonal, upper, b)
-    pt: {call: "torch.linalg.solve(lower[1:].diag(-1) + diagonal.diag() + upper[:-1].diag(1), b)", <<: *composed}
+    pt: {call: "torch.linalg.solve(lower[1:].diag(-1) + diagonal.diag() + upper[:-1].diag(1), b)", composed: true}
     tf: tf.linalg.tridiagonal_solve(tf.stack([upper, diagonal, lower]), b)
     pd: &dense_only {missing: It solves only dense systems. See solve.}
     ms: *dense_only

@@ -26,7 +26,7 @@ templates:
   - &adagrad {initial: [0.0, 0.25], eps: *eps, lr_decay: [0.0, 0.5]}
   - &eager {eager: true}
   # Building one takes milliseconds.
-  - &slow {eager: true, slow: true, dtypes: float32}
+  - &slow {eager: true, slow: true}
   - &no_kernel_of_its_own {missing: "It has one kernel, which the operator without `fused` calls."}
   - &keras_decay Keras takes `lr * weight_decay` of the weights before the step, where PyTorch adds the decay to the gradient.
   - &eps_hat Its epsilon is added before the bias of the second moment is corrected.

@@ -47,6 +47,24 @@ def test_a_coarser_dtype_covers_its_own_rounding_and_no_more(search, write):
     assert search("clipped_through_float32", entry, known=known).outcome == "failed"
 
 
+def test_a_coarser_dtype_is_that_of_the_formula_which_a_convention_gives(search, write):
+    convention = {"targets": "bad", "behaves_as": "-x", "fact": "It negates."}
+    entry = {"params": {"x": {"tensor": "float64", "range": [-1000, 1000]}}, "conventions": [convention]}
+    entry |= {"reference": "x", "good": "x + 0"}
+    text = stating("computes_in: float32").replace("    when: x > 100  # Roughly.\n", "")
+    known = [write(text.replace("float32, values: [1000]", "float64, values: [0.1]"))]
+    assert search("through_float32", entry).outcome == "failed"
+    assert search("through_float32", entry, known=known).outcome == "xfailed"
+    assert search("clipped_through_float32", entry, known=known).outcome == "failed"
+
+
+def test_a_defect_is_known_in_a_composed_binding_too(search, write):
+    known = [write(stating("behaves_as: x"))]
+    for fault, outcome in (("wrong_value", "xfailed"), ("far_worse", "failed")):
+        entry = {"bad": {"call": f"fake.{fault}(x)", "composed": True}}
+        assert search(entry=entry, known=known).outcome == outcome
+
+
 def test_a_mask_covers_only_its_own_elements_of_a_reduction(search, write):
     entry = {
         "params": {"x": {"tensor": "float32", "shape": [2, 2], "range": [0, 5000]}},

@@ -1,7 +1,5 @@
 format: 1
 extends: builtin
-templates:
-  - &composed {composed: true, grad: false}
 operators:
   route_top_k:
     jx:
@@ -9,14 +7,14 @@ operators:
         (jax.nn.softmax(jax.lax.top_k(logits, k)[0]) if renormalize
         else jax.numpy.take_along_axis(jax.nn.softmax(logits), jax.lax.top_k(logits, k)[1], 1), jax.lax.top_k(logits, k)[1])
       returns: [logits, int32]
-      <<: *composed
-  dispatch_tokens: {jx: {call: "x[jax.numpy.argsort(experts.ravel()) // experts.shape[1]]", <<: *composed}}
-  dynamic_partition: {jx: {call: "(x[experts == 0], x[experts == 1], x[experts == 2])", <<: *composed, eager: true}}
+      composed: true
+  dispatch_tokens: {jx: {call: "x[jax.numpy.argsort(experts.ravel()) // experts.shape[1]]", composed: true}}
+  dynamic_partition: {jx: {call: "(x[experts == 0], x[experts == 1], x[experts == 2])", composed: true, eager: true}}
   grouped_matmul: {jx: "jax.lax.ragged_dot(x, weights, np.array(rows, 'int32'))"}
   grouped_outer:
     jx: jax.lax.ragged_dot_general(x, y, np.array(rows, 'int32'), jax.lax.RaggedDotDimensionNumbers((([0], [0]), ([], [])), [0], []))
   scaled_matmul:
     jx:
       call: jax.lax.dot(cast(a, 'float8_e4m3fn'), cast(b, 'float8_e4m3fn'), preferred_element_type='float32') * scale_a * scale_b
-      <<: *composed
-  int8_weight_matmul: {jx: {call: "(x @ weight.T.astype(x.dtype)) * scale", <<: *composed}}
+      composed: true
+  int8_weight_matmul: {jx: {call: "(x @ weight.T.astype(x.dtype)) * scale", composed: true}}

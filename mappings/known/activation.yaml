@@ -143,6 +143,7 @@ findings:
     expected: '[0]'
     observed: '[nan]'
   - operator: gelu
+    also: [geglu]
     target: tf
     versions: ==2.21.*
     reason: A constant is rounded to float32, so a float64 result has seven digits.
@@ -153,6 +154,7 @@ findings:
     expected: '[0.8413447460685429]'
     observed: '[0.8413447419273903]'
   - operator: gelu
+    also: [geglu]
     target: ms
     versions: ==2.10.*
     reason: A constant is rounded to float32, so a float64 result has seven digits.

@@ -1,7 +1,7 @@
 format: 1
 findings:
   - operator: cov
-    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss, corrcoef, cov.weighted]
+    also: [clip_by_norm, prod, logsumexp, std, var, std_mean, var_mean, lp_pool1d, dist, lp_pool2d, cdist, clip_by_global_norm, average, cosine_similarity, cosine_embedding_loss, corrcoef, cov.weighted, dice_loss, psnr, tversky_loss]
     target: ms
     versions: ==2.10.*
     reason: 'The backward pass of a reduction is differentiated wrongly, so the second derivative is wrong, with no error.'
@@ -11,6 +11,9 @@ findings:
     symptoms: [inexact, wrong]
     example: {x: {dtype: float32, values: [[0.0, 0.0]]}, correction: 1, usage: {derivative: reverse-reverse}}
     examples:
+      tversky_loss: {x: {dtype: float32, values: [[0.0]]}, target: {dtype: float32, values: [[1.0]]}, alpha: 0.25, beta: 0.75, usage: {derivative: reverse-reverse}}
+      psnr: {x: {dtype: float32, values: [[0.0]]}, target: {dtype: float32, values: [[1.0]]}, peak: 1.0, usage: {derivative: reverse-reverse}}
+      dice_loss: {x: {dtype: float32, values: [[0.0]]}, target: {dtype: float32, values: [[1.0]]}, usage: {derivative: reverse-reverse}}
       clip_by_norm: {x: {dtype: float32, values: [0.0, 1.0]}, max_norm: 0.5, usage: {derivative: reverse-reverse}}
       prod: {x: {dtype: float32, values: [1.0]}, axis: 0, keepdims: false, usage: {derivative: reverse-reverse}}
       logsumexp: {x: {dtype: float32, values: [0.0, 1.0]}, axes: [0], keepdims: false, usage: {derivative: reverse-reverse}}
@@ -155,7 +158,7 @@ findings:
     expected: '[[3, -0.25]]'
     observed: '[[1.3125, 0.3125]]'
   - operator: softmax
-    also: [softmin, take, take_along_axis, softmax.layer, softmin.layer]
+    also: [softmin, take, take_along_axis, softmax.layer, softmin.layer, linear_cross_entropy, sliding_window_attention]
     target: ms
     versions: ==2.10.*
     reason: The second derivative raises on a null pointer.
@@ -167,6 +170,8 @@ findings:
     message: 'The pointer['
     example: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
     examples:
+      sliding_window_attention: {k: {dtype: float32, values: [[[[0.0], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, q: {dtype: float32, values: [[[[0.0], [0.0]]]]}, left: 0, right: 0, group: 1, scale: 0.5, usage: {derivative: reverse-reverse}}
+      linear_cross_entropy: {x: {dtype: float32, values: [[0.0]]}, weight: {dtype: float32, values: [[0.0]]}, target: {dtype: int64, values: [0]}, bias: null, ignore_index: -100, reduction: mean, chunk: null, usage: {derivative: reverse-reverse}}
       softmin: {x: {dtype: float32, values: [0.0, 0.0]}, axis: 0, usage: {derivative: reverse-reverse}}
       take: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, usage: {derivative: reverse-reverse}}
       take_along_axis: {x: {dtype: float32, values: [0.0]}, index: {dtype: int64, values: [0]}, axis: 0, k: 1, usage: {derivative: reverse-reverse}}
@@ -281,7 +286,7 @@ findings:
     observed: '[[-2.0771384, -3.961734], [-3.9617343, -5.0221014]]'
     url: https://github.com/pytorch/pytorch/issues/196682
   - operator: det
-    also: [logdet, slogdet, solve, det.alias, slogdet.alias]
+    also: [logdet, slogdet, solve, det.alias, slogdet.alias, tridiagonal_solve]
     target: pt
     versions: ==2.13.*
     reason: 'The tangent uses a saved LU factorisation that carries no tangent, so differentiating it again in forward mode is wrong.'
@@ -291,6 +296,7 @@ findings:
     symptoms: [inexact, wrong]
     example: {a: {dtype: float32, values: [[1.0]]}, usage: {derivative: forward-forward}}
     examples:
+      tridiagonal_solve: {diagonal: {dtype: float32, values: [3.0]}, lower: {dtype: float32, values: [0.0]}, upper: {dtype: float32, values: [0.0]}, b: {dtype: float32, values: [[0.0]]}, usage: {derivative: forward-forward}}
       logdet: {a: {dtype: float32, values: [[1.0]]}, usage: {derivative: forward-forward}}
       slogdet: {a: {dtype: float32, values: [[1.0]]}, usage: {derivative: forward-forward}}
       solve: {a: {dtype: float64, values: [[1.0]]}, b: {dtype: float64, values: [[0.0]]}, usage: {derivative: forward-forward}}
@@ -380,7 +386,7 @@ findings:
     expected: '[[[0.375]]]'
     observed: '[[[0]]]'
   - operator: var_mean
-    also: [layer_norm, group_norm, instance_norm]
+    also: [layer_norm, group_norm, instance_norm, add_layer_norm]
     target: tf
     versions: ==2.21.*
     reason: 'The variance is taken about a mean with stop_gradient, which is right for the first derivative and wrong for the second.'
@@ -390,13 +396,14 @@ findings:
     symptoms: [inexact, wrong]
     example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false, usage: {derivative: reverse-reverse}}
     examples:
+      add_layer_norm: {bias: {dtype: float32, values: [0.0, 0.0]}, x: {dtype: float32, values: [[[0.0, 0.0]]]}, residual: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: {dtype: float32, values: [-1.0, 0.0]}, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
       layer_norm: {x: {dtype: float32, values: [[-0.32880732, 0.72162205]]}, weight: {dtype: float32, values: [1.0, 1.0]}, bias: {dtype: float32, values: [0.0, 0.0]}, rank: 1, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
       group_norm: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, groups: 1, weight: null, bias: null, eps: 0.001, other_format: false, usage: {derivative: reverse-reverse}}
       instance_norm: {x: {dtype: float32, values: [[[0.0, 0.1]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: reverse-reverse}}
     expected: '[0]'
     observed: '[1.125]'
   - operator: batch_norm_training
-    also: [layer_norm, instance_norm]
+    also: [layer_norm, instance_norm, add_layer_norm]
     target: pt
     versions: ==2.13.*
     reason: 'The tangent treats the saved mean and variance as constants, so differentiating it again in forward mode is wrong.'
@@ -405,7 +412,10 @@ findings:
     through: [forward-forward]
     symptoms: [inexact, wrong]
     example: {x: {dtype: float32, values: [[0.0], [1.0]]}, weight: null, bias: null, eps: 1.0e-05, other_format: false, usage: {derivative: forward-forward}}
-    examples: {layer_norm: {x: {dtype: float32, values: [[0.0, 1.0]]}, weight: null, bias: null, rank: 1, eps: 1.0e-05, usage: {derivative: forward-forward}}, instance_norm: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: forward-forward}}}
+    examples:
+      layer_norm: {x: {dtype: float32, values: [[0.0, 1.0]]}, weight: null, bias: null, rank: 1, eps: 1.0e-05, usage: {derivative: forward-forward}}
+      instance_norm: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: null, bias: null, eps: 1.0e-05, usage: {derivative: forward-forward}}
+      add_layer_norm: {bias: {dtype: float32, values: [0.0]}, x: {dtype: float32, values: [[[0.0]]]}, residual: {dtype: float32, values: [[[0.0]]]}, weight: {dtype: float32, values: [0.0]}, eps: 1.0e-05, usage: {derivative: forward-forward}}
     expected: '[[0.000187481], [-0.000187481]]'
     observed: '[[2.4998498], [-3.749775]]'
     url: https://github.com/pytorch/pytorch/issues/196700

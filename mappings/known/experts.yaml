@@ -29,3 +29,28 @@ findings:
     example: {x: {dtype: bfloat16, values: [[0.0]]}, weight: {dtype: int8, values: [[0]]}, scale: {dtype: bfloat16, values: [1.0]}}
     expected: a result
     observed: 'SIGSEGV: the process was killed'
+  - operator: route_top_k
+    target: pd
+    versions: ==3.3.*
+    reason: 'Softmax clips shifted logits at -64, so no share is below 1.6e-28 of the largest.'
+    severity: high
+    verdict: disagree
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    within: '1.7e-28'
+    example: {logits: {dtype: float64, values: [[0.0, -100.0]]}, k: 2, renormalize: false}
+    expected: '[[1, 3.720075976020836e-44]]'
+    observed: '[[1, 1.603810890548638e-28]]'
+  - operator: route_top_k
+    target: pd
+    versions: ==3.3.*
+    reason: A share that softmax clipped at 1.6e-28 passes a gradient of that size.
+    severity: high
+    verdict: disagree
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    within: '1e-27 * logits.shape[1]'
+    example: {logits: {dtype: float64, values: [[100.0, 0.0]]}, k: 1, renormalize: false}
+    expected: '[[5.580113964031254e-44, -5.580113964031254e-44]]'
+    observed: '[[0, -2.405716335822957e-28]]'

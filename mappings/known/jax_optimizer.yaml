@@ -30,7 +30,7 @@ findings:
     dtypes: [float16]
     computes_in: own
     example: {x: {dtype: float16, values: [1000.0]}, grads: {dtype: float16, values: [[1.0]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 1, lr: 0.5}
-    expected: '[500]'
+    expected: '[500.24982]'
     observed: '[-inf]'
   - operator: clip_grad_norm
     target: jx

@@ -64,3 +64,15 @@ findings:
     example: {x: {dtype: float16, values: [[1.0]]}, target: {dtype: float16, values: [[1.0]]}}
     expected: dtype float16
     observed: dtype float32
+  - operator: label_smoothing
+    also: [add_layer_norm, add_rms_norm, percentage_error, dice_loss, tversky_loss]
+    target: ms
+    versions: ==2.10.*
+    reason: 'A Python number in arithmetic is rounded to float32, also beside a float64 tensor.'
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[0.0]]}, share: 0.1}
+    expected: '[[0.1]]'
+    observed: '[[0.10000000149011612]]'

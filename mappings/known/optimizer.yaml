@@ -61,10 +61,9 @@ findings:
     reason: The betas and the epsilon are rounded to float32 for float64 weights too.
     severity: high
     dtypes: [float64]
-    behaves_as: ref.optimizer.adam(x, -grads if maximize else grads, lr, decay, betas, eps, amsgrad, eps_hat=True)
     computes_in: float32
     example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, decay: 0.0, steps: 1, lr: 0.5, betas: [0.9, 0.999], eps: 0.125, amsgrad: false, maximize: false}
-    expected: '[-0.4444444444444444]'
+    expected: '[-0.10095203675933249]'
     observed: '[-0.10095151810739866]'
   - operator: adadelta
     also: [nadam, radam]
@@ -83,10 +82,9 @@ findings:
     reason: The options are rounded to float32 for float64 weights too.
     severity: high
     dtypes: [float64]
-    behaves_as: ref.optimizer.rmsprop(x, grads, lr, decay, rho, eps, momentum, centered, inside=True)
     computes_in: float32
     example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, rho: 0.9, eps: 0.125, momentum: 0.0, centered: false, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
-    expected: '[-1.1332015763960768]'
+    expected: '[-1.0540925533894598]'
     observed: '[-1.054092497541631]'
   - operator: adamax
     target: pd
@@ -94,10 +92,9 @@ findings:
     reason: The options are rounded to float32 for float64 weights too.
     severity: high
     dtypes: [float64]
-    behaves_as: ref.optimizer.adamax(x, grads, lr, decay, betas, eps, added_to='past')
     computes_in: float32
     example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, betas: [0.9, 0.999], eps: 0.125, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
-    expected: '[-0.4444444444444444]'
+    expected: '[-0.5]'
     observed: '[-0.5000001192092897]'
   - operator: sgd
     also: [adam, adamw, nadam]
@@ -217,3 +214,106 @@ findings:
     example: {x: {dtype: float16, values: [[0.0, 100.0, 99.0], [100.0, 2.0, 100.0]]}, y: {dtype: float16, values: [200.0]}, max_norm: 1.0, p: 2.0, foreach: false}
     expected: '282.4978'
     observed: inf
+  - operator: adadelta
+    also: [adam, adamw, rmsprop, nadam, lamb]
+    target: tf
+    versions: ==2.21.*
+    reason: 'The gradient is squared in float16 before it is scaled, and overflows although the state would not.'
+    severity: high
+    symptoms: [inf, nan, inexact, wrong]
+    dtypes: [float16]
+    when: np.square(grads).max(0) > finfo.max
+    example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[-260.0]]}, rho: 0.9, eps: 0.125, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    expected: '[6760]'
+    observed: '[inf]'
+  - operator: adam
+    also: [adamax, nadam, adafactor, adamw, lamb]
+    target: tf
+    versions: ==2.21.*
+    reason: The options are rounded to float32 for float64 weights too.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, betas: [0.9, 0.999], eps: 0.125, amsgrad: false, maximize: false}
+    examples:
+      adamax: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, betas: [0.9, 0.999], eps: 0.125, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+      nadam: {x: {dtype: float64, values: [1.0]}, grads: {dtype: float64, values: [[1.0]]}, betas: [0.5, 0.75], eps: 0.125, warming: 1.0, foreach: false, decay: 0.25, steps: 1, lr: 0.5}
+      adafactor: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 1, lr: 0.5}
+    expected: '[-0.10095203675933249]'
+    observed: '[-0.10095136282984889]'
+  - operator: nadam
+    target: tf
+    versions: ==2.21.*
+    reason: 'The second beta is cast to bfloat16, where the default 0.999 is 1, so the bias correction divides 0 by 0.'
+    severity: high
+    symptoms: [nan]
+    dtypes: [bfloat16]
+    when: 'betas[1] > 0.998'
+    example: {x: {dtype: bfloat16, values: [0.0]}, grads: {dtype: bfloat16, values: [[0.0]]}, betas: [0.9, 0.999], eps: 0.125, warming: 1.0, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: adafactor
+    target: tf
+    versions: ==2.21.*
+    reason: 'In float16 a Keras variable is converted with copy=None, which NumPy 1 refuses.'
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: copy mode not allowed
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [[0.0]]}, grads: {dtype: float16, values: [[[0.0]]]}, foreach: false, eps: [0.125, 0.5], clip: 1.0, steps: 1, lr: 0.5}
+    expected: a result
+    observed: 'ValueError: NoneType copy mode not allowed.'
+  - operator: adadelta
+    also: [adamax, adamw, nadam, radam, rmsprop]
+    target: ms
+    versions: ==2.10.*
+    reason: The options are rounded to float32 for float64 weights too.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, rho: 0.75, eps: 0.125, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    examples:
+      adamax: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[0.0], [-1.0]]}, betas: [0.5, 0.75], eps: 0.125, foreach: false, decay: 0.0, steps: 2, lr: 0.5}
+      adamw: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, betas: [0.9, 0.999], eps: 0.125, amsgrad: false, maximize: false}
+      nadam: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, betas: [0.5, 0.75], eps: 0.125, warming: 1.0, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+      radam: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, steps: 1, betas: [0.9, 0.999], eps: 0.125, foreach: false, decay: 0.0, lr: 0.5}
+      rmsprop: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, rho: 0.9, eps: 0.125, momentum: 0.0, centered: false, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    expected: '[-0.28867513459481287]'
+    observed: '[-0.28867512941360474]'
+  - operator: adamw
+    also: [nadam, rmsprop, radam, adadelta]
+    target: ms
+    versions: ==2.10.*
+    reason: 'The gradient is squared in float16 before it is scaled, and overflows although the state would not.'
+    severity: high
+    symptoms: [inf, nan, inexact, wrong]
+    dtypes: [float16]
+    when: np.square(np.abs(grads) + np.abs(x) / 4).max(0) > finfo.max
+    example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[1000.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, betas: [0.9, 0.999], eps: 0.125, amsgrad: false, maximize: false}
+    examples:
+      nadam: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[1000.0]]}, betas: [0.9, 0.999], eps: 0.125, warming: 1.0, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+      rmsprop: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[-300.0]]}, rho: 0.75, eps: 0.125, momentum: 0.0, centered: false, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    expected: '[1000]'
+    observed: '[inf]'
+  - operator: adadelta
+    target: ms
+    versions: ==2.10.*
+    reason: 'A step is taken in float32 for float64 weights too, so larger values overflow.'
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [float64]
+    when: np.square(np.abs(grads) + np.abs(x) / 4).max(0) > 3e38
+    example: {x: {dtype: float64, values: [1.0e+154]}, grads: {dtype: float64, values: [[0.0]]}, rho: 0.75, eps: 0.125, foreach: false, decay: 0.25, steps: 1, lr: 0.5}
+    expected: '[1e+154]'
+    observed: '[nan]'
+  - operator: adagrad
+    target: ms
+    versions: ==2.10.*
+    reason: 'The kernel takes float16 and float64 weights without a word, and reads its float32 rate as that dtype.'
+    severity: high
+    symptoms: [inexact, wrong, inf, nan]
+    dtypes: [float64, float16]
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, initial: 0.0, eps: 0.125, lr_decay: 0.0}
+    expected: '[-0.4444444444444444]'
+    observed: '[0]'

@@ -195,7 +195,7 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[1]]]]'
   - operator: scaled_dot_product_attention
-    also: [masked_attention]
+    also: [masked_attention, sliding_window_attention]
     target: pd
     versions: ==3.3.*
     reason: A weight that the softmax clipped at 1.6e-28 passes a gradient of that size.

@@ -768,6 +768,7 @@ findings:
     expected: '[92.10341]'
     observed: '[103.97208]'
   - operator: lgamma
+    also: [betaln]
     target: ms
     versions: ==2.10.*
     reason: The backward pass of float64 takes a step in float32, and has seven digits.

@@ -193,3 +193,164 @@ findings:
     example: {x: {dtype: float32, values: [[[[[1.0]]]]]}, weight: {dtype: float32, values: [[[[[1.0]]]]]}, padding: 1, bias: null, groups: 1, stride: 1, dilation: 1}
     expected: shape [1, 1, 3, 3, 3]
     observed: shape [1, 3, 3, 3, 1]
+  - operator: acos
+    also: [acosh, asin, asinh, atan, atanh]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The sign of a zero part is ignored, so one side of a branch cut gets the value of the other.'
+    severity: medium
+    dtypes: [complex]
+    when: (x.real == 0) & np.signbit(x.real) | (x.imag == 0) & np.signbit(x.imag)
+    behaves_as: reference(x=x + 0j)
+    example: {x: {dtype: complex64, values: [2.0-0.0j]}}
+    examples:
+      acosh: {x: {dtype: complex64, values: [0.0-0.0j]}}
+      asin: {x: {dtype: complex64, values: [2.0-0.0j]}}
+      asinh: {x: {dtype: complex64, values: [0.0+0.0j, -0.0+4.0j]}}
+      atan: {x: {dtype: complex64, values: [-0.0+infj]}}
+      atanh: {x: {dtype: complex64, values: [1e+20-0.0j]}}
+    expected: '[0.0+1.316958j]'
+    observed: '[0.0-1.316958j]'
+  - operator: abs
+    also: [sqrt]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The larger part of a complex number is found by a maximum that drops NaN.
+    severity: low
+    symptoms: [finite, nan]
+    dtypes: [complex]
+    when: np.isnan(x)
+    satisfies: '(got == 0) | np.isinf(x) | (abs(got) == np.fmax(abs(x.real), abs(x.imag)))'
+    example: {x: {dtype: complex64, values: [0.0+nanj]}}
+    examples:
+      sqrt: {x: {dtype: complex64, values: [0.0+nanj]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: atan
+    also: [atanh]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Beside an infinite part, a part that is NaN gives pi / 2 with a sign, where C99 and NumPy give NaN.'
+    severity: low
+    symptoms: [finite]
+    dtypes: [complex]
+    when: np.isinf(x) & np.isnan(x)
+    satisfies: 'np.isclose(abs(got), np.pi / 2)'
+    example: {x: {dtype: complex64, values: [nan+infj]}}
+    examples:
+      atanh: {x: {dtype: complex64, values: [inf+nanj]}}
+    expected: '[nan+0.0j]'
+    observed: '[-1.5707964+0.0j]'
+  - operator: cos
+    also: [sin]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The exponential of the imaginary part overflows before it is halved.
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [complex]
+    when: abs(x.imag) > np.log(finfo.max) - 1
+    example: {x: {dtype: complex64, values: [1.0-88.0j]}}
+    examples:
+      sin: {x: {dtype: complex64, values: [1.0-89.0j]}}
+    expected: '[4.4619146e+37+6.9490197e+37j]'
+    observed: '[inf+infj]'
+  - operator: exp
+    target: tf@xla
+    versions: ==2.21.*
+    reason: A real part of -inf gives NaN if the imaginary part is not finite. C99 and NumPy give 0.
+    severity: low
+    symptoms: [nan]
+    dtypes: [complex]
+    when: np.isneginf(x.real) & ~np.isfinite(x.imag)
+    example: {x: {dtype: complex64, values: [-inf+infj]}}
+    expected: '[0.0+0.0j]'
+    observed: '[nan+nanj]'
+  - operator: sin
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The hyperbolic sine of the imaginary part is a difference of exponentials, which cancels near zero.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [complex]
+    when: abs(x.imag) < 0.1
+    within: finfo.eps
+    example: {x: {dtype: complex64, values: [0.0+0.001j]}}
+    expected: '[0.0+0.0010000002j]'
+    observed: '[0.0+0.0010000169j]'
+  - operator: reciprocal
+    also: [rsqrt, sqrt]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The complex gradient lacks the conjugate of the slope, so it has the right size and another angle.'
+    severity: high
+    check: gradient
+    through: [complex]
+    symptoms: [inexact, wrong]
+    satisfies: 'np.isclose(abs(got), abs(expected), 1e-3, 0)'
+    example: {x: {dtype: complex64, values: [1.0+1.0j]}, usage: {derivative: complex}}
+    examples:
+      rsqrt: {x: {dtype: complex64, values: [0.0+2.0j]}, usage: {derivative: complex}}
+      sqrt: {x: {dtype: complex64, values: [0.0+2.0j]}, usage: {derivative: complex}}
+    expected: '[-0.875-0.75j]'
+    observed: '[0.875+0.75j]'
+  - operator: average
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Two divisions by the sum of the weights become one by its square, which overflows float16, so that term of the gradient is lost.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: weights.sum(axis).max() > 255
+    argument: [weights]
+    within: abs(x).max() / 100
+    example: {x: {dtype: float16, values: [1.0]}, weights: {dtype: float16, values: [1000.0]}, axis: null}
+    expected: '[0]'
+    observed: '[0.0015001297]'
+  - operator: integer_mean
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'A sum of int32 wraps around, although the mean fits and the eager call gives it.'
+    severity: medium
+    dtypes: [int32]
+    when: 'np.abs(np.sum(x / 1, axes and tuple(axes), keepdims=keepdims)) >= 2.0**31'
+    satisfies: 'np.abs(got / 1) <= 2.0**31 / ref.reduction.count(x, axes, keepdims)'
+    example: {x: {dtype: int32, values: [-3, -2147483647]}, axes: null, keepdims: false}
+    expected: '-1073741825'
+    observed: '1073741823'
+  - operator: local_response_norm
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The lowering multiplies float16 by its float32 sums without a cast, and XLA rejects its own program.'
+    severity: high
+    verdict: error
+    symptoms: [InternalError]
+    message: different precisions
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [[[[0.0]]]]}, size: 3, alpha: 1.0, beta: 0.75, k: 1.0, other_format: false}
+    expected: a result
+    observed: 'InternalError: during context [Unknown]: Seen floating point types of different precisions in %LRN.23 = f32[1,1,1,1]{3,2'
+  - operator: max_pool2d
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'A NaN in a window can be skipped, so the maximum is that of the other elements, or -inf if there are none.'
+    severity: low
+    symptoms: [finite, inf]
+    inputs: [nan]
+    satisfies: 'np.isin(got, x) | (got == -np.inf)'
+    example: {x: {dtype: float64, values: [[[[nan], [nan], [nan], [nan]]]]}, kernel: [4, 1], padding: 0, stride: 1, ceil_mode: false, dilation: 1, other_format: false}
+    expected: '[[[[nan]]]]'
+    observed: '[[[[-inf]]]]'
+  - operator: vector_norm
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The maximum or minimum passes over a NaN, where the eager call returns it.'
+    severity: low
+    symptoms: [finite, inf]
+    inputs: [nan]
+    when: abs(p) == np.inf
+    satisfies: 'np.isin(got, abs(x)) | np.isinf(got)'
+    example: {x: {dtype: float16, values: [nan, 0.0]}, p: {float: inf}, axis: null, keepdims: false, dtype: null}
+    expected: nan
+    observed: '0'

@@ -203,11 +203,17 @@ class Known(Behaviour):
         is_verdict = fault.verdict == self.verdict or (fault.verdict, self.verdict) == ("defect", "disagree")
         return is_verdict and fault.check == self.check and self._reads_like(fault)
 
+    def _has_verdict_of(self, op: Operator, fault: Fault) -> bool:
+        """A defect of an API is a `disagree` in the composed bindings that call it."""
+        if (self.verdict, fault.verdict) == ("defect", "disagree"):
+            return op.binding(fault.side).composed
+        return fault.verdict == self.verdict
+
     def uncovered(self, op: Operator, case: Case, fault: Fault) -> Fault | None:
         """What is left of a fault beside this entry; the very same object if the entry covers none of it."""
         follows_from_flush = (self.check, self.symptoms, fault.check) == ("value", ("flush",), "gradient")
         implied = follows_from_flush or (fault.check in DERIVATIVES.values() and self._implies_gradient)
-        if fault.verdict != self.verdict or (fault.check != self.check and not implied):
+        if not self._has_verdict_of(op, fault) or (fault.check != self.check and not implied):
             return fault
         if not self.takes(op, case, fault.inputs):
             return fault

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pytest_craft.catalog.expr import Expr
-from pytest_craft.catalog.schema import OWN_DTYPE, Behaviour, Operator
+from pytest_craft.catalog.schema import OWN_DTYPE, Behaviour, Convention, Operator
 from pytest_craft.oracle.budget import Comparison
 from pytest_craft.oracle.differences import Differences
 from pytest_craft.oracle.expectation import Expectation
@@ -71,8 +71,30 @@ def as_stated(behaviour: Behaviour, op: Operator, case: Case, fault: Fault) -> A
                 )
             fits &= _is_within(behaviour.within, names) & _satisfies(behaviour.satisfies, names)
         if (behaviour.behaves_as or behaviour.computes_in) and fits.reshape(-1)[fault.positions].any():
-            fits &= _follows(behaviour, op, case, fault, got)
+            follows = _follows(behaviour, op, case, fault, got)
+            if fault.formula and not behaviour.behaves_as:
+                documented = Behaviour.model_construct(behaves_as=fault.formula, computes_in=behaviour.computes_in)
+                follows = follows | _follows(documented, op, case, fault, got)
+            fits &= follows
     return np.asarray(fits.reshape(-1)[fault.positions])
+
+
+def restated(convention: Convention, op: Operator, case: Case, fault: Fault) -> Fault:
+    """Wrong values beside those of the convention's formula, which are what the side will give once it is fixed."""
+    if convention.behaves_as is None or fault.observed is None or not fault.positions.size:
+        return fault
+    expectation = Expectation(Reference(op, case, convention.behaves_as), computes_in=_dtype_of(convention, fault))
+    try:
+        if expectation.reference.observed[fault.output].shape != fault.observed.shape:
+            return fault
+        comparison = expectation.compare(fault.output, fault.observed, fault.precision or "float64", fault.positions)
+    except (NoReferenceError, IndexError):
+        return fault
+    if comparison is None:
+        return fault
+    detail = f"The right values are those of a convention: {convention.fact}"
+    expected, allowed = comparison.expected, comparison.allowed
+    return replace(fault, expected=expected, allowed=allowed, formula=convention.behaves_as, detail=detail)
 
 
 def as_if_flushed(op: Operator, case: Case, fault: Fault) -> Array:
@@ -103,6 +125,12 @@ def _satisfies(condition: Expr | None, names: dict[str, Array]) -> Array:
         return np.zeros(names["got"].shape, bool)
 
 
+def _dtype_of(behaviour: Behaviour, fault: Fault) -> str:
+    if behaviour.computes_in == OWN_DTYPE:
+        return fault.precision or "float64"
+    return behaviour.computes_in
+
+
 def _follows(behaviour: Behaviour, op: Operator, case: Case, fault: Fault, got: Array) -> Array:
     """Where the result is right for the other formula or the coarser dtype, within that one's own budget."""
     formula, dtype = behaviour.behaves_as or op.reference, fault.precision or "float64"
@@ -116,8 +144,7 @@ def _follows(behaviour: Behaviour, op: Operator, case: Case, fault: Fault, got: 
             return ~Differences(Reference(op, case, formula), dtype).compare(fault.output, got).wrong
         except (NoReferenceError, IndexError, ValueError):
             return nowhere
-    computes_in = dtype if behaviour.computes_in == OWN_DTYPE else behaviour.computes_in
-    expectation = Expectation(Reference(op, case, formula), computes_in=computes_in)
+    expectation = Expectation(Reference(op, case, formula), computes_in=_dtype_of(behaviour, fault))
     comparison: Comparison | None
     if fault.check == "gradient":
         if expectation.gradients(dtype, fault.side) is None:

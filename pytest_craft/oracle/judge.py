@@ -339,7 +339,9 @@ class Judge:
             remaining: list[Fault] = []
             for fault in found:
                 rest = excuses.without(fault, self._covered(convention, mask, outputs, fault))
-                if rest is not None:
+                if rest is not None and _defines(convention, mask, rest):
+                    remaining.append(excuses.restated(convention, self.op, self.case, rest))
+                elif rest is not None:
                     remaining.append(rest)
                 if rest is not fault:
                     remaining.append(_noted(convention, side, fault.check))
@@ -406,6 +408,12 @@ class Judge:
 
 def _noted(convention: Convention, side: Target, check: Check = "value") -> Fault:
     return Fault("convention", side, check, detail=convention.fact)
+
+
+def _defines(convention: Convention, mask: Array, fault: Fault) -> bool:
+    """Whether the convention says what all the values of the case should have been."""
+    is_of_values = (fault.verdict, fault.check, convention.check) == ("defect", "value", "value")
+    return is_of_values and fault.symptom != "flush" and bool(mask.all())
 
 
 def _where_it_fits(comparison: Comparison, exact: Array) -> Comparison:

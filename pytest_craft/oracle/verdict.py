@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pytest_craft.catalog.expr import Expr
 from pytest_craft.program.tensor import Array
 from pytest_craft.runner.target import Target
 
@@ -62,6 +63,8 @@ class Fault:
     precision: str = ""
     #: For a fault that comes and goes, how many calls in a row it takes to see it.
     repeats: int = 0
+    #: The formula that gave `expected`, where a convention has the side follow another one than the reference.
+    formula: Expr | None = None
 
     @property
     def blamed(self) -> bool:

@@ -9,6 +9,7 @@ import mpmath as mp
 import numpy as np
 from exact import FORMULAS, LEAST_EXPONENT, SIGNIFICAND_BITS
 from exact_layers import each
+from exact_optimizers import DEFINED_OTHERWISE
 
 from pytest_craft.program.tensor import Tensor, cotangent
 
@@ -32,7 +33,9 @@ BACKWARD_ERROR = 2
 DIRECTIONS = 8
 
 
-def formula_of(op):
+def formula_of(op, framework=""):
+    if (op.name, framework) in DEFINED_OTHERWISE:
+        return DEFINED_OTHERWISE[op.name, framework]
     formula = FORMULAS.get(op.name) or FORMULAS.get(op.form_of) or FORMULAS.get(op.alias_of)
     assert formula, f"{op.name} has no formula: add one to FORMULAS in tests/audit/exact.py"
     return formula
@@ -138,8 +141,9 @@ class Point:
 class Calculation:
     """One case, of a single call or of several. Use it under `mp.workprec(BITS)`."""
 
-    def __init__(self, case, operators):
+    def __init__(self, case, operators, framework=""):
         self.case = case
+        self.framework = framework
         self.operators = operators
         last = case.program.nodes[-1]
         self.op = operators[last.operator]
@@ -172,7 +176,7 @@ class Calculation:
         """The outputs of the last call."""
         values = dict(tensors)
         for node in self.case.program.nodes:
-            formula = formula_of(self.operators[node.operator])
+            formula = formula_of(self.operators[node.operator], self.framework)
             args = {"dtype": self.dtype}
             args |= {name: exactly(value) for name, value in node.options.items()}
             args |= {name: values[source] for name, source in node.inputs.items()}

@@ -20,7 +20,7 @@ REFERENCE_ERROR = 16
 def calculation_of(entry, operators, name=None):
     """That of the entry's main example, or of its example for the named operator."""
     case = codec.decode_case(entry.program) if entry.program else entry.case(operators[name or entry.operator])
-    return Calculation(case, operators)
+    return Calculation(case, operators, parse_target(entry.target).framework)
 
 
 def sources(entry, calculation):

@@ -407,12 +407,21 @@ def fake_quantize(x, scale, zero, bits):
     return (np.clip(levels, 0, 2**bits - 1) - zero) * scale
 
 
+def route_top_k(logits, k, renormalize):
+    """The shares alone."""
+    powers = np.sort(each(mp.exp)(logits), 1)[:, ::-1]
+    among = powers[:, :k] if renormalize else powers
+    return powers[:, :k] / among.sum(1, keepdims=True)
+
+
 FORMULAS = {
     **MATRIX_FORMULAS,
     **exact_flax.FORMULAS,
     **optimizers.FORMULAS,
     "adafactor": optimizers.adafactor,
     "clip_grad_norm": optimizers.clip_grad_norm,
+    "sin": pointwise(mp.sin),
+    "route_top_k": route_top_k,
     "add_layer_norm": layers.add_layer_norm,
     "adaptive_avg_pool1d": images.adaptive_avg_pool,
     "adaptive_avg_pool2d": images.adaptive_avg_pool,

@@ -29,12 +29,13 @@ def _unbiased(moment, beta, t):
     return moment / (1 - mp.mpf(beta) ** t)
 
 
-def _adam(x, grads, lr, penalty, shrinking, betas, eps, amsgrad):
+def _adam(x, grads, lr, penalty, shrinking, betas, eps, amsgrad, eps_hat=False):
     m = v = top = x * 0
     for t, g in enumerate(grads, 1):
         m, v = _moments(m, v, g + x * penalty, betas)
         top = np.maximum(top, v) if amsgrad else v
-        x = x - (x * shrinking + _unbiased(m, betas[0], t) / (sqrt(_unbiased(top, betas[1], t)) + eps)) * lr
+        added = eps * mp.sqrt(_unbiased(1, betas[1], t)) if eps_hat else eps
+        x = x - (x * shrinking + _unbiased(m, betas[0], t) / (sqrt(_unbiased(top, betas[1], t)) + added)) * lr
     return x, m, v
 
 
@@ -46,12 +47,12 @@ def adamw(x, grads, lr, decay, betas, eps, amsgrad, maximize):
     return _adam(x, _signed(grads, maximize), lr, 0, decay, betas, eps, amsgrad)
 
 
-def rmsprop(x, grads, lr, decay, rho, eps, momentum, centered):
+def rmsprop(x, grads, lr, decay, rho, eps, momentum, centered, inside=0):
     m = v = buffer = x * 0
     for g in grads:
         g = g + x * decay
         m, v = _moments(m, v, g, (rho, rho))
-        buffer = buffer * momentum + g / (sqrt(v - m * m * int(centered)) + eps)
+        buffer = buffer * momentum + g / (sqrt(v - m * m * int(centered) + inside) + eps)
         x = x - buffer * lr
     return x, v
 
@@ -76,24 +77,24 @@ def adadelta(x, grads, lr, decay, rho, eps):
     return x, v, u
 
 
-def adamax(x, grads, lr, decay, betas, eps):
+def adamax(x, grads, lr, decay, betas, eps, to_past=0, to_divisor=0):
     m = u = x * 0
     for t, g in enumerate(grads, 1):
         g = g + x * decay
         m, _ = _moments(m, 0, g, betas)
-        u = np.maximum(u * betas[1], abs(g) + eps)
-        x = x - _unbiased(m, betas[0], t) / u * lr
+        u = np.maximum(u * betas[1] + to_past, abs(g) + eps)
+        x = x - _unbiased(m, betas[0], t) / (u + to_divisor) * lr
     return x, m, u
 
 
-def nadam(x, grads, lr, decay, betas, eps, warming):
+def nadam(x, grads, lr, decay, betas, eps, warming, shrinking=0):
     mu = [betas[0] * (1 - mp.mpf("0.96") ** (t * warming) / 2) for t in range(1, len(grads) + 2)]
     m = v = x * 0
     for t, g in enumerate(grads, 1):
         g = g + x * decay
         m, v = _moments(m, v, g, betas)
         ahead = m * (mu[t] / (1 - mp.fprod(mu[: t + 1]))) + g * ((1 - mu[t - 1]) / (1 - mp.fprod(mu[:t])))
-        x = x - ahead / (sqrt(_unbiased(v, betas[1], t)) + eps) * lr
+        x = x - (x * shrinking + ahead / (sqrt(_unbiased(v, betas[1], t)) + eps)) * lr
     return x, m, v
 
 
@@ -152,11 +153,11 @@ def ftrl(x, grads, lr, initial, l1, l2):
     return x, n, z
 
 
-def adafactor(x, grads, lr, eps, clip):
+def adafactor(x, grads, lr, eps, clip, added=0):
     """Of a vector, whose squares are not factored."""
     v = x * 0
     for t, g in enumerate(grads, 1):
-        v = v + (g * g - v) * mp.mpf(t) ** -0.8
+        v = v + (g * g + added - v) * mp.mpf(t) ** -0.8
         u = g / np.maximum(sqrt(v), eps[0])
         size = max(eps[1], norm(x, 2) / mp.sqrt(x.size)) * min(lr, 1 / mp.sqrt(t))
         x = x - u * (size / max(1, norm(u, 2) / mp.sqrt(x.size) / clip))
@@ -172,4 +173,28 @@ def clip_grad_norm(x, y, max_norm, p):
 FORMULAS = {
     function.__name__: function
     for function in (sgd, adam, adamw, rmsprop, adagrad, adadelta, adamax, nadam, radam, rprop, asgd, lamb, ftrl)
+}
+
+
+def _keras_adam(x, grads, lr, decay, betas, eps, amsgrad, maximize):
+    return _adam(x, _signed(grads, maximize), lr, 0, decay, betas, eps, amsgrad, eps_hat=True)
+
+
+def _adafactor_of_the_paper(x, grads, lr, eps, clip):
+    return adafactor(x, grads, lr, (0, eps[1]), clip, added=eps[0])
+
+
+#: What a framework documents in place of the above. Held to those, it would be wrong whatever it gave.
+#: The examples of Keras's Adamax and TensorFlow's own Adam have no weight decay.
+DEFINED_OTHERWISE = {
+    ("adam", "tf"): _keras_adam,
+    ("fused_adam", "tf"): _keras_adam,
+    ("adamax", "tf"): lambda x, grads, lr, betas, eps: adamax(x, grads, lr, 0, betas, 0, to_divisor=eps),
+    ("adamax", "pd"): lambda x, grads, lr, decay, betas, eps: adamax(x, grads, lr, decay, betas, 0, to_past=eps),
+    ("nadam", "tf"): lambda x, grads, lr, decay, betas, eps: nadam(x, grads, lr, 0, betas, eps, 1, shrinking=decay),
+    ("rmsprop", "pd"): lambda x, grads, lr, decay, rho, eps, momentum, centered: rmsprop(
+        x, grads, lr, decay, rho, 0, momentum, centered, inside=eps
+    ),
+    ("adafactor", "tf"): _adafactor_of_the_paper,
+    ("adafactor", "jx"): _adafactor_of_the_paper,
 }

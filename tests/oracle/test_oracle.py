@@ -407,6 +407,13 @@ def test_the_gradient_of_a_result_that_follows_a_convention_is_still_judged():
     assert verdicts("2 * x", 3 * x, f32(4 * WEIGHT), entry, x=x) == {"convention", "defect"}
 
 
+def test_a_wrong_value_is_shown_beside_the_formula_of_its_convention():
+    entry, x = {"conventions": [{"behaves_as": "3 * x", "fact": "It is documented as three times."}]}, f32(2)
+    (fault,) = faults("2 * x", f32(6.01), entry=entry, x=x)
+    assert (fault.verdict, fault.expected.tolist()) == ("defect", [6])
+    assert "three times" in fault.detail
+
+
 def test_a_singular_value_below_the_rounding_of_the_largest_may_count_or_not():
     swamped = np.array([[-1e250, 0, 0], [0, 0, 1]])
     reference = "np.linalg.matrix_rank(x, 0.013)"

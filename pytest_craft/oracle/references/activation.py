@@ -43,6 +43,14 @@ def log_softmax(x: Array, axis: int) -> Array:
     return shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
 
 
+def sparsemax(x: Array, axis: int) -> Array:
+    """The threshold is the largest of those that the k greatest values would need, for any k."""
+    x = x - x.max(axis, keepdims=True)
+    descending = -np.sort(-x, axis)
+    thresholds = (np.cumsum(descending, axis) - 1) / np.cumsum(np.ones(x.shape, int), axis)
+    return np.maximum(x - thresholds.max(axis, keepdims=True), 0)
+
+
 def glu(x: Array, axis: int) -> Array:
     values, gates = np.split(x, 2, axis)
     return values * expit(gates)
