@@ -50,7 +50,7 @@ operators:
           weights: {tensor: float, dtype: x, shape: x, range: [0, 8]}
           axis: {axis: x}
         reference: np.log(np.sum(weights * np.exp(x), axis))
-        pt: {call: "torch.log(torch.sum(weights * torch.exp(x), axis))", composed: true}
+        pt: {call: "torch.log(torch.sum(weights * torch.exp(x.double()), axis)).to(x.dtype)", composed: true}
         jx: jax.scipy.special.logsumexp(x, axis, weights)
   count_nonzero:
     jx: jax.numpy.count_nonzero(x, axes and tuple(axes), keepdims)

@@ -68,3 +68,112 @@ findings:
     example: {x: {dtype: float32, values: [-5.22847e-40, -2.55866e-40, -6.21316e-40, -4.63536e-40, -1.277264e-39]}, columns: 5, increasing: false}
     expected: '[0.75, -0.75, 2, 2.5, -0.5]'
     observed: '[nan, nan, nan, nan, nan]'
+  - operator: amax
+    also: [var, std, amin, nanmax, nanmin, ptp, var_mean, std_mean]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'The backward graph makes a float32 where the input has another dtype, and a reshape then meets too many or too few bytes.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [RuntimeError]
+    message: 'For ''Reshape'', the size of'
+    dtypes: [float64, float16]
+    example: {x: {dtype: float16, values: [0.0]}, axes: null, keepdims: false}
+    examples:
+      var: {x: {dtype: float64, values: [0.0]}, correction: 0, axes: null, keepdims: false}
+      std: {x: {dtype: float64, values: [0.0]}, correction: 0, axes: null, keepdims: false}
+    expected: a result
+    observed: 'RuntimeError: For ''Reshape'', the size of ''input_x'': {4} is not equal to the size of the first output: {2} --------------'
+  - operator: prod
+    target: ms@graph
+    versions: ==2.10.*
+    reason: In float16 the backward graph gives zeros.
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float16]
+    satisfies: got == 0
+    example: {x: {dtype: float16, values: [1.0]}, axis: null, keepdims: false}
+    expected: '[1.5]'
+    observed: '[0]'
+  - operator: prod
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'The backward graph divides the product by each factor, so where the product underflows every gradient is 0.'
+    severity: medium
+    check: gradient
+    symptoms: [wrong]
+    when: 'np.abs(np.prod(x, axis, keepdims=True)) < finfo.tiny'
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [0.7, 1.2e-38]}, axis: null, keepdims: false}
+    expected: '[1.8e-38, 1.05]'
+    observed: '[0, 0]'
+  - operator: clip_by_norm
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph the root of a norm of 0 is differentiated although nothing is clipped, which gives NaN.'
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    dtypes: [float32, float64, float16]
+    when: 'np.sum(np.abs(x) ** p, axis, keepdims=True) < finfo.tiny'
+    example: {x: {dtype: float32, values: [0.0]}, max_norm: 1.0, p: 2, axis: null}
+    expected: '[1.5]'
+    observed: '[nan]'
+  - operator: max_pool3d.indices
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'Where the indices are returned too, the backward graph casts the cotangent to their integer dtype.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    satisfies: got == np.trunc(got)
+    example: {x: {dtype: float32, values: [[[[[0.0], [0.0]]]]]}, kernel: [1, 1, 1], padding: 0, stride: 1, ceil_mode: false, dilation: 1, as_layer: false}
+    expected: '[[[[[1.5], [-0.5]]]]]'
+    observed: '[[[[[1], [0]]]]]'
+  - operator: batch_norm_training
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, the kernel fails to copy a weight or a bias that is a view.'
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [RuntimeError]
+    message: Memcpy_s error
+    example: {x: {dtype: float32, values: [[-0.33433005, -0.7034594, 1.7241932, -0.5502924], [0.650477, 0.21029978, 0.34823456, 0.3923926], [-0.6210101, 0.94616514, 0.76016736, -0.43306527]]}, weight: {dtype: float32, values: [-0.167213, 0.07465486, -0.68549794, 0.5], view: rows}, bias: {dtype: float32, values: [0.13260171, 0.13260171, 0.13260171, 0.13260171], view: expanded}, eps: 1.0e-05, other_format: true}
+    expected: a result
+    observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
+  - operator: slice
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, a slice of an empty tensor divides by zero, which kills the process.'
+    severity: high
+    verdict: crash
+    symptoms: [SIGFPE]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 2], values: []}, axis: 1, start: 0, stop: 1, step: 1}
+    expected: a result
+    observed: 'SIGFPE: the process was killed'
+  - operator: trapezoid
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, the slice of an empty tensor fails.'
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: 'For ''Slice'', memcpy failed'
+    inputs: [empty]
+    example: {y: {dtype: float32, shape: [2, 0], values: []}, x: {dtype: float32, shape: [2, 0], values: []}, dx: 1.0, axis: 0}
+    expected: a result
+    observed: 'RuntimeError: For ''Slice'', memcpy failed. Error no: 34 ---------------------------------------------------- - C++ Call S'
+  - operator: trapezoid
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'With points and a single sample, the result is not 0.'
+    severity: high
+    when: 'x is not None and y.shape[axis] == 1'
+    unstable: true
+    example: {y: {dtype: float32, values: [-29.399284]}, x: {dtype: float32, values: [26.453934]}, dx: 3.0, axis: 0}
+    expected: '0'
+    observed: '0.21624756'

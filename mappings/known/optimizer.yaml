@@ -317,3 +317,14 @@ findings:
     example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0]]}, foreach: false, decay: 0.0, steps: 1, lr: 0.5, initial: 0.0, eps: 0.125, lr_decay: 0.0}
     expected: '[-0.4444444444444444]'
     observed: '[0]'
+  - operator: nadam
+    target: pt
+    versions: ==2.13.*
+    reason: 'The second moment is divided by its bias correction in float16, which overflows past gradients of 256, so the step is 0.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: np.square(np.abs(grads) + np.abs(x) / 4).max(0) > finfo.max
+    example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[400.0]]}, betas: [0.5, 0.75], eps: 0.125, warming: 1.0, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
+    expected: '[-0.57230175]'
+    observed: '[0]'

@@ -513,3 +513,15 @@ findings:
     example: {x: {dtype: float32, values: [[[[[1.0, 1.000005]]]]]}, kernel: [1, 1, 2], padding: 0, stride: 1, ceil_mode: false}
     expected: '[[[[[0, 1.5]]]]]'
     observed: '[[[[[1.5, 1.5]]]]]'
+  - operator: lp_pool1d
+    also: [lp_pool2d]
+    target: ms
+    versions: ==2.10.*
+    reason: 'An element outside every window gets 0 times its power, which is NaN where that overflows.'
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: np.abs(x) ** (p - 1) * p > finfo.max
+    example: {x: {dtype: float32, values: [[[-0.017782794, 5.421011e-20], [-0.5, 3.1622776e-06]], [[-0.25, -3.144559e-36], [-7.25, 7.9254145e+17]]]}, p: 4, kernel: 1, padding: 0, stride: 2, ceil_mode: false, other_format: false}
+    expected: '[[[-1.5, 0], [0.5, 0]], [[-2, 0], [-0.75, 0]]]'
+    observed: '[[[-1.4999999, 0], [0.5, 0]], [[-2, -0.0], [-0.75, nan]]]'

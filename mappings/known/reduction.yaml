@@ -869,7 +869,7 @@ findings:
     severity: high
     check: gradient
     symptoms: [nan, inf]
-    when: correction < 2 and np.ptp(x, axes and tuple(axes), keepdims=True) == 0
+    when: 'correction < 2 and np.ptp(x, axes and tuple(axes), keepdims=True) ** 2 < finfo.tiny'
     example: {x: {dtype: float32, values: [0.0]}, correction: 0, axes: null, keepdims: false}
     expected: '[1.5]'
     observed: '[nan]'

@@ -407,6 +407,14 @@ def fake_quantize(x, scale, zero, bits):
     return (np.clip(levels, 0, 2**bits - 1) - zero) * scale
 
 
+def onto_simplex(row):
+    """Michelot's method: drop what the even shift leaves negative, until nothing is."""
+    kept = list(row)
+    while min(kept) < (sum(kept) - 1) / len(kept):
+        kept.remove(min(kept))
+    return np.maximum(row - (sum(kept) - 1) / len(kept), mp.mpf(0))
+
+
 def route_top_k(logits, k, renormalize):
     """The shares alone."""
     powers = np.sort(each(mp.exp)(logits), 1)[:, ::-1]
@@ -420,6 +428,8 @@ FORMULAS = {
     **optimizers.FORMULAS,
     "adafactor": optimizers.adafactor,
     "clip_grad_norm": optimizers.clip_grad_norm,
+    "sparsemax": lambda x, axis: np.apply_along_axis(onto_simplex, axis, x),
+    "prod": lambda x, axis, keepdims: np.prod(x, axis, keepdims=keepdims),
     "sin": pointwise(mp.sin),
     "route_top_k": route_top_k,
     "add_layer_norm": layers.add_layer_norm,
