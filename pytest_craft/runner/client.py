@@ -29,6 +29,9 @@ _IMPATIENT_CPU_SECONDS = 1.0
 #: A compiler's first call builds its own headers, which takes half a minute on an idle core. A GPU's loads its kernels,
 #: and may compile them.
 _COMPILE_PATIENCE = 20
+#: A compiler that builds no C++ has a single call ready within seconds. It gets this many times the time of an eager
+#: call, and this many times the CPU time where a hang is expected.
+_GRAPH_PATIENCE, _GRAPH_CPU_PATIENCE = 3, 5
 #: Where eager calls build kernels, each call of a job may take this much longer: in all, and in CPU time where a hang
 #: is expected. A backward pass builds those of a whole program at once.
 _BUILDING_SECONDS, _BUILDING_CPU_SECONDS = 10.0, 3.0
@@ -80,7 +83,7 @@ class Runner:
         self._template = Template(target, options.paths, options.preferred_paths, options.env)
         self._channel: socket.socket | None = None
         self._pid = 0
-        self._cpu_limit = math.inf
+        self._expects_a_hang = False
         self._facts: dict[str, Any] = {}
         self._failure: RunnerError | None = None
         self._pending: Sequence[Job | Request] = ()
@@ -177,12 +180,11 @@ class Runner:
     @contextlib.contextmanager
     def impatient(self) -> Iterator[None]:
         """While a hang is expected, a short spell of spinning is taken for one."""
-        before = self._cpu_limit
-        self._cpu_limit = math.inf if self._starts_slowly else _IMPATIENT_CPU_SECONDS
+        before, self._expects_a_hang = self._expects_a_hang, True
         try:
             yield
         finally:
-            self._cpu_limit = before
+            self._expects_a_hang = before
 
     @contextlib.contextmanager
     def patient(self, seconds: float, memory: int) -> Iterator[None]:
@@ -248,10 +250,18 @@ class Runner:
 
     def _limits(self) -> tuple[float, float]:
         """The time and the CPU time for which a pending job may make no progress."""
+        timeout, cpu_limit = self.timeout, _IMPATIENT_CPU_SECONDS
+        if self.target.compiles_quickly and all(isinstance(job, Job) and job.is_call for job in self._pending):
+            timeout = timeout * _GRAPH_PATIENCE / _COMPILE_PATIENCE
+            cpu_limit *= _GRAPH_CPU_PATIENCE
+        elif self._starts_slowly:
+            cpu_limit = math.inf
+        if not self._expects_a_hang:
+            cpu_limit = math.inf
         calls = 0
         if self.target.spec.shapes:
             calls = max((len(job.steps) for job in self._pending if isinstance(job, Job)), default=1)
-        return self.timeout + _BUILDING_SECONDS * calls, self._cpu_limit + _BUILDING_CPU_SECONDS * calls
+        return timeout + _BUILDING_SECONDS * calls, cpu_limit + _BUILDING_CPU_SECONDS * calls
 
     def _wait(self) -> Any:
         assert self._channel is not None

@@ -72,6 +72,12 @@ class Target:
         return self.mode.compiles or bool(self.hooks.compile)
 
     @property
+    def compiles_quickly(self) -> bool:
+        """Whether it is a built-in compiler that neither builds C++, nor exports, nor loads a device's kernels."""
+        mode = self.mode
+        return mode.compiles and not (mode.needs_cxx or mode.exports or mode.device or self.hooks.given)
+
+    @property
     def builds_kernels(self) -> bool:
         """Whether each new shape costs a compilation, under a compiler or not."""
         return self.compiles or bool(self.spec.shapes)

@@ -429,7 +429,6 @@ FORMULAS = {
     "adafactor": optimizers.adafactor,
     "clip_grad_norm": optimizers.clip_grad_norm,
     "sparsemax": lambda x, axis: np.apply_along_axis(onto_simplex, axis, x),
-    "prod": lambda x, axis, keepdims: np.prod(x, axis, keepdims=keepdims),
     "sin": pointwise(mp.sin),
     "route_top_k": route_top_k,
     "add_layer_norm": layers.add_layer_norm,
