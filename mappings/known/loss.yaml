@@ -971,3 +971,14 @@ findings:
     example: {x: {dtype: float32, values: [[0.0]]}, positive: {dtype: float32, values: [[0.0]]}, negative: {dtype: float32, values: [[inf]]}, margin: 1.0, p: 2, swap: false, reduction: none}
     expected: '[[0]]'
     observed: '[[nan]]'
+  - operator: multilabel_soft_margin_loss
+    target: ms
+    versions: ==2.10.*
+    reason: 'The losses of the classes are added up in float16, where the sum overflows although their mean fits.'
+    severity: high
+    symptoms: [inf]
+    dtypes: [float16]
+    computes_in: own
+    example: {x: {dtype: float16, shape: [1, 31], values: 2.0}, target: {dtype: float16, shape: [1, 31], values: 0.0}, weight: {dtype: float16, shape: [31], values: 1000.0}, reduction: none, other_format: false}
+    expected: '[2126.928]'
+    observed: '[inf]'

@@ -177,3 +177,27 @@ findings:
     example: {y: {dtype: float32, values: [-29.399284]}, x: {dtype: float32, values: [26.453934]}, dx: 3.0, axis: 0}
     expected: '0'
     observed: '0.21624756'
+  - operator: cosine_similarity
+    target: ms@graph
+    versions: ==2.10.*
+    reason: The sum of an empty tensor is whatever memory held.
+    severity: medium
+    symptoms: [wrong, nan, inf]
+    inputs: [empty]
+    unstable: true
+    after: {x: {dtype: float32, values: [-0.03455744]}, y: {dtype: float32, values: [-0.4380072]}, axis: 0, eps: 1.0e-08}
+    example: {x: {dtype: float32, shape: [0], values: []}, y: {dtype: float32, shape: [0], values: []}, axis: -1, eps: 1.0e-08}
+    expected: '0'
+    observed: '43800720'
+  - operator: lt
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'A Python integer that the tensor''s dtype cannot hold is wrapped into it, where the eager call is right.'
+    severity: high
+    through: [scalar]
+    dtypes: [int8, uint8]
+    when: '(y < np.iinfo(dtypes[''x'']).min) | (y > np.iinfo(dtypes[''x'']).max)'
+    behaves_as: 'reference(x=x.astype(dtypes[''x'']), y=y.astype(dtypes[''x'']))'
+    example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
+    expected: '[True]'
+    observed: '[False]'

@@ -354,3 +354,143 @@ findings:
     example: {x: {dtype: float16, values: [nan, 0.0]}, p: {float: inf}, axis: null, keepdims: false, dtype: null}
     expected: nan
     observed: '0'
+  - operator: bucketize
+    also: [searchsorted]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'NaN is placed first, where the eager call places it last.'
+    severity: low
+    symptoms: [wrong]
+    inputs: [nan]
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [nan]}, boundaries: [0.0], right: true, index_dtype: null}
+    examples:
+      searchsorted: {sequence: {dtype: float32, values: [0.0]}, values: {dtype: float32, values: [nan]}, right: true, index_dtype: null, by_sorter: false}
+    expected: '[1]'
+    observed: '[0]'
+  - operator: cosine_similarity
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The slope of rsqrt is the cube of its result, which is subnormal in float16 for a norm past 25 and vanishes past 256.'
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong]
+    dtypes: [float16]
+    when: 'max(np.square(x).sum(axis).max(), np.square(y).sum(axis).max()) > 625'
+    within: '0.02'
+    example: {x: {dtype: float16, values: [[[39.875], [80.625]], [[-59.59375], [98.125]], [[-58.90625], [-147.75]]]}, y: {dtype: float16, values: [[[19.046875], [-49.03125]], [[-18.9375], [-30.65625]], [[3.298828125], [8.0078125]]]}, axis: 0, eps: 1.0e-08}
+    expected: '[[[0.006692485], [0.0013949755]], [[-0.0043104896], [0.00042213738]], [[0.008891095], [0.0010415711]]]'
+    observed: '[[[0.006702423], [0.0014820099]], [[-0.004310608], [0.0005288124]], [[0.008895874], [0.00088119507]]]'
+  - operator: digamma
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The derivative is a zeta function whose series takes nine steps whatever x is, so it is wrong below about -5.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, inexact, wrong]
+    when: x < -4
+    example: {x: {dtype: float64, values: [-45.2]}}
+    expected: '[42.81745556672476]'
+    observed: '[-0.03282144766240266]'
+  - operator: polygamma
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'It is a zeta function whose series takes nine steps whatever x is, so it is wrong below about -5.'
+    severity: high
+    symptoms: [nan, inf, inexact, wrong]
+    when: x < -4
+    example: {x: {dtype: float32, values: [-8.4]}, n: 1}
+    expected: '[10.799333]'
+    observed: '[10.2195835]'
+  - operator: polygamma
+    target: tf@xla
+    versions: ==2.21.*
+    reason: At infinity it gives NaN instead of the limit 0.
+    severity: low
+    symptoms: [nan]
+    when: np.isposinf(x)
+    example: {x: {dtype: float32, values: [inf]}, n: 1}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: lgamma
+    also: [mvlgamma]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Larger terms cancel near its zeros, which leaves an error of some 1e-6 in float32, however small the result.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float32]
+    when: abs(x) < 6
+    within: '8e-06'
+    example: {x: {dtype: float32, values: [1.999]}}
+    expected: '[-0.00042248153]'
+    observed: '[-0.0004210472]'
+  - operator: ndtri
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'It is erfinv(2 * x - 1), and that difference loses the digits of a small x.'
+    severity: high
+    when: x < 0.01
+    behaves_as: np.sqrt(2) * scipy.special.erfinv(2 * x - 1)
+    example: {x: {dtype: float32, values: [1.78e-05]}}
+    expected: '[-4.1343246]'
+    observed: '[-4.134424]'
+  - operator: interpolate_bilinear
+    also: [interpolate_bilinear.*]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'In half precision the gradient of a resize is read as another dtype than it has, and is garbage.'
+    severity: high
+    check: gradient
+    symptoms: [nan, inf, inexact, wrong]
+    dtypes: [float16, bfloat16]
+    example: {x: {dtype: float16, values: [[[[0.0]]]]}, size: [1, 1], align_corners: false, half_pixel: true, other_format: false}
+    expected: '[[[[1.5]]]]'
+    observed: '[[[[0]]]]'
+  - operator: interpolate_linear
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'In half precision the gradient of a resize comes as float32, and XLA rejects its own program.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [InternalError]
+    message: different precisions
+    dtypes: [float16, bfloat16]
+    example: {x: {dtype: float16, values: [[[0.0]]]}, size: [1], align_corners: false, other_format: false}
+    expected: a result
+    observed: 'InternalError: during context [Unknown]: Seen floating point types of different precisions in %StridedSliceGrad.17 = f32'
+  - operator: interpolate_bilinear
+    also: [interpolate_linear]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'A resize is a product with a matrix of weights, so an infinity or NaN spreads to outputs that give it no weight.'
+    severity: low
+    symptoms: [nan]
+    inputs: [nan, inf]
+    example: {x: {dtype: float32, values: [[[[0.0, 0.0, inf]]]]}, size: [1, 1], align_corners: false, half_pixel: false, other_format: false}
+    examples:
+      interpolate_linear: {x: {dtype: float32, values: [[[nan, 0.0, 0.0]]]}, size: [6], align_corners: false, other_format: false}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'
+  - operator: poisson_nll_loss
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The exponential is clamped just past overflow and fused with the subtraction, which brings it back into range.'
+    severity: medium
+    symptoms: [finite]
+    when: (x > np.log(finfo.max)) & (x * target > finfo.max / 100)
+    example: {x: {dtype: float32, values: [1.0e+38, 0.0]}, target: {dtype: float32, values: [1.0, 1.0]}, full: false, reduction: none}
+    expected: '[inf, 1]'
+    observed: '[2.6757926e+38, 1]'
+  - operator: strided_slice
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The gradient of an empty slice with a step is longer than the tensor.
+    severity: high
+    check: gradient
+    symptoms: [layout]
+    when: 'abs(step) > 1 and x[:, start:stop:step].size == 0'
+    example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 0, stop: 0, step: 2}
+    expected: a result
+    observed: 'the gradient of x is float32 [1, 4], unlike x itself'

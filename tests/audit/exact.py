@@ -429,6 +429,7 @@ FORMULAS = {
     "adafactor": optimizers.adafactor,
     "clip_grad_norm": optimizers.clip_grad_norm,
     "sparsemax": lambda x, axis: np.apply_along_axis(onto_simplex, axis, x),
+    "ndtri": pointwise(lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1)),
     "sin": pointwise(mp.sin),
     "route_top_k": route_top_k,
     "add_layer_norm": layers.add_layer_norm,

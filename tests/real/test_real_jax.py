@@ -16,6 +16,7 @@ from pytest_craft.engine.options import Options
 from pytest_craft.engine.trial import Trial
 from pytest_craft.program import dtypes
 from pytest_craft.runner.client import RunnerOptions
+from pytest_craft.runner.outcome import make_job
 from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import Pair, Target, parse_target
 from pytest_craft.sources.operators import check_operator
@@ -178,6 +179,14 @@ def test_a_triangle_that_is_not_read_must_get_no_gradient(runners, operators, na
 def test_building_a_kernel_is_not_taken_for_the_hang_that_was_expected(runners):
     with runners[JAX].impatient():
         assert verdicts(runners, operator("slow_to_build"), [1.0]) == set()
+
+
+def test_a_hang_that_is_expected_under_a_quick_compiler_is_not_waited_out(runners, operators):
+    op, side = operators["igamma"], parse_target("jx@jit")
+    large = dtypes.make([1e19], "float64")
+    with runners[side].impatient():
+        (outcome,) = runners[side].run([make_job(make_case(op, {"a": large, "x": large}), op, side)])
+    assert outcome.error == "no result after 8 s"
 
 
 def test_the_rule_of_promotion_is_that_of_jax(runners):
