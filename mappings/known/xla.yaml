@@ -494,3 +494,15 @@ findings:
     example: {x: {dtype: float32, values: [[0.0, 0.0, 0.0]]}, start: 0, stop: 0, step: 2}
     expected: a result
     observed: 'the gradient of x is float32 [1, 4], unlike x itself'
+  - operator: igamma
+    also: [igammac]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The series has no limit on its steps, and does not end when a and x are large and close.
+    severity: high
+    verdict: timeout
+    symptoms: [hang]
+    when: (a > 1e7) & (np.abs(x / a - 1) < 1e-4)
+    example: {a: {dtype: float64, values: [1.0e+19]}, x: {dtype: float64, values: [1.0e+19]}}
+    expected: a result
+    observed: no result after 5 s
