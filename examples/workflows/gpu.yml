@@ -7,7 +7,7 @@ on:
 permissions:
   contents: read
 env:
-  CRAFT: ${{ vars.CRAFT_SOURCE }} # Where pip finds pytest-craft: git+https://..., or a wheel.
+  CRAFT: ${{ vars.CRAFT_SOURCE }} # One fixed version of pytest-craft: git+https://...@COMMIT, or a wheel.
   DEVICE: cuda
 
 jobs:
@@ -15,14 +15,14 @@ jobs:
     runs-on: [self-hosted, linux, x64] # Add the label of your GPU runners.
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install
         run: |
           python -m venv --clear "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install torch "pytest-craft @ $CRAFT"
+          "$RUNNER_TEMP/venv/bin/pip" install torch==2.13.0 "pytest-craft @ $CRAFT"
           echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
       - name: Test
         run: >
@@ -31,7 +31,7 @@ jobs:
       - name: Summarise
         if: always()
         run: cat craft-report/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: craft-report

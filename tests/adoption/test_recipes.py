@@ -1,6 +1,7 @@
 """The workflows of examples/workflows. Their own `run` steps are run by bash, all but those that install."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -56,9 +57,22 @@ def toy(pytester, fakes, monkeypatch):
 
 
 def test_the_pull_request_check_fails_on_a_new_fault(job, toy):
-    shards = [job("pull-request.yml", "shard", PAIR="good:bad", SHARD=str(index)) for index in (1, 2, 3, 4)]
+    assert job("pull-request.yml", "quick", PAIR="good:bad") == ["Test"]
+    assert "**1 new**" in Path("page.md").read_text()
+
+
+@pytest.mark.parametrize("file", sorted(WORKFLOWS.glob("*.yml")), ids=lambda file: file.name)
+def test_a_workflow_pins_the_tested_versions(file):
+    tested = (WORKFLOWS.parents[1] / "constraints.txt").read_text().split()
+    installed = re.findall(r"(?<!--pre) ((?:torch|paddlepaddle)\S*) ", file.read_text())
+    assert installed
+    assert set(installed) <= set(tested)
+
+
+def test_the_check_of_a_merge_joins_its_shards(job, toy):
+    shards = [job("merge.yml", "shard", PAIR="good:bad", SHARD=str(index)) for index in (1, 2, 3, 4)]
     assert shards == [[], ["Test"], [], []]
-    assert job("pull-request.yml", "report") == ["Merge"]
+    assert job("merge.yml", "report") == ["Merge"]
     page = Path("page.md").read_text()
     assert ("2 items" in page, "**1 new**" in page, "Incomplete" in page) == (True, True, False)
 
@@ -93,4 +107,4 @@ def test_the_workflows_pass_actionlint():
     assert shutil.which("actionlint"), "install actionlint"
     files = sorted(WORKFLOWS.glob("*.yml"))
     result = subprocess.run(["actionlint", *files], capture_output=True, text=True)
-    assert (len(files), result.returncode, result.stdout) == (4, 0, "")
+    assert (len(files), result.returncode, result.stdout) == (5, 0, "")
