@@ -251,7 +251,7 @@ class Runner:
     def _limits(self) -> tuple[float, float]:
         """The time and the CPU time for which a pending job may make no progress."""
         timeout, cpu_limit = self.timeout, _IMPATIENT_CPU_SECONDS
-        if self.target.compiles_quickly and all(isinstance(job, Job) and job.is_call for job in self._pending):
+        if self.target.compiles_quickly and all(isinstance(job, Job) and job.is_small for job in self._pending):
             timeout = timeout * _GRAPH_PATIENCE / _COMPILE_PATIENCE
             cpu_limit *= _GRAPH_CPU_PATIENCE
         elif self._starts_slowly:

@@ -64,8 +64,8 @@ class Job(NamedTuple):
     stage: str = ""
     #: For a backend, the one operator that its modes get. The outcome then names its `operators` and `kernels`.
     only_operator: str = ""
-    #: Whether it is one call of an operator. Under a compiler a whole program is one step too.
-    is_call: bool = False
+    #: Whether it is one call of an operator, and not a whole layer or program, which a compiler may work on for long.
+    is_small: bool = False
     #: A job to run just before this one. Its outcome is dropped.
     after: Job | None = None
 

@@ -97,7 +97,7 @@ def make_job(case: Case, op: Operator, side: Side) -> Job:
     if usage:
         source = call_source(op, side, case)
     job = job_of(case, [Step(source, list(tensors), [node.output])], [node.output], [op], side)
-    job = job._replace(is_call=not op.preludes)
+    job = job._replace(is_small=not op.preludes and "layer" not in binding.call.names)
     if not spec.is_immutable and not case.outside:
         job = job._replace(kept=sorted(tensors.keys() - written(op, side, case)))
     if usage:
