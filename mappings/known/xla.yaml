@@ -506,3 +506,68 @@ findings:
     example: {a: {dtype: float64, values: [1.0e+19]}, x: {dtype: float64, values: [1.0e+19]}}
     expected: a result
     observed: no result after 5 s
+  - operator: betainc
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Large logs of gamma functions cancel in the common factor, which costs digits where a or b is large.'
+    severity: high
+    symptoms: [inexact]
+    when: a + b > 100
+    within: 8 * finfo.eps * (a + b) * np.log(a + b) * abs(expected)
+    example: {x: {dtype: float32, values: [0.6]}, a: {dtype: float32, values: [997.0]}, b: {dtype: float32, values: [430.0]}}
+    expected: '[4.5600514e-15]'
+    observed: '[4.5536538e-15]'
+  - operator: igamma
+    also: [igammac]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The log of Gamma(a) overflows, and the result is NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: a > finfo.max / 1000
+    example: {a: {dtype: float32, values: [3.0e+38]}, x: {dtype: float32, values: [6.0]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [2.0e+38]}, x: {dtype: float32, values: [10.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: igammac
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Outside its domain it gives 1, where the eager call gives NaN.'
+    severity: medium
+    symptoms: [finite]
+    when: (a < 0) | (x < 0)
+    satisfies: got == 1
+    example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [-1.0]}}
+    expected: '[nan]'
+    observed: '[1]'
+  - operator: zeta
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The series takes nine steps whatever q is, so it is wrong below about -5.'
+    severity: high
+    symptoms: [nan, inf, inexact, wrong]
+    when: q < -4
+    example: {s: {dtype: float64, values: [2.0]}, q: {dtype: float64, values: [-8.4]}}
+    expected: '[10.799324402180485]'
+    observed: '[10.219567177778973]'
+  - operator: zeta
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The terms of the tail are 0 times infinity where s or q is very large.
+    severity: high
+    symptoms: [nan]
+    when: (s > 1e3) | np.isposinf(q)
+    example: {s: {dtype: float32, values: [100000.0]}, q: {dtype: float32, values: [2.0]}}
+    expected: '[0]'
+    observed: '[nan]'
+  - operator: zeta
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The pole at q = 0 is returned before s is checked.
+    severity: medium
+    symptoms: [inf]
+    when: (s < 1) & (abs(q) < finfo.tiny)
+    example: {s: {dtype: float32, values: [0.0]}, q: {dtype: float32, values: [0.0]}}
+    expected: '[nan]'
+    observed: '[inf]'

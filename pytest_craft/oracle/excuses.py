@@ -90,7 +90,7 @@ def restated(convention: Convention, op: Operator, case: Case, fault: Fault) -> 
         comparison = expectation.compare(fault.output, fault.observed, fault.precision or "float64", fault.positions)
     except (NoReferenceError, IndexError):
         return fault
-    if comparison is None:
+    if comparison is None or np.array_equal(comparison.expected, np.asarray(fault.expected), equal_nan=True):
         return fault
     detail = f"The right values are those of a convention: {convention.fact}"
     expected, allowed = comparison.expected, comparison.allowed
