@@ -39,7 +39,7 @@ operators:
     ms:
       call: >-
         mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, k.tile((1, 1, group, 1)).reshape(q.shape)) * scale
-        + mindspore.Tensor(-1e30 * (1 - np.tri(q.shape[2], None, right) + np.tri(q.shape[2], None, -left - 1)), q.dtype))
+        + mindspore.Tensor(np.where(np.triu(np.tri(q.shape[2], None, right), -left), 0, -1e30), q.dtype))
         @ v.tile((1, 1, group, 1)).reshape(q.shape)
       composed: true
   cached_attention:
@@ -65,7 +65,7 @@ operators:
     ms:
       call: >-
         (mindspore.ops.softmax(mindspore.ops.BatchMatMul(transpose_b=True)(q, mindspore.ops.cat([past_k, k], 2)) * scale
-        + mindspore.Tensor(-1e30 * (1 - np.tri(q.shape[2], past_k.shape[2] + q.shape[2], past_k.shape[2])), q.dtype))
+        + mindspore.Tensor(np.where(np.tri(q.shape[2], past_k.shape[2] + q.shape[2], past_k.shape[2]), 0, -1e30), q.dtype))
         @ mindspore.ops.cat([past_v, v], 2), mindspore.ops.cat([past_k, k], 2), mindspore.ops.cat([past_v, v], 2))
       when: group == 1
       composed: true

@@ -250,8 +250,8 @@ operators:
         "self_attn.out_proj.weight": w[3], "self_attn.out_proj.bias": b[3],
         "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
         (permute(x, [1, 0, 2]) if time_major else x,
-        mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None,
-        src_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(x.shape[1]) >= np.array(lengths)[:, None])),
+        mindspore.Tensor(np.logical_not(np.tri(x.shape[1]))) if causal else None,
+        src_key_padding_mask=None if lengths is None else mindspore.Tensor(np.less_equal(np.expand_dims(lengths, 1), np.arange(x.shape[1])))),
         [1, 0, 2] if time_major else [0, 1, 2])
       slow: true
     conventions:
@@ -303,8 +303,8 @@ operators:
         "multihead_attn.out_proj.weight": w[7], "multihead_attn.out_proj.bias": b[7],
         "dense1.weight": w[-2], "dense1.bias": b[-2], "dense2.weight": w[-1], "dense2.bias": b[-1]})
         (permute(x, [1, 0, 2]) if time_major else x, permute(memory, [1, 0, 2]) if time_major else memory,
-        mindspore.Tensor(~np.tri(x.shape[1], dtype=bool)) if causal else None,
-        memory_key_padding_mask=None if lengths is None else mindspore.Tensor(np.arange(memory.shape[1]) >= np.array(lengths)[:, None])),
+        mindspore.Tensor(np.logical_not(np.tri(x.shape[1]))) if causal else None,
+        memory_key_padding_mask=None if lengths is None else mindspore.Tensor(np.less_equal(np.expand_dims(lengths, 1), np.arange(memory.shape[1])))),
         [1, 0, 2] if time_major else [0, 1, 2])
       slow: true
     conventions:

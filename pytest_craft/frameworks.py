@@ -204,8 +204,10 @@ _PD_STATIC = Variant(
 _MS_GRAPH = Variant(
     devices=("cuda",),
     shapes=24,
-    # A size that is not a constant is -1 while the graph is built.
-    unsupported=(r"value must be greater than 0, but got: -1\b",),
+    unsupported=(
+        r"value must be greater than 0, but got: -1\b",  # A size that is not a constant is -1 while the graph is built.
+        r"the input can not be numpy\.ndarray",  # It folds NumPy's functions of constants, and not its operators.
+    ),
 )
 _JIT = Variant(
     devices=("cuda",),

@@ -201,3 +201,27 @@ findings:
     example: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
     expected: '[True]'
     observed: '[False]'
+  - operator: pad_constant
+    target: ms@graph
+    versions: ==2.10.*
+    reason: The gradient of a compiled pad is right at its first call, and zeros or garbage from the second on.
+    severity: high
+    check: gradient
+    symptoms: [inexact, wrong, nan, inf]
+    when: any(pad)
+    unstable: true
+    example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, pad: [2, 0], value: 0}
+    expected: '[[[2, 0.75]]]'
+    observed: '[[[0, 0]]]'
+  - operator: pad_constant
+    target: ms@graph
+    versions: ==2.10.*
+    reason: The later calls of a compiled pad's backward pass sometimes do not end.
+    severity: high
+    verdict: timeout
+    check: gradient
+    symptoms: [hang]
+    unstable: true
+    example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, pad: [2, 0], value: 0}
+    expected: a result
+    observed: no result after 60 s
