@@ -53,7 +53,9 @@ operators:
       - targets: jx
         behaves_as: ref.optimizer.radam(x, grads, lr, decay, betas, eps, eps_hat=False)
         fact: Optax adds its epsilon after the bias of the second moment is corrected, and PyTorch's RAdam before.
-    jx: optimized(optax.chain(optax.add_decayed_weights(decay), optax.radam(lr, *betas, eps)), grads, 'mu', 'nu', weights=x)
+    jx:
+      call: optimized(optax.chain(optax.add_decayed_weights(decay), optax.radam(lr, *betas, eps)), grads, 'mu', 'nu', weights=x)
+      slow: true
   rprop: {jx: "optimized(optax.rprop(lr, *etas, *limits), grads, 'step_sizes', weights=x)"}
   asgd: {jx: {missing: Optax averages weights only exponentially.}}
   lamb: {jx: "optimized(optax.lamb(lr, *betas, eps, weight_decay=decay), grads, 'mu', 'nu', weights=x)"}

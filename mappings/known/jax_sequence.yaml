@@ -1,6 +1,7 @@
 format: 1
 findings:
   - operator: scaled_dot_product_attention
+    also: [sliding_window_attention, masked_attention, cached_attention]
     target: jx
     versions: ==0.7.*
     reason: The softmax is taken in float32, so a float64 result has seven digits.
@@ -31,7 +32,7 @@ findings:
     expected: '[[[[2], [0]]]]'
     observed: '[[[[2], [2]]]]'
   - operator: scaled_dot_product_attention
-    also: [scaled_dot_product_attention.lengths]
+    also: [scaled_dot_product_attention.lengths, sliding_window_attention, masked_attention, cached_attention]
     target: jx
     versions: ==0.7.*
     reason: In bfloat16 a product of this shape fails to compile, which spoils memory. The first calls may succeed, and one of the next few kills the process.
@@ -46,6 +47,7 @@ findings:
     expected: a result
     observed: SIGSEGV, in the fifth call
   - operator: scaled_dot_product_attention
+    also: [sliding_window_attention, masked_attention, cached_attention]
     target: jx@jit
     versions: ==0.7.*
     reason: It asks for a float16 algorithm that the CPU lacks, and falls back only when it runs eagerly.
@@ -69,7 +71,7 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
   - operator: scaled_dot_product_attention
-    also: [scaled_dot_product_attention.lengths]
+    also: [scaled_dot_product_attention.lengths, sliding_window_attention, masked_attention, cached_attention]
     target: jx@jit
     versions: ==0.7.*
     reason: The softmax of huge but finite scores is NaN, where the eager call is right.
