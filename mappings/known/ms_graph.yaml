@@ -145,6 +145,7 @@ findings:
     expected: a result
     observed: 'RuntimeError: Memcpy_s error. ---------------------------------------------------- - C++ Call Stack: (For framework deve'
   - operator: slice
+    also: [dsplit, hsplit]
     target: ms@graph
     versions: ==2.10.*
     reason: 'In a graph, a slice of an empty tensor divides by zero, which kills the process.'
@@ -153,9 +154,13 @@ findings:
     symptoms: [SIGFPE]
     inputs: [empty]
     example: {x: {dtype: float32, shape: [0, 2], values: []}, axis: 1, start: 0, stop: 1, step: 1}
+    examples:
+      hsplit: {x: {dtype: float32, shape: [0, 2], values: []}, at: 1}
+      dsplit: {x: {dtype: float32, shape: [1, 0, 2], values: []}, at: 1}
     expected: a result
     observed: 'SIGFPE: the process was killed'
   - operator: trapezoid
+    also: [narrow]
     target: ms@graph
     versions: ==2.10.*
     reason: 'In a graph, the slice of an empty tensor fails.'
@@ -165,6 +170,8 @@ findings:
     message: 'For ''Slice'', memcpy failed'
     inputs: [empty]
     example: {y: {dtype: float32, shape: [2, 0], values: []}, x: {dtype: float32, shape: [2, 0], values: []}, dx: 1.0, axis: 0}
+    examples:
+      narrow: {x: {dtype: float32, shape: [1, 0], values: []}, axis: -2, start: 0, length: 1}
     expected: a result
     observed: 'RuntimeError: For ''Slice'', memcpy failed. Error no: 34 ---------------------------------------------------- - C++ Call S'
   - operator: trapezoid
@@ -225,3 +232,65 @@ findings:
     example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, pad: [2, 0], value: 0}
     expected: a result
     observed: no result after 60 s
+  - operator: meshgrid
+    also: [cartesian_prod]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph each vector is spread by a product with ones, so a complex infinity gets a part that is NaN.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [complex]
+    inputs: [inf]
+    example: {x: {dtype: complex64, values: [0.0+0.0j]}, y: {dtype: complex64, values: [inf+0.0j]}, z: {dtype: complex64, values: [0.0+0.0j]}, indexing: ij}
+    examples:
+      cartesian_prod: {x: {dtype: complex64, values: [-inf+0.0j]}, y: {dtype: complex64, values: [0.0+0.0j]}}
+    expected: '[[[inf+0.0j]]]'
+    observed: '[[[inf+nanj]]]'
+  - operator: nonzero
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, the kernel cannot be sized for an empty tensor.'
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: Resize failed for kernel
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, as_tuple: false}
+    expected: a result
+    observed: 'RuntimeError: Resize failed for kernel: Default/NonZero-op0 ---------------------------------------------------- - The T'
+  - operator: tensor_split
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, an empty axis cannot be split.'
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: For 'Split'
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, axis: 0, sections: 1}
+    expected: a result
+    observed: 'RuntimeError: For ''Split'', the ''output_num'' must be less than or equal to 0, but got 1 ---------------------------------'
+  - operator: mvlgamma
+    target: ms@graph
+    versions: ==2.10.*
+    reason: The result for a 0-d tensor comes out of a graph as a Python number.
+    severity: high
+    check: dtype
+    symptoms: [dtype]
+    dtypes: [float32]
+    when: x.ndim == 0
+    example: {x: {dtype: float32, values: 2.0}, p: 1}
+    expected: dtype float32
+    observed: dtype float64
+  - operator: mvlgamma
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'The result for a 0-d tensor comes out of a graph as a Python number, which has no gradient.'
+    severity: high
+    check: gradient
+    symptoms: [missing]
+    dtypes: [float32, float64]
+    when: x.ndim == 0
+    example: {x: {dtype: float32, values: 2.0}, p: 1}
+    expected: '0.6341765'
+    observed: '0'

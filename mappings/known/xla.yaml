@@ -571,3 +571,104 @@ findings:
     example: {s: {dtype: float32, values: [0.0]}, q: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[inf]'
+  - operator: conv2d.layer
+    also: [conv1d.layer, depthwise_conv2d]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'In float64 a grouped convolution is a whole one with zero weights, so an infinity or NaN spreads to the other groups.'
+    severity: low
+    symptoms: [nan]
+    dtypes: [float64]
+    inputs: [nan, inf]
+    example: {x: {dtype: float64, values: [[[[nan]], [[0.0]]]]}, weight: {dtype: float64, values: [[[[0.0]]], [[[0.0]]]]}, padding_mode: zeros, bias: null, groups: 2, stride: 1, padding: 0, dilation: 1, other_format: false}
+    examples:
+      conv1d.layer: {x: {dtype: float64, values: [[[nan], [0.0]]]}, weight: {dtype: float64, values: [[[0.0]], [[0.0]]]}, padding_mode: zeros, bias: null, groups: 2, stride: 1, padding: 0, dilation: 1, other_format: false}
+      depthwise_conv2d: {x: {dtype: float64, values: [[[[nan]], [[0.0]]]]}, weight: {dtype: float64, values: [[[[0.0]]], [[[0.0]]]]}, stride: 1, padding: 0, dilation: 1, other_format: false}
+    expected: '[[[[nan]], [[0]]]]'
+    observed: '[[[[nan]], [[nan]]]]'
+  - operator: conv_transpose2d
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The simplifier swaps the operands of a strided convolution whose kernel is longer than its input, and then fails its own check.'
+    severity: high
+    verdict: crash
+    symptoms: [SIGABRT]
+    when: 'stride > 1 and padding > 0 and np.greater(weight.shape[2:], x.shape[2:]).any()'
+    example: {x: {dtype: float32, values: [[[[-0.23073189, 0.20716225, -1.1529335, 0.3510857], [-1.8552606, 1.5061343, 0.05093925, -0.16232027]]]]}, weight: {dtype: float32, values: [[[[-0.36335865, 2.3462644], [2.1926246, -1.19507], [0.41086334, 0.68817365]]]]}, bias: {dtype: float32, values: [-0.13201855]}, output_padding: 0, sized: false, groups: 1, stride: 2, padding: 1, dilation: 1, other_format: false}
+    expected: a result
+    observed: 'SIGABRT: the process was killed ( @ 0x7f959cfa6ce3 cfunction_call)'
+  - operator: div
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'Two divisions by y become one by its square, which overflows float16, so the gradient of y is 0.'
+    severity: high
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float16]
+    when: abs(y) > 255
+    argument: [y]
+    satisfies: got == 0
+    example: {x: {dtype: float16, values: [1.0]}, y: {dtype: float16, values: [-1000.0]}}
+    expected: '[-1.5e-06]'
+    observed: '[-0.0]'
+  - operator: eigvalsh
+    also: [eigh]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The real eigenvalues of a complex matrix are read as if they were complex, so they are paired up and end in whatever memory held.'
+    severity: high
+    symptoms: [nan, inf, inexact, wrong]
+    dtypes: [complex]
+    unstable: true
+    example: {a: {dtype: complex64, values: [[0.0+0.0j, 0.0+0.0j], [0.0+0.0j, 0.0+0.0j]]}, triangle: L}
+    expected: '[0, 0]'
+    observed: '[0.0+0.0j, -6.0459816e-30+4.5768e-41j]'
+  - operator: eigh
+    also: [svd]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The Jacobi iteration stops short of float64 precision, and about nine digits are right.'
+    severity: high
+    symptoms: [inexact, wrong]
+    dtypes: [float64]
+    within: 1.0e-06 * abs(expected).max()
+    example: {a: {dtype: float64, values: [[0.0, -1.0, 1.0], [-1.0, -1.0, 0.0], [1.0, 0.0, 0.0]]}, upper: false}
+    examples:
+      svd: {a: {dtype: float64, values: [[-0.42172628638030624, 0.0, 0.7757608900335801, -0.333606212481763, -0.7698001621604531], [0.0, 0.1371912471242448, 0.0, -0.4395265929041749, 0.8957433329390033], [0.0, 0.0, 0.35377292039034786, 0.0, 0.0]]}, full: false}
+    expected: '[[-1.0028870095490916e-16, -0.9999999999999996, 0.9999999999999996], [-0.9999999999999996, -0.9999999999999992, -2.678928042940121e-16], [0.9999999999999996, -2.679199093483242e-16, -1.9041300654276672e-16]]'
+    observed: '[[8.464184486764101e-10, -1.0000000002348612, 0.9999999988141922], [-1.0000000002348612, -1.0000000019018909, -7.625981512259959e-10], [0.9999999988141922, -7.625981512395484e-10, 1.0554725700753255e-09]]'
+  - operator: relu6
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The clamp drops a NaN, where the eager call returns it.'
+    severity: low
+    symptoms: [finite]
+    when: np.isnan(x)
+    satisfies: (got == 0) | (got == 6)
+    example: {x: {dtype: float32, values: [nan]}}
+    expected: '[nan]'
+    observed: '[0]'
+  - operator: slice_scatter
+    target: tf@xla
+    versions: ==2.21.*
+    reason: The update of an empty tensor gets no output.
+    severity: medium
+    verdict: error
+    symptoms: [InternalError]
+    message: Missing xla_context
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, axis: -1, start: 0, stop: 1, step: 1}
+    expected: a result
+    observed: 'InternalError: Missing xla_context 0-th output from {{node TensorStridedSliceUpdate}} tf2xla conversion failed while con'
+  - operator: take_along_axis
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The gradient of its gather is built with a wrong order of axes, and cannot be compiled.'
+    severity: high
+    verdict: error
+    check: gradient
+    symptoms: [InvalidArgumentError]
+    when: axis < 0
+    example: {x: {dtype: float32, values: [[0.0]]}, index: {dtype: int64, values: [[0]]}, broadcast: true, axis: -1, k: 1}
+    expected: a result
+    observed: 'InvalidArgumentError: 0 is duplicated in the input. Stack trace for op definition: File "tmp/wt/fb/pytest_craft/runner/b'
