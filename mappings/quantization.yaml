@@ -72,6 +72,10 @@ operators:
     returns: dtype
     conventions:
       - {targets: tf, behaves_as: "ref.quantization.quantize(x, scale, zero, dtype, 'up')", fact: *halves_up}
+      - targets: pt
+        when: zero % 2 == 1
+        behaves_as: reference(x=x + zero * scale, zero=0)
+        fact: PyTorch defines the level as round(x / scale + zero_point), so an odd zero point turns a tie the other way.
     pt: {call: "torch.quantize_per_tensor(x, scale, zero, dtype_of('q' + dtype)).int_repr()", eager: true}
     tf: >-
       tf.bitcast(tf.raw_ops.UniformQuantize(input=x, scales=scale, zero_points=zero, Tout=dtype_of('q' + dtype),

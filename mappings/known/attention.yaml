@@ -46,3 +46,13 @@ findings:
     example: {x: {dtype: float32, values: [[1.0]]}, weight: {dtype: float32, values: [[0.0], [0.0]]}, target: {dtype: int64, values: [0]}, bias: null, ignore_index: -100, reduction: mean, chunk: 2, usage: {derivative: forward}}
     expected: '-0.375'
     observed: '0'
+  - operator: cached_attention
+    target: pt
+    versions: ==2.13.*
+    reason: 'A mask is added to the scores, so a masked score that overflows gives NaN.'
+    severity: medium
+    symptoms: [nan]
+    when: 'np.abs(q).max() * np.abs(k).max() * q.shape[3] > finfo.max'
+    example: {k: {dtype: bfloat16, values: [[[[0.0], [-2.0]]]]}, v: {dtype: bfloat16, values: [[[[0.0], [0.0]]]]}, past_k: {dtype: bfloat16, values: [[[[0.0]]]]}, past_v: {dtype: bfloat16, values: [[[[0.0]]]]}, q: {dtype: bfloat16, values: [[[[-1.993842e+38], [0.0]]]]}, group: 1, scale: 0.5}
+    expected: '[[[[0], [0]]]]'
+    observed: '[[[[nan], [0]]]]'

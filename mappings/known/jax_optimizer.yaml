@@ -43,3 +43,24 @@ findings:
     example: {x: {dtype: float16, values: [[99.3125, 99.625, 99.4375], [100.125, 100.5625, 101.875]]}, y: {dtype: float16, values: [101.375]}, max_norm: 1.0, p: 2.0, foreach: false}
     expected: '265.4603'
     observed: inf
+  - operator: adafactor
+    target: jx
+    versions: ==0.7.*
+    reason: 'A squared gradient that overflows float16 spoils the norm of the step, and with it every weight.'
+    severity: medium
+    symptoms: [nan, inf, inexact, wrong]
+    dtypes: [float16]
+    when: np.square(grads).max() > finfo.max
+    example: {x: {dtype: float16, values: [0.0, 1.0]}, grads: {dtype: float16, values: [[-64992.0, 0.0], [0.0, 1.0]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 2, lr: 0.5}
+    expected: '[0.35355338, 0.50561476]'
+    observed: '[0, 0.5341797]'
+  - operator: adafactor
+    target: jx
+    versions: ==0.7.*
+    reason: The rate at which the squares decay is computed in float32 for float64 weights too.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0, 0.0]}, grads: {dtype: float64, values: [[-0.09999999999999999, -1.0], [-0.01, 0.09999999999999999]]}, foreach: false, eps: [0.001, 0.001], clip: 1.0, steps: 2, lr: 0.5}
+    expected: '[0.0005453214130457581, 0.0004237123043386873]'
+    observed: '[0.0005453214122448178, 0.0004237123054298902]'

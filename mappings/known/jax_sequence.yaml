@@ -83,3 +83,14 @@ findings:
       scaled_dot_product_attention.lengths: {q: {dtype: float32, values: [[[[1.0e+19, 0.0], [0.0, 0.0]]]]}, k: {dtype: float32, values: [[[[1.0, 0.0], [0.0, 0.0]]]]}, v: {dtype: float32, values: [[[[1.0, 1.0], [0.0, 0.0]]]]}, queries: [1], keys: [2], window: null, causal: false}
     expected: '[[[[1, 1]]]]'
     observed: '[[[[nan, nan]]]]'
+  - operator: masked_attention
+    target: jx
+    versions: ==0.7.*
+    reason: 'The number that masks a float64 score is -inf in its float32 softmax, so a query with no key gives NaN.'
+    severity: high
+    symptoms: [nan]
+    dtypes: [float64]
+    when: '~mask.any(-1, keepdims=True)'
+    example: {k: {dtype: float64, values: [[[[0.0]]]]}, v: {dtype: float64, values: [[[[0.0]]]]}, mask: {dtype: bool, values: [[[[false]]]]}, q: {dtype: float64, values: [[[[0.0]]]]}, causal: false, group: 1, scale: 0.5}
+    expected: '[[[[0]]]]'
+    observed: '[[[[nan]]]]'

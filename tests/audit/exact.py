@@ -655,6 +655,10 @@ FORMULAS = {
     "tanh": pointwise(mp.tanh),
     "tanhshrink": pointwise(lambda x: x - mp.tanh(x)),
     "to_float8": to_float8,
+    "fake_quantize_float8": lambda x, scale, format: to_float8(x / scale, format) * scale,
+    "scaled_matmul": lambda a, b, scale_a, scale_b: np.dot(
+        to_float8(a, "float8_e4m3fn") * scale_a, to_float8(b, "float8_e4m3fn") * scale_b
+    ),
     "to_channels_last": lambda x: x,
     "topk": lambda x, k, axis, largest: sort(x, axis, largest).take(range(k), axis),
     "transformer_decoder_layer": layers.transformer_layer,
