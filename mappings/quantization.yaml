@@ -75,7 +75,7 @@ operators:
       - targets: pt
         when: zero % 2 == 1
         behaves_as: reference(x=x + zero * scale, zero=0)
-        fact: PyTorch defines the level as round(x / scale + zero_point), so an odd zero point turns a tie the other way.
+        fact: &zero_first PyTorch defines the level as round(x / scale + zero_point), so an odd zero point turns a tie the other way.
     pt: {call: "torch.quantize_per_tensor(x, scale, zero, dtype_of('q' + dtype)).int_repr()", eager: true}
     tf: >-
       tf.bitcast(tf.raw_ops.UniformQuantize(input=x, scales=scale, zero_points=zero, Tout=dtype_of('q' + dtype),
@@ -92,6 +92,7 @@ operators:
     returns: dtype
     conventions:
       - {targets: tf, behaves_as: "ref.quantization.quantize(x, scale.reshape(across), zero.reshape(across), dtype, 'up')", fact: *halves_up}
+      - {targets: pt, behaves_as: "reference(x=x + (zero * scale).reshape(across), zero=0 * zero)", when: (zero % 2 == 1).any(), fact: *zero_first}
     pt: {call: "torch.quantize_per_channel(x, scale, zero, axis, dtype_of('q' + dtype)).int_repr()", eager: true}
     tf: >-
       tf.bitcast(tf.raw_ops.UniformQuantize(input=x, scales=scale, zero_points=zero, Tout=dtype_of('q' + dtype),

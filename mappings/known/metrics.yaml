@@ -76,3 +76,13 @@ findings:
     example: {x: {dtype: float64, values: [[0.0]]}, share: 0.1}
     expected: '[[0.1]]'
     observed: '[[0.10000000149011612]]'
+  - operator: log_cosh_loss
+    target: tf
+    versions: ==2.21.*
+    reason: 'It takes softplus of -2 times the difference, which overflows although the loss does not.'
+    severity: medium
+    symptoms: [inf]
+    when: (target - x).max(-1) > finfo.max / 2
+    example: {x: {dtype: float32, values: [[-3.0e+38]]}, target: {dtype: float32, values: [[0.0]]}}
+    expected: '[3e+38]'
+    observed: '[inf]'

@@ -686,3 +686,44 @@ findings:
     example: {a: {dtype: float32, values: [[[[203.20203, 99.950615, 100.5474, 99.137115, 100.363625, 99.37597], [97.89374, 203.68881, 100.70201, 101.371216, 100.30961, 99.780205], [99.45317, 99.7111, 204.21704, 100.97754, 100.21301, 100.523964], [100.25403, 99.28806, 101.34247, 201.91528, 100.569275, 99.96381], [100.52935, 99.15134, 102.96382, 101.69502, 202.59085, 99.5679], [99.06222, 101.153145, 99.7089, 100.6579, 99.6074, 202.07843]], [[203.59833, 99.17462, 100.25304, 98.46258, 102.20904, 100.13951], [100.27684, 202.12967, 100.5, 101.50466, 96.661514, 100.20813], [100.68431, 98.768234, 202.53705, 99.31837, 100.18832, 99.433334], [98.85611, 100.40956, 100.5, 203.9942, 101.06261, 99.257286], [100.37143, 102.64408, 99.81833, 99.795364, 202.93478, 101.14991], [100.6044, 100.528984, 98.847374, 99.606415, 99.361244, 203.0775]], [[202.1854, 100.09774, 98.92463, 101.05268, 100.633995, 100.91941], [101.66468, 202.46606, 98.34011, 100.90908, 101.32648, 100.51871], [101.806244, 100.17672, 202.53748, 99.20285, 99.15351, 98.601166], [98.73138, 99.94625, 99.577065, 203.95128, 101.78315, 97.883194], [99.83281, 99.91087, 99.431526, 99.60176, 201.76144, 100.39481], [100.14828, 102.21776, 98.584114, 100.115974, 101.711105, 202.2369]]]]}, p: 2}
     expected: '[0.0055100895, -5.1521765e-06, 0.0013691895, -0.0017094458, 0.005716245, -0.0014933546] at [[0, 0, 1, 3], [0, 0, 1, 4], [0, 0, 1, 5], [0, 0, 2, 3], [0, 0, 3, 1], [0, 0, 3, 2]]'
     observed: '[0.005608963, -8.6607644e-05, 0.0013423815, -0.0016432907, 0.005813706, -0.0014265315] at [[0, 0, 1, 3], [0, 0, 1, 4], [0, 0, 1, 5], [0, 0, 2, 3], [0, 0, 3, 1], [0, 0, 3, 2]]'
+  - operator: quantize_per_channel
+    also: [dequantize_per_channel]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'By channel, the lowering makes a broadcast that it then calls illegal.'
+    severity: high
+    verdict: error
+    symptoms: [InvalidArgumentError]
+    message: failed to legalize operation
+    example: {x: {dtype: float32, values: [[0.0]]}, scale: {dtype: float32, values: [1.0]}, zero: {dtype: int32, values: [0]}, axis: 0, across: [-1, 1], dtype: int8, low: -128, high: 127}
+    examples:
+      dequantize_per_channel: {x: {dtype: int8, values: [[0]]}, scale: {dtype: float32, values: [1.0]}, zero: {dtype: int32, values: [0]}, axis: 0, across: [-1, 1]}
+    expected: a result
+    observed: 'InvalidArgumentError: TF to XLA legalization failed: <unknown>:0: error: loc(fused["UniformQuantize:", "UniformQuantize"'
+  - operator: fake_quantize_per_tensor
+    also: [fake_quantize_per_channel]
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'The level is scaled and shifted in one fused multiply-add, so the level of zero is not exactly zero.'
+    severity: high
+    symptoms: [wrong]
+    dtypes: [float32]
+    within: finfo.eps * 2 ** bits * np.max(scale)
+    satisfies: expected == 0
+    example: {x: {dtype: float32, values: [0.0]}, bits: 8, scale: 0.1, zero: 3}
+    examples:
+      fake_quantize_per_channel: {x: {dtype: float32, values: [0.0]}, scale: {dtype: float32, values: [3.0]}, zero: {dtype: int32, values: [3]}, bits: 8, axis: 0, across: [-1]}
+    expected: '[0]'
+    observed: '[-7.450581e-09]'
+  - operator: sparsemax
+    target: tf@xla
+    versions: ==2.21.*
+    reason: 'It counts the ranks with a float16 range, whose length a graph cannot infer.'
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: Unsupported dtype
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [0.0]}, axis: 0}
+    expected: a result
+    observed: 'ValueError: Unsupported dtype19 for ''{{node range}} = Range[Tidx=DT_HALF](range/start, range/Cast, range/delta)'' with in'

@@ -560,6 +560,9 @@ FORMULAS = {
     "betaln": lambda a, b: log(each(mp.beta)(a, b)),
     "log_ndtr": lambda x: log(each(mp.ncdf)(x)),
     "fake_quantize_per_tensor": fake_quantize,
+    "fake_quantize_per_channel": lambda x, scale, zero, bits, across: fake_quantize(
+        x, scale.reshape(across), zero.reshape(across), bits
+    ),
     "label_smoothing": lambda x, share: x + (-x + mp.mpf(1) / x.shape[-1]) * share,
     "log_cosh_loss": lambda x, target: log(each(mp.cosh)(x - target)).sum(-1) / x.shape[-1],
     "log_softmax": log_softmax,
