@@ -30,7 +30,6 @@ findings:
     check: gradient
     symptoms: [RuntimeError]
     message: Input device address is null
-    dtypes: [float32]
     when: np.diagonal(x, offset, *order[:2]).size == 0
     example: {x: {dtype: float32, values: [[0.0]]}, offset: 1, order: [0, 1]}
     expected: a result

@@ -1071,3 +1071,48 @@ findings:
     example: {x: {dtype: float32, values: [[1.0e+17]]}, p: 2, axis: 0, limit: 1.0}
     expected: '[[0]]'
     observed: '[[1.5e-17]]'
+  - operator: det
+    target: ms
+    versions: ==2.10.*
+    reason: 'The gradient goes through the inverse, which overflows for a matrix of subnormals.'
+    severity: low
+    check: gradient
+    symptoms: [nan]
+    inputs: [subnormal]
+    example: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 1.0e-39]]}}
+    expected: '[[1.5e-39, 0], [0, 0]]'
+    observed: '[[0, nan], [0, nan]]'
+  - operator: det
+    target: ms
+    versions: ==2.10.*
+    reason: 'A complex pivot is divided by through the squares of its parts, which overflow.'
+    severity: medium
+    symptoms: [inf, nan]
+    dtypes: [complex]
+    when: np.abs(a).max() > finfo.max ** 0.5
+    example: {a: {dtype: complex64, values: [[-10.0+0.0j, 10.0+1.0j, -0.0+0.0j], [1e+20+10000.0j, 0.001-1e+20j, -1.0+1.0j], [100.0-10000.0j, -100.0-1e+20j, 1.0-10000.0j]]}}
+    expected: 9.0000004e+24+1.0001901e+25j
+    observed: inf+infj
+  - operator: pdist
+    target: ms
+    versions: ==2.10.*
+    reason: 'A distance whose power underflows is taken for 0, and passes no gradient.'
+    severity: medium
+    check: gradient
+    symptoms: [wrong]
+    inputs: [tiny, subnormal]
+    satisfies: got == 0
+    example: {x: {dtype: float32, values: [[-1.0e-20], [1.0e-20]]}, p: 1.0}
+    expected: '[[-1.5], [1.5]]'
+    observed: '[[0], [0]]'
+  - operator: pinv
+    target: ms
+    versions: ==2.10.*
+    reason: 'The gradient goes through that of the SVD, whose squares of singular values overflow.'
+    severity: medium
+    check: gradient
+    symptoms: [nan]
+    when: np.abs(a).max() > finfo.max ** 0.5 / 16
+    example: {a: {dtype: float32, values: [[0.0, 1.0e+20], [1.0e+19, 0.0]]}, rtol: 0.0013}
+    expected: '[[-7.5e-40, -2e-40], [5e-39, -1.5e-39]]'
+    observed: '[[nan, nan], [nan, nan]]'

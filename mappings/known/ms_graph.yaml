@@ -34,7 +34,7 @@ findings:
     expected: '[-87.00654]'
     observed: '[-inf]'
   - operator: full
-    also: [full_like, linspace]
+    also: [full_like, linspace, hann_window]
     target: ms@graph
     versions: ==2.10.*
     reason: 'A Python float in a graph is a float32, so a float64 result has only that dtype''s digits.'
@@ -43,7 +43,10 @@ findings:
     symptoms: [inexact]
     computes_in: float32
     example: {shape: [2, 2], dtype: float64, n: 9007199254740993, fill: 900719925474099.2}
-    examples: {full_like: {x: {dtype: float32, values: [[0.41035298, 0.2865692, -0.43081266, 0.33097732, 1.0651884], [1.0102924, 0.69856685, -0.09487048, 0.74449426, -0.77330405], [-0.7398385, -2.355297, -1.5856633, 0.57478744, -0.32165036]]}, dtype: float64, n: 2, fill: 0.2}, linspace: {start: -7.3, stop: 9.1, steps: 1, dtype: float64}}
+    examples:
+      full_like: {x: {dtype: float32, values: [[0.41035298, 0.2865692, -0.43081266, 0.33097732, 1.0651884], [1.0102924, 0.69856685, -0.09487048, 0.74449426, -0.77330405], [-0.7398385, -2.355297, -1.5856633, 0.57478744, -0.32165036]]}, dtype: float64, n: 2, fill: 0.2}
+      linspace: {start: -7.3, stop: 9.1, steps: 1, dtype: float64}
+      hann_window: {length: 4, periodic: false, dtype: float64}
     expected: '[[900719925474099.2, 900719925474099.2], [900719925474099.2, 900719925474099.2]]'
     observed: '[[900719938895872, 900719938895872], [900719938895872, 900719938895872]]'
   - operator: fmod
@@ -69,7 +72,7 @@ findings:
     expected: '[0.75, -0.75, 2, 2.5, -0.5]'
     observed: '[nan, nan, nan, nan, nan]'
   - operator: amax
-    also: [var, std, amin, nanmax, nanmin, ptp, var_mean, std_mean]
+    also: [var, std, amin, nanmax, nanmin, ptp, var_mean, std_mean, maxout]
     target: ms@graph
     versions: ==2.10.*
     reason: 'The backward graph makes a float32 where the input has another dtype, and a reshape then meets too many or too few bytes.'
@@ -294,3 +297,100 @@ findings:
     example: {x: {dtype: float32, values: 2.0}, p: 1}
     expected: '0.6341765'
     observed: '0'
+  - operator: diagonal_scatter
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, a scatter into an empty tensor fails.'
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: must be positive
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 1, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, offset: 0, swapped: false}
+    expected: a result
+    observed: 'RuntimeError: Failure info [The elements of input [sh] must be positive.]. ---------------------------------------------'
+  - operator: select_scatter
+    also: [slice_scatter]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, a scatter into an empty tensor fails.'
+    severity: medium
+    verdict: error
+    symptoms: [RuntimeError]
+    message: For 'BroadcastTo'
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0], values: []}, axis: 1, at: 0}
+    examples:
+      slice_scatter: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, axis: -1, start: 0, stop: 1, step: 1}
+    expected: a result
+    observed: 'RuntimeError: For ''BroadcastTo'', each dimension pair, ''input_x'' shape and target shape, must be either equal or input is'
+  - operator: eigvals
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
+    severity: low
+    symptoms: [inexact, inf, nan, wrong]
+    inputs: [huge, tiny, subnormal]
+    unstable: true
+    example: {a: {dtype: float32, values: [[[[-5.63948e-40, -9.75997e-40], [-6.1171e-41, -1.289225e-39]], [[-2.44835e-40, 1.22981e-40], [9.06192e-40, -1.403264e-39]], [[-5.77021e-40, -1.196445e-39], [9.42627e-40, 4.67456e-40]], [[-1.80349e-40, 3.09096e-40], [-1.446233e-39, 7.05716e-40]]], [[[-5.95916e-40, 8.88802e-40], [-6.43263e-40, -2.78713e-40]], [[1.78601e-40, 7.54926e-40], [2.14116e-40, -1.669744e-39]], [[-6.2998e-41, -4.01632e-40], [1.007168e-39, 6.44843e-40]], [[-6.74735e-40, 9.02653e-40], [1.5933e-40, 1.15636e-39]]], [[[-7.50688e-40, -9.4298e-41], [1.067506e-39, -1.092122e-39]], [[-2.06326e-40, -1.629845e-39], [2.54668e-40, -7.2748e-40]], [[4.35605e-40, 9.40001e-40], [-1.628462e-39, -6.2156e-40]], [[8.77754e-40, 1.255629e-39], [8.9452e-41, 2.13694e-40]]]]}}
+    expected: '[-0.2619051+0.0j, -0.06372477+2.1626445e-17j] at [[1, 0, 1], [1, 0, 2]]'
+    observed: '[-inf+0.013645873j, inf-infj] at [[1, 0, 1], [1, 0, 2]]'
+  - operator: full
+    also: [full_like]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: A Python integer in a graph is cut to 32 bits.
+    severity: high
+    when: dtype == 'int64' and abs(fill) >= 2 ** 31
+    behaves_as: reference(fill=(fill + 2 ** 31) % 2 ** 32 - 2 ** 31)
+    example: {shape: [], dtype: int64, n: 9007199254740993, fill: 9007199254740993}
+    examples:
+      full_like: {x: {dtype: float32, values: [0.0]}, dtype: int64, n: 9007199254740993, fill: 9007199254740993}
+    expected: '9007199254740993'
+    observed: '1'
+  - operator: lu_solve
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, the rows are swapped by a scatter whose indices have too few axes.'
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: For 'TensorScatterUpdate'
+    example: {a: {dtype: float32, values: [[1.0]]}, b: {dtype: float32, values: [[0.0]]}, transposed: false, index_dtype: int32}
+    expected: a result
+    observed: 'ValueError: For ''TensorScatterUpdate'', the dimension of ''indices'' cannot be less than 2, but got 1.'
+  - operator: masked_select.slices
+    target: ms@graph
+    versions: ==2.10.*
+    reason: 'In a graph, a complex view is read from the wrong place.'
+    severity: high
+    through: [view]
+    symptoms: [inexact, wrong]
+    dtypes: [complex]
+    example: {x: {dtype: complex64, values: [[0.48905107-0.42827725j, 1.2014487+1.2676347j, -0.22262327-0.9502968j], [0.110826544+1.2008288j, 0.6091628+0.57636386j, -0.2633109+0.7377847j], [0.4879755+0.38695562j, -0.30554456-0.15651937j, 0.95684737-0.42693034j]], view: rows}, mask: {dtype: bool, values: [false, false, true]}, axis: 1}
+    expected: '[[-0.22262327-0.9502968j], [-0.2633109+0.7377847j], [0.95684737-0.42693034j]]'
+    observed: '[[0.0+0.0j], [0.0+0.0j], [0.0+0.0j]]'
+  - operator: matmul
+    also: [matmul.*]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: A product over an empty axis is whatever memory held.
+    severity: medium
+    symptoms: [wrong, nan, inf]
+    inputs: [empty]
+    unstable: true
+    after: {a: {dtype: complex64, values: [[0.8608574-0.16773522j, 0.097116955-0.8895297j, 1.0509005-0.59738445j], [-0.8775991+0.45181224j, 0.14634866-1.2690966j, 0.04678696+0.26398328j], [-0.36064774-0.5461836j, -1.2160681+1.0869538j, 0.49901944+0.36767644j]], view: transposed}, b: {dtype: complex64, values: [[0.8756184-0.85285187j, 1.0160261+0.15419564j, 0.49585602-0.16331857j, 0.40852875-1.410128j], [0.5+1.0636259j, 0.57731533+0.51619035j, -0.31934956+2.4621246j, -0.17516802-0.6128962j], [-0.6327303+0.38713917j, -0.96252966+0.12502478j, 1.3015451-0.068737164j, 0.08158166+0.6445482j]], view: permuted}}
+    example: {a: {dtype: complex128, shape: [67, 0], values: []}, b: {dtype: complex128, shape: [0, 2], values: []}}
+    expected: '[0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j] at [[0, 1], [1, 0], [1, 1], [2, 0], [16, 0], [16, 1]]'
+    observed: '[-9.510201915087469e-05+1.1123598579206348e-05j, -0.03602416046026566+1.7255129469643976e-07j, -5.306817896795286e-05+0.013247115526116513j, 1.6838514476022187e-06+0.0j, -0.0016070606629932387+1.740195763558262e-09j, -2.705285322089024e-09-0.08006401332492416j] at [[0, 1], [1, 0], [1, 1], [2, 0], [16, 0], [16, 1]]'
+  - operator: hfft
+    also: [hfft2, hfftn]
+    target: ms@graph
+    versions: ==2.10.*
+    reason: After an earlier call with the same shape and options, the input may be taken as its own conjugate.
+    severity: high
+    behaves_as: reference(x=np.conj(x))
+    unstable: true
+    example: {x: {dtype: complex64, values: [1.0+0.0j, 0.36757362-1.0315892j, 1.6956607-0.3262824j, -0.1418253+0.3365724j, -0.8524841-1.477758j]}, n: 6, axis: 0, norm: forward}
+    expected: '[0.8307739, -0.4230274, -0.4044478, 0.6329999, 0.0027612457, 0.36094013]'
+    observed: '[0.83077395, 0.36094016, 0.0027612448, 0.6329999, -0.4044478, -0.42302737]'

@@ -188,3 +188,13 @@ findings:
     example: {q: {dtype: float16, shape: [1, 1, 1, 2], values: 0.0}, k: {dtype: float16, shape: [1, 1, 3000, 2], values: 0.0}, v: {dtype: float16, shape: [1, 1, 3000, 2], values: 1.0}, per_row: false, mask: null, causal: false, scale: null}
     expected: '[[[[1, 1]]]]'
     observed: '[[[[0.9604492, 0.9604492]]]]'
+  - operator: sparsemax
+    target: tf
+    versions: ==2.21.*
+    reason: 'The logits are added up without a shift, and the rounding of that sum is left in the small shares.'
+    severity: high
+    symptoms: [inexact, wrong]
+    within: 'np.abs(x).max() * finfo.eps * x.shape[axis] / 4'
+    example: {x: {dtype: float32, shape: [3196, 2], cycle: [9.9, -1.4, 4.4, 6.1, -0.5, 3.7, 5.5]}, axis: 0}
+    expected: '[0.0021881838, 0.0021881838, 0.0021881838, 0.0021881838, 0.0021881838, 0.0021881838] at [[0, 0], [3, 1], [7, 0], [10, 1], [14, 0], [17, 1]]'
+    observed: '[0.0022335052, 0.0022335052, 0.0022335052, 0.0022335052, 0.0022335052, 0.0022335052] at [[0, 0], [3, 1], [7, 0], [10, 1], [14, 0], [17, 1]]'

@@ -727,3 +727,15 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, axis: 0}
     expected: a result
     observed: 'ValueError: Unsupported dtype19 for ''{{node range}} = Range[Tidx=DT_HALF](range/start, range/Cast, range/delta)'' with in'
+  - operator: sparsemax
+    target: tf@graph
+    versions: ==2.21.*
+    reason: 'It counts the ranks with a float16 range, whose length a graph cannot infer.'
+    severity: high
+    verdict: error
+    symptoms: [ValueError]
+    message: Unsupported dtype
+    dtypes: [float16]
+    example: {x: {dtype: float16, values: [0.0]}, axis: 0}
+    expected: a result
+    observed: 'ValueError: Unsupported dtype19 for ''{{node range}} = Range[Tidx=DT_HALF](range/start, range/Cast, range/delta)'' with in'

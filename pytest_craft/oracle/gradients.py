@@ -27,6 +27,8 @@ _STEP = 2.0**-30
 _GROWTH, _CLOSER = 1.05, 4096
 #: A few nearby points show only a part of the subgradients at a cone's tip.
 _CONE_POINTS, _CONE_SLACK = 4, 8
+#: Several ties may each fall their own way, as in a product of two norms. So a suspect gets this many times the runs.
+_RUNS_FOR_TIES = 4
 
 
 def owners(shape: tuple[int, ...], broadcast: tuple[int, ...]) -> Array:
@@ -143,6 +145,14 @@ class GradientBudget(Budget):
                 return np.asarray(~np.isfinite(got))
         return np.zeros(got.shape, bool)
 
+    @property
+    def _nearby_runs(self) -> int:
+        if not self._may_branch:
+            return 0
+        if self.thorough and self.evaluation.record.is_near_threshold:
+            return self.runs * _RUNS_FOR_TIES
+        return self.runs
+
     def _branch(self, hulls: list[Hull], exact: list[Array]) -> None:
         if self.least:
             return
@@ -151,7 +161,7 @@ class GradientBudget(Budget):
             for hull, result, right in zip(hulls, results, exact, strict=False):
                 hull.include(result, right)
                 hull.mark_lost(result, right)
-        for run in range(self.runs if self._may_branch else 0):
+        for run in range(self._nearby_runs):
             for hull, result, right in zip(hulls, self.evaluation.nearby(run, self.step) or (), exact, strict=False):
                 hull.include(result, right)
         if self.evaluation.record.has_ranking and not self.op.elementwise:

@@ -127,6 +127,14 @@ def test_an_ill_conditioned_solve_agrees_and_a_wrong_one_does_not(seed, digits):
     assert digits > 3 or verdicts("np.linalg.solve(a, b)", -got, entry=entry, a=a, b=b) == {"defect"}
 
 
+def test_two_ties_may_each_fall_their_own_way():
+    x = f32([1e12, 0, 0], [0, 1e12, 0], [1, 0, 0]) + np.diag(f32(0, 0, 1e12))
+    first_columns = f32([0, 0, 1.5e-24], [0, 0, 0], [3e-12, 0, -1.5e-24])
+    entry, value = {"accuracy": "normwise"}, np.float32(1)
+    assert not verdicts("np.linalg.cond(x, -1)", value, first_columns, entry, x=x) - {"unjudged"}
+    assert "defect" in verdicts("np.linalg.cond(x, -1)", value, 100 * first_columns, entry, x=x)
+
+
 def test_a_lost_tail_is_imprecise_unless_the_operator_exists_for_it():
     x = f32(1e-10)
     assert verdicts("np.log1p(x)", np.log(1 + x), x=x) == {"imprecise"}
