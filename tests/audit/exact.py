@@ -602,7 +602,9 @@ FORMULAS = {
     "ne": pointwise(operator.ne, "x y"),
     "nextafter": pointwise(nextafter, "x y dtype"),
     "normalize": lambda x, p, axis, eps: x / np.maximum(norm(x, p, axis, True), eps),
-    "pad_constant": lambda x, pad, value: np.pad(x, np.reshape([*pad, 0, 0, 0, 0], (-1, 2))[::-1], constant_values=value),
+    "pad_constant": lambda x, pad, value: np.pad(
+        x, np.reshape([*pad, 0, 0, 0, 0], (-1, 2))[::-1], constant_values=value
+    ),
     "pad_reflect": lambda x, pad: np.pad(x, [(0, 0), (0, 0), *np.reshape(pad, (-1, 2))[::-1]], "reflect"),
     "pairwise_distance": lambda x, y, p, keepdim, eps: norm(x - y + eps, p, -1, keepdim),
     "pdist": lambda x, p: [norm(first - second, p) for first, second in itertools.combinations(x, 2)],
