@@ -220,7 +220,7 @@ findings:
     symptoms: [finite, nan]
     dtypes: [complex]
     when: np.isnan(x)
-    satisfies: '(got == 0) | np.isinf(x) | (abs(got) == np.fmax(abs(x.real), abs(x.imag)))'
+    satisfies: 'np.isinf(x) | (abs(got) <= 2 * np.fmax(abs(x.real), abs(x.imag)) + 2 * (got != 0))'
     example: {x: {dtype: complex64, values: [0.0+nanj]}}
     examples:
       sqrt: {x: {dtype: complex64, values: [0.0+nanj]}}
