@@ -436,7 +436,7 @@ findings:
     expected: '[-4.1343246]'
     observed: '[-4.134424]'
   - operator: interpolate_bilinear
-    also: [interpolate_bilinear.*]
+    also: [interpolate_bilinear.fitted]
     target: tf@xla
     versions: ==2.21.*
     reason: 'In half precision the gradient of a resize is read as another dtype than it has, and is garbage.'
@@ -445,6 +445,8 @@ findings:
     symptoms: [nan, inf, inexact, wrong]
     dtypes: [float16, bfloat16]
     example: {x: {dtype: float16, values: [[[[0.0]]]]}, size: [1, 1], align_corners: false, half_pixel: true, other_format: false}
+    examples:
+      interpolate_bilinear.fitted: {x: {dtype: float16, shape: [1, 1, 3, 3], values: 0.0}, bounds: [3, 3], size: [3, 3]}
     expected: '[[[[1.5]]]]'
     observed: '[[[[0]]]]'
   - operator: interpolate_linear
@@ -461,7 +463,7 @@ findings:
     expected: a result
     observed: 'InternalError: during context [Unknown]: Seen floating point types of different precisions in %StridedSliceGrad.17 = f32'
   - operator: interpolate_bilinear
-    also: [interpolate_linear]
+    also: [interpolate_linear, interpolate_bilinear.fitted]
     target: tf@xla
     versions: ==2.21.*
     reason: 'A resize is a product with a matrix of weights, so an infinity or NaN spreads to outputs that give it no weight.'
@@ -470,6 +472,7 @@ findings:
     inputs: [nan, inf]
     example: {x: {dtype: float32, values: [[[[0.0, 0.0, inf]]]]}, size: [1, 1], align_corners: false, half_pixel: false, other_format: false}
     examples:
+      interpolate_bilinear.fitted: {x: {dtype: float32, values: [[[[0.0, 0.0, 0.0], [0.0, 0.0, nan], [0.0, 0.0, 0.0]]]]}, bounds: [3, 3], size: [3, 3]}
       interpolate_linear: {x: {dtype: float32, values: [[[nan, 0.0, 0.0]]]}, size: [6], align_corners: false, other_format: false}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
@@ -509,11 +512,10 @@ findings:
   - operator: betainc
     target: tf@xla
     versions: ==2.21.*
-    reason: 'Large logs of gamma functions cancel in the common factor, which costs digits where a or b is large.'
+    reason: 'Logs of gamma functions cancel in the common factor, which costs digits as a and b grow.'
     severity: high
     symptoms: [inexact]
-    when: a + b > 100
-    within: 8 * finfo.eps * (a + b) * np.log(a + b) * abs(expected)
+    within: 'finfo.eps * (8 * (a + b) * abs(np.log(a + b)) * abs(expected) + 64 * np.minimum(1e3 * abs(expected), 1))'
     example: {x: {dtype: float32, values: [0.6]}, a: {dtype: float32, values: [997.0]}, b: {dtype: float32, values: [430.0]}}
     expected: '[4.5600514e-15]'
     observed: '[4.5536538e-15]'
@@ -536,7 +538,7 @@ findings:
     reason: 'Outside its domain it gives 1, where the eager call gives NaN.'
     severity: medium
     symptoms: [finite]
-    when: (a < 0) | (x < 0)
+    when: ~(a >= 0) | ~(x >= 0)
     satisfies: got == 1
     example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [-1.0]}}
     expected: '[nan]'
@@ -564,10 +566,10 @@ findings:
   - operator: zeta
     target: tf@xla
     versions: ==2.21.*
-    reason: The pole at q = 0 is returned before s is checked.
+    reason: A pole in q is returned before s is checked.
     severity: medium
     symptoms: [inf]
-    when: (s < 1) & (abs(q) < finfo.tiny)
+    when: (s < 1) & (q < finfo.tiny) & ((q == np.floor(q)) | (abs(q) < finfo.tiny))
     example: {s: {dtype: float32, values: [0.0]}, q: {dtype: float32, values: [0.0]}}
     expected: '[nan]'
     observed: '[inf]'
