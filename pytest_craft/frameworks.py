@@ -27,6 +27,8 @@ class Variant:
     env: Mapping[str, str] = field(default_factory=dict)
     #: Whether it compiles a whole function, which hides the values inside and makes every new shape costly.
     compiles: bool = False
+    #: Whether its graph generates no code, and calls the kernels that eager calls use.
+    calls_eager_kernels: bool = False
     #: Whether it runs a C++ compiler, which `doctor` then looks for.
     needs_cxx: bool = False
     #: Whether it exports a graph for inference. It gives no gradients, takes many shapes in one run, and is handed a
@@ -191,6 +193,7 @@ _XLA = Variant(
     ),
 )
 _PD_STATIC = Variant(
+    calls_eager_kernels=True,
     devices=("cuda",),
     shapes=64,
     unsupported=(
@@ -202,6 +205,7 @@ _PD_STATIC = Variant(
     ),
 )
 _MS_GRAPH = Variant(
+    calls_eager_kernels=True,
     devices=("cuda",),
     shapes=24,
     unsupported=(

@@ -1096,12 +1096,12 @@ findings:
   - operator: pdist
     target: ms
     versions: ==2.10.*
-    reason: 'A distance whose power underflows is taken for 0, and passes no gradient.'
+    reason: 'A very small distance is taken for 0, and passes no gradient.'
     severity: medium
     check: gradient
     symptoms: [wrong]
     inputs: [tiny, subnormal]
-    satisfies: got == 0
+    within: 2.5 * len(x)
     example: {x: {dtype: float32, values: [[-1.0e-20], [1.0e-20]]}, p: 1.0}
     expected: '[[-1.5], [1.5]]'
     observed: '[[0], [0]]'

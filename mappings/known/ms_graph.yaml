@@ -91,12 +91,12 @@ findings:
   - operator: prod
     target: ms@graph
     versions: ==2.10.*
-    reason: In float16 the backward graph gives zeros.
+    reason: 'In float16 the backward graph gives zeros, or whatever memory held.'
     severity: high
     check: gradient
-    symptoms: [wrong]
+    symptoms: [inexact, wrong, nan, inf]
     dtypes: [float16]
-    satisfies: got == 0
+    unstable: true
     example: {x: {dtype: float16, values: [1.0]}, axis: null, keepdims: false}
     expected: '[1.5]'
     observed: '[0]'
@@ -127,11 +127,11 @@ findings:
   - operator: max_pool3d.indices
     target: ms@graph
     versions: ==2.10.*
-    reason: 'Where the indices are returned too, the backward graph casts the cotangent to their integer dtype.'
+    reason: 'Where the indices are returned too, the backward graph sends the cotangent to other elements than the maxima.'
     severity: high
     check: gradient
     symptoms: [inexact, wrong]
-    satisfies: got == np.trunc(got)
+    satisfies: 'np.isclose(got.sum(), expected.sum(), 0.01, 0.01)'
     example: {x: {dtype: float32, values: [[[[[0.0], [0.0]]]]]}, kernel: [1, 1, 1], padding: 0, stride: 1, ceil_mode: false, dilation: 1, as_layer: false}
     expected: '[[[[[1.5], [-0.5]]]]]'
     observed: '[[[[[1], [0]]]]]'
@@ -177,28 +177,6 @@ findings:
       narrow: {x: {dtype: float32, shape: [1, 0], values: []}, axis: -2, start: 0, length: 1}
     expected: a result
     observed: 'RuntimeError: For ''Slice'', memcpy failed. Error no: 34 ---------------------------------------------------- - C++ Call S'
-  - operator: trapezoid
-    target: ms@graph
-    versions: ==2.10.*
-    reason: 'With points and a single sample, the result is not 0.'
-    severity: high
-    when: 'x is not None and y.shape[axis] == 1'
-    unstable: true
-    example: {y: {dtype: float32, values: [-29.399284]}, x: {dtype: float32, values: [26.453934]}, dx: 3.0, axis: 0}
-    expected: '0'
-    observed: '0.21624756'
-  - operator: cosine_similarity
-    target: ms@graph
-    versions: ==2.10.*
-    reason: The sum of an empty tensor is whatever memory held.
-    severity: medium
-    symptoms: [wrong, nan, inf]
-    inputs: [empty]
-    unstable: true
-    after: {x: {dtype: float32, values: [-0.03455744]}, y: {dtype: float32, values: [-0.4380072]}, axis: 0, eps: 1.0e-08}
-    example: {x: {dtype: float32, shape: [0], values: []}, y: {dtype: float32, shape: [0], values: []}, axis: -1, eps: 1.0e-08}
-    expected: '0'
-    observed: '43800720'
   - operator: lt
     target: ms@graph
     versions: ==2.10.*
@@ -324,17 +302,6 @@ findings:
       slice_scatter: {x: {dtype: float32, shape: [0, 1], values: []}, values: {dtype: float32, shape: [0, 1], values: []}, axis: -1, start: 0, stop: 1, step: 1}
     expected: a result
     observed: 'RuntimeError: For ''BroadcastTo'', each dimension pair, ''input_x'' shape and target shape, must be either equal or input is'
-  - operator: eigvals
-    target: ms@graph
-    versions: ==2.10.*
-    reason: 'The matrix is not scaled first, so squares of its entries overflow or vanish.'
-    severity: low
-    symptoms: [inexact, inf, nan, wrong]
-    inputs: [huge, tiny, subnormal]
-    unstable: true
-    example: {a: {dtype: float32, values: [[[[-5.63948e-40, -9.75997e-40], [-6.1171e-41, -1.289225e-39]], [[-2.44835e-40, 1.22981e-40], [9.06192e-40, -1.403264e-39]], [[-5.77021e-40, -1.196445e-39], [9.42627e-40, 4.67456e-40]], [[-1.80349e-40, 3.09096e-40], [-1.446233e-39, 7.05716e-40]]], [[[-5.95916e-40, 8.88802e-40], [-6.43263e-40, -2.78713e-40]], [[1.78601e-40, 7.54926e-40], [2.14116e-40, -1.669744e-39]], [[-6.2998e-41, -4.01632e-40], [1.007168e-39, 6.44843e-40]], [[-6.74735e-40, 9.02653e-40], [1.5933e-40, 1.15636e-39]]], [[[-7.50688e-40, -9.4298e-41], [1.067506e-39, -1.092122e-39]], [[-2.06326e-40, -1.629845e-39], [2.54668e-40, -7.2748e-40]], [[4.35605e-40, 9.40001e-40], [-1.628462e-39, -6.2156e-40]], [[8.77754e-40, 1.255629e-39], [8.9452e-41, 2.13694e-40]]]]}}
-    expected: '[-0.2619051+0.0j, -0.06372477+2.1626445e-17j] at [[1, 0, 1], [1, 0, 2]]'
-    observed: '[-inf+0.013645873j, inf-infj] at [[1, 0, 1], [1, 0, 2]]'
   - operator: full
     also: [full_like]
     target: ms@graph
@@ -383,14 +350,3 @@ findings:
     example: {a: {dtype: complex128, shape: [67, 0], values: []}, b: {dtype: complex128, shape: [0, 2], values: []}}
     expected: '[0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j, 0.0+0.0j] at [[0, 1], [1, 0], [1, 1], [2, 0], [16, 0], [16, 1]]'
     observed: '[-9.510201915087469e-05+1.1123598579206348e-05j, -0.03602416046026566+1.7255129469643976e-07j, -5.306817896795286e-05+0.013247115526116513j, 1.6838514476022187e-06+0.0j, -0.0016070606629932387+1.740195763558262e-09j, -2.705285322089024e-09-0.08006401332492416j] at [[0, 1], [1, 0], [1, 1], [2, 0], [16, 0], [16, 1]]'
-  - operator: hfft
-    also: [hfft2, hfftn]
-    target: ms@graph
-    versions: ==2.10.*
-    reason: After an earlier call with the same shape and options, the input may be taken as its own conjugate.
-    severity: high
-    behaves_as: reference(x=np.conj(x))
-    unstable: true
-    example: {x: {dtype: complex64, values: [1.0+0.0j, 0.36757362-1.0315892j, 1.6956607-0.3262824j, -0.1418253+0.3365724j, -0.8524841-1.477758j]}, n: 6, axis: 0, norm: forward}
-    expected: '[0.8307739, -0.4230274, -0.4044478, 0.6329999, 0.0027612457, 0.36094013]'
-    observed: '[0.83077395, 0.36094016, 0.0027612448, 0.6329999, -0.4044478, -0.42302737]'

@@ -160,7 +160,8 @@ class Known(Behaviour):
 
     def holds_unseen(self, side: Target, version: str) -> bool:
         """Whether the entry is in force although its replay passed. A shipped one is so only where it was seen."""
-        return self.unstable and self.fits(version) and (not self.shipped or self.target == side.kind)
+        is_there = self.target == side.kind or (side.mode.calls_eager_kernels and self.target == side.eager.kind)
+        return self.unstable and self.fits(version) and (is_there or not self.shipped)
 
     def case(self, op: Operator) -> Case:
         """The example. Raises ValueError if it does not fit the operator's parameters."""
@@ -204,8 +205,8 @@ class Known(Behaviour):
         return is_verdict and fault.check == self.check and self._reads_like(fault)
 
     def _has_verdict_of(self, op: Operator, fault: Fault) -> bool:
-        """A defect of an API is a `disagree` in the composed bindings that call it."""
-        if (self.verdict, fault.verdict) == ("defect", "disagree"):
+        """A defect or an error of an API is a `disagree` in the composed bindings that call it."""
+        if self.verdict in ("defect", "error") and fault.verdict == "disagree":
             return op.binding(fault.side).composed
         return fault.verdict == self.verdict
 
