@@ -181,7 +181,9 @@ _ONNX = Variant(
         r"^LoadError: .*tensor\(complex",
     ),
 )
-_TF_GRAPH = Variant(devices=("cuda", "cpu1"), shapes=64, unsupported=(r"^OperatorNotAllowedInGraphError",))
+_TF_GRAPH = Variant(
+    calls_eager_kernels=True, devices=("cuda", "cpu1"), shapes=64, unsupported=(r"^OperatorNotAllowedInGraphError",)
+)
 _XLA = Variant(
     devices=("cuda", "cpu1"),
     shapes=24,

@@ -131,3 +131,11 @@ def test_an_update_through_at_is_named_as_a_method_of_the_array(catalog):
 
 def test_a_finding_names_the_api_that_computes_and_not_one_that_rearranges(catalog):
     assert [catalog.operators[name].api("tf") for name in ("svd", "lu")] == ["tf.linalg.svd", "tf.linalg.lu"]
+
+
+def test_every_binding_keeps_the_import_of_its_subpackage(operators):
+    callers = [
+        op for op in operators.values() if "ms" in op.bindings and "mindspore.scipy" in op.bindings["ms"].call.text
+    ]
+    assert {"dct", "lu_solve"} <= {op.name for op in callers}
+    assert [op.name for op in callers if "mindspore.scipy" not in op.imports] == []

@@ -10,7 +10,7 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.report.summary import summary_lines
 from pytest_craft.runner.outcome import Outcome
-from pytest_craft.runner.target import Target
+from pytest_craft.runner.target import Target, parse_target
 
 ENTRY = """\
 format: 1
@@ -155,3 +155,13 @@ def test_a_misspelt_name_is_an_error_of_the_item(search, write):
     result = search("wrong_value", known=[write(stating("within: 2 * abs(expectd)"))])
     assert result.outcome == "error"
     assert 'Did you mean "expected"?' in result.message
+
+
+@pytest.mark.parametrize(
+    ("target", "holds"), [("tf", True), ("tf@graph", True), ("tf@xla", False), ("tf@graph+cpu1", False)]
+)
+def test_a_shipped_unstable_fault_holds_where_the_same_kernel_runs(target, holds):
+    entry = Known(
+        operator="abs", target="tf", reason="Planted.", symptoms=["nan"], example={}, unstable=True, shipped=True
+    )
+    assert entry.holds_unseen(parse_target(target), "1.0") == holds

@@ -22,7 +22,9 @@ def extended(base: Table, addition: Table, targets: Targets) -> Table:
             if key and find_key(other, targets) == key:
                 merged.pop(other, None)
         old = base.get(word)
-        if word in _LISTS and old and value:
+        if word == "imports" and not value:
+            value = old or value  # Every file gives the key, and the bindings that stay still need their modules.
+        elif word in _LISTS and old and value:
             value = [*as_list(old), *as_list(value)]
         elif word == "forms" and isinstance(old, Table) and isinstance(value, Table):
             value = _extended_forms(old, value, targets)
