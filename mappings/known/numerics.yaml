@@ -77,3 +77,14 @@ findings:
     example: {x: {dtype: float32, values: [-100000.0]}}
     expected: '[150000]'
     observed: '[0.5984134]'
+  - operator: polyval
+    target: ms
+    versions: ==2.10.*
+    reason: 'A subnormal is read as 0, where the gradient of x ** 0 comes out as 0 * inf.'
+    severity: low
+    check: gradient
+    symptoms: [nan]
+    when: ((x != 0) & (np.abs(x) < finfo.tiny)).any()
+    example: {x: {dtype: float32, values: [-1.0e-40]}, coefficients: {dtype: float32, values: [0.0, 0.0]}, terms: 2}
+    expected: '[0]'
+    observed: '[nan]'
