@@ -56,3 +56,16 @@ findings:
     example: {k: {dtype: bfloat16, values: [[[[0.0], [-2.0]]]]}, v: {dtype: bfloat16, values: [[[[0.0], [0.0]]]]}, past_k: {dtype: bfloat16, values: [[[[0.0]]]]}, past_v: {dtype: bfloat16, values: [[[[0.0]]]]}, q: {dtype: bfloat16, values: [[[[-1.993842e+38], [0.0]]]]}, group: 1, scale: 0.5}
     expected: '[[[[0], [0]]]]'
     observed: '[[[[nan], [0]]]]'
+  - operator: linear_cross_entropy
+    target: pd
+    versions: ==3.3.*
+    reason: 'The exponential stops at the least normal number, and the gradient multiplies that.'
+    severity: high
+    verdict: disagree
+    check: gradient
+    symptoms: [wrong]
+    dtypes: [float32]
+    within: '8 * finfo.tiny * len(x) * max(abs(x).max(), abs(weight).max(), 1)'
+    example: {x: {dtype: float32, values: [[-1.0], [-17.0]]}, weight: {dtype: float32, values: [[0.0], [0.0], [0.0], [-100.0]]}, target: {dtype: int64, values: [3, 3]}, bias: null, ignore_index: -100, reduction: mean, chunk: null}
+    expected: '[[-2.8e-44], [-2.8e-44], [-2.8e-44], [8.4e-44]]'
+    observed: '[[-3.9666578e-38], [-3.9666578e-38], [-3.9666578e-38], [0]]'

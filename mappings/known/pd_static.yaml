@@ -282,3 +282,15 @@ findings:
     example: {a: {dtype: float32, values: [[0.0, 0.0], [0.0, 0.0]]}}
     expected: a result
     observed: 'ValueError: (InvalidArgument) The variable middle_1 should exist'
+  - operator: percentage_error
+    also: [softcap_attention]
+    target: pd@static
+    versions: ==3.3.*
+    reason: 'In a program a Python number is held as a float32, so a float64 result has seven digits.'
+    severity: high
+    verdict: disagree
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [[1.0]]}, target: {dtype: float64, values: [[0.0]]}}
+    expected: '[1000000000]'
+    observed: '[999999988.3139027]'

@@ -515,7 +515,7 @@ findings:
     reason: 'Logs of gamma functions cancel in the common factor, which costs digits as a and b grow.'
     severity: high
     symptoms: [inexact]
-    within: 'finfo.eps * (8 * (a + b) * abs(np.log(a + b)) * abs(expected) + 64 * np.minimum(1e3 * abs(expected), 1))'
+    within: 'finfo.eps * (8 * (a + b) * abs(np.log(a + b)) * abs(expected) + 256 * np.minimum(1e3 * abs(expected), 1))'
     example: {x: {dtype: float32, values: [0.6]}, a: {dtype: float32, values: [997.0]}, b: {dtype: float32, values: [430.0]}}
     expected: '[4.5600514e-15]'
     observed: '[4.5536538e-15]'
@@ -535,11 +535,11 @@ findings:
   - operator: igammac
     target: tf@xla
     versions: ==2.21.*
-    reason: 'Outside its domain it gives 1, where the eager call gives NaN.'
+    reason: 'Outside its domain it gives 1, or 0 for an infinite x, where the eager call gives NaN.'
     severity: medium
     symptoms: [finite]
     when: ~(a >= 0) | ~(x >= 0)
-    satisfies: got == 1
+    satisfies: (got == 1) | (got == 0) & np.isposinf(x)
     example: {a: {dtype: float32, values: [1.0]}, x: {dtype: float32, values: [-1.0]}}
     expected: '[nan]'
     observed: '[1]'

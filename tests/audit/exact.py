@@ -415,6 +415,13 @@ def onto_simplex(row):
     return np.maximum(row - (sum(kept) - 1) / len(kept), mp.mpf(0))
 
 
+def linear_cross_entropy(x, weight, bias, target, reduction):
+    """With no target that is ignored."""
+    logits = np.dot(x, weight.T) + (0 if bias is None else bias)
+    losses = log(each(mp.exp)(logits).sum(1)) - logits[np.arange(len(x)), target.astype(int)]
+    return {"none": losses, "sum": losses.sum(), "mean": losses.sum() / len(x)}[reduction]
+
+
 def route_top_k(logits, k, renormalize):
     """The shares alone."""
     powers = np.sort(each(mp.exp)(logits), 1)[:, ::-1]
@@ -430,6 +437,10 @@ FORMULAS = {
     "clip_grad_norm": optimizers.clip_grad_norm,
     "sparsemax": lambda x, axis: np.apply_along_axis(onto_simplex, axis, x),
     "ndtri": pointwise(lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1)),
+    "percentage_error": lambda x, target: (
+        (abs(x - target) / np.maximum(abs(target), mp.mpf(1e-7))).sum(-1) * 100 / x.shape[-1]
+    ),
+    "linear_cross_entropy": linear_cross_entropy,
     "sin": pointwise(mp.sin),
     "route_top_k": route_top_k,
     "add_layer_norm": layers.add_layer_norm,
