@@ -69,3 +69,13 @@ findings:
     example: {x: {dtype: float32, values: [[-1.0], [-17.0]]}, weight: {dtype: float32, values: [[0.0], [0.0], [0.0], [-100.0]]}, target: {dtype: int64, values: [3, 3]}, bias: null, ignore_index: -100, reduction: mean, chunk: null}
     expected: '[[-2.8e-44], [-2.8e-44], [-2.8e-44], [8.4e-44]]'
     observed: '[[-3.9666578e-38], [-3.9666578e-38], [-3.9666578e-38], [0]]'
+  - operator: linear_cross_entropy
+    target: pt
+    versions: ==2.13.*
+    reason: 'A logit that overflows gives NaN, even where it is the only one and the loss is 0.'
+    severity: medium
+    symptoms: [nan]
+    when: (np.abs(x) @ np.abs(weight).T).max() > finfo.max
+    example: {x: {dtype: float32, values: [[2.0]]}, weight: {dtype: float32, values: [[2.0e+38]]}, target: {dtype: int64, values: [0]}, bias: null, ignore_index: 0, reduction: sum, chunk: 2}
+    expected: '0'
+    observed: nan

@@ -230,11 +230,10 @@ findings:
   - operator: transformer_decoder_layer
     target: ms
     versions: ==2.10.*
-    reason: The backward pass of a softmax over a single key reuses what an earlier softmax left, so queries and keys get a gradient where none is due.
+    reason: 'The backward pass of a softmax reuses what an earlier softmax left, once there has been one over a single key. Queries and keys then get wrong gradients.'
     severity: high
     check: gradient
     symptoms: [inexact, wrong]
-    when: 1 in (x.shape[1], memory.shape[1])
     unstable: true
     example: {x: {dtype: float32, shape: [2, 2, 1], values: 0.0}, memory: {dtype: float32, shape: [2, 1, 1], values: 0.0}, w: {dtype: float32, shape: [10, 1, 1], values: -1.0}, b: {dtype: float32, shape: [10, 1], values: 1.0}, norm_first: true, heads: 1, depth: 1, width: 1}
     expected: '[[0], [0], [-3.75], [3.75], [0], [0], [-3.75], [3.75], [-3.75], [3.75]]'
