@@ -409,3 +409,42 @@ findings:
     example: {x: {dtype: float32, shape: [50, 50], values: -1.0, strided: true}, lower: 0.125, upper: 1.0}
     expected: a result
     observed: 'AssertionError: expected size 50==50, stride 50==100 at dim=0'
+  - operator: grouped_matmul
+    also: [grouped_outer]
+    target: pt@compile
+    versions: ==2.13.*
+    reason: 'The fake kernel takes only bfloat16, where the real one also takes float32 and float16.'
+    severity: high
+    verdict: error
+    symptoms: [TorchRuntimeError]
+    message: Expected inputs of BF16 type but got mat
+    dtypes: [float32, float16]
+    example: {weights: {dtype: float32, shape: [1, 8, 8], values: 0.0}, x: {dtype: float32, shape: [1, 8], values: 0.0}, rows: [1], owners: [0]}
+    examples:
+      grouped_outer: {y: {dtype: float32, shape: [2, 8], values: 0.0}, x: {dtype: float32, shape: [2, 8], values: 0.0}, rows: [0, 1, 0, 1], owners: [1, 3]}
+    expected: a result
+    observed: 'First wrong stage: Dynamo. It shows with backend="eager". TorchRuntimeError: RuntimeError when making fake tensor call E'
+  - operator: int8_weight_matmul
+    target: pt@compile
+    versions: ==2.13.*
+    reason: 'Its lowering asserts that the scale is a stored tensor, which a contiguous copy of a view is not yet.'
+    severity: high
+    verdict: error
+    through: [view]
+    symptoms: [InductorError]
+    message: torch._inductor.ir.Pointwise
+    example: {x: {dtype: float16, values: [[0.0]]}, weight: {dtype: int8, values: [[0], [0]]}, scale: {dtype: float16, values: [1.0, 1.0], view: expanded}}
+    expected: a result
+    observed: 'First wrong stage: Inductor. With backend="aot_eager_decomp_partition" the result is right. InductorError: LoweringExcep'
+  - operator: scaled_matmul
+    target: pt@compile
+    versions: ==2.13.*
+    reason: 'Its lowering demands a column-major second operand, which the CPU kernel does not need.'
+    severity: high
+    verdict: error
+    symptoms: [InductorError]
+    message: must be col_major
+    dtypes: [float32]
+    example: {a: {dtype: float32, values: [[-183.11214]]}, b: {dtype: float32, values: [[361.86047, 106.63568]]}, scale_a: {dtype: float32, values: 411.92108}, scale_b: {dtype: float32, values: 916.34546}, by_row: false}
+    expected: a result
+    observed: 'First wrong stage: Inductor. With backend="aot_eager_decomp_partition" the result is right. InductorError: LoweringExcep'
