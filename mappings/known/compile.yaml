@@ -439,11 +439,11 @@ findings:
   - operator: scaled_matmul
     target: pt@compile
     versions: ==2.13.*
-    reason: 'Its lowering demands a column-major second operand, which the CPU kernel does not need.'
+    reason: 'Its lowering demands a row-major and a column-major operand, which the CPU kernel does not need.'
     severity: high
     verdict: error
     symptoms: [InductorError]
-    message: must be col_major
+    message: '_major, got stride'
     dtypes: [float32]
     example: {a: {dtype: float32, values: [[-183.11214]]}, b: {dtype: float32, values: [[361.86047, 106.63568]]}, scale_a: {dtype: float32, values: 411.92108}, scale_b: {dtype: float32, values: 916.34546}, by_row: false}
     expected: a result

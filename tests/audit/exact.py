@@ -437,9 +437,6 @@ FORMULAS = {
     "clip_grad_norm": optimizers.clip_grad_norm,
     "sparsemax": lambda x, axis: np.apply_along_axis(onto_simplex, axis, x),
     "ndtri": pointwise(lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1)),
-    "percentage_error": lambda x, target: (
-        (abs(x - target) / np.maximum(abs(target), mp.mpf(1e-7))).sum(-1) * 100 / x.shape[-1]
-    ),
     "linear_cross_entropy": linear_cross_entropy,
     "sin": pointwise(mp.sin),
     "route_top_k": route_top_k,
