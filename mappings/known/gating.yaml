@@ -29,9 +29,9 @@ findings:
     check: gradient
     symptoms: [inexact, wrong]
     when: 'np.abs(x).max(axis, keepdims=True) * finfo.eps * x.shape[axis] > 0.25'
-    example: {x: {dtype: bfloat16, values: [200.0, 200.0]}, axis: 0}
-    expected: '[1, -1]'
-    observed: '[0.5, -0.5]'
+    example: {x: {dtype: bfloat16, values: [200.0, 200.0, 200.0]}, axis: 0}
+    expected: '[0.5, -1.5, 1]'
+    observed: '[-1.5, -0.5, 2]'
   - operator: sparsemax
     target: tf
     versions: ==2.21.*

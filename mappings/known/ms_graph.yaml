@@ -329,14 +329,14 @@ findings:
   - operator: masked_select.slices
     target: ms@graph
     versions: ==2.10.*
-    reason: 'In a graph, a complex view is read from the wrong place.'
+    reason: 'In a graph, a mask picks from other memory if the tensor is a view made by as_strided.'
     severity: high
     through: [view]
-    symptoms: [inexact, wrong]
-    dtypes: [complex]
-    example: {x: {dtype: complex64, values: [[0.48905107-0.42827725j, 1.2014487+1.2676347j, -0.22262327-0.9502968j], [0.110826544+1.2008288j, 0.6091628+0.57636386j, -0.2633109+0.7377847j], [0.4879755+0.38695562j, -0.30554456-0.15651937j, 0.95684737-0.42693034j]], view: rows}, mask: {dtype: bool, values: [false, false, true]}, axis: 1}
-    expected: '[[-0.22262327-0.9502968j], [-0.2633109+0.7377847j], [0.95684737-0.42693034j]]'
-    observed: '[[0.0+0.0j], [0.0+0.0j], [0.0+0.0j]]'
+    symptoms: [nan, inf, inexact, wrong]
+    unstable: true
+    example: {x: {dtype: float32, values: [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]], view: rows}, mask: {dtype: bool, values: [false, false, true], view: offset}, axis: 1}
+    expected: '[[3], [6], [9]]'
+    observed: '[[1.1e-44], [0], [0]]'
   - operator: matmul
     also: [matmul.*]
     target: ms@graph

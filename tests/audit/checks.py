@@ -114,8 +114,10 @@ def returned(calculation, outcome, source):
     """A framework's numbers for an output or a gradient. A missing gradient counts as zeros."""
     if isinstance(source, int):
         outputs = [exactly(output) for output in outcome.outputs]
-        observe = OBSERVED.get(calculation.op.name)
-        return observe(*outputs) if observe else outputs[source]
+        if calculation.op.name not in OBSERVED:
+            return outputs[source]
+        observed = OBSERVED[calculation.op.name](*outputs)
+        return observed[source] if isinstance(observed, tuple) else observed
     gradient = outcome.gradients[calculation.case.wrt.index(source)]
     if gradient is None:
         return np.zeros(calculation.case.tensors[source].shape, object)

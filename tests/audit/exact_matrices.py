@@ -40,6 +40,11 @@ def polar(a, side):
     return np.array(unitary.tolist(), object), np.array(positive.tolist(), object)
 
 
+def product(left, diagonal, right):
+    rank = diagonal.shape[-1]
+    return left[..., :rank] * diagonal[..., None, :] @ right[..., :rank, :]
+
+
 def relative_rank(a, rtol):
     sizes = list(mp.svd(mp.matrix(a.tolist()), compute_uv=False))
     return sum(size > rtol * max(sizes) for size in sizes)
@@ -69,4 +74,8 @@ MATRIX_FORMULAS = {
     # The right singular vectors are orthonormal, by definition.
     "svd.hermitian": lambda a: np.eye(len(a), dtype=int) * mp.mpf(1),
 }
-MATRIX_OBSERVED = {"svd.hermitian": lambda u, s, vh: vh @ vh.conj().T}
+MATRIX_OBSERVED = {
+    "eigh": lambda values, vectors: (values, product(vectors, values, vectors.conj().swapaxes(-1, -2))),
+    "svd": lambda u, s, vh: (s, product(u, s, vh)),
+    "svd.hermitian": lambda u, s, vh: vh @ vh.conj().T,
+}
