@@ -70,6 +70,7 @@ operators:
       lower: *beside
       upper: *beside
       b: {tensor: [float32, float64], dtype: diagonal, shape: [N, K], finite: true}
+    sizes: {N: [1, 7+]}
     accuracy: normwise
     reference: ref.numerics.tridiagonal_solve(lower, diagonal, upper, b)
     pt: {call: "torch.linalg.solve(lower[1:].diag(-1) + diagonal.diag() + upper[:-1].diag(1), b)", composed: true}

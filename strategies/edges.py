@@ -9,6 +9,7 @@ from pytest_craft.catalog.schema import Operator
 from pytest_craft.program import dtypes, views
 from pytest_craft.program.case import Case
 from pytest_craft.strategies import edges_elementwise, edges_structured
+from pytest_craft.strategies.grades import DEEP, DEFAULT, QUICK, Graded, up_to
 from pytest_craft.strategies.layout import simplest
 from pytest_craft.strategies.sampler import Sampler, options
 from pytest_craft.strategies.values import ORDINARY
@@ -28,10 +29,13 @@ def probes(op: Operator, dtype: str) -> list[Case]:
 
 
 def edge_cases(op: Operator, dtype: str) -> list[Case]:
+    return up_to(DEEP, graded_edge_cases(op, dtype))
+
+
+def graded_edge_cases(op: Operator, dtype: str) -> list[Graded]:
     sampler = Sampler(op, dtype, "edges")
     values = edges_elementwise if op.elementwise and op.tensors else edges_structured
-    found = [*values.cases(sampler), *_shapes(sampler)]
-    return list({case.digest: case for case in found}.values())
+    return [*values.cases(sampler), *_shapes(sampler)]
 
 
 def is_principal(op: Operator, dtype: str) -> bool:
@@ -39,26 +43,27 @@ def is_principal(op: Operator, dtype: str) -> bool:
     return dtype == next(each for each in op.dtypes if dtypes.kind(each) == dtypes.kind(dtype))
 
 
-def _shapes(sampler: Sampler) -> Iterator[Case]:
+def _shapes(sampler: Sampler) -> Iterator[Graded]:
     """Empty, 0-d, size-1, high-rank and non-contiguous tensors, and options at the limits of their ranges."""
     op = sampler.op
+    is_first = sampler.dtype == op.dtypes[0]
     for shape in ((), (1,)):
         if (layout := sampler.layout(sampler.shaped(shape, ()), simplest, sizes=(1, 1))) is not None:
-            yield sampler.case(layout, grad=True)
+            yield DEFAULT if is_first or not shape else DEEP, sampler.case(layout, grad=True)
     if not is_principal(op, sampler.dtype):
         return
     wishes = [sampler.shaped(_HIGH_RANK, _HIGH_RANK[:3])]
-    if sampler.dtype == op.dtypes[0]:
+    if is_first:
         wishes += [sampler.shaped(shape, (0,) if shape == (0,) else None) for shape in _EMPTY_SHAPES]
         wishes += [{letter: 0} for letter in op.letters if letter in op.sizes and op.sizes[letter][0].text == "0"]
     for wanted in filter(None, wishes):
         if (layout := sampler.layout(wanted)) is not None:
-            yield sampler.case(layout)
+            yield QUICK if is_first else DEFAULT, sampler.case(layout)
     if (layout := sampler.layout(sampler.shaped((3, 4)))) is not None:
         case = sampler.case(layout, grad=True)
-        yield case.with_args(
-            {name: replace(each, view=views.ANY * (each.ndim > 0)) for name, each in case.tensors.items()}
-        )
+        strided = {name: replace(each, view=views.ANY * (each.ndim > 0)) for name, each in case.tensors.items()}
+        yield DEFAULT, case.with_args(strided)
     for number in range(0 if op.elementwise else 4 + 2 * (len(op.params) - len(op.tensors) + len(op.sizes))):
         if (layout := sampler.layout(choose=sampler.extreme, sizes=(1, 3))) is not None:
-            yield sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)
+            effort = QUICK if is_first and number % 3 == 1 else DEFAULT
+            yield effort, sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)

@@ -11,6 +11,7 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.strategies import numbers
+from pytest_craft.strategies.grades import DEFAULT, QUICK, Graded, graded
 from pytest_craft.strategies.layout import Layout, simplest
 from pytest_craft.strategies.sampler import Sampler, operands, options
 
@@ -26,13 +27,17 @@ _OPTION_SETS = 3
 Columns = Sequence[Array]
 
 
-def cases(sampler: Sampler) -> Iterator[Case]:
+def cases(sampler: Sampler) -> Iterator[Graded]:
     seen: list[dict[str, Any]] = []
     for choose in (simplest, lambda low, high: high, None, None, None):
         layout = sampler.layout(sampler.shaped((LONG,)), choose)
         if layout is not None and options(layout) not in seen and len(seen) < _OPTION_SETS:
             seen.append(options(layout))
-            yield from _Vectors(sampler, layout).cases(tails=len(seen) == 1)
+            vectors = _Vectors(sampler, layout)
+            least = QUICK if sampler.dtype == sampler.op.dtypes[0] else DEFAULT
+            yield from graded(vectors.sweeps(), least, least, DEFAULT)
+            if len(seen) == 1:
+                yield from graded(vectors.tails(), least, DEFAULT)
 
 
 def _product(*pools: Array) -> Columns:
@@ -45,6 +50,8 @@ class _Vectors:
         self.slots = operands(layout)
         self.dtypes = [slot.dtype for slot in self.slots.values()]
         self.domains = [sampler.op.params[name].domain for name in self.slots]
+        self.specials = [numbers.specials(dtype) for dtype in self.dtypes]
+        self.grids = [numbers.grid(dtype) for dtype in self.dtypes]
 
     def chunks(self, columns: Columns, length: int, grad: bool = False) -> Iterator[Case]:
         """The rows of the columns, `length` to a case. The last case is filled up with its own first rows."""
@@ -57,18 +64,17 @@ class _Vectors:
     def picks(self, pools: Sequence[Array], count: int) -> Columns:
         return [self.sampler.rng.choice(pool, count) for pool in pools]
 
-    def cases(self, tails: bool) -> Iterator[Case]:
-        specials = [numbers.specials(dtype) for dtype in self.dtypes]
+    def sweeps(self) -> Iterator[Case]:
         sweeps = [numbers.sweep(*each) for each in zip(self.dtypes, self.domains, strict=True)]
-        grids = [numbers.grid(dtype) for dtype in self.dtypes]
         if len(sweeps) == 1:
             yield from self.chunks(sweeps, LONG, grad=True)
         else:
-            yield from self.combinations(specials, sweeps, grids)
-        if not tails:
-            return
+            yield from self.combinations(self.specials, sweeps, self.grids)
+
+    def tails(self) -> Iterator[Case]:
+        specials = self.specials
         critical = [numbers.thresholds(*each) for each in zip(self.dtypes, self.domains, strict=True)]
-        if len(sweeps) == 1:
+        if len(specials) == 1:
             yield from self.chunks([np.concatenate([specials[0], critical[0]])], SHORT)
         else:
             yield from self.chunks(self.picks(specials, 12 * SHORT), SHORT)
@@ -78,7 +84,7 @@ class _Vectors:
                 same = [pool[row % len(pool)].repeat(BODY_AND_TAIL) for pool in specials]
                 yield from self.chunks(same, BODY_AND_TAIL, grad=True)
         for length in _AROUND_WIDTHS if self.dtypes[0] == "float32" else _AROUND_WIDTHS[2::3]:
-            yield from self.chunks([column.repeat(length) for column in self.picks(grids, 1)], length)
+            yield from self.chunks([column.repeat(length) for column in self.picks(self.grids, 1)], length)
 
     def combinations(self, specials: list[Array], sweeps: list[Array], grids: list[Array]) -> Iterator[Case]:
         if len(specials) > 2:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pytest_craft.program import dtypes
-from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.strategies import numbers
+from pytest_craft.strategies.grades import DEEP, DEFAULT, QUICK, Graded, graded
 from pytest_craft.strategies.layout import Layout, Slot
 from pytest_craft.strategies.sampler import Sampler, operands
 from pytest_craft.strategies.values import ORDINARY, draw_values
@@ -24,24 +24,39 @@ _MAX_ELEMENTS = 40_000
 _SHAPES = ((5,), (2, 3), (3, 2, 4))
 
 
-def cases(sampler: Sampler) -> Iterator[Case]:
+def cases(sampler: Sampler) -> Iterator[Graded]:
     layouts = [layout for shape in _SHAPES if (layout := sampler.layout(sampler.shaped(shape))) is not None]
     if not layouts:
         return
+    is_first = sampler.dtype == sampler.op.dtypes[0]
     for number, flavour in enumerate(ORDINARY):
-        yield sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
+        effort = QUICK if is_first and flavour in ("normal", "ties") else DEFAULT
+        yield effort, sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
     # A sampler's tensors are the parameters of a distribution, and only the ends of their ranges are of interest.
     kinds = (_degenerate,) if sampler.op.distribution else _KINDS
     for position, name in enumerate(sampler.op.tensors):
         usable = [layout for layout in layouts if name in operands(layout) and layout[name].size]
         for number, kind in enumerate(kinds if usable else ()):
             # Every shape meets every kind in the lead's first dtype. Elsewhere the shapes take turns.
-            everywhere = name == sampler.op.lead and sampler.dtype == sampler.op.dtypes[0]
-            for layout in usable if everywhere else [usable[(number + position) % len(usable)]]:
+            is_lead = name == sampler.op.lead
+            for layout in usable if is_lead and is_first else [usable[(number + position) % len(usable)]]:
                 base = draw_values(sampler.op.params[name], layout[name], "normal", sampler.rng)
-                for data in kind(dtypes.make(base, layout[name].dtype).data, layout[name].dtype, sampler):
-                    yield sampler.case(layout, {name: data}, grad=kind is _degenerate)
+                datas = kind(dtypes.make(base, layout[name].dtype).data, layout[name].dtype, sampler)
+                made = (sampler.case(layout, {name: data}, grad=kind is _degenerate) for data in datas)
+                if is_first:
+                    yield from graded(made, QUICK if is_lead and layout is usable[0] else DEFAULT, DEFAULT)
+                else:
+                    yield from graded(made, *_in_further_dtypes(kind, is_lead))
     yield from _long(sampler)
+
+
+def _in_further_dtypes(kind: object, is_lead: bool) -> tuple[str, ...]:
+    """Overflow depends on the dtype. A kernel's handling of zeros and NaN seldom does."""
+    if kind is _degenerate:
+        return (DEEP, DEFAULT, DEEP) if is_lead else (DEEP,)
+    if kind is _non_finite and not is_lead:
+        return DEFAULT, DEEP
+    return (DEFAULT,)
 
 
 def _placed(base: Array, value: object, where: int | tuple[int, ...] | slice) -> Array:
@@ -90,7 +105,7 @@ def _degenerate(base: Array, dtype: str, sampler: Sampler) -> Iterator[Array]:
 _KINDS = (_non_finite, _magnitudes, _degenerate)
 
 
-def _long(sampler: Sampler) -> Iterator[Case]:
+def _long(sampler: Sampler) -> Iterator[Graded]:
     """Axes long enough to reach vector code, and to stall or overflow an accumulator."""
     op = sampler.op
     stretched = [letter for letter in op.letters if letter not in op.sizes]
@@ -101,8 +116,17 @@ def _long(sampler: Sampler) -> Iterator[Case]:
             along = {name: 0 if param.axis else [0] for name, param in op.params.items() if param.axis or param.axes}
             layout = sampler.layout(wanted | along, sizes=(2, 2))
             if layout is not None and _is_affordable(layout):
-                yield sampler.case(layout, {name: np.ones(slot.shape) for name, slot in operands(layout).items()})
-                yield sampler.case(layout)
+                ones = sampler.case(layout, {name: np.ones(slot.shape) for name, slot in operands(layout).items()})
+                yield from graded([ones, sampler.case(layout)], *_of_long_axes(sampler, length))
+
+
+def _of_long_axes(sampler: Sampler, length: int) -> tuple[str, ...]:
+    """The efforts of the case of ones, and of the one with normal values."""
+    if length == LONG:
+        return QUICK if sampler.dtype in dtypes.HALVES else DEFAULT, DEFAULT
+    if sampler.dtype == sampler.op.dtypes[0]:
+        return DEFAULT, QUICK
+    return (DEEP if dtypes.kind(sampler.dtype) == "float" else DEFAULT,)
 
 
 def _is_affordable(layout: Layout) -> bool:

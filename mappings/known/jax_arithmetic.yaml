@@ -10,6 +10,18 @@ findings:
     example: {y: {dtype: float32, values: [1.0e-40]}, x: {dtype: float32, values: [1.0e-40]}}
     expected: '[0.7853982]'
     observed: '[nan]'
+  - operator: atan2
+    target: jx
+    versions: ==0.7.*
+    reason: A Python number is rounded to float16 first, and overflows there although the angle would not.
+    severity: high
+    through: [scalar]
+    dtypes: [float16]
+    when: np.abs(x) > 65504
+    behaves_as: reference(x=x * np.inf)
+    example: {y: {dtype: float16, values: [1.0]}, x: {dtype: float64, values: 100000.0}, usage: {mixed: true, scalar: x}}
+    expected: '[1e-05]'
+    observed: '[0]'
   - operator: div
     also: [mul, xlogy, xlog1py]
     target: jx
@@ -61,7 +73,7 @@ findings:
     expected: a result
     observed: no result
   - operator: ge
-    also: [gt, le, lt, remainder, floor_divide, gcd]
+    also: [gt, le, lt, remainder, floor_divide, gcd, minimum]
     target: jx
     versions: ==0.7.*
     reason: A Python integer that the other operand's dtype cannot hold is wrapped into it, with no error.
@@ -71,7 +83,7 @@ findings:
     when: (y < np.iinfo(dtypes['x']).min) | (y > np.iinfo(dtypes['x']).max)
     behaves_as: reference(y=y.astype(dtypes['x']))
     example: &wrapped {x: {dtype: int8, values: [1]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}
-    examples: {gt: *wrapped, le: *wrapped, lt: *wrapped, remainder: *wrapped, floor_divide: *wrapped,
+    examples: {gt: *wrapped, le: *wrapped, lt: *wrapped, remainder: *wrapped, floor_divide: *wrapped, minimum: *wrapped,
       gcd: {x: {dtype: int8, values: [-7]}, y: {dtype: int64, values: 200}, usage: {mixed: true, scalar: y}}}
     expected: '[False]'
     observed: '[True]'

@@ -68,3 +68,14 @@ findings:
     example: {x: {dtype: float32, values: [[1.0, 2.0]]}, target: {dtype: float32, values: [[0.5, 0.5]]}, keep: {dtype: bool, values: [[true, false]]}}
     expected: '[[0, 0]]'
     observed: '[[0, nan]]'
+  - operator: triplet_margin_loss
+    target: jx
+    versions: ==0.7.*
+    reason: The differences are squared in float16, so a distance past 256 is infinite.
+    severity: high
+    symptoms: [inf, nan]
+    dtypes: [float16]
+    when: np.abs([x - positive, x - negative, positive - negative]).max() ** p * x.shape[1] > finfo.max
+    example: {x: {dtype: float16, values: [[0.0]]}, positive: {dtype: float16, values: [[-1000.0]]}, negative: {dtype: float16, values: [[0.0]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06}
+    expected: '[1000.999]'
+    observed: '[inf]'

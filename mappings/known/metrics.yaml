@@ -95,6 +95,6 @@ findings:
     dtypes: [bfloat16]
     when: (target - x).max(-1) > 1.4
     within: '0.07'
-    example: {x: {dtype: bfloat16, shape: [43, 1], values: -1.4375}, target: {dtype: bfloat16, shape: [43, 1], values: 0.0}}
-    expected: '[0.799235] at [[0]]'
-    observed: '[0.74609375] at [[0]]'
+    example: {x: {dtype: bfloat16, shape: [43, 1], values: -0.5}, target: {dtype: bfloat16, shape: [43, 1], values: 1.0}}
+    expected: '[0.8554402] at [[0]]'
+    observed: '[0.80859375] at [[0]]'

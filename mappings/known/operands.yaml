@@ -196,3 +196,50 @@ findings:
       maximum: {x: {dtype: int8, values: [0]}, y: {dtype: int64, values: -131}, usage: {mixed: true, scalar: y}}
     expected: '[False]'
     observed: '[True]'
+  - operator: mul
+    also: [add, div, divide_no_nan, fmax, fmod, hypot, maximum, minimum, pow, remainder, squared_difference, sub, xlogy]
+    target: ms
+    versions: ==2.10.*
+    reason: A Python number is rounded to float32 first, although the other operand is float64.
+    severity: high
+    through: [scalar]
+    dtypes: [float64]
+    behaves_as: reference(y=y.astype(np.float32).astype(y.dtype))
+    example: {x: {dtype: float64, values: [1.0]}, y: {dtype: float64, values: 0.1}, usage: {mixed: true, scalar: y}}
+    expected: '[0.1]'
+    observed: '[0.10000000149011612]'
+  - operator: atan2
+    target: ms
+    versions: ==2.10.*
+    reason: A Python number is rounded to float32 first, although the other operand is float64.
+    severity: high
+    through: [scalar]
+    dtypes: [float64]
+    behaves_as: reference(x=x.astype(np.float32).astype(x.dtype))
+    example: {y: {dtype: float64, values: [1.0]}, x: {dtype: float64, values: 0.1}, usage: {mixed: true, scalar: x}}
+    expected: '[1.4711276743037347]'
+    observed: '[1.4711276728283722]'
+  - operator: pow
+    target: pd
+    versions: ==3.3.*
+    reason: A Python number is rounded to float32 first, although the other operand is float64.
+    severity: high
+    through: [scalar]
+    dtypes: [float64]
+    behaves_as: reference(y=y.astype(np.float32).astype(y.dtype))
+    example: {x: {dtype: float64, values: [2.0]}, y: {dtype: float64, values: 0.1}, usage: {mixed: true, scalar: y}}
+    expected: '[1.0717734625362931]'
+    observed: '[1.0717734636432956]'
+  - operator: hypot
+    also: [logaddexp]
+    target: tf
+    versions: ==2.21.*
+    reason: A Python number is rounded to float32 first, although the other operand is float64.
+    severity: high
+    through: [scalar]
+    dtypes: [float64]
+    behaves_as: reference(y=y.astype(np.float32).astype(y.dtype))
+    example: &beside_zero {x: {dtype: float64, values: [0.0]}, y: {dtype: float64, values: 0.1}, usage: {mixed: true, scalar: y}}
+    examples: {logaddexp: *beside_zero}
+    expected: '[0.1]'
+    observed: '[0.10000000149011612]'

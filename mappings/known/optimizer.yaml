@@ -328,3 +328,14 @@ findings:
     example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[400.0]]}, betas: [0.5, 0.75], eps: 0.125, warming: 1.0, foreach: false, decay: 0.0, steps: 1, lr: 0.5}
     expected: '[-0.57230175]'
     observed: '[0]'
+  - operator: clip_by_norm
+    target: ms
+    versions: ==2.10.*
+    reason: A tensor within the limit is returned itself, so whether a write to the result changes it depends on its values.
+    severity: high
+    firm: false
+    check: alias
+    symptoms: [input]
+    example: {x: {dtype: float32, values: [0.0]}, max_norm: 1.0, p: 2, axis: null, usage: {aliasing: true}}
+    expected: a new tensor
+    observed: the result shares its memory with x

@@ -1180,3 +1180,37 @@ findings:
     example: {a: {dtype: float32, values: [199.0]}, x: {dtype: float32, values: [120.0]}}
     expected: '[2.749187e-11]'
     observed: '[0]'
+  - operator: igammac
+    also: [igamma]
+    target: tf
+    versions: ==2.21.*
+    reason: 'Where x is a little above both 1 and a, the float32 gradient of a is up to 200 roundings off.'
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: (x > 1) & (x > a)
+    argument: [a]
+    within: 3.0e-05 * abs(expected)
+    example: {a: {dtype: float32, values: [1.540398]}, x: {dtype: float32, values: [1.7415696]}}
+    examples:
+      igamma: {a: {dtype: float32, values: [0.5303749]}, x: {dtype: float32, values: [1.2983627]}}
+    expected: '[0.47233182]'
+    observed: '[0.47232637]'
+  - operator: igamma
+    also: [igammac]
+    target: ms
+    versions: ==2.10.*
+    reason: 'Where x is a little above both 1 and a, the float32 gradient of a is up to 200 roundings off.'
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: (x > 1) & (x > a)
+    argument: [a]
+    within: 3.0e-05 * abs(expected)
+    example: {a: {dtype: float32, values: [1.5435781]}, x: {dtype: float32, values: [1.9709622]}}
+    examples:
+      igammac: {a: {dtype: float32, values: [0.6063915]}, x: {dtype: float32, values: [1.0764352]}}
+    expected: '[-0.42671344]'
+    observed: '[-0.4267035]'

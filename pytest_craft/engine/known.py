@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import fnmatch
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -144,9 +146,15 @@ class Known(Behaviour):
         """Whether an example is a call of this operator."""
         return self.example_for(op) is not None
 
+    def concerns(self, op: Operator) -> bool:
+        """Whether the entry names the operator at all. Every item asks this of every entry."""
+        if op.name == self.operator or op.form_of == self.operator:
+            return True
+        return bool(self.examples and self.owns(op)) or bool(self.also and _globs(self.also).match(op.name))
+
     def applies(self, op: Operator, side: Target, version: str) -> bool:
         """Whether the entry is worth replaying. For a shipped one the replay alone decides, on any version."""
-        if not side.is_a(self.target) or not (self.owns(op) or any(fnmatchcase(op.name, e) for e in self.also)):
+        if not side.is_a(self.target) or not self.concerns(op):
             return False
         if not self.owns(op) and any(excuse_problems(op, self.model_copy(update={"argument": ()}), self.when, "")):
             return False  # A glob under `also` may reach an operator with other parameters.
@@ -218,7 +226,11 @@ class Known(Behaviour):
             return fault
         if not self.takes(op, case, fault.inputs):
             return fault
-        if not (follows_from_flush or self._reads_like(fault)) or not excuses.is_about(self, case, fault):
+        # One tensor as two operands gets the sum of two gradients, which is wrong if either is missing.
+        lacks_a_term = "missing" in self.symptoms and excuses.argument_of(case, fault) in case.usage.same
+        if not (follows_from_flush or lacks_a_term or self._reads_like(fault)):
+            return fault
+        if not excuses.is_about(self, case, fault):
             return fault
         mask = holds(self.when, values_of(op, case)) if self.when else np.asarray(True)
         # An entry that states nothing may be older than masks, and then meant its condition for the whole case.
@@ -229,6 +241,11 @@ class Known(Behaviour):
         if covered.any():
             covered = covered & excuses.as_stated(self, op, case, fault)
         return excuses.without(fault, covered)
+
+
+@cache
+def _globs(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)))
 
 
 def load_known(sources: Iterable[str]) -> list[Known]:

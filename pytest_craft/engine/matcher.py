@@ -154,7 +154,7 @@ class Matcher:
     def _replay_all(self, trial: Trial) -> InForce:
         in_force = InForce()
         for entry in self.engine.known:
-            if entry.program is not None:
+            if entry.program is not None or not entry.concerns(trial.op):
                 continue
             for side in dict.fromkeys(trial.pair.sides):
                 subject = baseline(self.engine.pool, side) if is_inherited(entry, trial.op, side) else side

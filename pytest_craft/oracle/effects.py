@@ -11,6 +11,7 @@ from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.oracle.verdict import Fault
 from pytest_craft.program import codec
 from pytest_craft.program.case import Case
+from pytest_craft.program.tensor import cotangent
 from pytest_craft.runner.job import COTANGENT, EARLIER_GRADIENT, EARLIER_RESULT
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
@@ -40,15 +41,20 @@ def alias_faults(reference: Reference, side: Target, outcome: Outcome) -> Iterat
 
 
 def _may_share(reference: Reference, name: str) -> bool:
-    """Unless the mapping says: where NumPy gives a view too, or the call leaves the values as they are."""
+    """Unless the mapping says: where NumPy gives a view too, or the call would leave any values as they are."""
     op, values = reference.op, reference.values[name]
     if op.view is not None:
         return op.view
     if not op.shipped:
         return True
+    if not values.any():
+        values = cotangent(values.shape).astype(values.dtype)
     try:
-        return any(
-            np.shares_memory(each, values) or np.array_equal(each.ravel(), values.ravel()) for each in reference.outputs
-        )
+        outputs = reference.raw(reference.values | {name: values})
     except NoReferenceError:
         return True
+    for output in outputs:
+        is_element = not output.ndim and output in values  # NumPy copies one, where a framework gives a view.
+        if is_element or np.shares_memory(output, values) or np.array_equal(output.ravel(), values.ravel()):
+            return True
+    return False

@@ -89,8 +89,10 @@ class Evaluation:
         steps, traced = {}, {}
         if self.cotangent:
             steps = {name: Step([]) for name in self.reference.case.wrt}
+        same = self.reference.case.usage.same
         for name in self.reference.floating:
-            traced[name] = Traced(self._input(run, values[name]), run, steps.get(name))
+            owner = same[0] if name in same else name
+            traced[name] = Traced(self._input(run, values[name]), run, steps.get(owner))
         outputs = flatten(self._outputs(run, values, traced))
         if self.cotangent is None:
             return self.reference.observe([np.asarray(plain(each)) for each in outputs], self.values)

@@ -45,7 +45,10 @@ def is_about(behaviour: Behaviour, case: Case, fault: Fault) -> bool:
     """Whether the fault is in the gradient of an argument that is named, if any is."""
     if not behaviour.argument:
         return True
-    return argument_of(case, fault) in behaviour.argument
+    name = argument_of(case, fault)
+    if name in case.usage.same:
+        return not set(case.usage.same).isdisjoint(behaviour.argument)
+    return name in behaviour.argument
 
 
 def argument_of(case: Case, fault: Fault) -> str:

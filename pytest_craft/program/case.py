@@ -97,10 +97,11 @@ class Case:
         """The call, made in this way. Of two parameters that are the same tensor, the second follows the first."""
         if not usage and not self.usage:
             return self
-        tensors = dict(self.tensors)
+        tensors, wrt = dict(self.tensors), self.wrt
         if usage.same:
             tensors[usage.same[1]] = tensors[usage.same[0]]
-        return replace(self, tensors=tensors, usage=usage)
+            wrt = tuple(name for name in wrt if name != usage.same[1])
+        return replace(self, tensors=tensors, wrt=wrt, usage=usage)
 
     def without_gradients(self) -> Case:
         if not self.usage:

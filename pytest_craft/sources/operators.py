@@ -223,10 +223,14 @@ class OperatorSource(Source[Result]):
             dtypes = dtypes[:1]
         return [self.plan.edges(dtype) for dtype in dtypes]
 
+    def _eager_edges(self, dtypes: Sequence[str]) -> list[Case]:
+        if self.op.form_of:
+            dtypes = dtypes[:1]
+        return list(itertools.chain(*map(self.plan.eager_edges, dtypes)))[:: self.step]
+
     def _for_kernels(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         if "edges" in self.phases:
-            edges = list(itertools.chain(*self._edges(dtypes)))
-            yield Batch(edges[:: self.step], "edges", self.plan.memo)
+            yield Batch(self._eager_edges(dtypes), "edges", self.plan.memo)
         yield from self._as_programs_call(dtypes, ())
         # An item of which nothing was compared must not pass on one side's word.
         if self._stands_alone and self.search.result.compared:
@@ -241,7 +245,8 @@ class OperatorSource(Source[Result]):
         if self.search.options.effort == "quick":
             dtypes = dtypes[:1]
         if "usage" in self.phases:
-            cases = list(itertools.chain(*map(self.plan.usages, dtypes)))[:: self.step]
+            by_dtype = [*map(self.plan.usages, dtypes), *map(self.plan.shortcuts, dtypes)]
+            cases = list(itertools.chain(*by_dtype))[:: self.step]
             yield Batch([case for case in cases if not case.usage], "usage", self.plan.memo, sides=sides)
             if self._stands_alone and self.search.result.compared:
                 yield from self._usages([case for case in cases if case.usage], sides or self.sides)
@@ -250,14 +255,14 @@ class OperatorSource(Source[Result]):
                 yield Batch(self.plan.sizes(dtype)[:: self.step], "sizes", chunk=_LARGE_CHUNK, sides=sides)
 
     def _usages(self, cases: Sequence[Case], sides: Sequence[Target]) -> Iterator[Batch]:
-        """A derivative that is slow on a side gets one case there; of second order, only if it is elementwise."""
+        """By default a derivative that is slow on a side gets one case there; of second order, if elementwise."""
         by_sides: dict[tuple[Target, ...], list[Case]] = defaultdict(list)
-        tried = set()
+        tried, effort = set(), self.search.options.effort
         for case in cases:
             mode = case.usage.derivative
             is_first = mode not in tried and self.op.dtype_of(case.args) == self.op.dtypes[0] and not self.op.form_of
-            is_wanted = self.search.options.effort == "deep" or (
-                is_first and (mode == "forward" or self.op.elementwise)
+            is_wanted = effort == "deep" or (
+                effort == "default" and is_first and (mode == "forward" or self.op.elementwise)
             )
             tried.add(mode)
             by_sides[tuple(side for side in sides if is_wanted or mode not in side.spec.slow_derivatives)].append(case)
@@ -272,8 +277,7 @@ class OperatorSource(Source[Result]):
         for side in self.sides:
             own = [dtype for dtype in self.op.dtypes if dtype not in shared and self._takes(side, dtype)]
             if "edges" in self.phases:
-                edges = list(itertools.chain(*self._edges(own)))
-                yield Batch(edges[:: self.step], "edges", self.plan.memo, sides=[side])
+                yield Batch(self._eager_edges(own), "edges", self.plan.memo, sides=[side])
             yield from self._as_programs_call(own, [side])
 
     def _takes(self, side: Target, dtype: str) -> bool:

@@ -16,7 +16,9 @@ from pytest_craft.engine.trial import Memo
 from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.program.case import Case
 from pytest_craft.sources.sizes import Sizes
-from pytest_craft.strategies.edges import edge_cases, probes
+from pytest_craft.strategies.edges import graded_edge_cases, probes
+from pytest_craft.strategies.grades import DEEP, Graded, up_to
+from pytest_craft.strategies.operands import shortcut_cases
 from pytest_craft.strategies.outside import outside_cases
 from pytest_craft.strategies.search import BATCH_SIZE, draw_batches
 from pytest_craft.strategies.usages import usage_cases
@@ -46,6 +48,7 @@ class Plan:
         #: The dtypes of the latest random phase.
         self.searched: Sequence[str] = ()
         self.scale = _ELEMENTWISE_SCALE if op.elementwise else 1
+        self._edges: dict[str, list[Graded]] = {}
         self._made: dict[tuple[str, ...], list[Case]] = {}
 
     def probes(self, dtype: str) -> list[Case]:
@@ -61,9 +64,16 @@ class Plan:
         return cases
 
     def edges(self, dtype: str) -> list[Case]:
-        if ("edges", dtype) not in self._made:
-            self._made["edges", dtype] = edge_cases(self.op, dtype)
-        return self._made["edges", dtype]
+        """All of them. A compiler chooses among their layouts."""
+        return up_to(DEEP, self._graded(dtype))
+
+    def eager_edges(self, dtype: str) -> list[Case]:
+        return up_to(self.options.effort, self._graded(dtype))
+
+    def _graded(self, dtype: str) -> list[Graded]:
+        if dtype not in self._edges:
+            self._edges[dtype] = graded_edge_cases(self.op, dtype)
+        return self._edges[dtype]
 
     def usages(self, dtype: str) -> list[Case]:
         if ("usage", dtype) not in self._made:
@@ -71,6 +81,9 @@ class Plan:
             for salt in self._salts(_DEEP_USAGE_ROUNDS):
                 self._made["usage", dtype] += filter(self._is_of_use, usage_cases(self.op, dtype, salt))
         return self._made["usage", dtype]
+
+    def shortcuts(self, dtype: str) -> list[Case]:
+        return shortcut_cases(self.op, dtype)
 
     def _is_of_use(self, case: Case) -> bool:
         """A gradient is complex if an input or an output is."""

@@ -336,8 +336,10 @@ class Sizes:
         is_cheap = self._costs[stretch][length] <= self.limits.gradient_memory and (length <= most or self.is_deep)
         # Terms of both signs keep a sum small, so that a narrow accumulator loses little.
         flavour = "positive" if dtype == "bfloat16" and stretch.axes == 1 else "normal"
-        case = sampler.case(layout, flavour=flavour, grad=is_cheap and not stretch.sample)
-        if case.wrt:
+        # An elementwise backward pass costs what the forward pass does, in a kernel and in the reference.
+        is_linear = self.op.elementwise and dtype == self.op.dtypes[0] and length <= MEDIUM
+        case = sampler.case(layout, flavour=flavour, grad=(is_cheap or is_linear) and not stretch.sample)
+        if case.wrt and not is_linear:
             evaluation = Evaluation(self._reference(case), Rounding.of("float32"), cotangent)
             memory = _memory_of(lambda: evaluation.exact, _GRADIENT * self.limits.calls)
             if memory > _GRADIENT * self.limits.gradient_memory:

@@ -59,6 +59,9 @@ class KernelPlan(Plan):
             cases += KernelEdges(self.op, self.reach, dtype, salt).small()
         return cases
 
+    def eager_edges(self, dtype: str) -> list[Case]:
+        return self.edges(dtype)
+
     def sizes(self, dtype: str) -> list[Case]:
         found: list[Case] = []
         for salt in self._salts(1):
