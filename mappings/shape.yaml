@@ -327,6 +327,7 @@ operators:
   flip:
     params: {x: *array, axes: {axes: x}}
     reference: np.flip(x, axes)
+    view: false
     pt: torch.flip(x, axes)
     tf: tf.reverse(x, axes)
     pd: paddle.flip(x, axes)

@@ -97,7 +97,7 @@ class Framework:
     operator_namespaces: tuple[str, ...] = ()
     #: Namespaces that hold operators among much else. There an API must also be documented to take a tensor.
     mixed_namespaces: tuple[str, ...] = ()
-    #: Whether no call can change a tensor, so that inputs need not be read back.
+    #: Whether no API can change a tensor, so that the inputs of a compiled call need not be read back.
     is_immutable: bool = False
     #: Whether its adapter has `as_strided`, `address`, `item_size`, `dtype_name` and `pullback`.
     has_views: bool = False

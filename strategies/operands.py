@@ -1,4 +1,4 @@
-"""Operands for which a kernel may have a shortcut: one tensor twice, a single number, and values that stay as they are.
+"""Operands for which a kernel may have a shortcut: one tensor twice, a single number, zeros, a cotangent's layout.
 
 They are for eager kernels. A compiler would spend a compilation on each.
 """
@@ -32,7 +32,7 @@ def shortcut_cases(op: Operator, dtype: str) -> list[Case]:
     if not op.lead or op.distribution or op.preludes or op.form_of:
         return []
     sampler = Sampler(op, dtype, "shortcuts")
-    found = [*_twice(sampler), *_single_numbers(sampler), *_unchanged(sampler)]
+    found = [*_twice(sampler), *_single_numbers(sampler), *_unchanged(sampler), *_cotangents(sampler)]
     return [case for case in found if case.usage.mixed or not violation(op, case.args)]
 
 
@@ -86,3 +86,15 @@ def _unchanged(sampler: Sampler) -> Iterator[Case]:
     layout = _square(sampler) if sampler.dtype == op.dtypes[0] else None
     if layout and op.lead in operands(layout):
         yield sampler.case(layout, {op.lead: 0}).used(Usage(aliasing=True))
+
+
+def _cotangents(sampler: Sampler) -> Iterator[Case]:
+    """What the backward pass of a convolution, and that of a concatenation, hand on."""
+    if sampler.dtype != "float32":
+        return
+    for view, shape in (("channels_last", (2, 3, 2, 3)), ("rows", (3, 4))):
+        wanted = dict.fromkeys(sampler.op.letters, _SIZE) | sampler.shaped(shape, shape[:-2])
+        layout = sampler.layout(wanted, simplest)
+        case = layout and sampler.case(layout, grad=True)
+        if case and case.wrt and (view == "rows" or case.tensors[sampler.op.lead].ndim > 3):
+            yield case.used(Usage(cotangent=view))

@@ -59,7 +59,12 @@ operators:
   rprop: {jx: "optimized(optax.rprop(lr, *etas, *limits), grads, 'step_sizes', weights=x)"}
   asgd: {jx: {missing: Optax averages weights only exponentially.}}
   lamb: {jx: "optimized(optax.lamb(lr, *betas, eps, weight_decay=decay), grads, 'mu', 'nu', weights=x)"}
-  lion: {jx: {call: "optimized(optax.lion(lr, *betas, weight_decay=decay), grads, 'mu', weights=x)", defaults: {weight_decay: 1e-3}}}
+  lion:
+    conventions:
+      - targets: jx
+        when: ((grads != 0) & (np.abs(grads) * (1 - betas[1]) < finfo.tiny)).any(0) & (finfo.tiny < 1e-30)
+        fact: It is documented that subnormal numbers may be read as zero, and the step is the sign of such a one.
+    jx: {call: "optimized(optax.lion(lr, *betas, weight_decay=decay), grads, 'mu', weights=x)", defaults: {weight_decay: 1e-3}}
   ftrl: {jx: {missing: Optax has no FTRL.}}
   adafactor:
     conventions:

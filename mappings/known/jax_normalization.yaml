@@ -37,11 +37,7 @@ findings:
     when: ref.normalization.magnitude(weight).max() / math.sqrt(eps) > finfo.max
     example: {x: {dtype: float32, values: [[[0.0, 1.0]]]}, weight: {dtype: float32, values: [2.0e+38]}, bias: null, eps: 1.0e-05}
     examples:
-      batch_norm: {x: {dtype: float32, values: [[0.5]]}, mean: {dtype: float32, values: [0.0]}, variance: {dtype: float32, values: [0.25]}, weight: {dtype: float32, values: [2.0e+38]}, bias: null, eps: 1.0e-05}
-      batch_norm_training: {x: {dtype: float32, values: [[0.0], [1.0]]}, weight: {dtype: float32, values: [2.0e+38]}, bias: null, eps: 1.0e-05}
-      layer_norm: {x: {dtype: float32, values: [[0.0, 1.0]]}, rank: 1, weight: {dtype: float32, values: [2.0e+38, 1.0]}, bias: null, eps: 1.0e-05}
       group_norm: {x: {dtype: float32, values: [[[[0.0, 1.0]]]]}, groups: 1, weight: {dtype: float32, values: [2.0e+38]}, bias: null, eps: 1.0e-05}
-      rms_norm: {x: {dtype: float32, values: [0.5]}, weight: {dtype: float32, values: [2.0e+38]}, eps: 1.0e-05}
     expected: '[[[-1.99996e+38, 1.99996e+38]]]'
     observed: '[[[-inf, inf]]]'
   - operator: clip_by_norm

@@ -54,8 +54,7 @@ findings:
     check: gradient
     symptoms: [inexact, wrong]
     when: (a > 100) & (np.abs(x - a) < 8 * np.sqrt(a))
-    example: &close {a: {dtype: float32, values: [3162.2776]}, x: {dtype: float32, values: [3162.2776]}}
-    examples: {igamma: *close}
+    example: {a: {dtype: float32, values: [3162.2776]}, x: {dtype: float32, values: [3162.2776]}}
     expected: '[0.010641743]'
     observed: '[0.010628569]'
   - operator: igamma
@@ -266,3 +265,33 @@ findings:
     example: {s: {dtype: float32, values: [25.0]}, q: {dtype: float32, values: [25.0]}}
     expected: '[-2.6767852e-35]'
     observed: '[-2.615035e-35]'
+  - operator: betainc
+    target: jx
+    versions: ==0.7.*
+    reason: Logs of gamma functions cancel in the common factor, which costs digits as a and b grow, and the continued fraction goes on rounding until the slowest element has converged.
+    severity: medium
+    symptoms: [inexact]
+    within: finfo.eps * (8 * (a + b) * abs(np.log(a + b)) + 512) * abs(expected)
+    example: {x: {dtype: float32, values: [2.0e-38]}, a: {dtype: float32, values: [0.5]}, b: {dtype: float32, values: [999.999]}}
+    expected: '[5.0456318e-18]'
+    observed: '[5.0498665e-18]'
+  - operator: betainc
+    target: jx
+    versions: ==0.7.*
+    reason: The common factor is subnormal and is flushed to zero, although the result is a normal number.
+    severity: high
+    satisfies: (got == 0) & (expected < finfo.tiny / finfo.eps)
+    example: {x: {dtype: float32, values: [0.444]}, a: {dtype: float32, values: [950.0]}, b: {dtype: float32, values: [618.0]}}
+    expected: '[3.8442003e-38]'
+    observed: '[0]'
+  - operator: betainc
+    target: jx
+    versions: ==0.7.*
+    reason: At an end of the interval the gradient takes 0 * log(0), which is NaN where that end's parameter is 1.
+    severity: high
+    check: gradient
+    symptoms: [nan]
+    when: ((x == 0) & (a == 1)) | ((x == 1) & (b == 1))
+    example: {x: {dtype: float32, values: [0.0]}, a: {dtype: float32, values: [1.0]}, b: {dtype: float32, values: [1.0]}}
+    expected: '[1.5]'
+    observed: '[nan]'

@@ -98,7 +98,7 @@ def make_job(case: Case, op: Operator, side: Side) -> Job:
         source = call_source(op, side, case)
     job = job_of(case, [Step(source, list(tensors), [node.output])], [node.output], [op], side)
     job = job._replace(is_small=not op.preludes and "layer" not in binding.call.names)
-    if not spec.is_immutable and not case.outside:
+    if not case.outside and (not spec.is_immutable or _has_eager_buffers(side)):
         job = job._replace(kept=sorted(tensors.keys() - written(op, side, case)))
     if usage:
         job = job._replace(
@@ -113,6 +113,11 @@ def make_job(case: Case, op: Operator, side: Side) -> Job:
     if case.after:
         job = job._replace(after=make_job(case.after, op, side))
     return job
+
+
+def _has_eager_buffers(side: Side) -> bool:
+    """A kernel that reuses an input's buffer by mistake changes even a tensor that no API could."""
+    return isinstance(side, Target) and not side.compiles
 
 
 def make_jobs(cases: Sequence[Case], op: Operator, side: Side) -> list[Job]:

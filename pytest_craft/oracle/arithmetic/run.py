@@ -189,8 +189,7 @@ class Run:
         share = self.rounding.unit + 2 * ulps * self.rounding.accumulator_unit
         moved = self._underflowed(self.scale(data, share))
         if self.mode is Mode.BRANCHING:
-            is_flushed = moved == 0
-            return np.where(self.is_representable(data) & ~np.asarray(inexact) & ~is_flushed, data, moved)
+            return np.where(self.is_representable(data) & ~np.asarray(inexact), data, moved)
         return moved
 
     def scale(self, data: Array, share: float) -> Array:
