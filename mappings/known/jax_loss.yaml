@@ -76,6 +76,6 @@ findings:
     symptoms: [inf, nan]
     dtypes: [float16]
     when: np.abs([x - positive, x - negative, positive - negative]).max() ** p * x.shape[1] > finfo.max
-    example: {x: {dtype: float16, values: [[0.0]]}, positive: {dtype: float16, values: [[-1000.0]]}, negative: {dtype: float16, values: [[0.0]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06}
-    expected: '[1000.999]'
+    example: {x: {dtype: float16, values: [[0.0]]}, positive: {dtype: float16, values: [[-1000.0]]}, negative: {dtype: float16, values: [[-1.0]]}, margin: 1.0, p: 2, swap: false, reduction: none, eps: 1.0e-06}
+    expected: '[1000]'
     observed: '[inf]'

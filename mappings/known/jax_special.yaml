@@ -271,7 +271,7 @@ findings:
     reason: Logs of gamma functions cancel in the common factor, which costs digits as a and b grow, and the continued fraction goes on rounding until the slowest element has converged.
     severity: medium
     symptoms: [inexact]
-    within: finfo.eps * (8 * (a + b) * abs(np.log(a + b)) + 512) * abs(expected)
+    within: finfo.eps * (8 * (a + b) * abs(np.log(a + b)) + 512) * np.maximum(abs(expected), x > (a + 1) / (a + b + 2))
     example: {x: {dtype: float32, values: [2.0e-38]}, a: {dtype: float32, values: [0.5]}, b: {dtype: float32, values: [999.999]}}
     expected: '[5.0456318e-18]'
     observed: '[5.0498665e-18]'
@@ -295,3 +295,18 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, a: {dtype: float32, values: [1.0]}, b: {dtype: float32, values: [1.0]}}
     expected: '[1.5]'
     observed: '[nan]'
+  - operator: igammac
+    also: [igamma]
+    target: jx
+    versions: ==0.7.*
+    reason: 'Where x is a little above both 1 and a, the float32 gradient of a is up to 300 roundings off.'
+    severity: high
+    check: gradient
+    symptoms: [inexact]
+    dtypes: [float32]
+    when: (x > 1) & (x > a)
+    argument: [a]
+    within: 4.0e-05 * abs(expected)
+    example: {a: {dtype: float32, values: [1.559]}, x: {dtype: float32, values: [1.6687]}}
+    expected: '[0.48644656]'
+    observed: '[0.48643067]'

@@ -337,8 +337,8 @@ findings:
     example: {x: {dtype: float32, values: [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]], view: rows}, mask: {dtype: bool, values: [false, false, true], view: offset}, axis: 1}
     expected: '[[3], [6], [9]]'
     observed: '[[1.1e-44], [0], [0]]'
-  - operator: matmul
-    also: [matmul.*]
+  - operator: matmul.mm
+    also: [matmul, matmul.*]
     target: ms@graph
     versions: ==2.10.*
     reason: A product over an empty axis is whatever memory held.

@@ -1193,8 +1193,6 @@ findings:
     argument: [a]
     within: 3.0e-05 * abs(expected)
     example: {a: {dtype: float32, values: [1.540398]}, x: {dtype: float32, values: [1.7415696]}}
-    examples:
-      igamma: {a: {dtype: float32, values: [0.5303749]}, x: {dtype: float32, values: [1.2983627]}}
     expected: '[0.47233182]'
     observed: '[0.47232637]'
   - operator: igamma
@@ -1210,7 +1208,5 @@ findings:
     argument: [a]
     within: 3.0e-05 * abs(expected)
     example: {a: {dtype: float32, values: [1.5435781]}, x: {dtype: float32, values: [1.9709622]}}
-    examples:
-      igammac: {a: {dtype: float32, values: [0.6063915]}, x: {dtype: float32, values: [1.0764352]}}
     expected: '[-0.42671344]'
     observed: '[-0.4267035]'

@@ -258,12 +258,11 @@ class OperatorSource(Source[Result]):
         """By default a derivative that is slow on a side gets one case there; of second order, if elementwise."""
         by_sides: dict[tuple[Target, ...], list[Case]] = defaultdict(list)
         tried, effort = set(), self.search.options.effort
+        has_time = effort != "quick" or self._compiler is not None  # Those cases are rationed already.
         for case in cases:
             mode = case.usage.derivative
             is_first = mode not in tried and self.op.dtype_of(case.args) == self.op.dtypes[0] and not self.op.form_of
-            is_wanted = effort == "deep" or (
-                effort == "default" and is_first and (mode == "forward" or self.op.elementwise)
-            )
+            is_wanted = effort == "deep" or (has_time and is_first and (mode == "forward" or self.op.elementwise))
             tried.add(mode)
             by_sides[tuple(side for side in sides if is_wanted or mode not in side.spec.slow_derivatives)].append(case)
         for own_sides, own in by_sides.items():
