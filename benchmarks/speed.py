@@ -4,7 +4,8 @@
 
 The pair is pt:tf. pytest-craft runs its random phase with the reference and gradients on, and is charged the CPU time
 of all its processes. The other two run in one process that has imported both frameworks, on the same dtypes, shapes and
-options. Importing is left out of all three.
+options. Importing is left out of all three. The runners' share of pytest-craft's time is that of the frameworks' own
+calls, forward and backward, with the messages that carry their tensors.
 """
 
 from __future__ import annotations
@@ -54,17 +55,17 @@ def cpu_seconds() -> float:
     return total
 
 
-def craft_rate(engine: Engine, op: Operator) -> tuple[float, list[str]]:
-    """The rate, and the dtypes that both sides take."""
+def craft_rate(engine: Engine, op: Operator) -> tuple[float, float, list[str]]:
+    """The rate, the runners' share of the time, and the dtypes that both sides take."""
     (pair,) = parse_pairs(["pt:tf"])
     warm = Engine(engine.pool, engine.options.model_copy(update={"examples": 64, "seed": 1}), engine.known)
     check_operator(warm, op, pair)
-    start = cpu_seconds()
+    start, own_start = cpu_seconds(), time.process_time()
     result = check_operator(engine, op, pair)
-    rate = result.compared / (cpu_seconds() - start)
+    own, seconds = time.process_time() - own_start, cpu_seconds() - start
     if result.outcome not in ("passed", "xfailed"):
         print(f"{op.name} {result.outcome}: {result.message or [each.id for each in result.findings]}", file=sys.stderr)
-    return rate, list(engine.memory[Plan].searched)
+    return result.compared / seconds, 1 - own / seconds, list(engine.memory[Plan].searched)
 
 
 def in_process(name: str, dtypes: list[str], cases: int) -> dict[str, float]:
@@ -142,16 +143,17 @@ def main() -> None:
     with Pool() as pool:
         engine = Engine(pool, options, load_known([BUILTIN]))
         rates = {name: craft_rate(engine, operators[name]) for name in args.op.split(",")}
-    asked = "".join(json.dumps([name, dtypes, min(args.cases, 1000)]) + "\n" for name, (_, dtypes) in rates.items())
+    asked = "".join(json.dumps([name, dtypes, min(args.cases, 1000)]) + "\n" for name, (*_, dtypes) in rates.items())
     env = os.environ | target_env(parse_pairs(["pt:tf"])[0].target)
     command = [sys.executable, __file__, "--serve"]
     answers = subprocess.run(command, input=asked, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
-    print("| Operator | pytest-craft | Hand-written | Ratio | Bare calls |\n|---|---|---|---|---|")
+    print("| Operator | pytest-craft | Hand-written | Ratio | Bare calls | In runners |\n|---|---|---|---|---|---|")
     ratios = {}
-    for (name, (rate, _)), line in zip(rates.items(), answers.splitlines(), strict=True):
+    for (name, (rate, share, _)), line in zip(rates.items(), answers.splitlines(), strict=True):
         other = json.loads(line)
         ratios[name] = rate / other["hand"]
-        print(f"| {name} | {rate:,.0f} | {other['hand']:,.0f} | {ratios[name]:.1f} | {other['bare']:,.0f} |")
+        rates_shown = f"{rate:,.0f} | {other['hand']:,.0f} | {ratios[name]:.1f} | {other['bare']:,.0f}"
+        print(f"| {name} | {rates_shown} | {share:.0%} |")
     if elementwise := [ratio for name, ratio in ratios.items() if name in ELEMENTWISE]:
         print(f"elementwise: least {min(elementwise):.1f}, median {statistics.median(elementwise):.1f}")
     print(f"median of {len(ratios)}: {statistics.median(ratios.values()):.1f}")

@@ -65,7 +65,7 @@ def _single_numbers(sampler: Sampler) -> Iterator[Case]:
     """Each operand that broadcasts as a 0-d tensor, and the last as a Python number that only this dtype holds."""
     op, dtype = sampler.op, sampler.dtype
     names = [name for name in op.alike if op.params[name].broadcast]
-    if not op.elementwise or not names or dtype not in ("float32", "float64", "int64"):
+    if not op.elementwise or not names or not op.lead or dtype not in ("float32", "float64", "int64"):
         return
     layout = sampler.layout(sampler.shaped((2, 5)), simplest)
     if layout is None or names[-1] not in operands(layout):
@@ -84,7 +84,7 @@ def _unchanged(sampler: Sampler) -> Iterator[Case]:
     """Many operators leave zeros as they are. The result must be a new tensor all the same."""
     op = sampler.op
     layout = _square(sampler) if sampler.dtype == op.dtypes[0] else None
-    if layout and op.lead in operands(layout):
+    if layout and op.lead and op.lead in operands(layout):
         yield sampler.case(layout, {op.lead: 0}).used(Usage(aliasing=True))
 
 
@@ -96,5 +96,5 @@ def _cotangents(sampler: Sampler) -> Iterator[Case]:
         wanted = dict.fromkeys(sampler.op.letters, _SIZE) | sampler.shaped(shape, shape[:-2])
         layout = sampler.layout(wanted, simplest)
         case = layout and sampler.case(layout, grad=True)
-        if case and case.wrt and (view == "rows" or case.tensors[sampler.op.lead].ndim > 3):
+        if case and case.wrt and (view == "rows" or any(each.ndim > 3 for each in case.tensors.values())):
             yield case.used(Usage(cotangent=view))

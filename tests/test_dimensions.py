@@ -22,7 +22,9 @@ from pytest_craft.runner.pool import Pool
 from pytest_craft.runner.target import parse_pairs
 from pytest_craft.sources.model_shapes import recorded_calls
 from pytest_craft.sources.operators import check_operator
+from pytest_craft.sources.plan import Plan
 from pytest_craft.sources.sizes import Sizes
+from pytest_craft.strategies.edges import edge_cases
 from pytest_craft.strategies.usages import usage_cases
 from pytest_craft.strategies.validity import is_valid
 
@@ -31,6 +33,7 @@ KINDS = {
     "right": ["float32", "float64", "bfloat16", "complex64"],
     "keeps_the_first_dtype": ["float32", "float64"],
     "truncates_numbers": ["float32", "float64"],
+    "narrows_numbers": ["float64"],
     "forgets_the_conjugate": ["complex64"],
 }
 #: The binding; then the check of its finding, and words that the failure must hold.
@@ -41,6 +44,11 @@ PLANTED = {
     "overwrites": ("mutation", "afterwards y holds"),
     "reuses_its_result": ("alias", "two calls share their memory"),
     "takes_one_tensor_for_two": ("value", "only when x and y are the same tensor"),
+    "differentiates_one_of_two": ("gradient", "only when x and y are the same tensor"),
+    "takes_a_tensor_for_finite": ("value", "only when x and y are the same tensor"),
+    "narrows_numbers": ("value", "only when y is a Python number"),
+    "detaches_a_single_number": ("gradient", "gradient of y"),
+    "loses_late_gradients": ("gradient", "wrong at [253, 9]"),
     "keeps_the_first_dtype": ("dtype", "only when the dtypes differ"),
     "truncates_numbers": ("value", "only when y is a Python number"),
     "wrong_tangent": ("tangent", "the forward-mode derivative of"),
@@ -80,8 +88,9 @@ def test_a_right_kernel_passes_and_every_check_judged_it(check):
 @pytest.mark.parametrize("kernel", PLANTED)
 def test_a_planted_fault_is_found_named_and_shown_by_its_script(kernel, check, run_script):
     kind, words = PLANTED[kernel]
-    findings = [each for each in check(operator(kernel)).findings if each.check == kind and words in describe(each)]
-    assert findings
+    found = check(operator(kernel)).findings
+    findings = [each for each in found if each.check == kind and words in describe(each)]
+    assert findings, list(map(describe, found))
     finding = findings[0]
     ended = run_script(finding, PYTHONPATH=FAKES)
     assert ended.returncode == 1
@@ -121,6 +130,47 @@ def test_a_result_may_lie_in_its_input_unless_the_mapping_says_not(view, check):
         {"params": {"x": {"tensor": "float32"}}, "reference": "x.copy()", "view": view, "pt": "x[...]"}, "copy"
     )
     assert [each.check for each in check(op).findings] == ["alias"] * (view is False)
+
+
+def rebound(op, framework, call):
+    binding = build_operator({"params": {"x": {"tensor": "float32"}}, framework: call}, "planted").bindings[framework]
+    return op.model_copy(update={"bindings": {framework: binding}})
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize(("call", "checks"), [("x.ceil()", []), ("x if x.equal(x.ceil()) else x.ceil()", ["alias"])])
+def test_whether_a_result_is_its_input_may_not_depend_on_the_values(call, checks, check, operators):
+    findings = check(rebound(operators["ceil"], "pt", call)).findings
+    assert [each.check for each in findings if each.check == "alias"] == checks
+
+
+@pytest.mark.frameworks
+def test_a_tensorflow_kernel_that_writes_to_its_input_is_caught():
+    entry = {"params": {"x": {"tensor": "float32"}}, "reference": "-x", "grad": False, "imports": ["planted_buffers"]}
+    op = build_operator(entry | {"tf": "planted_buffers.negate_and_clear(x)"}, "negate")
+    options = Options(phases=["random"], pythonpath=(FAKES,))
+    with Pool(options.runner_options()) as pool:
+        result = check_operator(Engine(pool, options), op, *parse_pairs(["tf:reference"]))
+    assert {each.check for each in result.findings} == {"mutation"}
+
+
+@pytest.mark.frameworks
+def test_a_gradient_that_is_known_to_be_missing_covers_the_sum_that_lacks_it(pool, operators):
+    engine = Engine(pool, Options(phases=["usage"]), load_known(["builtin"]))
+    result = check_operator(engine, operators["gaussian_nll_loss"], *parse_pairs(["pd:reference"]))
+    assert result.outcome == "xfailed"
+
+
+@pytest.mark.parametrize("name", ["tanh", "add", "sum", "conv2d"])
+def test_each_effort_has_the_edge_cases_of_the_one_below(name, operators):
+    op = operators[name]
+
+    def digests(effort):
+        plan = Plan(op, Options(effort=effort))
+        return {case.digest for dtype in op.dtypes for case in plan.eager_edges(dtype)}
+
+    everything = {case.digest for dtype in op.dtypes for case in edge_cases(op, dtype)}
+    assert set() < digests("quick") < digests("default") <= digests("deep") == everything
 
 
 @pytest.mark.frameworks

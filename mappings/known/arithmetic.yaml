@@ -785,3 +785,15 @@ findings:
     example: {x: {dtype: float16, values: [1.6103515625]}, y: {dtype: float16, values: [0.0, 0.0, 22.0]}}
     expected: '[0.71467876, -0.23822626, 33986.387]'
     observed: '[0.71484375, -0.23828125, inf]'
+  - operator: add
+    also: [sub]
+    target: pt
+    versions: ==2.13.*
+    reason: In the scalar tail, alpha * y is rounded to float16, and overflows there although the sum would not.
+    severity: medium
+    symptoms: [inf]
+    dtypes: [float16]
+    when: np.abs(alpha * y) > finfo.max
+    example: {x: {dtype: float16, values: [-49984.0]}, y: {dtype: float16, values: [-30000.0]}, alpha: -3}
+    expected: '[40016]'
+    observed: '[inf]'

@@ -1,6 +1,7 @@
 """The package as a user gets it: in a new environment outside the checkout, with only two frameworks."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,18 @@ def test_the_wheel_holds_every_file_and_no_other_top_level_name(clone, wheel):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
 
 
+def follow_the_guides(clone, tools, folder):
+    """Their examples, as they stand there. Each has a mistake to find."""
+    for guide in ("kernel", "port"):
+        page = (clone / "docs" / f"guide-{guide}.md").read_text("utf-8")
+        for name, code in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", page, re.DOTALL):
+            (folder / name).write_text(code)
+    assert "defect (high) in fused_rms_norm" in run(tools / "pytest", "test_rms_norm.py", cwd=folder, status=1)
+    run(tools / "pytest-craft", "weights", "net:build", "net_paddle:build", "--to=pd", "-o", "net.pdparams", cwd=folder)
+    port = "--craft-pair=pt:pd", "--craft-model=net:build", "--craft-port=net_paddle:build"
+    assert "epsilon is 0.001 here" in run(tools / "pytest", *port, "--ignore=test_rms_norm.py", cwd=folder, status=1)
+
+
 @pytest.mark.parametrize(
     ("origin", "python", "numpy", "extras"),
     [
@@ -70,6 +83,8 @@ def test_the_main_job_runs(clone, wheel, tmp_path, origin, python, numpy, extras
         operators = "--craft-op=log_softmax,matmul,cumsum,conv2d,tanh"
         run(tools / "pytest", "--craft-pair=all", operators, "--craft-report=out", cwd=tmp_path)
         replayed = run(tools / "pytest-craft", "replay", "out", "--only=log_softmax-pd-*", cwd=tmp_path, status=1)
+        if "torch" in extras:
+            follow_the_guides(clone, tools, tmp_path)
     finally:
         shutil.rmtree(tools.parent, ignore_errors=True)
     report = read_report(tmp_path / "out")

@@ -46,6 +46,28 @@ def takes_one_tensor_for_two(x, y):
     return right(x, y) + (x is y)
 
 
+def differentiates_one_of_two(x, y):
+    return right(x, y.detach() if x is y else y)
+
+
+def takes_a_tensor_for_finite(x, y):
+    result = right(x, y)
+    return result.nan_to_num() if x is y else result
+
+
+def narrows_numbers(x, y):
+    return right(x, y if torch.is_tensor(y) else torch.tensor(y).item())
+
+
+def detaches_a_single_number(x, y):
+    return right(x, y.detach() if x.ndim > y.ndim == 0 and x.dtype == y.dtype else y)
+
+
+def loses_late_gradients(x, y):
+    result = right(x, y)
+    return torch.where(torch.arange(result.numel()).reshape(result.shape) < 2**16, result, result.detach())
+
+
 def keeps_the_first_dtype(x, y):
     return right(x, y).to(x.dtype)
 
