@@ -51,7 +51,7 @@ operators:
     reference: ref.numerics.interp(x, knots, heights)
     pt:
       call: >-
-        -torch.diff(((x[:, None] - x.new_tensor(knots[:-1])) / x.new_tensor(knots).diff()).clamp(0, 1),
+        -torch.diff(torch.where(x[:, None] < x.new_tensor(knots[1:]), ((x[:, None] - x.new_tensor(knots[:-1])) / x.new_tensor(knots).diff()).clamp(min=0), 1),
         prepend=x.new_ones(len(x), 1), append=x.new_zeros(len(x), 1)) @ heights
       composed: true
     tf: &on_a_grid {missing: It interpolates only on an even grid.}

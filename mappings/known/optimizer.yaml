@@ -66,7 +66,7 @@ findings:
     expected: '[-0.10095203675933249]'
     observed: '[-0.10095151810739866]'
   - operator: adadelta
-    also: [nadam, radam]
+    also: [nadam, radam, lamb]
     target: pd
     versions: ==3.3.*
     reason: The options are rounded to float32 for float64 weights too.
@@ -97,7 +97,7 @@ findings:
     expected: '[-0.5]'
     observed: '[-0.5000001192092897]'
   - operator: sgd
-    also: [adam, adamw, nadam]
+    also: [adam, adamw, nadam, lamb]
     target: pd
     versions: ==3.3.*
     reason: A gradient of another shape than the weights is taken without a word.
@@ -227,7 +227,7 @@ findings:
     expected: '[6760]'
     observed: '[inf]'
   - operator: adam
-    also: [adamax, nadam, adafactor, adamw, lamb]
+    also: [adamax, nadam, adafactor, adamw, lamb, lion, ftrl]
     target: tf
     versions: ==2.21.*
     reason: The options are rounded to float32 for float64 weights too.
@@ -265,7 +265,7 @@ findings:
     expected: a result
     observed: 'ValueError: NoneType copy mode not allowed.'
   - operator: adadelta
-    also: [adamax, adamw, nadam, radam, rmsprop]
+    also: [adamax, adamw, nadam, radam, rmsprop, asgd]
     target: ms
     versions: ==2.10.*
     reason: The options are rounded to float32 for float64 weights too.
@@ -282,7 +282,7 @@ findings:
     expected: '[-0.28867513459481287]'
     observed: '[-0.28867512941360474]'
   - operator: adamw
-    also: [nadam, rmsprop, radam, adadelta]
+    also: [nadam, rmsprop, radam, adadelta, fused_adamw]
     target: ms
     versions: ==2.10.*
     reason: 'The gradient is squared in float16 before it is scaled, and overflows although the state would not.'
@@ -339,3 +339,70 @@ findings:
     example: {x: {dtype: float32, values: [0.0]}, max_norm: 1.0, p: 2, axis: null, usage: {aliasing: true}}
     expected: a new tensor
     observed: the result shares its memory with x
+  - operator: fused_sgd
+    also: [fused_adagrad, fused_adamw]
+    target: ms
+    versions: ==2.10.*
+    reason: The step is computed in float32 for float64 weights too.
+    severity: high
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[97.1]]}, decay: 0.0, steps: 1, lr: 0.5, kind: plain, momentum: 0.0, nesterov: false, dampening: 0.0, maximize: false}
+    expected: '[-48.55]'
+    observed: '[-48.54999923706055]'
+  - operator: fused_sgd
+    target: ms
+    versions: ==2.10.*
+    reason: 'The kernel ignores use_nesterov, and computes the step of float64 weights in float32.'
+    severity: high
+    when: nesterov
+    behaves_as: reference(nesterov=False)
+    dtypes: [float64]
+    computes_in: float32
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[-0.6]]}, decay: 0.0, steps: 1, lr: 0.5, kind: nesterov, momentum: 0.5, nesterov: true, dampening: 0.0, maximize: false}
+    expected: '[0.44999999999999996]'
+    observed: '[0.30000001192092896]'
+  - operator: rprop
+    target: ms
+    versions: ==2.10.*
+    reason: 'A subnormal gradient is read as zero, so its sign is lost.'
+    severity: low
+    symptoms: [wrong, flush]
+    inputs: [subnormal]
+    when: ((grads != 0) & (np.abs(grads) < finfo.tiny)).any(0)
+    example: {x: {dtype: float64, values: [0.0]}, grads: {dtype: float64, values: [[1.0e-309], [1.0e-309]]}, foreach: false, etas: [0.5, 1.25], limits: [1.0e-06, 50.0], steps: 2, lr: 0.5}
+    expected: '[-1.125]'
+    observed: '[-1]'
+  - operator: ftrl
+    target: tf
+    versions: ==2.21.*
+    reason: 'The accumulator and the linear term are held in float16, and where one overflows the weights become NaN.'
+    severity: high
+    when: (np.square(grads).sum(0) > 0.99 * finfo.max) | (np.abs(grads).sum(0) * (np.abs(x) / lr + 2) > 0.99 * finfo.max)
+    dtypes: [float16]
+    symptoms: [inf, nan, inexact, wrong]
+    example: {x: {dtype: float16, values: [0.0]}, grads: {dtype: float16, values: [[-1000.0]]}, initial: 0.25, l1: 0.0, l2: 0.0, steps: 1, lr: 0.5}
+    expected: '[0.49999994]'
+    observed: '[nan]'
+  - operator: lamb
+    target: tf
+    versions: ==2.21.*
+    reason: 'The sum of the squares is held in float16, so a norm of the weights past 256 is infinite.'
+    severity: high
+    when: np.sum(x * x) * (1 + lr) ** (2 * steps) > finfo.max
+    dtypes: [float16]
+    symptoms: [inf, nan]
+    example: {x: {dtype: float16, values: [-1000.0]}, grads: {dtype: float16, values: [[1.0], [1.0]]}, betas: [0.5, 0.75], eps: 0.125, decay: 0.0, steps: 2, lr: 0.5}
+    expected: '[-2250]'
+    observed: '[nan]'
+  - operator: adafactor
+    target: pt
+    versions: ==2.13.*
+    reason: The root mean square of an empty parameter is divided by zero.
+    severity: medium
+    verdict: error
+    symptoms: [ZeroDivisionError]
+    inputs: [empty]
+    example: {x: {dtype: float32, shape: [0], values: []}, grads: {dtype: float32, shape: [1, 0], values: []}, foreach: false, eps: [0.125, 0.5], clip: 1.0, steps: 1, lr: 0.5}
+    expected: a result
+    observed: 'ZeroDivisionError: float division by zero'

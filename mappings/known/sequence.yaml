@@ -195,7 +195,7 @@ findings:
     expected: '[[[[0]]]]'
     observed: '[[[[1]]]]'
   - operator: scaled_dot_product_attention
-    also: [masked_attention, sliding_window_attention]
+    also: [masked_attention, sliding_window_attention, softcap_attention]
     target: pd
     versions: ==3.3.*
     reason: A weight that the softmax clipped at 1.6e-28 passes a gradient of that size.
@@ -421,3 +421,14 @@ findings:
     example: {q: {dtype: float32, values: [[[[2.0]]]]}, k: {dtype: float32, values: [[[[3.0e+38], [0.0]]]]}, v: {dtype: float32, values: [[[[0.0], [0.0]]]]}, mask: {dtype: bool, values: [[false, true]]}, per_row: false, causal: false, scale: null, group: 1, bias: null, dropout: 0.0}
     expected: '[[[[0]]]]'
     observed: '[[[[nan]]]]'
+  - operator: multi_head_attention
+    target: tf
+    versions: ==2.21.*
+    reason: 'A masked score is only lowered by 3e4 in float16, above a kept score that is lower still or has overflowed.'
+    severity: high
+    dtypes: [float16]
+    symptoms: [inexact, wrong]
+    when: '(mask is not None or keys is not None) and depth * (width * abs(w[:2]).max() * max(abs(x).max(), abs(memory).max()) + (0 if b is None else abs(b[:2]).max())) ** 2 > 2.9e4'
+    example: {x: {dtype: float16, values: [[[-1.0]]]}, memory: {dtype: float16, values: [[[0.0], [1.0]]]}, w: {dtype: float16, values: [[[-100.0]], [[-1000.0]], [[1.0]], [[1.0]]]}, keys: {dtype: bool, values: [[false, true]]}, b: null, mask: null, learnt: null, zero: false, dropout: 0.0, need_weights: true, heads: 1, depth: 1, width: 1}
+    expected: '[[[1]]]'
+    observed: '[[[0]]]'

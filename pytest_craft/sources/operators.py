@@ -226,7 +226,7 @@ class OperatorSource(Source[Result]):
     def _eager_edges(self, dtypes: Sequence[str]) -> list[Case]:
         if self.op.form_of:
             dtypes = dtypes[:1]
-        return list(itertools.chain(*map(self.plan.eager_edges, dtypes)))[:: self.step]
+        return [case for dtype in dtypes for case in self.plan.eager_edges(dtype)[:: self.step]]
 
     def _for_kernels(self, dtypes: Sequence[str]) -> Iterator[Batch]:
         if "edges" in self.phases:
