@@ -15,7 +15,7 @@ from pytest_craft.strategies.sampler import Sampler, options
 from pytest_craft.strategies.values import ORDINARY
 
 _HIGH_RANK = (2, 1, 2, 1, 3, 2)
-_EMPTY_SHAPES = ((0,), (2, 0), (0, 3))
+_EMPTY_MATRICES = ((2, 0), (0, 3))
 
 
 def probes(op: Operator, dtype: str) -> list[Case]:
@@ -45,25 +45,54 @@ def is_principal(op: Operator, dtype: str) -> bool:
 
 def _shapes(sampler: Sampler) -> Iterator[Graded]:
     """Empty, 0-d, size-1, high-rank and non-contiguous tensors, and options at the limits of their ranges."""
-    op = sampler.op
-    is_first = sampler.dtype == op.dtypes[0]
-    for shape in ((), (1,)):
-        if (layout := sampler.layout(sampler.shaped(shape, ()), simplest, sizes=(1, 1))) is not None:
-            yield DEFAULT if is_first or not shape else DEEP, sampler.case(layout, grad=True)
-    if not is_principal(op, sampler.dtype):
+    yield from _single_elements(sampler)
+    if not is_principal(sampler.op, sampler.dtype):
         return
+    yield from _high_rank_and_empty(sampler)
+    yield from _strided(sampler)
+    if not sampler.op.elementwise:
+        yield from _extreme_options(sampler)
+
+
+def _single_elements(sampler: Sampler) -> Iterator[Graded]:
+    for shape, effort in (((), DEFAULT), ((1,), DEEP)):
+        if sampler.is_first:
+            effort = DEFAULT
+        layout = sampler.layout(sampler.shaped(shape, ()), simplest, sizes=(1, 1))
+        if layout is not None:
+            yield effort, sampler.case(layout, grad=True)
+
+
+def _high_rank_and_empty(sampler: Sampler) -> Iterator[Graded]:
+    op, effort = sampler.op, DEFAULT
     wishes = [sampler.shaped(_HIGH_RANK, _HIGH_RANK[:3])]
-    if is_first:
-        wishes += [sampler.shaped(shape, (0,) if shape == (0,) else None) for shape in _EMPTY_SHAPES]
-        wishes += [{letter: 0} for letter in op.letters if letter in op.sizes and op.sizes[letter][0].text == "0"]
+    if sampler.is_first:
+        effort = QUICK
+        wishes.append(sampler.shaped((0,), (0,)))
+        wishes += map(sampler.shaped, _EMPTY_MATRICES)
+        for letter in op.letters:
+            if letter in op.sizes and op.sizes[letter][0].text == "0":
+                wishes.append({letter: 0})
     for wanted in filter(None, wishes):
-        if (layout := sampler.layout(wanted)) is not None:
-            yield QUICK if is_first else DEFAULT, sampler.case(layout)
-    if (layout := sampler.layout(sampler.shaped((3, 4)))) is not None:
-        case = sampler.case(layout, grad=True)
-        strided = {name: replace(each, view=views.ANY * (each.ndim > 0)) for name, each in case.tensors.items()}
-        yield DEFAULT, case.with_args(strided)
-    for number in range(0 if op.elementwise else 4 + 2 * (len(op.params) - len(op.tensors) + len(op.sizes))):
-        if (layout := sampler.layout(choose=sampler.extreme, sizes=(1, 3))) is not None:
-            effort = QUICK if is_first and number % 3 == 1 else DEFAULT
-            yield effort, sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)
+        layout = sampler.layout(wanted)
+        if layout is not None:
+            yield effort, sampler.case(layout)
+
+
+def _strided(sampler: Sampler) -> Iterator[Graded]:
+    layout = sampler.layout(sampler.shaped((3, 4)))
+    if layout is None:
+        return
+    case = sampler.case(layout, grad=True)
+    strided = {name: replace(each, view=views.ANY) for name, each in case.tensors.items() if each.ndim}
+    yield DEFAULT, case.with_args(strided)
+
+
+def _extreme_options(sampler: Sampler) -> Iterator[Graded]:
+    op = sampler.op
+    for number in range(4 + 2 * (len(op.params) - len(op.tensors) + len(op.sizes))):
+        layout = sampler.layout(choose=sampler.extreme, sizes=(1, 3))
+        if layout is None:
+            continue
+        effort = QUICK if sampler.is_first and number % 3 == 1 else DEFAULT
+        yield effort, sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)

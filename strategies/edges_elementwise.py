@@ -34,7 +34,7 @@ def cases(sampler: Sampler) -> Iterator[Graded]:
         if layout is not None and options(layout) not in seen and len(seen) < _OPTION_SETS:
             seen.append(options(layout))
             vectors = _Vectors(sampler, layout)
-            least = QUICK if sampler.dtype == sampler.op.dtypes[0] else DEFAULT
+            least = QUICK if sampler.is_first else DEFAULT
             yield from graded(vectors.sweeps(), least, least, DEFAULT)
             if len(seen) == 1:
                 yield from graded(vectors.tails(), least, DEFAULT)

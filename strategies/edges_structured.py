@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from pytest_craft.program import dtypes
+from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.strategies import numbers
 from pytest_craft.strategies.grades import DEEP, DEFAULT, QUICK, Graded, graded
@@ -23,34 +24,49 @@ MEDIUM = 64 + 3
 _MAX_ELEMENTS = 40_000
 _SHAPES = ((5,), (2, 3), (3, 2, 4))
 
+#: From ordinary values and their dtype to variants that hold one kind of trouble.
+Kind = Callable[[Array, str, Sampler], Iterator[Array]]
+
 
 def cases(sampler: Sampler) -> Iterator[Graded]:
     layouts = [layout for shape in _SHAPES if (layout := sampler.layout(sampler.shaped(shape))) is not None]
     if not layouts:
         return
-    is_first = sampler.dtype == sampler.op.dtypes[0]
     for number, flavour in enumerate(ORDINARY):
-        effort = QUICK if is_first and flavour in ("normal", "ties") else DEFAULT
+        effort = QUICK if sampler.is_first and flavour in ("normal", "ties") else DEFAULT
         yield effort, sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
-    # A sampler's tensors are the parameters of a distribution, and only the ends of their ranges are of interest.
-    kinds = (_degenerate,) if sampler.op.distribution else _KINDS
     for position, name in enumerate(sampler.op.tensors):
         usable = [layout for layout in layouts if name in operands(layout) and layout[name].size]
-        for number, kind in enumerate(kinds if usable else ()):
-            # Every shape meets every kind in the lead's first dtype. Elsewhere the shapes take turns.
-            is_lead = name == sampler.op.lead
-            for layout in usable if is_lead and is_first else [usable[(number + position) % len(usable)]]:
-                base = draw_values(sampler.op.params[name], layout[name], "normal", sampler.rng)
-                datas = kind(dtypes.make(base, layout[name].dtype).data, layout[name].dtype, sampler)
-                made = (sampler.case(layout, {name: data}, grad=kind is _degenerate) for data in datas)
-                if is_first:
-                    yield from graded(made, QUICK if is_lead and layout is usable[0] else DEFAULT, DEFAULT)
-                else:
-                    yield from graded(made, *_in_further_dtypes(kind, is_lead))
+        if usable:
+            yield from _of_tensor(sampler, name, position, usable)
     yield from _long(sampler)
 
 
-def _in_further_dtypes(kind: object, is_lead: bool) -> tuple[str, ...]:
+def _of_tensor(sampler: Sampler, name: str, position: int, layouts: list[Layout]) -> Iterator[Graded]:
+    """Every shape meets every kind in the lead's first dtype. Elsewhere the shapes take turns."""
+    is_lead = name == sampler.op.lead
+    # A sampler's tensors are the parameters of a distribution, and only the ends of their ranges are of interest.
+    kinds = (_degenerate,) if sampler.op.distribution else _KINDS
+    for number, kind in enumerate(kinds):
+        in_turn = layouts[(number + position) % len(layouts)]
+        if not sampler.is_first:
+            yield from graded(_troubled(sampler, name, in_turn, kind), *_in_further_dtypes(kind, is_lead))
+        elif not is_lead:
+            yield from graded(_troubled(sampler, name, in_turn, kind), DEFAULT)
+        else:
+            yield from graded(_troubled(sampler, name, layouts[0], kind), QUICK, DEFAULT)
+            for layout in layouts[1:]:
+                yield from graded(_troubled(sampler, name, layout, kind), DEFAULT)
+
+
+def _troubled(sampler: Sampler, name: str, layout: Layout, kind: Kind) -> Iterator[Case]:
+    slot = layout[name]
+    base = draw_values(sampler.op.params[name], slot, "normal", sampler.rng)
+    for data in kind(dtypes.make(base, slot.dtype).data, slot.dtype, sampler):
+        yield sampler.case(layout, {name: data}, grad=kind is _degenerate)
+
+
+def _in_further_dtypes(kind: Kind, is_lead: bool) -> tuple[str, ...]:
     """Overflow depends on the dtype. A kernel's handling of zeros and NaN seldom does."""
     if kind is _degenerate:
         return (DEEP, DEFAULT, DEEP) if is_lead else (DEEP,)
@@ -124,7 +140,7 @@ def _of_long_axes(sampler: Sampler, length: int) -> tuple[str, ...]:
     """The efforts of the case of ones, and of the one with normal values."""
     if length == LONG:
         return QUICK if sampler.dtype in dtypes.HALVES else DEFAULT, DEFAULT
-    if sampler.dtype == sampler.op.dtypes[0]:
+    if sampler.is_first:
         return DEFAULT, QUICK
     return (DEEP if dtypes.kind(sampler.dtype) == "float" else DEFAULT,)
 

@@ -5,7 +5,6 @@ They are for eager kernels. A compiler would spend a compilation on each.
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -50,15 +49,15 @@ def _twice(sampler: Sampler) -> Iterator[Case]:
         return
     layout = _square(sampler)
     slots = operands(layout or {})
-    for first, second in itertools.islice(itertools.combinations(op.alike, 2), 1):
-        if layout is None or first not in slots or slots[first] != slots.get(second):
-            return
-        usage = Usage(same=(first, second))
-        case = sampler.case(layout, grad=True)
-        if first in case.wrt and second in case.wrt:
-            yield case.used(usage)
-        if op.elementwise:
-            yield sampler.case(layout, {first: _NOT_ALGEBRAIC}).used(usage)
+    first, second = op.alike[:2]
+    if layout is None or first not in slots or slots[first] != slots.get(second):
+        return
+    usage = Usage(same=(first, second))
+    case = sampler.case(layout, grad=True)
+    if first in case.wrt and second in case.wrt:
+        yield case.used(usage)
+    if op.elementwise:
+        yield sampler.case(layout, {first: _NOT_ALGEBRAIC}).used(usage)
 
 
 def _single_numbers(sampler: Sampler) -> Iterator[Case]:
@@ -83,7 +82,7 @@ def _single_numbers(sampler: Sampler) -> Iterator[Case]:
 def _unchanged(sampler: Sampler) -> Iterator[Case]:
     """Many operators leave zeros as they are. The result must be a new tensor all the same."""
     op = sampler.op
-    layout = _square(sampler) if sampler.dtype == op.dtypes[0] else None
+    layout = _square(sampler) if sampler.is_first else None
     if layout and op.lead and op.lead in operands(layout):
         yield sampler.case(layout, {op.lead: 0}).used(Usage(aliasing=True))
 

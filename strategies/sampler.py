@@ -31,6 +31,11 @@ class Sampler:
         self.count = 0
         self.rng = seeded(op.form_of or op.name, dtype, purpose)
 
+    @property
+    def is_first(self) -> bool:
+        """Whether this is the operator's first dtype, which gets the most cases."""
+        return self.dtype == self.op.dtypes[0]
+
     def anything(self, low: int, high: int) -> int:
         return int(self.rng.integers(low, high + 1))
 
