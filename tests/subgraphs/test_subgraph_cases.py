@@ -35,6 +35,7 @@ def conv(x, weight, stride=1, padding=0, groups=1, operator="conv2d", **more):
     return operator, {"x": x, "weight": weight, "bias": None, **options}
 
 
+UNMASKED = {"per_row": False, "mask": None, "causal": False, "scale": None, "bias": None, "dropout": 0}
 PROGRAMS = {
     "heads": (
         {"x": (2, 20, 96), "w": (96, 96)},
@@ -63,6 +64,10 @@ PROGRAMS = {
             ("cat", {"x": "token", "y": "v0", "axis": 2, "n": 196}),
             ("narrow", {"x": "v1", "axis": 2, "start": 1, "length": 196}),
         ],
+    ),
+    "grouped queries": (
+        {"q": (2, 12, 30, 64), "kv": (2, 6, 30, 64)},
+        [("scaled_dot_product_attention", {"q": "q", "k": "kv", "v": "kv", "group": 2, **UNMASKED})],
     ),
     "halves": (
         {"x": (30, 64, 30)},
@@ -179,3 +184,10 @@ def test_the_references_give_the_shapes_that_the_shipped_subgraphs_shrink_to(shi
             # gather_nd declares one bound for all axes, which real calls exceed. Its reference checks each axis.
             for node in (each for each in case.program.nodes if each.operator != "gather_nd"):
                 assert evaluate.in_domain(operators[node.operator], evaluate.call_of(node, found).args), row[0]
+
+
+def test_each_default_subgraph_still_shrinks_as_far_as_when_it_was_mined(shipped, operators):
+    for row in shipped.subgraphs[:DEFAULT_COUNT]:
+        for occurrence in shipped.occurrences(row):
+            scaling = Scaling(occurrence.completed(operators), operators)
+            assert scaling.elements(scaling.sizes.solve({})) <= mining.MAX_ELEMENTS, row[0]

@@ -167,6 +167,13 @@ def _group_norm(site: _Site) -> None:
     sizes.product(channels, [groups, sizes.new(sizes.recorded[channels] // site.options["groups"])])
 
 
+def _attention(site: _Site) -> None:
+    """As many heads of the queries as before share one of the keys."""
+    _same(site)
+    sizes, queries, keys = site.sizes, site.args["q"][1], site.args["k"][1]
+    sizes.product(queries, [keys, sizes.constant(sizes.recorded[queries] // sizes.recorded[keys])])
+
+
 def _joined(site: _Site, whole: Sequence[int], parts: Sequence[Sequence[int]]) -> None:
     axis = site.options["axis"]
     site.beside(axis)
@@ -254,6 +261,7 @@ _RULES: dict[str, Callable[[_Site], None]] = {
     "linear": _linear,
     "narrow": _narrow,
     "pad_constant": _pad,
+    "scaled_dot_product_attention": _attention,
     "select": _select,
     "slice": _slice,
     "split": _split,
