@@ -78,6 +78,12 @@ def test_validation(library, mappings, source, target, confidence, basis, words)
     assert words in f"{verdict.reason} {verdict.conditions}"
 
 
+def test_a_layer_s_default_is_not_taken_for_that_of_a_tensor(library):
+    candidate = Candidate(source="torch.nn.PoissonNLLLoss", target="tf.keras.losses.Poisson")
+    verdict = Validator(load_catalog(), library).validate(candidate)
+    assert (verdict.confidence, verdict.basis) == ("partly", "execution")
+
+
 @pytest.mark.parametrize("api", ["torch.det", "torch.topk", "torch.bitwise_and", "tf.linalg.inv", "torch.nn.Softmax"])
 def test_a_probed_draft_loads_and_its_inputs_are_valid(library, tmp_path, api):
     target = library.target(api)

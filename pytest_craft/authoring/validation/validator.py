@@ -240,7 +240,10 @@ def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
         node = bound.arguments.get(parameter.name)
         if not isinstance(node, ast.Name) or node.id not in op.params or parameter.value is UNKNOWN:
             continue
-        if parameter.value is not None or op.params[node.id].optional:
+        param = op.params[node.id]
+        if parameter.value is None and param.optional:
+            defaults[node.id] = None
+        elif parameter.value is not None and not param.tensor:
             defaults[node.id] = parameter.value
     return defaults
 
