@@ -28,6 +28,7 @@ NAMESPACES = {
     "tf": r"tf(\.math|\.nn|\.linalg|\.signal|\.bitwise)?",
     "pd": r"paddle(\.nn\.functional|\.linalg|\.fft)?",
     "ms": r"mindspore\.ops",
+    "jx": r"jax\.(numpy|nn|lax|numpy\.linalg|numpy\.fft|scipy\.special)",
 }
 FLAVOURS = ("normal", "uniform", "ties", "wide")
 

@@ -60,7 +60,7 @@ def chosen(pool: Pool, seed: int, each_kind: int) -> list[Breakage]:
     _ = [pool[each.side] for each in manuals.values()]
     found = []
     for op in OPERATORS.values():
-        for target in sorted(op.bindings.keys() - op.inherited):
+        for target in sorted((op.bindings.keys() - op.inherited) & manuals.keys()):
             source = next((each for each in manuals if each != target and each in op.bindings), None)
             if source and not op.bindings[target].slow:
                 found += breakages(op, manuals[source], manuals[target])

@@ -80,7 +80,7 @@ def known(pool: Pool) -> Counter[str]:
     engine = Engine(pool, Options.model_validate({"phases": "examples", "shrink-time": "0.2s"}))
     for entry in load_known(["builtin"]):
         is_call = entry.example and entry.check == "value" and not (entry.outside or entry.after or "@" in entry.target)
-        if is_call and entry.verdict in ("error", "crash"):
+        if is_call and entry.verdict in ("error", "crash") and "pt" in OPERATORS[entry.operator].bindings:
             op = OPERATORS[entry.operator].model_copy(update={"examples": (entry.example,)})
             before, after = survey(engine, op, pair_for(op.name, entry.target), counts)
             is_kept = {each.id for each in before} <= {each.id for each in after}
