@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pytest_craft.frameworks import Framework, Variant
     from pytest_craft.kernel import check_kernel
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CraftError",
     "Framework",

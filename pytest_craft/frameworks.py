@@ -68,14 +68,14 @@ class Framework:
     adapter: str
     #: What bindings call the package, where that is not `module`.
     alias: str = ""
-    #: The name of its class of tensors, under which their methods are listed.
-    tensor_class: str = "Tensor"
     #: The pytest-craft extra that installs it.
     extra: str = ""
     variants: Mapping[str, Variant] = field(default_factory=dict)
     env: Mapping[str, str] = field(default_factory=dict)
     #: Patterns of exceptions by which it says that it has no kernel for a dtype, a rank or an option.
     unsupported: tuple[str, ...] = ()
+    #: The name of its class of tensors, under which their methods are listed.
+    tensor_class: str = "Tensor"
     #: The dtype of the indices and counts that its catalogue bindings return, if it documents one for all of them.
     index_dtype: str = ""
     #: Further names, in lower case, that are accepted wherever `name` is.
