@@ -25,6 +25,8 @@ class Engine:
     clock: Clock = field(default_factory=Clock)
     #: What one item has found out and the next can use. Each user has a key of its own.
     memory: dict[object, Any] = field(default_factory=dict)
+    #: The operators that the run has loaded, which saves loading the catalogue again for one of them.
+    loaded: Mapping[str, Operator] = field(default_factory=dict)
 
     def facts(self, pair: Pair) -> dict[str, dict[str, Any]]:
         runners = [self.pool[side] for side in pair.sides]  # Both start importing before either is waited for.

@@ -222,7 +222,15 @@ class Matcher:
             return True
         if side.recording:
             return entry.fits(version)  # It cannot run another operator's example.
-        owner = _catalogue()[entry.operator]
+        key = Matcher, entry.place, side
+        if key not in self.engine.memory:
+            self.engine.memory[key] = self._own_example_fails(entry, side)
+        return bool(self.engine.memory[key])
+
+    def _own_example_fails(self, entry: Known, side: Target) -> bool:
+        owner = self.engine.loaded.get(entry.operator)
+        if owner is None or not owner.shipped:
+            owner = _catalogue()[entry.operator]
         trial = Trial(owner, Pair(side, side), self.engine.pool)
         return _covered_fault(trial, entry, side, entry.case(owner)) is not None
 

@@ -67,7 +67,8 @@ class CraftSession:
         number = int(re.sub(r"\D", "", self.worker.get("workerid", "")) or 0)
         pool = Pool(self.options.runner_options(devices.worker_env(number, devices.visible_gpus() if on_gpu else [])))
         self.config.add_cleanup(pool.close)
-        return Engine(pool, self.options, self.known, Store(self.cache.readable("craft-failures")))
+        store = Store(self.cache.readable("craft-failures"))
+        return Engine(pool, self.options, self.known, store, loaded=self.selection.catalog.operators)
 
     def run(self, entry: Entry) -> tuple[ItemResult, str]:
         subject, pair = entry.subject, entry.pair
