@@ -3,7 +3,7 @@
 python benchmarks/sweep.py [--csv FILE] [GLOB...]
 
 The right result is the reference's, rounded. It is scaled, negated, zeroed and given one NaN, on the ordinary cases of
-the edge phase and of the default seed. A fault is caught if any of those cases gives a defect.
+the default search, up to 24 a dtype. A fault is caught if any of those cases gives a defect.
 """
 
 import argparse
@@ -11,13 +11,14 @@ import csv
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from pytest_craft.catalog.loader import load_catalog
 from pytest_craft.catalog.schema import Operator
+from pytest_craft.engine.options import Options
 from pytest_craft.oracle.inputs import case_classes
 from pytest_craft.oracle.judge import Judge
 from pytest_craft.oracle.reference import NoReferenceError, quiet
@@ -28,8 +29,7 @@ from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array, Tensor
 from pytest_craft.runner.outcome import Outcome
 from pytest_craft.runner.target import Target
-from pytest_craft.strategies.search import draw_batches
-from pytest_craft.strategies.values import differentiable
+from pytest_craft.sources.plan import Plan
 
 #: The relative errors that are tried in each precision, and the one that must be caught.
 ERRORS = {
@@ -39,7 +39,7 @@ ERRORS = {
     "bfloat16": (1e-2, 3e-2, 0.05, 0.1, 0.3),
 }
 PROMISED = {"float64": 1e-10, "float32": 1e-4, "float16": 0.1, "bfloat16": 0.1}
-_CASES, _DRAWN, _OUTPUTS = 24, 96, 3
+_CASES, _MAX_SIZE, _OUTPUTS = 24, 1000, 3
 Corruption = Callable[[Array], Array]
 
 
@@ -73,7 +73,7 @@ class Probe:
 
     def __init__(self, op: Operator, case: Case, side: Target) -> None:
         assert op.reference is not None
-        self.case, self.side = replace(case, wrt=differentiable(op, case.tensors)), side
+        self.case, self.side = case, side
         self.judge = Judge(op, self.case, op.reference)
         self.outputs, self.gradients = [], []
         for number, data in enumerate(self.judge.reference.at("long").outputs):
@@ -96,12 +96,23 @@ class Probe:
         return any(each.verdict == "defect" for each in self.judge.faults(self.side, outcome))
 
 
-def _probes(op: Operator, dtype: str) -> list[Probe]:
+def _ordinary_cases(plan: Plan, dtype: str) -> list[Case]:
+    """The plain calls that a default search makes in a dtype. Those that ask for gradients come first."""
+    op = plan.op
+    drawn = [each for each in next(plan.random(op.dtypes)) if op.dtype_of(each.args) == dtype]
+    cases = []
+    for case in [*plan.probes(dtype), *drawn, *plan.usages(dtype), *plan.eager_edges(dtype)]:
+        if not case.usage and case.size <= _MAX_SIZE and case_classes(case) == {ORDINARY}:
+            cases.append(case)
+    return sorted(cases, key=lambda each: not each.wrt)[:_CASES]
+
+
+def _probes(plan: Plan, dtype: str) -> list[Probe]:
+    op = plan.op
     framework = min(op.bindings, key=lambda name: op.bindings[name].composed)
     op = op.model_copy(update={"bindings": {framework: op.bindings[framework].model_copy(update={"composed": False})}})
-    cases = [each for each in draw_batches(op, [dtype], _DRAWN, "0", size=2) if case_classes(each) == {ORDINARY}]
     probes = []
-    for case in cases[:: len(cases) // _CASES + 1]:
+    for case in _ordinary_cases(plan, dtype):
         try:
             probes.append(Probe(op, case, Target(framework, framework)))
         except NoReferenceError:
@@ -110,9 +121,10 @@ def _probes(op: Operator, dtype: str) -> list[Probe]:
 
 
 def sweep(op: Operator) -> Iterator[Row]:
+    plan = Plan(op, Options())
     for dtype in (each for each in op.dtypes if not each or dtypes.is_inexact(each)):
         by_part: dict[tuple[str, str], list[Probe]] = {}
-        for probe in _probes(op, dtype):
+        for probe in _probes(plan, dtype):
             for part, tensor in probe.parts.items():
                 if dtypes.is_inexact(tensor.dtype) and tensor.data.size:
                     by_part.setdefault((probe.judge.precision(tensor.dtype), part), []).append(probe)

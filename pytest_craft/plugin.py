@@ -68,7 +68,7 @@ _GROUPS = {
     "how long to search": (
         _Option("phases", "LIST", "any of examples, edges, usage, sizes and random (default: all)"),
         _Option("effort", "LEVEL", "quick, default or deep: how many cases an operator gets, and how large"),
-        _Option("examples", "N", "random cases an item (default: 100)"),
+        _Option("examples", "N", "random cases an item (default: by effort)"),
         _Option("budget", "TIME", "search for about this long in all, as in 90s or 10m"),
         _Option("seed", "N", "the seed of the random phase (default: 0)"),
         _Option("shrink-time", "TIME", "how long to shrink one finding at most (default: 30s)"),

@@ -38,6 +38,11 @@ def graded_edge_cases(op: Operator, dtype: str) -> list[Graded]:
     return [*values.cases(sampler), *_shapes(sampler)]
 
 
+def has_quick_edges(op: Operator, dtype: str) -> bool:
+    """If not, a quick search need not make the dtype's cases at all."""
+    return dtype == op.dtypes[0] or (dtype in dtypes.HALVES and not op.elementwise)
+
+
 def is_principal(op: Operator, dtype: str) -> bool:
     """Shape handling does not depend on the width of a dtype, so it is probed in the first dtype of each kind."""
     return dtype == next(each for each in op.dtypes if dtypes.kind(each) == dtypes.kind(dtype))
@@ -55,8 +60,9 @@ def _shapes(sampler: Sampler) -> Iterator[Graded]:
 
 
 def _single_elements(sampler: Sampler) -> Iterator[Graded]:
-    for shape, effort in (((), DEFAULT), ((1,), DEEP)):
-        if sampler.is_first:
+    for shape in ((), (1,)):
+        effort = DEEP
+        if sampler.is_first or (not shape and sampler.op.elementwise):
             effort = DEFAULT
         layout = sampler.layout(sampler.shaped(shape, ()), simplest, sizes=(1, 1))
         if layout is not None:
@@ -94,5 +100,7 @@ def _extreme_options(sampler: Sampler) -> Iterator[Graded]:
         layout = sampler.layout(choose=sampler.extreme, sizes=(1, 3))
         if layout is None:
             continue
-        effort = QUICK if sampler.is_first and number % 3 == 1 else DEFAULT
+        effort = DEEP
+        if sampler.is_first:
+            effort = QUICK if number % 3 == 1 else DEFAULT
         yield effort, sampler.case(layout, flavour=ORDINARY[number % 2], grad=number % 3 == 0)

@@ -11,7 +11,7 @@ from pytest_craft.program import dtypes
 from pytest_craft.program.case import Case
 from pytest_craft.program.tensor import Array
 from pytest_craft.strategies import numbers
-from pytest_craft.strategies.grades import DEFAULT, QUICK, Graded, graded
+from pytest_craft.strategies.grades import DEFAULT, QUICK, Graded, graded, one_in
 from pytest_craft.strategies.layout import Layout, simplest
 from pytest_craft.strategies.sampler import Sampler, operands, options
 
@@ -37,7 +37,16 @@ def cases(sampler: Sampler) -> Iterator[Graded]:
             least = QUICK if sampler.is_first else DEFAULT
             yield from graded(vectors.sweeps(), least, least, DEFAULT)
             if len(seen) == 1:
-                yield from graded(vectors.tails(), least, DEFAULT)
+                yield from _short(vectors)
+
+
+def _short(vectors: _Vectors) -> Iterator[Graded]:
+    if vectors.sampler.is_first:
+        yield from graded(vectors.tails(), QUICK, DEFAULT)
+    else:
+        yield from one_in(3, vectors.tails())
+    yield from graded(vectors.not_finite(), DEFAULT)
+    yield from one_in(2, vectors.widths())
 
 
 def _product(*pools: Array) -> Columns:
@@ -79,10 +88,14 @@ class _Vectors:
         else:
             yield from self.chunks(self.picks(specials, 12 * SHORT), SHORT)
             yield from self.chunks(self.picks(critical, 4 * SHORT), SHORT)
+
+    def not_finite(self) -> Iterator[Case]:
         if dtypes.kind(self.dtypes[0]) == "float":
-            for row in np.flatnonzero(~np.isfinite(specials[0])):
-                same = [pool[row % len(pool)].repeat(BODY_AND_TAIL) for pool in specials]
+            for row in np.flatnonzero(~np.isfinite(self.specials[0])):
+                same = [pool[row % len(pool)].repeat(BODY_AND_TAIL) for pool in self.specials]
                 yield from self.chunks(same, BODY_AND_TAIL, grad=True)
+
+    def widths(self) -> Iterator[Case]:
         for length in _AROUND_WIDTHS if self.dtypes[0] == "float32" else _AROUND_WIDTHS[2::3]:
             yield from self.chunks([column.repeat(length) for column in self.picks(self.grids, 1)], length)
 

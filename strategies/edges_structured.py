@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 import numpy as np
 
@@ -23,6 +23,8 @@ MEDIUM = 64 + 3
 #: Operators with windows or several long axes are kept to a size that their references handle in milliseconds.
 _MAX_ELEMENTS = 40_000
 _SHAPES = ((5,), (2, 3), (3, 2, 4))
+#: No kind has more variants. And the number of the degenerate one that is all zeros.
+_MOST_VARIANTS, _ZEROS = 8, 1
 
 #: From ordinary values and their dtype to variants that hold one kind of trouble.
 Kind = Callable[[Array, str, Sampler], Iterator[Array]]
@@ -33,13 +35,25 @@ def cases(sampler: Sampler) -> Iterator[Graded]:
     if not layouts:
         return
     for number, flavour in enumerate(ORDINARY):
-        effort = QUICK if sampler.is_first and flavour in ("normal", "ties") else DEFAULT
-        yield effort, sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
+        case = sampler.case(layouts[number % len(layouts)], flavour=flavour, grad=True)
+        yield _of_flavour(sampler, flavour), case
     for position, name in enumerate(sampler.op.tensors):
         usable = [layout for layout in layouts if name in operands(layout) and layout[name].size]
         if usable:
             yield from _of_tensor(sampler, name, position, usable)
     yield from _long(sampler)
+
+
+def _of_flavour(sampler: Sampler, flavour: str) -> str:
+    """The random phase has every flavour too. Wide values are those that overflow float16, or float32 in float64."""
+    if sampler.is_first:
+        return {"normal": QUICK, "ties": QUICK, "wide": DEFAULT}.get(flavour, DEEP)
+    wanted = ["normal"]
+    if sampler.dtype in ("float16", "float64"):
+        wanted.append("wide")
+    if not dtypes.is_inexact(sampler.dtype):
+        wanted.append("ties")
+    return DEFAULT if flavour in wanted else DEEP
 
 
 def _of_tensor(sampler: Sampler, name: str, position: int, layouts: list[Layout]) -> Iterator[Graded]:
@@ -48,15 +62,25 @@ def _of_tensor(sampler: Sampler, name: str, position: int, layouts: list[Layout]
     # A sampler's tensors are the parameters of a distribution, and only the ends of their ranges are of interest.
     kinds = (_degenerate,) if sampler.op.distribution else _KINDS
     for number, kind in enumerate(kinds):
+        if sampler.is_first and is_lead:
+            yield from _in_every_shape(sampler, name, layouts, kind)
+            continue
         in_turn = layouts[(number + position) % len(layouts)]
-        if not sampler.is_first:
-            yield from graded(_troubled(sampler, name, in_turn, kind), *_in_further_dtypes(kind, is_lead))
-        elif not is_lead:
-            yield from graded(_troubled(sampler, name, in_turn, kind), DEFAULT)
-        else:
-            yield from graded(_troubled(sampler, name, layouts[0], kind), QUICK, DEFAULT)
-            for layout in layouts[1:]:
-                yield from graded(_troubled(sampler, name, layout, kind), DEFAULT)
+        wanted = _variants_by_default(sampler, kind, is_lead)
+        for variant, case in enumerate(_troubled(sampler, name, in_turn, kind)):
+            yield DEFAULT if variant in wanted else DEEP, case
+
+
+def _in_every_shape(sampler: Sampler, name: str, layouts: list[Layout], kind: Kind) -> Iterator[Graded]:
+    """Short of a deep search each variant has one of the shapes, and only zeros have all."""
+    for place, layout in enumerate(layouts):
+        for variant, case in enumerate(_troubled(sampler, name, layout, kind)):
+            if variant == place == 0:
+                yield QUICK, case
+            elif variant % len(layouts) == place or (kind, variant) == (_degenerate, _ZEROS):
+                yield DEFAULT, case
+            else:
+                yield DEEP, case
 
 
 def _troubled(sampler: Sampler, name: str, layout: Layout, kind: Kind) -> Iterator[Case]:
@@ -66,13 +90,16 @@ def _troubled(sampler: Sampler, name: str, layout: Layout, kind: Kind) -> Iterat
         yield sampler.case(layout, {name: data}, grad=kind is _degenerate)
 
 
-def _in_further_dtypes(kind: Kind, is_lead: bool) -> tuple[str, ...]:
-    """Overflow depends on the dtype. A kernel's handling of zeros and NaN seldom does."""
+def _variants_by_default(sampler: Sampler, kind: Kind, is_lead: bool) -> Container[int]:
+    """Outside the lead's first dtype. Overflow depends on the dtype; the handling of zeros and NaN seldom does."""
+    if kind is _magnitudes:
+        return range(_MOST_VARIANTS) if is_lead else (0, 1, 4)
     if kind is _degenerate:
-        return (DEEP, DEFAULT, DEEP) if is_lead else (DEEP,)
-    if kind is _non_finite and not is_lead:
-        return DEFAULT, DEEP
-    return (DEFAULT,)
+        has_zeros = sampler.is_first or (is_lead and sampler.dtype not in dtypes.HALVES)
+        return (_ZEROS,) * has_zeros
+    if is_lead or sampler.is_first:
+        return range(0, _MOST_VARIANTS, 2)
+    return (0,)
 
 
 def _placed(base: Array, value: object, where: int | tuple[int, ...] | slice) -> Array:
@@ -138,11 +165,13 @@ def _long(sampler: Sampler) -> Iterator[Graded]:
 
 def _of_long_axes(sampler: Sampler, length: int) -> tuple[str, ...]:
     """The efforts of the case of ones, and of the one with normal values."""
+    if length == LONG and sampler.dtype in dtypes.HALVES:
+        return QUICK, DEEP
     if length == LONG:
-        return QUICK if sampler.dtype in dtypes.HALVES else DEFAULT, DEFAULT
+        return DEEP, DEFAULT if sampler.dtype == "float64" else DEEP
     if sampler.is_first:
-        return DEFAULT, QUICK
-    return (DEEP if dtypes.kind(sampler.dtype) == "float" else DEFAULT,)
+        return DEEP, QUICK
+    return DEEP, DEEP if dtypes.kind(sampler.dtype) == "float" else DEFAULT
 
 
 def _is_affordable(layout: Layout) -> bool:

@@ -16,6 +16,12 @@ def graded(cases: Iterable[Case], *efforts: str) -> Iterator[Graded]:
         yield efforts[min(number, len(efforts) - 1)], case
 
 
+def one_in(count: int, cases: Iterable[Case]) -> Iterator[Graded]:
+    """The others are left to a deep search."""
+    for number, case in enumerate(cases):
+        yield DEEP if number % count else DEFAULT, case
+
+
 def up_to(effort: str, found: Iterable[Graded]) -> list[Case]:
     wanted = EFFORTS[: EFFORTS.index(effort) + 1]
     return list({case.digest: case for least, case in found if least in wanted}.values())

@@ -24,7 +24,8 @@ from pytest_craft.sources.model_shapes import recorded_calls
 from pytest_craft.sources.operators import check_operator
 from pytest_craft.sources.plan import Plan
 from pytest_craft.sources.sizes import Sizes
-from pytest_craft.strategies.edges import edge_cases
+from pytest_craft.strategies.edges import edge_cases, graded_edge_cases, has_quick_edges
+from pytest_craft.strategies.grades import up_to
 from pytest_craft.strategies.usages import usage_cases
 from pytest_craft.strategies.validity import is_valid
 
@@ -171,6 +172,34 @@ def test_each_effort_has_the_edge_cases_of_the_one_below(name, operators):
 
     everything = {case.digest for dtype in op.dtypes for case in edge_cases(op, dtype)}
     assert set() < digests("quick") < digests("default") <= digests("deep") == everything
+
+
+@pytest.mark.parametrize("name", ["tanh", "add", "sum", "conv2d", "conv2d.layer"])
+def test_a_quick_search_skips_no_dtype_that_has_edge_cases_for_it(name, operators):
+    op = operators[name]
+    for dtype in op.dtypes:
+        assert has_quick_edges(op, dtype) or not up_to("quick", graded_edge_cases(op, dtype)), dtype
+
+
+def test_the_catalogue_runs_a_part_of_the_cases_that_an_operator_of_the_user_gets(operators):
+    op = operators["conv2d"]
+    own = op.model_copy(update={"shipped": False})
+
+    def drawn(op, **options):
+        return [case for cases in Plan(op, Options(**options)).random(op.dtypes) for case in cases]
+
+    everything, default, quick = drawn(own), drawn(op), drawn(op, effort="quick")
+    assert [len(everything), len(default), len(quick), len(drawn(op, examples=100))] == [100, 50, 16, 100]
+    assert {case.layout for case in default} == {case.layout for case in everything}
+    assert {case.digest for case in default + quick} <= {case.digest for case in everything}
+    assert len(Plan(own, Options()).eager_edges("float16")) == len(edge_cases(op, "float16"))
+
+
+def test_a_default_search_judges_a_gradient_in_every_floating_dtype(operators):
+    for name in ("tanh", "add", "sum", "conv2d", "layer_norm", "cross_entropy"):
+        op = operators[name]
+        for dtype in dtypes.CLASSES["float"]:
+            assert any(case.wrt for case in Plan(op, Options()).eager_edges(dtype)), (name, dtype)
 
 
 @pytest.mark.frameworks

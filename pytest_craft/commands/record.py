@@ -12,7 +12,7 @@ from rich.progress import track
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.backends.participation import why_bypassed
 from pytest_craft.engine.known import Known, load_known
-from pytest_craft.engine.options import Options, load_options
+from pytest_craft.engine.options import EXAMPLES, Options, load_options
 from pytest_craft.engine.store import write_atomically
 from pytest_craft.engine.trial import Trial
 from pytest_craft.errors import UsageError
@@ -54,7 +54,8 @@ def _cases(op: Operator, target: Target, pool: Pool, options: Options, known: li
 
 def run(args: argparse.Namespace) -> int:
     given = {name: getattr(args, name) for name in ("op", "mappings", "examples", "seed")}
-    options = load_options(Path.cwd(), given).model_copy(update={"budget": None})
+    options = load_options(Path.cwd(), given)
+    options = options.model_copy(update={"budget": None, "examples": options.examples or EXAMPLES[options.effort]})
     target = parse_target(args.target, options.named_targets)
     require_installed(target)
     catalog, known = options.load_catalog(), load_known(options.known)

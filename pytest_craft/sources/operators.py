@@ -255,7 +255,10 @@ class OperatorSource(Source[Result]):
                 yield Batch(self.plan.sizes(dtype)[:: self.step], "sizes", chunk=_LARGE_CHUNK, sides=sides)
 
     def _usages(self, cases: Sequence[Case], sides: Sequence[Target]) -> Iterator[Batch]:
-        """By default a derivative that is slow on a side gets one case there; of second order, if elementwise."""
+        """By default a derivative that is slow on a side gets one case there; of second order, if elementwise.
+
+        A composed binding gets none. Its steps have items of their own.
+        """
         by_sides: dict[tuple[Target, ...], list[Case]] = defaultdict(list)
         tried, effort = set(), self.search.options.effort
         has_time = effort != "quick" or self._compiler is not None  # Those cases are rationed already.
@@ -264,10 +267,15 @@ class OperatorSource(Source[Result]):
             is_first = mode not in tried and self.op.dtype_of(case.args) == self.op.dtypes[0] and not self.op.form_of
             is_wanted = effort == "deep" or (has_time and is_first and (mode == "forward" or self.op.elementwise))
             tried.add(mode)
-            by_sides[tuple(side for side in sides if is_wanted or mode not in side.spec.slow_derivatives)].append(case)
-        for own_sides, own in by_sides.items():
-            if own_sides:
-                yield Batch(own, "usage", self.plan.memo, sides=own_sides)
+            own_sides = []
+            for side in sides:
+                is_needed = is_wanted and (effort == "deep" or not self.op.binding(side).composed)
+                if is_needed or mode not in side.spec.slow_derivatives:
+                    own_sides.append(side)
+            by_sides[tuple(own_sides)].append(case)
+        for chosen, own in by_sides.items():
+            if chosen:
+                yield Batch(own, "usage", self.plan.memo, sides=chosen)
 
     def _each_side_alone(self, shared: Sequence[str]) -> Iterator[Batch]:
         """The dtypes that only one side takes."""

@@ -16,8 +16,8 @@ from pytest_craft.engine.trial import Memo
 from pytest_craft.oracle.reference import NoReferenceError, Reference
 from pytest_craft.program.case import Case
 from pytest_craft.sources.sizes import Sizes
-from pytest_craft.strategies.edges import graded_edge_cases, probes
-from pytest_craft.strategies.grades import DEEP, Graded, up_to
+from pytest_craft.strategies.edges import graded_edge_cases, has_quick_edges, probes
+from pytest_craft.strategies.grades import DEEP, DEFAULT, QUICK, Graded, up_to
 from pytest_craft.strategies.operands import shortcut_cases
 from pytest_craft.strategies.outside import outside_cases
 from pytest_craft.strategies.search import BATCH_SIZE, draw_batches
@@ -33,6 +33,9 @@ _LAYOUTS = 16
 #: calls are cheap, and its faults lie in values more than in shapes.
 _ELEMENTWISE_SCALE = 4
 _DEEP_USAGE_ROUNDS = 7
+#: By effort, how many random cases of the catalogue's operators are drawn, and one in how many of them is run. That
+#: keeps more dtypes, shapes and options than drawing fewer would.
+_THINNED = {"quick": (48, 3), "default": (DEFAULT_EXAMPLES, 2)}
 
 
 class Plan:
@@ -68,7 +71,14 @@ class Plan:
         return up_to(DEEP, self._graded(dtype))
 
     def eager_edges(self, dtype: str) -> list[Case]:
-        return up_to(self.options.effort, self._graded(dtype))
+        effort = self.options.effort
+        if effort == DEFAULT and not self.op.shipped:
+            effort = DEEP  # Only the catalogue has hundreds of operators to get through.
+        elif effort == DEFAULT and self.op.form_of:
+            effort = QUICK  # It reaches the same kernels as its operator.
+        if effort == QUICK and not has_quick_edges(self.op, dtype):
+            return []
+        return up_to(effort, self._graded(dtype))
 
     def _graded(self, dtype: str) -> list[Graded]:
         if dtype not in self._edges:
@@ -131,8 +141,14 @@ class Plan:
                 )
                 continue
             if key not in self._made:
-                self._made[key] = draw_batches(self.op, dtypes, count, str(self.options.seed))
+                self._made[key] = self._first_round(dtypes, count)
             yield self._made[key]
+
+    def _first_round(self, dtypes: Sequence[str], count: int) -> list[Case]:
+        step = 1
+        if self.op.shipped and not (self.options.examples or self.options.budget):
+            count, step = _THINNED.get(self.options.effort, (count, step))
+        return draw_batches(self.op, dtypes, count, str(self.options.seed))[::step]
 
     def refilled(self, models: Sequence[Case]) -> Iterator[list[Case]]:
         """Random values for shapes that are already compiled."""
