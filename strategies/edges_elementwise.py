@@ -37,16 +37,8 @@ def cases(sampler: Sampler) -> Iterator[Graded]:
             least = QUICK if sampler.is_first else DEFAULT
             yield from graded(vectors.sweeps(), least, least, DEFAULT)
             if len(seen) == 1:
-                yield from _short(vectors)
-
-
-def _short(vectors: _Vectors) -> Iterator[Graded]:
-    if vectors.sampler.is_first:
-        yield from graded(vectors.tails(), QUICK, DEFAULT)
-    else:
-        yield from one_in(3, vectors.tails())
-    yield from graded(vectors.not_finite(), DEFAULT)
-    yield from one_in(2, vectors.widths())
+                yield from graded(vectors.tails(), least, DEFAULT)
+                yield from one_in(2, vectors.widths())
 
 
 def _product(*pools: Array) -> Columns:
@@ -88,11 +80,9 @@ class _Vectors:
         else:
             yield from self.chunks(self.picks(specials, 12 * SHORT), SHORT)
             yield from self.chunks(self.picks(critical, 4 * SHORT), SHORT)
-
-    def not_finite(self) -> Iterator[Case]:
         if dtypes.kind(self.dtypes[0]) == "float":
-            for row in np.flatnonzero(~np.isfinite(self.specials[0])):
-                same = [pool[row % len(pool)].repeat(BODY_AND_TAIL) for pool in self.specials]
+            for row in np.flatnonzero(~np.isfinite(specials[0])):
+                same = [pool[row % len(pool)].repeat(BODY_AND_TAIL) for pool in specials]
                 yield from self.chunks(same, BODY_AND_TAIL, grad=True)
 
     def widths(self) -> Iterator[Case]:

@@ -72,12 +72,12 @@ def _of_tensor(sampler: Sampler, name: str, position: int, layouts: list[Layout]
 
 
 def _in_every_shape(sampler: Sampler, name: str, layouts: list[Layout], kind: Kind) -> Iterator[Graded]:
-    """Short of a deep search each variant has one of the shapes, and only zeros have all."""
+    """Short of a deep search each variant has one of the shapes. Magnitudes and zeros, which find most, have all."""
     for place, layout in enumerate(layouts):
         for variant, case in enumerate(_troubled(sampler, name, layout, kind)):
             if variant == place == 0:
                 yield QUICK, case
-            elif variant % len(layouts) == place or (kind, variant) == (_degenerate, _ZEROS):
+            elif kind is _magnitudes or (kind, variant) == (_degenerate, _ZEROS) or variant % len(layouts) == place:
                 yield DEFAULT, case
             else:
                 yield DEEP, case
