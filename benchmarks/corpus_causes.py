@@ -236,6 +236,7 @@ REASONS = {
     "paddle-expm1-grad": "the slope is taken as y + 1, whose rounding is within the budget",
     "torch-compile-erfinv": "the error is less than the effect of one input ulp, so it is within the budget",
     "torch-compile-abs-uint8": "it takes a chain of operators, and items are single calls",
+    "paddle-cross-entropy-clip": "the item fails, but a plainer defect with the same symptom stands for it",
     "tf-xla-argmax-nan": "eager mode is blamed for passing over NaN, but on the shrunk input XLA does so too",
     "torch-gelu-inf": "it needs a CPU with AVX-512",
     "tf-conv2d-kernel-too-big": "it needs oneDNN, which TF_ENABLE_ONEDNN_OPTS=1 turns on",

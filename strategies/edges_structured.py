@@ -45,15 +45,10 @@ def cases(sampler: Sampler) -> Iterator[Graded]:
 
 
 def _of_flavour(sampler: Sampler, flavour: str) -> str:
-    """The random phase has every flavour too. Wide values are those that overflow float16, or float32 in float64."""
-    if sampler.is_first:
-        return {"normal": QUICK, "ties": QUICK, "wide": DEFAULT}.get(flavour, DEEP)
-    wanted = ["normal"]
-    if sampler.dtype in ("float16", "float64"):
-        wanted.append("wide")
-    if not dtypes.is_inexact(sampler.dtype):
-        wanted.append("ties")
-    return DEFAULT if flavour in wanted else DEEP
+    """The first three have a layout each, so that no dtype's gradients rest on one draw of sizes and options."""
+    if flavour not in ORDINARY[: len(_SHAPES)]:
+        return DEEP
+    return QUICK if sampler.is_first and flavour != "wide" else DEFAULT
 
 
 def _of_tensor(sampler: Sampler, name: str, position: int, layouts: list[Layout]) -> Iterator[Graded]:
