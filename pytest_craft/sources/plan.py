@@ -71,7 +71,7 @@ class Plan:
         return up_to(DEEP, self._graded(dtype))
 
     def eager_edges(self, dtype: str) -> list[Case]:
-        effort = self.options.effort
+        effort: str = self.options.effort
         if effort == DEFAULT and not self.op.shipped:
             effort = DEEP  # Only the catalogue has hundreds of operators to get through.
         elif effort == DEFAULT and self.op.form_of:

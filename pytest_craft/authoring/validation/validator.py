@@ -235,7 +235,7 @@ def _principal(op: Operator, framework: str) -> Site | None:
 
 def _defaults(bound: Bound, op: Operator) -> dict[str, Any]:
     """The source's defaults, for the operator's parameters that are passed as they are."""
-    defaults = {}
+    defaults: dict[str, Any] = {}
     for parameter in bound.parameters:
         node = bound.arguments.get(parameter.name)
         if not isinstance(node, ast.Name) or node.id not in op.params or parameter.value is UNKNOWN:
