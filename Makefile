@@ -3,6 +3,9 @@ BIN := .venv/bin
 READY := .venv/.ready
 TEST_READY := .venv/.ready-to-test
 
+# The tests start hundreds of interpreters, and without cached bytecode each compiles the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-fast lint setup
 
 run: $(READY)
