@@ -24,7 +24,7 @@ from pytest_craft.authoring.repair.loop import Repairer
 from pytest_craft.catalog.schema import Operator
 from pytest_craft.engine.context import Engine
 from pytest_craft.engine.finding import Finding
-from pytest_craft.engine.known import load_known
+from pytest_craft.engine.known import USAGE, load_known
 from pytest_craft.engine.options import Options
 from pytest_craft.runner.pool import Pool, cpu_seconds
 from pytest_craft.runner.target import Pair
@@ -80,6 +80,7 @@ def known(pool: Pool) -> Counter[str]:
     engine = Engine(pool, Options.model_validate({"phases": "examples", "shrink-time": "0.2s"}))
     for entry in load_known(["builtin"]):
         is_call = entry.example and entry.check == "value" and not (entry.outside or entry.after or "@" in entry.target)
+        is_call = is_call and USAGE not in entry.example
         if is_call and entry.verdict in ("error", "crash") and "pt" in OPERATORS[entry.operator].bindings:
             op = OPERATORS[entry.operator].model_copy(update={"examples": (entry.example,)})
             before, after = survey(engine, op, pair_for(op.name, entry.target), counts)

@@ -213,6 +213,15 @@ def test_a_dtype_that_the_other_side_lacks_is_judged(pool):
 
 
 @pytest.mark.frameworks
+@pytest.mark.parametrize("accuracy", [{}, {"accuracy": "exact"}])
+def test_a_result_in_a_dtype_that_no_mapping_can_name_is_a_finding(pool, accuracy):
+    entry = {"params": {"x": {"tensor": "float32"}}, "reference": "x", "tf": "tf.cast(x, 'float8_e4m3fn')"}
+    op = build_operator(entry | accuracy, "narrowed")
+    result = check_operator(Engine(pool, Options(phases=["edges"])), op, parse_pairs(["tf:reference"])[0])
+    assert {(each.side, each.check) for each in result.findings} == {("tf", "dtype")}
+
+
+@pytest.mark.frameworks
 def test_assert_equivalent_keeps_strides():
     entry = {"reference": "x", "grad": False, "pt": "x if x.is_contiguous() else x * x.stride(1)"}
     x = np.arange(6, dtype="float32").reshape(3, 2).T

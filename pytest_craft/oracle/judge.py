@@ -128,6 +128,8 @@ class Judge:
         if stopped and (outcome.outputs is None or self.case.outside):
             return [self._excused_error(stopped)]
         outputs = outcome.outputs or ()
+        if any(each.dtype not in dtypes.NAMES for each in outputs):
+            return self._of_foreign_dtype(side, outputs)
         found: list[Fault] = []
         with quiet:
             if not cleared:
@@ -157,6 +159,12 @@ class Judge:
         if self.case.usage.mixed and any(map(dtypes.is_inexact, output_dtypes)):
             given = []  # A narrow operand is widened before anything is computed.
         return coarsest(filter(dtypes.is_inexact, (*output_dtypes, *given)))
+
+    def _of_foreign_dtype(self, side: Target, outputs: Sequence[Tensor]) -> list[Fault]:
+        """No mapping can ask for a dtype such as float8, and there is no budget to judge its values by."""
+        expected = self.reference.outputs
+        found = list(shape_faults(self.case, side, outputs, expected))
+        return found or list(dtype_faults(self.op, self.case, side, outputs, expected))
 
     def _outside(self, side: Target, outcome: Outcome) -> Iterator[Fault]:
         """A result is garbage when it has elements although the reference can give the call no meaning."""
