@@ -10,6 +10,8 @@ from pytest_craft.authoring.drafts.text import mapping_text
 from pytest_craft.authoring.llm.endpoint import LlmError
 from pytest_craft.authoring.repair import llm, rules
 from pytest_craft.authoring.repair.loop import Repairer
+from pytest_craft.authoring.repair.proposal import Repair
+from pytest_craft.authoring.repair.verify import repaired as bound_to
 from pytest_craft.authoring.validation.validator import Validator
 from pytest_craft.catalog.loader import Catalog, build_operator
 from pytest_craft.commands.suggest import _choice
@@ -50,6 +52,18 @@ def test_a_wrong_layout_is_repaired_with_the_wrong_values_that_it_gave(pool):
     params = {"x": {"tensor": "float32", "shape": ["N", "C", "W"]}, "w": {"tensor": "float32", "shape": ["C"]}}
     entry = {"params": params, "reference": "x * w[:, None]", "pd": "x * w[:, None]", "pt": "torch.mul(x, w)"}
     assert repaired(pool, entry) == ("passed", "channels_first(torch.mul(channels_last(x), w))")
+
+
+def test_a_repair_that_only_turns_the_exception_into_a_refusal_is_not_accepted(pool, operators):
+    call = "tf.tensor_scatter_nd_max(x, values) if reduce == 'amax' else tf.tensor_scatter_nd_min(x, {}, values)"
+    intact, (pair,) = operators["index_reduce"], parse_pairs(["pt:tf"])
+    op = bound_to(intact, "tf", Repair(call=call.format("index[:, None]")))
+    engine = Engine(pool, Options.model_validate({"phases": "random", "examples": 40, "shrink-time": "0.05s"}))
+    flag_for_indices = Repair(call=op.bindings["tf"].call.text.replace("(x, values)", "(x, include_self, values)"))
+    repairer = Repairer(engine, lambda failure: [("test", flag_for_indices)])
+    _, result = repairer.repair(op, pair, check_operator(engine, op, pair), None)
+    assert result.outcome == "failed"
+    assert {(each["accepted"], "allowed values" in each["detail"]) for each in result.repairs} == {(False, True)}
 
 
 def test_only_near_and_harmless_names_stand_in_for_a_missing_api(pool, chat):

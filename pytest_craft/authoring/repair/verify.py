@@ -203,7 +203,10 @@ class Verifier:
 
     def _faults_on_failing_case(self, op: Operator) -> list[Fault]:
         """Whether the failing case itself still fails. A wrong value on it is for the item's search to report."""
-        score = self._scorer.score([self.case], _fail_unless_run, binding=op.bindings[self.side.framework], alone=True)
+        taken = {op.dtype_of(case.args) for case in self._baseline.agreed}
+        has_kernel = offers(op, self.side, self.case) and op.dtype_of(self.case.args) in taken
+        effect = partial(_fail_unless_run, has_kernel)
+        score = self._scorer.score([self.case], effect, binding=op.bindings[self.side.framework], alone=True)
         if not score.failed:
             return []
         faults = score.failed[0].faults
@@ -235,8 +238,9 @@ class Verifier:
         return bool(self.manual.objection(self.op, case)) or self.only_moves_axes(op)
 
 
-def _fail_unless_run(fault: Fault, takes_dtype: bool) -> Effect:
-    if fault.verdict in ("error", "crash", "timeout"):
+def _fail_unless_run(has_kernel: bool, fault: Fault, takes_dtype: bool) -> Effect:
+    """An argument of the wrong type can raise what a missing kernel does."""
+    if fault.verdict in ("error", "crash", "timeout") or (has_kernel and fault.verdict == "unsupported"):
         return Effect.FAIL
     return Effect.IGNORE
 
