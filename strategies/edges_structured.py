@@ -23,8 +23,10 @@ MEDIUM = 64 + 3
 #: Operators with windows or several long axes are kept to a size that their references handle in milliseconds.
 _MAX_ELEMENTS = 40_000
 _SHAPES = ((5,), (2, 3), (3, 2, 4))
-#: No kind has more variants. And the number of the degenerate one that is all zeros.
-_MOST_VARIANTS, _ZEROS = 8, 1
+#: A kind's variants are numbered in the order in which it yields them.
+_ALL, _EVERY_OTHER = range(8), range(0, 8, 2)
+_ZEROS, _FIRST_NAN = 1, 0
+_LARGE_SMALL_AND_NEAR_OVERFLOW = (0, 1, 4)
 
 #: From ordinary values and their dtype to variants that hold one kind of trouble.
 Kind = Callable[[Array, str, Sampler], Iterator[Array]]
@@ -88,13 +90,12 @@ def _troubled(sampler: Sampler, name: str, layout: Layout, kind: Kind) -> Iterat
 def _variants_by_default(sampler: Sampler, kind: Kind, is_lead: bool) -> Container[int]:
     """Outside the lead's first dtype. Overflow depends on the dtype; the handling of zeros and NaN seldom does."""
     if kind is _magnitudes:
-        return range(_MOST_VARIANTS) if is_lead else (0, 1, 4)
-    if kind is _degenerate:
-        has_zeros = sampler.is_first or (is_lead and sampler.dtype not in dtypes.HALVES)
-        return (_ZEROS,) * has_zeros
-    if is_lead or sampler.is_first:
-        return range(0, _MOST_VARIANTS, 2)
-    return (0,)
+        return _ALL if is_lead else _LARGE_SMALL_AND_NEAR_OVERFLOW
+    if kind is _non_finite:
+        return _EVERY_OTHER if is_lead or sampler.is_first else [_FIRST_NAN]
+    if sampler.is_first or (is_lead and sampler.dtype not in dtypes.HALVES):
+        return [_ZEROS]
+    return []
 
 
 def _placed(base: Array, value: object, where: int | tuple[int, ...] | slice) -> Array:

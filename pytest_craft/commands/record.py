@@ -55,7 +55,8 @@ def _cases(op: Operator, target: Target, pool: Pool, options: Options, known: li
 def run(args: argparse.Namespace) -> int:
     given = {name: getattr(args, name) for name in ("op", "mappings", "examples", "seed")}
     options = load_options(Path.cwd(), given)
-    options = options.model_copy(update={"budget": None, "examples": options.examples or EXAMPLES[options.effort]})
+    examples = options.examples or EXAMPLES[options.effort]  # A recording is made once, so its cases are not thinned.
+    options = options.model_copy(update={"budget": None, "examples": examples})
     target = parse_target(args.target, options.named_targets)
     require_installed(target)
     catalog, known = options.load_catalog(), load_known(options.known)
